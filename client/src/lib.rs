@@ -1,0 +1,1 @@
+//! Walk a Hexfall world in a terminal, and the tools to make one.

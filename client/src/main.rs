@@ -1,0 +1,3 @@
+//! The `hexfall` command.
+
+fn main() {}

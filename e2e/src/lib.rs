@@ -1,0 +1,1 @@
+//! Tests and benchmarks of Hexfall on a real SpacetimeDB host.

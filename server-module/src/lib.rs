@@ -1,0 +1,1 @@
+//! The Hexfall SpacetimeDB module: tables and reducers.

@@ -1,0 +1,1 @@
+//! Hex cells, directions, chunks and dense grids for Hexfall worlds.

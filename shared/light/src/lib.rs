@@ -1,0 +1,1 @@
+//! Sunlight and block light on hex prisms, exact across chunk borders.

@@ -1,0 +1,1 @@
+//! Voxels, edits, movement rules and row formats for Hexfall worlds.

@@ -1,0 +1,1 @@
+//! Deterministic hex worlds with biomes, lakes, rivers and resources, from a TOML definition.
