@@ -1,0 +1,1 @@
+//! The `hexfall` command, run as a user runs it, with no server.
