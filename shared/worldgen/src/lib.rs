@@ -1,1 +1,8 @@
 //! Deterministic hex worlds with biomes, lakes, rivers and resources, from a TOML definition.
+
+mod cell;
+pub mod seed;
+mod terrain;
+
+pub use cell::{Cell, NO_FLOW, NO_WATER, WaterBodyType, ZoningType};
+pub use terrain::Terrain;
