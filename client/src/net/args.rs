@@ -1,0 +1,59 @@
+//! The command-line arguments of every command that reaches a database.
+
+use super::{Address, NetError};
+
+const DEFAULT_SERVER: &str = "http://127.0.0.1:3000";
+const DEFAULT_DATABASE: &str = "hexfall";
+
+/// `--server`, `--database` and `--token`.
+#[derive(Clone, Default, clap::Args)]
+#[command(about = None, long_about = None)]
+#[non_exhaustive]
+pub struct ServerArgs {
+    /// The SpacetimeDB server [default: http://127.0.0.1:3000]
+    #[arg(long, value_name = "URL")]
+    #[allow(rustdoc::bare_urls, reason = "this is also the command's help")]
+    pub server: Option<String>,
+
+    /// The database's name or identity [default: hexfall]
+    #[arg(long, value_name = "NAME")]
+    pub database: Option<String>,
+
+    /// Act as the identity that this token proves
+    #[arg(long, env = "HEXFALL_TOKEN", hide_env_values = true)]
+    pub token: Option<String>,
+}
+
+impl ServerArgs {
+    /// Whether the user named a server or a database, for commands that can also work without.
+    pub fn is_given(&self) -> bool {
+        self.server.is_some() || self.database.is_some()
+    }
+
+    /// The database's address, with the defaults filled in.
+    pub fn address(&self) -> Result<Address, NetError> {
+        Address::new(
+            self.server.as_deref().unwrap_or(DEFAULT_SERVER),
+            self.database.as_deref().unwrap_or(DEFAULT_DATABASE),
+        )
+    }
+
+    /// The token, without the space that a file or a paste leaves round it. An empty one is none.
+    pub fn token(&self) -> Option<&str> {
+        self.token
+            .as_deref()
+            .map(str::trim)
+            .filter(|token| !token.is_empty())
+    }
+}
+
+/// Leaves the token out, since it is a secret.
+impl std::fmt::Debug for ServerArgs {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let mut fields = formatter.debug_struct("ServerArgs");
+        fields
+            .field("server", &self.server)
+            .field("database", &self.database);
+        fields.finish_non_exhaustive()
+    }
+}
