@@ -1,0 +1,128 @@
+//! Water that runs down the surface where it landed.
+
+use super::droplets::Landing;
+use super::mark::{Mark, MarkKind, Stroke, bucket};
+use super::stage::Stage;
+
+pub(super) const CAPACITY: usize = 1024;
+
+/// The most ticks that a stream runs for.
+pub(super) const LIFE: u8 = 120;
+const SIZES: u8 = 4;
+
+/// Cells that the nearest stream moves in a tick, at full flow. The farthest moves half as fast.
+const SPEED: f32 = 0.4;
+
+/// Water stands still where the flow is weaker than this.
+const WEAKEST_FLOW: f32 = 0.05;
+
+/// Whether water runs on a surface with this flow.
+#[inline]
+pub(super) fn slopes([across, down]: [f32; 2]) -> bool {
+    across * across + down * down >= WEAKEST_FLOW * WEAKEST_FLOW
+}
+
+/// Why a stream stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum End {
+    OffScreen,
+    OffSurface,
+    Pool,
+    Age,
+}
+
+pub(super) struct Streams {
+    x: Box<[f32; CAPACITY]>,
+    y: Box<[f32; CAPACITY]>,
+    z: Box<[f32; CAPACITY]>,
+    life: Box<[u8; CAPACITY]>,
+    count: usize,
+}
+
+impl Streams {
+    pub fn new() -> Self {
+        let column = || Box::new([0.0; CAPACITY]);
+        Self {
+            x: column(),
+            y: column(),
+            z: column(),
+            life: Box::new([0; CAPACITY]),
+            count: 0,
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.count = 0;
+    }
+
+    /// Starts a stream, if there is room.
+    pub fn start(&mut self, landing: &Landing) {
+        let i = self.count;
+        if i < CAPACITY {
+            (self.x[i], self.y[i], self.z[i], self.life[i]) =
+                (landing.x, landing.y, landing.z, LIFE);
+            self.count += 1;
+        }
+    }
+
+    pub fn advance(&mut self, stage: &Stage) {
+        for i in (0..self.count).rev() {
+            if self.run(i, stage).is_err() {
+                self.remove(i);
+            }
+        }
+    }
+
+    /// Moves one stream along the flow beneath it. It takes the depth of the surface as it goes.
+    #[inline]
+    pub fn run(&mut self, i: usize, stage: &Stage) -> Result<(), End> {
+        self.life[i] -= 1;
+        if self.life[i] == 0 {
+            return Err(End::Age);
+        }
+        let surface = stage.at(self.x[i], self.y[i]).ok_or(End::OffScreen)?;
+        if !surface.touches(self.z[i]) {
+            return Err(End::OffSurface);
+        }
+        if !slopes(surface.flow) {
+            return Err(End::Pool);
+        }
+        self.z[i] = surface.z();
+        let speed = SPEED * (1.0 - self.z[i] / 2.0);
+        self.x[i] += surface.flow[0] * speed;
+        self.y[i] += surface.flow[1] * speed;
+        Ok(())
+    }
+
+    #[inline]
+    pub fn draw(&self, stage: &Stage, paint: &mut impl FnMut(Stroke)) {
+        for i in 0..self.count {
+            let (x, y, z) = (self.x[i], self.y[i], self.z[i]);
+            if stage
+                .at(x, y)
+                .is_some_and(|surface| surface.touches(z) & surface.is_open(z))
+            {
+                let size = (self.life[i] - 1) / (LIFE / SIZES);
+                paint(Stroke {
+                    x,
+                    y,
+                    z,
+                    mark: Mark::new(MarkKind::Stream, bucket(z), size),
+                });
+            }
+        }
+    }
+
+    fn remove(&mut self, i: usize) {
+        self.count -= 1;
+        let last = self.count;
+        (self.x[i], self.y[i], self.z[i], self.life[i]) =
+            (self.x[last], self.y[last], self.z[last], self.life[last]);
+    }
+
+    /// Each stream's `[x, y]`.
+    #[cfg(test)]
+    pub fn places(&self) -> Vec<[f32; 2]> {
+        (0..self.count).map(|i| [self.x[i], self.y[i]]).collect()
+    }
+}
