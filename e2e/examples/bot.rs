@@ -1,0 +1,3 @@
+//! One SDK client in a process of its own.
+
+fn main() {}

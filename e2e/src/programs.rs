@@ -1,0 +1,94 @@
+//! The programs under test. Each is brought up to date the first time that it is asked for.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use crate::run;
+
+/// The checkout.
+pub fn root() -> &'static Path {
+    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+    package.parent().expect("the package lies in the checkout")
+}
+
+/// A command that runs `program` in the checkout as a shell would.
+///
+/// Cargo's variables for this package are taken out: a nested cargo that saw them would rebuild
+/// every crate whose build script reads one.
+pub fn in_checkout(program: impl AsRef<Path>) -> Command {
+    let mut command = Command::new(program.as_ref());
+    command.current_dir(root());
+    for (name, _) in env::vars_os() {
+        let text = name.to_string_lossy();
+        if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
+            command.env_remove(&name);
+        }
+    }
+    command
+}
+
+/// A command that runs one of `scripts/`.
+pub fn script(name: &str) -> Command {
+    in_checkout(root().join("scripts").join(name))
+}
+
+/// A command that runs shell `code` with the functions of `scripts/lib/tools.sh` at hand.
+pub fn with_tools(code: &str) -> Command {
+    let mut command = in_checkout("bash");
+    let prelude = ". scripts/lib/common.sh; . scripts/lib/tools.sh";
+    command.args(["-c", &format!("{prelude}; {code}"), "bash"]);
+    command
+}
+
+/// The folder with the host and the CLI: `HEXFALL_SPACETIME_DIR`, or what the scripts find.
+pub fn spacetime_dir() -> &'static Path {
+    static DIR: LazyLock<PathBuf> = LazyLock::new(|| {
+        let find = r#"find_spacetime; printf %s "$HEXFALL_SPACETIME_DIR""#;
+        run(&mut with_tools(find)).success().into()
+    });
+    &DIR
+}
+
+/// The module's wasm.
+pub fn module() -> &'static Path {
+    static WASM: LazyLock<PathBuf> = LazyLock::new(|| {
+        run(script("build").arg("module")).success();
+        root().join("target/wasm32-unknown-unknown/release/hexfall_module.wasm")
+    });
+    &WASM
+}
+
+/// The `hexfall` command.
+pub fn hexfall() -> PathBuf {
+    native_dir().join("hexfall")
+}
+
+/// The program behind each SDK client process.
+pub fn bot() -> PathBuf {
+    native_dir().join("examples/bot")
+}
+
+/// Builds the native programs in this program's own profile, and gives their folder.
+fn native_dir() -> &'static Path {
+    static DIR: LazyLock<PathBuf> = LazyLock::new(|| {
+        let mut cargo = in_checkout(env!("CARGO"));
+        cargo.args([
+            "build",
+            "--workspace",
+            "--bin",
+            "hexfall",
+            "--example",
+            "bot",
+        ]);
+        if !cfg!(debug_assertions) {
+            cargo.arg("--release");
+        }
+        run(&mut cargo).success();
+        // This program is target/PROFILE/deps/NAME or target/PROFILE/examples/NAME.
+        let own = env::current_exe().expect("a running program has a path");
+        own.ancestors().nth(2).expect("a profile folder").to_owned()
+    });
+    &DIR
+}

@@ -1,0 +1,1 @@
+//! Hexfall on a real SpacetimeDB host: the real wasm, the real SDK and the real CLI.

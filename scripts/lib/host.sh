@@ -1,0 +1,115 @@
+# shellcheck shell=bash
+# A private host on loopback. Its data folder holds all that belongs to it:
+#
+#   data/ keys/  the databases, and the keys that sign identities
+#   cli.toml     the owner's token
+#   host.log     what the host printed
+#   running      while it runs: its process id, its port and the folder of its programs
+
+DATABASE=hexfall
+PORT=3000
+DATA=$ROOT/.hexfall
+# Names the data folder of the host that started last, for scripts/spacetime.
+LAST_DATA=$ROOT/.hexfall/last-data
+START_TIMEOUT_SECONDS=60
+
+export NO_PROXY=127.0.0.1${NO_PROXY:+,$NO_PROXY}
+
+# Reads --port and --data. What follows `--` is left in REST.
+parse_host_options() {
+  REST=()
+  while [ $# -gt 0 ]; do
+    case $1 in
+      --port=* | --data=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
+      --port | --data)
+        [ -n "${2:-}" ] || usage_error "$1 needs a value"
+        if [ "$1" = --port ]; then PORT=$2; else DATA=$(absolute "$2"); fi
+        shift 2
+        ;;
+      --) REST=("${@:2}") && export REST && break ;;
+      -h | --help) usage && exit ;;
+      *) usage_error "unknown option $1" ;;
+    esac
+  done
+  if ! [[ $PORT =~ ^[1-9][0-9]{0,4}$ ]] || [ "$PORT" -gt 65535 ]; then
+    usage_error "--port takes a number from 1 to 65535, not $PORT"
+  fi
+}
+
+url() { printf 'http://127.0.0.1:%s\n' "$PORT"; }
+
+port_is_open() { (exec 3<>"/dev/tcp/127.0.0.1/$PORT") 2>/dev/null; }
+
+# If a host is running on DATA, takes over its port and its programs.
+find_running_host() {
+  local pid port programs
+  [ -f "$DATA/running" ] && read -r pid port programs <"$DATA/running" || return 1
+  # The id may have passed to another program since a crash.
+  [[ $(ps -ww -o args= -p "$pid") == *spacetimedb-standalone* ]] || return 1
+  PORT=$port HEXFALL_SPACETIME_DIR=$programs
+}
+
+owner_cli() { "$HEXFALL_SPACETIME_DIR/spacetimedb-cli" --config-path "$DATA/cli.toml" "$@"; }
+
+# Runs a CLI command against the host. It runs outside the project, because the 2.x CLI reads
+# its arguments differently where it finds spacetime.json.
+on_host() { (cd / && owner_cli "$1" -s "$(url)" -y "${@:2}"); }
+
+# Runs a command, showing its standard error only if it fails.
+quietly() {
+  local errors
+  { errors=$("$@" 2>&1 >&3); } 3>&1 || { say "$errors" && return 1; }
+}
+
+# Fails early, before any long build, if the host could not start.
+check_host_can_start() {
+  if find_running_host; then die "a host is already running on $DATA, at $(url)"; fi
+  if port_is_open; then die "port $PORT is in use. Stop what listens there, or pick another with --port"; fi
+}
+
+start_host() {
+  check_host_can_start
+  (umask 077 && mkdir -p "$DATA" "$ROOT/.hexfall") || die "cannot make the data folder $DATA"
+  trap stop_host EXIT
+  trap 'exit 129' HUP
+  trap 'exit 130' INT
+  trap 'exit 143' TERM
+  # The host must outlive Ctrl-C and a closed terminal, until stop_host has let it flush.
+  (
+    trap '' HUP INT
+    exec "$HEXFALL_SPACETIME_DIR/spacetimedb-standalone" start --data-dir "$DATA/data" \
+      --jwt-key-dir "$DATA/keys" --listen-addr "127.0.0.1:$PORT"
+  ) </dev/null >"$DATA/host.log" 2>&1 &
+  HOST_PID=$!
+
+  local deadline=$((SECONDS + START_TIMEOUT_SECONDS))
+  until port_is_open; do
+    if ! kill -0 "$HOST_PID" 2>/dev/null || [ "$SECONDS" -ge "$deadline" ]; then
+      tail -n 15 "$DATA/host.log" >&2
+      die "the host did not start. Its whole log is $DATA/host.log"
+    fi
+    sleep 0.1
+  done
+  printf '%s %s %s\n' "$HOST_PID" "$PORT" "$HEXFALL_SPACETIME_DIR" >"$DATA/running"
+  printf '%s\n' "$DATA" >"$LAST_DATA"
+}
+
+stop_host() {
+  trap '' HUP INT TERM
+  if [ -n "${HOST_PID:-}" ] && kill -0 "$HOST_PID" 2>/dev/null; then
+    # The 1.2 host flushes every half second, and not when it is told to stop.
+    sleep 1
+    kill "$HOST_PID" 2>/dev/null || true
+    wait "$HOST_PID" 2>/dev/null || true
+  fi
+  rm -f "$DATA/running"
+}
+
+# Publishing also wakes a stored database, so that its jobs go on.
+publish_module() {
+  local output
+  output=$(on_host publish -b "$MODULE" "$DATABASE" 2>&1) || {
+    say "$output"
+    die "the host refused the module. The world in $DATA is unchanged"
+  }
+}

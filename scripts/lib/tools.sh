@@ -1,0 +1,84 @@
+# shellcheck shell=bash
+# Finds, or else installs, SpacetimeDB and a Rust toolchain that targets wasm.
+
+SPACETIME_VERSION=1.2.0
+CONDA_RUST_VERSION=1.96.0
+WASM_TARGET=wasm32-unknown-unknown
+BUILT_SPACETIME=$TOOL_CACHE/spacetimedb-$SPACETIME_VERSION
+
+need_cargo() { have cargo || die "cargo is not installed. Get Rust from https://rustup.rs"; }
+
+# The SDK and the host both link to the system's TLS library.
+need_openssl() {
+  [ "$(uname)" = Linux ] && [ -z "${OPENSSL_DIR:-}" ] || return 0
+  pkg-config --exists openssl 2>/dev/null ||
+    die "pkg-config or the OpenSSL headers are missing. On Debian: apt install pkg-config libssl-dev"
+}
+
+holds_spacetime() { [ -x "$1/spacetimedb-standalone" ] && [ -x "$1/spacetimedb-cli" ]; }
+
+# Prints the folder of the user's own SpacetimeDB. `spacetime` is a launcher, and its version text
+# names the real CLI, which lies beside the host.
+installed_spacetime() {
+  have spacetime || return 1
+  local cli dir
+  cli=$(spacetime --version 2>/dev/null | sed -n 's/.*Path: //p')
+  for dir in "${cli%/*}" "${XDG_DATA_HOME:-$HOME/.local/share}/spacetime/bin/current"; do
+    if holds_spacetime "$dir"; then
+      printf '%s\n' "$dir"
+      return
+    fi
+  done
+  return 1
+}
+
+build_spacetime() {
+  need_cargo
+  need_openssl
+  say "Building SpacetimeDB $SPACETIME_VERSION into $BUILT_SPACETIME."
+  say "This happens once, and takes up to 20 minutes on two cores."
+  say "The quick way: stop, install it from https://spacetimedb.com/install, and run this again."
+  # A lasting build folder lets an interrupted build go on where it stopped.
+  (cd / && CARGO_TARGET_DIR=$BUILT_SPACETIME/build cargo install --locked --root "$BUILT_SPACETIME" \
+    "spacetimedb-standalone@$SPACETIME_VERSION" "spacetimedb-cli@$SPACETIME_VERSION") >&2 ||
+    die "SpacetimeDB did not build; the compiler's message is above"
+  rm -rf "$BUILT_SPACETIME/build"
+}
+
+# Sets HEXFALL_SPACETIME_DIR to a folder that holds the host and the CLI.
+find_spacetime() {
+  if [ -n "${HEXFALL_SPACETIME_DIR:-}" ]; then
+    holds_spacetime "$HEXFALL_SPACETIME_DIR" ||
+      die "HEXFALL_SPACETIME_DIR is $HEXFALL_SPACETIME_DIR, which must hold spacetimedb-standalone and spacetimedb-cli"
+    HEXFALL_SPACETIME_DIR=$(absolute "$HEXFALL_SPACETIME_DIR")
+  elif ! HEXFALL_SPACETIME_DIR=$(installed_spacetime); then
+    HEXFALL_SPACETIME_DIR=$BUILT_SPACETIME/bin
+    holds_spacetime "$HEXFALL_SPACETIME_DIR" || build_spacetime
+  fi
+  export HEXFALL_SPACETIME_DIR
+}
+
+targets_wasm() { [ -d "$(rustc --print target-libdir --target "$WASM_TARGET" 2>/dev/null)" ]; }
+
+# Runs a command with a toolchain that targets wasm first on its PATH.
+with_wasm_toolchain() {
+  local conda=$TOOL_CACHE/rust-wasm-$CONDA_RUST_VERSION
+  need_cargo
+  if targets_wasm; then
+    "$@"
+  elif [ ! -x "$conda/bin/cargo" ] && have rustup && rustup target add "$WASM_TARGET" >&2; then
+    "$@"
+  else
+    [ -x "$conda/bin/cargo" ] || conda_install "$conda" \
+      "rust=$CONDA_RUST_VERSION" "rust-std-$WASM_TARGET=$CONDA_RUST_VERSION" ||
+      die "Rust's $WASM_TARGET target is missing. Install it with: rustup target add $WASM_TARGET"
+    PATH=$conda/bin:$PATH "$@"
+  fi
+}
+
+# conda_install FOLDER PACKAGE...
+conda_install() {
+  have micromamba || return 1
+  say "Installing ${*:2} into $1"
+  micromamba create --quiet --yes --channel conda-forge --prefix "$@" >&2
+}
