@@ -2,6 +2,7 @@
 //!
 //! [`Database::start`] gives a test a host of its own with the real module published. A
 //! [`Caller`] reaches it over HTTP under one identity, and [`Database::cli`] through the CLI.
+//! Each SDK connection lives in a [`ClientProcess`].
 //! Nothing here skips: what is missing is built, or the test fails and says what it needs.
 
 #![expect(
@@ -10,6 +11,7 @@
 )]
 
 mod caller;
+mod client_process;
 mod database;
 mod host;
 mod output;
@@ -17,6 +19,7 @@ pub mod programs;
 mod wait;
 
 pub use caller::{Caller, Row};
+pub use client_process::{ClientProcess, Role};
 pub use database::Database;
 pub use host::{Host, free_port};
 pub use output::{Finished, run};

@@ -60,35 +60,20 @@ pub fn module() -> &'static Path {
     &WASM
 }
 
-/// The `hexfall` command.
-pub fn hexfall() -> PathBuf {
-    native_dir().join("hexfall")
-}
-
-/// The program behind each SDK client process.
-pub fn bot() -> PathBuf {
-    native_dir().join("examples/bot")
-}
-
-/// Builds the native programs in this program's own profile, and gives their folder.
-fn native_dir() -> &'static Path {
-    static DIR: LazyLock<PathBuf> = LazyLock::new(|| {
+/// The `hexfall` command, in this program's own profile.
+pub fn hexfall() -> &'static Path {
+    static COMMAND: LazyLock<PathBuf> = LazyLock::new(|| {
+        // Naming a test gives the dependencies the features they have under `cargo test`, so
+        // that they are not built twice.
         let mut cargo = in_checkout(env!("CARGO"));
-        cargo.args([
-            "build",
-            "--workspace",
-            "--bin",
-            "hexfall",
-            "--example",
-            "bot",
-        ]);
+        cargo.args(["build", "--workspace", "--bin", "hexfall", "--test", "cli"]);
         if !cfg!(debug_assertions) {
             cargo.arg("--release");
         }
         run(&mut cargo).success();
         // This program is target/PROFILE/deps/NAME or target/PROFILE/examples/NAME.
         let own = env::current_exe().expect("a running program has a path");
-        own.ancestors().nth(2).expect("a profile folder").to_owned()
+        own.ancestors().nth(2).expect("a profile").join("hexfall")
     });
-    &DIR
+    &COMMAND
 }

@@ -1,3 +1,0 @@
-//! One SDK client in a process of its own.
-
-fn main() {}
