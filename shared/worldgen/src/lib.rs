@@ -1,8 +1,10 @@
 //! Deterministic hex worlds with biomes, lakes, rivers and resources, from a TOML definition.
 
 mod cell;
+pub mod definition;
 pub mod seed;
 mod terrain;
 
 pub use cell::{Cell, NO_FLOW, NO_WATER, WaterBodyType, ZoningType};
+pub use definition::{Definition, DefinitionError};
 pub use terrain::Terrain;

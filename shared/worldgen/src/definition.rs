@@ -1,0 +1,208 @@
+//! The definition: everything about a world except its seed and size.
+//!
+//! Text goes through three steps. `document` parses it into a tree that remembers line numbers,
+//! `extends` lays that tree over a preset's, and each part's `read` turns its branch into a
+//! checked type. Nothing after that needs to check a value again.
+//!
+//! ```
+//! use hexfall_worldgen::definition::Definition;
+//!
+//! let text = "extends = 'default'\nrules.reach = 8";
+//! let definition = Definition::from_toml(text)?;
+//! assert_eq!(definition.rules().reach, 8);
+//! assert_eq!(Definition::from_toml(&definition.to_toml())?, definition);
+//! # Ok::<(), hexfall_worldgen::definition::DefinitionError>(())
+//! ```
+
+mod biome;
+mod biome_map;
+mod block;
+mod color;
+mod curve;
+mod document;
+mod error;
+mod extends;
+mod interval;
+mod land;
+pub mod limits;
+mod names;
+mod noise_specs;
+mod offsets;
+mod painting;
+mod presets;
+mod properties;
+mod resource;
+mod rules;
+mod shape;
+mod spawn;
+mod strata;
+mod table;
+mod update;
+mod value;
+mod water;
+
+use serde::Serialize;
+
+pub use biome::{Biome, BlendMode, Climate, ElevationLayer};
+pub use biome_map::BiomeMap;
+pub use block::{AIR, Block, ItemStack, Opacity};
+pub use color::Color;
+pub use curve::Curve;
+pub use error::DefinitionError;
+pub use interval::Interval;
+pub use land::{Land, LandShape};
+pub use noise_specs::NoiseSpecs;
+pub use painting::{BiomePainting, Image, LandMask};
+pub use presets::PRESET_NAMES;
+pub use properties::Properties;
+pub use resource::{Resource, ResourceType};
+pub use rules::{Rules, Weather};
+pub use shape::{Shape, ShapeVoxel};
+pub use spawn::BiomeSpawn;
+pub use strata::{Ground, Stratum};
+pub use water::{Lakes, Rivers};
+
+use document::Node;
+use names::Names;
+use painting::ImageLoader;
+use table::Table;
+use value::Value;
+
+type Result<T> = std::result::Result<T, DefinitionError>;
+
+/// A checked, immutable world definition.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Definition {
+    parts: Parts,
+    resolved_text: String,
+}
+
+/// The top level of the file. Its `Serialize` form is the resolved text.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+struct Parts {
+    rules: Rules,
+    land: Land,
+    biome_map: BiomeMap,
+    biomes: Vec<Biome>,
+    resources: Vec<Resource>,
+    blocks: Vec<Block>,
+}
+
+impl Definition {
+    /// Reads and checks a definition whose painted maps, if any, are rows of characters.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        Self::from_toml_with_images(text, |_| {
+            Err("files cannot be read here; `hexfall upload` inlines them".to_owned())
+        })
+    }
+
+    /// Reads and checks a definition, calling `load_image` with each PNG file name that it holds.
+    /// [`Self::to_toml`] then gives text that needs no files.
+    pub fn from_toml_with_images(
+        text: &str,
+        load_image: impl Fn(&str) -> std::result::Result<Image, String>,
+    ) -> Result<Self> {
+        Self::from_tree(&extends::resolve(document::parse(text)?)?, &load_image)
+    }
+
+    /// One of the built-in definitions, [`PRESET_NAMES`], in any letter case.
+    pub fn preset(name: &str) -> Result<Self> {
+        Self::from_toml(&format!("extends = '{}'", presets::find(name)?.name))
+    }
+
+    fn from_tree(tree: &Node, images: ImageLoader) -> Result<Self> {
+        let parts = Value::root(tree).table(|table| Parts::read(table, images))?;
+        let resolved_text =
+            toml::to_string(&parts).map_err(|error| DefinitionError::new(error.to_string()))?;
+        if resolved_text.len() > limits::TEXT_BYTES {
+            return Err(DefinitionError::new(format!(
+                "with its preset, defaults and images written out, the definition takes {} bytes; \
+                 the limit is 1 MiB",
+                resolved_text.len()
+            )));
+        }
+        Ok(Self {
+            parts,
+            resolved_text,
+        })
+    }
+
+    /// The complete text, with every value written out. It depends on no preset, default or file,
+    /// and reads back equal.
+    pub fn to_toml(&self) -> String {
+        self.resolved_text.clone()
+    }
+
+    /// Checks that a live world made from `self` can switch to `new` with its terrain, resources
+    /// and light unchanged. The error names the first key that forbids it.
+    pub fn check_update(&self, new: &Self) -> Result<()> {
+        update::check(&self.parts, &new.parts)
+    }
+
+    /// Where land and sea lie.
+    pub fn land(&self) -> &Land {
+        &self.parts.land
+    }
+
+    /// Where each biome lies.
+    pub fn biome_map(&self) -> &BiomeMap {
+        &self.parts.biome_map
+    }
+
+    /// The biomes in order of id. There is at least one.
+    pub fn biomes(&self) -> &[Biome] {
+        &self.parts.biomes
+    }
+
+    /// The resources and structures in order of id.
+    pub fn resources(&self) -> &[Resource] {
+        &self.parts.resources
+    }
+
+    /// The blocks in order of id. The first is [`AIR`], and one is named `water`.
+    pub fn blocks(&self) -> &[Block] {
+        &self.parts.blocks
+    }
+
+    /// What players may do, and the day and weather.
+    pub fn rules(&self) -> &Rules {
+        &self.parts.rules
+    }
+
+    /// The biome with this id.
+    pub fn biome(&self, id: u16) -> Option<&Biome> {
+        self.biomes().iter().find(|biome| biome.id == id)
+    }
+
+    /// The resource with this id.
+    pub fn resource(&self, id: u16) -> Option<&Resource> {
+        self.resources().iter().find(|resource| resource.id == id)
+    }
+
+    /// The block with this name.
+    pub fn block_named(&self, name: &str) -> Option<&Block> {
+        self.blocks().iter().find(|block| block.name == name)
+    }
+}
+
+impl Parts {
+    /// Reads each part after those that it refers to.
+    fn read(table: &mut Table, images: ImageLoader) -> Result<Self> {
+        // `extends` has used these two, but a misspelling of them should still be recognised.
+        table.get("extends");
+        table.get("discard");
+
+        let blocks = Block::read_all(table)?;
+        let biomes = Biome::read_all(table, &blocks)?;
+        let block_names = Names::of_blocks(&blocks);
+        let biome_names = Names::of_biomes(&biomes);
+        Ok(Self {
+            rules: table.table("rules", Rules::read)?,
+            land: table.table("land", |land| Land::read(land, images))?,
+            biome_map: table.table("biome_map", |map| BiomeMap::read(map, &biomes, images))?,
+            resources: Resource::read_all(table, &biome_names, &block_names)?,
+            biomes,
+            blocks,
+        })
+    }
+}

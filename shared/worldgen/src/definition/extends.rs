@@ -1,0 +1,118 @@
+//! `extends` and `discard`: lays a file's values over a preset's.
+
+use super::document::{Content, Node};
+use super::error::{alternatives, printable};
+use super::{Result, Value, presets};
+
+/// Lists whose entries are changed one by one. Any other list is replaced whole.
+const MERGED_LISTS: [&str; 4] = ["biomes", "resources", "blocks", "spawns"];
+/// Tables that are replaced whole. Any other table is changed key by key.
+const REPLACED_TABLES: [&str; 2] = ["cost", "drops"];
+/// Far more paths than a preset has entries.
+const MAX_DISCARDS: usize = 256;
+
+/// The tree that `file` stands for, with its preset filled in.
+pub(super) fn resolve(file: Node) -> Result<Node> {
+    let texts: &[&str] = match file.get("extends") {
+        Some(name) => {
+            let name = Value::root(&file).child("extends", name);
+            presets::find(name.text()?)
+                .map_err(|error| name.error(error.to_string()))?
+                .texts
+        }
+        None if file.get("blocks").is_none() => &[presets::BLOCKS],
+        None => &[],
+    };
+    let mut tree = presets::tree(texts)?;
+    lay_over(&mut tree, file)?;
+    Ok(tree)
+}
+
+/// Removes from `base` what `file` discards, then merges `file` into it.
+pub(super) fn lay_over(base: &mut Node, file: Node) -> Result<()> {
+    if let Some(paths) = file.get("discard") {
+        for path in Value::root(&file)
+            .child("discard", paths)
+            .list(MAX_DISCARDS)?
+        {
+            discard(base, path.text()?).map_err(|message| path.error(message))?;
+        }
+    }
+    merge(base, file, "");
+    Ok(())
+}
+
+/// Removes a dotted path such as `resources` or `biomes.desert`.
+fn discard(node: &mut Node, path: &str) -> std::result::Result<(), String> {
+    let (step, rest) = path
+        .split_once('.')
+        .map_or((path, None), |(step, rest)| (step, Some(rest)));
+    let steps: Vec<&str> = match &node.content {
+        Content::Table(entries) => entries.iter().map(|entry| entry.0.as_str()).collect(),
+        Content::List(items) => items.iter().map_while(Node::label).collect(),
+        _ => Vec::new(),
+    };
+    let Some(index) = steps.iter().position(|&known| known == step) else {
+        let advice = alternatives(step, &steps);
+        return Err(format!(
+            "the preset has no \"{}\" there; {advice}",
+            printable(step)
+        ));
+    };
+    match (&mut node.content, rest) {
+        (Content::Table(entries), Some(rest)) => discard(&mut entries[index].1, rest)?,
+        (Content::List(items), Some(rest)) => discard(&mut items[index], rest)?,
+        (Content::Table(entries), None) => drop(entries.remove(index)),
+        (Content::List(items), None) => drop(items.remove(index)),
+        _ => {}
+    }
+    Ok(())
+}
+
+fn merge(base: &mut Node, over: Node, key: &str) {
+    base.line = over.line;
+    match (&mut base.content, over.content) {
+        (Content::Table(base), Content::Table(over)) if !REPLACED_TABLES.contains(&key) => {
+            merge_tables(base, over);
+        }
+        (Content::List(base), Content::List(over))
+            if MERGED_LISTS.contains(&key) && !over.is_empty() =>
+        {
+            merge_lists(base, over);
+        }
+        (base, over) => *base = over,
+    }
+}
+
+fn merge_tables(base: &mut Vec<(String, Node)>, over: Vec<(String, Node)>) {
+    let inherited = base.len();
+    for (key, node) in over {
+        match base[..inherited].iter_mut().find(|entry| entry.0 == key) {
+            Some(entry) => merge(&mut entry.1, node, &key),
+            None => base.push((key, node)),
+        }
+    }
+}
+
+fn merge_lists(base: &mut Vec<Node>, over: Vec<Node>) {
+    // An entry merges once, so that a second one of its name is reported as a duplicate.
+    let mut unmerged: Vec<usize> = (0..base.len()).collect();
+    for node in over {
+        match unmerged
+            .iter()
+            .position(|&index| is_same_entry(&base[index], &node))
+        {
+            Some(position) => merge(&mut base[unmerged.remove(position)], node, ""),
+            None => base.push(node),
+        }
+    }
+}
+
+/// An entry is found by its name or, if it gives none, by its id.
+fn is_same_entry(base: &Node, over: &Node) -> bool {
+    let id = |node: &Node| Value::root(node.get("id")?).number(0..=u16::MAX).ok();
+    match over.label() {
+        Some(label) => base.label() == Some(label.trim()),
+        None => id(over).is_some() && id(over) == id(base),
+    }
+}

@@ -1,0 +1,90 @@
+//! Where land and sea lie.
+
+use serde::Serialize;
+
+use super::limits::{MAX_ELEVATION, MIN_ELEVATION};
+use super::{ImageLoader, LandMask, NoiseSpecs, Result, Table};
+
+/// Land is where noise, less `edge_falloff * (distance / radius)^2`, is above the threshold.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Land {
+    /// The sea's water level.
+    pub sea_level: i16,
+    /// The outline that the land keeps within.
+    pub shape: LandShape,
+    /// A circular shape's radius, where 1 touches the edges of the bounds.
+    pub radius: f64,
+    /// The part of the world that the shape fills: `[west, north, east, south]`, each 0 to 1.
+    pub bounds: [f64; 4],
+    /// Noise above this is land.
+    pub land_threshold: f64,
+    /// How strongly land gives way to sea toward the outline.
+    pub edge_falloff: f64,
+    /// The picture of a painted shape, and `None` for any other.
+    pub mask: Option<LandMask>,
+    /// The noise that makes the coast.
+    pub noise: NoiseSpecs,
+}
+
+/// The outline of the land.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum LandShape {
+    /// A round island.
+    Circular,
+    /// Land that fills the bounds.
+    Rectangular,
+    /// Land where [`Land::mask`] has it.
+    Painted,
+}
+
+impl Land {
+    pub(super) fn read(table: &mut Table, images: ImageLoader) -> Result<Self> {
+        let shapes = [
+            ("circular", LandShape::Circular),
+            ("rectangular", LandShape::Rectangular),
+            ("painted", LandShape::Painted),
+        ];
+        let shape = table.choice("shape", &shapes)?;
+        let mask = table.optional("mask", |mask| LandMask::read(mask, images))?;
+        match (shape, &mask) {
+            (LandShape::Painted, None) => {
+                return Err(table.missing("mask", "a painted shape needs a mask"));
+            }
+            (LandShape::Circular | LandShape::Rectangular, Some(_)) => {
+                return Err(table.error("mask", "a mask needs `shape = \"painted\"`"));
+            }
+            _ => {}
+        }
+        Ok(Self {
+            sea_level: table.number("sea_level", 0, MIN_ELEVATION + 1..=MAX_ELEVATION - 1)?,
+            shape,
+            radius: table.number("radius", 1.0, 0.01..=10.0)?,
+            bounds: read_bounds(table)?,
+            land_threshold: table.number("land_threshold", 0.25, 0.0..=1.0)?,
+            edge_falloff: table.number("edge_falloff", 0.5, 0.0..=10.0)?,
+            mask,
+            noise: NoiseSpecs::read(table, "noise", NoiseSpecs::new(160.0, 5))?,
+        })
+    }
+}
+
+fn read_bounds(table: &mut Table) -> Result<[f64; 4]> {
+    let Some(value) = table.get("bounds") else {
+        return Ok([0.0, 0.0, 1.0, 1.0]);
+    };
+    let edges = value
+        .list(4)?
+        .into_iter()
+        .map(|edge| edge.number(0.0..=1.0));
+    match edges.collect::<Result<Vec<f64>>>()?[..] {
+        [west, north, east, south] if west < east && north < south => {
+            Ok([west, north, east, south])
+        }
+        _ => {
+            Err(value.error("must be [west, north, east, south], with west < east, north < south"))
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! The built-in definitions.
+
+use super::document::{self, Content, Node};
+use super::error::{alternatives, printable};
+use super::{DefinitionError, Result, extends};
+
+/// The names that [`Definition::preset`](super::Definition::preset) and `extends` accept.
+pub const PRESET_NAMES: &[&str] = &["default", "archipelago", "highlands", "flat"];
+
+pub(super) const BLOCKS: &str = include_str!("../../presets/blocks.toml");
+const RESOURCES: &str = include_str!("../../presets/resources.toml");
+const DEFAULT: &str = include_str!("../../presets/default.toml");
+const ARCHIPELAGO: &str = include_str!("../../presets/archipelago.toml");
+const HIGHLANDS: &str = include_str!("../../presets/highlands.toml");
+const FLAT: &str = include_str!("../../presets/flat.toml");
+
+/// The texts of each of [`PRESET_NAMES`]. Each text is laid over those before it.
+const TEXTS: [&[&str]; PRESET_NAMES.len()] = [
+    &[BLOCKS, RESOURCES, DEFAULT],
+    &[BLOCKS, RESOURCES, DEFAULT, ARCHIPELAGO],
+    &[BLOCKS, RESOURCES, DEFAULT, HIGHLANDS],
+    &[BLOCKS, FLAT],
+];
+
+pub(super) struct Preset {
+    pub name: &'static str,
+    pub texts: &'static [&'static str],
+}
+
+pub(super) fn find(name: &str) -> Result<Preset> {
+    let index = PRESET_NAMES
+        .iter()
+        .position(|preset| preset.eq_ignore_ascii_case(name.trim()));
+    let preset = index.map(|index| Preset {
+        name: PRESET_NAMES[index],
+        texts: TEXTS[index],
+    });
+    preset.ok_or_else(|| {
+        let advice = alternatives(name, PRESET_NAMES);
+        DefinitionError::new(format!(
+            "no preset is named \"{}\"; {advice}",
+            printable(name)
+        ))
+    })
+}
+
+/// One tree from built-in texts.
+pub(super) fn tree(texts: &[&str]) -> Result<Node> {
+    let mut tree = Node {
+        line: None,
+        content: Content::Table(Vec::new()),
+    };
+    for text in texts {
+        extends::lay_over(&mut tree, document::parse(text)?)?;
+    }
+    tree.forget_lines();
+    Ok(tree)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Definition;
+    use super::*;
+
+    #[test]
+    fn every_preset_loads_and_reads_back_equal() {
+        for name in PRESET_NAMES {
+            let preset = Definition::preset(name).unwrap();
+            assert_eq!(
+                Definition::from_toml(&preset.to_toml()).unwrap(),
+                preset,
+                "{name}"
+            );
+        }
+    }
+}

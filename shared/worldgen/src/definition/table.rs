@@ -1,0 +1,179 @@
+//! Reads the keys of one table: each call gives a key's name, its default and what it allows.
+
+use std::ops::RangeInclusive;
+
+use super::document::{Content, Node};
+use super::error::{alternatives, nearest};
+use super::value::Number;
+use super::{DefinitionError, Interval, Result, Value};
+
+/// A table being read. The keys that were asked for are the valid ones.
+pub(super) struct Table<'a> {
+    value: Value<'a>,
+    known_keys: Vec<&'static str>,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(value: Value<'a>) -> Self {
+        Self {
+            value,
+            known_keys: Vec::new(),
+        }
+    }
+
+    pub fn get(&mut self, key: &'static str) -> Option<Value<'a>> {
+        if !self.known_keys.contains(&key) {
+            self.known_keys.push(key);
+        }
+        self.value
+            .node
+            .get(key)
+            .map(|node| self.value.child(key, node))
+    }
+
+    pub fn required(&mut self, key: &'static str) -> Result<Value<'a>> {
+        self.get(key)
+            .ok_or_else(|| self.missing(key, "this key is required"))
+    }
+
+    /// The error for an absent key: its misspelling if the table has one, or else `message`.
+    pub fn missing(&self, key: &str, message: &str) -> DefinitionError {
+        match self
+            .unknown_keys()
+            .find(|(written, _)| nearest(written, &[key]).is_some())
+        {
+            Some((_, value)) => value.error(format!("unknown key; did you mean `{key}`?")),
+            None => self.error(key, message),
+        }
+    }
+
+    /// An error about `key`, on its line or else on the table's.
+    pub fn error(&self, key: &str, message: impl Into<String>) -> DefinitionError {
+        let line = self
+            .value
+            .node
+            .get(key)
+            .and_then(|node| node.line)
+            .or(self.value.node.line);
+        DefinitionError::at(line, &self.value.child(key, self.value.node).path, message)
+    }
+
+    pub fn optional<T>(
+        &mut self,
+        key: &'static str,
+        read: impl FnOnce(&Value<'a>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.get(key).map(|value| read(&value)).transpose()
+    }
+
+    pub fn boolean(&mut self, key: &'static str, default: bool) -> Result<bool> {
+        Ok(self.optional(key, Value::boolean)?.unwrap_or(default))
+    }
+
+    pub fn number<T: Number>(
+        &mut self,
+        key: &'static str,
+        default: T,
+        allowed: RangeInclusive<T>,
+    ) -> Result<T> {
+        Ok(self
+            .optional(key, |value| value.number(allowed))?
+            .unwrap_or(default))
+    }
+
+    pub fn interval<T: Number>(
+        &mut self,
+        key: &'static str,
+        default: [T; 2],
+        allowed: RangeInclusive<T>,
+    ) -> Result<Interval<T>> {
+        let interval = self.optional(key, |value| value.interval(allowed))?;
+        Ok(interval.unwrap_or(Interval::new(default[0], default[1])))
+    }
+
+    /// One of `options`. The first is the default.
+    pub fn choice<T: Copy>(&mut self, key: &'static str, options: &[(&str, T)]) -> Result<T> {
+        Ok(self
+            .optional(key, |value| value.choice(options))?
+            .unwrap_or(options[0].1))
+    }
+
+    /// A table inside this one. An absent one reads as empty, which gives its defaults.
+    pub fn table<T>(
+        &mut self,
+        key: &'static str,
+        read: impl FnOnce(&mut Table) -> Result<T>,
+    ) -> Result<T> {
+        let empty = Node {
+            line: self.value.node.line,
+            content: Content::Table(Vec::new()),
+        };
+        self.get(key)
+            .unwrap_or_else(|| self.value.child(key, &empty))
+            .table(read)
+    }
+
+    /// A table that is off when absent or `false`, and has its defaults when `true`.
+    pub fn optional_table<T>(
+        &mut self,
+        key: &'static str,
+        read: impl FnOnce(&mut Table) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let Some(value) = self.get(key) else {
+            return Ok(None);
+        };
+        match value.node.content {
+            Content::Boolean(false) => Ok(None),
+            Content::Boolean(true) => {
+                let empty = Node {
+                    line: value.node.line,
+                    content: Content::Table(Vec::new()),
+                };
+                Value {
+                    node: &empty,
+                    path: value.path,
+                }
+                .table(read)
+                .map(Some)
+            }
+            _ => value.table(read).map(Some),
+        }
+    }
+
+    /// The items of a list of at most `limit`. An absent list is empty.
+    pub fn list(&mut self, key: &'static str, limit: usize) -> Result<Vec<Value<'a>>> {
+        Ok(self
+            .optional(key, |value| value.list(limit))?
+            .unwrap_or_default())
+    }
+
+    /// A list of at most `limit` tables.
+    pub fn tables<T>(
+        &mut self,
+        key: &'static str,
+        limit: usize,
+        mut read: impl FnMut(&mut Table<'a>) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        self.list(key, limit)?
+            .iter()
+            .map(|item| item.table(&mut read))
+            .collect()
+    }
+
+    pub fn refuse_unknown_keys(&self) -> Result<()> {
+        match self.unknown_keys().next() {
+            Some((key, value)) => Err(value.error(format!(
+                "unknown key; {}",
+                alternatives(key, &self.known_keys)
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    fn unknown_keys(&self) -> impl Iterator<Item = (&'a str, Value<'a>)> {
+        let entries = self.value.entries().unwrap_or_default();
+        entries
+            .into_iter()
+            .filter(|(key, _)| !self.known_keys.contains(key))
+    }
+}

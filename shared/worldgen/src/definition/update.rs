@@ -1,0 +1,73 @@
+//! Which changes a live world can take.
+//!
+//! Every key is frozen unless it is listed here, so a new key is safe by default.
+
+use toml::Value as Toml;
+
+use super::{DefinitionError, Parts, Result};
+
+/// Each list, and the keys of its entries that shape neither terrain, placement nor light.
+const LIVE_KEYS: [(&str, &[&str]); 3] = [
+    ("biomes", &["base_color", "properties"]),
+    ("resources", &["item", "respawn_seconds", "properties"]),
+    ("blocks", &["color", "cost", "drops", "properties"]),
+];
+
+pub(super) fn check(old: &Parts, new: &Parts) -> Result<()> {
+    // New blocks are welcome: nothing stored refers to them yet.
+    let mut new = new.clone();
+    new.blocks
+        .retain(|block| old.blocks.iter().any(|known| known.id == block.id));
+
+    match first_difference(Some(&frozen_keys(old)?), Some(&frozen_keys(&new)?)) {
+        None => Ok(()),
+        Some(path) => Err(DefinitionError::at(
+            None,
+            path.trim_start_matches('.'),
+            "a live world cannot take this change, as its terrain, resources or light would \
+             differ. It can change rules, colours, properties, items and respawn times, and add \
+             blocks",
+        )),
+    }
+}
+
+/// The definition without its live keys, and with each list's entries keyed by name.
+fn frozen_keys(parts: &Parts) -> Result<Toml> {
+    let mut tree =
+        toml::Table::try_from(parts).map_err(|error| DefinitionError::new(error.to_string()))?;
+    tree.remove("rules");
+    for (list, live_keys) in LIVE_KEYS {
+        let Some(Toml::Array(entries)) = tree.remove(list) else {
+            continue;
+        };
+        let by_name = entries.into_iter().filter_map(|mut entry| {
+            entry
+                .as_table_mut()?
+                .retain(|key, _| !live_keys.contains(&key));
+            Some((entry.get("name")?.as_str()?.to_owned(), entry))
+        });
+        tree.insert(list.to_owned(), Toml::Table(by_name.collect()));
+    }
+    Ok(Toml::Table(tree))
+}
+
+/// The path to the first value that differs.
+fn first_difference(old: Option<&Toml>, new: Option<&Toml>) -> Option<String> {
+    match (old, new) {
+        _ if old == new => None,
+        (Some(Toml::Table(old)), Some(Toml::Table(new))) => {
+            old.keys().chain(new.keys()).find_map(|key| {
+                first_difference(old.get(key), new.get(key)).map(|rest| format!(".{key}{rest}"))
+            })
+        }
+        (Some(Toml::Array(old)), Some(Toml::Array(new)))
+            if old.len() == new.len() && old.iter().all(Toml::is_table) =>
+        {
+            (0..old.len()).find_map(|index| {
+                let rest = first_difference(old.get(index), new.get(index))?;
+                Some(format!("[{index}]{rest}"))
+            })
+        }
+        _ => Some(String::new()),
+    }
+}
