@@ -1,3 +1,5 @@
 //! The `hexfall` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    hexfall::cli::main()
+}

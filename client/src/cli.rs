@@ -1,0 +1,56 @@
+//! The command line. Each command is a module with its `Args` and a `run`.
+
+mod new;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::text::printable_lines;
+
+/// Walk a Hexfall world in a terminal, and make your own.
+#[derive(Parser)]
+#[command(name = "hexfall", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a commented definition to start from
+    New(new::Args),
+}
+
+impl Command {
+    fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::New(args) => new::run(args),
+        }
+    }
+}
+
+/// Runs the process's command line. An error exits 1, and a mistake of usage exits 2.
+pub fn main() -> ExitCode {
+    match Cli::parse().command.run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            // If standard error is closed too, the exit code still tells.
+            let _ = writeln!(
+                io::stderr(),
+                "error: {}",
+                printable_lines(&format!("{error:#}"))
+            );
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// A reader such as `head` has seen enough, which is no fault.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

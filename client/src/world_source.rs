@@ -1,0 +1,111 @@
+//! Where a local world comes from: a preset or a definition file, a seed and a size.
+
+mod png;
+
+use std::cell::RefCell;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, anyhow, bail};
+use hexfall_hex::WorldSize;
+use hexfall_worldgen::Definition;
+use hexfall_worldgen::definition::{PRESET_NAMES, limits};
+
+const DEFAULT_PRESET: &str = "default";
+/// The most that a definition within the limit can take on disk: UTF-16, with a byte-order mark.
+const MAX_FILE_BYTES: usize = 2 * limits::TEXT_BYTES + 2;
+
+/// The arguments `[WORLD] --seed N --size WxH`.
+#[derive(Clone, Debug, clap::Args)]
+pub struct WorldArgs {
+    /// A preset (default, archipelago, highlands, flat) or a definition file [default: default]
+    pub world: Option<PathBuf>,
+    /// The world's seed
+    #[arg(long, default_value_t = 42, value_name = "N")]
+    pub seed: u64,
+    /// Chunks each way, from 1 to 256: WxH, or one number for a square
+    #[arg(long, default_value = "8x8", value_name = "WxH")]
+    pub size: WorldSize,
+}
+
+impl WorldArgs {
+    /// Reads and checks the definition.
+    pub fn definition(&self) -> anyhow::Result<Arc<Definition>> {
+        self.load().definition
+    }
+
+    /// Reads the definition, and tells which files that took.
+    pub fn load(&self) -> Loaded {
+        load(self.world.as_deref().unwrap_or(Path::new(DEFAULT_PRESET)))
+    }
+}
+
+/// The outcome of reading a definition.
+#[derive(Debug)]
+pub struct Loaded {
+    /// The definition, or its fault with the file's name.
+    pub definition: anyhow::Result<Arc<Definition>>,
+    /// The file and the images that it named, to watch for changes. A preset has none.
+    pub files: Vec<PathBuf>,
+}
+
+/// Reads a preset or, for any other name, a file. `./flat` names a file called `flat`.
+pub fn load(world: &Path) -> Loaded {
+    if let Some(preset) = PRESET_NAMES
+        .iter()
+        .find(|name| world.as_os_str().eq_ignore_ascii_case(name))
+    {
+        let definition = Definition::preset(preset).map(Arc::new).map_err(Into::into);
+        return Loaded {
+            definition,
+            files: Vec::new(),
+        };
+    }
+    let files = RefCell::new(vec![world.to_owned()]);
+    let load_image = |name: &str| {
+        let path = world.with_file_name(name.replace('\\', "/"));
+        files.borrow_mut().push(path.clone());
+        png::read(&path).map_err(|error| format!("{error:#}"))
+    };
+    let definition = read_text(world).and_then(|text| {
+        Definition::from_toml_with_images(&text, load_image)
+            .with_context(|| world.display().to_string())
+    });
+    Loaded {
+        definition: definition.map(Arc::new),
+        files: files.into_inner(),
+    }
+}
+
+fn read_text(path: &Path) -> anyhow::Result<String> {
+    let shown = path.display();
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => {
+                anyhow!(
+                    "{shown} is neither a file nor a preset ({})",
+                    PRESET_NAMES.join(", ")
+                )
+            }
+            _ => anyhow!("cannot read {shown}: {error}"),
+        })?;
+    if bytes.len() > MAX_FILE_BYTES {
+        bail!("{shown}: the definition is too long; the limit is 1 MiB");
+    }
+    // A byte-order mark overrides UTF-8.
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let fault = text.lines().position(|line| {
+        line.contains('\0') || (is_malformed && line.contains(char::REPLACEMENT_CHARACTER))
+    });
+    match fault {
+        Some(line) => bail!(
+            "{shown}: line {}: not UTF-8 text; save the file as UTF-8",
+            line + 1
+        ),
+        None => Ok(text.into_owned()),
+    }
+}
