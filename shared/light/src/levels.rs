@@ -1,0 +1,134 @@
+//! Light levels sliced into bits, so that one operation serves a whole row.
+
+use crate::rows::Rows;
+
+/// Bits in a level.
+pub(crate) const LEVEL_BITS: usize = 4;
+
+/// A level of 0-15 for each voxel in `N` rows. Plane `k` holds bit `k` of every level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Levels<const N: usize>(pub [Rows<N>; LEVEL_BITS]);
+
+impl<const N: usize> Levels<N> {
+    pub const DARK: Self = Self([Rows::NONE; LEVEL_BITS]);
+
+    #[inline(always)]
+    pub fn from_fn(plane: impl Fn(usize) -> Rows<N>) -> Self {
+        Self([plane(0), plane(1), plane(2), plane(3)])
+    }
+
+    /// `level` in every voxel.
+    #[inline(always)]
+    pub fn uniform(level: u8) -> Self {
+        Self::from_fn(|bit| Rows::all_if(level >> bit & 1 == 1))
+    }
+
+    #[inline(always)]
+    pub fn get(&self, row: usize, col: usize) -> u8 {
+        let bit = |plane: usize| u8::from(self.0[plane].contains(row, col)) << plane;
+        bit(0) | bit(1) | bit(2) | bit(3)
+    }
+
+    /// Gives `level` to the voxels `cols` of one row.
+    #[inline(always)]
+    pub fn set(&mut self, row: usize, cols: u32, level: u8) {
+        for (bit, plane) in self.0.iter_mut().enumerate() {
+            plane.set(row, cols, level >> bit & 1 == 1);
+        }
+    }
+
+    /// The voxels above 0.
+    #[inline(always)]
+    pub fn lit(&self) -> Rows<N> {
+        self.0[0] | self.0[1] | self.0[2] | self.0[3]
+    }
+
+    /// The voxels at 15.
+    #[inline(always)]
+    pub fn full(&self) -> Rows<N> {
+        self.0[0] & self.0[1] & self.0[2] & self.0[3]
+    }
+
+    /// The voxels whose level is not `other`'s.
+    #[inline(always)]
+    pub fn differing(&self, other: &Self) -> Rows<N> {
+        Self::from_fn(|bit| self.0[bit] ^ other.0[bit]).lit()
+    }
+
+    /// The voxels whose level is below `other`'s.
+    #[inline(always)]
+    pub fn below(&self, other: &Self) -> Rows<N> {
+        // The borrow that is left over when `other` is subtracted.
+        let mut borrow = Rows::NONE;
+        for bit in 0..LEVEL_BITS {
+            borrow = borrow.blend(self.0[bit] ^ other.0[bit], other.0[bit]);
+        }
+        borrow
+    }
+
+    /// Takes `other`'s level in `voxels`.
+    #[inline(always)]
+    pub fn blend(&self, voxels: Rows<N>, other: &Self) -> Self {
+        Self::from_fn(|bit| self.0[bit].blend(voxels, other.0[bit]))
+    }
+
+    /// The greater level in each voxel.
+    #[inline(always)]
+    pub fn max(&self, other: &Self) -> Self {
+        self.blend(self.below(other), other)
+    }
+
+    /// These levels in `voxels`, and 0 elsewhere.
+    #[inline(always)]
+    pub fn only(&self, voxels: Rows<N>) -> Self {
+        Self::from_fn(|bit| self.0[bit] & voxels)
+    }
+
+    /// One level less in `voxels`, but not less than 0.
+    #[inline(always)]
+    pub fn dimmed(&self, voxels: Rows<N>) -> Self {
+        let mut dimmed = *self;
+        let mut borrow = voxels & self.lit();
+        for bit in 0..LEVEL_BITS {
+            dimmed.0[bit] = self.0[bit] ^ borrow;
+            borrow = borrow & !self.0[bit];
+        }
+        dimmed
+    }
+
+    /// Moves levels along their rows, by a `shift` that treats every word alike.
+    #[inline(always)]
+    pub fn shifted(&self, shift: impl Fn(u32) -> u32) -> Self {
+        Self::from_fn(|bit| self.0[bit].map(&shift))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Row `a` and column `b` hold `a` in the first and `b` in the second.
+    fn every_pair() -> (Levels<16>, Levels<16>) {
+        let (mut first, mut second) = (Levels::DARK, Levels::DARK);
+        for (a, b) in pairs() {
+            first.set(a, 1 << b, a as u8);
+            second.set(a, 1 << b, b as u8);
+        }
+        (first, second)
+    }
+
+    fn pairs() -> impl Iterator<Item = (usize, usize)> {
+        (0..16).flat_map(|a| (0..16).map(move |b| (a, b)))
+    }
+
+    #[test]
+    fn sliced_arithmetic_agrees_with_plain_numbers() {
+        let (first, second) = every_pair();
+        for (a, b) in pairs() {
+            assert_eq!(first.below(&second).contains(a, b), a < b);
+            assert_eq!(first.differing(&second).contains(a, b), a != b);
+            assert_eq!(first.max(&second).get(a, b), a.max(b) as u8);
+            assert_eq!(first.dimmed(Rows::ALL).get(a, b), a.saturating_sub(1) as u8);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! A section's light.
+
+use crate::band::{BandLevels, locate_row};
+use crate::grid::Grid;
+use crate::{Channel, VoxelIndex, VoxelLight};
+
+/// The light of each voxel in one section. A uniform channel allocates nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ChunkLightMap {
+    channels: [Grid<BandLevels>; 2],
+}
+
+impl Default for ChunkLightMap {
+    /// A wholly dark section.
+    fn default() -> Self {
+        Self::filled(VoxelLight::DARK)
+    }
+}
+
+impl ChunkLightMap {
+    /// A section with the same light everywhere.
+    pub fn filled(light: VoxelLight) -> Self {
+        let uniform = |channel| Grid::Uniform(BandLevels::uniform(light.level(channel)));
+        Self {
+            channels: Channel::all().map(uniform),
+        }
+    }
+
+    /// The light at `index`.
+    #[inline]
+    pub fn get(&self, index: VoxelIndex) -> VoxelLight {
+        let (band, row) = locate_row(index.y(), index.cell().row());
+        let level = |channel| self.channel(channel).get(band).get(row, index.cell().col());
+        VoxelLight::new(level(Channel::Sun), level(Channel::Block))
+    }
+
+    /// Overwrites the light at `index`. Nothing spreads from it.
+    pub fn set(&mut self, index: VoxelIndex, light: VoxelLight) {
+        let (band, row) = locate_row(index.y(), index.cell().row());
+        for channel in Channel::all() {
+            let levels = self.channel_mut(channel).get_mut(band);
+            levels.set(row, 1 << index.cell().col(), light.level(channel));
+        }
+    }
+
+    /// Whether every voxel holds `light`.
+    pub fn is_filled_with(&self, light: VoxelLight) -> bool {
+        *self == Self::filled(light)
+    }
+
+    /// The voxels of one row that do not hold `light`, with bit `c` for column `c`.
+    #[inline]
+    pub fn row_other_than(&self, y: usize, row: usize, light: VoxelLight) -> u32 {
+        let (band, row) = locate_row(y, row);
+        let differing = |channel| {
+            let wanted = BandLevels::uniform(light.level(channel));
+            self.channel(channel).get(band).differing(&wanted).0[row]
+        };
+        differing(Channel::Sun) | differing(Channel::Block)
+    }
+
+    #[inline(always)]
+    pub(crate) fn channel(&self, channel: Channel) -> &Grid<BandLevels> {
+        &self.channels[channel as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn channel_mut(&mut self, channel: Channel) -> &mut Grid<BandLevels> {
+        &mut self.channels[channel as usize]
+    }
+}
