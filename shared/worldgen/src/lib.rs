@@ -2,6 +2,7 @@
 
 mod cell;
 pub mod definition;
+pub mod noise;
 pub mod seed;
 mod terrain;
 
