@@ -1,7 +1,7 @@
 //! The ids and names of biomes, resources and blocks, and references to them.
 
 use super::document::Content;
-use super::error::{alternatives, printable};
+use super::error::{alternatives, nearest, printable};
 use super::{Biome, Block, Result, Table, Value};
 
 /// The ids and names that one list has given out.
@@ -51,7 +51,10 @@ impl Names {
             ));
         }
         let Some(id) = table.optional("id", |id| id.number(0..=max_id))? else {
-            let message = format!("a new {kind} needs an id{}", self.free_id_advice(max_id));
+            let mut message = format!("a new {kind} needs an id{}", self.free_id_advice(max_id));
+            if let Some(known) = nearest(&name, &self.all()) {
+                message += &format!(", or did you mean `{known}`?");
+            }
             return Err(table.missing("id", &message));
         };
         if let Some((_, owner)) = self.entries.iter().find(|entry| entry.0 == id) {
@@ -76,6 +79,10 @@ impl Names {
         }
     }
 
+    fn all(&self) -> Vec<&str> {
+        self.entries.iter().map(|entry| entry.1.as_str()).collect()
+    }
+
     pub fn has(&self, name: Option<&str>) -> bool {
         self.entries
             .iter()
@@ -97,8 +104,7 @@ impl Names {
             .find(|entry| entry.1 == name)
             .map(|entry| entry.0)
             .ok_or_else(|| {
-                let names: Vec<_> = self.entries.iter().map(|entry| entry.1.as_str()).collect();
-                let advice = alternatives(name, &names);
+                let advice = alternatives(name, &self.all());
                 reference.error(format!(
                     "no {kind} is named \"{}\"; {advice}",
                     printable(name)

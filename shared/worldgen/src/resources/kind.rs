@@ -1,0 +1,274 @@
+//! Whether one kind of resource has a candidate at one cell.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use hexfall_hex::HexCoordinates;
+
+use super::PlacedResource;
+use super::neighborhood::{Neighborhood, Site};
+use crate::definition::{BiomeSpawn, Interval, NoiseSpecs, Resource, ResourceType};
+use crate::noise::Fbm;
+use crate::seed::Key;
+
+pub(super) const FACINGS: u8 = 6;
+/// A cell is uneven if a neighbour is higher or lower by more than this.
+pub(super) const EVEN_STEP: u16 = 2;
+
+/// A resource's definition, made ready for one world.
+pub(super) struct Kind {
+    /// Draws for spawning, keyed by the resource's id so that no other resource affects them.
+    key: Key,
+    /// The greatest of its spawn chances.
+    best_chance: f32,
+    /// Indexed by biome id.
+    spawns: Vec<Option<Spawn>>,
+    reach: u32,
+    /// The cells that its shape stands on or hangs over.
+    shadow: Vec<HexCoordinates>,
+    resource: Resource,
+}
+
+struct Spawn {
+    chance: f32,
+    /// `None` if the window lets everything through.
+    window: Option<(Arc<Fbm>, Interval<f64>)>,
+}
+
+/// The clumps' noise, built once for each clump and setting.
+pub(super) struct NoiseFields {
+    key: Key,
+    built: Vec<(u16, NoiseSpecs, Arc<Fbm>)>,
+}
+
+/// A resource that would stand at a cell if nothing else wanted the room.
+pub(super) struct Candidate<'a> {
+    kind: &'a Kind,
+    pub placed: PlacedResource,
+    draw: u64,
+}
+
+impl Kind {
+    /// `None` for a resource with no chance of spawning.
+    pub fn new(resource: &Resource, seed: u64, fields: &mut NoiseFields) -> Option<Self> {
+        let mut spawns = Vec::new();
+        for spawn in resource
+            .spawns
+            .iter()
+            .filter(|spawn| spawn.spawn_chance > 0.0)
+        {
+            spawns.resize_with(spawn.biome.into(), || None);
+            spawns.push(Some(Spawn::new(spawn, resource.clump_id, fields)));
+        }
+        let claimed = resource.footprint.iter().chain(&resource.perimeter);
+        let shadow: BTreeSet<_> = resource
+            .shape
+            .voxels()
+            .iter()
+            .map(|voxel| voxel.offset)
+            .collect();
+        Some(Self {
+            key: Key::new(seed, "resource").with(resource.id.into()),
+            best_chance: spawns
+                .iter()
+                .flatten()
+                .map(|spawn| spawn.chance)
+                .reduce(f32::max)?,
+            spawns,
+            reach: claimed
+                .map(|cell| cell.distance_to(HexCoordinates::ORIGIN))
+                .max()?,
+            shadow: shadow.into_iter().collect(),
+            resource: resource.clone(),
+        })
+    }
+
+    pub fn is_structure(&self) -> bool {
+        self.resource.kind == ResourceType::Structure
+    }
+
+    /// How far its footprint and perimeter reach.
+    pub fn reach(&self) -> u32 {
+        self.reach
+    }
+
+    pub fn spawns_in(&self, biome: u16, is_wet: bool) -> bool {
+        let Resource {
+            spawns_in_water,
+            spawns_on_land,
+            ..
+        } = self.resource;
+        self.spawn(biome).is_some()
+            && if is_wet {
+                spawns_in_water
+            } else {
+                spawns_on_land
+            }
+    }
+
+    /// One hash, which rules out most cells.
+    #[inline]
+    pub fn might_spawn(&self, hex: HexCoordinates) -> bool {
+        self.key.at(hex).fraction() < self.best_chance
+    }
+
+    pub fn candidate(&self, site: Site, around: &Neighborhood) -> Option<Candidate<'_>> {
+        let key = self.key.at(site.hex);
+        if !self.suits(site, around) || !self.is_drawn(site, key.fraction()) {
+            return None;
+        }
+        let [facing_draw, amount_draw, priority_draw] = [1, 2, 3].map(|draw| key.with(draw));
+        let first_facing = facing_draw.below(FACINGS.into()) as u8;
+        let facing = (0..FACINGS)
+            .map(|turn| (first_facing + turn) % FACINGS)
+            .find(|&facing| self.fits(site, facing, around))?;
+        let Interval { min, max } = self.resource.amount;
+        let placed = PlacedResource {
+            origin: site.hex,
+            y: site.elevation().into(),
+            resource_def_id: self.resource.id,
+            clump_id: self.resource.clump_id,
+            facing,
+            amount: min + amount_draw.below(max - min + 1),
+        };
+        Some(Candidate {
+            kind: self,
+            placed,
+            draw: priority_draw.to_bits(),
+        })
+    }
+
+    fn spawn(&self, biome: u16) -> Option<&Spawn> {
+        self.spawns.get(usize::from(biome))?.as_ref()
+    }
+
+    /// Whether `draw` is below the cell's chance: the sum, over its two biomes, of the spawn chance
+    /// times the biome's weight, where the noise is in the window.
+    fn is_drawn(&self, site: Site, draw: f32) -> bool {
+        let spawns = site.biomes().map(|biome| self.spawn(biome));
+        let weights = site.biome_weights();
+        let mut chances = [0, 1].map(|i| spawns[i].map_or(0.0, |spawn| spawn.chance * weights[i]));
+        // Noise is dear, so it is sampled only while the outcome is open.
+        for i in 0..2 {
+            let is_open = chances[i] > 0.0 && draw < chances[0] + chances[1];
+            if is_open && !spawns[i].is_some_and(|spawn| spawn.is_in_window(site.hex)) {
+                chances[i] = 0.0;
+            }
+        }
+        draw < chances[0] + chances[1]
+    }
+
+    fn fits(&self, origin: Site, facing: u8, around: &Neighborhood) -> bool {
+        let resource = &self.resource;
+        let site_at = |offset: &HexCoordinates| around.site(origin.hex + offset.rotate(facing));
+        let is_level = |site: Site| {
+            !resource.requires_flat_area
+                || site.elevation().abs_diff(origin.elevation()) <= resource.flat_tolerance
+        };
+        let mut others = resource
+            .footprint
+            .iter()
+            .filter(|&&cell| cell != HexCoordinates::ORIGIN);
+        let stands = others.all(|cell| {
+            site_at(cell).is_some_and(|site| is_level(site) && self.suits(site, around))
+        });
+        // Players appear in the start zone, so not even a branch may reach into it.
+        let mut shaded = self.shadow.iter().filter_map(site_at);
+        stands && !(around.has_start_zone && shaded.any(Site::is_in_start_zone))
+    }
+
+    /// Whether one cell of the footprint may lie here.
+    fn suits(&self, site: Site, around: &Neighborhood) -> bool {
+        let resource = &self.resource;
+        let is_in_range = match site.water_depth() {
+            depth @ 1.. => resource.spawns_in_water && resource.water_depth_range.contains(depth),
+            _ => {
+                let height = site.elevation().saturating_sub(around.sea_level);
+                resource.spawns_on_land && resource.land_elevation_range.contains(height)
+            }
+        };
+        is_in_range
+            && !site.is_in_start_zone()
+            && site
+                .biomes()
+                .into_iter()
+                .any(|biome| self.spawn(biome).is_some())
+            && (resource.spawns_on_uneven || is_even(site, around))
+    }
+}
+
+fn is_even(site: Site, around: &Neighborhood) -> bool {
+    let mut neighbors = site
+        .hex
+        .neighbors()
+        .into_iter()
+        .filter_map(|hex| around.site(hex));
+    neighbors.all(|neighbor| neighbor.elevation().abs_diff(site.elevation()) <= EVEN_STEP)
+}
+
+impl Spawn {
+    fn new(spawn: &BiomeSpawn, clump_id: u16, fields: &mut NoiseFields) -> Self {
+        let is_open = spawn.noise_window == Interval::new(0.0, 1.0);
+        let window = (!is_open).then(|| (fields.get(clump_id, spawn.noise), spawn.noise_window));
+        Self {
+            chance: spawn.spawn_chance as f32,
+            window,
+        }
+    }
+
+    fn is_in_window(&self, hex: HexCoordinates) -> bool {
+        self.window.as_ref().is_none_or(|(noise, window)| {
+            window.contains(noise.sample(hex.to_unit_position()).into())
+        })
+    }
+}
+
+impl NoiseFields {
+    pub fn new(seed: u64) -> Self {
+        Self {
+            key: Key::new(seed, "clump"),
+            built: Vec::new(),
+        }
+    }
+
+    fn get(&mut self, clump_id: u16, specs: NoiseSpecs) -> Arc<Fbm> {
+        if let Some(known) = self
+            .built
+            .iter()
+            .find(|known| (known.0, known.1) == (clump_id, specs))
+        {
+            return Arc::clone(&known.2);
+        }
+        let noise = Arc::new(Fbm::new(self.key.with(clump_id.into()), &specs));
+        self.built.push((clump_id, specs, Arc::clone(&noise)));
+        noise
+    }
+}
+
+impl Candidate<'_> {
+    pub fn is_structure(&self) -> bool {
+        self.kind.is_structure()
+    }
+
+    pub fn reach(&self) -> u32 {
+        self.kind.reach
+    }
+
+    /// The higher wins. No two candidates have the same.
+    pub fn priority(&self) -> impl Ord + use<> {
+        (
+            self.is_structure(),
+            self.draw,
+            self.placed.resource_def_id,
+            self.placed.origin,
+        )
+    }
+
+    pub fn footprint(&self) -> impl Iterator<Item = HexCoordinates> {
+        self.placed.cells(&self.kind.resource.footprint)
+    }
+
+    pub fn perimeter(&self) -> impl Iterator<Item = HexCoordinates> {
+        self.placed.cells(&self.kind.resource.perimeter)
+    }
+}
