@@ -188,9 +188,11 @@ impl Definition {
 impl Parts {
     /// Reads each part after those that it refers to.
     fn read(table: &mut Table, images: ImageLoader) -> Result<Self> {
-        // `extends` has used these two, but a misspelling of them should still be recognised.
-        table.get("extends");
-        table.get("discard");
+        // These two have been applied. A misspelling of one would cause baffling faults below.
+        for key in ["extends", "discard"] {
+            table.get(key);
+            table.misspelling_of(key).map_or(Ok(()), Err)?;
+        }
 
         let blocks = Block::read_all(table)?;
         let biomes = Biome::read_all(table, &blocks)?;

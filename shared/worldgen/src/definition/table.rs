@@ -38,13 +38,15 @@ impl<'a> Table<'a> {
 
     /// The error for an absent key: its misspelling if the table has one, or else `message`.
     pub fn missing(&self, key: &str, message: &str) -> DefinitionError {
-        match self
+        self.misspelling_of(key)
+            .unwrap_or_else(|| self.error(key, message))
+    }
+
+    pub fn misspelling_of(&self, key: &str) -> Option<DefinitionError> {
+        let (_, value) = self
             .unknown_keys()
-            .find(|(written, _)| nearest(written, &[key]).is_some())
-        {
-            Some((_, value)) => value.error(format!("unknown key; did you mean `{key}`?")),
-            None => self.error(key, message),
-        }
+            .find(|(written, _)| nearest(written, &[key]).is_some())?;
+        Some(value.error(format!("unknown key; did you mean `{key}`?")))
     }
 
     /// An error about `key`, on its line or else on the table's.

@@ -1,0 +1,79 @@
+//! Text as people type and save it gives the same definition.
+
+use hexfall_worldgen::Definition;
+
+use crate::{flat_with, thing};
+
+const CLEAN: &str = r##"extends = "flat"
+[land]
+shape = "painted"
+mask = """
+.#
+##
+"""
+[rules]
+speed = 3.0
+reach = 4
+[[resources]]
+id = 1
+name = "gem"
+type = "ore_deposit"
+[[blocks]]
+name = "glass"
+color = "#aabbcc"
+opacity = "clear"
+"##;
+
+#[test]
+fn spellings_of_one_definition_read_alike() {
+    let clean = Definition::from_toml(CLEAN).unwrap();
+    let spellings = [
+        ("\n", "\r\n"),
+        ("\n", "\r"),
+        ("\n", "  \n\t"),
+        ("extends", "\u{feff}extends"),
+        ("3.0", "3"),
+        ("reach = 4", "reach = 4.0"),
+        ("flat", "Flat"),
+        ("painted", "PAINTED"),
+        ("ore_deposit", "Ore Deposit"),
+        ("ore_deposit", "OreDeposit"),
+        ("#aabbcc", "#AABBCC"),
+        ("#aabbcc", "#abc"),
+        ("#aabbcc", "AaBbCc"),
+        ("\"gem\"", "\" gem \""),
+        ("\"\"\"\n.#\n##\n\"\"\"", "['.#', '##']"),
+    ];
+    for (from, to) in spellings {
+        assert!(CLEAN.contains(from));
+        assert_eq!(
+            Definition::from_toml(&CLEAN.replace(from, to)).as_ref(),
+            Ok(&clean),
+            "{to:?}"
+        );
+    }
+}
+
+#[test]
+fn line_numbers_hold_for_every_line_ending() {
+    for ending in ["\n", "\r\n", "\r"] {
+        let text = CLEAN
+            .replace("reach = 4", "reach = 0")
+            .replace('\n', ending);
+        assert_eq!(Definition::from_toml(&text).unwrap_err().line(), Some(10));
+    }
+}
+
+#[test]
+fn names_in_any_script_survive_the_round_trip() {
+    for name in ["水晶", "кристалл", "بلورة", "élan vital", "💎", "a.b \"c\""] {
+        let block = format!("[[blocks]]\nid = 99\nname = '{name}'\ndrops = {{ '{name}' = 1 }}\n");
+        let definition = flat_with(&(block + &thing(&format!("shape = [{{ block = '{name}' }}]"))));
+        assert_eq!(definition.block_named(name).unwrap().drops[0].item, name);
+        assert_eq!(definition.resources()[0].shape.voxels()[0].block, 99);
+        assert_eq!(
+            Definition::from_toml(&definition.to_toml()).unwrap(),
+            definition
+        );
+    }
+}
