@@ -1,0 +1,196 @@
+//! The blocks, biomes, shapes and rules of one world.
+
+mod check;
+mod from_definition;
+pub(crate) mod rows;
+
+use hexfall_hex::{CellIndex, HexCoordinates};
+use hexfall_light::Optics;
+use hexfall_worldgen::Terrain;
+use hexfall_worldgen::definition::{Definition, limits};
+
+pub use check::CatalogError;
+use rows::{AIR, BiomeRow, BlockId, BlockRow, CatalogRows, ResourceRow, RulesRow};
+
+use crate::WorldError;
+use crate::shape::Shape;
+
+/// How many names a refusal of an unknown block lists.
+const LISTED_BLOCKS: usize = 64;
+
+/// How many cells a footprint, perimeter or shape can reach from its origin.
+pub(crate) const MAX_SHAPE_REACH: u32 = limits::REACH.unsigned_abs();
+
+/// The part of a definition that turns terrain and resources into voxels.
+///
+/// A server makes it from the [`Definition`]. A client makes the same catalog from the typed columns
+/// of `world_gen_params`, and so keeps working when definitions gain keys.
+#[derive(Clone, Debug)]
+pub struct Catalog {
+    rows: CatalogRows,
+    water: BlockId,
+    /// One for each of `rows.resources`.
+    shapes: Vec<Shape>,
+    reach: u32,
+}
+
+impl Catalog {
+    /// The catalog of `definition`.
+    pub fn from_definition(definition: &Definition) -> Self {
+        Self::assemble(from_definition::rows(definition))
+    }
+
+    /// The catalog that `rows` describe, in any order.
+    ///
+    /// # Errors
+    ///
+    /// If no definition could have given these rows.
+    pub fn new(rows: CatalogRows) -> Result<Self, CatalogError> {
+        let catalog = Self::assemble(rows);
+        check::check(&catalog)?;
+        Ok(catalog)
+    }
+
+    fn assemble(mut rows: CatalogRows) -> Self {
+        rows.blocks.sort_by_key(|block| block.id);
+        rows.biomes.sort_by_key(|biome| biome.id);
+        rows.resources.sort_by_key(|kind| kind.id);
+        let water = rows.blocks.iter().find(|block| block.name == "water");
+        let shapes: Vec<_> = rows.resources.iter().map(Shape::new).collect();
+        let perimeters = rows.resources.iter().flat_map(|kind| &kind.perimeter);
+        let reaches = perimeters
+            .map(|cell| cell.to_hex().distance_to(HexCoordinates::ORIGIN))
+            .chain(shapes.iter().map(|shape| shape.reach));
+        Self {
+            water: water.map_or(AIR, |block| block.id),
+            reach: reaches.max().unwrap_or(0),
+            shapes,
+            rows,
+        }
+    }
+
+    /// Everything in the catalog, each list in order of id.
+    pub fn rows(&self) -> &CatalogRows {
+        &self.rows
+    }
+
+    /// The block with this id.
+    #[inline]
+    pub fn block(&self, id: BlockId) -> Option<&BlockRow> {
+        let blocks = &self.rows.blocks;
+        position(blocks, id, |block| block.id).map(|index| &blocks[index])
+    }
+
+    /// The block with this name.
+    pub fn block_named(&self, name: &str) -> Option<&BlockRow> {
+        self.rows.blocks.iter().find(|block| block.name == name)
+    }
+
+    /// The block that somebody asked for by name.
+    ///
+    /// # Errors
+    ///
+    /// If there is none. The message lists the names that there are.
+    pub fn require_block(&self, name: &str) -> Result<&BlockRow, WorldError> {
+        self.block_named(name).ok_or_else(|| {
+            let names = self.rows.blocks.iter().map(|block| block.name.as_str());
+            let mut known: Vec<_> = names.take(LISTED_BLOCKS).collect();
+            known.extend((self.rows.blocks.len() > LISTED_BLOCKS).then_some("…"));
+            WorldError::UnknownBlock {
+                name: name.chars().take(limits::NAME_LENGTH).collect(),
+                known: known.join(", "),
+            }
+        })
+    }
+
+    /// The biome with this id.
+    #[inline]
+    pub fn biome(&self, id: u16) -> Option<&BiomeRow> {
+        let biomes = &self.rows.biomes;
+        position(biomes, id, |biome| biome.id).map(|index| &biomes[index])
+    }
+
+    /// The kind of resource with this id.
+    pub fn resource(&self, id: u16) -> Option<&ResourceRow> {
+        self.resource_and_shape(id).map(|(kind, _)| kind)
+    }
+
+    /// What players may do.
+    pub fn rules(&self) -> &RulesRow {
+        &self.rows.rules
+    }
+
+    /// The id of the block that fills seas, lakes and rivers.
+    #[inline]
+    pub fn water(&self) -> BlockId {
+        self.water
+    }
+
+    /// What a block does to light. One that is not in the catalog is opaque.
+    #[inline]
+    pub fn optics(&self, id: BlockId) -> Optics {
+        self.block(id).map_or(Optics::ROCK, BlockRow::optics)
+    }
+
+    /// Whether a block stops a player. One that is not in the catalog does.
+    pub fn is_solid(&self, id: BlockId) -> bool {
+        self.block(id).is_none_or(|block| block.solid)
+    }
+
+    /// The block at `y` in a column that has no shapes or edits.
+    #[inline]
+    pub(crate) fn terrain_block(&self, column: TerrainColumn, y: i32) -> BlockId {
+        if y < column.elevation.into() {
+            let biome = self.biome(column.biome_id).unwrap_or(&self.rows.biomes[0]);
+            biome.ground_block(column.elevation, column.water_level > column.elevation, y)
+        } else if y < column.water_level.into() {
+            self.water
+        } else {
+            AIR
+        }
+    }
+
+    #[inline]
+    pub(crate) fn resource_and_shape(&self, id: u16) -> Option<(&ResourceRow, &Shape)> {
+        let index = position(&self.rows.resources, id, |kind| kind.id)?;
+        Some((&self.rows.resources[index], &self.shapes[index]))
+    }
+
+    /// How far the widest shape or perimeter reaches from its origin.
+    pub(crate) fn widest_reach(&self) -> u32 {
+        self.reach
+    }
+}
+
+/// The three fields of a cell that decide its blocks.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TerrainColumn {
+    pub elevation: i16,
+    pub water_level: i16,
+    pub biome_id: u16,
+}
+
+impl TerrainColumn {
+    pub fn new(terrain: &Terrain, cell: CellIndex) -> Self {
+        Self {
+            elevation: terrain.elevation[cell.get()],
+            water_level: terrain.water_level[cell.get()],
+            biome_id: terrain.biome_id[cell.get()],
+        }
+    }
+
+    /// The first height above both ground and water.
+    #[inline]
+    pub fn surface(self) -> i32 {
+        self.elevation.max(self.water_level).into()
+    }
+}
+
+/// Where `id` is in `rows`, which are sorted. Ids mostly count up from 0, so that is tried first.
+#[inline]
+fn position<T>(rows: &[T], id: u16, id_of: impl Fn(&T) -> u16) -> Option<usize> {
+    match rows.get(usize::from(id)) {
+        Some(row) if id_of(row) == id => Some(id.into()),
+        _ => rows.binary_search_by_key(&id, id_of).ok(),
+    }
+}

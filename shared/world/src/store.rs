@@ -1,0 +1,95 @@
+//! What a world reads from storage, and what it hands back to be stored.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use hexfall_hex::{ChunkCoordinates, WorldSize};
+use hexfall_light::SectionCoordinates;
+use hexfall_worldgen::Terrain;
+
+use crate::Resource;
+
+/// The section heights that have a key. They hold far more than any world can.
+pub(crate) const KEYED_SECTIONS: RangeInclusive<i32> = -512..=511;
+
+/// The rows of one dimension. A [`World`](crate::World) asks only for what it needs, and asks for
+/// each thing once.
+pub trait WorldStore {
+    /// The dimension that these rows belong to.
+    fn dimension(&self) -> u32;
+
+    /// The world's size.
+    fn size(&self) -> WorldSize;
+
+    /// A chunk's terrain, or `None` if the chunk is not stored yet.
+    fn terrain(&self, chunk: ChunkCoordinates) -> Option<Arc<Terrain>>;
+
+    /// The resources whose origins lie in a chunk, depleted ones too.
+    fn resources(&self, chunk: ChunkCoordinates) -> Vec<Resource>;
+
+    /// A chunk's rows of light, in any order.
+    fn light(&self, chunk: ChunkCoordinates) -> Vec<SectionRow>;
+
+    /// A section's row of edits, if it has one.
+    fn edits(&self, section: SectionCoordinates) -> Option<Vec<u8>>;
+
+    /// A chunk's rows of edits, in any order.
+    fn chunk_edits(&self, chunk: ChunkCoordinates) -> Vec<SectionRow> {
+        let sections = KEYED_SECTIONS.map(|y| SectionCoordinates::new(chunk, y));
+        let row = |section| self.edits(section).map(|data| SectionRow { section, data });
+        sections.filter_map(row).collect()
+    }
+}
+
+/// The light or the edits of one section, encoded.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SectionRow {
+    /// The section.
+    pub section: SectionCoordinates,
+    /// Its bytes, which start with the format's version.
+    pub data: Vec<u8>,
+}
+
+/// The key of a section's rows: `chunk_id * 1024 + section_y + 512`. `None` beyond any world.
+pub fn section_key(section: SectionCoordinates) -> Option<u64> {
+    let chunk_id = section.chunk.to_index()?.get().unsigned_abs();
+    let sections = KEYED_SECTIONS.count() as u64;
+    let place = section.y.abs_diff(*KEYED_SECTIONS.start());
+    KEYED_SECTIONS
+        .contains(&section.y)
+        .then(|| chunk_id * sections + u64::from(place))
+}
+
+/// Says that a chunk is lit, and what its sections hold when they have no row. It never changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ChunkLightRow {
+    /// The chunk.
+    pub chunk: ChunkCoordinates,
+    /// A section with no row is open sky from this height up, and dark below it. It is the lowest
+    /// section that lies above all of the chunk's ground and water.
+    pub sky_section: i32,
+}
+
+/// One section's row, as it is to be from now on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SectionChange {
+    /// The section.
+    pub section: SectionCoordinates,
+    /// Its new bytes, or `None` if its row is to be deleted.
+    pub data: Option<Vec<u8>>,
+}
+
+/// Exactly the rows that one change to a world alters. Store them all in one transaction.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Changes {
+    /// One row for each chunk that arrived.
+    pub chunks: Vec<ChunkLightRow>,
+    /// The rows of light that differ.
+    pub light: Vec<SectionChange>,
+    /// The rows of edits that differ.
+    pub edits: Vec<SectionChange>,
+    /// The chunks whose blocks or light may differ, and whose views should be made again.
+    pub stale: BTreeSet<ChunkCoordinates>,
+}

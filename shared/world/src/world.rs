@@ -1,0 +1,169 @@
+//! A world over a store: it loads rows as they are needed, and writes none itself.
+
+pub(crate) mod arrival;
+pub(crate) mod building;
+pub(crate) mod editing;
+mod lighting;
+mod movement;
+pub(crate) mod reading;
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::rc::Rc;
+
+use hexfall_hex::{ChunkCoordinates, HexCoordinates};
+use hexfall_light::{ChunkLightMap, SectionCoordinates};
+
+use crate::relief::Relief;
+use crate::shape::{ChunkShapes, PlacedShape, chunks_near};
+use crate::{Catalog, Resource, SectionEdits, WorldError, WorldStore};
+use reading::Column;
+
+/// Reads a world's voxels, applies its rules, and works out what a change does to its rows.
+///
+/// It is cheap to make, and remembers what it has read. So make one for each action, and do not
+/// keep it while the store changes.
+///
+/// The methods that change the world consume it. They expect the store as it was before the change,
+/// and return the [`Changes`](crate::Changes) to store.
+pub struct World<'a> {
+    catalog: &'a Catalog,
+    store: &'a dyn WorldStore,
+    reliefs: BTreeMap<ChunkCoordinates, Option<Relief>>,
+    resources: BTreeMap<ChunkCoordinates, Vec<Resource>>,
+    light_rows: BTreeMap<ChunkCoordinates, BTreeMap<i32, Vec<u8>>>,
+    edits: BTreeMap<SectionCoordinates, SectionEdits>,
+    shapes: BTreeMap<ChunkCoordinates, Rc<ChunkShapes<'a>>>,
+    columns: BTreeMap<HexCoordinates, Column>,
+    light_maps: BTreeMap<SectionCoordinates, ChunkLightMap>,
+}
+
+impl<'a> World<'a> {
+    /// The world whose rows are in `store`. Nothing is read yet.
+    pub fn new(catalog: &'a Catalog, store: &'a dyn WorldStore) -> Self {
+        Self {
+            catalog,
+            store,
+            reliefs: BTreeMap::new(),
+            resources: BTreeMap::new(),
+            light_rows: BTreeMap::new(),
+            edits: BTreeMap::new(),
+            shapes: BTreeMap::new(),
+            columns: BTreeMap::new(),
+            light_maps: BTreeMap::new(),
+        }
+    }
+
+    fn contains(&self, chunk: ChunkCoordinates) -> bool {
+        chunk.dimension == self.store.dimension() && self.store.size().contains_chunk(chunk)
+    }
+
+    /// A chunk's terrain, if the chunk is stored.
+    pub(crate) fn relief(&mut self, chunk: ChunkCoordinates) -> Result<Option<Relief>, WorldError> {
+        if let Some(known) = self.reliefs.get(&chunk) {
+            return Ok(known.clone());
+        }
+        let terrain = self.contains(chunk).then(|| self.store.terrain(chunk));
+        let relief = terrain.flatten().map(|terrain| Relief::new(chunk, terrain));
+        let relief = relief.transpose()?;
+        self.reliefs.insert(chunk, relief.clone());
+        Ok(relief)
+    }
+
+    /// The terrain of the chunk that holds `cell`, which has to be stored.
+    fn relief_at(&mut self, cell: HexCoordinates) -> Result<Relief, WorldError> {
+        let size = self.store.size();
+        if !size.contains_hex(cell) {
+            return Err(WorldError::OutsideWorld { cell, size });
+        }
+        let chunk = ChunkCoordinates::from_hex(cell, self.store.dimension());
+        self.relief(chunk)?.ok_or(WorldError::NotGenerated(chunk))
+    }
+
+    fn resources(&mut self, chunk: ChunkCoordinates) -> &mut Vec<Resource> {
+        let (store, exists) = (self.store, self.contains(chunk));
+        let load = || {
+            if exists {
+                store.resources(chunk)
+            } else {
+                Vec::new()
+            }
+        };
+        self.resources.entry(chunk).or_insert_with(load)
+    }
+
+    /// The resources whose shapes or perimeters could reach `cell`.
+    fn resources_near(&mut self, cell: HexCoordinates) -> Vec<Resource> {
+        let reach = self.catalog.widest_reach();
+        let is_near = |resource: &&Resource| resource.origin.to_hex().distance_to(cell) <= reach;
+        let mut near = Vec::new();
+        for chunk in chunks_near(cell, reach, self.store.dimension()) {
+            near.extend(self.resources(chunk).iter().filter(is_near));
+        }
+        near
+    }
+
+    /// The standing shapes that reach into `chunk`.
+    pub(crate) fn shapes(&mut self, chunk: ChunkCoordinates) -> Rc<ChunkShapes<'a>> {
+        if let Some(known) = self.shapes.get(&chunk) {
+            return Rc::clone(known);
+        }
+        let catalog = self.catalog;
+        let mut reaching = Vec::new();
+        for owner in chunk.surrounding() {
+            let resources = self.resources(owner).iter();
+            let standing = resources.filter(|resource| resource.standing);
+            let shapes = standing.filter_map(|&resource| PlacedShape::new(catalog, resource));
+            reaching.extend(shapes.filter(|shape| shape.reaches(chunk)));
+        }
+        let shapes = Rc::new(ChunkShapes::new(chunk, reaching));
+        self.shapes.insert(chunk, Rc::clone(&shapes));
+        shapes
+    }
+
+    fn edits(&mut self, section: SectionCoordinates) -> Result<&SectionEdits, WorldError> {
+        let exists = self.contains(section.chunk);
+        Ok(match self.edits.entry(section) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(unknown) => match exists.then(|| self.store.edits(section)).flatten() {
+                Some(bytes) => unknown.insert(decode_edits(section, &bytes)?),
+                None => unknown.insert(SectionEdits::default()),
+            },
+        })
+    }
+
+    /// A stored chunk's rows of light, by the height of their sections.
+    pub(crate) fn light_rows(&mut self, chunk: ChunkCoordinates) -> &BTreeMap<i32, Vec<u8>> {
+        self.light_rows.entry(chunk).or_insert_with(|| {
+            let rows = self.store.light(chunk).into_iter();
+            rows.map(|row| (row.section.y, row.data)).collect()
+        })
+    }
+
+    /// The stored light of one section of the chunk with this `relief`.
+    pub(crate) fn stored_light(
+        &mut self,
+        section: SectionCoordinates,
+        relief: &Relief,
+    ) -> Result<ChunkLightMap, WorldError> {
+        let Some(bytes) = self.light_rows(section.chunk).get(&section.y) else {
+            return Ok(ChunkLightMap::filled(relief.unstored_light(section.y)));
+        };
+        ChunkLightMap::from_bytes(bytes).map_err(|cause| WorldError::DamagedRow {
+            what: "light",
+            section,
+            cause,
+        })
+    }
+}
+
+pub(crate) fn decode_edits(
+    section: SectionCoordinates,
+    bytes: &[u8],
+) -> Result<SectionEdits, WorldError> {
+    SectionEdits::from_bytes(bytes).map_err(|cause| WorldError::DamagedRow {
+        what: "edits",
+        section,
+        cause,
+    })
+}

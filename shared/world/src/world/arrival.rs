@@ -1,0 +1,162 @@
+//! New chunks, lit together.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
+use hexfall_light::{LightEngine, Link, Section, SectionCoordinates};
+use hexfall_worldgen::{PlacedResource, Terrain};
+
+use super::World;
+use crate::relief::Relief;
+use crate::shape::PlacedShape;
+use crate::{Changes, ChunkLightRow, Resource, WorldError};
+
+/// A generated chunk that is about to be stored.
+#[derive(Clone, Debug)]
+pub struct NewChunk {
+    /// Where it goes.
+    pub coordinates: ChunkCoordinates,
+    /// Its terrain.
+    pub terrain: Arc<Terrain>,
+    /// The resources whose origins lie in it.
+    pub resources: Vec<Resource>,
+}
+
+impl NewChunk {
+    /// A chunk as the generator made it. Its resources stand, and have the ids of their rows.
+    pub fn generated(
+        coordinates: ChunkCoordinates,
+        terrain: Arc<Terrain>,
+        placed: &[PlacedResource],
+    ) -> Self {
+        let resource = |placed: &PlacedResource| {
+            Some(Resource {
+                id: coordinates
+                    .to_index()?
+                    .to_cell_id(placed.origin.cell_index()),
+                origin: VoxelCoordinates::from_hex(placed.origin, placed.y),
+                resource_def_id: placed.resource_def_id,
+                facing: placed.facing,
+                standing: true,
+            })
+        };
+        let resources = placed.iter().filter_map(resource).collect();
+        Self {
+            coordinates,
+            terrain,
+            resources,
+        }
+    }
+}
+
+impl World<'_> {
+    /// Lights `chunks`, which the store does not hold yet, and relights the stored ones beside them.
+    ///
+    /// Each section is written once, so a batch of touching chunks is cheaper than the same chunks
+    /// one by one. The light that results is the same.
+    ///
+    /// # Errors
+    ///
+    /// If a chunk is outside the world, already stored or listed twice.
+    pub fn add_chunks(mut self, chunks: &[NewChunk]) -> Result<Changes, WorldError> {
+        let reliefs = self.check_arrivals(chunks)?;
+        let overhung = self.overhung_sections(chunks, &reliefs);
+        let mut engine = self.reshape(&overhung, |world| {
+            for chunk in chunks {
+                let at = chunk.coordinates;
+                world.reliefs.insert(at, reliefs.get(&at).cloned());
+                world.resources.insert(at, chunk.resources.clone());
+                world.light_rows.insert(at, BTreeMap::new());
+            }
+        })?;
+
+        let mut changes = Changes::default();
+        let reshaped = overhung
+            .into_iter()
+            .filter(|&at| engine.section(at).is_some());
+        changes.stale.extend(reshaped.map(|section| section.chunk));
+        for (&chunk, relief) in &reliefs {
+            self.insert_sections(&mut engine, chunk, relief)?;
+            let sky_section = relief.sky_section();
+            changes.chunks.push(ChunkLightRow { chunk, sky_section });
+            changes.stale.insert(chunk);
+        }
+        self.relight(engine, changes)
+    }
+
+    fn check_arrivals(
+        &mut self,
+        chunks: &[NewChunk],
+    ) -> Result<BTreeMap<ChunkCoordinates, Relief>, WorldError> {
+        let mut reliefs = BTreeMap::new();
+        for new in chunks {
+            let (chunk, size) = (new.coordinates, self.store.size());
+            if !self.contains(chunk) {
+                return Err(WorldError::ChunkOutsideWorld { chunk, size });
+            }
+            let relief = Relief::new(chunk, Arc::clone(&new.terrain))?;
+            if self.relief(chunk)?.is_some() || reliefs.insert(chunk, relief).is_some() {
+                return Err(WorldError::AlreadyStored(chunk));
+            }
+        }
+        Ok(reliefs)
+    }
+
+    /// The sections outside the new chunks that their shapes reach into.
+    fn overhung_sections(
+        &self,
+        chunks: &[NewChunk],
+        arriving: &BTreeMap<ChunkCoordinates, Relief>,
+    ) -> BTreeSet<SectionCoordinates> {
+        let mut overhung = BTreeSet::new();
+        for chunk in chunks {
+            let standing = chunk.resources.iter().filter(|resource| resource.standing);
+            for shape in standing.filter_map(|&resource| PlacedShape::new(self.catalog, resource)) {
+                let reached = shape.chunks(self.store.dimension());
+                let outside = |at: &_| *at != chunk.coordinates && !arriving.contains_key(at);
+                overhung.extend(reached.filter(outside).flat_map(|at| shape.sections_in(at)));
+            }
+        }
+        overhung
+    }
+
+    /// Gives the engine each section of a new chunk that could hold or pass on any light but the
+    /// open sky's.
+    fn insert_sections(
+        &mut self,
+        engine: &mut LightEngine,
+        chunk: ChunkCoordinates,
+        relief: &Relief,
+    ) -> Result<(), WorldError> {
+        let (mut lowest, mut highest) = (relief.lowest_section(), relief.sky_section() - 1);
+        for shape in self.shapes(chunk).iter() {
+            lowest = lowest.min(*shape.sections().start());
+            highest = highest.max(*shape.sections().end());
+        }
+        for y in lowest..=highest {
+            let section = SectionCoordinates::new(chunk, y);
+            let voxels = self.section_voxels(section, relief)?;
+            engine.insert_new(section, Section::dark(voxels));
+        }
+        // Open sky lights a taller neighbour's caves, and takes in the light of its lamps.
+        for y in highest + 1..=self.highest_section_beside(chunk)? {
+            engine.insert_new(SectionCoordinates::new(chunk, y), Section::open_sky());
+        }
+        Ok(())
+    }
+
+    /// The highest section beside `chunk` whose stored light is not that of the open sky.
+    fn highest_section_beside(&mut self, chunk: ChunkCoordinates) -> Result<i32, WorldError> {
+        let mut highest = i32::MIN;
+        for link in Link::all() {
+            let beside = link.neighbor_of(SectionCoordinates::new(chunk, 0)).chunk;
+            if let Some(relief) = self.relief(beside)? {
+                let top_row = self.light_rows(beside).keys().next_back().copied();
+                highest = highest.max(top_row.unwrap_or(i32::MIN));
+                highest = highest.max(relief.sky_section() - 1);
+            }
+        }
+        Ok(highest)
+    }
+}

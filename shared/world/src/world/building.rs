@@ -1,0 +1,145 @@
+//! What a player may dig and build, and the items that change hands.
+
+use hexfall_hex::{HexCoordinates, VoxelCoordinates};
+use hexfall_worldgen::ZoningType;
+
+use super::World;
+use crate::{AIR, BlockEdit, BlockId, ItemStack, Resource, Source, WorldError, body};
+
+/// A dig that the world allows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Dig {
+    /// The edit to make.
+    pub edit: BlockEdit,
+    /// The block that goes.
+    pub block: BlockId,
+    /// What the digger gains.
+    pub gives: Vec<ItemStack>,
+}
+
+/// A placement that the world allows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// The edit to make.
+    pub edit: BlockEdit,
+    /// What the builder pays.
+    pub cost: Vec<ItemStack>,
+}
+
+impl World<'_> {
+    /// Decides what digging `at` does. A natural voxel gives its block's drops, and a placed one
+    /// exactly its cost. Reach is left to [`Catalog::check_reach`](crate::Catalog::check_reach).
+    ///
+    /// # Errors
+    ///
+    /// For air, water, the shape of a harvestable resource, a forbidden zone, and any voxel that
+    /// cannot be edited.
+    pub fn check_dig(&mut self, at: VoxelCoordinates) -> Result<Dig, WorldError> {
+        self.check_zone(at)?;
+        let voxel = self.voxel(at)?;
+        let block = self.catalog.block(voxel.block);
+        let block = block.ok_or(WorldError::UnknownBlockId(voxel.block))?;
+        let gives = match voxel.source {
+            _ if block.id == AIR => return Err(WorldError::NothingToDig(at)),
+            _ if block.id == self.catalog.water() => return Err(WorldError::CannotDigWater),
+            Source::Shape(resource) if !self.is_structure(resource) => {
+                let (id, resource) = (resource.id, self.resource_name(resource));
+                return Err(WorldError::HarvestInstead { id, resource });
+            }
+            Source::Edit => &block.cost,
+            Source::Terrain | Source::Shape(_) => &block.drops,
+        };
+        // A block that was placed in open air or water leaves no trace.
+        let natural = self.natural_voxel(at)?.block;
+        let edit = match self.is_open(natural) {
+            true => BlockEdit::forget(at),
+            false => BlockEdit::set(at, AIR),
+        };
+        let (block, gives) = (block.id, gives.clone());
+        Ok(Dig { edit, block, gives })
+    }
+
+    /// Decides what placing `block` at `at` does. Reach, the builder's items and other players'
+    /// [`body`]s are the caller's to check.
+    ///
+    /// # Errors
+    ///
+    /// For a block that has no cost, a voxel that is not air or water, a forbidden zone, a
+    /// perimeter, and any voxel that cannot be edited.
+    pub fn check_place(
+        &mut self,
+        at: VoxelCoordinates,
+        block: BlockId,
+    ) -> Result<Place, WorldError> {
+        let row = self.catalog.block(block);
+        let row = row.ok_or(WorldError::UnknownBlockId(block))?;
+        if row.cost.is_empty() || block == AIR {
+            return Err(WorldError::NotPlaceable(row.name.clone()));
+        }
+        self.check_zone(at)?;
+        let present = self.block(at)?;
+        if !self.is_open(present) || present == block {
+            let block = self.block_name(present);
+            return Err(WorldError::Occupied { at, block });
+        }
+        self.check_perimeters(at.to_hex())?;
+        let (edit, cost) = (BlockEdit::set(at, block), row.cost.clone());
+        Ok(Place { edit, cost })
+    }
+
+    /// Whether a placed block, or a player with one of these `feet`, is in the way of `resource`.
+    pub fn is_obstructed(
+        &mut self,
+        resource: Resource,
+        feet: &[VoxelCoordinates],
+    ) -> Result<bool, WorldError> {
+        let bodies: Vec<_> = feet.iter().copied().flat_map(body).collect();
+        for at in resource.body(self.catalog) {
+            let is_built = self.edit_at(at)?.is_some_and(|block| block != AIR);
+            if is_built || bodies.contains(&at) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn check_zone(&mut self, at: VoxelCoordinates) -> Result<(), WorldError> {
+        self.check_editable(at)?;
+        let cell = at.to_hex();
+        match self
+            .relief_at(cell)?
+            .terrain
+            .cell(cell.cell_index())
+            .zoning_type
+        {
+            ZoningType::Forbidden => Err(WorldError::ForbiddenZone(cell)),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_perimeters(&mut self, cell: HexCoordinates) -> Result<(), WorldError> {
+        for resource in self.resources_near(cell) {
+            if resource.perimeter(self.catalog).any(|kept| kept == cell) {
+                let resource = self.resource_name(resource);
+                return Err(WorldError::OnPerimeter { cell, resource });
+            }
+        }
+        Ok(())
+    }
+
+    fn is_open(&self, block: BlockId) -> bool {
+        block == AIR || block == self.catalog.water()
+    }
+
+    fn is_structure(&self, resource: Resource) -> bool {
+        let kind = self.catalog.resource(resource.resource_def_id);
+        kind.is_some_and(|kind| kind.is_structure())
+    }
+
+    fn resource_name(&self, resource: Resource) -> String {
+        let kind = self.catalog.resource(resource.resource_def_id);
+        kind.map_or_else(|| "resource".to_owned(), |kind| kind.name.clone())
+    }
+}

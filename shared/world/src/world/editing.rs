@@ -1,0 +1,121 @@
+//! The editing path that digging, building, filling and harvesting share.
+
+use std::collections::BTreeMap;
+
+use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
+use hexfall_light::SectionCoordinates;
+
+use super::World;
+use crate::shape::PlacedShape;
+use crate::{BlockEdit, BlockId, Changes, Resource, SectionChange, VoxelBox, WorldError};
+
+/// How far above or below its column's `elevation` an edit may lie.
+pub const EDIT_RANGE: u32 = 128;
+
+/// The most voxels that one change may set.
+pub const MAX_FILL_VOXELS: u64 = 4096;
+
+/// The longest side of a box to fill.
+pub const MAX_FILL_SIDE: u64 = 64;
+
+impl World<'_> {
+    /// Makes `edits`, of which the last to a voxel wins. Zones and perimeters are not checked:
+    /// [`check_dig`](Self::check_dig) and [`check_place`](Self::check_place) do that for players.
+    ///
+    /// # Errors
+    ///
+    /// If there are over 4,096, or any has an unknown block, or lies outside the world, in a chunk
+    /// not yet generated or too far from the ground.
+    pub fn set_blocks(mut self, edits: &[BlockEdit]) -> Result<Changes, WorldError> {
+        if edits.len() as u64 > MAX_FILL_VOXELS {
+            return Err(WorldError::TooManyEdits(edits.len()));
+        }
+        let mut by_section = BTreeMap::<_, Vec<_>>::new();
+        for &BlockEdit { at, block } in edits {
+            self.check_editable(at)?;
+            if let Some(unknown) = block.filter(|&id| self.catalog.block(id).is_none()) {
+                return Err(WorldError::UnknownBlockId(unknown));
+            }
+            let (section, index) = SectionCoordinates::locate(at, self.store.dimension());
+            by_section.entry(section).or_default().push((index, block));
+        }
+
+        let mut changes = Changes::default();
+        let mut edited = BTreeMap::new();
+        for (section, voxels) in by_section {
+            let old = self.edits(section)?;
+            let new = old.with(&voxels);
+            if new != *old {
+                let data = (!new.is_empty()).then(|| new.to_bytes());
+                changes.edits.push(SectionChange { section, data });
+                changes.stale.insert(section.chunk);
+                edited.insert(section, new);
+            }
+        }
+        let sections = edited.keys().copied().collect();
+        let engine = self.reshape(&sections, |world| world.edits.append(&mut edited))?;
+        self.relight(engine, changes)
+    }
+
+    /// Sets every voxel of `region` to `block`.
+    ///
+    /// # Errors
+    ///
+    /// If the box has over 4,096 voxels or 64 on a side, and as for
+    /// [`set_blocks`](Self::set_blocks).
+    pub fn fill(self, region: VoxelBox, block: BlockId) -> Result<Changes, WorldError> {
+        let sides = region.sides();
+        if sides.iter().any(|&side| side > MAX_FILL_SIDE) || region.volume() > MAX_FILL_VOXELS {
+            return Err(WorldError::BoxTooLarge { sides });
+        }
+        let edits: Vec<_> = region
+            .voxels()
+            .map(|at| BlockEdit::set(at, block))
+            .collect();
+        self.set_blocks(&edits)
+    }
+
+    /// Gives `resource` its shape, or takes it away: a respawn, or the last unit harvested. One
+    /// that the store does not hold is taken to be new.
+    ///
+    /// # Errors
+    ///
+    /// If its origin is outside the world, in a chunk not yet generated or too far from the ground.
+    pub fn set_standing(
+        mut self,
+        resource: Resource,
+        standing: bool,
+    ) -> Result<Changes, WorldError> {
+        self.check_editable(resource.origin)?;
+        let Some(shape) = PlacedShape::new(self.catalog, resource) else {
+            return Ok(Changes::default());
+        };
+        let dimension = self.store.dimension();
+        let mut changes = Changes::default();
+        for chunk in shape.chunks(dimension) {
+            changes.stale.extend(self.relief(chunk)?.map(|_| chunk));
+        }
+        let chunks = changes.stale.iter();
+        let sections = chunks.flat_map(|&chunk| shape.sections_in(chunk)).collect();
+        let owner = ChunkCoordinates::from_hex(resource.origin.to_hex(), dimension);
+        let engine = self.reshape(&sections, |world| {
+            let resources = world.resources(owner);
+            resources.retain(|stored| stored.id != resource.id);
+            resources.push(Resource {
+                standing,
+                ..resource
+            });
+        })?;
+        self.relight(engine, changes)
+    }
+
+    /// Checks that `at` lies in a generated chunk, near enough to the ground to be edited.
+    pub(super) fn check_editable(&mut self, at: VoxelCoordinates) -> Result<(), WorldError> {
+        let terrain = self.relief_at(at.to_hex())?.terrain;
+        let elevation = terrain.elevation[at.to_hex().cell_index().get()];
+        match at.y.abs_diff(elevation.into()) <= EDIT_RANGE {
+            true => Ok(()),
+            false => Err(WorldError::TooFarFromGround { at, elevation }),
+        }
+    }
+}

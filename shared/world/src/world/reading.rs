@@ -1,0 +1,121 @@
+//! Single voxels, read without building the chunk round them.
+
+use std::collections::BTreeMap;
+
+use hexfall_hex::{ChunkCoordinates, HexCoordinates, VoxelCoordinates};
+use hexfall_light::{SectionCoordinates, VoxelLight};
+
+use super::World;
+use crate::catalog::TerrainColumn;
+use crate::shape::{ChunkShapes, PlacedShape};
+use crate::{BlockId, Resource, WorldError};
+
+/// A voxel's block, and where it came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Voxel {
+    /// What is there.
+    pub block: BlockId,
+    /// Why it is there.
+    pub source: Source,
+}
+
+/// What decided a voxel's block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Source {
+    /// The ground, the water on it or the air above.
+    Terrain,
+    /// The shape of this resource or structure.
+    Shape(Resource),
+    /// Somebody dug or built there.
+    Edit,
+}
+
+/// One cell's voxels as they would be without edits.
+pub(super) struct Column {
+    pub terrain: TerrainColumn,
+    pub shapes: BTreeMap<i32, Voxel>,
+}
+
+impl World<'_> {
+    /// The block at `at`, and where it came from.
+    ///
+    /// # Errors
+    ///
+    /// As for every method that reads a voxel: if it is outside the world, its chunk is not
+    /// generated yet, or a row is damaged.
+    pub fn voxel(&mut self, at: VoxelCoordinates) -> Result<Voxel, WorldError> {
+        let natural = self.natural_voxel(at)?;
+        let source = Source::Edit;
+        Ok(self
+            .edit_at(at)?
+            .map_or(natural, |block| Voxel { block, source }))
+    }
+
+    /// The block at `at`.
+    pub fn block(&mut self, at: VoxelCoordinates) -> Result<BlockId, WorldError> {
+        Ok(self.voxel(at)?.block)
+    }
+
+    /// The stored light at `at`.
+    pub fn light(&mut self, at: VoxelCoordinates) -> Result<VoxelLight, WorldError> {
+        let relief = self.relief_at(at.to_hex())?;
+        let (section, index) = SectionCoordinates::locate(at, self.store.dimension());
+        if let Some(map) = self.light_maps.get(&section) {
+            return Ok(map.get(index));
+        }
+        let map = self.stored_light(section, &relief)?;
+        Ok(self.light_maps.entry(section).or_insert(map).get(index))
+    }
+
+    /// What `at` would hold if nobody had edited it.
+    pub(super) fn natural_voxel(&mut self, at: VoxelCoordinates) -> Result<Voxel, WorldError> {
+        let catalog = self.catalog;
+        let column = self.column(at.to_hex())?;
+        Ok(column.shapes.get(&at.y).copied().unwrap_or(Voxel {
+            block: catalog.terrain_block(column.terrain, at.y),
+            source: Source::Terrain,
+        }))
+    }
+
+    pub(super) fn edit_at(&mut self, at: VoxelCoordinates) -> Result<Option<BlockId>, WorldError> {
+        let (section, index) = SectionCoordinates::locate(at, self.store.dimension());
+        Ok(self.edits(section)?.get(index))
+    }
+
+    pub(super) fn column(&mut self, hex: HexCoordinates) -> Result<&Column, WorldError> {
+        if !self.columns.contains_key(&hex) {
+            let column = self.load_column(hex)?;
+            self.columns.insert(hex, column);
+        }
+        Ok(&self.columns[&hex])
+    }
+
+    fn load_column(&mut self, hex: HexCoordinates) -> Result<Column, WorldError> {
+        let terrain = self.relief_at(hex)?.terrain;
+        let near = self.resources_near(hex).into_iter();
+        let covering = near
+            .filter(|resource| resource.standing)
+            .filter_map(|resource| PlacedShape::new(self.catalog, resource))
+            .filter(|shape| shape.may_cover(hex));
+        let chunk = ChunkCoordinates::from_hex(hex, self.store.dimension());
+        let covering = ChunkShapes::new(chunk, covering.collect());
+
+        let mut shapes = BTreeMap::new();
+        covering.paint_voxels(&terrain.elevation, |cell, stroke| {
+            if cell == hex.cell_index() {
+                let (block, source) = (stroke.block, Source::Shape(stroke.resource));
+                shapes.insert(stroke.y, Voxel { block, source });
+            }
+        });
+        let terrain = TerrainColumn::new(&terrain, hex.cell_index());
+        Ok(Column { terrain, shapes })
+    }
+
+    /// A block's name, for a message.
+    pub(super) fn block_name(&self, id: BlockId) -> String {
+        let block = self.catalog.block(id);
+        block.map_or_else(|| format!("block {id}"), |block| block.name.clone())
+    }
+}
