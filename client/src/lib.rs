@@ -4,4 +4,5 @@ pub mod cli;
 pub mod net;
 pub mod rain;
 pub mod text;
+pub mod view;
 pub mod world_source;

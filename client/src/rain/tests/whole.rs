@@ -69,6 +69,17 @@ fn capacities_fill_and_hold() {
 }
 
 #[test]
+fn a_tick_allocates_nothing_even_when_full_or_the_scene_changes_size() {
+    let scenes = [hillside(240, 67), hillside(31, 17)];
+    let mut rain = Rain::new(8, 5000, 67);
+    let allocations = allocation_counter::measure(|| {
+        (0..200).for_each(|tick| rain.tick(&scenes[tick / 50 % 2], DOWNPOUR));
+    });
+    assert_eq!(allocations.count_total, 0);
+    assert!(marks(&rain).len() > 3000);
+}
+
+#[test]
 fn the_screen_dries_when_the_rain_stops() {
     let (scene, mut rain) = (hillside(80, 24), Rain::new(6, 80, 24));
     (0..200).for_each(|_| rain.tick(&scene, DOWNPOUR));

@@ -1,0 +1,66 @@
+//! The first-person view: a ray tracer over hex prisms, lit by the light that the world stores.
+//!
+//! [`render`] fills a [`Frame`]. [`cells`] turns it into a terminal's characters, and a [`Shower`]
+//! into a picture, each with the rain in front.
+
+mod camera;
+mod cells;
+mod daylight;
+mod environment;
+mod figure;
+mod film;
+mod frame;
+mod grain;
+mod land;
+mod lighting;
+mod material;
+mod math;
+mod meadow;
+mod outlook;
+mod painter;
+mod palette;
+mod pick;
+mod prop;
+mod rain_scene;
+mod scenery;
+mod shower;
+mod sky;
+mod skyline;
+mod space;
+mod surface;
+mod texture;
+mod trace;
+mod walk;
+mod water;
+
+pub use camera::{Camera, EYE_HEIGHT, Point};
+pub use cells::{Cell, UPPER_HALF_BLOCK, cells};
+pub use environment::Environment;
+pub use figure::Avatar;
+pub use frame::Frame;
+pub use land::MAX_VIEW_DISTANCE;
+pub use outlook::outlook;
+pub use palette::palette_index;
+pub use pick::{Target, pick};
+pub use scenery::Scenery;
+pub use shower::Shower;
+
+use figure::Figure;
+use land::Land;
+use painter::Painter;
+
+/// Draws the scenery as the camera sees it, and works out the scene for the rain.
+pub fn render(scenery: &Scenery, camera: &Camera, environment: &Environment, frame: &mut Frame) {
+    if frame.pixels().is_empty() {
+        return;
+    }
+    let lens = frame.lens(camera);
+    let land = Land::new(scenery, lens.space);
+    let painter = Painter::new(&land, scenery, lens, environment);
+    let place = |avatar| Figure::new(avatar, &lens.space, lens.eye);
+    let figures: Vec<Figure> = scenery.avatars.iter().filter_map(place).collect();
+
+    frame.expose(&painter, &figures);
+    frame.develop();
+    frame.survey(&painter);
+}

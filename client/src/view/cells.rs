@@ -1,0 +1,95 @@
+//! A frame and its rain as the characters of a terminal.
+
+use super::frame::Frame;
+use super::math::blend;
+use super::palette::{dithered_index, palette_index};
+use crate::rain::{BUCKETS, Mark, Rain};
+
+/// Shows two pixels: the upper in its foreground colour, and the lower in its background.
+pub const UPPER_HALF_BLOCK: char = '▀';
+
+/// How far the farthest and the nearest rain stand out from what is behind them.
+const FAINTEST_RAIN: f32 = 0.35;
+const BOLDEST_RAIN: f32 = 0.9;
+
+/// One character of the view, in sRGB colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    /// A half block, or a glyph of the rain.
+    pub glyph: char,
+    /// The glyph's colour.
+    pub foreground: [u8; 3],
+    /// The colour behind it.
+    pub background: [u8; 3],
+}
+
+impl Cell {
+    /// The foreground and background in the 256-colour palette. Half blocks are dithered by their
+    /// place on the screen, which hides the palette's coarse steps.
+    pub fn indexed(&self, column: u16, row: u16) -> (u8, u8) {
+        let (x, y) = (usize::from(column), usize::from(row) * 2);
+        if self.glyph == UPPER_HALF_BLOCK {
+            (
+                dithered_index(self.foreground, x, y),
+                dithered_index(self.background, x, y + 1),
+            )
+        } else {
+            (
+                palette_index(self.foreground),
+                palette_index(self.background),
+            )
+        }
+    }
+}
+
+/// The characters of a terminal's frame, row by row. Rain of another size is left out.
+pub fn cells<'a>(frame: &'a Frame, rain: &'a Rain) -> impl Iterator<Item = Cell> + 'a {
+    let (width, height) = frame.size();
+    let bytes = if rain.size() == frame.scene().size() {
+        rain.cells()
+    } else {
+        &[]
+    };
+    let rows = frame
+        .pixels()
+        .chunks_exact((2 * width).max(1))
+        .take(height / 2);
+    let pairs = rows.flat_map(move |rows| rows[..width].iter().zip(&rows[width..]));
+    pairs.enumerate().map(move |(index, (&upper, &lower))| {
+        match bytes.get(index).copied().and_then(Mark::from_byte) {
+            None => Cell {
+                glyph: UPPER_HALF_BLOCK,
+                foreground: upper,
+                background: lower,
+            },
+            Some(mark) => {
+                let background = blend(upper, lower, 0.5);
+                let foreground = wetted(
+                    background,
+                    frame.rain.tint(index, mark.bucket()),
+                    boldness(mark),
+                );
+                Cell {
+                    glyph: mark.glyph(),
+                    foreground,
+                    background,
+                }
+            }
+        }
+    })
+}
+
+/// How far a mark stands out, 0 to 1.
+pub(super) fn boldness(mark: Mark) -> f32 {
+    FAINTEST_RAIN
+        + (BOLDEST_RAIN - FAINTEST_RAIN) * f32::from(mark.bucket()) / f32::from(BUCKETS - 1)
+}
+
+/// A colour with rain of `tint` in front. Rain adds its light, so it never looks like a dark scratch.
+#[inline]
+pub(super) fn wetted(behind: [u8; 3], tint: [u8; 3], share: f32) -> [u8; 3] {
+    let screen = |channel: usize| {
+        255 - ((255 - u16::from(behind[channel])) * (255 - u16::from(tint[channel])) / 255) as u8
+    };
+    blend(behind, [screen(0), screen(1), screen(2)], share)
+}

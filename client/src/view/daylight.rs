@@ -1,0 +1,163 @@
+//! The colours of the hour.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3, vec3};
+
+use super::environment::Environment;
+use super::math::{ease, luminance, ramp};
+
+/// How far south of overhead the sun passes at noon, in radians.
+const SUN_TILT: f32 = 0.62;
+
+/// The moon trails the point opposite the sun by this share of a day.
+const MOON_LAG: f32 = -0.02;
+
+/// Below this height the sun lights nothing directly, and the moon takes over.
+const LAST_SUNBEAM: f32 = -0.06;
+
+/// The sky's colours and the light that it sheds, in linear RGB.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tints {
+    pub zenith: Vec3,
+    pub horizon: Vec3,
+    /// Added to the sky on the sun's side.
+    pub glow: Vec3,
+    pub cloud_lit: Vec3,
+    pub cloud_shade: Vec3,
+    /// The sun's or the moon's light on a face that looks straight at it.
+    pub beam: Vec3,
+    /// The whole sky's light on open ground.
+    pub ambient: Vec3,
+}
+
+const NIGHT: Tints = Tints {
+    zenith: vec3(0.003, 0.006, 0.022),
+    horizon: vec3(0.016, 0.028, 0.066),
+    glow: Vec3::ZERO,
+    cloud_lit: vec3(0.045, 0.06, 0.11),
+    cloud_shade: vec3(0.009, 0.014, 0.034),
+    beam: vec3(0.05, 0.08, 0.17),
+    ambient: vec3(0.035, 0.052, 0.125),
+};
+
+const TWILIGHT: Tints = Tints {
+    zenith: vec3(0.018, 0.03, 0.12),
+    horizon: vec3(0.17, 0.11, 0.22),
+    glow: vec3(0.75, 0.17, 0.03),
+    cloud_lit: vec3(0.55, 0.17, 0.17),
+    cloud_shade: vec3(0.05, 0.04, 0.11),
+    beam: Vec3::ZERO,
+    ambient: vec3(0.17, 0.16, 0.32),
+};
+
+const SUNSET: Tints = Tints {
+    zenith: vec3(0.06, 0.11, 0.34),
+    horizon: vec3(0.58, 0.36, 0.38),
+    glow: vec3(1.1, 0.36, 0.02),
+    cloud_lit: vec3(1.25, 0.52, 0.28),
+    cloud_shade: vec3(0.2, 0.14, 0.26),
+    beam: vec3(2.1, 0.85, 0.28),
+    ambient: vec3(0.36, 0.32, 0.48),
+};
+
+const GOLDEN_HOUR: Tints = Tints {
+    zenith: vec3(0.08, 0.22, 0.6),
+    horizon: vec3(0.66, 0.62, 0.64),
+    glow: vec3(0.65, 0.33, 0.05),
+    cloud_lit: vec3(1.3, 1.0, 0.72),
+    cloud_shade: vec3(0.36, 0.36, 0.5),
+    beam: vec3(1.7, 1.2, 0.62),
+    ambient: vec3(0.38, 0.44, 0.6),
+};
+
+const DAY: Tints = Tints {
+    zenith: vec3(0.07, 0.25, 0.78),
+    horizon: vec3(0.52, 0.72, 0.95),
+    glow: vec3(0.16, 0.13, 0.06),
+    cloud_lit: vec3(1.3, 1.27, 1.22),
+    cloud_shade: vec3(0.46, 0.56, 0.74),
+    beam: vec3(1.1, 0.98, 0.76),
+    ambient: vec3(0.38, 0.48, 0.66),
+};
+
+/// The tints at each height of the sun, from -1 (straight below) to 1.
+const BY_SUN_HEIGHT: [(f32, Tints); 5] = [
+    (-0.26, NIGHT),
+    (LAST_SUNBEAM, TWILIGHT),
+    (0.06, SUNSET),
+    (0.26, GOLDEN_HOUR),
+    (0.55, DAY),
+];
+
+impl Tints {
+    fn at(sun_height: f32) -> Self {
+        BY_SUN_HEIGHT.windows(2).fold(NIGHT, |tints, pair| {
+            let ((from, _), (to, next)) = (pair[0], pair[1]);
+            tints.toward(&next, ramp(from, to, sun_height))
+        })
+    }
+
+    fn toward(&self, other: &Self, share: f32) -> Self {
+        Self {
+            zenith: self.zenith.lerp(other.zenith, share),
+            horizon: self.horizon.lerp(other.horizon, share),
+            glow: self.glow.lerp(other.glow, share),
+            cloud_lit: self.cloud_lit.lerp(other.cloud_lit, share),
+            cloud_shade: self.cloud_shade.lerp(other.cloud_shade, share),
+            beam: self.beam.lerp(other.beam, share),
+            ambient: self.ambient.lerp(other.ambient, share),
+        }
+    }
+
+    /// The same hour in the heaviest rain: greyer and dimmer, with little direct light.
+    fn overcast(&self) -> Self {
+        let dull = |color: Vec3, brightness: f32| {
+            color.lerp(vec3(0.85, 1.0, 1.25) * luminance(color), 0.6) * brightness
+        };
+        Self {
+            zenith: dull(self.zenith, 0.8),
+            horizon: dull(self.horizon, 0.66),
+            glow: self.glow * 0.6,
+            cloud_lit: dull(self.cloud_lit, 0.55),
+            cloud_shade: dull(self.cloud_shade, 0.32),
+            beam: self.beam * 0.4,
+            ambient: dull(self.ambient, 1.0),
+        }
+    }
+}
+
+/// Where the sun and the moon are, and what light they give.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Daylight {
+    pub tints: Tints,
+    pub sun: Vec3,
+    pub moon: Vec3,
+    /// The way to whichever of the two casts shadows.
+    pub source: Vec3,
+    /// How well the stars show, 0 to 1.
+    pub darkness: f32,
+}
+
+impl Daylight {
+    pub fn new(environment: &Environment) -> Self {
+        let day = environment.day_fraction();
+        let (sun, moon) = (orbit(day), orbit(day + 0.5 - MOON_LAG));
+        let clear = Tints::at(sun.y);
+        let source = if sun.y > LAST_SUNBEAM { sun } else { moon };
+        Self {
+            tints: clear.toward(&clear.overcast(), environment.wetness().powi(2)),
+            sun,
+            moon,
+            // Light from any lower would leave every top face black and every shadow endless.
+            source: source.with_y(source.y.max(0.0) * 0.85 + 0.15).normalize(),
+            darkness: ease(-0.02, -0.24, sun.y),
+        }
+    }
+}
+
+/// The way to a body that is lowest when `day` is 0, rises in the east and passes to the south.
+fn orbit(day: f32) -> Vec3 {
+    let (turn, tilt) = (Vec2::from_angle(day * TAU), Vec2::from_angle(SUN_TILT));
+    vec3(turn.y, -turn.x * tilt.x, -turn.x * tilt.y)
+}

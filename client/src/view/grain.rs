@@ -1,0 +1,77 @@
+//! Randomness for looks alone: speckles, clouds and ripples.
+
+use std::sync::LazyLock;
+
+use glam::{FloatExt, Vec2};
+
+use super::math::floor;
+
+/// A fixed number in `0.0..1.0` for each point of a lattice.
+#[inline]
+pub(super) fn speckle(a: i32, b: i32, c: i32) -> f32 {
+    let mut bits = (a as u32).wrapping_mul(0x9e37_79b1)
+        ^ (b as u32).wrapping_mul(0x85eb_ca77).rotate_left(11)
+        ^ (c as u32).wrapping_mul(0xc2b2_ae3d).rotate_left(22);
+    bits = (bits ^ bits >> 15).wrapping_mul(0x2c1b_3c6d);
+    bits = (bits ^ bits >> 13).wrapping_mul(0x297a_2d39);
+    (bits >> 8) as f32 / (1 << 24) as f32
+}
+
+const SIDE: usize = 256;
+
+/// A square of smooth fractal noise that tiles, read with one look-up instead of one per octave.
+pub(super) struct Billows(Box<[f32]>);
+
+impl Billows {
+    /// The distance after which the noise repeats. Its largest features are about 1 across.
+    pub const PERIOD: f32 = 8.0;
+
+    pub fn shared() -> &'static Self {
+        static SHARED: LazyLock<Billows> = LazyLock::new(Billows::new);
+        &SHARED
+    }
+
+    fn new() -> Self {
+        const OCTAVES: [(i32, f32); 4] = [(8, 0.62), (16, 0.36), (32, 0.19), (64, 0.1)];
+        let value = |index: usize| {
+            let place = Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) / SIDE as f32;
+            OCTAVES
+                .iter()
+                .map(|&(cells, weight)| weight * gradient_noise(place, cells))
+                .sum()
+        };
+        Self((0..SIDE * SIDE).map(value).collect())
+    }
+
+    /// The noise at a place: 0 on average, and seldom beyond -0.5 or 0.5.
+    #[inline]
+    pub fn at(&self, place: Vec2) -> f32 {
+        let place = place * (SIDE as f32 / Self::PERIOD);
+        let (x, y) = (floor(place.x), floor(place.y));
+        let (across, down) = (place.x - x as f32, place.y - y as f32);
+        let texel = |dx: usize, dy: usize| {
+            self.0
+                [(y as usize).wrapping_add(dy) % SIDE * SIDE + (x as usize).wrapping_add(dx) % SIDE]
+        };
+        texel(0, 0)
+            .lerp(texel(1, 0), across)
+            .lerp(texel(0, 1).lerp(texel(1, 1), across), down)
+    }
+}
+
+/// One octave over the unit square, which it crosses in `cells` steps and then repeats.
+fn gradient_noise(place: Vec2, cells: i32) -> f32 {
+    // Each octave is shifted, so that their lattices do not line up.
+    let place = place * cells as f32 + speckle(cells, 0, 0);
+    let (x, y) = (floor(place.x), floor(place.y));
+    let inside = place - Vec2::new(x as f32, y as f32);
+    let corner = |dx: i32, dy: i32| {
+        let draw = |axis| speckle((x + dx) % cells, (y + dy) % cells, cells + axis) - 0.5;
+        let gradient = Vec2::new(draw(0), draw(1)).normalize_or_zero();
+        gradient.dot(inside - Vec2::new(dx as f32, dy as f32))
+    };
+    let eased = inside * inside * (3.0 - 2.0 * inside);
+    corner(0, 0)
+        .lerp(corner(1, 0), eased.x)
+        .lerp(corner(0, 1).lerp(corner(1, 1), eased.x), eased.y)
+}

@@ -1,0 +1,169 @@
+//! The chunks round the camera, laid out for quick look-up.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use hexfall_hex::{
+    CHUNK_SIZE, CellIndex, ChunkCoordinates, HexCoordinates, OffsetCoordinates, ROW_SPACING,
+    VoxelCoordinates, WorldSize,
+};
+use hexfall_light::VoxelLight;
+use hexfall_world::ChunkView;
+use hexfall_worldgen::{Terrain, WaterBodyType};
+
+use super::material::{Material, Materials};
+use super::math::within;
+use super::scenery::Scenery;
+use super::space::Space;
+
+/// The chunks that are looked at on each side of the camera's.
+const WINDOW_RADIUS: i32 = 15;
+const WINDOW_SIDE: usize = 2 * WINDOW_RADIUS as usize + 1;
+
+/// The farthest that anything can be seen, in cells. The window reaches beyond it.
+pub const MAX_VIEW_DISTANCE: f32 = 400.0;
+
+/// One cell of a loaded chunk.
+#[derive(Clone, Copy)]
+pub(super) struct Column<'a> {
+    chunk: &'a ChunkView,
+    cell: CellIndex,
+}
+
+impl<'a> Column<'a> {
+    /// The layer above the highest voxel that is not air.
+    #[inline]
+    pub fn top(&self) -> i32 {
+        self.chunk.top(self.cell)
+    }
+
+    #[inline]
+    pub fn block(&self, y: i32) -> u16 {
+        self.chunk.block(self.cell, y)
+    }
+
+    #[inline]
+    pub fn light(&self, y: i32) -> VoxelLight {
+        self.chunk.light(self.cell, y)
+    }
+
+    /// One field of the generated terrain.
+    #[inline]
+    pub fn terrain<T: Copy + 'a>(&self, field: impl FnOnce(&'a Terrain) -> &'a Vec<T>) -> T {
+        field(self.chunk.terrain())[self.cell.get()]
+    }
+
+    #[inline]
+    pub fn elevation(&self) -> i32 {
+        self.terrain(|terrain| &terrain.elevation).into()
+    }
+
+    #[inline]
+    pub fn water_level(&self) -> i32 {
+        self.terrain(|terrain| &terrain.water_level).into()
+    }
+
+    fn is_open_sea(&self) -> bool {
+        self.terrain(|terrain| &terrain.water_body_type) == WaterBodyType::Sea.to_code()
+            && self.top() == self.water_level()
+    }
+}
+
+pub(super) struct Land<'a> {
+    pub space: Space,
+    pub materials: Materials,
+    size: WorldSize,
+    /// The window's north-west chunk.
+    corner: ChunkCoordinates,
+    window: Vec<Option<&'a ChunkView>>,
+}
+
+impl<'a> Land<'a> {
+    pub fn new(scenery: &Scenery<'a>, space: Space) -> Self {
+        let middle = ChunkCoordinates::from_hex(space.origin.to_hex(), 0);
+        let mut land = Self {
+            space,
+            materials: Materials::new(scenery.catalog),
+            size: scenery.size,
+            corner: middle.shifted(-WINDOW_RADIUS, -WINDOW_RADIUS),
+            window: vec![None; WINDOW_SIDE * WINDOW_SIDE],
+        };
+        for &chunk in &scenery.chunks {
+            if let Some(slot) = land.slot(chunk.coordinates()) {
+                land.window[slot] = Some(chunk);
+            }
+        }
+        land
+    }
+
+    /// The column at a cell, if it is loaded. A sea that meets the world's edge goes on for ever.
+    #[inline]
+    pub fn column(&self, hex: HexCoordinates) -> Option<Column<'a>> {
+        let offset = hex.to_offset();
+        self.stored(offset).or_else(|| self.beyond_the_edge(offset))
+    }
+
+    #[inline]
+    pub fn material(&self, voxel: VoxelCoordinates) -> &Material {
+        self.voxel(voxel).0
+    }
+
+    /// A voxel's material and light. Where nothing is loaded, there is open sky.
+    #[inline]
+    pub fn voxel(&self, voxel: VoxelCoordinates) -> (&Material, VoxelLight) {
+        self.column(voxel.to_hex())
+            .map_or((&Material::AIR, VoxelLight::SKY), |column| {
+                (
+                    self.materials.of(column.block(voxel.y)),
+                    column.light(voxel.y),
+                )
+            })
+    }
+
+    /// How far one can see from `eye`: as far as `wanted`, or up to the nearest missing chunk.
+    pub fn sight_range(&self, eye: Vec3, wanted: f32) -> f32 {
+        let middle = self.corner.shifted(WINDOW_RADIUS, WINDOW_RADIUS);
+        let span = Vec2::new(1.0, ROW_SPACING as f32) * CHUNK_SIZE as f32;
+        let distance_to = |chunk: ChunkCoordinates| {
+            let low = self
+                .space
+                .centre(chunk.hex_at(CellIndex::from_row_col(0, 0)))
+                - 0.5;
+            eye.xz().distance(eye.xz().clamp(low, low + span))
+        };
+        middle
+            .within(WINDOW_RADIUS as u16)
+            .filter(|&chunk| self.size.contains_chunk(chunk) && self.chunk(chunk).is_none())
+            .map(distance_to)
+            .fold(within(wanted, 0.0, MAX_VIEW_DISTANCE), f32::min)
+            .max(1.0)
+    }
+
+    #[inline]
+    fn slot(&self, chunk: ChunkCoordinates) -> Option<usize> {
+        let (x, z) = (
+            (chunk.x - self.corner.x) as usize,
+            (chunk.z - self.corner.z) as usize,
+        );
+        (x < WINDOW_SIDE && z < WINDOW_SIDE).then(|| z * WINDOW_SIDE + x)
+    }
+
+    #[inline]
+    fn chunk(&self, chunk: ChunkCoordinates) -> Option<&'a ChunkView> {
+        self.window[self.slot(chunk)?]
+    }
+
+    #[inline]
+    fn stored(&self, offset: OffsetCoordinates) -> Option<Column<'a>> {
+        let chunk = self.chunk(ChunkCoordinates::from_offset(offset, 0))?;
+        Some(Column {
+            chunk,
+            cell: offset.cell_index(),
+        })
+    }
+
+    fn beyond_the_edge(&self, offset: OffsetCoordinates) -> Option<Column<'a>> {
+        let row = offset.row.clamp(0, self.size.rows() - 1);
+        let col = offset.col.clamp(0, self.size.cols() - 1);
+        self.stored(OffsetCoordinates::new(row, col))
+            .filter(Column::is_open_sea)
+    }
+}

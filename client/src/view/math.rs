@@ -1,0 +1,87 @@
+//! Small functions that every pixel needs, cheaper than the system's.
+
+use std::sync::LazyLock;
+
+use glam::Vec3;
+
+/// Rounds down, without the library call that `f32::floor` makes on baseline x86-64.
+#[inline]
+pub(super) fn floor(value: f32) -> i32 {
+    let whole = value as i32;
+    whole.wrapping_sub(i32::from(value < whole as f32))
+}
+
+/// 0 at `from`, 1 at `to`, and straight between. `to` may be the smaller.
+#[inline]
+pub(super) fn ramp(from: f32, to: f32, value: f32) -> f32 {
+    ((value - from) / (to - from)).clamp(0.0, 1.0)
+}
+
+/// A [`ramp`] that eases in and out.
+#[inline]
+pub(super) fn ease(from: f32, to: f32, value: f32) -> f32 {
+    let t = ramp(from, to, value);
+    t * t * (3.0 - 2.0 * t)
+}
+
+/// Close to `exp(-amount)`, for amounts of 0 and more.
+#[inline]
+pub(super) fn decay(amount: f32) -> f32 {
+    let root = 1.0 / (1.0 + amount * (0.5 + amount * 0.16));
+    root * root
+}
+
+/// Zero in place of NaN, and otherwise the value clamped.
+pub(super) fn within(value: f32, least: f32, most: f32) -> f32 {
+    if value.is_nan() {
+        0.0
+    } else {
+        value.clamp(least, most)
+    }
+}
+
+/// How bright a linear colour looks.
+#[inline]
+pub(super) fn luminance(color: Vec3) -> f32 {
+    color.dot(Vec3::new(0.2126, 0.7152, 0.0722))
+}
+
+/// An sRGB colour as linear light.
+pub(super) fn to_linear(color: [u8; 3]) -> Vec3 {
+    static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
+        std::array::from_fn(|byte| match byte as f32 / 255.0 {
+            dark @ ..=0.04045 => dark / 12.92,
+            value => ((value + 0.055) / 1.055).powf(2.4),
+        })
+    });
+    Vec3::from(color.map(|byte| LINEAR[usize::from(byte)]))
+}
+
+/// Linear light from 0 to 1 as an sRGB byte.
+pub(super) fn to_srgb(light: f32) -> u8 {
+    let value = match light {
+        ..=0.003_130_8 => light * 12.92,
+        _ => 1.055 * light.powf(1.0 / 2.4) - 0.055,
+    };
+    (value * 255.0 + 0.5) as u8
+}
+
+/// Moves an sRGB colour a `share` of the way to another.
+#[inline]
+pub(super) fn blend(from: [u8; 3], to: [u8; 3], share: f32) -> [u8; 3] {
+    let mix = |from: u8, to: u8| {
+        (f32::from(from) + (f32::from(to) - f32::from(from)) * share + 0.5) as u8
+    };
+    [
+        mix(from[0], to[0]),
+        mix(from[1], to[1]),
+        mix(from[2], to[2]),
+    ]
+}
+
+/// An ordered dither: offsets from -0.5 to 0.5 that are spread evenly over every 4 x 4 pixels.
+#[inline]
+pub(crate) fn dither(x: usize, y: usize) -> f32 {
+    const BAYER: [[u8; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
+    (f32::from(BAYER[y % 4][x % 4]) - 7.5) / 16.0
+}

@@ -1,0 +1,68 @@
+//! Short blades on the grass near the eye. They are no blocks: they only dress the ground.
+
+use glam::Vec2;
+use hexfall_hex::VoxelCoordinates;
+
+use super::grain::speckle;
+use super::land::Land;
+use super::material::Look;
+use super::math::ramp;
+use super::prop::{Touch, tuft};
+use super::space::Ray;
+use super::walk::Walk;
+
+/// The half-width and the height of the largest tuft.
+const TUFT: Vec2 = Vec2::new(0.1, 0.19);
+
+/// Blades shrink away up to the distance where a pixel is this wide.
+const WIDEST_PIXEL: f32 = 0.03;
+const FARTHEST: f32 = 20.0;
+
+/// Tufts in a cell with the least and with the most vegetation.
+const FEWEST_TUFTS: f32 = 1.0;
+const MOST_TUFTS: f32 = 5.0;
+
+/// The first blade along a ray from the eye, before `length`.
+pub(super) fn first_blade(
+    land: &Land,
+    ray: &Ray,
+    length: f32,
+    pixel_angle: f32,
+) -> Option<(Touch, VoxelCoordinates)> {
+    let range = (WIDEST_PIXEL / pixel_angle).min(FARTHEST);
+    let end = length.min(range);
+    let mut walk = Walk::new(&land.space, ray, 0.0);
+    let mut enter = 0.0;
+    while enter < end {
+        let exit = walk.exit().min(end);
+        let column = land.column(walk.hex)?;
+        let voxel = VoxelCoordinates::from_hex(walk.hex, column.elevation());
+        let lowest = ray.at(enter).y.min(ray.at(exit).y);
+        if lowest < land.space.height(voxel.y) + TUFT.y {
+            let ground = land.materials.of(column.block(voxel.y - 1));
+            if ground.look == Look::Grass
+                && land.materials.of(column.block(voxel.y)).look == Look::Air
+            {
+                let root = land.space.floor_of(voxel);
+                let local = Ray {
+                    origin: ray.origin - root,
+                    ..*ray
+                };
+                let lushness =
+                    f32::from(column.terrain(|terrain| &terrain.vegetation_density)) / 255.0;
+                let count = FEWEST_TUFTS
+                    + (MOST_TUFTS - FEWEST_TUFTS) * lushness * 2.0 * speckle(voxel.x, voxel.z, -1);
+                let growth = ramp(range, range * 0.6, root.distance(ray.origin));
+                let color = land.materials.grass(ground, &column);
+                let tuft = |index| tuft(&local, voxel, index, TUFT * Vec2::new(1.0, growth), color);
+                let blade = (0..count as i32).map(tuft).fold(None, Touch::nearer);
+                if let Some(blade) = blade.filter(|blade| blade.distance < length) {
+                    return Some((blade, voxel));
+                }
+            }
+        }
+        enter = walk.exit();
+        walk.step();
+    }
+    None
+}

@@ -1,0 +1,40 @@
+//! What there is to see.
+
+use hexfall_hex::{VoxelCoordinates, WorldSize};
+use hexfall_world::{Catalog, ChunkView};
+
+use super::figure::Avatar;
+
+const DEFAULT_VIEW_DISTANCE: f32 = 128.0;
+
+/// The loaded part of one world, and who is in it. It only borrows, so make one for each frame.
+#[non_exhaustive]
+pub struct Scenery<'a> {
+    pub(super) catalog: &'a Catalog,
+    pub(super) size: WorldSize,
+    pub(super) chunks: Vec<&'a ChunkView>,
+    /// Where the fog is complete, in cells. It also closes in before any chunk that is missing.
+    pub view_distance: f32,
+    /// The other players.
+    pub avatars: &'a [Avatar],
+    /// A voxel to outline.
+    pub highlight: Option<VoxelCoordinates>,
+}
+
+impl<'a> Scenery<'a> {
+    /// The given chunks of a world of `size`, in any order, with nobody in them.
+    pub fn new(
+        catalog: &'a Catalog,
+        size: WorldSize,
+        chunks: impl IntoIterator<Item = &'a ChunkView>,
+    ) -> Self {
+        Self {
+            catalog,
+            size,
+            chunks: chunks.into_iter().collect(),
+            view_distance: DEFAULT_VIEW_DISTANCE,
+            avatars: &[],
+            highlight: None,
+        }
+    }
+}

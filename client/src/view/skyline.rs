@@ -1,0 +1,157 @@
+//! The height of the land by bearing and distance from the eye, so that rays can skip empty air.
+//!
+//! The columns along each of a few hundred spokes are walked once a frame. Spokes are less than a
+//! cell apart even where the fog ends, so every column between two of them is crossed by one.
+
+use std::sync::OnceLock;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::land::Land;
+use super::space::{Ray, VOXEL_RISE, level};
+use super::walk::Walk;
+
+/// The widest gap between two spokes. A cell is 1 across at its narrowest.
+const WIDEST_GAP: f32 = 0.9;
+
+/// No part of a cell is farther than this from its centre, with a margin for rounding.
+const CELL_RADIUS: f32 = VOXEL_RISE + 0.01;
+
+/// Rings are 1 wide, and are tested this many at a time before one by one.
+const RINGS_PER_BAND: usize = 8;
+
+/// The highest column in each ring round the eye, between two spokes.
+pub(super) struct Wedge {
+    rings: Vec<f32>,
+    bands: Vec<f32>,
+}
+
+pub(super) struct Skyline<'a> {
+    land: &'a Land<'a>,
+    eye: Vec3,
+    ring_count: usize,
+    /// Each is made when a ray first needs it.
+    spokes: Vec<OnceLock<Vec<f32>>>,
+    wedges: Vec<OnceLock<Wedge>>,
+}
+
+impl<'a> Skyline<'a> {
+    pub fn new(land: &'a Land<'a>, eye: Vec3, range: f32) -> Self {
+        let ring_count = (range as usize + 1).next_multiple_of(RINGS_PER_BAND);
+        let count = (PERIMETER * (range + 2.0 * CELL_RADIUS) / WIDEST_GAP) as usize + 1;
+        Self {
+            land,
+            eye,
+            ring_count,
+            spokes: (0..count).map(|_| OnceLock::new()).collect(),
+            wedges: (0..count).map(|_| OnceLock::new()).collect(),
+        }
+    }
+
+    /// The wedge that holds every ray which leaves the eye on this bearing.
+    #[inline]
+    pub fn wedge(&self, direction: Vec3) -> &Wedge {
+        let count = self.wedges.len();
+        let index = ((to_turn(direction.xz()) * count as f32) as usize).min(count - 1);
+        self.wedges[index].get_or_init(|| {
+            let (left, right) = (self.spoke(index), self.spoke((index + 1) % count));
+            let rings: Vec<f32> = left.iter().zip(right).map(|(a, &b)| a.max(b)).collect();
+            let highest = |band: &[f32]| band.iter().copied().fold(f32::MIN, f32::max);
+            Wedge {
+                bands: rings.chunks(RINGS_PER_BAND).map(highest).collect(),
+                rings,
+            }
+        })
+    }
+
+    fn spoke(&self, index: usize) -> &[f32] {
+        self.spokes[index].get_or_init(|| {
+            let bearing = from_turn(index as f32 / self.spokes.len() as f32);
+            let ray = Ray {
+                origin: self.eye,
+                direction: level(bearing.normalize()),
+            };
+            let space = &self.land.space;
+            let mut rings = vec![f32::MIN; self.ring_count];
+            let mut walk = Walk::new(space, &ray, 0.0);
+            loop {
+                let distance = space.centre(walk.hex).distance(self.eye.xz());
+                if distance > self.ring_count as f32 + 2.0 {
+                    return rings;
+                }
+                if let Some(column) = self.land.column(walk.hex) {
+                    let height = space.height(column.top());
+                    let (first, last) = (
+                        (distance - CELL_RADIUS) as u32,
+                        (distance + CELL_RADIUS) as u32,
+                    );
+                    for ring in rings
+                        .iter_mut()
+                        .take(last as usize + 1)
+                        .skip(first as usize)
+                    {
+                        *ring = ring.max(height);
+                    }
+                }
+                walk.step();
+            }
+        })
+    }
+}
+
+impl Wedge {
+    /// For a ray that heads away from the eye and starts `out` from it on the level: a function
+    /// from a distance along the ray to the next at which it may touch a column.
+    #[inline]
+    pub fn clearance(&self, ray: &Ray, out: f32) -> impl Fn(f32) -> Option<f32> {
+        let run = ray.run();
+        let slope = ray.direction.y / run;
+        let at_eye = ray.origin.y - slope * out;
+        move |distance| {
+            let ring = self.next_contact((out + distance * run) as u32 as usize, at_eye, slope)?;
+            Some(((ring as f32 - out) / run).max(distance))
+        }
+    }
+
+    /// The first ring from `first` on whose height is above some part of a line.
+    #[inline]
+    fn next_contact(&self, first: usize, at_eye: f32, slope: f32) -> Option<usize> {
+        let dips_below = |height: f32, start: usize, width: usize| {
+            at_eye + slope * start as i32 as f32 + slope.min(0.0) * (width as f32) < height
+        };
+        for band in first / RINGS_PER_BAND..self.bands.len() {
+            let start = band * RINGS_PER_BAND;
+            if dips_below(self.bands[band], start, RINGS_PER_BAND) {
+                for ring in start.max(first)..start + RINGS_PER_BAND {
+                    if dips_below(self.rings[ring], ring, 1) {
+                        return Some(ring);
+                    }
+                }
+            }
+        }
+        None
+    }
+}
+
+/// Bearings are measured round a square of this perimeter, which needs no trigonometry.
+const PERIMETER: f32 = 8.0;
+
+/// A bearing as a share of the way round the square, from its north-east corner.
+#[inline]
+fn to_turn(bearing: Vec2) -> f32 {
+    let along = if bearing.x.abs() > bearing.y.abs() {
+        (if bearing.x > 0.0 { 1.0 } else { 5.0 }) + bearing.y / bearing.x
+    } else {
+        (if bearing.y > 0.0 { 3.0 } else { 7.0 }) - bearing.x / bearing.y
+    };
+    along / PERIMETER
+}
+
+fn from_turn(turn: f32) -> Vec2 {
+    match turn * PERIMETER {
+        along @ ..2.0 => Vec2::new(1.0, along - 1.0),
+        along @ ..4.0 => Vec2::new(3.0 - along, 1.0),
+        along @ ..6.0 => Vec2::new(-1.0, 5.0 - along),
+        along => Vec2::new(along - 7.0, -1.0),
+    }
+}

@@ -1,0 +1,283 @@
+//! Water: its ripples, what it mirrors, and what shows through it.
+
+use glam::{FloatExt, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, vec3};
+use hexfall_hex::VoxelCoordinates;
+
+use super::environment::Environment;
+use super::grain::Billows;
+use super::land::{Column, Land};
+use super::lighting::{Exposure, illumination};
+use super::material::Look;
+use super::math::{decay, ease, ramp};
+use super::painter::{Hit, Painter, Sample, Sight};
+use super::space::{Ray, Space, VOXEL_RISE, level};
+use super::surface::Surface;
+use super::trace::{Crossing, Face};
+
+/// How far the surface lies under the top of its voxel, which gives every shore a lip.
+const FREEBOARD: f32 = 0.16;
+
+const REFRACTIVE_INDEX: f32 = 1.33;
+
+/// How far one sees into water from above it, and from within.
+const DEPTH_SEEN: f32 = 7.0;
+const DIVING_RANGE: f32 = 24.0;
+
+/// Noise periods in a cell, for the long swell and for the chop on it.
+const SWELL: f32 = 0.25;
+const CHOP: f32 = 1.0;
+
+pub(super) struct Ripples {
+    billows: &'static Billows,
+    /// Where the rays' origin lies in the pattern, which keeps it still as the viewer moves.
+    anchor: Vec2,
+    drift: f32,
+    steepness: f32,
+}
+
+impl Ripples {
+    pub fn new(environment: &Environment, space: &Space) -> Self {
+        let origin = space.origin.to_hex().to_unit_position();
+        let wrap = |value: f64| value.rem_euclid((Billows::PERIOD / SWELL).into()) as f32;
+        Self {
+            billows: Billows::shared(),
+            anchor: Vec2::new(wrap(origin.x), wrap(origin.z)),
+            drift: environment.drift(0.09, Billows::PERIOD),
+            steepness: 0.12.lerp(0.2, environment.wetness()),
+        }
+    }
+
+    /// The surface's tilt, eastward and southward. Each part is seldom beyond 0.5.
+    #[inline]
+    fn tilt(&self, surface: &Surface) -> Vec2 {
+        let place = surface.point.xz() + self.anchor;
+        let waves = |place: Vec2| {
+            Vec2::new(
+                self.billows.at(place + self.drift),
+                self.billows.at(place.yx() - self.drift + 3.0),
+            )
+        };
+        let swell = waves(place * SWELL) * (0.3 + 0.5 * surface.clarity(0.6));
+        match surface.clarity(0.15) {
+            0.0 => swell,
+            clarity => swell + waves(place.perp() * CHOP) * (0.7 * clarity),
+        }
+    }
+}
+
+impl Crossing<'_> {
+    /// Whether the voxel holds water, alone or round a plant that grows in it.
+    #[inline]
+    pub fn is_wet(&self) -> bool {
+        is_wet(self.material.look, &self.column, self.voxel.y)
+    }
+}
+
+#[inline]
+fn is_wet(look: Look, column: &Column, y: i32) -> bool {
+    look == Look::Water || look.is_prop() && (column.elevation()..column.water_level()).contains(&y)
+}
+
+impl Land<'_> {
+    /// The height of the water in a voxel, if it holds any.
+    #[inline]
+    fn waterline(&self, voxel: VoxelCoordinates) -> Option<f32> {
+        let column = self.column(voxel.to_hex())?;
+        let holds_water = |y| is_wet(self.materials.of(column.block(y)).look, &column, y);
+        let freeboard = || {
+            if holds_water(voxel.y + 1) {
+                0.0
+            } else {
+                FREEBOARD
+            }
+        };
+        holds_water(voxel.y).then(|| self.space.height(voxel.y) + VOXEL_RISE - freeboard())
+    }
+
+    pub fn is_under_water(&self, point: Vec3) -> bool {
+        self.waterline(self.space.voxel_at(point))
+            .is_some_and(|waterline| point.y < waterline)
+    }
+}
+
+impl<'a> Painter<'a> {
+    /// Where a ray from the air meets the water in a voxel.
+    #[inline]
+    pub fn water_surface(&self, ray: &Ray, mut at: Crossing<'a>, blur: f32) -> Option<Surface<'a>> {
+        let waterline = self.land.waterline(at.voxel)?;
+        if ray.at(at.enter).y > waterline {
+            let distance = (waterline - ray.origin.y) / ray.direction.y;
+            if ray.direction.y >= 0.0 || distance > at.exit {
+                return None;
+            }
+            (at.enter, at.face) = (distance, Face::Top);
+        }
+        (at.face != Face::Inside).then(|| Surface::new(&self.land.space, ray, at, blur))
+    }
+
+    pub fn shade_water(&self, ray: &Ray, surface: &Surface) -> (Vec3, Exposure) {
+        let exposure = surface.exposure(self.land);
+        let light = illumination(&self.sky.daylight, exposure, Vec3::Y, || 0.8);
+        let tilt = self.ripples.tilt(surface);
+        let flat = surface.at.face.normal();
+        let normal = (flat + level(tilt) * self.ripples.steepness).normalize();
+
+        let direction = ray
+            .direction
+            .refract(normal, 1.0 / REFRACTIVE_INDEX)
+            .normalize_or(-flat);
+        let refracted = Ray {
+            origin: surface.point - flat * 0.005,
+            direction,
+        };
+        let (hit, depth) = self.dive(&refracted, DEPTH_SEEN, surface.blur);
+        let bed = hit.map_or(Vec3::ZERO, |hit| self.shade_bed(&hit, light));
+        let below = self.through_water(
+            bed * ease(DEPTH_SEEN, DEPTH_SEEN * 0.5, depth),
+            light,
+            depth,
+        );
+        if surface.at.face != Face::Top {
+            // A fall: streaks of foam that run down it.
+            let place = Vec2::new(
+                (surface.point.x + surface.point.z) * 3.0,
+                surface.point.y * 0.4 + self.ripples.drift * 8.0,
+            );
+            return (
+                below.lerp(
+                    light * 0.7,
+                    0.2 + 0.5 * ramp(-0.1, 0.35, self.ripples.billows.at(place)),
+                ),
+                exposure,
+            );
+        }
+        let glancing = 1.0 + ray.direction.dot(normal).min(0.0);
+        let color = below.lerp(
+            self.mirrored(ray, surface, normal, exposure),
+            0.04 + 0.8 * glancing.powi(5),
+        );
+        (
+            color.lerp(light * 0.75, self.foam(surface, tilt.x)),
+            exposure,
+        )
+    }
+
+    /// What the surface reflects.
+    fn mirrored(&self, ray: &Ray, surface: &Surface, normal: Vec3, exposure: Exposure) -> Vec3 {
+        let direction = ray.direction.reflect(normal);
+        let direction = direction.with_y(direction.y.abs().max(0.005));
+        // The skyline serves only rays that keep their bearing, so ripples tip this one up and down.
+        let onward =
+            level(ray.direction.xz() / ray.run() * direction.xz().length()).with_y(direction.y);
+        let onward = Ray {
+            origin: surface.point + Vec3::Y * 0.005,
+            direction: onward,
+        };
+        let out = surface.at.enter * ray.run();
+        match self.first_hit(&onward, self.length_in_range(&onward, out), out) {
+            (None, _) => self.sky.color(direction) * exposure.skylight(),
+            (Some(hit), _) => {
+                let (color, exposure) = self.shade(&hit, false);
+                self.through_air(color, exposure, &onward, hit.distance(), out)
+            }
+        }
+    }
+
+    /// How white the surface is, where it laps at land.
+    fn foam(&self, surface: &Surface, wave: f32) -> f32 {
+        let shore = |(side, weight)| {
+            weight
+                * f32::from(
+                    self.land
+                        .material(surface.at.voxel.neighbor(side))
+                        .is_opaque,
+                )
+        };
+        let nearness: f32 = surface.nearest_neighbors().map(shore).iter().sum();
+        0.55 * ease(0.3, 0.5, nearness + wave * 0.35 * nearness)
+    }
+
+    /// Follows a ray through water. Gives what it hits there, and how far it went.
+    fn dive(&self, ray: &Ray, length: f32, blur: f32) -> (Option<Hit<'a>>, f32) {
+        const CRACK: f32 = 0.01;
+        let mut swum = 0.0;
+        let hit = self.land.trace(ray, length, |at| {
+            if at.enter > swum + CRACK {
+                return Some(None);
+            }
+            swum = at.exit;
+            match at.material.look {
+                Look::Water | Look::Glass => None,
+                _ => self
+                    .meet(ray, at, blur + at.enter * self.lens.pixel_angle())
+                    .map(Some),
+            }
+        });
+        let hit = hit.flatten();
+        let distance = hit.as_ref().map_or(swum, Hit::distance);
+        (hit, distance)
+    }
+
+    /// The colour of the bed, under the `light` of the surface above it.
+    fn shade_bed(&self, hit: &Hit, light: Vec3) -> Vec3 {
+        // Stored sunlight ends a few voxels down, in steps. Absorption does the same more smoothly.
+        match hit {
+            Hit::Prop(touch, _) => touch.albedo * light + touch.emission,
+            Hit::Block(surface) | Hit::Water(surface) => {
+                let (_, stored) = self.land.voxel(surface.at.face.front(surface.at.voxel));
+                let lamps = Exposure::from(stored).lamplight(&self.sky.daylight);
+                let form = 0.62 + 0.18 * surface.at.face.normal().y;
+                self.surface_color(surface, light * form + lamps)
+            }
+        }
+    }
+
+    /// A colour seen through `depth` of water, which takes red first and adds its own blue.
+    fn through_water(&self, color: Vec3, light: Vec3, depth: f32) -> Vec3 {
+        let water = self.land.materials.water;
+        // Shallows are greener than the water's own colour, as they are over real sand.
+        let clearness = (water / water.max_element().max(1e-3))
+            .max(vec3(0.0, water.y * 5.0, 0.0))
+            .min(Vec3::ONE);
+        let absorbed = (0.3 + (1.0 - clearness) * 0.85) * (depth + 0.3);
+        let passed = vec3(decay(absorbed.x), decay(absorbed.y), decay(absorbed.z));
+        color * passed + water * light * 0.42 * (1.0 - passed)
+    }
+
+    /// Follows a ray from an eye that is under water.
+    pub fn sample_under_water(&self, ray: &Ray, figure: Option<Hit<'a>>) -> Sample {
+        /// Water looks this much clearer from within, or a swimmer would see nothing.
+        const CLARITY: f32 = 3.5;
+        let (hit, swum) = self.dive(ray, DIVING_RANGE, 0.0);
+        let hit = figure.filter(|figure| figure.distance() < swum).or(hit);
+        let distance = hit.as_ref().map_or(swum, Hit::distance);
+        let mut exposure = Exposure::from(self.land.voxel(self.land.space.origin).1);
+        exposure.sun = exposure.sun.sqrt();
+        let light = illumination(&self.sky.daylight, exposure, Vec3::Y, || 0.8);
+        let beyond = match hit {
+            Some(hit) => self.shade_bed(&hit, light),
+            None => {
+                let onward = Ray {
+                    origin: ray.at(swum + 0.01),
+                    ..*ray
+                };
+                let out = swum * ray.run();
+                let (hit, _) = self.first_hit(&onward, self.length_in_range(&onward, out), out);
+                hit.map_or_else(
+                    || self.sky.color(ray.direction),
+                    |hit| self.shade(&hit, false).0,
+                )
+            }
+        };
+        let color = self.through_water(
+            beyond * ease(DIVING_RANGE, DIVING_RANGE * 0.5, distance),
+            light,
+            distance / CLARITY,
+        );
+        Sample {
+            color,
+            distance,
+            sight: Sight::Wall,
+        }
+    }
+}
