@@ -1,5 +1,9 @@
 //! Walk a Hexfall world in a terminal, and the tools to make one.
 
+/// The module's tables and reducers, as `scripts/bindings` generates them.
+#[rustfmt::skip]
+#[allow(missing_docs, clippy::all, clippy::pedantic, clippy::restriction)]
+pub mod bindings;
 pub mod cli;
 pub mod net;
 pub mod rain;

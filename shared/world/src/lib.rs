@@ -9,6 +9,7 @@ mod memory;
 mod reach;
 mod relief;
 mod resource;
+pub mod sample_game;
 mod shape;
 mod store;
 mod voxel_box;
