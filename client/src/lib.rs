@@ -6,6 +6,7 @@
 pub mod bindings;
 pub mod cli;
 pub mod net;
+pub mod planning;
 pub mod rain;
 pub mod text;
 pub mod view;

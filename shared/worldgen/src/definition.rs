@@ -40,6 +40,7 @@ mod table;
 mod update;
 mod value;
 mod water;
+mod zones;
 
 use serde::Serialize;
 
@@ -61,6 +62,7 @@ pub use shape::{Shape, ShapeVoxel};
 pub use spawn::BiomeSpawn;
 pub use strata::{Ground, Stratum};
 pub use water::{Lakes, Rivers};
+pub use zones::{ForbiddenZone, Zones};
 
 use document::Node;
 use names::Names;
@@ -83,6 +85,7 @@ struct Parts {
     rules: Rules,
     land: Land,
     biome_map: BiomeMap,
+    zones: Zones,
     biomes: Vec<Biome>,
     resources: Vec<Resource>,
     blocks: Vec<Block>,
@@ -149,6 +152,11 @@ impl Definition {
         &self.parts.biome_map
     }
 
+    /// Where players start, and where they may not build or dig.
+    pub fn zones(&self) -> &Zones {
+        &self.parts.zones
+    }
+
     /// The biomes in order of id. There is at least one.
     pub fn biomes(&self) -> &[Biome] {
         &self.parts.biomes
@@ -202,6 +210,7 @@ impl Parts {
             rules: table.table("rules", Rules::read)?,
             land: table.table("land", |land| Land::read(land, images))?,
             biome_map: table.table("biome_map", |map| BiomeMap::read(map, &biomes, images))?,
+            zones: table.table("zones", Zones::read)?,
             resources: Resource::read_all(table, &biome_names, &block_names)?,
             biomes,
             blocks,

@@ -1,13 +1,31 @@
 //! Deterministic hex worlds with biomes, lakes, rivers and resources, from a TOML definition.
 
 mod cell;
+pub mod check;
 pub mod definition;
+mod detail;
+mod generator;
+mod hash;
+mod lattice;
+mod math;
 pub mod noise;
+mod parallel;
+mod plan;
+mod recipe;
 pub mod resources;
 pub mod seed;
+mod strip;
 mod terrain;
+mod tile;
+mod warp;
 
 pub use cell::{Cell, NO_FLOW, NO_WATER, WaterBodyType, ZoningType};
 pub use definition::{Definition, DefinitionError};
+pub use generator::{Chunk, GENERATOR_VERSION, GenerateError, Generator};
+pub use hash::ChunkHasher;
+pub use plan::{Plan, PlanError, Planner, Progress};
+pub use recipe::Recipe;
 pub use resources::{PlacedResource, Placer};
+pub use strip::Strip;
 pub use terrain::Terrain;
+pub use tile::{PlanTile, TileError, TileSource};

@@ -52,7 +52,8 @@ pub struct Biome {
     pub properties: Properties,
 }
 
-/// The conditions that suit a biome.
+/// The conditions that suit a biome. The first three are shares of the land, so a `temperature` of
+/// `[0, 0.1]` is its coldest tenth.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Climate {
@@ -60,6 +61,8 @@ pub struct Climate {
     pub temperature: Interval<f64>,
     /// From 0 (dry) to 1 (wet).
     pub moisture: Interval<f64>,
+    /// From 0 (plains) to 1 (the crests of ranges).
+    pub ruggedness: Interval<f64>,
     /// In cells.
     pub distance_to_sea: Interval<f64>,
 }
@@ -151,6 +154,7 @@ impl Climate {
         Ok(Self {
             temperature: table.interval("temperature", [0.0, 1.0], 0.0..=1.0)?,
             moisture: table.interval("moisture", [0.0, 1.0], 0.0..=1.0)?,
+            ruggedness: table.interval("ruggedness", [0.0, 1.0], 0.0..=1.0)?,
             distance_to_sea: table.interval("distance_to_sea", [0.0, FARTHEST], 0.0..=FARTHEST)?,
         })
     }

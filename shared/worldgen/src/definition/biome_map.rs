@@ -10,6 +10,8 @@ use super::{Biome, BiomePainting, ImageLoader, NoiseSpecs, Result, Table};
 pub struct BiomeMap {
     /// Cells to one pixel of a generated map.
     pub step: u32,
+    /// How much of the temperature comes from lying far south, and not from noise, 0 to 1.
+    pub latitude: f64,
     /// The painted map. With none, each pixel takes the biome whose climate suits it.
     #[serde(flatten)]
     pub painted: Option<BiomePainting>,
@@ -17,15 +19,19 @@ pub struct BiomeMap {
     pub temperature: NoiseSpecs,
     /// The field that a biome's `climate.moisture` refers to.
     pub moisture: NoiseSpecs,
+    /// The field that a biome's `climate.ruggedness` refers to. It is folded into ranges.
+    pub ruggedness: NoiseSpecs,
 }
 
 impl BiomeMap {
     pub(super) fn read(table: &mut Table, biomes: &[Biome], images: ImageLoader) -> Result<Self> {
         Ok(Self {
             step: table.number("step", 5, 1..=64)?,
+            latitude: table.number("latitude", 0.0, 0.0..=1.0)?,
             painted: BiomePainting::read(table, biomes, images)?,
             temperature: NoiseSpecs::read(table, "temperature", NoiseSpecs::new(260.0, 3))?,
             moisture: NoiseSpecs::read(table, "moisture", NoiseSpecs::new(200.0, 3))?,
+            ruggedness: NoiseSpecs::read(table, "ruggedness", NoiseSpecs::new(240.0, 2))?,
         })
     }
 }

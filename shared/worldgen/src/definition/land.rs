@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::limits::{MAX_ELEVATION, MIN_ELEVATION};
-use super::{ImageLoader, LandMask, NoiseSpecs, Result, Table};
+use super::limits::{ELEVATION_SPAN, MAX_ELEVATION, MIN_ELEVATION};
+use super::{Curve, ImageLoader, LandMask, NoiseSpecs, Result, Table};
 
 /// Land is where noise, less `edge_falloff * (distance / radius)^2`, is above the threshold.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -21,6 +21,16 @@ pub struct Land {
     pub land_threshold: f64,
     /// How strongly land gives way to sea toward the outline.
     pub edge_falloff: f64,
+    /// The share of the radius, at its outer end, across which land is pressed into the sea.
+    pub sea_margin: f64,
+    /// The strength of the coarser noise that gives a large world its gulfs and capes, 0 to 1.
+    pub outline: f64,
+    /// An enclosed sea of fewer cells than this becomes land.
+    pub min_sea_area: u32,
+    /// How deeply rain wears gullies and valleys into the ground, 0 to 1.
+    pub weathering: f64,
+    /// The sea's depth by distance from the shore, in cells.
+    pub sea_floor_curve: Curve,
     /// The picture of a painted shape, and `None` for any other.
     pub mask: Option<LandMask>,
     /// The noise that makes the coast.
@@ -58,6 +68,8 @@ impl Land {
             }
             _ => {}
         }
+        let shelf = [[0.0, 1.0], [14.0, 3.0], [40.0, 10.0], [90.0, 24.0]];
+        let depths = 1.0..=ELEVATION_SPAN.into();
         Ok(Self {
             sea_level: table.number("sea_level", 0, MIN_ELEVATION + 1..=MAX_ELEVATION - 1)?,
             shape,
@@ -65,6 +77,11 @@ impl Land {
             bounds: read_bounds(table)?,
             land_threshold: table.number("land_threshold", 0.25, 0.0..=1.0)?,
             edge_falloff: table.number("edge_falloff", 0.5, 0.0..=10.0)?,
+            sea_margin: table.number("sea_margin", 0.0, 0.0..=1.0)?,
+            outline: table.number("outline", 0.0, 0.0..=1.0)?,
+            min_sea_area: table.number("min_sea_area", 2000, 0..=100_000_000)?,
+            weathering: table.number("weathering", 0.0, 0.0..=1.0)?,
+            sea_floor_curve: Curve::read(table, "sea_floor_curve", &shelf, depths)?,
             mask,
             noise: NoiseSpecs::read(table, "noise", NoiseSpecs::new(160.0, 5))?,
         })

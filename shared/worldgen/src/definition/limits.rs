@@ -12,6 +12,8 @@ pub const BIOMES: usize = 128;
 pub const LAYERS: usize = 8;
 /// Strata in one biome.
 pub const STRATA: usize = 32;
+/// Forbidden circles.
+pub const FORBIDDEN_ZONES: usize = 64;
 /// Points in one curve.
 pub const CURVE_POINTS: usize = 32;
 /// Resources and structures.

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::limits::ELEVATION_SPAN;
 use super::{Curve, NoiseSpecs, Result, Table};
 
 /// How lakes form in a biome.
@@ -26,7 +27,7 @@ pub struct Lakes {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Rivers {
-    /// Cells from bank to bank.
+    /// Cells from bank to bank, once a river is full grown.
     pub width: f64,
     /// Depth from the middle (0) to the bank (1).
     pub depth_curve: Curve,
@@ -38,6 +39,8 @@ pub struct Rivers {
     pub pathfinding_costs: Curve,
     /// How readily springs rise on high ground, 0 to 1.
     pub springs: f64,
+    /// No spring rises below this height above the sea.
+    pub spring_elevation: i16,
 }
 
 impl Lakes {
@@ -64,6 +67,7 @@ impl Rivers {
             min_lake_circumference: table.number("min_lake_circumference", 40, 0..=100_000)?,
             pathfinding_costs: Curve::read(table, "pathfinding_costs", &costs, 1.0..=1000.0)?,
             springs: table.number("springs", 0.5, 0.0..=1.0)?,
+            spring_elevation: table.number("spring_elevation", 4, 0..=ELEVATION_SPAN)?,
         })
     }
 }

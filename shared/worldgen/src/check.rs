@@ -1,0 +1,102 @@
+//! Proves a world sound, by looking at every cell of it.
+//!
+//! ```
+//! use std::sync::Arc;
+//! use hexfall_worldgen::check::Checker;
+//! use hexfall_worldgen::{Definition, Plan, Recipe};
+//!
+//! let recipe = Recipe::new(Arc::new(Definition::preset("default")?), 42, "4x4".parse()?);
+//! let plan = Plan::new(Arc::new(recipe))?;
+//! let mut checker = Checker::new(&plan);
+//! plan.strips().for_each(|strip| checker.add(&strip));
+//!
+//! assert!(checker.finish().is_sound());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod borders;
+mod cells;
+mod drainage;
+mod report;
+mod statistics;
+#[cfg(test)]
+mod tests;
+
+pub use report::{Finding, Report, Rule};
+pub use statistics::Statistics;
+
+use crate::generator::Chunk;
+use crate::hash::ChunkHasher;
+use crate::parallel::map_in_parallel;
+use crate::plan::Plan;
+use crate::resources;
+use crate::strip::Strip;
+use drainage::{InlandWater, Waterways};
+use report::Faults;
+
+/// Tests every [`Rule`] on the strips of one world.
+pub struct Checker<'a> {
+    plan: &'a Plan,
+    faults: Faults,
+    waterways: Waterways,
+    statistics: Statistics,
+    hasher: ChunkHasher,
+}
+
+impl<'a> Checker<'a> {
+    /// A checker for the world that `plan` makes.
+    pub fn new(plan: &'a Plan) -> Self {
+        Self {
+            plan,
+            faults: Faults::default(),
+            waterways: Waterways::new(plan.recipe().size()),
+            statistics: Statistics::new(plan),
+            hasher: ChunkHasher::new(),
+        }
+    }
+
+    /// Checks the next row of chunks. Give it each of [`Plan::strips`] in turn.
+    pub fn add(&mut self, strip: &Strip) {
+        let results = map_in_parallel(strip.chunks(), |chunk| {
+            (
+                check_chunk(self.plan, strip, chunk),
+                InlandWater::of(strip, chunk),
+            )
+        });
+        for (chunk, (faults, water)) in strip.chunks().iter().zip(results) {
+            self.faults.merge(faults);
+            self.waterways.push(water);
+            self.statistics.add(chunk);
+            self.hasher.add(chunk);
+        }
+    }
+
+    /// Follows the rivers, which needs the whole world, and reports.
+    pub fn finish(mut self) -> Report {
+        self.waterways.check(self.plan, &mut self.faults);
+        Report {
+            findings: self.faults.into_findings(),
+            statistics: self.statistics,
+            hash: self.hasher.finish(),
+        }
+    }
+}
+
+fn check_chunk(plan: &Plan, strip: &Strip, chunk: &Chunk) -> Faults {
+    let mut faults = Faults::default();
+    cells::check(plan, strip, chunk, &mut faults);
+    borders::check(plan, strip, chunk, &mut faults);
+    let lookup = |at| {
+        strip
+            .chunk(at)
+            .map(|chunk| (&*chunk.terrain, &chunk.resources[..]))
+    };
+    for fault in resources::check(plan.recipe().definition(), chunk.coordinates, lookup) {
+        faults.add(
+            Rule::Resources,
+            fault.resource.origin,
+            format_args!("{}", fault.rule),
+        );
+    }
+    faults
+}

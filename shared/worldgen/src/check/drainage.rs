@@ -1,0 +1,148 @@
+//! Follows the water up from the root, to find any river or joined lake that cannot get down to it.
+
+use hexfall_hex::{CellIndex, ChunkCoordinates, HexCoordinates, WorldSize};
+
+use super::report::{Faults, Rule};
+use crate::cell::{Cell, WaterBodyType};
+use crate::generator::Chunk;
+use crate::plan::Plan;
+use crate::strip::Strip;
+
+/// One chunk's lake, swamp and river cells, in order. They are all that is kept of it.
+pub struct InlandWater {
+    cells: Vec<WetCell>,
+    has_sea: bool,
+}
+
+#[derive(Clone, Copy)]
+struct WetCell {
+    index: CellIndex,
+    level: i16,
+    is_river: bool,
+    drains: bool,
+}
+
+impl InlandWater {
+    pub fn of(strip: &Strip, chunk: &Chunk) -> Self {
+        let is_sea = |cell: Cell| cell.is_wet() && cell.water_body_type == WaterBodyType::Sea;
+        let mut water = Self {
+            cells: Vec::new(),
+            has_sea: false,
+        };
+        for index in CellIndex::all() {
+            let cell = chunk.terrain.cell(index);
+            water.has_sea |= is_sea(cell);
+            if cell.is_wet() && !is_sea(cell) {
+                let neighbors = chunk.coordinates.offset_at(index).neighbors().into_iter();
+                let mut neighbors = neighbors.filter_map(|other| strip.cell(other));
+                let drains =
+                    neighbors.any(|other| is_sea(other) && other.water_level <= cell.water_level);
+                let is_river = cell.water_body_type == WaterBodyType::River;
+                water.cells.push(WetCell {
+                    index,
+                    level: cell.water_level,
+                    is_river,
+                    drains,
+                });
+            }
+        }
+        water
+    }
+}
+
+/// The inland water of a whole world.
+pub struct Waterways {
+    size: WorldSize,
+    chunks: Vec<InlandWater>,
+}
+
+impl Waterways {
+    pub fn new(size: WorldSize) -> Self {
+        Self {
+            size,
+            chunks: Vec::new(),
+        }
+    }
+
+    /// Adds the next chunk, row by row.
+    pub fn push(&mut self, water: InlandWater) {
+        self.chunks.push(water);
+    }
+
+    pub fn check(mut self, plan: &Plan, faults: &mut Faults) {
+        if let Some(root) = plan
+            .root_lake
+            .filter(|_| !self.chunks.iter().any(|chunk| chunk.has_sea))
+        {
+            let lowest = self.cells().map(|(_, cell)| cell.level).min();
+            match self.get_mut(root) {
+                Some(cell) if Some(cell.level) == lowest => cell.drains = true,
+                _ => faults.add(
+                    Rule::Lakes,
+                    root,
+                    format_args!("the root is not the lowest water"),
+                ),
+            }
+        }
+        self.climb();
+        for (hex, cell) in self
+            .cells()
+            .filter(|(_, cell)| cell.is_river && !cell.drains)
+        {
+            faults.add(
+                Rule::Rivers,
+                hex,
+                format_args!("a river at {} has no way down", cell.level),
+            );
+        }
+        for &lake in &plan.joined_lakes {
+            if !self.get_mut(lake).is_some_and(|cell| cell.drains) {
+                faults.add(
+                    Rule::Lakes,
+                    lake,
+                    format_args!("a joined lake has no way down"),
+                );
+            }
+        }
+    }
+
+    /// Marks all water that lies upstream of water that drains.
+    fn climb(&mut self) {
+        let draining = self.cells().filter(|(_, cell)| cell.drains);
+        let mut open: Vec<_> = draining.map(|(hex, cell)| (hex, cell.level)).collect();
+        while let Some((hex, level)) = open.pop() {
+            for neighbor in hex.neighbors() {
+                if let Some(cell) = self
+                    .get_mut(neighbor)
+                    .filter(|cell| !cell.drains && cell.level >= level)
+                {
+                    cell.drains = true;
+                    open.push((neighbor, cell.level));
+                }
+            }
+        }
+    }
+
+    fn cells(&self) -> impl Iterator<Item = (HexCoordinates, WetCell)> {
+        let chunks = self.size.chunks(0).zip(&self.chunks);
+        chunks.flat_map(|(chunk, water)| {
+            water
+                .cells
+                .iter()
+                .map(move |&cell| (chunk.hex_at(cell.index), cell))
+        })
+    }
+
+    fn get_mut(&mut self, hex: HexCoordinates) -> Option<&mut WetCell> {
+        let chunk = Some(ChunkCoordinates::from_hex(hex, 0))
+            .filter(|&chunk| self.size.contains_chunk(chunk))?;
+        let cells = &mut self
+            .chunks
+            .get_mut(chunk.z as usize * self.size.width() as usize + chunk.x as usize)?
+            .cells;
+        let place = cells
+            .binary_search_by_key(&hex.cell_index(), |cell| cell.index)
+            .ok()?;
+        cells.get_mut(place)
+    }
+}

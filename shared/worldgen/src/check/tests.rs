@@ -1,0 +1,249 @@
+//! Each rule fails on a world that is spoiled in its way.
+
+use std::sync::{Arc, LazyLock};
+
+use hexfall_hex::{CellIndex, ChunkCoordinates, HexCoordinates, WorldSize};
+
+use super::*;
+use crate::{Cell, Definition, Recipe, Terrain, WaterBodyType, ZoningType};
+
+static SOUND: LazyLock<World> = LazyLock::new(|| World::new("extends = 'default'"));
+
+#[derive(Clone)]
+struct World {
+    plan: Plan,
+    chunks: Vec<Chunk>,
+}
+
+impl World {
+    const SIDE: usize = 16;
+
+    fn new(text: &str) -> Self {
+        let size = WorldSize::new(Self::SIDE as u32, Self::SIDE as u32).unwrap();
+        let recipe = Recipe::new(Arc::new(Definition::from_toml(text).unwrap()), 42, size);
+        let plan = Plan::new(Arc::new(recipe)).unwrap();
+        let chunks = plan.chunks(&Vec::from_iter(size.chunks(0))).unwrap();
+        Self { plan, chunks }
+    }
+
+    fn cells(&self) -> impl Iterator<Item = (HexCoordinates, Cell)> {
+        self.chunks.iter().flat_map(|chunk| {
+            CellIndex::all()
+                .map(|index| (chunk.coordinates.hex_at(index), chunk.terrain.cell(index)))
+        })
+    }
+
+    fn find(&self, is_wanted: impl Fn(HexCoordinates, Cell) -> bool) -> HexCoordinates {
+        self.cells()
+            .find(|&(hex, cell)| is_wanted(hex, cell))
+            .unwrap()
+            .0
+    }
+
+    fn find_water(&self, body: WaterBodyType) -> HexCoordinates {
+        self.find(|_, cell| cell.water_body_type == body)
+    }
+
+    fn place(hex: HexCoordinates) -> usize {
+        let chunk = ChunkCoordinates::from_hex(hex, 0);
+        chunk.z as usize * Self::SIDE + chunk.x as usize
+    }
+
+    fn cell(&self, hex: HexCoordinates) -> Cell {
+        self.chunks[Self::place(hex)].terrain.cell(hex.cell_index())
+    }
+
+    fn with(mut self, hex: HexCoordinates, spoil: impl Fn(&mut Cell)) -> Self {
+        let mut spoiled = self.cell(hex);
+        spoil(&mut spoiled);
+        let terrain = &mut self.chunks[Self::place(hex)].terrain;
+        let cell_at = |index| {
+            if index == hex.cell_index() {
+                spoiled
+            } else {
+                terrain.cell(index)
+            }
+        };
+        *terrain = Arc::new(Terrain::from_fn(cell_at));
+        self
+    }
+
+    /// Walls a cell in with high, dry ground.
+    fn with_dam_round(self, hex: HexCoordinates) -> Self {
+        hex.neighbors().into_iter().fold(self, |world, hex| {
+            world.with(hex, |cell| *cell = Cell::dry(500))
+        })
+    }
+
+    fn report(&self) -> Report {
+        let mut checker = Checker::new(&self.plan);
+        Strip::over(self.chunks.chunks(Self::SIDE).map(Arc::from))
+            .for_each(|strip| checker.add(&strip));
+        checker.finish()
+    }
+
+    fn faults(&self, rule: Rule) -> u64 {
+        self.report()
+            .findings
+            .into_iter()
+            .find(|finding| finding.rule == rule)
+            .unwrap()
+            .faults
+    }
+}
+
+#[test]
+fn the_unspoiled_world_is_sound() {
+    assert_eq!(
+        SOUND.report().broken().collect::<Vec<_>>(),
+        [] as [&Finding; 0]
+    );
+}
+
+#[test]
+fn water_with_no_type_and_a_type_with_no_water_break_wetness() {
+    let dry = SOUND.find(|_, cell| !cell.is_wet());
+    let world = SOUND
+        .clone()
+        .with(dry, |cell| cell.water_body_type = WaterBodyType::Lake);
+    let world = world.with(SOUND.find_water(WaterBodyType::Sea), |cell| {
+        cell.water_body_type = WaterBodyType::None
+    });
+    assert_eq!(world.faults(Rule::Wetness), 2);
+}
+
+#[test]
+fn a_low_bank_breaks_banks_across_a_chunk_border() {
+    let is_inland_water = |cell: Cell| cell.is_wet() && cell.distance_to_sea > 0;
+    let east = HexCoordinates::new(1, 0);
+    let bank = SOUND.find(|hex, cell| {
+        !cell.is_wet() && hex.cell_index().col() == 31 && is_inland_water(SOUND.cell(hex + east))
+    });
+    let wet_neighbors = bank
+        .neighbors()
+        .into_iter()
+        .filter(|&hex| SOUND.cell(hex).is_wet())
+        .count();
+    let world = SOUND.clone().with(bank, |cell| *cell = Cell::dry(-1));
+    assert_eq!(world.faults(Rule::Banks), wet_neighbors as u64);
+}
+
+#[test]
+fn a_high_sea_breaks_levels() {
+    let world = SOUND
+        .clone()
+        .with(SOUND.find_water(WaterBodyType::Sea), |cell| {
+            cell.water_level += 1
+        });
+    assert_eq!(world.faults(Rule::Levels), 1);
+}
+
+#[test]
+fn a_step_in_a_lake_breaks_levels_from_both_sides() {
+    let is_lake = |hex| SOUND.cell(hex).water_body_type == WaterBodyType::Lake;
+    let open_water = SOUND.find(|hex, _| is_lake(hex) && hex.neighbors().into_iter().all(is_lake));
+    assert_eq!(
+        SOUND
+            .clone()
+            .with(open_water, |cell| cell.water_level += 1)
+            .faults(Rule::Levels),
+        12
+    );
+}
+
+#[test]
+fn a_river_that_must_climb_out_of_a_dip_breaks_rivers() {
+    let river =
+        SOUND.find(|_, cell| cell.water_body_type == WaterBodyType::River && cell.water_level > 10);
+    let world = SOUND
+        .clone()
+        .with(river, |cell| (cell.elevation, cell.water_level) = (0, 1));
+    assert!(world.faults(Rule::Rivers) >= 1);
+}
+
+#[test]
+fn a_dammed_river_breaks_rivers() {
+    let world = SOUND
+        .clone()
+        .with_dam_round(SOUND.find_water(WaterBodyType::River));
+    assert!(world.faults(Rule::Rivers) >= 1);
+}
+
+#[test]
+fn a_dammed_lake_breaks_lakes() {
+    let last_joined = *SOUND.plan.joined_lakes.last().unwrap();
+    assert_eq!(
+        SOUND
+            .clone()
+            .with_dam_round(last_joined)
+            .faults(Rule::Lakes),
+        1
+    );
+}
+
+#[test]
+fn with_no_sea_a_dammed_root_leaves_every_river_without_a_way_down() {
+    let world = World::new("extends = 'highlands'");
+    let report = world.report();
+    assert!(report.is_sound() && report.statistics.sea_cells == 0);
+
+    let dammed = world
+        .clone()
+        .with_dam_round(world.plan.root_lake.unwrap())
+        .report();
+    assert_eq!(
+        dammed.findings[Rule::Rivers as usize].faults,
+        dammed.statistics.river_cells
+    );
+}
+
+#[test]
+fn a_still_river_a_false_distance_and_an_unknown_biome_break_fields() {
+    let world = SOUND
+        .clone()
+        .with(SOUND.find_water(WaterBodyType::River), |cell| {
+            cell.flow_direction = None
+        })
+        .with(SOUND.find_water(WaterBodyType::Lake), |cell| {
+            cell.distance_to_water = 1
+        })
+        .with(SOUND.find_water(WaterBodyType::Sea), |cell| {
+            cell.biome_id = 99
+        });
+    assert_eq!(world.faults(Rule::Fields), 3);
+}
+
+#[test]
+fn an_uneven_or_missing_start_zone_breaks_start() {
+    let start = SOUND.plan.start().to_hex();
+    let uneven = SOUND.clone().with(start, |cell| cell.elevation += 1);
+    let missing = SOUND
+        .clone()
+        .with(start, |cell| cell.zoning_type = ZoningType::Normal);
+    assert_eq!(
+        [uneven.faults(Rule::Start), missing.faults(Rule::Start)],
+        [1, 1]
+    );
+}
+
+#[test]
+fn a_floating_resource_breaks_resources() {
+    let mut world = SOUND.clone();
+    world
+        .chunks
+        .iter_mut()
+        .find_map(|chunk| chunk.resources.first_mut())
+        .unwrap()
+        .y += 1;
+    assert_eq!(world.faults(Rule::Resources), 1);
+}
+
+#[test]
+fn a_seam_breaks_borders_and_changes_the_hash() {
+    let first_of_its_chunk = ChunkCoordinates::new(4, 4, 0).hex_at(CellIndex::default());
+    let world = SOUND
+        .clone()
+        .with(first_of_its_chunk, |cell| cell.vegetation_density ^= 1);
+    assert_eq!(world.faults(Rule::Borders), 1);
+    assert_ne!(world.report().hash, SOUND.report().hash);
+}

@@ -1,0 +1,51 @@
+//! Where players start, and where they may not build or dig.
+
+use serde::Serialize;
+
+use super::{Result, Table, Value, limits};
+
+/// The start zone and the forbidden zones.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Zones {
+    /// The start zone's radius in cells. It shrinks to fit a small island.
+    pub start_radius: u8,
+    /// Where to look for a start: `[x, z]` across the world, each 0 to 1. With none, it is near
+    /// the coast of the largest island.
+    pub start_near: Option<[f64; 2]>,
+    /// How many cells along the world's edge are forbidden.
+    pub forbidden_border: u16,
+    /// Forbidden circles.
+    pub forbidden: Vec<ForbiddenZone>,
+}
+
+/// A circle in which nobody may build or dig.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ForbiddenZone {
+    /// `[x, z]` across the world, each 0 to 1.
+    pub center: [f64; 2],
+    /// In cells.
+    pub radius: f64,
+}
+
+impl Zones {
+    pub(super) fn read(table: &mut Table) -> Result<Self> {
+        Ok(Self {
+            start_radius: table.number("start_radius", 4, 1..=16)?,
+            start_near: table.optional("start_near", read_place)?,
+            forbidden_border: table.number("forbidden_border", 0, 0..=4096)?,
+            forbidden: table.tables("forbidden", limits::FORBIDDEN_ZONES, |table| {
+                Ok(ForbiddenZone {
+                    center: read_place(&table.required("center")?)?,
+                    radius: table.number("radius", 16.0, 1.0..=16_384.0)?,
+                })
+            })?,
+        })
+    }
+}
+
+fn read_place(value: &Value) -> Result<[f64; 2]> {
+    let [x, z] = value.pair("[x, z]")?;
+    Ok([x.number(0.0..=1.0)?, z.number(0.0..=1.0)?])
+}

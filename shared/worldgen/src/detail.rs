@@ -1,0 +1,40 @@
+//! From a plan tile to cells: the detail that the plan is too coarse for.
+//!
+//! Each cell is first worked out alone, from its own position. Only the last step looks at
+//! neighbours, and for that the window has a halo of one cell. So a cell is the same whichever
+//! window it is made in, and nothing shows at a chunk's border.
+
+mod banks;
+mod column;
+mod mix;
+mod reading;
+mod rivers;
+mod terraces;
+mod window;
+mod zones;
+
+use hexfall_hex::OffsetCoordinates;
+
+use crate::recipe::Recipe;
+use crate::terrain::Terrain;
+use crate::tile::PlanTile;
+use column::Shaper;
+use window::Window;
+
+/// The 32 x 32 cells from `corner` on, which tile `number` must describe.
+pub(crate) fn terrain(
+    recipe: &Recipe,
+    tile: &PlanTile,
+    number: u32,
+    corner: OffsetCoordinates,
+) -> Terrain {
+    let window = Window::round(corner);
+    let rivers = rivers::stamp(recipe, &tile.segments, window);
+    let shaper = Shaper::new(recipe, tile, number);
+    let columns: Vec<_> = window
+        .cells()
+        .zip(&rivers)
+        .map(|(cell, river)| shaper.column(cell, river))
+        .collect();
+    Terrain::from_fn(|cell| banks::finish(&columns, &rivers, window, cell))
+}

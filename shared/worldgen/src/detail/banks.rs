@@ -1,0 +1,42 @@
+//! The last step, and the only one that looks at a cell's neighbours.
+
+use hexfall_hex::{CellIndex, HexDirection};
+
+use super::rivers::RiverCell;
+use super::window::Window;
+use crate::cell::{Cell, WaterBodyType};
+use crate::math::Point;
+
+/// Raises a dry cell to hold the water beside it, or points a river cell downstream.
+pub fn finish(columns: &[Cell], rivers: &[RiverCell], window: Window, cell: CellIndex) -> Cell {
+    let place = window.inner(cell);
+    let mut cell = columns[window.index(place)];
+    let wet_neighbors = || {
+        let neighbors = window.neighbors(place).into_iter();
+        let neighbors = neighbors.map(|(direction, index)| (direction, &columns[index]));
+        neighbors
+            .filter(|(_, other)| other.is_wet())
+            .map(|(direction, other)| (direction, other.water_level))
+    };
+    if !cell.is_wet() {
+        cell.elevation = wet_neighbors()
+            .map(|(_, level)| level)
+            .fold(cell.elevation, i16::max);
+        cell.water_level = cell.elevation;
+    } else if cell.water_body_type == WaterBodyType::River
+        && let Some(river) = rivers[window.index(place)].water
+    {
+        let ways_down = wet_neighbors().filter(|&(_, level)| level <= cell.water_level);
+        let alignment = |way: HexDirection| Point::from_hex(way.to_vector()).dot(river.heading);
+        cell.flow_direction = ways_down
+            .map(|(direction, _)| direction)
+            .reduce(|best, way| {
+                if alignment(way) > alignment(best) {
+                    way
+                } else {
+                    best
+                }
+            });
+    }
+    cell
+}

@@ -1,0 +1,85 @@
+//! The biomes of one cell.
+
+use super::reading::Reading;
+use crate::recipe::{BiomeIndex, Recipe};
+use crate::tile::BLENDED_BIOMES;
+
+/// How much the grain sways a biome's weight, which frays the borders between them.
+const FRAYING: f32 = 0.4;
+/// Each biome takes its own mixture of the two grains, so that neighbours sway differently.
+const SWAYS: [[f32; 2]; 7] = [
+    [1.0, 0.3],
+    [-0.9, 0.4],
+    [0.5, -0.7],
+    [-0.3, 0.8],
+    [-1.0, -0.3],
+    [0.7, 0.7],
+    [-0.4, -0.8],
+];
+
+pub struct Mix {
+    /// The ids of the two strongest.
+    pub ids: [u16; 2],
+    /// The first's weight beside the second, out of 255.
+    pub blend: u8,
+    /// The share of the weight that terraced biomes have.
+    pub terracing: f32,
+    pub vegetation: f32,
+}
+
+impl Mix {
+    pub fn new(recipe: &Recipe, reading: Reading, grain: [f32; 2]) -> Self {
+        let mut parts = [(BiomeIndex::default(), 0.0); 4 * BLENDED_BIOMES];
+        let count = gather(reading, &mut parts);
+
+        let (mut total, mut terracing, mut vegetation) = (f32::MIN_POSITIVE, 0.0, 0.0);
+        let mut strongest = [(recipe.biome(parts[0].0).id, 0.0); 2];
+        for &(index, weight) in &parts[..count] {
+            let biome = recipe.biome(index);
+            total += weight;
+            terracing += weight * f32::from(biome.terracing);
+            vegetation += weight * biome.vegetation_density as f32;
+
+            let sway = SWAYS[usize::from(index.0) % SWAYS.len()];
+            let swayed = weight * (1.0 + FRAYING * (sway[0] * grain[0] + sway[1] * grain[1]));
+            if swayed > strongest[0].1 {
+                strongest = [(biome.id, swayed), strongest[0]];
+            } else if swayed > strongest[1].1 {
+                strongest[1] = (biome.id, swayed);
+            }
+        }
+        let [(first, first_weight), (second, second_weight)] = strongest;
+        let share = if second_weight > 0.0 {
+            first_weight / (first_weight + second_weight)
+        } else {
+            1.0
+        };
+        let blend = (share * f32::from(u8::MAX) + 0.5) as u8;
+        let ids = [first, if blend == u8::MAX { first } else { second }];
+        Self {
+            ids,
+            blend,
+            terracing: terracing / total,
+            vegetation: vegetation / total,
+        }
+    }
+}
+
+/// Sums each biome's weight over the four nearest nodes. Returns how many biomes there are.
+fn gather(reading: Reading, parts: &mut [(BiomeIndex, f32)]) -> usize {
+    let mut count = 0;
+    for (node, share) in reading.corners() {
+        for (biome, weight) in node.biomes.into_iter().zip(node.weights) {
+            if weight == 0 {
+                break;
+            }
+            let place = parts[..count]
+                .iter()
+                .position(|part| part.0 == biome)
+                .unwrap_or(count);
+            parts[place] = (biome, parts[place].1 + f32::from(weight) * share);
+            count = count.max(place + 1);
+        }
+    }
+    count
+}

@@ -1,0 +1,146 @@
+//! Stamps river segments onto a window's cells.
+//!
+//! Where segments overlap, the lowest level wins. A path down any river therefore either stays on
+//! it or drops onto a lower one, which has its own way down.
+
+use hexfall_hex::OffsetCoordinates;
+
+use super::window::{WINDOW_CELLS, Window, centre};
+use crate::math::{Point, lerp};
+use crate::recipe::Recipe;
+use crate::tile::{MAX_BANK_REACH, MIN_RIVER_RADIUS, Segment};
+
+/// How far a bank is eased with no erosion, in cells.
+const MIN_BANK_REACH: f32 = 0.5;
+/// Ground below a river's level is built up to it over this many cells, whatever the erosion.
+const HOLD_REACH: f32 = 6.0;
+
+/// What the rivers do to one cell.
+#[derive(Clone, Copy)]
+pub struct RiverCell {
+    /// The lowest of the segments that cover it.
+    pub water: Option<RiverWater>,
+    pub is_mouth: bool,
+    /// Cells to the nearest river's edge.
+    pub gap: f32,
+    /// From 0 far from any river to 1 at its edge: how much of the ground above it is worn away.
+    wear: f32,
+    /// The levels of nearby segments, each times its weight, and the sum of those weights.
+    levels: f32,
+    weights: f32,
+}
+
+#[derive(Clone, Copy)]
+pub struct RiverWater {
+    pub level: i16,
+    pub depth: f32,
+    /// The way that the nearest of the segments runs.
+    pub heading: Point,
+    from_middle: f32,
+}
+
+impl RiverCell {
+    const UNTOUCHED: Self = Self {
+        water: None,
+        is_mouth: false,
+        gap: f32::INFINITY,
+        wear: 0.0,
+        levels: 0.0,
+        weights: 0.0,
+    };
+
+    /// Eases dry ground toward the level of the rivers beside it.
+    pub fn ease(&self, height: f32, freeboard: f32) -> f32 {
+        if self.weights == 0.0 {
+            return height;
+        }
+        let bank = self.levels / self.weights + freeboard;
+        let nearness = if height > bank {
+            self.wear
+        } else {
+            (1.0 - self.gap / HOLD_REACH).clamp(0.0, 1.0)
+        };
+        lerp(height, bank, nearness * nearness * (3.0 - 2.0 * nearness))
+    }
+
+    fn cover(&mut self, new: RiverWater) {
+        let Some(old) = self.water else {
+            return self.water = Some(new);
+        };
+        let is_better = (new.level, new.from_middle) < (old.level, old.from_middle);
+        let depth = if new.depth > old.depth {
+            new.depth
+        } else {
+            old.depth
+        };
+        self.water = Some(RiverWater {
+            depth,
+            ..if is_better { new } else { old }
+        });
+    }
+}
+
+pub fn stamp(recipe: &Recipe, segments: &[Segment], window: Window) -> Vec<RiverCell> {
+    let mut cells = vec![RiverCell::UNTOUCHED; WINDOW_CELLS];
+    for segment in segments {
+        let (rows, cols) = window.overlap(segment.bounds());
+        if !rows.is_empty() && !cols.is_empty() {
+            stamp_segment(recipe, segment, window, &mut cells);
+        }
+    }
+    cells
+}
+
+fn stamp_segment(recipe: &Recipe, segment: &Segment, window: Window, cells: &mut [RiverCell]) {
+    let Some(settings) = &recipe.biome(segment.biome).rivers else {
+        return;
+    };
+    let wear_reach = lerp(MIN_BANK_REACH, MAX_BANK_REACH, settings.erosion as f32);
+    let reach = wear_reach.max(HOLD_REACH);
+    // A young river is shallower than a full one, as well as narrower.
+    let maturity = (2.0 * segment.radius / settings.width as f32)
+        .sqrt()
+        .min(1.0);
+    let heading = segment.to - segment.from;
+    let along = heading * (1.0 / heading.dot(heading).max(f32::EPSILON));
+    let outer = segment.radius + reach;
+
+    let (rows, cols) = window.overlap(segment.bounds());
+    for cell in rows.flat_map(|row| {
+        cols.clone()
+            .map(move |col| OffsetCoordinates::new(row, col))
+    }) {
+        let from_start = centre(cell) - segment.from;
+        let aside = from_start - heading * from_start.dot(along).clamp(0.0, 1.0);
+        if aside.dot(aside) >= outer * outer {
+            continue;
+        }
+        let from_middle = aside.dot(aside).sqrt();
+        let river = &mut cells[window.index(cell)];
+        if from_middle <= segment.radius {
+            let across = f64::from(from_middle / segment.radius);
+            let depth = settings.depth_curve.evaluate(across) as f32 * maturity;
+            river.cover(RiverWater {
+                level: segment.level,
+                depth,
+                heading,
+                from_middle,
+            });
+            river.is_mouth |=
+                segment.is_mouth && centre(cell).distance_to(segment.to) <= MIN_RIVER_RADIUS;
+        }
+        let gap = if from_middle > segment.radius {
+            from_middle - segment.radius
+        } else {
+            0.0
+        };
+        let wear = 1.0 - gap / wear_reach;
+        river.gap = if gap < river.gap { gap } else { river.gap };
+        river.wear = if wear > river.wear { wear } else { river.wear };
+        // A steep weight lets the nearest segments decide, and still leaves no seams.
+        let nearness = 1.0 - gap / reach;
+        let cubed = nearness * nearness * nearness;
+        river.levels += cubed * cubed * f32::from(segment.level);
+        river.weights += cubed * cubed;
+    }
+}

@@ -1,0 +1,63 @@
+//! A chunk's worth of cells with a halo of one.
+
+use std::ops::Range;
+
+use hexfall_hex::{CHUNK_SIZE, CellIndex, HexDirection, OffsetCoordinates};
+
+use crate::math::{Point, ROW_SPACING};
+
+const SIDE: i32 = CHUNK_SIZE + 2;
+pub const WINDOW_CELLS: usize = (SIDE * SIDE) as usize;
+
+#[derive(Clone, Copy)]
+pub struct Window {
+    /// The first cell of the halo.
+    first: OffsetCoordinates,
+}
+
+impl Window {
+    /// The window whose first cell inside the halo is `corner`.
+    pub fn round(corner: OffsetCoordinates) -> Self {
+        Self {
+            first: OffsetCoordinates::new(corner.row - 1, corner.col - 1),
+        }
+    }
+
+    /// All its cells, in order of [`Self::index`].
+    pub fn cells(self) -> impl Iterator<Item = OffsetCoordinates> {
+        let OffsetCoordinates { row, col } = self.first;
+        (0..SIDE * SIDE)
+            .map(move |index| OffsetCoordinates::new(row + index / SIDE, col + index % SIDE))
+    }
+
+    pub fn index(self, cell: OffsetCoordinates) -> usize {
+        ((cell.row - self.first.row) * SIDE + cell.col - self.first.col) as usize
+    }
+
+    /// One of the cells inside the halo.
+    pub fn inner(self, cell: CellIndex) -> OffsetCoordinates {
+        let (row, col) = (cell.row() as i32, cell.col() as i32);
+        OffsetCoordinates::new(self.first.row + 1 + row, self.first.col + 1 + col)
+    }
+
+    /// The indices of an inner cell's neighbours, in the order of [`HexDirection::all`].
+    pub fn neighbors(self, cell: OffsetCoordinates) -> [(HexDirection, usize); 6] {
+        HexDirection::all().map(|direction| (direction, self.index(cell.neighbor(direction))))
+    }
+
+    /// Its rows and columns that hold every cell in a box.
+    pub fn overlap(self, [first, last]: [Point; 2]) -> (Range<i32>, Range<i32>) {
+        let span = |from: f32, to: f32, start: i32| {
+            (from as i32).max(start)..(to as i32 + 1).min(start + SIDE)
+        };
+        let rows = span(first.z / ROW_SPACING, last.z / ROW_SPACING, self.first.row);
+        (rows, span(first.x, last.x, self.first.col))
+    }
+}
+
+pub fn centre(cell: OffsetCoordinates) -> Point {
+    Point::new(
+        cell.col as f32 + 0.5 * (cell.row & 1) as f32,
+        cell.row as f32 * ROW_SPACING,
+    )
+}

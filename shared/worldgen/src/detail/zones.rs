@@ -1,0 +1,53 @@
+//! The start zone and the forbidden zones.
+
+use hexfall_hex::OffsetCoordinates;
+
+use super::window::centre;
+use crate::cell::ZoningType;
+use crate::math::{Point, lerp, smoothstep};
+use crate::recipe::Recipe;
+use crate::tile::StartZone;
+
+/// Round the start zone, the ground may rise or fall only this much in each cell.
+const APRON_SLOPE: f32 = 0.8;
+/// That limit fades out between these distances from the zone.
+const APRON_FADE: [f32; 2] = [6.0, 24.0];
+
+pub fn zoning(recipe: &Recipe, start: StartZone, cell: OffsetCoordinates) -> ZoningType {
+    if cell.to_hex().distance_to(start.centre) <= start.radius.into() {
+        return ZoningType::Start;
+    }
+    let (zones, size) = (recipe.definition().zones(), recipe.size());
+    let from_edge = cell
+        .col
+        .min(cell.row)
+        .min(size.cols() - 1 - cell.col)
+        .min(size.rows() - 1 - cell.row);
+    let in_a_circle = zones.forbidden.iter().any(|zone| {
+        let (extent, [x, z]) = (
+            recipe.lattice.extent(),
+            zone.center.map(|share| share as f32),
+        );
+        centre(cell).distance_to(Point::new(extent.x * x, extent.z * z)) <= zone.radius as f32
+    });
+    if in_a_circle || from_edge < zones.forbidden_border.into() {
+        ZoningType::Forbidden
+    } else {
+        ZoningType::Normal
+    }
+}
+
+/// Levels the start zone and one ring of cells round it, and slopes the ground beyond to meet them.
+pub fn level(start: StartZone, point: Point, height: f32) -> f32 {
+    let beyond = point.distance_to(Point::from_hex(start.centre)) - f32::from(start.radius) - 1.0;
+    if beyond >= APRON_FADE[1] {
+        return height;
+    }
+    let (level, leeway) = (f32::from(start.height) + 0.5, beyond.max(0.0) * APRON_SLOPE);
+    let limited = height.max(level - leeway).min(level + leeway);
+    lerp(
+        limited,
+        height,
+        smoothstep(APRON_FADE[0], APRON_FADE[1], beyond),
+    )
+}

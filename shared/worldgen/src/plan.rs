@@ -1,0 +1,163 @@
+//! The plan: all that is global about a world, worked out once on a coarse lattice.
+//!
+//! Each stage is an `async fn` that awaits a work budget and nothing else. That lets a stage read
+//! straight through, while a [`Planner`] can stop it between any two short steps. Heights in the
+//! plan are measured from the sea.
+
+mod biomes;
+mod blur;
+mod budget;
+mod canvas;
+mod channels;
+mod climate;
+mod cutting;
+mod distance;
+mod drainage;
+mod lakes;
+mod land;
+mod links;
+mod patch;
+mod planner;
+mod relief;
+mod routes;
+mod shore;
+mod springs;
+mod start;
+mod valleys;
+mod weathering;
+
+use std::sync::Arc;
+
+use hexfall_hex::{HexCoordinates, VoxelCoordinates};
+
+pub use planner::{Planner, Progress};
+
+use crate::recipe::Recipe;
+use crate::tile::{PlanTile, TileSource};
+use budget::{Budget, Job};
+
+/// Why a world cannot be planned.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlanError {
+    /// Players would have nowhere to stand.
+    #[error(
+        "the world has no land: lower `land.land_threshold`, widen `land.bounds` or `land.radius`, \
+         or choose a larger size"
+    )]
+    NoLand,
+}
+
+/// A finished plan: where players start, and the tiles from which chunks are made.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    recipe: Arc<Recipe>,
+    start: VoxelCoordinates,
+    tiles: Vec<Arc<PlanTile>>,
+    /// A cell of each lake that is joined to the river network.
+    pub(crate) joined_lakes: Vec<HexCoordinates>,
+    /// In a world with no sea, a cell of the lake that the rivers end in.
+    pub(crate) root_lake: Option<HexCoordinates>,
+}
+
+impl Plan {
+    /// Plans a world in one go. A [`Planner`] does the same in slices.
+    pub fn new(recipe: Arc<Recipe>) -> Result<Self, PlanError> {
+        Planner::new(recipe).finish()
+    }
+
+    /// What the world is made from.
+    pub fn recipe(&self) -> &Arc<Recipe> {
+        &self.recipe
+    }
+
+    /// Where a player's feet are at the centre of the start zone.
+    pub fn start(&self) -> VoxelCoordinates {
+        self.start
+    }
+
+    /// The tiles, in order of their numbers.
+    pub fn tiles(&self) -> &[Arc<PlanTile>] {
+        &self.tiles
+    }
+}
+
+impl TileSource for Plan {
+    fn tile(&self, number: u32) -> Option<Arc<PlanTile>> {
+        self.tiles.get(number as usize).cloned()
+    }
+}
+
+/// The stages in order, each with the share of the work that is done when it begins.
+async fn make(recipe: Arc<Recipe>, budget: Arc<Budget>) -> Result<Plan, PlanError> {
+    let job = Job::new(&recipe, &budget);
+
+    job.begin("land", 0.0);
+    let land = land::raise(job).await?;
+
+    job.begin("biomes", 0.12);
+    let biomes = biomes::blend(job, &climate::biome_map(job, &land).await).await;
+
+    job.begin("heights", 0.32);
+    let mut relief = relief::shape(job, &land, &biomes).await;
+    weathering::carve(job, &land, &mut relief.ground).await;
+
+    job.begin("lakes", 0.58);
+    let dry_drainage = drainage::of_ground(job, &land, &relief.ground).await;
+    let start = start::choose(job, &land, &biomes, &relief.ground, &dry_drainage).await;
+    let lakes = lakes::fill(job, &land, &biomes, dry_drainage, &start).await;
+
+    job.begin("rivers", 0.7);
+    let drainage = drainage::through_lakes(job, &land, &relief.ground, &lakes).await;
+    let country = Country {
+        land,
+        biomes,
+        relief,
+        start,
+        lakes,
+        drainage,
+    };
+    let springs = springs::find(job, &country).await;
+    let links = links::join(job, &country, &springs).await;
+    let rivers = routes::route(job, &country, &links).await;
+    let segments = channels::trace(job, &country, &rivers).await;
+
+    job.begin("valleys", 0.84);
+    let ground = valleys::shape(job, &country, &rivers).await;
+
+    job.begin("tiles", 0.92);
+    let zone = country.start.zone(job, &ground.height);
+    let tiles = cutting::cut(job, &country, &ground, &segments, zone).await;
+
+    let cell_of = |lake: lakes::LakeId| {
+        recipe
+            .warp
+            .to_world(job.lattice.point(country.lakes.get(lake).middle))
+            .to_hex()
+    };
+    let mut joined_lakes = Vec::new();
+    job.each(&rivers.joined_lakes, budget::INVERSE_WARP, |&lake| {
+        joined_lakes.push(cell_of(lake));
+    })
+    .await;
+    let root_lake = country.lakes.root.map(cell_of);
+    let feet = i32::from(recipe.definition().land().sea_level) + i32::from(zone.height);
+    let start = VoxelCoordinates::from_hex(zone.centre, feet);
+    Ok(Plan {
+        recipe: Arc::clone(&recipe),
+        start,
+        tiles,
+        joined_lakes,
+        root_lake,
+    })
+}
+
+/// All that is settled before the rivers are.
+struct Country {
+    land: land::Landmass,
+    biomes: biomes::Biomes,
+    relief: relief::Relief,
+    start: start::Start,
+    lakes: lakes::Lakes,
+    drainage: drainage::Drainage,
+}

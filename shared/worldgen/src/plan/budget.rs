@@ -1,0 +1,137 @@
+//! The work budget, and loops that pause when it runs out.
+
+use std::future::poll_fn;
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+use std::task::Poll;
+
+use super::Progress;
+use crate::lattice::{Field, Lattice, Node};
+use crate::recipe::Recipe;
+
+/// An amount of work. One unit takes about a nanosecond in wasm.
+pub type Work = u32;
+
+/// A few reads, sums and writes.
+pub const SIMPLE: Work = 8;
+/// One look at each of a node's neighbours.
+pub const NEIGHBORS: Work = 50;
+/// One octave of noise.
+pub const OCTAVE: Work = 30;
+/// One look-up on a curve.
+pub const CURVE: Work = 12;
+/// One push and one pop of a priority queue.
+pub const QUEUE: Work = 120;
+/// Finding the place that reads the plan at a point.
+pub const INVERSE_WARP: Work = 30 * OCTAVE;
+
+/// How many nodes a loop visits between chances to pause.
+const BATCH: u32 = 128;
+
+/// What a planner shares with its stages. It is atomic only so that a planner can be sent to
+/// another thread: one thread uses it at a time.
+#[derive(Debug, Default)]
+pub struct Budget {
+    left: AtomicI64,
+    progress: Mutex<Progress>,
+}
+
+impl Budget {
+    pub fn refill(&self, work: u64) {
+        self.left
+            .store(work.try_into().unwrap_or(i64::MAX), Relaxed);
+    }
+
+    pub fn progress(&self) -> Progress {
+        *self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// What every stage is given: the world's recipe, and the budget to pay from.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub recipe: &'a Recipe,
+    pub lattice: Lattice,
+    budget: &'a Budget,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(recipe: &'a Recipe, budget: &'a Budget) -> Self {
+        Self {
+            recipe,
+            lattice: recipe.lattice,
+            budget,
+        }
+    }
+
+    pub fn begin(self, stage: &'static str, fraction: f32) {
+        let progress = Progress {
+            fraction,
+            stage,
+            is_done: false,
+        };
+        *self
+            .budget
+            .progress
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner) = progress;
+    }
+
+    /// Pays for work without pausing. It is for use inside a loop that pauses by itself.
+    pub fn charge(self, work: Work) {
+        let left = &self.budget.left;
+        left.store(left.load(Relaxed) - i64::from(work), Relaxed);
+    }
+
+    /// Pays for work, then pauses until the next slice if the budget is spent.
+    pub fn spend(self, work: Work) -> impl Future<Output = ()> {
+        self.charge(work);
+        let left = &self.budget.left;
+        poll_fn(move |_| {
+            if left.load(Relaxed) > 0 {
+                Poll::Ready(())
+            } else {
+                Poll::Pending
+            }
+        })
+    }
+
+    /// Visits each node in order, at `cost` apiece.
+    pub async fn each_node(self, cost: Work, mut visit: impl FnMut(Node)) {
+        let count = self.lattice.node_count();
+        for first in (0..count).step_by(BATCH as usize) {
+            (first..count.min(first + BATCH))
+                .map(Node)
+                .for_each(&mut visit);
+            self.spend(BATCH * cost).await;
+        }
+    }
+
+    /// Visits each item in order, at `cost` apiece.
+    pub async fn each<'i, T>(self, items: &'i [T], cost: Work, mut visit: impl FnMut(&'i T)) {
+        for batch in items.chunks(BATCH as usize) {
+            batch.iter().for_each(&mut visit);
+            self.spend(batch.len() as Work * cost).await;
+        }
+    }
+
+    /// Visits each item from the last to the first, at `cost` apiece.
+    pub async fn each_backward<T: Copy>(self, items: &[T], cost: Work, mut visit: impl FnMut(T)) {
+        for batch in items.rchunks(BATCH as usize) {
+            batch.iter().rev().copied().for_each(&mut visit);
+            self.spend(batch.len() as Work * cost).await;
+        }
+    }
+
+    /// Works out a value for each node, at `cost` apiece.
+    pub async fn field<T>(self, cost: Work, mut value: impl FnMut(Node) -> T) -> Field<T> {
+        let mut values = Vec::with_capacity(self.lattice.node_count() as usize);
+        self.each_node(cost, |node| values.push(value(node))).await;
+        Field(values)
+    }
+
+    /// The same value for each node.
+    pub async fn uniform<T: Copy>(self, value: T) -> Field<T> {
+        self.field(size_of::<T>() as Work, move |_| value).await
+    }
+}

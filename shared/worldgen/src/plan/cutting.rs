@@ -1,0 +1,85 @@
+//! Cuts the finished plan into tiles.
+
+use std::sync::Arc;
+
+use super::budget::{Job, NEIGHBORS, SIMPLE, Work};
+use super::valleys::Ground;
+use super::{Country, shore};
+use crate::lattice::{Field, Node};
+use crate::math::Point;
+use crate::tile::{PlanNode, PlanTile, Segment, StartZone, TILE_SIDE, Tiling};
+
+pub async fn cut(
+    job: Job<'_>,
+    country: &Country,
+    ground: &Ground,
+    segments: &[Segment],
+    start: StartZone,
+) -> Vec<Arc<PlanTile>> {
+    let tiling = Tiling::new(job.lattice);
+    let distances = shore::distances(job, country, segments).await;
+    let mut rivers = vec![Vec::new(); tiling.count() as usize];
+    job.each(segments, NEIGHBORS, |&segment| {
+        let segment = segment.as_stored();
+        let [first, last]: [Point; 2] = segment.bounds();
+        for number in tiling.numbers_between(first, last) {
+            rivers[number as usize].push(segment);
+        }
+    })
+    .await;
+
+    let mut tiles = Vec::new();
+    for (number, segments) in (0..).zip(rivers) {
+        let (first_col, first_row) = tiling.first_node(number);
+        let mut nodes = Vec::with_capacity(TILE_SIDE * TILE_SIDE);
+        for row in first_row..first_row + TILE_SIDE as i32 {
+            let cols = first_col..first_col + TILE_SIDE as i32;
+            let row = cols.map(|col| job.lattice.nearest_node(col, row));
+            nodes.extend(row.map(|node| plan_node(job, country, ground, &distances, node)));
+            job.spend(TILE_SIDE as Work * (NEIGHBORS + 6 * SIMPLE))
+                .await;
+        }
+        tiles.push(Arc::new(PlanTile {
+            start,
+            nodes,
+            segments,
+        }));
+    }
+    tiles
+}
+
+fn plan_node(
+    job: Job<'_>,
+    country: &Country,
+    ground: &Ground,
+    [to_sea, to_water]: &[Field<i16>; 2],
+    node: Node,
+) -> PlanNode {
+    let Country {
+        land,
+        lakes,
+        biomes,
+        drainage,
+        ..
+    } = country;
+    let lake = lakes.basin[node].map(|lake| lakes.get(lake));
+    let settings = lake.and_then(|lake| job.recipe.biome(lake.biome).lakes.as_ref());
+    PlanNode {
+        height: ground.height[node],
+        original_height: ground.original_height[node],
+        roughness: ground.roughness[node],
+        sea: shore::wetness(job.lattice, &land.is_sea, node),
+        lake: lake.map_or(-i8::MAX, |_| {
+            shore::wetness(job.lattice, &lakes.is_water, node)
+        }),
+        lake_level: lake.map_or(0, |lake| drainage.water_level(lake.middle) as i16),
+        lake_depth: lake.map_or(0, |lake| lake.depth),
+        is_swamp: settings.is_some_and(|settings| settings.swamp),
+        to_sea: to_sea[node],
+        to_water: to_water[node],
+        biomes: biomes[node].biomes,
+        weights: biomes[node]
+            .weights
+            .map(|weight| (weight * f32::from(u8::MAX) + 0.5) as u8),
+    }
+}

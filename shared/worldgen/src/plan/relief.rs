@@ -1,0 +1,120 @@
+//! The ground before any inland water: the sea curve, the elevation layers and the sea floor.
+
+use super::biomes::Biomes;
+use super::budget::{CURVE, Job, OCTAVE, SIMPLE, Work};
+use super::land::Landmass;
+use crate::definition::{Biome, BlendMode, ElevationLayer, NoiseSpecs};
+use crate::lattice::Field;
+use crate::math::Point;
+use crate::noise::Fbm;
+
+/// The finest octave that the lattice can carry, in steps.
+const FINEST_STEPS: f32 = 1.25;
+/// Banks and deeps stretch the distance from the shore by up to this share either way.
+const SHOAL_STRENGTH: f32 = 1.7;
+const SHOALS: NoiseSpecs = NoiseSpecs::new(70.0, 4);
+
+pub struct Relief {
+    pub ground: Field<f32>,
+    /// How high the octaves that are too fine for the lattice would reach. Chunks put them back.
+    pub roughness: Field<f32>,
+}
+
+pub async fn shape(job: Job<'_>, land: &Landmass, biomes: &Biomes) -> Relief {
+    let recipe = job.recipe;
+    let layers: Vec<_> = recipe
+        .biomes()
+        .map(|(_, biome)| Layers::new(job, biome))
+        .collect();
+    let shoals = Fbm::new(recipe.key("shoals"), &SHOALS);
+    let floor_curve = &recipe.definition().land().sea_floor_curve;
+
+    let mut roughness = job.uniform(0.0).await;
+    let ground = job.field(SIMPLE, |node| {
+        let point = job.lattice.point(node);
+        if land.is_sea[node] {
+            job.charge(CURVE + Work::from(SHOALS.octaves) * OCTAVE);
+            let stretch = 1.0 + (shoals.sample(point.to_position()) - 0.5) * SHOAL_STRENGTH;
+            return -floor_curve.evaluate((-land.inland[node] * stretch).into()) as f32;
+        }
+        let distance = f64::from(land.inland[node].max(0.0));
+        let mut height = 0.0;
+        for (index, weight) in biomes[node].parts() {
+            let (biome, layers) = (recipe.biome(index), &layers[usize::from(index.0)]);
+            job.charge(2 * CURVE + layers.cost);
+            let multiplier = biome.noise_water_multiplier.evaluate(distance) as f32;
+            let (rise, rough) = layers.sample(point);
+            height += (biome.distance_to_sea_curve.evaluate(distance) as f32 + rise * multiplier)
+                * weight;
+            roughness[node] += rough * multiplier * weight;
+        }
+        height.clamp(0.0, recipe.ceiling())
+    });
+    Relief {
+        ground: ground.await,
+        roughness,
+    }
+}
+
+/// One biome's elevation layers.
+struct Layers<'a> {
+    layers: Vec<Layer<'a>>,
+    cost: Work,
+}
+
+struct Layer<'a> {
+    settings: &'a ElevationLayer,
+    noise: Fbm,
+    /// The share of the noise that is too fine for the lattice.
+    fine_share: f32,
+}
+
+impl<'a> Layers<'a> {
+    fn new(job: Job<'_>, biome: &'a Biome) -> Self {
+        let mut layers = Vec::new();
+        for (index, settings) in (0..).zip(&biome.elevation_layers) {
+            // The key leaves the biome out, so that equal layers run unbroken across a border.
+            let mut noise = Fbm::new(job.recipe.key("layer").with(index), &settings.noise);
+            let fine_share = noise.drop_finer_than(FINEST_STEPS * job.lattice.spacing());
+            layers.push(Layer {
+                settings,
+                noise,
+                fine_share,
+            });
+        }
+        let octaves: usize = layers.iter().map(|layer| layer.noise.octave_count()).sum();
+        Self {
+            layers,
+            cost: octaves as Work * OCTAVE,
+        }
+    }
+
+    /// The layers' height and roughness.
+    fn sample(&self, point: Point) -> (f32, f32) {
+        let (mut height, mut roughness) = (0.0, 0.0);
+        for Layer {
+            settings,
+            noise,
+            fine_share,
+        } in &self.layers
+        {
+            let value = match settings.ridged {
+                true => noise.sample_ridged(point.to_position()),
+                false => noise.sample(point.to_position()),
+            };
+            let threshold = settings.threshold as f32;
+            if value < threshold {
+                continue;
+            }
+            if settings.blend_mode == BlendMode::Override {
+                (height, roughness) = (0.0, 0.0);
+            }
+            let range = settings.elevation_range;
+            let slope = (range.max - range.min) as f32 / (1.0 - threshold);
+            height += range.min as f32 + (value - threshold) * slope;
+            // Fine octaves cannot take a layer below its threshold, so they fade out toward it.
+            roughness += (0.5 * fine_share).min(value - threshold) * slope;
+        }
+        (height, roughness)
+    }
+}

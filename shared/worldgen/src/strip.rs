@@ -1,0 +1,93 @@
+//! Walks a whole world a row of chunks at a time, so that its size does not matter to memory.
+
+use std::iter;
+use std::sync::Arc;
+
+use hexfall_hex::{ChunkCoordinates, OffsetCoordinates};
+
+use crate::cell::Cell;
+use crate::generator::Chunk;
+use crate::parallel::map_in_parallel;
+use crate::plan::Plan;
+use crate::resources::Placer;
+use crate::terrain::Terrain;
+
+/// One row of a world's chunks, with the rows to its north and south. All are of dimension 0.
+#[derive(Clone, Debug)]
+pub struct Strip {
+    z: i32,
+    /// North to south. A row outside the world is empty.
+    rows: [Arc<[Chunk]>; 3],
+}
+
+impl Strip {
+    /// The row's z, in chunks.
+    pub fn z(&self) -> i32 {
+        self.z
+    }
+
+    /// The row's chunks, west to east.
+    pub fn chunks(&self) -> &[Chunk] {
+        &self.rows[1]
+    }
+
+    /// A chunk of the row, or of one beside it.
+    pub fn chunk(&self, chunk: ChunkCoordinates) -> Option<&Chunk> {
+        let row = usize::try_from(i64::from(chunk.z) - i64::from(self.z) + 1).ok()?;
+        self.rows.get(row)?.get(usize::try_from(chunk.x).ok()?)
+    }
+
+    /// A cell of the row, or of one beside it.
+    #[inline]
+    pub fn cell(&self, cell: OffsetCoordinates) -> Option<Cell> {
+        let chunk = self.chunk(ChunkCoordinates::from_offset(cell, 0))?;
+        Some(chunk.terrain.cell(cell.cell_index()))
+    }
+
+    /// Slides a strip down rows of chunks.
+    pub(crate) fn over(rows: impl Iterator<Item = Arc<[Chunk]>>) -> impl Iterator<Item = Self> {
+        (0..)
+            .zip(with_neighbors(rows))
+            .map(|(z, rows)| Self { z, rows })
+    }
+}
+
+impl Plan {
+    /// Generates the whole world, north to south. With the feature `parallel` it uses every core.
+    pub fn strips(&self) -> impl Iterator<Item = Strip> {
+        let (recipe, size) = (self.recipe(), self.recipe().size());
+        let row = move |z| {
+            Vec::from_iter((0..size.width() as i32).map(|x| ChunkCoordinates::new(x, z, 0)))
+        };
+        let terrains = (0..size.height() as i32).map(move |z| -> Arc<[Arc<Terrain>]> {
+            map_in_parallel(&row(z), |&chunk| self.terrain_inside(chunk)).into()
+        });
+        let placer = Placer::new(recipe.definition(), recipe.seed());
+        Strip::over(
+            (0..)
+                .zip(with_neighbors(terrains))
+                .map(move |(z, terrains)| {
+                    let terrain_of = |chunk: ChunkCoordinates| {
+                        Arc::clone(&terrains[(chunk.z - z + 1) as usize][chunk.x as usize])
+                    };
+                    map_in_parallel(&row(z), |&chunk| {
+                        Chunk::new(recipe, &placer, chunk, terrain_of)
+                    })
+                    .into()
+                }),
+        )
+    }
+}
+
+/// Each row with the one before it and the one after it, which are empty past the ends.
+fn with_neighbors<T>(rows: impl Iterator<Item = Arc<[T]>>) -> impl Iterator<Item = [Arc<[T]>; 3]> {
+    let empty = || Arc::<[T]>::from([]);
+    let slide = |window: &mut [Arc<[T]>; 3], row| {
+        window.rotate_left(1);
+        window[2] = row;
+        Some(window.clone())
+    };
+    rows.chain(iter::once(empty()))
+        .scan([empty(), empty(), empty()], slide)
+        .skip(1)
+}
