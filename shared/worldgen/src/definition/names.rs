@@ -52,7 +52,8 @@ impl Names {
         }
         let Some(id) = table.optional("id", |id| id.number(0..=max_id))? else {
             let mut message = format!("a new {kind} needs an id{}", self.free_id_advice(max_id));
-            if let Some(known) = nearest(&name, &self.all()) {
+            let names: Vec<_> = self.entries.iter().map(|entry| entry.1.as_str()).collect();
+            if let Some(known) = nearest(&name, &names) {
                 message += &format!(", or did you mean `{known}`?");
             }
             return Err(table.missing("id", &message));
@@ -79,36 +80,46 @@ impl Names {
         }
     }
 
-    fn all(&self) -> Vec<&str> {
-        self.entries.iter().map(|entry| entry.1.as_str()).collect()
-    }
-
     pub fn has(&self, name: Option<&str>) -> bool {
         self.entries
             .iter()
             .any(|entry| Some(entry.1.as_str()) == name)
     }
 
-    /// The id that `reference` means. It is a name or an id.
+    /// The id that `reference` means.
     pub fn resolve(&self, reference: &Value) -> Result<u16> {
-        let kind = self.kind;
-        if let Content::Integer(_) | Content::Float(_) = reference.node.content {
-            let id = reference.number(0..=u16::MAX)?;
-            let known = self.entries.iter().any(|entry| entry.0 == id);
-            let unknown = || reference.error(format!("no {kind} has id {id}"));
-            return known.then_some(id).ok_or_else(unknown);
-        }
-        let name = reference.text()?.trim();
-        self.entries
-            .iter()
-            .find(|entry| entry.1 == name)
-            .map(|entry| entry.0)
-            .ok_or_else(|| {
-                let advice = alternatives(name, &self.all());
-                reference.error(format!(
-                    "no {kind} is named \"{}\"; {advice}",
-                    printable(name)
-                ))
-            })
+        find(
+            self.kind,
+            &self.entries,
+            |(id, name)| (*id, name),
+            reference,
+        )
+        .map(|entry| entry.0)
     }
+}
+
+/// The entry that `reference` means. It is a name or an id.
+pub(super) fn find<'a, T>(
+    kind: &str,
+    entries: &'a [T],
+    id_and_name: impl Fn(&'a T) -> (u16, &'a str),
+    reference: &Value,
+) -> Result<&'a T> {
+    if let Content::Integer(_) | Content::Float(_) = reference.node.content {
+        let id = reference.number(0..=u16::MAX)?;
+        let found = entries.iter().find(|entry| id_and_name(entry).0 == id);
+        return found.ok_or_else(|| reference.error(format!("no {kind} has id {id}")));
+    }
+    let name = reference.text()?.trim();
+    entries
+        .iter()
+        .find(|entry| id_and_name(entry).1 == name)
+        .ok_or_else(|| {
+            let names: Vec<_> = entries.iter().map(|entry| id_and_name(entry).1).collect();
+            let advice = alternatives(name, &names);
+            reference.error(format!(
+                "no {kind} is named \"{}\"; {advice}",
+                printable(name)
+            ))
+        })
 }

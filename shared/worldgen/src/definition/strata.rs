@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::limits::ELEVATION_SPAN;
-use super::{Block, Interval, Names, Opacity, Result, Table, Value, limits};
+use super::{Block, Interval, Opacity, Result, Table, Value, limits, names};
 
 /// One band of ground. A column takes, from the top down, each stratum of its biome that applies
 /// to it, and below those the biome's `base_block`.
@@ -68,18 +68,15 @@ pub(super) fn read_base_block(biome: &mut Table, blocks: &[Block]) -> Result<u16
 }
 
 fn read_ground_block(reference: &Value, blocks: &[Block]) -> Result<u16> {
-    let id = Names::of_blocks(blocks).resolve(reference)?;
-    match blocks
-        .iter()
-        .find(|block| block.id == id && !can_be_ground(block))
-    {
-        Some(block) => Err(reference.error(format!(
+    let block = names::find("block", blocks, |block| (block.id, &block.name), reference)?;
+    if !can_be_ground(block) {
+        return Err(reference.error(format!(
             "ground must be opaque and solid and emit no light, which \"{}\" is not; \
              use it in a resource's shape instead",
             block.name
-        ))),
-        None => Ok(id),
+        )));
     }
+    Ok(block.id)
 }
 
 /// Deep ground stores no light, so it must be plain dark rock.
