@@ -111,9 +111,13 @@ impl ChunkView {
         }
     }
 
+    pub(crate) fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
     /// The heights of a column that are kept. Above them is sunlit air, and below them is dark
     /// water or ground.
-    pub fn detailed_heights(&self, cell: CellIndex) -> Range<i32> {
+    pub(crate) fn detailed_heights(&self, cell: CellIndex) -> Range<i32> {
         self.column(cell).heights()
     }
 

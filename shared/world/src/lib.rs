@@ -1,6 +1,7 @@
 //! Voxels, edits, movement rules and row formats for Hexfall worlds.
 
 mod catalog;
+mod check;
 mod chunk_view;
 mod clock;
 mod edits;
@@ -20,6 +21,7 @@ pub use catalog::rows::{
     RulesRow, ShapeVoxel, StratumRow,
 };
 pub use catalog::{Catalog, CatalogError};
+pub use check::{LightFault, check_light};
 pub use chunk_view::ChunkView;
 pub use clock::DayCycle;
 pub use edits::{BlockEdit, EDITS_FORMAT_VERSION, SectionEdits};

@@ -1,0 +1,258 @@
+//! Seeded runs of digging, building, lamps, harvests and arrivals, held to the reference flood.
+
+use std::collections::BTreeMap;
+
+use hexfall_hex::{CellIndex, ChunkCoordinates, VoxelCoordinates};
+use hexfall_world::{
+    AIR, BlockEdit, BlockId, Changes, MemoryWorld, NewChunk, Resource, VoxelBox, WorldStore,
+    check_light,
+};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{RngCore, SeedableRng};
+
+use crate::fixtures::*;
+use crate::reference::{self, Reference};
+
+const STEPS_IN_A_RUN: u64 = 100;
+const QUICK_STEPS: u64 = 1000;
+
+const BLOCKS: [BlockId; 12] = [
+    AIR, AIR, AIR, STONE, STONE, STONE, TORCH, LEAVES, WATER, CANDLE, LANTERN, CRYSTAL,
+];
+
+#[test]
+fn light_equals_the_reference_after_every_step() {
+    let steps = std::env::var("HEXFALL_LIGHT_STEPS").map_or(QUICK_STEPS, |n| n.parse().unwrap());
+    for seed in 0..steps.div_ceil(STEPS_IN_A_RUN) {
+        let mut run = Run::new(seed);
+        for step in 0..STEPS_IN_A_RUN {
+            let when = format!("seed {seed}, step {step}");
+            let before = run.world.clone();
+            let changes = run.step();
+            let reference = Reference::new(CATALOG.rows(), &run.world);
+            reference.assert_light_of(&run.world, &when);
+            assert_eq!(reference::edits(&run.world), run.edits, "{when}");
+            assert_every_row_differs(&before, &changes, &when);
+            if step % 50 == 49 {
+                run.assert_readers_agree(&reference, &before, &changes, &when);
+            }
+        }
+    }
+}
+
+fn assert_every_row_differs(before: &MemoryWorld, changes: &Changes, when: &str) {
+    for change in &changes.light {
+        let mut rows = before.light(change.section.chunk).into_iter();
+        let old = rows.find(|row| row.section == change.section);
+        assert_ne!(old.map(|row| row.data), change.data, "{when}");
+    }
+    for change in &changes.edits {
+        assert_ne!(before.edits(change.section), change.data, "{when}");
+    }
+}
+
+struct Run {
+    random: ChaCha8Rng,
+    world: MemoryWorld,
+    waiting: Vec<NewChunk>,
+    /// What the rows of edits should say.
+    edits: BTreeMap<VoxelCoordinates, BlockId>,
+    /// The border between two sections, round which everything happens.
+    level: i32,
+}
+
+impl Run {
+    fn new(seed: u64) -> Self {
+        let (width, height) = [(2, 2), (2, 2), (2, 2), (3, 1), (1, 2)][seed as usize % 5];
+        let mut run = Self {
+            random: ChaCha8Rng::seed_from_u64(seed),
+            world: empty_world(width, height),
+            waiting: Vec::new(),
+            edits: BTreeMap::new(),
+            level: 0,
+        };
+        run.level = run.pick(&[0, 0, -32, -64, 32]);
+        let chunks = run.world.size().chunks(0);
+        run.waiting = chunks.map(|chunk| run.generate(chunk)).collect();
+        run
+    }
+
+    fn between(&mut self, low: i32, high: i32) -> i32 {
+        low + (self.random.next_u32() % (high - low + 1) as u32) as i32
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.random.next_u32() as usize % choices.len()]
+    }
+
+    /// Mostly a number on or beside a multiple of 32.
+    fn near(&mut self, border: i32) -> i32 {
+        let spread = self.pick(&[1, 1, 2, 4, 16]);
+        self.between(border - spread, border + spread - 1)
+    }
+
+    /// A voxel near a face, an edge or a corner of a section.
+    fn aim(&mut self) -> VoxelCoordinates {
+        let size = self.world.size();
+        let [col, row] = [size.cols(), size.rows()].map(|end| {
+            let border = self.pick(&[32, 32, 32, 32, 32, 0, 64]);
+            self.near(border).clamp(0, end - 1)
+        });
+        at(col, self.near(self.level), row)
+    }
+
+    /// Plains, rough ground, a lake or a plateau, with resources crowded along the borders.
+    fn generate(&mut self, chunk: ChunkCoordinates) -> NewChunk {
+        let base = self.level + self.pick(&[-9, -4, -1, 0, 0, 3, 8, 8, 36, -36]);
+        let roughness = self.pick(&[0, 0, 2, 6]);
+        let water_level = base + self.pick(&[-9, -9, 1, 9]);
+        let mut new = new_chunk(chunk, |_, _| {
+            flooded(
+                self.between(base - roughness, base) as i16,
+                water_level as i16,
+            )
+        });
+        let mut resources = BTreeMap::new();
+        for _ in 0..self.between(0, 8) {
+            let [row, col] = [0; 2].map(|_| self.near(32) as usize % 32);
+            let cell = CellIndex::from_row_col(row, col);
+            let y = new.terrain.elevation[cell.get()].into();
+            let kind = self.pick(&[TREE, TREE, HUT, GEODE, AWNING]);
+            let facing = self.between(0, 5) as u8;
+            let placed = resource(kind, VoxelCoordinates::from_hex(chunk.hex_at(cell), y));
+            resources.insert(placed.id, Resource { facing, ..placed });
+        }
+        new.resources = resources.into_values().collect();
+        new
+    }
+
+    /// Makes one change that the world accepts.
+    fn step(&mut self) -> Changes {
+        loop {
+            let changes = match self.between(0, 24) {
+                _ if self.world.chunks().next().is_none() => self.arrive(),
+                0 => self.arrive(),
+                1..=3 => self.harvest_or_regrow(),
+                4..=9 => self.fill(),
+                10..=11 => self.scatter(),
+                12..=15 => self.undo(),
+                _ => {
+                    let edit = BlockEdit::set(self.aim(), self.pick(&BLOCKS));
+                    self.apply(vec![edit])
+                }
+            };
+            if let Some(changes) = changes {
+                return changes;
+            }
+        }
+    }
+
+    fn arrive(&mut self) -> Option<Changes> {
+        let count = self.pick(&[1, 1, 2]).min(self.waiting.len());
+        let mut batch = Vec::new();
+        for _ in 0..count {
+            let index = self.between(0, self.waiting.len() as i32 - 1);
+            batch.push(self.waiting.swap_remove(index as usize));
+        }
+        (count > 0).then(|| self.world.add_chunks(&batch).unwrap())
+    }
+
+    fn harvest_or_regrow(&mut self) -> Option<Changes> {
+        let chunks = self.world.chunks();
+        let all: Vec<_> = chunks
+            .flat_map(|chunk| self.world.resources(chunk))
+            .collect();
+        let chosen = (!all.is_empty()).then(|| self.pick(&all))?;
+        Some(self.world.set_standing(chosen, !chosen.standing).unwrap())
+    }
+
+    /// A roof, a wall, a tunnel, a shaft or a room.
+    fn fill(&mut self) -> Option<Changes> {
+        let boxes = [
+            [8, 0, 8],
+            [0, 4, 8],
+            [8, 4, 0],
+            [12, 1, 0],
+            [0, 1, 12],
+            [0, 14, 0],
+            [2, 2, 2],
+        ];
+        let (reach, centre) = (self.pick(&boxes), self.aim());
+        let [a, b] = [-1, 1].map(|side| {
+            let [x, y, z] = reach.map(|reach| side * self.between(0, reach));
+            VoxelCoordinates::new(centre.x + x, centre.y + y, centre.z + z)
+        });
+        let block = self.pick(&[AIR, AIR, AIR, STONE, STONE, LEAVES, CANDLE]);
+        let voxels = VoxelBox::new(a, b).voxels();
+        self.apply(voxels.map(|at| BlockEdit::set(at, block)).collect())
+    }
+
+    fn scatter(&mut self) -> Option<Changes> {
+        let edits = (0..12).map(|_| BlockEdit::set(self.aim(), self.pick(&BLOCKS)));
+        let edits = edits.collect();
+        self.apply(edits)
+    }
+
+    /// Forgets the edits of one kind of block, or just one of them.
+    fn undo(&mut self) -> Option<Changes> {
+        let (block, count) = (self.pick(&BLOCKS), self.pick(&[1, 1, 4096]));
+        let edited = self.edits.iter().filter(|edit| *edit.1 == block);
+        let edits = edited.take(count).map(|(&at, _)| BlockEdit::forget(at));
+        self.apply(edits.collect())
+    }
+
+    /// Makes those of `edits` that lie in stored chunks.
+    fn apply(&mut self, mut edits: Vec<BlockEdit>) -> Option<Changes> {
+        let chunk_of = |edit: &BlockEdit| ChunkCoordinates::from_hex(edit.at.to_hex(), 0);
+        edits.retain(|edit| self.world.contains(chunk_of(edit)));
+        for edit in &edits {
+            match edit.block {
+                Some(block) => self.edits.insert(edit.at, block),
+                None => self.edits.remove(&edit.at),
+            };
+        }
+        (!edits.is_empty()).then(|| self.world.set_blocks(&edits).unwrap())
+    }
+
+    /// Views and single reads give the reference's blocks and light, and pass the light rule.
+    fn assert_readers_agree(
+        &mut self,
+        reference: &Reference,
+        before: &MemoryWorld,
+        changes: &Changes,
+        when: &str,
+    ) {
+        let chunks = self.world.chunks();
+        let views: BTreeMap<_, _> = chunks
+            .map(|at| (at, self.world.view(at).unwrap()))
+            .collect();
+        let mut reader = self.world.world();
+        for (&chunk, view) in &views {
+            assert_eq!(
+                check_light(view, |chunk| views.get(&chunk)),
+                Ok(()),
+                "{when}"
+            );
+            let kept = (!changes.stale.contains(&chunk)).then(|| before.view(chunk).unwrap());
+            for cell in CellIndex::all() {
+                let voxel = |y| VoxelCoordinates::from_hex(chunk.hex_at(cell), y);
+                for y in reference.heights() {
+                    let (at, expected) = (voxel(y), reference.voxel(voxel(y)));
+                    for view in kept.iter().chain([view]) {
+                        let seen = (view.block(cell, y), view.light(cell, y).to_byte());
+                        assert_eq!(seen, expected, "{when}: the view at {at}");
+                    }
+                    let read = (
+                        reader.block(at).unwrap(),
+                        reader.light(at).unwrap().to_byte(),
+                    );
+                    assert_eq!(read, expected, "{when}: the reader at {at}");
+                }
+                let mut heights = reference.heights();
+                let highest = heights.rfind(|&y| reference.voxel(voxel(y)).0 != AIR);
+                let top = highest.map_or(reference.heights().start, |y| y + 1);
+                assert_eq!(view.top(cell), top, "{when}");
+            }
+        }
+    }
+}

@@ -1,0 +1,294 @@
+//! Blocks and light worked out the slow, plain way, from the manual alone.
+//!
+//! Nothing here calls the engine, the shape painter or the row decoders.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
+
+use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
+use hexfall_world::{BlockId, CatalogRows, Resource, WorldStore};
+
+/// The block that stands for a chunk that is not stored, and for what lies beyond the sides.
+const ABSENT: BlockId = BlockId::MAX;
+const OPAQUE: u8 = 2;
+const SKY: u8 = 0xF0;
+
+/// Every voxel of a world between two heights, with one more all round.
+pub struct Reference {
+    heights: Range<i32>,
+    cols: usize,
+    rows: usize,
+    blocks: Vec<BlockId>,
+    light: Vec<u8>,
+}
+
+impl Reference {
+    /// Works out the whole of the world in `store`. Its stored light is not looked at.
+    pub fn new(catalog: &CatalogRows, store: &dyn WorldStore) -> Self {
+        let chunks = stored_chunks(store);
+        let edits = edits(store);
+        let resources = chunks.iter().flat_map(|&chunk| store.resources(chunk));
+        let shapes = shapes(catalog, resources);
+
+        let mut tall: Vec<i32> = edits.keys().chain(shapes.keys()).map(|at| at.y).collect();
+        for terrain in chunks.iter().filter_map(|&chunk| store.terrain(chunk)) {
+            let levels = terrain.elevation.iter().chain(&terrain.water_level);
+            tall.extend(levels.map(|&y| i32::from(y)));
+        }
+        let (lowest, highest) = (tall.iter().min(), tall.iter().max());
+        let heights = *lowest.unwrap_or(&0)..highest.unwrap_or(&0) + 16;
+        let (cols, rows) = (
+            store.size().cols() as usize + 2,
+            store.size().rows() as usize + 2,
+        );
+        let volume = cols * rows * (heights.len() + 2);
+        let (blocks, light) = (vec![ABSENT; volume], vec![0; volume]);
+        let mut world = Self {
+            heights,
+            cols,
+            rows,
+            blocks,
+            light,
+        };
+
+        for &chunk in &chunks {
+            world.lay_terrain(catalog, store, chunk);
+        }
+        for (&at, &((is_structure, ..), block)) in &shapes {
+            let hex = at.to_hex();
+            let terrain = store.terrain(ChunkCoordinates::from_hex(hex, store.dimension()));
+            let elevation = terrain.map(|terrain| terrain.elevation[hex.cell_index().get()]);
+            if elevation.is_some_and(|elevation| is_structure || at.y >= elevation.into()) {
+                let index = world.index(at);
+                world.blocks[index] = block;
+            }
+        }
+        for (&at, &block) in &edits {
+            let index = world.index(at);
+            world.blocks[index] = block;
+        }
+        world.flood(catalog);
+        world
+    }
+
+    /// The heights that hold anything but dark rock and open sky.
+    pub fn heights(&self) -> Range<i32> {
+        self.heights.clone()
+    }
+
+    /// The block and the light byte of a voxel at one of [`Self::heights`].
+    pub fn voxel(&self, at: VoxelCoordinates) -> (BlockId, u8) {
+        (self.blocks[self.index(at)], self.light[self.index(at)])
+    }
+
+    /// Asserts that `store` holds exactly this light, and no row that it could do without.
+    pub fn assert_light_of(&self, store: &dyn WorldStore, when: &str) {
+        for chunk in stored_chunks(store) {
+            let terrain = store.terrain(chunk).unwrap();
+            let surface = terrain.elevation.iter().chain(&terrain.water_level).max();
+            let sky_section = (i32::from(*surface.unwrap()) + 31).div_euclid(32);
+            let rows = store.light(chunk).into_iter();
+            let mut rows: BTreeMap<_, _> = rows.map(|row| (row.section.y, row.data)).collect();
+            for section in self.heights.start.div_euclid(32)..=self.heights.end.div_euclid(32) {
+                let plain = vec![if section >= sky_section { SKY } else { 0 }; 32768];
+                let stored = rows.remove(&section).map(|data| decode_light(&data));
+                assert!(stored.as_ref() != Some(&plain), "{when}: a needless row");
+                self.assert_section(chunk, section, &stored.unwrap_or(plain), when);
+            }
+            assert!(rows.is_empty(), "{when}: stray rows in chunk {chunk}");
+        }
+    }
+
+    fn assert_section(&self, chunk: ChunkCoordinates, section: i32, stored: &[u8], when: &str) {
+        for (line, stored) in stored.chunks(32).enumerate() {
+            let (y, row) = (
+                section * 32 + line as i32 / 32,
+                chunk.z * 32 + line as i32 % 32,
+            );
+            let expected = match y {
+                _ if y < self.heights.start => &[0; 32],
+                _ if y >= self.heights.end => &[SKY; 32],
+                _ => &self.light[self.offset_index(chunk.x * 32, y, row)..][..32],
+            };
+            assert_eq!(stored, expected, "{when}: chunk {chunk}, y {y}, row {row}");
+        }
+    }
+
+    fn index(&self, at: VoxelCoordinates) -> usize {
+        self.offset_index(at.x + at.z.div_euclid(2), at.y, at.z)
+    }
+
+    fn offset_index(&self, col: i32, y: i32, row: i32) -> usize {
+        let layer = (y - self.heights.start + 1) as usize;
+        (layer * self.rows + (row + 1) as usize) * self.cols + (col + 1) as usize
+    }
+
+    fn lay_terrain(&mut self, catalog: &CatalogRows, store: &dyn WorldStore, at: ChunkCoordinates) {
+        let terrain = store.terrain(at).unwrap();
+        let water = catalog.blocks.iter().find(|block| block.name == "water");
+        for cell in 0..1024 {
+            let (elevation, water_level) = (terrain.elevation[cell], terrain.water_level[cell]);
+            let mut biomes = catalog.biomes.iter();
+            let biome = biomes
+                .find(|biome| biome.id == terrain.biome_id[cell])
+                .unwrap();
+            let mut strata = biome.strata.iter().flat_map(|stratum| {
+                let suits = if water_level > elevation {
+                    stratum.wet
+                } else {
+                    stratum.dry
+                };
+                let in_range = (stratum.min_elevation..=stratum.max_elevation).contains(&elevation);
+                let depth = if suits && in_range { stratum.depth } else { 0 };
+                std::iter::repeat_n(stratum.block, depth.into())
+            });
+            let (col, row) = (at.x * 32 + cell as i32 % 32, at.z * 32 + cell as i32 / 32);
+            for y in self.heights().rev() {
+                let index = self.offset_index(col, y, row);
+                self.blocks[index] = match y {
+                    _ if y < elevation.into() => strata.next().unwrap_or(biome.base_block),
+                    _ if y < water_level.into() => water.unwrap().id,
+                    _ => 0,
+                };
+            }
+        }
+    }
+
+    fn flood(&mut self, catalog: &CatalogRows) {
+        let mut by_id = vec![(OPAQUE, 0); 1 << 16];
+        for block in &catalog.blocks {
+            by_id[usize::from(block.id)] = (block.opacity, block.light);
+        }
+        let optics = self.blocks.iter().map(|&block| by_id[usize::from(block)]);
+        let (opacity, mut lamps): (Vec<u8>, Vec<u8>) = optics.unzip();
+
+        // The highest layer is air, with the sky above it.
+        let mut sun = vec![0; opacity.len()];
+        let top = self.offset_index(-1, self.heights.end - 1, -1);
+        for index in (top..top + self.cols * self.rows).filter(|&index| opacity[index] == 0) {
+            sun[index] = 15;
+        }
+        self.spread(&mut sun, &opacity, true);
+        self.spread(&mut lamps, &opacity, false);
+        self.light = sun
+            .iter()
+            .zip(lamps)
+            .map(|(sun, lamp)| sun << 4 | lamp)
+            .collect();
+    }
+
+    fn spread(&self, levels: &mut [u8], opacity: &[u8], is_sun: bool) {
+        let (row, layer) = (self.cols as isize, (self.cols * self.rows) as isize);
+        let even = [-layer, layer, -1, 1, -row - 1, -row, row - 1, row];
+        let odd = [-layer, layer, -1, 1, -row, -row + 1, row, row + 1];
+        let mut queue: VecDeque<_> = (0..levels.len()).filter(|&i| levels[i] > 0).collect();
+        while let Some(from) = queue.pop_front() {
+            // The padding shifts every row by one.
+            let is_odd = (from / self.cols % self.rows).is_multiple_of(2);
+            for step in if is_odd { odd } else { even } {
+                let to = from.wrapping_add_signed(step);
+                let passed = match opacity[to] {
+                    0 if is_sun && step == -layer && levels[from] == 15 => 15,
+                    0 => levels[from].saturating_sub(1),
+                    1 => levels[from].saturating_sub(2),
+                    _ => 0,
+                };
+                if passed > levels[to] {
+                    levels[to] = passed;
+                    queue.push_back(to);
+                }
+            }
+        }
+    }
+}
+
+fn stored_chunks(store: &dyn WorldStore) -> Vec<ChunkCoordinates> {
+    let chunks = store.size().chunks(store.dimension());
+    chunks
+        .filter(|&chunk| store.terrain(chunk).is_some())
+        .collect()
+}
+
+/// What decides between shapes: being a structure, then opacity, then a low id.
+type Rank = (bool, u8, i128);
+
+fn shapes(
+    catalog: &CatalogRows,
+    resources: impl Iterator<Item = Resource>,
+) -> BTreeMap<VoxelCoordinates, (Rank, BlockId)> {
+    let mut voxels = BTreeMap::new();
+    for resource in resources.filter(|resource| resource.standing) {
+        let mut kinds = catalog.resources.iter();
+        let kind = kinds
+            .find(|kind| kind.id == resource.resource_def_id)
+            .unwrap();
+        for voxel in &kind.shape {
+            let (mut x, mut z) = (i32::from(voxel.x), i32::from(voxel.z));
+            for _ in 0..resource.facing {
+                (x, z) = (x + z, -x);
+            }
+            let origin = resource.origin;
+            let at =
+                VoxelCoordinates::new(origin.x + x, origin.y + i32::from(voxel.y), origin.z + z);
+            let block = catalog
+                .blocks
+                .iter()
+                .find(|block| block.id == voxel.block)
+                .unwrap();
+            let is_structure = kind.resource_type == "structure";
+            let rival = (
+                (is_structure, block.opacity, -i128::from(resource.id)),
+                block.id,
+            );
+            let winner = voxels.entry(at).or_insert(rival);
+            *winner = rival.max(*winner);
+        }
+    }
+    voxels
+}
+
+/// Every stored edit.
+pub fn edits(store: &dyn WorldStore) -> BTreeMap<VoxelCoordinates, BlockId> {
+    let mut edits = BTreeMap::new();
+    let chunks = stored_chunks(store).into_iter();
+    for row in chunks.flat_map(|chunk| store.chunk_edits(chunk)) {
+        assert!(row.data[0] == 1 && row.data.len() > 1);
+        let (chunk, mut index) = (row.section.chunk, 0);
+        for run in row.data[1..].chunks(6) {
+            let [skip, length, block] = [0, 2, 4].map(|i| u16::from_le_bytes([run[i], run[i + 1]]));
+            index += i32::from(skip);
+            for _ in 0..length {
+                let (y, z) = (
+                    row.section.y * 32 + index / 1024,
+                    chunk.z * 32 + index / 32 % 32,
+                );
+                let x = chunk.x * 32 + index % 32 - z.div_euclid(2);
+                edits.insert(VoxelCoordinates::new(x, y, z), block);
+                index += 1;
+            }
+        }
+    }
+    edits
+}
+
+fn decode_light(data: &[u8]) -> Vec<u8> {
+    const FLIPS: [u8; 8] = [0x01, 0x03, 0x07, 0x0F, 0x10, 0x30, 0x70, 0xF0];
+    let mut bytes = data.iter().copied();
+    let mut bits = |count: usize| {
+        let word = (0..count).fold(0, |word, i| {
+            word | u32::from(bytes.next().unwrap()) << (8 * i)
+        });
+        (0..32).filter(move |bit| word >> bit & 1 == 1)
+    };
+    assert!(bits(1).eq([0]), "the version is not 1");
+    let (mut light, mut layer) = (Vec::new(), [0; 1024]);
+    for _ in 0..32 {
+        for plane in bits(1) {
+            for row in bits(4) {
+                bits(4).for_each(|col| layer[row * 32 + col] ^= FLIPS[plane]);
+            }
+        }
+        light.extend(layer);
+    }
+    light
+}
