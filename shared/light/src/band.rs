@@ -1,13 +1,13 @@
 //! Bands: the strips of a section that are worked on at once.
 //!
-//! A band is eight rows of one layer. A section has 128, numbered `y * 4 + row / 8`, so one
-//! integer can say which of them have work to do.
+//! A band is eight rows of one layer. A section has 128, numbered `y * 4 + row / 8`, so four
+//! words can say which of them have work to do.
 
-use std::ops::{BitAnd, BitOrAssign};
+use std::ops::BitAnd;
 
 use crate::coordinates::SIDE;
 use crate::levels::Levels;
-use crate::rows::Rows;
+use crate::rows::{Rows, set_bits};
 
 /// Rows in a band. It is even, so a band's rows have the parity of the section's.
 pub(crate) const BAND_ROWS: usize = 8;
@@ -29,64 +29,75 @@ pub(crate) const fn locate_row(y: usize, row: usize) -> (usize, usize) {
     (band, row % BAND_ROWS)
 }
 
-/// Some of a section's bands. It iterates from the top layer down, the way that sunlight falls.
+/// A band's layer, and its first row.
+#[inline(always)]
+pub(crate) const fn band_origin(band: usize) -> (usize, usize) {
+    let y = band / BANDS_PER_LAYER % SIDE;
+    (y, band % BANDS_PER_LAYER * BAND_ROWS)
+}
+
+/// Some of a section's bands: a word of layers for each place in a layer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct BandSet(u128);
+pub(crate) struct BandSet([u32; BANDS_PER_LAYER]);
 
 impl BandSet {
-    pub const NONE: Self = Self(0);
-    pub const ALL: Self = Self(u128::MAX);
+    pub const NONE: Self = Self([0; BANDS_PER_LAYER]);
+    pub const ALL: Self = Self([u32::MAX; BANDS_PER_LAYER]);
+
+    /// The set with the word of `layers` that is given for each place.
+    #[inline(always)]
+    pub fn from_fn(layers: impl Fn(usize) -> u32) -> Self {
+        Self(Rows::from_fn(layers).0)
+    }
 
     /// The bands of layer `y`.
     pub const fn layer(y: usize) -> Self {
-        Self(((1 << BANDS_PER_LAYER) - 1) << (y * BANDS_PER_LAYER))
+        Self([1 << y; BANDS_PER_LAYER])
     }
 
     /// The band that holds `row`, in every layer.
     pub const fn stack(row: usize) -> Self {
-        let first_of_each_layer = u128::MAX / Self::layer(0).0;
-        Self(first_of_each_layer << (row / BAND_ROWS))
+        let mut stack = Self::NONE;
+        stack.0[row / BAND_ROWS] = u32::MAX;
+        stack
     }
 
     #[inline(always)]
     pub fn insert(&mut self, band: usize) {
-        self.0 |= 1 << band;
-    }
-
-    #[inline(always)]
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
+        self.0[band % BANDS_PER_LAYER] |= 1 << (band / BANDS_PER_LAYER % SIDE);
     }
 
     /// These bands, with those above and below them.
     #[inline(always)]
     pub fn thickened(self) -> Self {
-        Self(self.0 | self.0 << BANDS_PER_LAYER | self.0 >> BANDS_PER_LAYER)
+        Self(self.0.map(|layers| layers | layers << 1 | layers >> 1))
     }
-}
-
-impl Iterator for BandSet {
-    type Item = usize;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        let band = self.0.checked_ilog2()? as usize;
-        self.0 ^= 1 << band;
-        Some(band)
+    pub fn contains(&self, band: usize) -> bool {
+        self.0[band % BANDS_PER_LAYER] >> (band / BANDS_PER_LAYER % SIDE) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self == Self::NONE
+    }
+
+    #[inline(always)]
+    pub fn for_each(self, mut visit: impl FnMut(usize)) {
+        for place in 0..BANDS_PER_LAYER {
+            for y in set_bits(self.0[place]) {
+                visit(y % SIDE * BANDS_PER_LAYER + place);
+            }
+        }
     }
 }
 
 impl BitAnd for BandSet {
     type Output = Self;
 
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-}
-
-impl BitOrAssign for BandSet {
     #[inline(always)]
-    fn bitor_assign(&mut self, other: Self) {
-        self.0 |= other.0;
+    fn bitand(self, other: Self) -> Self {
+        Self((Rows(self.0) & Rows(other.0)).0)
     }
 }

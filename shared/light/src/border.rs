@@ -5,8 +5,9 @@ use hexfall_hex::CHUNK_CELLS;
 use crate::band::{BandLevels, BandSet};
 use crate::coordinates::SIDE;
 use crate::grid::Grid;
-use crate::levels::{LEVEL_BITS, Levels};
+use crate::levels::Levels;
 use crate::link::LinkSet;
+use crate::voxel_set::Extent;
 use crate::{Channel, ChunkLightMap, Face, Link, VoxelLight};
 
 /// One channel of one face, laid out as [`FaceVoxels`](crate::face::FaceVoxels) is.
@@ -82,20 +83,20 @@ impl ChunkBorderLights {
         &self.faces[face as usize]
     }
 
-    /// Catches up with changes to `bands` of `map`, and says which neighbours can see them.
+    /// Catches up with the voxels of `map` that `changed`, and says which neighbours can see them.
     pub(crate) fn refresh(
         &mut self,
         map: &ChunkLightMap,
         channel: Channel,
-        bands: BandSet,
+        changed: &Extent,
     ) -> LinkSet {
         let changes = self.faces.each_mut().map(|border| {
-            if (bands & border.face.bands()).is_empty() {
+            if !changed.may_touch(border.face) {
                 return 0;
             }
             let levels = &mut border.channels[channel as usize];
             let old = *levels;
-            copy_bands(map.channel(channel), bands, border.face, levels);
+            copy_bands(map.channel(channel), changed.bands, border.face, levels);
             changed_bits(&old, levels)
         });
         let mut links = LinkSet::default();
@@ -121,10 +122,9 @@ fn changed_bits(old: &FaceLevels, new: &FaceLevels) -> u32 {
 }
 
 fn copy_bands(light: &Grid<BandLevels>, bands: BandSet, face: Face, border: &mut FaceLevels) {
-    for band in bands & face.bands() {
-        let levels = light.get(band);
-        for bit in 0..LEVEL_BITS {
-            face.copy_out(band, &levels.0[bit], &mut border.0[bit]);
+    (bands & face.bands()).for_each(|band| {
+        for (plane, border) in light.get(band).0.iter().zip(&mut border.0) {
+            face.copy_out(band, plane, border);
         }
-    }
+    });
 }

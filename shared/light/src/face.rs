@@ -1,6 +1,6 @@
 //! The six faces of a section, and how each one's outer layer lies in its bands.
 
-use crate::band::{BAND_ROWS, BANDS_PER_LAYER, Band, BandSet, locate_row};
+use crate::band::{BAND_ROWS, Band, BandSet, band_origin};
 use crate::coordinates::SIDE;
 use crate::rows::Rows;
 
@@ -60,6 +60,7 @@ impl Face {
     }
 
     /// The bands that reach this face.
+    #[inline(always)]
     pub(crate) const fn bands(self) -> BandSet {
         match self {
             Self::PosX | Self::NegX => BandSet::ALL,
@@ -69,9 +70,10 @@ impl Face {
     }
 
     /// The voxels on this face, in any band that reaches it.
+    #[inline(always)]
     pub(crate) fn outer_voxels(self) -> Band {
         match self {
-            Self::PosX | Self::NegX => Rows([1 << self.edge(); BAND_ROWS]),
+            Self::PosX | Self::NegX => Band::repeat(1 << self.edge()),
             Self::PosY | Self::NegY => Band::ALL,
             Self::PosZ | Self::NegZ => Band::single(self.edge() % BAND_ROWS, u32::MAX),
         }
@@ -79,18 +81,25 @@ impl Face {
 
     /// The bands that hold any of `voxels`.
     pub(crate) fn bands_holding(self, voxels: &FaceVoxels) -> BandSet {
-        let mut bands = BandSet::NONE;
-        for (index, &word) in voxels.0.iter().enumerate().filter(|(_, word)| **word != 0) {
-            match self {
-                Self::PosX | Self::NegX => (0..SIDE)
-                    .step_by(BAND_ROWS)
-                    .filter(|row| word >> row & BAND_BITS != 0)
-                    .for_each(|row| bands.insert(locate_row(index, row).0)),
-                Self::PosY | Self::NegY => bands.insert(locate_row(self.edge(), index).0),
-                Self::PosZ | Self::NegZ => bands.insert(locate_row(index, self.edge()).0),
+        let in_band = |place: usize| BAND_BITS << (place * BAND_ROWS);
+        let held = match self {
+            Self::PosX | Self::NegX => BandSet::from_fn(|place| voxels.to_row_mask(in_band(place))),
+            Self::PosY | Self::NegY => {
+                let rows = voxels.to_row_mask(u32::MAX);
+                BandSet::from_fn(|place| {
+                    if rows & in_band(place) == 0 {
+                        0
+                    } else {
+                        u32::MAX
+                    }
+                })
             }
-        }
-        bands
+            Self::PosZ | Self::NegZ => {
+                let layers = voxels.to_row_mask(u32::MAX);
+                BandSet::from_fn(|_| layers)
+            }
+        };
+        held & self.bands()
     }
 
     /// Copies the outer voxels of one band to their place in `face`.
@@ -99,8 +108,7 @@ impl Face {
         let (y, first_row) = band_origin(band);
         match self {
             Self::PosX | Self::NegX => {
-                let on_edge = |row: usize| voxels.contains(row, self.edge());
-                let rows = Band::from_fn(|row| if on_edge(row) { 1 << row } else { 0 }).merged();
+                let rows = voxels.to_row_mask(1 << self.edge());
                 face.0[y] = face.0[y] & !(BAND_BITS << first_row) | rows << first_row;
             }
             Self::PosY | Self::NegY => face.0[first_row..][..BAND_ROWS].copy_from_slice(&voxels.0),
@@ -114,18 +122,10 @@ impl Face {
         let (y, first_row) = band_origin(band);
         match self {
             Self::PosX | Self::NegX => {
-                let (rows, col) = (face.0[y] >> first_row, 1 << self.edge());
-                Band::from_fn(|row| if rows & 1 << row != 0 { col } else { 0 })
+                Band::from_row_mask(face.0[y] >> first_row) & self.outer_voxels()
             }
             Self::PosY | Self::NegY => Band::from_fn(|row| face.0[first_row + row]),
             Self::PosZ | Self::NegZ => Band::single(self.edge() % BAND_ROWS, face.0[y]),
         }
     }
-}
-
-/// A band's layer, and its first row.
-#[inline(always)]
-const fn band_origin(band: usize) -> (usize, usize) {
-    let y = band / BANDS_PER_LAYER % SIDE;
-    (y, band % BANDS_PER_LAYER * BAND_ROWS)
 }

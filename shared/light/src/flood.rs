@@ -1,18 +1,17 @@
 //! The one flood that adds light to a section and takes it away.
 //!
-//! A flood is seeded with marked voxels, and then works from level 15 down. At each level the
-//! marked voxels that hold it offer light to their neighbours, 256 voxels at a time. What a
-//! neighbour does with the offer depends on the [`Tide`], and one that takes it is marked in turn.
+//! A flood starts from seeds, and works from level 15 down. At each level the voxels that hold it
+//! offer light to their neighbours, 256 voxels at a time. What a neighbour does with the offer
+//! depends on the [`Tide`], and one that takes it passes it on in turn.
 
-use std::marker::PhantomData;
-
-use crate::band::{BANDS_PER_LAYER, Band, BandLevels, BandSet};
+use crate::band::{BANDS, BANDS_PER_LAYER, Band, BandLevels, BandSet};
 use crate::border::FaceLevels;
 use crate::face::FaceVoxels;
+use crate::front::Front;
 use crate::grid::Grid;
 use crate::levels::Levels;
 use crate::rows::Rows;
-use crate::voxel_set::VoxelSet;
+use crate::voxel_set::{Extent, VoxelSet};
 use crate::{Channel, ChunkLightMap, ChunkVoxels, Face, Link, MAX_LIGHT};
 
 /// Whether a flood adds light or removes it.
@@ -21,13 +20,18 @@ pub(crate) trait Tide {
 
     /// The voxels that are affected when `offered` reaches them.
     fn takers<const N: usize>(held: &Levels<N>, offered: &Levels<N>) -> Rows<N>;
+
+    fn affect(&mut self, light: &mut Grid<BandLevels>, band: usize, takers: Band, to: &BandLevels);
 }
 
 /// Light spreads into every voxel that holds less than it is offered.
 pub(crate) struct Rise;
 
 /// Light leaves every voxel that holds just what it is offered, since it may have no other source.
-pub(crate) struct Ebb;
+pub(crate) struct Ebb<'a> {
+    /// The voxels to darken at the end. Until then their old levels guide the flood.
+    pub doomed: &'a mut Option<Box<VoxelSet>>,
+}
 
 impl Tide for Rise {
     const RISES: bool = true;
@@ -36,41 +40,54 @@ impl Tide for Rise {
     fn takers<const N: usize>(held: &Levels<N>, offered: &Levels<N>) -> Rows<N> {
         held.below(offered)
     }
+
+    #[inline(always)]
+    fn affect(&mut self, light: &mut Grid<BandLevels>, band: usize, takers: Band, to: &BandLevels) {
+        let held = light.get_mut(band);
+        *held = held.blend(takers, to);
+    }
 }
 
-impl Tide for Ebb {
+impl Tide for Ebb<'_> {
     const RISES: bool = false;
 
     #[inline(always)]
     fn takers<const N: usize>(held: &Levels<N>, offered: &Levels<N>) -> Rows<N> {
         !held.differing(offered) & offered.lit()
     }
+
+    #[inline(always)]
+    fn affect(&mut self, _: &mut Grid<BandLevels>, band: usize, takers: Band, _: &BandLevels) {
+        self.doomed.get_or_insert_default().insert(band, takers);
+    }
 }
 
 /// One flood through one channel of one section.
 pub(crate) struct Flood<'a, T> {
+    tide: T,
     light: &'a mut Grid<BandLevels>,
     voxels: &'a ChunkVoxels,
     channel: Channel,
-    /// Voxels that have yet to pass their level on.
-    marked: VoxelSet,
-    /// In an ebb, the voxels to darken at the end. Until then their old levels guide it.
-    doomed: VoxelSet,
-    changed: BandSet,
-    tide: PhantomData<T>,
+    /// Voxels that wait for the flood to come down to their level. Most floods have none.
+    seeds: Option<Box<VoxelSet>>,
+    changed: Extent,
 }
 
 impl<'a, T: Tide> Flood<'a, T> {
-    #[inline(always)]
-    pub fn new(map: &'a mut ChunkLightMap, voxels: &'a ChunkVoxels, channel: Channel) -> Self {
+    pub fn new(
+        tide: T,
+        map: &'a mut ChunkLightMap,
+        voxels: &'a ChunkVoxels,
+        channel: Channel,
+    ) -> Self {
+        let (light, seeds, changed) = (map.channel_mut(channel), None, Extent::NONE);
         Self {
-            light: map.channel_mut(channel),
+            tide,
+            light,
             voxels,
             channel,
-            marked: VoxelSet::default(),
-            doomed: VoxelSet::default(),
-            changed: BandSet::NONE,
-            tide: PhantomData,
+            seeds,
+            changed,
         }
     }
 
@@ -90,86 +107,115 @@ impl<'a, T: Tide> Flood<'a, T> {
         } else {
             ours.lit() & !unhindered.below(ours)
         };
-        for band in face.bands_holding(&candidates) {
-            let cover = self.voxels.cover.get(band);
-            let offered = BandLevels::from_fn(|bit| face.copy_in(band, &unhindered.0[bit]));
-            // Only falling sunlight is still 15 here, and it has paid nothing yet.
-            let unpaid = offered.full() & cover.translucent;
-            let offered = offered.dimmed(cover.translucent).dimmed(unpaid);
-            self.offer(band, !cover.opaque, &offered);
+        if !candidates.any() {
+            return;
         }
+        let seeds = candidates & !self.reached_anyway(face, candidates, &unhindered, ours);
+        face.bands_holding(&seeds).for_each(|band| {
+            let cover = self.voxels.cover.get(band);
+            let mut offered = BandLevels::from_fn(|bit| face.copy_in(band, &unhindered.0[bit]));
+            if cover.translucent.any() {
+                // Only falling sunlight is still 15 here, and it has paid nothing yet.
+                let unpaid = offered.full() & cover.translucent;
+                offered = offered.dimmed(cover.translucent).dimmed(unpaid);
+            }
+            self.seed(band, face.copy_in(band, &seeds) & !cover.opaque, &offered);
+        });
     }
 
+    /// The voxels of a face that need not be seeds, because a brighter one beside them is about to
+    /// pass them as much. A lamp across the border then starts a few seeds, and not hundreds.
+    fn reached_anyway(
+        &self,
+        face: Face,
+        candidates: FaceVoxels,
+        offered: &FaceLevels,
+        ours: &FaceLevels,
+    ) -> FaceVoxels {
+        let mut clear = FaceVoxels::NONE;
+        face.bands_holding(&candidates).for_each(|band| {
+            face.copy_out(band, &self.voxels.cover.get(band).clear(), &mut clear);
+        });
+        let taken = offered.only(clear & T::takers(ours, offered));
+        let before = Levels::from_fn(|bit| taken.0[bit].moved_forward());
+        let after = Levels::from_fn(|bit| taken.0[bit].moved_back());
+        offered.below(&before) | offered.below(&after)
+    }
+
+    /// Offers levels to `voxels`. Returns those that take them, if any do.
     #[inline(always)]
-    fn offer(&mut self, band: usize, voxels: Band, offered: &BandLevels) -> bool {
+    fn offer(&mut self, band: usize, voxels: Band, offered: &BandLevels) -> Option<Band> {
         let takers = voxels & T::takers(self.light.get(band), offered);
         if !takers.any() {
-            return false;
+            return None;
         }
-        if T::RISES {
-            let held = self.light.get_mut(band);
-            *held = held.blend(takers, offered);
-        } else {
-            self.doomed.insert(band, takers);
-        }
-        self.marked.insert(band, takers);
-        self.changed.insert(band);
-        true
+        self.tide.affect(self.light, band, takers, offered);
+        self.changed.insert(band, takers);
+        Some(takers)
     }
 
-    /// Whether nothing has taken the flood's seeds.
-    pub fn is_idle(&self) -> bool {
-        self.marked.occupied().is_empty()
+    /// Offers levels to `voxels`, and makes seeds of those that take them.
+    #[inline(always)]
+    fn seed(&mut self, band: usize, voxels: Band, offered: &BandLevels) {
+        if let Some(takers) = self.offer(band, voxels, offered) {
+            self.seeds.get_or_insert_default().insert(band, takers);
+        }
     }
 
     fn run(&mut self) {
-        if self.is_idle() {
+        if self.seeds.is_none() {
             return;
         }
         if self.channel == Channel::Sun {
             self.fall();
         }
-        let mut reached = VoxelSet::default();
+        let [mut front, mut next] = [&mut Front::default(), &mut Front::default()];
         for level in (2..=MAX_LIGHT).rev() {
-            self.leave(level, &mut reached);
-            self.enter(level, &mut reached);
+            self.release_seeds(level, front);
+            self.enter(level, front, next);
+            (front, next) = (next, front);
         }
     }
 
     /// Carries full sunlight straight down through clear voxels.
     fn fall(&mut self) {
         let full = BandLevels::uniform(MAX_LIGHT);
-        let mut bands = self.marked.occupied();
-        while let Some(below) = bands.next().and_then(|b| b.checked_sub(BANDS_PER_LAYER)) {
-            let band = below + BANDS_PER_LAYER;
-            let falling = self.marked.get(band) & self.light.get(band).full();
-            if self.offer(below, falling & self.voxels.cover.get(below).clear(), &full) {
-                bands.insert(below);
+        for band in (BANDS_PER_LAYER..BANDS).rev() {
+            if let Some(seeds) = self
+                .seeds
+                .as_ref()
+                .filter(|seeds| seeds.occupied().contains(band))
+            {
+                let falling = seeds.get(band) & self.light.get(band).full();
+                let below = band - BANDS_PER_LAYER;
+                self.seed(below, falling & self.voxels.cover.get(below).clear(), &full);
             }
         }
     }
 
-    /// Unmarks the voxels that hold `level`, and adds their neighbours to `reached`.
-    fn leave(&mut self, level: u8, reached: &mut VoxelSet) {
+    /// Moves the seeds that hold `level` to `front`.
+    fn release_seeds(&mut self, level: u8, front: &mut Front) {
         let (level, light) = (BandLevels::uniform(level), &*self.light);
-        self.marked.retain(|band, marked| {
-            let waiting = marked & light.get(band).differing(&level);
-            let leaving = marked ^ waiting;
-            if leaving.any() {
-                reached.insert_neighbours(band, leaving);
+        self.seeds.get_or_insert_default().retain(|band, seeds| {
+            let waiting = seeds & light.get(band).differing(&level);
+            if (seeds ^ waiting).any() {
+                front.insert(band, seeds ^ waiting);
             }
             waiting
         });
     }
 
-    /// Offers what is left of `level` to the voxels that it has `reached`.
-    fn enter(&mut self, level: u8, reached: &mut VoxelSet) {
+    /// Offers what is left of `level` to the neighbours of `front`. Those that take one level less
+    /// make up the `next` front.
+    fn enter(&mut self, level: u8, front: &mut Front, next: &mut Front) {
         let (one_less, two_less) = (Levels::uniform(level - 1), Levels::uniform(level - 2));
-        reached.drain(|band, voxels| {
+        front.drain_neighbours(|band, voxels| {
             let cover = self.voxels.cover.get(band);
-            self.offer(band, voxels & cover.clear(), &one_less);
+            if let Some(takers) = self.offer(band, voxels & cover.clear(), &one_less) {
+                next.insert(band, takers);
+            }
             if (voxels & cover.translucent).any() {
-                self.offer(band, voxels & cover.translucent, &two_less);
+                self.seed(band, voxels & cover.translucent, &two_less);
             }
         });
     }
@@ -180,48 +226,47 @@ impl Flood<'_, Rise> {
     pub fn emit(&mut self, bands: BandSet) {
         let emission = &self.voxels.emission;
         if self.channel == Channel::Block && !emission.is_plain(&BandLevels::DARK) {
-            for band in bands {
-                self.offer(band, Band::ALL, emission.get(band));
-            }
+            bands.for_each(|band| self.seed(band, Band::ALL, emission.get(band)));
         }
     }
 
     /// Seeds the flood with the lamps in a darkened `region`, and the light that is left round it.
     pub fn refill(&mut self, region: &VoxelSet) {
-        let mut rim = VoxelSet::default();
-        for band in region.occupied() {
-            rim.insert_neighbours(band, region.get(band));
-        }
-        rim.retain(|band, voxels| voxels & self.light.get(band).lit());
-        self.marked.extend(&rim);
+        let mut front = Front::default();
+        region.for_each(|band, voxels| front.insert(band, voxels));
+        front.drain_neighbours(|band, voxels| {
+            let lit = voxels & self.light.get(band).lit();
+            if lit.any() {
+                self.seeds.get_or_insert_default().insert(band, lit);
+            }
+        });
         self.emit(region.occupied());
     }
 
-    /// Spreads the seeds as far as they go. Returns the bands that changed.
-    pub fn finish(&mut self) -> BandSet {
+    /// Spreads the seeds as far as they go. Returns where the light changed.
+    pub fn finish(mut self) -> Extent {
         self.run();
         self.changed
     }
 }
 
-impl Flood<'_, Ebb> {
-    /// Seeds the flood with voxels whose light can no longer be trusted.
-    pub fn distrust(&mut self, region: &VoxelSet) {
-        for band in region.occupied() {
-            let held = *self.light.get(band);
-            self.offer(band, region.get(band), &held);
+impl Flood<'_, Ebb<'_>> {
+    /// Seeds the flood with the voxels that were doomed before it began.
+    pub fn distrust_doomed(&mut self) {
+        if let Some(doomed) = self.tide.doomed.clone() {
+            doomed.for_each(|band, voxels| self.seed(band, voxels, &{ *self.light.get(band) }));
         }
     }
 
-    /// Darkens all that the seeds may have lit, and adds it to `region`. Returns the bands that
-    /// changed.
-    pub fn finish(&mut self, region: &mut VoxelSet) -> BandSet {
+    /// Dooms all that the seeds may have lit, and darkens it. Returns where the light changed.
+    pub fn finish(mut self) -> Extent {
         self.run();
-        for band in self.changed {
-            let held = self.light.get_mut(band);
-            *held = held.only(!self.doomed.get(band));
+        if let Some(doomed) = self.tide.doomed {
+            self.changed.bands.for_each(|band| {
+                let held = self.light.get_mut(band);
+                *held = held.only(!doomed.get(band));
+            });
         }
-        region.extend(&self.doomed);
         self.changed
     }
 }

@@ -14,7 +14,11 @@ impl<const N: usize> Levels<N> {
 
     #[inline(always)]
     pub fn from_fn(plane: impl Fn(usize) -> Rows<N>) -> Self {
-        Self([plane(0), plane(1), plane(2), plane(3)])
+        let mut levels = Self::DARK;
+        for bit in 0..LEVEL_BITS {
+            levels.0[bit] = plane(bit);
+        }
+        levels
     }
 
     /// `level` in every voxel.
@@ -52,7 +56,8 @@ impl<const N: usize> Levels<N> {
     /// The voxels whose level is not `other`'s.
     #[inline(always)]
     pub fn differing(&self, other: &Self) -> Rows<N> {
-        Self::from_fn(|bit| self.0[bit] ^ other.0[bit]).lit()
+        let (a, b) = (&self.0, &other.0);
+        (a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2]) | (a[3] ^ b[3])
     }
 
     /// The voxels whose level is below `other`'s.
@@ -69,7 +74,11 @@ impl<const N: usize> Levels<N> {
     /// Takes `other`'s level in `voxels`.
     #[inline(always)]
     pub fn blend(&self, voxels: Rows<N>, other: &Self) -> Self {
-        Self::from_fn(|bit| self.0[bit].blend(voxels, other.0[bit]))
+        let mut blended = *self;
+        for bit in 0..LEVEL_BITS {
+            blended.0[bit] = self.0[bit].blend(voxels, other.0[bit]);
+        }
+        blended
     }
 
     /// The greater level in each voxel.
@@ -81,7 +90,7 @@ impl<const N: usize> Levels<N> {
     /// These levels in `voxels`, and 0 elsewhere.
     #[inline(always)]
     pub fn only(&self, voxels: Rows<N>) -> Self {
-        Self::from_fn(|bit| self.0[bit] & voxels)
+        Self::DARK.blend(voxels, self)
     }
 
     /// One level less in `voxels`, but not less than 0.
@@ -96,10 +105,10 @@ impl<const N: usize> Levels<N> {
         dimmed
     }
 
-    /// Moves levels along their rows, by a `shift` that treats every word alike.
+    /// Moves levels along their rows, by a `shift` of each plane.
     #[inline(always)]
-    pub fn shifted(&self, shift: impl Fn(u32) -> u32) -> Self {
-        Self::from_fn(|bit| self.0[bit].map(&shift))
+    pub fn shifted(&self, shift: impl Fn(Rows<N>) -> Rows<N>) -> Self {
+        Self::from_fn(|bit| shift(self.0[bit]))
     }
 }
 

@@ -36,6 +36,7 @@ mod coordinates;
 mod engine;
 mod face;
 mod flood;
+mod front;
 mod grid;
 mod levels;
 mod light_map;

@@ -2,11 +2,11 @@
 
 use crate::border::FaceLevels;
 use crate::coordinates::SIDE;
-use crate::rows::{EVEN_BITS, ODD_BITS};
+use crate::rows::{EVEN_BITS, ODD_BITS, Rows};
 use crate::{Face, SectionCoordinates};
 
 /// The shift that takes the first column of a row to the last.
-const ACROSS: usize = SIDE - 1;
+const ACROSS: u32 = SIDE as u32 - 1;
 
 /// Where a neighbouring section lies.
 ///
@@ -81,8 +81,8 @@ impl Link {
     pub(crate) fn brightest_touching(self, theirs: &FaceLevels) -> FaceLevels {
         // A row that sticks out toward the neighbour also touches the rows on either side.
         let three_rows = |protruding: u32| {
-            let north = theirs.shifted(|rows| rows << 1 & protruding);
-            let south = theirs.shifted(|rows| rows >> 1 & protruding);
+            let north = theirs.shifted(|rows| rows << 1 & Rows::repeat(protruding));
+            let south = theirs.shifted(|rows| rows >> 1 & Rows::repeat(protruding));
             theirs.max(&north).max(&south)
         };
         match self {

@@ -1,6 +1,11 @@
 //! Rows of voxels as words, one bit to a voxel.
 
-use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, Not};
+use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, Not, Shl, Shr};
+
+use wide::u32x4;
+
+/// Words in one SIMD vector. The number of rows is always a multiple of it.
+const LANES: usize = 4;
 
 /// The even positions of a word.
 pub(crate) const EVEN_BITS: u32 = 0x5555_5555;
@@ -18,7 +23,7 @@ pub fn set_bits(mut word: u32) -> impl Iterator<Item = usize> {
     })
 }
 
-/// A set of voxels in `N` rows of 32. Each operation is a plain loop that compiles to SIMD.
+/// A set of voxels in `N` rows of 32. The operators work on four rows at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(16))]
 pub(crate) struct Rows<const N: usize>(pub [u32; N]);
@@ -48,20 +53,77 @@ impl<const N: usize> Rows<N> {
         rows
     }
 
+    /// The same voxels `bits` in every row.
     #[inline(always)]
-    pub fn map(self, change: impl Fn(u32) -> u32) -> Self {
-        Self::from_fn(|index| change(self.0[index]))
+    pub const fn repeat(bits: u32) -> Self {
+        Self([bits; N])
+    }
+
+    /// All of each row that has any of `bits`.
+    #[inline(always)]
+    pub fn rows_with(self, bits: u32) -> Self {
+        self.combine(Self::repeat(bits), |rows, bits| {
+            !(rows & bits).cmp_eq(u32x4::ZERO)
+        })
+    }
+
+    /// One word with a bit for each row, set if that row has any of `bits`.
+    #[inline(always)]
+    pub fn to_row_mask(self, bits: u32) -> u32 {
+        (self.rows_with(bits) & Self::from_fn(|row| 1 << row)).merged()
+    }
+
+    /// The rows whose bits are set in `mask`, each whole.
+    #[inline(always)]
+    pub fn from_row_mask(mask: u32) -> Self {
+        Self::from_fn(|row| 1 << row).rows_with(mask)
+    }
+
+    #[inline(always)]
+    fn combine(mut self, other: Self, operation: impl Fn(u32x4, u32x4) -> u32x4) -> Self {
+        let pairs = self
+            .0
+            .as_chunks_mut::<LANES>()
+            .0
+            .iter_mut()
+            .zip(other.0.as_chunks().0);
+        for (ours, theirs) in pairs {
+            *ours = operation(u32x4::new(*ours), u32x4::new(*theirs)).to_array();
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn merged_lanes(self) -> u32x4 {
+        let mut merged = u32x4::ZERO;
+        for lanes in self.0.as_chunks().0 {
+            merged |= u32x4::new(*lanes);
+        }
+        merged
+    }
+
+    /// Each row in the place of the next one.
+    #[inline(always)]
+    pub fn moved_forward(self) -> Self {
+        Self::from_fn(|index| if index > 0 { self.0[index - 1] } else { 0 })
+    }
+
+    /// Each row in the place of the one before.
+    #[inline(always)]
+    pub fn moved_back(self) -> Self {
+        Self::from_fn(|index| if index + 1 < N { self.0[index + 1] } else { 0 })
     }
 
     /// All the rows laid over each other.
     #[inline(always)]
     pub fn merged(self) -> u32 {
-        self.0.iter().fold(0, |merged, word| merged | word)
+        let [a, b, c, d] = self.merged_lanes().to_array();
+        a | b | c | d
     }
 
     #[inline(always)]
     pub fn any(self) -> bool {
-        self.merged() != 0
+        !self.merged_lanes().cmp_eq(u32x4::ZERO).all()
     }
 
     #[inline(always)]
@@ -89,7 +151,7 @@ macro_rules! word_by_word {
 
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Self::from_fn(|index| self.0[index].$method(other.0[index]))
+                self.combine(other, u32x4::$method)
             }
         }
     };
@@ -98,6 +160,22 @@ macro_rules! word_by_word {
 word_by_word!(BitAnd, bitand);
 word_by_word!(BitOr, bitor);
 word_by_word!(BitXor, bitxor);
+
+macro_rules! shift {
+    ($operator:ident, $method:ident) => {
+        impl<const N: usize> $operator<u32> for Rows<N> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, steps: u32) -> Self {
+                self.combine(self, |rows, _| rows.$method(steps))
+            }
+        }
+    };
+}
+
+shift!(Shl, shl);
+shift!(Shr, shr);
 
 impl<const N: usize> BitOrAssign for Rows<N> {
     #[inline(always)]
@@ -111,6 +189,6 @@ impl<const N: usize> Not for Rows<N> {
 
     #[inline(always)]
     fn not(self) -> Self {
-        self.map(u32::not)
+        self ^ Self::ALL
     }
 }

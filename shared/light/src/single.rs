@@ -27,7 +27,7 @@ use crate::{
 /// assert_eq!(east.get(VoxelIndex::at(0, 16, 16)).block_light(), 14);
 /// ```
 pub fn propagate_block_light(map: &mut ChunkLightMap, voxels: &ChunkVoxels) -> bool {
-    let mut flood = Flood::<Rise>::new(map, voxels, Channel::Block);
+    let mut flood = Flood::new(Rise, map, voxels, Channel::Block);
     flood.emit(BandSet::ALL);
     !flood.finish().is_empty()
 }
@@ -39,13 +39,14 @@ pub fn propagate_block_light(map: &mut ChunkLightMap, voxels: &ChunkVoxels) -> b
 /// back in with [`propagate_cross_chunk`], or two sections may feed each other stale light.
 pub fn remove_block_light(map: &mut ChunkLightMap, voxels: &ChunkVoxels, at: VoxelIndex) {
     let (band, row) = locate_row(at.y(), at.cell().row());
-    let mut region = VoxelSet::default();
+    let mut region = Box::<VoxelSet>::default();
     region.insert(band, Band::single(row, 1 << at.cell().col()));
 
-    let mut ebb = Flood::<Ebb>::new(map, voxels, Channel::Block);
-    ebb.distrust(&region);
-    ebb.finish(&mut region);
-    refill(map, voxels, Channel::Block, &region);
+    let doomed = &mut Some(region);
+    let mut ebb = Flood::new(Ebb { doomed }, map, voxels, Channel::Block);
+    ebb.distrust_doomed();
+    ebb.finish();
+    refill(map, voxels, Channel::Block, doomed.as_deref());
 }
 
 /// Lets in both channels from the neighbour at `from`, whose border on this side is `border`.
@@ -59,11 +60,11 @@ pub fn propagate_cross_chunk(
     let link = from.into();
     let ours = extract_border(map, link.face());
     let changes = Channel::all().map(|channel| {
-        let mut flood = Flood::<Rise>::new(map, voxels, channel);
+        let mut flood = Flood::new(Rise, map, voxels, channel);
         flood.receive(link, border.channel(channel), ours.channel(channel));
         flood.finish()
     });
-    changes != [BandSet::NONE; 2]
+    changes.iter().any(|changed| !changed.is_empty())
 }
 
 /// Takes away the light that came from the neighbour at `from`, whose border on this side has
@@ -79,16 +80,21 @@ pub fn remove_cross_chunk(
     let ours = extract_border(map, link.face());
     for channel in Channel::all() {
         let lost = faded(old.channel(channel), new.channel(channel));
-        let mut region = VoxelSet::default();
-        let mut ebb = Flood::<Ebb>::new(map, voxels, channel);
+        let doomed = &mut None;
+        let mut ebb = Flood::new(Ebb { doomed }, map, voxels, channel);
         ebb.receive(link, &lost, ours.channel(channel));
-        ebb.finish(&mut region);
-        refill(map, voxels, channel, &region);
+        ebb.finish();
+        refill(map, voxels, channel, doomed.as_deref());
     }
 }
 
-fn refill(map: &mut ChunkLightMap, voxels: &ChunkVoxels, channel: Channel, region: &VoxelSet) {
-    let mut rise = Flood::<Rise>::new(map, voxels, channel);
-    rise.refill(region);
+fn refill(
+    map: &mut ChunkLightMap,
+    voxels: &ChunkVoxels,
+    channel: Channel,
+    region: Option<&VoxelSet>,
+) {
+    let mut rise = Flood::new(Rise, map, voxels, channel);
+    region.into_iter().for_each(|region| rise.refill(region));
     rise.finish();
 }

@@ -4,7 +4,7 @@ use crate::band::{BANDS, Band, BandSet, locate_row};
 use crate::border::{FaceLevels, faded};
 use crate::flood::{Ebb, Flood, Rise};
 use crate::link::LinkSet;
-use crate::voxel_set::VoxelSet;
+use crate::voxel_set::{Extent, VoxelSet};
 use crate::{
     Channel, ChunkBorderLights, ChunkLightMap, ChunkVoxels, Face, Link, Optics, SectionCoordinates,
     VoxelIndex, VoxelLight,
@@ -132,36 +132,42 @@ impl Slot {
     pub fn darken(&mut self, channel: Channel, lost: &[(Link, FaceLevels)]) -> LinkSet {
         let work = &mut self.work[channel as usize];
         let border = |face| self.borders.face(face).channel(channel);
-        let mut ebb = Flood::<Ebb>::new(&mut self.section.light, &self.section.voxels, channel);
+        let tide = Ebb {
+            doomed: &mut work.unsettled,
+        };
+        let mut ebb = Flood::new(tide, &mut self.section.light, &self.section.voxels, channel);
         // After one darkening, no unsettled voxel holds light any more.
-        if let (Some(unsettled), None) = (&work.unsettled, &work.undarkened) {
-            ebb.distrust(unsettled);
+        if work.undarkened.is_none() {
+            ebb.distrust_doomed();
         }
         for (link, theirs) in lost {
             ebb.receive(*link, theirs, border(link.face()));
         }
-        if ebb.is_idle() {
+        let changed = ebb.finish();
+        if changed.is_empty() {
             return LinkSet::default();
         }
-        let changed = ebb.finish(work.unsettled.get_or_insert_default());
         work.undarkened
             .get_or_insert_with(|| Box::new(Face::all().map(|face| *border(face))));
-        self.publish(channel, changed)
+        self.publish(channel, &changed)
     }
 
     /// Asks for the borders that can light the unsettled voxels, though they have not changed.
     pub fn plan_pulls(&mut self, channel: Channel) {
         let work = &self.work[channel as usize];
-        let is_unsettled = |face| work.unsettled.as_ref().is_some_and(|set| set.touches(face));
+        let unsettled = work
+            .unsettled
+            .as_ref()
+            .map_or(Extent::NONE, |set| set.extent());
         self.inbox
-            .insert_where(|link| work.is_new || is_unsettled(link.face()));
+            .insert_where(|link| work.is_new || unsettled.may_touch(link.face()));
     }
 
     /// Lights the unsettled voxels, and lets in the neighbours' `borders`. Returns the links on
     /// which there is new light.
     pub fn brighten(&mut self, channel: Channel, borders: &[(Link, FaceLevels)]) -> LinkSet {
         let work = std::mem::take(&mut self.work[channel as usize]);
-        let mut rise = Flood::<Rise>::new(&mut self.section.light, &self.section.voxels, channel);
+        let mut rise = Flood::new(Rise, &mut self.section.light, &self.section.voxels, channel);
         if let Some(unsettled) = &work.unsettled {
             rise.refill(unsettled);
         }
@@ -173,14 +179,14 @@ impl Slot {
             rise.receive(*link, theirs, ours);
         }
         let changed = rise.finish();
-        let mut links = self.publish(channel, changed);
+        let mut links = self.publish(channel, &changed);
         if work.is_new {
             links.insert_where(|link| self.borders.shines_on(link, channel));
         }
         links
     }
 
-    fn publish(&mut self, channel: Channel, changed: BandSet) -> LinkSet {
+    fn publish(&mut self, channel: Channel, changed: &Extent) -> LinkSet {
         self.is_touched |= !changed.is_empty();
         self.borders.refresh(&self.section.light, channel, changed)
     }

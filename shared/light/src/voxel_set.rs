@@ -1,11 +1,7 @@
-//! Sets of voxels in one section, and the step to their neighbours.
+//! Sets of voxels in one section.
 
-use crate::band::{BAND_ROWS, BANDS, BANDS_PER_LAYER, Band, BandSet};
+use crate::band::{BANDS, Band, BandSet};
 use crate::face::Face;
-use crate::rows::Rows;
-
-/// The odd rows of a band, which lie half a cell east of the even ones.
-const ODD_ROWS: Band = Rows([0, !0, 0, !0, 0, !0, 0, !0]);
 
 /// Some of a section's voxels.
 #[derive(Clone, Debug)]
@@ -42,63 +38,57 @@ impl VoxelSet {
         self.occupied.insert(band % BANDS);
     }
 
-    pub fn extend(&mut self, other: &Self) {
-        for band in other.occupied {
-            self.insert(band, other.get(band));
-        }
-    }
-
-    /// Empties the set, a band at a time.
     #[inline(always)]
-    pub fn drain(&mut self, mut visit: impl FnMut(usize, Band)) {
-        for band in std::mem::take(&mut self.occupied) {
-            visit(band, std::mem::replace(&mut self.bands[band], Band::NONE));
-        }
+    pub fn for_each(&self, mut visit: impl FnMut(usize, Band)) {
+        self.occupied.for_each(|band| visit(band, self.bands[band]));
     }
 
     /// Keeps only the voxels that `keep` returns for each band.
     #[inline(always)]
     pub fn retain(&mut self, mut keep: impl FnMut(usize, Band) -> Band) {
-        for band in std::mem::take(&mut self.occupied) {
+        std::mem::take(&mut self.occupied).for_each(|band| {
             let kept = keep(band, self.bands[band]);
             self.bands[band] = kept;
             if kept.any() {
                 self.occupied.insert(band);
             }
-        }
+        });
     }
 
-    /// Adds those of the eight neighbours of each of `voxels` that lie in the section.
+    /// Where the voxels lie.
+    pub fn extent(&self) -> Extent {
+        let mut extent = Extent::NONE;
+        self.for_each(|band, voxels| extent.insert(band, voxels));
+        extent
+    }
+}
+
+/// A summary of some voxels: enough to tell which faces they may lie on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Extent {
+    pub bands: BandSet,
+    /// The voxels of all those bands, laid over each other.
+    outline: Band,
+}
+
+impl Extent {
+    pub const NONE: Self = Self {
+        bands: BandSet::NONE,
+        outline: Band::NONE,
+    };
+
     #[inline(always)]
-    pub fn insert_neighbours(&mut self, band: usize, voxels: Band) {
-        let (east, west) = (voxels.map(|row| row << 1), voxels.map(|row| row >> 1));
-        // A voxel touches two in each row beside it: its own column, and the one that it leans to.
-        let beside = voxels | west.blend(ODD_ROWS, east);
-        let [a, b, c, d, e, f, g, h] = beside.0;
-        let (north, south) = ([b, c, d, e, f, g, h, 0], [0, a, b, c, d, e, f, g]);
-        self.bands[band] |= east | west | Rows(north) | Rows(south);
-
-        let place = band % BANDS_PER_LAYER;
-        if a != 0 && place > 0 {
-            self.insert(band - 1, Band::single(BAND_ROWS - 1, a));
-        }
-        if h != 0 && place < BANDS_PER_LAYER - 1 {
-            self.insert(band + 1, Band::single(0, h));
-        }
-        if let Some(below) = band.checked_sub(BANDS_PER_LAYER) {
-            self.bands[below] |= voxels;
-        }
-        if let Some(above) = self.bands.get_mut(band + BANDS_PER_LAYER) {
-            *above |= voxels;
-        }
-        let mut centre = BandSet::NONE;
-        centre.insert(band);
-        self.occupied |= centre.thickened();
+    pub fn insert(&mut self, band: usize, voxels: Band) {
+        self.bands.insert(band);
+        self.outline |= voxels;
     }
 
-    /// Whether any of the voxels lies in the outer layer on `face`.
-    pub fn touches(&self, face: Face) -> bool {
-        let outer = face.outer_voxels();
-        (self.occupied & face.bands()).any(|band| (self.get(band) & outer).any())
+    pub fn is_empty(&self) -> bool {
+        self.bands.is_empty()
+    }
+
+    #[inline]
+    pub fn may_touch(&self, face: Face) -> bool {
+        !(self.bands & face.bands()).is_empty() && (self.outline & face.outer_voxels()).any()
     }
 }
