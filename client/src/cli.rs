@@ -1,5 +1,7 @@
 //! The command line. Each command is a module with its `Args` and a `run`.
 
+mod check;
+mod map;
 mod new;
 
 use std::io::{self, Write};
@@ -21,12 +23,18 @@ struct Cli {
 enum Command {
     /// Write a commented definition to start from
     New(new::Args),
+    /// Draw a world from above, as a PNG
+    Map(map::Args),
+    /// Prove a world sound, and print its statistics and hash
+    Check(check::Args),
 }
 
 impl Command {
     fn run(self) -> anyhow::Result<()> {
         match self {
             Self::New(args) => new::run(args),
+            Self::Map(args) => map::run(args),
+            Self::Check(args) => check::run(args),
         }
     }
 }

@@ -5,6 +5,7 @@
 #[allow(missing_docs, clippy::all, clippy::pedantic, clippy::restriction)]
 pub mod bindings;
 pub mod cli;
+pub mod map;
 pub mod net;
 pub mod planning;
 pub mod rain;

@@ -1,0 +1,103 @@
+//! Pictures of a whole world from above.
+//!
+//! The world is drawn a row of chunks at a time, so only the picture itself grows with its size.
+
+mod color;
+mod layers;
+mod relief;
+mod sheet;
+mod surface;
+
+use hexfall_hex::{CHUNK_SIZE, HexCoordinates, ROW_SPACING, WorldPosition, WorldSize};
+use hexfall_worldgen::{Definition, Strip};
+use image::RgbImage;
+use rayon::prelude::*;
+
+pub use layers::Layer;
+
+use color::Color;
+use layers::Painter;
+use sheet::Sheet;
+
+/// The longest side that a picture may have, in pixels.
+pub const MAX_SIDE: u32 = 8192;
+/// The longest side that a picture has by default lies in this range.
+const DEFAULT_SIDES: (u32, u32) = (1024, 4096);
+const DEFAULT_PIXELS_PER_CELL: u32 = 2;
+/// Each pixel is the mean of at least this many samples each way.
+const MIN_SAMPLES: f64 = 2.0;
+
+/// Draws a world from its strips. The picture's longer side has `side` pixels.
+pub fn draw(
+    definition: &Definition,
+    size: WorldSize,
+    strips: impl Iterator<Item = Strip>,
+    layer: Layer,
+    side: Option<u32>,
+) -> RgbImage {
+    let scale = Scale::new(size, side);
+    let painter = Painter::new(definition, layer);
+    let mut picture = RgbImage::new(scale.width, scale.height);
+    let row_bytes = scale.width as usize * 3;
+    for strip in strips {
+        let colors = painter.paint(&strip, size);
+        let [first, end] = [0, 1].map(|next| scale.first_pixel_row(strip.z() + next));
+        let bytes: &mut [u8] = &mut picture;
+        let rows = bytes[first * row_bytes..end * row_bytes].par_chunks_mut(row_bytes);
+        rows.enumerate().for_each(|(row, bytes)| {
+            for (col, pixel) in bytes.chunks_exact_mut(3).enumerate() {
+                pixel.copy_from_slice(&scale.pixel(&colors, col, first + row).to_bytes());
+            }
+        });
+    }
+    picture
+}
+
+/// How pixels lie over a world.
+struct Scale {
+    width: u32,
+    height: u32,
+    /// A pixel's width and height, where neighbouring cells are 1 apart.
+    pixel: [f64; 2],
+    samples: u32,
+}
+
+impl Scale {
+    fn new(size: WorldSize, side: Option<u32>) -> Self {
+        let extent = [f64::from(size.cols()), f64::from(size.rows()) * ROW_SPACING];
+        let longer = extent[0].max(extent[1]);
+        let default =
+            (longer as u32 * DEFAULT_PIXELS_PER_CELL).clamp(DEFAULT_SIDES.0, DEFAULT_SIDES.1);
+        let cells_per_pixel = longer / f64::from(side.unwrap_or(default).clamp(1, MAX_SIDE));
+        let [width, height] = extent.map(|length| (length / cells_per_pixel).round().max(1.0));
+        Self {
+            width: width as u32,
+            height: height as u32,
+            pixel: [extent[0] / width, extent[1] / height],
+            samples: cells_per_pixel.ceil().max(MIN_SAMPLES) as u32,
+        }
+    }
+
+    /// The first row of pixels whose middle lies in or below a row of chunks.
+    fn first_pixel_row(&self, chunk_z: i32) -> usize {
+        let z = f64::from(chunk_z * CHUNK_SIZE) * ROW_SPACING;
+        ((z / self.pixel[1]).round() as usize).min(self.height as usize)
+    }
+
+    fn pixel(&self, colors: &Sheet<Color>, col: usize, row: usize) -> Color {
+        let along = |pixel: usize, sample: u32| {
+            pixel as f64 + (f64::from(sample) + 0.5) / f64::from(self.samples)
+        };
+        let mut sum = Color::BLACK;
+        for down in 0..self.samples {
+            for across in 0..self.samples {
+                // The picture begins at the first cells' edges, not at their centres.
+                let x = along(col, across) * self.pixel[0] - 0.25;
+                let z = along(row, down) * self.pixel[1] - ROW_SPACING / 2.0;
+                let cell = HexCoordinates::from_unit_position(WorldPosition::new(x, z)).to_offset();
+                sum = sum + *colors.nearest(cell.row, cell.col);
+            }
+        }
+        sum * (1.0 / (self.samples * self.samples) as f32)
+    }
+}
