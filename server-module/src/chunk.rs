@@ -1,0 +1,136 @@
+//! Chunks of terrain: their rows, and the ways in which they come to be made.
+
+pub mod generation;
+pub mod pregeneration;
+pub mod queue;
+pub mod window;
+
+use std::cell::RefCell;
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use hexfall_hex::{ChunkCoordinates, ChunkId, VoxelCoordinates};
+use hexfall_worldgen::Terrain;
+use lru::LruCache;
+use spacetimedb::{ReducerContext, Table, table};
+
+use crate::voxel::chunk_light;
+use crate::world::{LiveWorld, WorldSource};
+
+/// About 20 MB: the surroundings of a hundred players, all in different places.
+const CACHED_CHUNKS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
+
+thread_local! {
+    /// Terrain follows from the key alone. Only the tables know whether a chunk is stored.
+    static TERRAIN: RefCell<LruCache<(WorldSource, ChunkId), Arc<Terrain>>> =
+        RefCell::new(LruCache::new(CACHED_CHUNKS));
+}
+
+/// The terrain of one chunk, written once. Each vector from `elevation` on has one value for each
+/// of the 1,024 cells.
+#[table(name = terrain_chunk, public)]
+pub struct TerrainChunk {
+    #[primary_key]
+    chunk_id: i64,
+    dimension: u32,
+    chunk_x: i32,
+    chunk_z: i32,
+    is_generated: bool,
+    generation_seed: u64,
+    /// By biome id, the number of cells in which that biome is the strongest.
+    biome_distribution: Vec<u16>,
+    elevation: Vec<i16>,
+    water_level: Vec<i16>,
+    water_body_type: Vec<u8>,
+    flow_direction: Vec<u8>,
+    biome_id: Vec<u16>,
+    second_biome_id: Vec<u16>,
+    biome_blend: Vec<u8>,
+    vegetation_density: Vec<u8>,
+    zoning_type: Vec<u8>,
+    original_elevation: Vec<i16>,
+    distance_to_water: Vec<i16>,
+    distance_to_sea: Vec<i16>,
+}
+
+impl TerrainChunk {
+    fn new(world: &LiveWorld, id: ChunkId, terrain: Terrain) -> Self {
+        let chunk = ChunkCoordinates::from_index(id);
+        Self {
+            chunk_id: id.get(),
+            dimension: chunk.dimension,
+            chunk_x: chunk.x,
+            chunk_z: chunk.z,
+            is_generated: true,
+            generation_seed: world.source.seed,
+            biome_distribution: terrain.biome_distribution(),
+            elevation: terrain.elevation,
+            water_level: terrain.water_level,
+            water_body_type: terrain.water_body_type,
+            flow_direction: terrain.flow_direction,
+            biome_id: terrain.biome_id,
+            second_biome_id: terrain.second_biome_id,
+            biome_blend: terrain.biome_blend,
+            vegetation_density: terrain.vegetation_density,
+            zoning_type: terrain.zoning_type,
+            original_elevation: terrain.original_elevation,
+            distance_to_water: terrain.distance_to_water,
+            distance_to_sea: terrain.distance_to_sea,
+        }
+    }
+
+    fn into_terrain(self) -> Option<Terrain> {
+        let terrain = Terrain {
+            elevation: self.elevation,
+            water_level: self.water_level,
+            water_body_type: self.water_body_type,
+            flow_direction: self.flow_direction,
+            biome_id: self.biome_id,
+            second_biome_id: self.second_biome_id,
+            biome_blend: self.biome_blend,
+            vegetation_density: self.vegetation_density,
+            zoning_type: self.zoning_type,
+            original_elevation: self.original_elevation,
+            distance_to_water: self.distance_to_water,
+            distance_to_sea: self.distance_to_sea,
+        };
+        terrain.is_complete().then_some(terrain)
+    }
+}
+
+/// The chunk of `world` that `voxel` would lie in.
+pub fn containing(world: &LiveWorld, voxel: VoxelCoordinates) -> ChunkCoordinates {
+    ChunkCoordinates::from_hex(voxel.to_hex(), world.dimension())
+}
+
+/// Whether the chunk has been generated. It asks the smallest of the chunk's rows.
+pub fn is_stored(ctx: &ReducerContext, id: ChunkId) -> bool {
+    ctx.db.chunk_light().chunk_id().find(id.get()).is_some()
+}
+
+/// The terrain of a stored chunk.
+pub fn terrain(ctx: &ReducerContext, world: &LiveWorld, id: ChunkId) -> Option<Arc<Terrain>> {
+    if !is_stored(ctx, id) {
+        return None;
+    }
+    let load = || {
+        let row = ctx.db.terrain_chunk().chunk_id().find(id.get());
+        row.and_then(TerrainChunk::into_terrain).map(Arc::new)
+    };
+    TERRAIN.with_borrow_mut(|cache| {
+        let terrain = cache.try_get_or_insert((world.source, id), || load().ok_or(()));
+        terrain.ok().cloned()
+    })
+}
+
+fn insert_terrain(ctx: &ReducerContext, world: &LiveWorld, id: ChunkId, terrain: Arc<Terrain>) {
+    let row = TerrainChunk::new(world, id, Terrain::clone(&terrain));
+    ctx.db.terrain_chunk().insert(row);
+    TERRAIN.with_borrow_mut(|cache| cache.put((world.source, id), terrain));
+}
+
+/// Removes a chunk's terrain, and gives the number of cell rows that went with it.
+pub fn delete(ctx: &ReducerContext, id: ChunkId) -> u64 {
+    ctx.db.terrain_chunk().chunk_id().delete(id.get());
+    window::hide(ctx, id.get())
+}

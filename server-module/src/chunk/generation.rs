@@ -1,0 +1,80 @@
+//! Making chunks: terrain and resources from the generator, then light, then rows.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use hexfall_hex::{ChunkCoordinates, ChunkId};
+use hexfall_world::NewChunk;
+use hexfall_worldgen::Chunk;
+use spacetimedb::ReducerContext;
+
+use super::queue;
+use crate::resource;
+use crate::voxel::Tables;
+use crate::world::planning::StoredPlan;
+use crate::world::{LiveWorld, status};
+
+const CHUNKS_PER_SLICE: usize = 8;
+
+/// Makes `chunk` now, unless it is stored. Refuses one outside the world.
+pub fn ensure(ctx: &ReducerContext, world: &LiveWorld, chunk: ChunkCoordinates) -> Result<()> {
+    run_slice(ctx, world, &[chunk]).map(drop)
+}
+
+/// Makes the missing chunks among `wanted`, in order, until a slice is full. Gives how many of
+/// `wanted` are dealt with, which is at least one.
+pub fn run_slice(
+    ctx: &ReducerContext,
+    world: &LiveWorld,
+    wanted: &[ChunkCoordinates],
+) -> Result<usize> {
+    let plan = StoredPlan {
+        ctx,
+        dimension: world.dimension(),
+    };
+    let mut batch = Vec::new();
+    let mut dealt_with = 0;
+    for &coordinates in wanted {
+        let id = world.chunk_id(coordinates)?;
+        if !super::is_stored(ctx, id) {
+            let chunk = world.generator().borrow_mut().chunk(&plan, coordinates)?;
+            batch.push((id, chunk));
+        }
+        dealt_with += 1;
+        if batch.len() >= CHUNKS_PER_SLICE {
+            break;
+        }
+    }
+    if !batch.is_empty() {
+        light_and_store(ctx, world, batch)?;
+    }
+    Ok(dealt_with)
+}
+
+/// Nothing is written until all that can fail has succeeded, as a failed slice still commits.
+fn light_and_store(
+    ctx: &ReducerContext,
+    world: &LiveWorld,
+    batch: Vec<(ChunkId, Chunk)>,
+) -> Result<()> {
+    let arriving = |(_, chunk): &(ChunkId, Chunk)| {
+        NewChunk::generated(
+            chunk.coordinates,
+            Arc::clone(&chunk.terrain),
+            &chunk.resources,
+        )
+    };
+    let tables = Tables::new(ctx, world);
+    let new_chunks: Vec<NewChunk> = batch.iter().map(arriving).collect();
+    tables.store(tables.voxels().add_chunks(&new_chunks)?);
+
+    status::change(ctx, world.dimension(), |status| {
+        status.chunks_generated += batch.len() as u32;
+    });
+    for (id, chunk) in batch {
+        resource::insert_all(ctx, id, &chunk.resources);
+        super::insert_terrain(ctx, world, id, chunk.terrain);
+        queue::remove(ctx, id);
+    }
+    Ok(())
+}

@@ -1,0 +1,54 @@
+//! Text that callers send: checking it, and quoting it back to them.
+
+use std::fmt;
+
+use anyhow::{Result, ensure};
+
+/// How much of a caller's text a refusal repeats.
+const MAX_QUOTED_CHARS: usize = 64;
+
+/// Shows a caller's text in a message: in quotes, escaped, and cut short if it is long.
+pub struct Quoted<'a>(pub &'a str);
+
+impl fmt::Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.char_indices().nth(MAX_QUOTED_CHARS) {
+            Some((end, _)) => write!(f, "{:?}...", &self.0[..end]),
+            None => write!(f, "{:?}", self.0),
+        }
+    }
+}
+
+/// Refuses `text` unless it is 1 to `max_chars` printable characters, in any script.
+pub fn require_printable(what: &str, text: &str, max_chars: usize) -> Result<()> {
+    let length = text.chars().count();
+    ensure!(
+        (1..=max_chars).contains(&length),
+        "{what} must be 1 to {max_chars} characters long, not {length}"
+    );
+    ensure!(
+        !text.chars().any(is_control),
+        "{what} must be printable, and {} has a control character",
+        Quoted(text)
+    );
+    ensure!(
+        !text.chars().all(|c| c.is_whitespace() || is_joiner(c)),
+        "{what} must not be blank"
+    );
+    Ok(())
+}
+
+/// Beside the C0 and C1 controls, these break lines, reorder the text after them, or hide.
+fn is_control(c: char) -> bool {
+    c.is_control()
+        || matches!(
+            c,
+            '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}'
+                | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fff9}'..='\u{fffb}'
+        )
+}
+
+/// Persian, the Indic scripts and emoji need these, though they show nothing alone.
+fn is_joiner(c: char) -> bool {
+    matches!(c, '\u{200c}' | '\u{200d}')
+}

@@ -1,0 +1,131 @@
+//! Worlds: one to a dimension, each made from a definition, a seed and a size.
+//!
+//! [`LiveWorld`] is a world's parsed form. It stays in the module's memory, which outlasts a
+//! refused call and a deleted world, but not a restart. So it holds only what follows from its
+//! [`WorldSource`], and every call reads that row to find it.
+
+pub mod creation;
+pub mod definition;
+pub mod deletion;
+pub mod params;
+pub mod planning;
+pub mod status;
+
+use std::cell::{OnceCell, RefCell};
+use std::num::NonZeroUsize;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use hexfall_hex::{ChunkCoordinates, ChunkId, WorldSize};
+use hexfall_world::Catalog;
+use hexfall_worldgen::definition::{Definition, Rules};
+use hexfall_worldgen::{GENERATOR_VERSION, Generator, Recipe};
+use lru::LruCache;
+use spacetimedb::{ReducerContext, table};
+
+use crate::format;
+
+const CACHED_WORLDS: NonZeroUsize = NonZeroUsize::new(32).unwrap();
+
+thread_local! {
+    static WORLDS: RefCell<LruCache<WorldSource, Rc<LiveWorld>>> =
+        RefCell::new(LruCache::new(CACHED_WORLDS));
+}
+
+/// All that a world is made from, in a row small enough for every call to read.
+#[table(name = world_source)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct WorldSource {
+    #[primary_key]
+    pub dimension: u32,
+    pub seed: u64,
+    pub width_chunks: u32,
+    pub height_chunks: u32,
+    pub generator_version: u32,
+    /// Stands for the text in `world_definition`.
+    pub definition_hash: u64,
+}
+
+/// A world's definition, and what is built from it.
+pub struct LiveWorld {
+    pub source: WorldSource,
+    pub size: WorldSize,
+    pub definition: Arc<Definition>,
+    pub catalog: Catalog,
+    recipe: OnceCell<Arc<Recipe>>,
+    generator: OnceCell<RefCell<Generator>>,
+}
+
+impl LiveWorld {
+    /// The world in `dimension`, if its chunks can be read and made. Otherwise says why not.
+    pub fn open(ctx: &ReducerContext, dimension: u32) -> Result<Rc<Self>> {
+        status::find(ctx, dimension)?.require_open()?;
+        Self::load(ctx, dimension)
+    }
+
+    /// The world in `dimension`, whatever its phase.
+    pub fn load(ctx: &ReducerContext, dimension: u32) -> Result<Rc<Self>> {
+        let source = ctx.db.world_source().dimension().find(dimension);
+        let source = source.with_context(|| status::no_world(dimension))?;
+        if let Some(world) = WORLDS.with_borrow_mut(|worlds| worlds.get(&source).cloned()) {
+            return Ok(world);
+        }
+        Self::new(ctx, source, definition::of_world(ctx, dimension)?)
+    }
+
+    /// Builds the world that `source` describes, and keeps it for later calls.
+    fn new(ctx: &ReducerContext, source: WorldSource, definition: Definition) -> Result<Rc<Self>> {
+        format::require_current(ctx)?;
+        ensure!(
+            source.generator_version == GENERATOR_VERSION,
+            "dimension {} was made by generator version {}, and this module has version \
+             {GENERATOR_VERSION}: publish the module that made it, or a newer one",
+            source.dimension,
+            source.generator_version
+        );
+        let world = Rc::new(Self {
+            source,
+            size: WorldSize::new(source.width_chunks, source.height_chunks)?,
+            catalog: Catalog::from_definition(&definition),
+            definition: Arc::new(definition),
+            recipe: OnceCell::new(),
+            generator: OnceCell::new(),
+        });
+        WORLDS.with_borrow_mut(|worlds| worlds.put(source, Rc::clone(&world)));
+        Ok(world)
+    }
+
+    /// Frees the memory of a world that is gone or has changed.
+    fn forget(source: WorldSource) {
+        WORLDS.with_borrow_mut(|worlds| worlds.pop(&source));
+    }
+
+    pub fn dimension(&self) -> u32 {
+        self.source.dimension
+    }
+
+    pub fn rules(&self) -> &Rules {
+        self.definition.rules()
+    }
+
+    pub fn recipe(&self) -> Arc<Recipe> {
+        let build = || Recipe::new(Arc::clone(&self.definition), self.source.seed, self.size);
+        Arc::clone(self.recipe.get_or_init(|| Arc::new(build())))
+    }
+
+    pub fn generator(&self) -> &RefCell<Generator> {
+        (self.generator).get_or_init(|| RefCell::new(Generator::new(self.recipe())))
+    }
+
+    /// The key of `chunk`. Refuses a chunk outside this world.
+    pub fn chunk_id(&self, chunk: ChunkCoordinates) -> Result<ChunkId> {
+        self.size.chunk_id(chunk).with_context(|| {
+            format!(
+                "chunk {chunk} is outside the world, whose chunks run from (0, 0) to ({}, {})",
+                self.size.width() - 1,
+                self.size.height() - 1
+            )
+        })
+    }
+}
