@@ -3,6 +3,8 @@
 mod check;
 mod map;
 mod new;
+mod play;
+mod preview;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -16,11 +18,17 @@ use crate::text::printable_lines;
 #[command(name = "hexfall", version, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten, next_help_heading = "Options of play")]
+    play: play::Args,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Join a database and play. This is what runs with no command
+    Play(play::Args),
+    /// Walk a world made on this machine, with no server. It reloads when its file is saved
+    Preview(preview::Args),
     /// Write a commented definition to start from
     New(new::Args),
     /// Draw a world from above, as a PNG
@@ -32,6 +40,8 @@ enum Command {
 impl Command {
     fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Play(args) => play::run(args),
+            Self::Preview(args) => preview::run(args),
             Self::New(args) => new::run(args),
             Self::Map(args) => map::run(args),
             Self::Check(args) => check::run(args),
@@ -41,7 +51,8 @@ impl Command {
 
 /// Runs the process's command line. An error exits 1, and a mistake of usage exits 2.
 pub fn main() -> ExitCode {
-    match Cli::parse().command.run() {
+    let Cli { command, play } = Cli::parse();
+    match command.unwrap_or(Command::Play(play)).run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {

@@ -6,9 +6,12 @@
 pub mod bindings;
 pub mod cli;
 pub mod map;
+mod game;
+mod loaded;
 pub mod net;
 pub mod planning;
 pub mod rain;
+mod terminal;
 pub mod text;
 pub mod view;
 pub mod world_source;

@@ -1,10 +1,43 @@
 //! The one wrapper round the SpacetimeDB SDK.
-#![allow(dead_code)]
+//!
+//! A [`Connection`] calls reducers and subscribes. A [`RemoteWorld`] turns one dimension's rows
+//! into the same types that a local world has.
+//!
+//! ```no_run
+//! use hexfall::net::{Address, Connection, RemoteWorld};
+//! use hexfall_hex::ChunkCoordinates;
+//!
+//! let address = Address::new("http://127.0.0.1:3000", "hexfall")?;
+//! let mut world = RemoteWorld::open(Connection::open(&address, None)?, 0)?;
+//! let chunk = ChunkCoordinates::new(3, 4, 0);
+//! world.load(&[chunk])?;
+//! println!("{}", world.memory().view(chunk)?.highest_top());
+//! # Ok::<(), anyhow::Error>(())
+//! ```
 
 mod address;
 mod args;
+mod connection;
+mod dialer;
 mod error;
+mod keyring;
+mod link;
+mod mirror;
+mod remote_world;
+mod replies;
+pub mod rows;
+mod shield;
+mod stream;
 
 pub use address::Address;
 pub use args::ServerArgs;
+pub use connection::{Connection, Subscription};
 pub use error::NetError;
+pub use mirror::ChunkRows;
+pub use remote_world::RemoteWorld;
+pub use replies::Reply;
+
+pub(crate) use dialer::{Credentials, Dialer};
+pub(crate) use keyring::Keyring;
+pub(crate) use shield::panic_is_contained;
+pub(crate) use stream::Stream;

@@ -16,6 +16,7 @@ mod database;
 mod host;
 mod output;
 pub mod programs;
+mod pty;
 mod wait;
 
 pub use caller::{Caller, Row};
@@ -23,4 +24,5 @@ pub use client_process::{ClientProcess, Role};
 pub use database::Database;
 pub use host::{Host, free_port};
 pub use output::{Finished, run};
+pub use pty::Pty;
 pub use wait::{PATIENCE, wait_for, wait_until};

@@ -71,12 +71,17 @@ impl Address {
 
     /// A file name that is the same however this server is spelled, and that no other has.
     pub(super) fn server_key(&self) -> String {
-        let host = match self.host.as_str() {
-            "127.0.0.1" | "[::1]" => "localhost",
-            other => other,
+        let host = if self.is_loopback() {
+            "localhost"
+        } else {
+            &self.host
         };
         let port = self.port.unwrap_or(if self.is_secure { 443 } else { 80 });
         format!("{}+{host}+{port}{}", self.scheme(), self.path).replace([':', '/'], "+")
+    }
+
+    pub(super) fn is_loopback(&self) -> bool {
+        matches!(self.host.as_str(), "localhost" | "127.0.0.1" | "[::1]")
     }
 
     fn scheme(&self) -> &'static str {

@@ -1,6 +1,6 @@
 //! The command-line arguments of every command that reaches a database.
 
-use super::{Address, NetError};
+use super::{Address, Connection, NetError};
 
 const DEFAULT_SERVER: &str = "http://127.0.0.1:3000";
 const DEFAULT_DATABASE: &str = "hexfall";
@@ -36,6 +36,11 @@ impl ServerArgs {
             self.server.as_deref().unwrap_or(DEFAULT_SERVER),
             self.database.as_deref().unwrap_or(DEFAULT_DATABASE),
         )
+    }
+
+    /// Connects as the token's identity, or else as a new one that is not kept.
+    pub fn connect(&self) -> Result<Connection, NetError> {
+        Connection::open(&self.address()?, self.token())
     }
 
     /// The token, without the space that a file or a paste leaves round it. An empty one is none.

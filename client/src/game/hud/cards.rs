@@ -1,0 +1,170 @@
+//! The boxes that open over the middle of the picture.
+
+use ratatui::buffer::Buffer;
+use ratatui::text::{Line, Span};
+
+use super::paint::{BAD, BRIGHT, FAINT, GOOD, KEY, card, span, wrap};
+
+/// The keys in two columns: those that move, and those that act.
+const KEYS: [[(&str, &str); 2]; 8] = [
+    [("w a s d", "walk, climb and swim"), ("e", "harvest")],
+    [("g", "walk on, or stop"), ("f", "dig")],
+    [
+        ("arrows", "look; Shift is quicker"),
+        ("r", "place the chosen block"),
+    ],
+    [
+        ("space", "look straight ahead"),
+        ("1-9 Tab", "choose a block"),
+    ],
+    [("z x", "dive and rise"), ("c", "craft the chosen block")],
+    [("m", "map; + and - zoom"), ("i", "items and recipes")],
+    [("?", "this help"), ("", "")],
+    [("Esc", "close"), ("q", "quit")],
+];
+const TWO_COLUMNS_FROM_WIDTH: u16 = 68;
+
+const PROGRESS_BAR_WIDTH: u16 = 40;
+const WIDEST_PROBLEM: u16 = 100;
+
+/// A box and its contents.
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::game) enum Card {
+    Help,
+    Inventory {
+        items: Vec<(String, u64)>,
+        recipes: Vec<RecipeLine>,
+    },
+    /// What the player is waiting for, and how much of it is done if that is known.
+    Waiting {
+        text: String,
+        fraction: Option<f32>,
+    },
+    /// A mistake that the player can mend while the game runs.
+    Problem(String),
+}
+
+/// A recipe, in words.
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::game) struct RecipeLine {
+    pub(in crate::game) makes: String,
+    pub(in crate::game) takes: String,
+    pub(in crate::game) is_affordable: bool,
+}
+
+impl Card {
+    pub(super) fn draw(&self, screen: &mut Buffer) {
+        let room = screen.area.width.saturating_sub(4);
+        match self {
+            Self::Help => card(screen, "Keys", &help_lines(screen.area.width)),
+            Self::Inventory { items, recipes } => {
+                let height = usize::from(screen.area.height).saturating_sub(recipes.len() + 8);
+                card(
+                    screen,
+                    "Items",
+                    &inventory_lines(items, recipes, height.max(1)),
+                );
+            }
+            Self::Waiting { text, fraction } => {
+                let mut lines = wrap(text, room.min(WIDEST_PROBLEM), BRIGHT);
+                lines.extend(fraction.map(|done| progress_bar(done, room.min(PROGRESS_BAR_WIDTH))));
+                card(screen, "Hexfall", &lines);
+            }
+            Self::Problem(text) => {
+                let mut lines = wrap(text, room.min(WIDEST_PROBLEM), BAD);
+                lines.push(Line::default());
+                lines.extend(wrap("Save the file to try again.", room, FAINT));
+                card(screen, "Not loaded", &lines);
+            }
+        }
+    }
+}
+
+fn help_lines(width: u16) -> Vec<Line<'static>> {
+    let entry = |(key, action): (&str, &str)| {
+        span(format!("{key:>7}  "), KEY) + span(format!("{action:22}"), BRIGHT)
+    };
+    if width >= TWO_COLUMNS_FROM_WIDTH {
+        let row = |[left, right]: [(&str, &str); 2]| {
+            entry(left)
+                .into_iter()
+                .chain([Span::raw("  ")])
+                .chain(entry(right))
+                .collect()
+        };
+        KEYS.map(row).into()
+    } else {
+        let column = |side: usize| {
+            KEYS.iter()
+                .map(move |row| row[side])
+                .filter(|(key, _)| !key.is_empty())
+        };
+        column(0).chain(column(1)).map(entry).collect()
+    }
+}
+
+/// One line for each item, all of the same width.
+pub(super) fn item_lines(items: &[(String, u64)]) -> Vec<Line<'static>> {
+    let pairs = items
+        .iter()
+        .map(|(item, amount)| (span(item, FAINT), span(amount.to_string(), BRIGHT)));
+    let width = pairs
+        .clone()
+        .map(|(item, amount)| item.width() + amount.width() + 1)
+        .max()
+        .unwrap_or(0);
+    let line = |(item, amount): (Span<'static>, Span<'static>)| {
+        let gap = Span::raw(" ".repeat(width - item.width() - amount.width()));
+        item + gap + amount
+    };
+    pairs.map(line).collect()
+}
+
+/// The items, in as many columns as keep them within `height` lines, then the recipes.
+fn inventory_lines(
+    items: &[(String, u64)],
+    recipes: &[RecipeLine],
+    height: usize,
+) -> Vec<Line<'static>> {
+    let mut lines = vec![Line::default(); items.len().min(height)];
+    for (index, item) in item_lines(items).into_iter().enumerate() {
+        let gap = (index >= height).then(|| Span::raw("    "));
+        lines[index % height]
+            .spans
+            .extend(gap.into_iter().chain(item));
+    }
+    if items.is_empty() {
+        lines.push(span("Nothing yet. Harvest with e, or dig with f.", FAINT).into());
+    }
+    if !recipes.is_empty() {
+        lines.extend([
+            Line::default(),
+            span("Press a number to craft", FAINT).into(),
+        ]);
+    }
+    let widest = recipes
+        .iter()
+        .map(|recipe| recipe.makes.chars().count())
+        .max()
+        .unwrap_or(0);
+    lines.extend(recipes.iter().zip(1..).map(|(recipe, number)| {
+        let color = if recipe.is_affordable { GOOD } else { FAINT };
+        let key = if number <= 9 {
+            format!("{number}  ")
+        } else {
+            "   ".to_owned()
+        };
+        span(key, KEY)
+            + span(format!("{:widest$}", recipe.makes), color)
+            + span(format!("  from {}", recipe.takes), FAINT)
+    }));
+    lines
+}
+
+fn progress_bar(fraction: f32, width: u16) -> Line<'static> {
+    let fraction = fraction.clamp(0.0, 1.0);
+    let percent = span(format!(" {:3}%", (fraction * 100.0) as u8), BRIGHT);
+    let length = usize::from(width).saturating_sub(percent.width());
+    let done = (fraction * length as f32) as usize;
+    span("━".repeat(done), KEY) + span("─".repeat(length - done), FAINT) + percent
+}

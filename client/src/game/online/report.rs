@@ -1,0 +1,96 @@
+//! Tells the game what a connection's rows say.
+
+use spacetimedb_sdk::{Identity, Timestamp};
+
+use crate::bindings::{self, Player, WorldStatus};
+use crate::game::backend::{Notice, Other, Recipe, Sky, State};
+use crate::net::{Connection, NetError, rows};
+use crate::view::Point;
+
+/// Brings all of `state` but its world up to date, for the player `me`, at the server's time `now`.
+pub(super) fn fill(state: &mut State, connection: &Connection, me: &Player, now: Timestamp) {
+    let mirror = &connection.mirror;
+    state.is_live = true;
+    state.feet = Some(rows::feet(me));
+    // A new player's row is all zeros.
+    state.last_yaw = Some(f64::from(me.yaw)).filter(|&yaw| yaw != 0.0 && yaw.is_finite());
+    state.items = mirror
+        .inventory
+        .values()
+        .map(|stack| (stack.item.clone(), stack.amount))
+        .collect();
+    state.recipes = mirror.recipes.values().map(recipe).collect();
+    state.recipes.sort_by(|a, b| a.name.cmp(&b.name));
+
+    let is_company = |player: &&Player| {
+        player.online && player.identity != me.identity && player.dimension == me.dimension
+    };
+    state.others = mirror
+        .players
+        .values()
+        .filter(is_company)
+        .map(other)
+        .collect();
+    state.others.sort_by_key(|other| other.id);
+
+    if let Some(weather) = mirror.weather.get(&me.dimension) {
+        state.sky = Sky {
+            hour: rows::hour(weather, now),
+            rain: weather.rain_strength,
+            wind: [weather.wind_x, weather.wind_z],
+        };
+    }
+    let generating = mirror
+        .statuses
+        .get(&me.dimension)
+        .filter(|status| status.phase == "generating");
+    state.notice = generating
+        .map(|status| Notice::Busy("Generating the world".to_owned(), Some(status.progress)));
+}
+
+/// The world that `join` puts a new player in: the lowest that has not failed and is not going.
+pub(super) fn home(connection: &Connection) -> Result<&WorldStatus, NetError> {
+    let statuses = connection.mirror.statuses.values();
+    let first =
+        statuses.min_by_key(|status| (rows::require_standing(status).is_err(), status.dimension));
+    let status = first.ok_or(NetError::NoWorld(0))?;
+    rows::require_standing(status).map(|()| status)
+}
+
+/// What to tell a player who is in no world.
+pub(super) fn outside_notice(connection: &Connection) -> Notice {
+    match home(connection) {
+        Ok(status) if status.phase == "planning" => {
+            Notice::Busy("Planning the world".to_owned(), Some(status.progress))
+        }
+        Ok(_) => Notice::Busy("Joining".to_owned(), None),
+        Err(error) => Notice::Busy(format!("Waiting for a world: {error}"), None),
+    }
+}
+
+/// A name that tells players apart, and gives away nothing about them.
+pub(super) fn made_up_name(identity: Identity) -> String {
+    format!("Walker {}", rows::player_seed(identity) % 1000)
+}
+
+fn recipe(row: &bindings::Recipe) -> Recipe {
+    Recipe {
+        name: row.name.clone(),
+        makes: row.makes,
+        ingredients: row.ingredients.iter().map(rows::stack).collect(),
+    }
+}
+
+fn other(player: &Player) -> Other {
+    let centre = Point::on_floor_of(rows::feet(player));
+    Other {
+        id: rows::player_seed(player.identity),
+        name: player.name.clone(),
+        feet: Point {
+            x: centre.x + f64::from(player.offset_x),
+            z: centre.z + f64::from(player.offset_z),
+            ..centre
+        },
+        yaw: player.yaw.into(),
+    }
+}

@@ -1,0 +1,292 @@
+//! One connection's part in a game: finding the player, joining, and following them about.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use hexfall_hex::ChunkCoordinates;
+use hexfall_world::WorldStore;
+use spacetimedb_sdk::{TimeDuration, Timestamp};
+
+use super::report;
+use crate::bindings::*;
+use crate::game::backend::{Pose, Request, State};
+use crate::loaded::LoadedWorld;
+use crate::net::{Connection, NetError, Reply, Stream, Subscription, rows};
+
+/// How long to wait before joining again, when the server was too busy or the world went away.
+const JOIN_PAUSE: Duration = Duration::from_secs(1);
+
+pub(super) struct Session {
+    connection: Connection,
+    name: Option<String>,
+    /// The worlds' statuses, the recipes and the player's items.
+    basics: Subscription,
+    /// The player's own row. No two queries may overlap, so this is held only until the row comes,
+    /// and from then on the row arrives with its chunk.
+    finder: Option<Subscription>,
+    /// The player's row as it was last seen.
+    me: Option<Player>,
+    join: Join,
+    visit: Option<Visit>,
+    /// What the server's clock is ahead of this one's.
+    clock_lead: TimeDuration,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Join {
+    DueAt(Instant),
+    Asked,
+    Done,
+}
+
+/// The subscriptions of one dimension.
+struct Visit {
+    dimension: u32,
+    about: Subscription,
+    /// The revision that the world's catalog was last read from.
+    revision: Option<u32>,
+    stream: Stream,
+}
+
+impl Session {
+    pub(super) fn new(mut connection: Connection, name: Option<String>) -> Self {
+        let basics = connection.start_subscription(vec![
+            "SELECT * FROM world_status".to_owned(),
+            "SELECT * FROM recipe".to_owned(),
+            format!(
+                "SELECT * FROM inventory WHERE owner = 0x{}",
+                connection.identity()
+            ),
+        ]);
+        Self {
+            connection,
+            name,
+            basics,
+            finder: None,
+            me: None,
+            join: Join::DueAt(Instant::now()),
+            visit: None,
+            clock_lead: TimeDuration::ZERO,
+        }
+    }
+
+    /// Waits to hear of the worlds, and fails if none can be entered now or once it is planned.
+    pub(super) fn require_world(&mut self) -> Result<(), NetError> {
+        self.connection.wait("the list of worlds", |connection| {
+            connection.is_applied(self.basics)
+        })?;
+        report::home(&self.connection).map(drop)
+    }
+
+    /// Takes in what the server has sent, and asks for what is needed next.
+    pub(super) fn update(
+        &mut self,
+        state: &mut State,
+        seed: &mut Option<u64>,
+    ) -> Result<(), NetError> {
+        self.connection.receive(Duration::ZERO)?;
+        for reply in self.connection.take_replies() {
+            self.take_reply(reply, state)?;
+        }
+        let is_known = self.find_me();
+        if is_known && self.connection.is_applied(self.basics) {
+            self.join_when_due()?;
+            if self.me.is_none() {
+                self.leave(state);
+                state.notice = Some(report::outside_notice(&self.connection));
+            }
+        }
+        if let Some(me) = self.me.clone().filter(|_| self.join == Join::Done) {
+            self.follow(&me, state, seed)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn send(&mut self, request: Request, state: &mut State) {
+        match request {
+            Request::Pose(_) => {}
+            Request::Step(_) => state.steps_under_way += 1,
+            _ => state.actions_under_way += 1,
+        }
+        // If the connection has ended, the next update finds that out.
+        let _ = self.connection.send(|reducers| match request {
+            Request::Step(to) => reducers.move_to(to.x, to.y, to.z),
+            Request::Pose(Pose { offset, yaw, pitch }) => {
+                reducers.set_pose(offset.x as f32, offset.y as f32, yaw as f32, pitch as f32)
+            }
+            Request::Harvest { resource, amount } => reducers.harvest_resource(resource.id, amount),
+            Request::Dig(at) => reducers.dig(at.x, at.y, at.z),
+            Request::Place { at, block } => reducers.place_block(at.x, at.y, at.z, block),
+            Request::Craft(item) => reducers.craft(item),
+        });
+    }
+
+    fn take_reply(&mut self, reply: Reply, state: &mut State) -> Result<(), NetError> {
+        let under_way = match reply.reducer {
+            Reducer::Join { .. } => return self.take_join_reply(reply, state),
+            // A pose that is lost is made good by the next.
+            Reducer::SetPose { .. } => return Ok(()),
+            Reducer::MoveTo { .. } => &mut state.steps_under_way,
+            _ => &mut state.actions_under_way,
+        };
+        *under_way = under_way.saturating_sub(1);
+        state.refusals.extend(reply.result.err());
+        Ok(())
+    }
+
+    fn take_join_reply(&mut self, reply: Reply, state: &mut State) -> Result<(), NetError> {
+        self.clock_lead = reply
+            .timestamp
+            .time_duration_since(Timestamp::now())
+            .unwrap_or(TimeDuration::ZERO);
+        self.join = Join::Done;
+        if let Err(refusal) = reply.result {
+            let will_pass = ["too fast", "the server is busy"]
+                .iter()
+                .any(|start| refusal.starts_with(start));
+            if !will_pass && self.has_open_world() {
+                return Err(NetError::Refused(format!("cannot join: {refusal}")));
+            }
+            state.refusals.push(refusal);
+            self.join = Join::DueAt(Instant::now() + JOIN_PAUSE);
+        }
+        Ok(())
+    }
+
+    /// Keeps `me` up to date, and says whether it is known yet if there is such a player.
+    fn find_me(&mut self) -> bool {
+        let identity = self.connection.identity();
+        if let Some(me) = self.connection.mirror.players.get(&identity) {
+            self.me = Some(me.clone());
+            self.finder
+                .take()
+                .into_iter()
+                .for_each(|finder| self.connection.end_subscription(finder));
+            return true;
+        }
+        match self.finder {
+            Some(finder) if self.connection.is_applied(finder) => {
+                self.me = None;
+                return true;
+            }
+            None if !self.is_awaiting_own_chunk() => {
+                let query = format!("SELECT * FROM player WHERE identity = 0x{identity}");
+                self.finder = Some(self.connection.start_subscription(vec![query]));
+            }
+            _ => {}
+        }
+        self.me.is_some()
+    }
+
+    /// Whether the player's row is missing only because the rows of its chunk are on their way.
+    fn is_awaiting_own_chunk(&self) -> bool {
+        let Some(me) = &self.me else { return false };
+        let chunk = ChunkCoordinates::from_hex(rows::feet(me).to_hex(), me.dimension);
+        let has_world = self.connection.mirror.statuses.contains_key(&me.dimension);
+        has_world
+            && self
+                .visit
+                .as_ref()
+                .is_none_or(|visit| !visit.stream.has(&self.connection, chunk))
+    }
+
+    fn has_open_world(&self) -> bool {
+        report::home(&self.connection).is_ok_and(|status| status.phase != "planning")
+    }
+
+    fn join_when_due(&mut self) -> Result<(), NetError> {
+        match self.join {
+            Join::Done if self.me.is_none() => self.join = Join::DueAt(Instant::now()),
+            Join::DueAt(due) if due <= Instant::now() && self.has_open_world() => {
+                let known = self
+                    .name
+                    .clone()
+                    .or_else(|| Some(self.me.as_ref()?.name.clone()));
+                let name =
+                    known.unwrap_or_else(|| report::made_up_name(self.connection.identity()));
+                self.connection.send(|reducers| reducers.join(name))?;
+                self.join = Join::Asked;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Ends the visit, and clears the screen of its world.
+    fn leave(&mut self, state: &mut State) {
+        if let Some(mut visit) = self.visit.take() {
+            visit.stream.remove_all(&mut self.connection);
+            self.connection.end_subscription(visit.about);
+        }
+        (state.world, state.feet, state.is_live) = (None, None, false);
+    }
+
+    /// Streams the world round `me` into `state`.
+    fn follow(
+        &mut self,
+        me: &Player,
+        state: &mut State,
+        seed: &mut Option<u64>,
+    ) -> Result<(), NetError> {
+        let dimension = me.dimension;
+        if self
+            .visit
+            .as_ref()
+            .is_some_and(|visit| visit.dimension != dimension)
+        {
+            self.leave(state);
+        }
+        let connection = &mut self.connection;
+        let visit = self
+            .visit
+            .get_or_insert_with(|| Visit::begin(connection, dimension));
+        let Some(params) = connection
+            .mirror
+            .params
+            .get(&dimension)
+            .filter(|_| connection.is_applied(visit.about))
+        else {
+            return Ok(());
+        };
+
+        let size = rows::size(params)?;
+        let is_same = |world: &LoadedWorld| {
+            (world.memory.dimension(), world.memory.size(), *seed)
+                == (dimension, size, Some(params.seed))
+        };
+        let is_new = !state.world.as_ref().is_some_and(is_same);
+        if is_new || visit.revision != Some(params.revision) {
+            let catalog = Arc::new(rows::catalog(params)?);
+            (visit.revision, *seed) = (Some(params.revision), Some(params.seed));
+            match &mut state.world {
+                Some(world) if !is_new => world.set_catalog(catalog),
+                _ => {
+                    visit.stream.remove_all(connection);
+                    state.world = Some(LoadedWorld::new(catalog, dimension, size));
+                }
+            }
+        }
+        if let Some(world) = &mut state.world {
+            let centre = world.chunk_of(rows::feet(me).to_hex());
+            visit.stream.follow(connection, world, centre);
+            visit.stream.copy_changes(connection, world);
+        }
+        report::fill(state, connection, me, Timestamp::now() + self.clock_lead);
+        Ok(())
+    }
+}
+
+impl Visit {
+    fn begin(connection: &mut Connection, dimension: u32) -> Self {
+        let about = connection.start_subscription(vec![
+            format!("SELECT * FROM world_gen_params WHERE id = {dimension}"),
+            format!("SELECT * FROM weather WHERE dimension = {dimension}"),
+        ]);
+        Self {
+            dimension,
+            about,
+            revision: None,
+            stream: Stream::default(),
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! The subscribed rows, arranged by chunk.
+//!
+//! The SDK's cache changes in the background and can be searched only by copying a whole table.
+//! This copy changes only when its owner receives, and then by whole transactions.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::Hash;
+
+use spacetimedb_sdk::{Identity, TableWithPrimaryKey};
+
+use super::link::{Event, Inbox};
+use crate::bindings::*;
+
+/// One row's arrival, change or departure.
+pub(super) type RowChange = Box<dyn FnOnce(&mut Mirror) + Send>;
+
+/// All the rows of one chunk.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ChunkRows {
+    /// Its terrain, once it is generated.
+    pub terrain: Option<TerrainChunk>,
+    /// Its `chunk_light` row, which comes with the terrain.
+    pub chunk_light: Option<ChunkLight>,
+    /// Its resources, by id.
+    pub resources: BTreeMap<u64, ResourceNode>,
+    /// Its encoded light, by `section_y`.
+    pub light: BTreeMap<i32, Vec<u8>>,
+    /// Its encoded edits, by `section_y`.
+    pub edits: BTreeMap<i32, Vec<u8>>,
+}
+
+/// Each table by its primary key, and the chunks' tables by `chunk_id`.
+#[derive(Default)]
+pub(crate) struct Mirror {
+    pub(crate) params: HashMap<u32, WorldGenParams>,
+    pub(crate) statuses: HashMap<u32, WorldStatus>,
+    pub(crate) weather: HashMap<u32, Weather>,
+    pub(crate) players: HashMap<Identity, Player>,
+    pub(crate) inventory: HashMap<u64, Inventory>,
+    pub(crate) recipes: HashMap<String, Recipe>,
+    pub(super) chunks: HashMap<i64, ChunkRows>,
+    /// The chunks whose rows have changed since this was last taken.
+    pub(super) changed: HashSet<i64>,
+}
+
+impl Mirror {
+    fn change_chunk(&mut self, chunk_id: i64, change: impl FnOnce(&mut ChunkRows)) {
+        let rows = self.chunks.entry(chunk_id).or_default();
+        change(rows);
+        if *rows == ChunkRows::default() {
+            self.chunks.remove(&chunk_id);
+        }
+        self.changed.insert(chunk_id);
+    }
+}
+
+/// Has the SDK report every change to the mirrored tables.
+pub(super) fn report_rows(db: &RemoteTables, inbox: &Inbox) {
+    report(db.world_gen_params(), inbox, |mirror, row, stays| {
+        put(&mut mirror.params, row.id, row, stays)
+    });
+    report(db.world_status(), inbox, |mirror, row, stays| {
+        put(&mut mirror.statuses, row.dimension, row, stays)
+    });
+    report(db.weather(), inbox, |mirror, row, stays| {
+        put(&mut mirror.weather, row.dimension, row, stays)
+    });
+    report(db.player(), inbox, |mirror, row, stays| {
+        put(&mut mirror.players, row.identity, row, stays)
+    });
+    report(db.inventory(), inbox, |mirror, row, stays| {
+        put(&mut mirror.inventory, row.id, row, stays)
+    });
+    report(db.recipe(), inbox, |mirror, row, stays| {
+        put(&mut mirror.recipes, row.name.clone(), row, stays)
+    });
+
+    report(db.terrain_chunk(), inbox, |mirror, row, stays| {
+        mirror.change_chunk(row.chunk_id, |rows| rows.terrain = stays.then_some(row));
+    });
+    report(db.chunk_light(), inbox, |mirror, row, stays| {
+        mirror.change_chunk(row.chunk_id, |rows| rows.chunk_light = stays.then_some(row));
+    });
+    report(db.resource_node(), inbox, |mirror, row, stays| {
+        mirror.change_chunk(row.chunk_id, |rows| {
+            put_in_order(&mut rows.resources, row.id, row, stays)
+        });
+    });
+    report(db.section_light(), inbox, |mirror, row, stays| {
+        mirror.change_chunk(row.chunk_id, |rows| {
+            put_in_order(&mut rows.light, row.section_y, row.data, stays)
+        });
+    });
+    report(db.section_edit(), inbox, |mirror, row, stays| {
+        mirror.change_chunk(row.chunk_id, |rows| {
+            put_in_order(&mut rows.edits, row.section_y, row.data, stays)
+        });
+    });
+}
+
+/// `store` gets each row of `table` that changes, and whether it is there to stay.
+fn report<T>(table: T, inbox: &Inbox, store: fn(&mut Mirror, T::Row, bool))
+where
+    T: TableWithPrimaryKey<Row: Clone + Send>,
+{
+    let reporter = |stays| {
+        let inbox = inbox.clone();
+        move |row: &T::Row| {
+            let row = row.clone();
+            inbox.push(Event::Row(Box::new(move |mirror| {
+                store(mirror, row, stays)
+            })));
+        }
+    };
+    let (inserted, updated, deleted) = (reporter(true), reporter(true), reporter(false));
+    table.on_insert(move |_, row| inserted(row));
+    table.on_update(move |_, _, row| updated(row));
+    table.on_delete(move |_, row| deleted(row));
+}
+
+fn put<K: Eq + Hash, V>(table: &mut HashMap<K, V>, key: K, row: V, stays: bool) {
+    if stays {
+        table.insert(key, row)
+    } else {
+        table.remove(&key)
+    };
+}
+
+fn put_in_order<K: Ord, V>(table: &mut BTreeMap<K, V>, key: K, row: V, stays: bool) {
+    if stays {
+        table.insert(key, row)
+    } else {
+        table.remove(&key)
+    };
+}

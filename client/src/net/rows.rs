@@ -1,0 +1,134 @@
+//! From the database's rows to the world's types.
+
+use hexfall_hex::{VoxelCoordinates, WorldSize};
+use hexfall_world::{self as world, Catalog, CatalogRows, DayCycle, Resource};
+use hexfall_worldgen::Terrain;
+use spacetimedb_sdk::{Identity, Timestamp};
+
+use super::NetError;
+use crate::bindings as row;
+
+/// Copies the named fields, and converts the lists after the semicolon item by item.
+macro_rules! copy {
+    ($from:expr => $($to:ident)::+ { $($field:ident),* $(; $($list:ident: $convert:expr),*)? }) => {
+        $($to)::+ {
+            $($field: $from.$field.clone(),)*
+            $($($list: $from.$list.iter().map($convert).collect(),)*)?
+        }
+    };
+}
+
+/// A world's blocks, biomes, resources and rules.
+pub fn catalog(params: &row::WorldGenParams) -> Result<Catalog, NetError> {
+    let rows = CatalogRows {
+        sea_level: params.sea_level,
+        blocks: params.block_definitions.iter().map(block).collect(),
+        biomes: params.biome_definitions.iter().map(biome).collect(),
+        resources: params
+            .resource_definitions
+            .iter()
+            .map(resource_kind)
+            .collect(),
+        rules: copy!(params.rules => world::RulesRow {
+            reach, step_height, speed, harvest_per_call, actions_per_second, view_radius;
+            properties: property
+        }),
+    };
+    Catalog::new(rows).map_err(|error| NetError::Incompatible(error.to_string()))
+}
+
+/// A world's size.
+pub fn size(params: &row::WorldGenParams) -> Result<WorldSize, NetError> {
+    WorldSize::new(params.width_chunks, params.height_chunks)
+        .map_err(|error| NetError::Incompatible(error.to_string()))
+}
+
+/// Where a new player's feet go.
+pub fn start(status: &row::WorldStatus) -> VoxelCoordinates {
+    VoxelCoordinates::new(status.start_x, status.start_y, status.start_z)
+}
+
+/// Fails if a world has failed, or is being deleted.
+pub(crate) fn require_standing(status: &row::WorldStatus) -> Result<(), NetError> {
+    let problem = match status.phase.as_str() {
+        "deleting" => "is being deleted".to_owned(),
+        "failed" => format!(
+            "failed to generate: {}; delete_world clears it",
+            status.error
+        ),
+        _ => return Ok(()),
+    };
+    Err(NetError::WorldUnavailable {
+        dimension: status.dimension,
+        problem,
+    })
+}
+
+/// The hour of the day at the moment `now`.
+pub fn hour(weather: &row::Weather, now: Timestamp) -> f32 {
+    let midnight = weather.day_started_at.to_micros_since_unix_epoch();
+    DayCycle {
+        midnight,
+        day_seconds: weather.day_seconds,
+    }
+    .hour(now.to_micros_since_unix_epoch())
+}
+
+/// The voxel of a player's feet.
+pub fn feet(player: &row::Player) -> VoxelCoordinates {
+    VoxelCoordinates::new(player.hex_x, player.y, player.hex_z)
+}
+
+/// A number that stays with an identity, and picks its player's colours.
+pub fn player_seed(identity: Identity) -> u64 {
+    identity.to_u256().as_u64()
+}
+
+/// A chunk's terrain.
+pub fn terrain(chunk: &row::TerrainChunk) -> Terrain {
+    copy!(chunk => Terrain {
+        elevation, water_level, water_body_type, flow_direction, biome_id, second_biome_id,
+        biome_blend, vegetation_density, zoning_type, original_elevation, distance_to_water,
+        distance_to_sea
+    })
+}
+
+/// What a node says about the voxels.
+pub fn resource(node: &row::ResourceNode) -> Resource {
+    Resource {
+        id: node.id,
+        origin: VoxelCoordinates::new(node.hex_x, node.y, node.hex_z),
+        resource_def_id: node.resource_def_id,
+        facing: node.facing,
+        standing: !node.is_depleted,
+    }
+}
+
+pub(crate) fn stack(stack: &row::ItemStack) -> world::ItemStack {
+    copy!(stack => world::ItemStack { item, amount })
+}
+
+fn property(property: &row::Property) -> world::Property {
+    copy!(property => world::Property { key, value })
+}
+
+fn block(block: &row::BlockDefinition) -> world::BlockRow {
+    copy!(block => world::BlockRow {
+        id, name, color, opacity, light, solid;
+        cost: stack, drops: stack, properties: property
+    })
+}
+
+fn biome(biome: &row::BiomeDefinition) -> world::BiomeRow {
+    let stratum = |stratum: &row::Stratum| copy!(stratum => world::StratumRow { block, depth, min_elevation, max_elevation, dry, wet });
+    copy!(biome => world::BiomeRow { id, name, color, base_block; strata: stratum, properties: property })
+}
+
+fn resource_kind(kind: &row::ResourceDefinition) -> world::ResourceRow {
+    let offset = |offset: &row::CellOffset| copy!(offset => world::CellOffset { x, z });
+    let voxel = |voxel: &row::ShapeVoxel| copy!(voxel => world::ShapeVoxel { x, y, z, block });
+    copy!(kind => world::ResourceRow {
+        id, name, resource_type, item, respawn_seconds;
+        footprint: offset, perimeter: offset, shape: voxel, properties: property
+    })
+}

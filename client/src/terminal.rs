@@ -1,0 +1,90 @@
+//! The player's terminal: keys in, cells out, and always put back as it was found.
+
+mod color;
+mod modes;
+mod painter;
+
+use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+
+use anyhow::{Context, ensure};
+use ratatui::buffer::Buffer;
+use ratatui::crossterm::event::{self, Event};
+use ratatui::crossterm::terminal;
+use ratatui::layout::Rect;
+
+pub(crate) use color::ColorDepth;
+use painter::Painter;
+
+/// The most cells drawn in either direction. A pseudo-terminal can claim 65,535.
+const LARGEST_SIDE: u16 = 2_000;
+
+/// The terminal while the game has it. Dropping this gives it back.
+pub(crate) struct Terminal {
+    painter: Painter,
+    events: Receiver<io::Result<Event>>,
+}
+
+impl Terminal {
+    /// Takes over the terminal.
+    pub(crate) fn open(depth: ColorDepth) -> anyhow::Result<Self> {
+        ensure!(
+            io::stdout().is_terminal(),
+            "the game needs a terminal, but standard output is not one; \
+             `hexfall screenshot` draws the same view into a file"
+        );
+        modes::enter().context("cannot take over the terminal")?;
+        Ok(Self {
+            painter: Painter::new(depth),
+            events: read_events(),
+        })
+    }
+
+    /// The screen as it is now.
+    pub(crate) fn area(&self) -> Rect {
+        let size = terminal::window_size().map(|size| (size.columns, size.rows));
+        let (width, height) = size.or_else(|_| terminal::size()).unwrap_or_default();
+        Rect::new(0, 0, width.min(LARGEST_SIDE), height.min(LARGEST_SIDE))
+    }
+
+    /// The next event that has arrived, without waiting.
+    pub(crate) fn next_event(&mut self) -> anyhow::Result<Option<Event>> {
+        let event = self.events.try_recv().ok().transpose();
+        let event = event.context("cannot read the keyboard")?;
+        if matches!(event, Some(Event::Resize(..))) {
+            // The screen may be back at its old size by now, with its contents lost.
+            self.painter.forget();
+        }
+        Ok(event)
+    }
+
+    /// Shows `screen`.
+    pub(crate) fn draw(&mut self, screen: &Buffer) -> anyhow::Result<()> {
+        modes::write(self.painter.paint(screen)).context("cannot write to the terminal")
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        modes::restore();
+    }
+}
+
+/// Reads on a thread of its own, because crossterm never returns once the terminal has hung up.
+fn read_events() -> Receiver<io::Result<Event>> {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        loop {
+            let event = event::read();
+            let failed = event.is_err();
+            if sender.send(event).is_err() || failed {
+                break;
+            }
+        }
+    });
+    receiver
+}
+
+#[cfg(all(test, unix))]
+mod tests;
