@@ -9,6 +9,7 @@ mod check;
 mod contest;
 mod kind;
 mod neighborhood;
+mod rank;
 
 use std::sync::Arc;
 
@@ -16,10 +17,11 @@ use hexfall_hex::{ChunkCoordinates, HexCoordinates, WorldSize};
 
 pub use check::{ResourceFault, ResourceRule, check};
 use kind::{Candidate, Kind, NoiseFields};
-use neighborhood::{Neighborhood, Site};
+use neighborhood::{Neighborhood, Rectangle};
+use rank::Rank;
 
 use crate::Terrain;
-use crate::definition::{Definition, limits};
+use crate::definition::Definition;
 
 /// One resource or structure in the world. It belongs to the chunk of its origin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,15 +57,6 @@ pub struct Placer {
     sea_level: i16,
 }
 
-/// Kinds of resource that contest cells as equals.
-struct Rank {
-    kinds: Vec<Kind>,
-    /// For each biome, the indices of the kinds that spawn on its dry cells and on its wet ones.
-    kinds_by_biome: Vec<[Vec<usize>; 2]>,
-    /// How far the widest footprint or perimeter reaches.
-    reach: u32,
-}
-
 impl Placer {
     /// Builds the noise and the tables that placing needs.
     pub fn new(definition: &Definition, seed: u64) -> Self {
@@ -74,7 +67,7 @@ impl Placer {
             .filter_map(|resource| Kind::new(resource, seed, &mut fields))
             .partition(Kind::is_structure);
         Self {
-            ranks: [Rank::new(structures), Rank::new(others)],
+            ranks: [structures, others].map(|kinds| Rank::new(kinds, seed)),
             sea_level: definition.land().sea_level,
         }
     }
@@ -89,83 +82,30 @@ impl Placer {
         size: WorldSize,
         terrain: &mut impl FnMut(ChunkCoordinates) -> Arc<Terrain>,
     ) -> Vec<PlacedResource> {
-        if self.ranks.iter().all(|rank| rank.kinds.is_empty()) {
+        if self.ranks.iter().all(Rank::is_empty) {
             return Vec::new();
         }
         let around = Neighborhood::new(chunk, size, self.sea_level, terrain);
         let mut candidates = Vec::new();
         for rank in &self.ranks {
-            rank.find_candidates(around.inside(), &around, &mut candidates);
+            rank.search(Rectangle::CHUNK, &around, &mut candidates);
         }
         let own = candidates.len();
 
         // A rival matters only if it could outrank and touch one of the chunk's own candidates.
-        for (index, rank) in self.ranks.iter().enumerate() {
+        for (rank, outranks_all) in self.ranks.iter().zip([true, false]) {
             let threatened = candidates[..own]
                 .iter()
-                .filter(|own| index == 0 || !own.is_structure());
+                .filter(|own| outranks_all || !own.is_structure());
             if let Some(reach) = threatened.map(Candidate::reach).max() {
-                rank.find_candidates(around.outside(reach + rank.reach), &around, &mut candidates);
+                for side in Rectangle::band(reach + rank.reach) {
+                    rank.search(side, &around, &mut candidates);
+                }
             }
         }
 
         let mut placed = contest::survivors(chunk, &candidates, own);
         placed.sort_unstable_by_key(|resource| resource.origin.cell_index());
         placed
-    }
-}
-
-impl Rank {
-    fn new(kinds: Vec<Kind>) -> Self {
-        let spawning = |biome, is_wet| {
-            (0..kinds.len())
-                .filter(|&index| kinds[index].spawns_in(biome, is_wet))
-                .collect()
-        };
-        let biomes = 0..limits::BIOMES as u16;
-        Self {
-            kinds_by_biome: biomes
-                .map(|id| [spawning(id, false), spawning(id, true)])
-                .collect(),
-            reach: kinds.iter().map(Kind::reach).max().unwrap_or(0),
-            kinds,
-        }
-    }
-
-    fn find_candidates<'a, 'b>(
-        &'a self,
-        sites: impl Iterator<Item = Site<'b>>,
-        around: &Neighborhood,
-        found: &mut Vec<Candidate<'a>>,
-    ) {
-        if self.kinds.is_empty() {
-            return;
-        }
-        sites.for_each(|site| {
-            let [first, second] = site.biomes();
-            let is_wet = site.water_depth() > 0;
-            for kind in self
-                .kinds_in(first, is_wet)
-                .filter(|kind| kind.might_spawn(site.hex))
-            {
-                found.extend(kind.candidate(site, around));
-            }
-            if second != first {
-                for kind in self
-                    .kinds_in(second, is_wet)
-                    .filter(|kind| kind.might_spawn(site.hex))
-                {
-                    if !kind.spawns_in(first, is_wet) {
-                        found.extend(kind.candidate(site, around));
-                    }
-                }
-            }
-        });
-    }
-
-    fn kinds_in(&self, biome: u16, is_wet: bool) -> impl Iterator<Item = &Kind> {
-        let lists = self.kinds_by_biome.get(usize::from(biome));
-        let indices = lists.map_or(&[][..], |lists| &lists[usize::from(is_wet)]);
-        indices.iter().map(|&index| &self.kinds[index])
     }
 }

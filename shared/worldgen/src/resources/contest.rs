@@ -8,6 +8,9 @@ use super::PlacedResource;
 use super::kind::Candidate;
 use crate::definition::limits::REACH;
 
+// The grid of claims is moved to the origin, which keeps its outline only from an even row.
+const _: () = assert!(REACH % 2 == 0);
+
 /// The strongest claim on a cell so far.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Claim {
@@ -24,9 +27,9 @@ pub(super) fn survivors(
     own: usize,
 ) -> Vec<PlacedResource> {
     let corner = chunk.offset_at(CellIndex::default());
-    let corner = OffsetCoordinates::new(corner.row - REACH, corner.col - REACH);
+    let corner = OffsetCoordinates::new(corner.row - REACH, corner.col - REACH).to_hex();
     let side = (CHUNK_SIZE + 2 * REACH) as usize;
-    let mut claims = HexGraph::from_fn(corner, side, side, |_| Claim::None);
+    let mut claims = HexGraph::new(side, side, Claim::None);
 
     let mut by_priority: Vec<_> = candidates.iter().enumerate().collect();
     by_priority.sort_unstable_by_key(|(_, candidate)| Reverse(candidate.priority()));
@@ -37,13 +40,13 @@ pub(super) fn survivors(
         // A loser claims its cells too. Otherwise one outcome could hang on a chain of others
         // that reaches any distance.
         for cell in candidate.footprint() {
-            if let Some(claim) = claims.get_mut(cell) {
+            if let Some(claim) = claims.get_mut(cell - corner) {
                 is_beaten |= *claim != Claim::None;
                 *claim = Claim::Footprint;
             }
         }
         for cell in candidate.perimeter() {
-            if let Some(claim) = claims.get_mut(cell) {
+            if let Some(claim) = claims.get_mut(cell - corner) {
                 is_beaten |= *claim == Claim::Footprint;
                 *claim = Claim::Perimeter.max(*claim);
             }

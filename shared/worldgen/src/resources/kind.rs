@@ -19,8 +19,7 @@ pub(super) const EVEN_STEP: u16 = 2;
 pub(super) struct Kind {
     /// Draws for spawning, keyed by the resource's id so that no other resource affects them.
     key: Key,
-    /// The greatest of its spawn chances.
-    best_chance: f32,
+    pub lottery: Lottery,
     /// Indexed by biome id.
     spawns: Vec<Option<Spawn>>,
     reach: u32,
@@ -29,8 +28,17 @@ pub(super) struct Kind {
     resource: Resource,
 }
 
+/// Turns a cell's random bits into one kind's draw, by multiply-shift hashing.
+#[derive(Clone, Copy)]
+pub(super) struct Lottery {
+    /// Odd, and random for each kind.
+    multiplier: u64,
+    /// The highest draw that the kind's greatest spawn chance could let through.
+    highest_winner: u64,
+}
+
 struct Spawn {
-    chance: f32,
+    chance: f64,
     /// `None` if the window lets everything through.
     window: Option<(Arc<Fbm>, Interval<f64>)>,
 }
@@ -67,13 +75,18 @@ impl Kind {
             .iter()
             .map(|voxel| voxel.offset)
             .collect();
+        let key = Key::new(seed, "resource").with(resource.id.into());
+        let best_chance = spawns
+            .iter()
+            .flatten()
+            .map(|spawn| spawn.chance)
+            .reduce(f64::max)?;
         Some(Self {
-            key: Key::new(seed, "resource").with(resource.id.into()),
-            best_chance: spawns
-                .iter()
-                .flatten()
-                .map(|spawn| spawn.chance)
-                .reduce(f32::max)?,
+            key,
+            lottery: Lottery {
+                multiplier: key.to_bits() | 1,
+                highest_winner: (best_chance * u64::MAX as f64) as u64,
+            },
             spawns,
             reach: claimed
                 .map(|cell| cell.distance_to(HexCoordinates::ORIGIN))
@@ -106,17 +119,16 @@ impl Kind {
             }
     }
 
-    /// One hash, which rules out most cells.
-    #[inline]
-    pub fn might_spawn(&self, hex: HexCoordinates) -> bool {
-        self.key.at(hex).fraction() < self.best_chance
-    }
-
-    pub fn candidate(&self, site: Site, around: &Neighborhood) -> Option<Candidate<'_>> {
-        let key = self.key.at(site.hex);
-        if !self.suits(site, around) || !self.is_drawn(site, key.fraction()) {
+    pub fn candidate(
+        &self,
+        site: Site,
+        cell_bits: u64,
+        around: &Neighborhood,
+    ) -> Option<Candidate<'_>> {
+        if !self.is_drawn(site, self.lottery.fraction(cell_bits)) || !self.suits(site, around) {
             return None;
         }
+        let key = self.key.at(site.hex);
         let [facing_draw, amount_draw, priority_draw] = [1, 2, 3].map(|draw| key.with(draw));
         let first_facing = facing_draw.below(FACINGS.into()) as u8;
         let facing = (0..FACINGS)
@@ -144,7 +156,7 @@ impl Kind {
 
     /// Whether `draw` is below the cell's chance: the sum, over its two biomes, of the spawn chance
     /// times the biome's weight, where the noise is in the window.
-    fn is_drawn(&self, site: Site, draw: f32) -> bool {
+    fn is_drawn(&self, site: Site, draw: f64) -> bool {
         let spawns = site.biomes().map(|biome| self.spawn(biome));
         let weights = site.biome_weights();
         let mut chances = [0, 1].map(|i| spawns[i].map_or(0.0, |spawn| spawn.chance * weights[i]));
@@ -206,12 +218,27 @@ fn is_even(site: Site, around: &Neighborhood) -> bool {
     neighbors.all(|neighbor| neighbor.elevation().abs_diff(site.elevation()) <= EVEN_STEP)
 }
 
+impl Lottery {
+    /// Rules out most cells.
+    #[inline]
+    pub fn might_win(self, cell_bits: u64) -> bool {
+        cell_bits.wrapping_mul(self.multiplier) <= self.highest_winner
+    }
+
+    /// The draw as a number from 0 up to 1.
+    fn fraction(self, cell_bits: u64) -> f64 {
+        const BITS: u32 = f64::MANTISSA_DIGITS;
+        (cell_bits.wrapping_mul(self.multiplier) >> (u64::BITS - BITS)) as f64
+            / (1_u64 << BITS) as f64
+    }
+}
+
 impl Spawn {
     fn new(spawn: &BiomeSpawn, clump_id: u16, fields: &mut NoiseFields) -> Self {
         let is_open = spawn.noise_window == Interval::new(0.0, 1.0);
         let window = (!is_open).then(|| (fields.get(clump_id, spawn.noise), spawn.noise_window));
         Self {
-            chance: spawn.spawn_chance as f32,
+            chance: spawn.spawn_chance,
             window,
         }
     }

@@ -149,3 +149,15 @@ fn a_world_with_no_resources_needs_no_neighbours() {
     let expected = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dz)| corner.shifted(dx, dz));
     assert_eq!(asked, BTreeSet::from(expected));
 }
+
+#[test]
+fn two_resources_draw_independently() {
+    let origins =
+        |id| BTreeSet::from_iter(place(&[resource(id, "", 0.2)]).iter().map(|p| p.origin));
+    let first = origins(0);
+    for id in 1..20 {
+        // Chance alone puts both in 0.2 * 0.2 of the 9,216 cells: 369, give or take 19.
+        let shared = origins(id).intersection(&first).count();
+        assert!((290..450).contains(&shared), "{shared} shared with {id}");
+    }
+}
