@@ -1,4 +1,32 @@
 //! Voxels, edits, movement rules and row formats for Hexfall worlds.
+//!
+//! A [`Catalog`] says what the blocks and shapes are, and a [`WorldStore`] holds the rows. A
+//! [`World`] over the two reads voxels, applies the rules, and returns the [`Changes`] that an edit
+//! or a new chunk makes to the rows. [`MemoryWorld`] is a store that needs no database, and a
+//! [`ChunkView`] is one chunk decoded for drawing.
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use hexfall_hex::{ChunkCoordinates, VoxelCoordinates, WorldSize};
+//! use hexfall_world::{Catalog, MemoryWorld, NewChunk};
+//! use hexfall_worldgen::{Definition, Plan, Recipe};
+//!
+//! let (definition, size) = (Definition::preset("flat")?, WorldSize::new(1, 1)?);
+//! let catalog = Arc::new(Catalog::from_definition(&definition));
+//! let plan = Plan::new(Arc::new(Recipe::new(Arc::new(definition), 42, size)))?;
+//! let chunks = plan.chunks(&[ChunkCoordinates::new(0, 0, 0)])?;
+//!
+//! let mut memory = MemoryWorld::new(Arc::clone(&catalog), 0, size);
+//! memory.add_chunks(&[NewChunk::from(&chunks[0])])?;
+//!
+//! let at = VoxelCoordinates::new(8, 8, 16);
+//! let torch = memory.world().check_place(at, catalog.require_block("torch")?.id)?;
+//! let changes = memory.set_blocks(&[torch.edit])?;
+//! assert_eq!((changes.edits.len(), changes.light.len()), (1, 1));
+//! assert_eq!(memory.world().light(at.above())?.block_light(), 14);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod catalog;
 mod check;

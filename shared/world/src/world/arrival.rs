@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_light::{LightEngine, Link, Section, SectionCoordinates};
-use hexfall_worldgen::{PlacedResource, Terrain};
+use hexfall_worldgen::{Chunk, PlacedResource, Terrain};
 
 use super::World;
 use crate::relief::Relief;
@@ -47,6 +47,16 @@ impl NewChunk {
             terrain,
             resources,
         }
+    }
+}
+
+impl From<&Chunk> for NewChunk {
+    fn from(chunk: &Chunk) -> Self {
+        Self::generated(
+            chunk.coordinates,
+            Arc::clone(&chunk.terrain),
+            &chunk.resources,
+        )
     }
 }
 
