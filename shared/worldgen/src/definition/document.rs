@@ -2,6 +2,7 @@
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use unicode_normalization::UnicodeNormalization;
 
 use super::error::printable;
 use super::{DefinitionError, Result, limits};
@@ -111,7 +112,7 @@ impl<'a> Source<'a> {
         let mut entries: Vec<_> = table.iter().collect();
         entries.sort_by_key(|(key, _)| key.span().start);
         let entry = |(key, value): (&Spanned<toml::de::DeString>, _)| {
-            Ok((key.get_ref().to_string(), self.node(value, depth + 1)?))
+            Ok((composed(key.get_ref()), self.node(value, depth + 1)?))
         };
         entries
             .into_iter()
@@ -144,7 +145,7 @@ impl<'a> Source<'a> {
                     .parse()
                     .map_err(|_| unreadable(float.as_str()))?,
             ),
-            DeValue::String(text) => Content::Text(text.to_string()),
+            DeValue::String(text) => Content::Text(composed(text)),
             DeValue::Datetime(datetime) => Content::Text(datetime.to_string()),
             DeValue::Array(items) => Content::List(
                 items
@@ -155,6 +156,15 @@ impl<'a> Source<'a> {
             DeValue::Table(table) => self.table(table, depth)?,
         };
         Ok(Node { line, content })
+    }
+}
+
+/// An accented letter can be saved as one character or as two. Both must mean the same name.
+fn composed(text: &str) -> String {
+    if text.is_ascii() {
+        text.to_owned()
+    } else {
+        text.nfc().collect()
     }
 }
 

@@ -77,3 +77,10 @@ fn names_in_any_script_survive_the_round_trip() {
         );
     }
 }
+
+#[test]
+fn an_accent_may_be_saved_as_a_character_of_its_own() {
+    let block = "[[blocks]]\nid = 99\nname = 'ge\u{301}ode'\n";
+    let definition = flat_with(&(thing("shape = [{ block = 'g\u{e9}ode' }]") + block));
+    assert_eq!(definition.block_named("g\u{e9}ode").unwrap().id, 99);
+}
