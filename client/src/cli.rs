@@ -1,10 +1,12 @@
 //! The command line. Each command is a module with its `Args` and a `run`.
 
 mod check;
+mod export;
 mod map;
 mod new;
 mod play;
 mod preview;
+mod upload;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -31,6 +33,10 @@ enum Command {
     Preview(preview::Args),
     /// Write a commented definition to start from
     New(new::Args),
+    /// Store a definition in a database, or update a live world with it
+    Upload(upload::Args),
+    /// Write a world as height, water and biome images and JSON, for other engines
+    Export(export::Args),
     /// Draw a world from above, as a PNG
     Map(map::Args),
     /// Prove a world sound, and print its statistics and hash
@@ -43,6 +49,8 @@ impl Command {
             Self::Play(args) => play::run(args),
             Self::Preview(args) => preview::run(args),
             Self::New(args) => new::run(args),
+            Self::Upload(args) => upload::run(args),
+            Self::Export(args) => export::run(args),
             Self::Map(args) => map::run(args),
             Self::Check(args) => check::run(args),
         }

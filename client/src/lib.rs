@@ -5,9 +5,10 @@
 #[allow(missing_docs, clippy::all, clippy::pedantic, clippy::restriction)]
 pub mod bindings;
 pub mod cli;
-pub mod map;
+mod export;
 mod game;
 mod loaded;
+pub mod map;
 pub mod net;
 pub mod planning;
 pub mod rain;

@@ -1,1 +1,7 @@
 //! The `hexfall` command, run as a user runs it, with no server.
+
+#![cfg(test)]
+
+mod authoring;
+mod definition_files;
+mod manual;

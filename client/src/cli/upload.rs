@@ -1,0 +1,72 @@
+//! `hexfall upload`: stores a definition in a database, or updates a live world with it.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use hexfall_hex::MAX_DIMENSION;
+
+use crate::bindings::{set_definition, update_definition};
+use crate::net::ServerArgs;
+use crate::text::printable;
+use crate::world_source;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A definition file, or a preset
+    world: PathBuf,
+    /// The name to store it under. `generate_world` uses the name "default" [default: the file's
+    /// name without its extension]
+    #[arg(long)]
+    name: Option<String>,
+    /// Change the live world in this dimension instead of storing the definition [default: 0]
+    #[arg(
+        long,
+        value_name = "DIMENSION",
+        num_args = 0..=1,
+        require_equals = true,
+        default_missing_value = "0",
+        conflicts_with = "name",
+        value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_DIMENSION)),
+    )]
+    update: Option<u32>,
+    #[command(flatten)]
+    server: ServerArgs,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    // The resolved text needs no images, and no preset that the server might know differently.
+    let toml = world_source::load(&args.world).definition?.to_toml();
+    let mut connection = args.server.connect()?;
+    let (outcome, report) = match args.update {
+        Some(dimension) => (
+            connection.call(|reducers| reducers.update_definition(dimension, toml)),
+            format!("Updated the world in dimension {dimension}."),
+        ),
+        None => {
+            let name = args.name.unwrap_or_else(|| name_from(&args.world));
+            let report = format!(
+                "Stored the definition \"{}\". Make a world from it with the reducer \
+                 generate_dimension.",
+                printable(&name)
+            );
+            (
+                connection.call(|reducers| reducers.set_definition(name, toml)),
+                report,
+            )
+        }
+    };
+    outcome.with_context(|| match args.server.token() {
+        Some(_) => "the upload failed",
+        None => "the upload failed; give an admin's token with --token or HEXFALL_TOKEN",
+    })?;
+    writeln!(io::stdout(), "{report}")?;
+    Ok(())
+}
+
+fn name_from(file: &Path) -> String {
+    file.file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}

@@ -1,0 +1,142 @@
+//! The JSON files of an export.
+
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use hexfall_hex::HexCoordinates;
+use hexfall_worldgen::definition::{Biome, Block, Resource};
+use hexfall_worldgen::{Chunk, Definition, GENERATOR_VERSION, Plan};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{HEIGHT_OFFSET, cannot_write};
+
+/// An array of placed resources, one a line. It is streamed, as a large world has millions.
+pub struct ResourceList {
+    path: PathBuf,
+    file: BufWriter<File>,
+    count: u64,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    name: &'a str,
+    resource_def_id: u16,
+    x: i32,
+    y: i32,
+    z: i32,
+    col: i32,
+    row: i32,
+    facing: u8,
+    amount: u32,
+}
+
+impl ResourceList {
+    pub fn create(path: PathBuf) -> anyhow::Result<Self> {
+        let file = File::create(&path).with_context(|| cannot_write(&path))?;
+        let mut list = Self {
+            path,
+            file: BufWriter::new(file),
+            count: 0,
+        };
+        list.write("[")?;
+        Ok(list)
+    }
+
+    pub fn add(&mut self, chunk: &Chunk, definition: &Definition) -> anyhow::Result<()> {
+        for placed in &chunk.resources {
+            let offset = placed.origin.to_offset();
+            let entry = Entry {
+                name: definition
+                    .resource(placed.resource_def_id)
+                    .map_or("", |kind| &kind.name),
+                resource_def_id: placed.resource_def_id,
+                x: placed.origin.x,
+                y: placed.y,
+                z: placed.origin.z,
+                col: offset.col,
+                row: offset.row,
+                facing: placed.facing,
+                amount: placed.amount,
+            };
+            self.write(if self.count == 0 { "\n" } else { ",\n" })?;
+            self.write(&serde_json::to_string(&entry)?)?;
+            self.count += 1;
+        }
+        Ok(())
+    }
+
+    /// Closes the array, and gives its length.
+    pub fn finish(mut self) -> anyhow::Result<u64> {
+        self.write("\n]\n")?;
+        self.file
+            .flush()
+            .with_context(|| cannot_write(&self.path))?;
+        Ok(self.count)
+    }
+
+    fn write(&mut self, text: &str) -> anyhow::Result<()> {
+        self.file
+            .write_all(text.as_bytes())
+            .with_context(|| cannot_write(&self.path))
+    }
+}
+
+/// Writes what the other files' numbers mean.
+pub fn write_summary(plan: &Plan, path: &Path) -> anyhow::Result<()> {
+    let (recipe, start) = (plan.recipe(), plan.start());
+    let definition = recipe.definition();
+    let summary = json!({
+        // As text, because JavaScript's numbers cannot hold 64 bits.
+        "seed": recipe.seed().to_string(),
+        "generator_version": GENERATOR_VERSION,
+        "cols": recipe.size().cols(),
+        "rows": recipe.size().rows(),
+        "sea_level": definition.land().sea_level,
+        "height_offset": HEIGHT_OFFSET,
+        "start": { "x": start.x, "y": start.y, "z": start.z },
+        "biomes": Value::from_iter(definition.biomes().iter().map(biome)),
+        "resources": Value::from_iter(definition.resources().iter().map(resource)),
+        "blocks": Value::from_iter(definition.blocks().iter().map(block)),
+    });
+    fs::write(path, format!("{summary}\n")).with_context(|| cannot_write(path))
+}
+
+fn biome(biome: &Biome) -> Value {
+    json!({
+        "id": biome.id,
+        "name": biome.name,
+        "color": biome.base_color,
+        "properties": biome.properties,
+    })
+}
+
+fn resource(resource: &Resource) -> Value {
+    let cells =
+        |cells: &[HexCoordinates]| Vec::from_iter(cells.iter().map(|cell| [cell.x, cell.z]));
+    let voxels = resource.shape.voxels().iter();
+    json!({
+        "id": resource.id,
+        "name": resource.name,
+        "type": resource.kind,
+        "item": resource.item,
+        "footprint": cells(&resource.footprint),
+        "perimeter": cells(&resource.perimeter),
+        "voxels": Vec::from_iter(voxels.map(|v| [v.offset.x, v.y, v.offset.z, v.block.into()])),
+        "properties": resource.properties,
+    })
+}
+
+fn block(block: &Block) -> Value {
+    json!({
+        "id": block.id,
+        "name": block.name,
+        "color": block.color,
+        "opacity": block.opacity,
+        "light": block.light,
+        "solid": block.solid,
+        "properties": block.properties,
+    })
+}

@@ -1,0 +1,201 @@
+//! A user's own world: `hexfall upload`, and the tutorial's world played on a real host.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use hexfall::bindings::{Inventory, Player, ResourceNode, WorldDefinition};
+use hexfall_e2e::{Caller, Database, Finished, programs, run, wait_until};
+use hexfall_hex::{HexDirection, VoxelCoordinates, WorldSize};
+use hexfall_world::{Catalog, MemoryWorld, NewChunk};
+use hexfall_worldgen::Definition;
+use serde_json::{Value, json};
+
+const SEED: u64 = 42;
+const CHUNKS: u32 = 4;
+
+fn tutorial() -> PathBuf {
+    programs::root().join("examples/caldera/world.toml")
+}
+
+fn upload(database: &Database, file: &Path, args: &[&str]) -> Finished {
+    let token = database.owner().token();
+    run(database
+        .hexfall("upload")
+        .arg(file)
+        .args(args)
+        .env("HEXFALL_TOKEN", token))
+}
+
+fn write(database: &Database, name: &str, text: &str) -> PathBuf {
+    let path = database.host().dir().join(name);
+    fs::write(&path, text).unwrap();
+    path
+}
+
+fn live_definition(database: &Database) -> Definition {
+    let rows = database
+        .owner()
+        .rows::<WorldDefinition>("SELECT * FROM world_definition");
+    Definition::from_toml(&rows[0].toml).unwrap()
+}
+
+/// The same world made here, to find a way through.
+fn local_world(definition: Arc<Definition>) -> MemoryWorld {
+    let size = WorldSize::new(CHUNKS, CHUNKS).unwrap();
+    let mut world = MemoryWorld::new(Arc::new(Catalog::from_definition(&definition)), 0, size);
+    let plan = hexfall::planning::plan(definition, SEED, size).unwrap();
+    let chunks = plan
+        .chunks(&Vec::from_iter(size.chunks(0)))
+        .unwrap()
+        .into_iter();
+    let chunks =
+        chunks.map(|chunk| NewChunk::generated(chunk.coordinates, chunk.terrain, &chunk.resources));
+    world.add_chunks(&Vec::from_iter(chunks)).unwrap();
+    world
+}
+
+/// The steps of the shortest walk that ends beside `goal`.
+fn route(
+    world: &MemoryWorld,
+    start: VoxelCoordinates,
+    goal: VoxelCoordinates,
+) -> Vec<VoxelCoordinates> {
+    let mut reader = world.world();
+    let mut routes = BTreeMap::from([(start, Vec::new())]);
+    let mut frontier = VecDeque::from([start]);
+    loop {
+        let here = frontier.pop_front().expect("the goal can be reached");
+        if here.to_hex().distance_to(goal.to_hex()) == 1 {
+            return routes[&here].clone();
+        }
+        for next in HexDirection::all()
+            .into_iter()
+            .filter_map(|way| reader.step(here, way).ok())
+        {
+            if !routes.contains_key(&next) {
+                routes.insert(next, [&routes[&here][..], &[next]].concat());
+                frontier.push_back(next);
+            }
+        }
+    }
+}
+
+/// Calls a reducer, waiting out the rate limit.
+fn act(player: &Caller, reducer: &str, args: &Value) {
+    wait_until(reducer, || match player.call(reducer, args.clone()) {
+        Err(refusal) if refusal.contains("too fast") => false,
+        outcome => outcome.map(|()| true).unwrap(),
+    });
+}
+
+fn feet(player: &Caller) -> VoxelCoordinates {
+    let row = &player.rows::<Player>("SELECT * FROM player")[0];
+    VoxelCoordinates::new(row.hex_x, row.y, row.hex_z)
+}
+
+fn spores(player: &Caller) -> u64 {
+    player.rows::<Inventory>("SELECT * FROM inventory WHERE item = 'spores'")[0].amount
+}
+
+#[test]
+fn the_tutorials_world_is_uploaded_generated_and_played() {
+    let database = Database::start();
+    let report = upload(&database, &tutorial(), &["--name", "caldera"]).success();
+    assert!(
+        report.starts_with("Stored the definition \"caldera\"."),
+        "{report}"
+    );
+    database.generate(0, "caldera", SEED, CHUNKS, CHUNKS);
+    let definition = hexfall::world_source::load(&tutorial()).definition.unwrap();
+    assert!(live_definition(&database) == *definition);
+
+    let player = database.stranger();
+    player.must("join", json!(["Mycologist"]));
+    let start = feet(&player);
+    let origin = |node: &ResourceNode| VoxelCoordinates::new(node.hex_x, node.y, node.hex_z);
+    let mushrooms = player.rows::<ResourceNode>("SELECT * FROM resource_node");
+    let mushroom = mushrooms
+        .iter()
+        .min_by_key(|node| origin(node).distance_to(start))
+        .unwrap();
+    assert_eq!(mushroom.resource_def_id, 100);
+
+    let steps = route(&local_world(definition), start, origin(mushroom));
+    assert!(steps.len() > 3);
+    for step in steps {
+        act(&player, "move_to", &json!([step.x, step.y, step.z]));
+        assert_eq!(feet(&player), step);
+    }
+    act(&player, "harvest_resource", &json!([mushroom.id, 5]));
+    assert_eq!(spores(&player), 5);
+
+    let lamp = feet(&player).above().above().above();
+    act(
+        &player,
+        "place_block",
+        &json!([lamp.x, lamp.y, lamp.z, "gills"]),
+    );
+    assert_eq!(spores(&player), 3);
+    let place = format!("{},{},{}", lamp.x, lamp.y, lamp.z);
+    let args = [
+        format!("--from={place}"),
+        format!("--to={place}"),
+        "--json".to_owned(),
+    ];
+    let voxels: Value =
+        serde_json::from_str(&run(database.hexfall("inspect").args(args)).success()).unwrap();
+    assert_eq!(
+        (&voxels[0]["block"], &voxels[0]["block_light"]),
+        (&json!("gills"), &json!(14))
+    );
+}
+
+#[test]
+fn upload_stores_and_updates_and_refuses_with_the_cause() {
+    let database = Database::start();
+    let file = write(&database, "field.toml", "extends = 'flat'");
+    let anonymous = run(database.hexfall("upload").arg(&file)).failure(1);
+    assert!(
+        anonymous.contains("give an admin's token with --token"),
+        "{anonymous}"
+    );
+    upload(&database, &file, &[]).success();
+    database.generate(0, "field", SEED, 1, 1);
+
+    write(&database, "field.toml", "extends = 'flat'\nrules.reach = 9");
+    assert_eq!(
+        upload(&database, &file, &["--update"]).success(),
+        "Updated the world in dimension 0.\n"
+    );
+    assert!(
+        upload(&database, &file, &["--update=3"])
+            .failure(1)
+            .contains("dimension 3")
+    );
+
+    write(
+        &database,
+        "field.toml",
+        "extends = 'flat'\nland.sea_level = 9",
+    );
+    let refusal = upload(&database, &file, &["--update"]).failure(1);
+    assert!(
+        refusal.contains("`land.sea_level`: a live world cannot take this change"),
+        "{refusal}"
+    );
+    assert_eq!(live_definition(&database).rules().reach, 9);
+
+    let faulty = "extends = 'flat'\n\nrules.raech = 9";
+    write(&database, "field.toml", faulty);
+    let from_server = database
+        .owner()
+        .refusal("set_definition", json!(["field", faulty]));
+    assert!(from_server.starts_with("line 3: `rules.raech`: unknown key; did you mean `reach`?"));
+    let from_command = upload(&database, &file, &[]).failure(1);
+    assert_eq!(
+        from_command,
+        format!("error: {}: {from_server}\n", file.display())
+    );
+}
