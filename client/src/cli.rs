@@ -5,6 +5,7 @@ mod map;
 mod new;
 mod play;
 mod preview;
+mod screenshot;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -33,6 +34,8 @@ enum Command {
     New(new::Args),
     /// Draw a world from above, as a PNG
     Map(map::Args),
+    /// Draw the game's view as a PNG, or its rain as a GIF
+    Screenshot(screenshot::Args),
     /// Prove a world sound, and print its statistics and hash
     Check(check::Args),
 }
@@ -44,6 +47,7 @@ impl Command {
             Self::Preview(args) => preview::run(args),
             Self::New(args) => new::run(args),
             Self::Map(args) => map::run(args),
+            Self::Screenshot(args) => screenshot::run(args),
             Self::Check(args) => check::run(args),
         }
     }

@@ -11,6 +11,7 @@ mod figure;
 mod film;
 mod frame;
 mod grain;
+mod heights;
 mod land;
 mod lighting;
 mod material;
@@ -23,6 +24,7 @@ mod pick;
 mod prop;
 mod rain_scene;
 mod scenery;
+mod shadow;
 mod shower;
 mod sky;
 mod skyline;
@@ -39,11 +41,13 @@ pub use environment::Environment;
 pub use figure::Avatar;
 pub use frame::Frame;
 pub use land::MAX_VIEW_DISTANCE;
-pub use outlook::outlook;
+pub use outlook::{OVERVIEW_DISTANCE, outlook, overview};
 pub use palette::palette_index;
 pub use pick::{Target, pick};
 pub use scenery::Scenery;
 pub use shower::Shower;
+
+pub(crate) use math::dither;
 
 use figure::Figure;
 use land::Land;
@@ -55,7 +59,7 @@ pub fn render(scenery: &Scenery, camera: &Camera, environment: &Environment, fra
         return;
     }
     let lens = frame.lens(camera);
-    let land = Land::new(scenery, lens.space);
+    let land = Land::new(scenery, &lens, scenery.view_distance);
     let painter = Painter::new(&land, scenery, lens, environment);
     let place = |avatar| Figure::new(avatar, &lens.space, lens.eye);
     let figures: Vec<Figure> = scenery.avatars.iter().filter_map(place).collect();

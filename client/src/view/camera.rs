@@ -74,7 +74,7 @@ impl Point {
 /// An eye and the way it looks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
-    pub(super) eye: Point,
+    eye: Point,
     yaw: f32,
     pitch: f32,
 }
@@ -89,6 +89,16 @@ impl Camera {
             yaw,
             pitch: within(pitch, -FRAC_PI_2, FRAC_PI_2),
         }
+    }
+
+    /// Where the eye is.
+    pub fn eye(&self) -> Point {
+        self.eye
+    }
+
+    /// The compass bearing, in radians.
+    pub fn yaw(&self) -> f32 {
+        self.yaw
     }
 
     /// The level direction to the viewer's right, eastward and southward.

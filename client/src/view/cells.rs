@@ -45,7 +45,7 @@ impl Cell {
 /// The characters of a terminal's frame, row by row. Rain of another size is left out.
 pub fn cells<'a>(frame: &'a Frame, rain: &'a Rain) -> impl Iterator<Item = Cell> + 'a {
     let (width, height) = frame.size();
-    let bytes = if rain.size() == frame.scene().size() {
+    let bytes = if rain.size() == frame.rain.screen {
         rain.cells()
     } else {
         &[]
@@ -66,7 +66,7 @@ pub fn cells<'a>(frame: &'a Frame, rain: &'a Rain) -> impl Iterator<Item = Cell>
                 let background = blend(upper, lower, 0.5);
                 let foreground = wetted(
                     background,
-                    frame.rain.tint(index, mark.bucket()),
+                    frame.rain.tint(index % width, index / width, mark.bucket()),
                     boldness(mark),
                 );
                 Cell {

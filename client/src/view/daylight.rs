@@ -67,18 +67,18 @@ const GOLDEN_HOUR: Tints = Tints {
     glow: vec3(0.65, 0.33, 0.05),
     cloud_lit: vec3(1.3, 1.0, 0.72),
     cloud_shade: vec3(0.36, 0.36, 0.5),
-    beam: vec3(1.7, 1.2, 0.62),
-    ambient: vec3(0.38, 0.44, 0.6),
+    beam: vec3(1.5, 1.05, 0.55),
+    ambient: vec3(0.32, 0.38, 0.54),
 };
 
 const DAY: Tints = Tints {
-    zenith: vec3(0.07, 0.25, 0.78),
-    horizon: vec3(0.52, 0.72, 0.95),
+    zenith: vec3(0.045, 0.19, 0.66),
+    horizon: vec3(0.44, 0.64, 0.9),
     glow: vec3(0.16, 0.13, 0.06),
     cloud_lit: vec3(1.3, 1.27, 1.22),
     cloud_shade: vec3(0.46, 0.56, 0.74),
-    beam: vec3(1.1, 0.98, 0.76),
-    ambient: vec3(0.38, 0.48, 0.66),
+    beam: vec3(0.92, 0.8, 0.6),
+    ambient: vec3(0.3, 0.39, 0.56),
 };
 
 /// The tints at each height of the sun, from -1 (straight below) to 1.

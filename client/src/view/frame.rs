@@ -105,7 +105,7 @@ impl Frame {
         distance.filter(|distance| distance.is_finite())
     }
 
-    /// What the rain falls on. In a terminal's frame it has one point for each character.
+    /// What the rain falls on. In a terminal's frame it has a point for every two characters.
     pub fn scene(&self) -> &Scene {
         &self.rain.scene
     }

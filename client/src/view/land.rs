@@ -6,9 +6,11 @@ use hexfall_hex::{
     VoxelCoordinates, WorldSize,
 };
 use hexfall_light::VoxelLight;
-use hexfall_world::ChunkView;
+use hexfall_world::{AIR, ChunkView};
 use hexfall_worldgen::{Terrain, WaterBodyType};
 
+use super::camera::Lens;
+use super::heights::Heights;
 use super::material::{Material, Materials};
 use super::math::within;
 use super::scenery::Scenery;
@@ -37,7 +39,11 @@ impl<'a> Column<'a> {
 
     #[inline]
     pub fn block(&self, y: i32) -> u16 {
-        self.chunk.block(self.cell, y)
+        if y < self.top() {
+            self.chunk.block(self.cell, y)
+        } else {
+            AIR
+        }
     }
 
     #[inline]
@@ -60,16 +66,15 @@ impl<'a> Column<'a> {
     pub fn water_level(&self) -> i32 {
         self.terrain(|terrain| &terrain.water_level).into()
     }
-
-    fn is_open_sea(&self) -> bool {
-        self.terrain(|terrain| &terrain.water_body_type) == WaterBodyType::Sea.to_code()
-            && self.top() == self.water_level()
-    }
 }
 
 pub(super) struct Land<'a> {
     pub space: Space,
     pub materials: Materials,
+    /// The level distance from the eye at which the fog is complete.
+    pub range: f32,
+    pub heights: Heights,
+    sea_level: i32,
     size: WorldSize,
     /// The window's north-west chunk.
     corner: ChunkCoordinates,
@@ -77,11 +82,16 @@ pub(super) struct Land<'a> {
 }
 
 impl<'a> Land<'a> {
-    pub fn new(scenery: &Scenery<'a>, space: Space) -> Self {
+    /// The land round a lens, as far as `wanted` or up to the nearest missing chunk.
+    pub fn new(scenery: &Scenery<'a>, lens: &Lens, wanted: f32) -> Self {
+        let space = lens.space;
         let middle = ChunkCoordinates::from_hex(space.origin.to_hex(), 0);
         let mut land = Self {
             space,
             materials: Materials::new(scenery.catalog),
+            range: 0.0,
+            heights: Heights::EMPTY,
+            sea_level: scenery.catalog.rows().sea_level.into(),
             size: scenery.size,
             corner: middle.shifted(-WINDOW_RADIUS, -WINDOW_RADIUS),
             window: vec![None; WINDOW_SIDE * WINDOW_SIDE],
@@ -91,7 +101,23 @@ impl<'a> Land<'a> {
                 land.window[slot] = Some(chunk);
             }
         }
+        land.range = land.sight_range(lens.eye, wanted);
+        land.heights = Heights::new(&land, land.range);
         land
+    }
+
+    /// Fills `tops` with the heights of the columns from `first` eastward, all in one chunk.
+    pub fn read_tops(&self, first: HexCoordinates, tops: &mut [f32]) {
+        if let Some(Column { chunk, cell }) = self.stored(first.to_offset()) {
+            for (col, top) in (cell.col()..).zip(tops) {
+                *top = self
+                    .space
+                    .height(chunk.top(CellIndex::from_row_col(cell.row(), col)));
+            }
+        } else if !self.size.contains_hex(first) {
+            // There may be open sea here.
+            tops.fill(self.space.height(self.sea_level));
+        }
     }
 
     /// The column at a cell, if it is loaded. A sea that meets the world's edge goes on for ever.
@@ -118,8 +144,7 @@ impl<'a> Land<'a> {
             })
     }
 
-    /// How far one can see from `eye`: as far as `wanted`, or up to the nearest missing chunk.
-    pub fn sight_range(&self, eye: Vec3, wanted: f32) -> f32 {
+    fn sight_range(&self, eye: Vec3, wanted: f32) -> f32 {
         let middle = self.corner.shifted(WINDOW_RADIUS, WINDOW_RADIUS);
         let span = Vec2::new(1.0, ROW_SPACING as f32) * CHUNK_SIZE as f32;
         let distance_to = |chunk: ChunkCoordinates| {
@@ -163,7 +188,9 @@ impl<'a> Land<'a> {
     fn beyond_the_edge(&self, offset: OffsetCoordinates) -> Option<Column<'a>> {
         let row = offset.row.clamp(0, self.size.rows() - 1);
         let col = offset.col.clamp(0, self.size.cols() - 1);
-        self.stored(OffsetCoordinates::new(row, col))
-            .filter(Column::is_open_sea)
+        let edge = self.stored(OffsetCoordinates::new(row, col))?;
+        let is_sea =
+            edge.terrain(|terrain| &terrain.water_body_type) == WaterBodyType::Sea.to_code();
+        (is_sea && edge.top() == self.sea_level).then_some(edge)
     }
 }

@@ -6,8 +6,9 @@ use hexfall_light::{MAX_LIGHT, VoxelLight};
 
 use super::daylight::Daylight;
 use super::land::Land;
+use super::material::Look;
 use super::math::{ease, luminance, ramp};
-use super::space::Ray;
+
 use super::surface::Surface;
 use super::trace::Face;
 
@@ -19,11 +20,10 @@ const EMBER: Vec3 = vec3(1.7, 0.66, 0.2);
 const GLOOM: Vec3 = vec3(0.008, 0.009, 0.013);
 
 /// The ground's light on what faces down, as a share of the sky's.
-const BOUNCE: Vec3 = vec3(0.72, 0.62, 0.36);
+const BOUNCE: Vec3 = vec3(1.15, 0.95, 0.5);
 
-/// Shadows are cast from at most this far away, and this far above.
-const SHADOW_LENGTH: f32 = 22.0;
-const SHADOW_HEIGHT: f32 = 10.0;
+/// Where a pixel is wider than this, smoothing light within a face would not show.
+const SMOOTHING_BLUR: f32 = 0.5;
 
 /// The stored light at a place, with each channel from 0 to 1.
 #[derive(Clone, Copy, Debug)]
@@ -99,11 +99,32 @@ impl Blend {
 }
 
 impl Surface<'_> {
+    /// The normal that the face is lit by. Steps are lit partly as the slope that they add up to,
+    /// which gives hills their form, and the more so from afar, where they would flicker.
+    #[inline]
+    pub fn rounded_normal(&self, land: &Land) -> Vec3 {
+        let (normal, hex) = (self.at.face.normal(), self.at.voxel.to_hex());
+        let is_hillside = self.at.face != Face::Bottom
+            && matches!(self.at.material.look, Look::Grass | Look::Solid)
+            && self.at.column.top() == self.at.column.elevation();
+        if !is_hillside {
+            return normal;
+        }
+        normal
+            .lerp(
+                land.heights.normal(hex),
+                0.6 * ramp(0.0, 0.25, self.blur) + 0.12,
+            )
+            .normalize()
+    }
+
     /// The light in front of the face, smoothed between voxels.
     pub fn exposure(&self, land: &Land) -> Exposure {
         let front = self.at.face.front(self.at.voxel);
         let mut blend = Blend::default();
-        if let Face::Side(side) = self.at.face {
+        if self.blur > SMOOTHING_BLUR {
+            blend.add(land, front, 1.0);
+        } else if let Face::Side(side) = self.at.face {
             self.blend_side(land, side, &mut blend);
         } else {
             let [(first, a), (second, b)] = self.nearest_neighbors();
@@ -164,31 +185,9 @@ pub(super) fn illumination(
         Vec3::ZERO
     };
     // The sky is brightest on the sun's side, which tells the six sides apart in the shade too.
-    let sky = tints.ambient * BOUNCE.lerp(Vec3::ONE, 0.5 + 0.5 * normal.y) * (0.92 + 0.22 * facing);
+    let sky = tints.ambient * BOUNCE.lerp(Vec3::ONE, 0.5 + 0.5 * normal.y) * (0.95 + 0.3 * facing);
     let form = 0.85 + normal.dot(vec3(0.16, 0.12, 0.08));
     let indoors = (exposure.lamplight(daylight) + GLOOM) * form;
     (sky * exposure.skylight() + indoors) * exposure.openness
         + beam * (0.5 + 0.5 * exposure.openness)
-}
-
-/// How much of the sun's or the moon's direct light reaches a point, 0 to 1.
-pub(super) fn sunbeam(land: &Land, daylight: &Daylight, point: Vec3) -> f32 {
-    let ray = Ray {
-        origin: point,
-        direction: daylight.source,
-    };
-    let length = (SHADOW_HEIGHT / ray.direction.y).min(SHADOW_LENGTH);
-    let mut passed = 1.0;
-    land.trace(&ray, length, |crossing| {
-        // A shadow pales toward its limit, so that it has no false edge there.
-        let strength = crossing.material.bulk * ramp(length, length * 0.6, crossing.enter);
-        let thickness = if crossing.material.is_opaque {
-            1.0
-        } else {
-            ramp(0.0, 0.4, crossing.exit - crossing.enter)
-        };
-        passed *= 1.0 - strength * thickness;
-        (passed < 0.1).then_some(())
-    });
-    ramp(0.1, 1.0, passed)
 }

@@ -169,6 +169,8 @@ impl Materials {
     #[inline]
     pub fn grass(&self, grass: &Material, column: &Column) -> Vec3 {
         const BIOME_SHARE: f32 = 0.7;
+        /// Blades shade each other, so turf is darker than its colour on a map.
+        const SELF_SHADING: Vec3 = Vec3::new(0.8, 0.72, 0.7);
         let color = |id: u16| {
             self.biomes
                 .get(usize::from(id))
@@ -179,7 +181,7 @@ impl Materials {
         let first = color(column.terrain(|terrain| &terrain.biome_id));
         let second = color(column.terrain(|terrain| &terrain.second_biome_id));
         let weight = f32::from(column.terrain(|terrain| &terrain.biome_blend)) / 255.0;
-        grass.color.lerp(second.lerp(first, weight), BIOME_SHARE)
+        grass.color.lerp(second.lerp(first, weight), BIOME_SHARE) * SELF_SHADING
     }
 }
 

@@ -4,17 +4,33 @@ use std::sync::LazyLock;
 
 use glam::Vec3;
 
-/// Rounds down, without the library call that `f32::floor` makes on baseline x86-64.
+/// Rounds down a value within four million of zero. An exact whole number may go one lower.
+///
+/// Adding this constant pushes the fraction out of the mantissa, which is several times quicker
+/// than `f32::floor` and a cast on baseline x86-64.
 #[inline]
 pub(super) fn floor(value: f32) -> i32 {
-    let whole = value as i32;
-    whole.wrapping_sub(i32::from(value < whole as f32))
+    const HALF_RANGE: i32 = 1 << 22;
+    let shifted = (value - 0.5) + (3 * HALF_RANGE) as f32;
+    (shifted.to_bits() as i32 & (2 * HALF_RANGE - 1)) - HALF_RANGE
+}
+
+/// `f32::max` as one instruction, without its care for NaN.
+#[inline]
+pub(super) fn higher(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+/// `f32::min` as one instruction, without its care for NaN.
+#[inline]
+pub(super) fn lower(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
 }
 
 /// 0 at `from`, 1 at `to`, and straight between. `to` may be the smaller.
 #[inline]
 pub(super) fn ramp(from: f32, to: f32, value: f32) -> f32 {
-    ((value - from) / (to - from)).clamp(0.0, 1.0)
+    ((value - from) * (to - from).recip()).clamp(0.0, 1.0)
 }
 
 /// A [`ramp`] that eases in and out.

@@ -18,6 +18,9 @@ const TUFT: Vec2 = Vec2::new(0.1, 0.19);
 const WIDEST_PIXEL: f32 = 0.03;
 const FARTHEST: f32 = 20.0;
 
+/// With pixels so coarse that blades would end nearer than this, they would be mere noise.
+const SHORTEST_RANGE: f32 = 5.0;
+
 /// Tufts in a cell with the least and with the most vegetation.
 const FEWEST_TUFTS: f32 = 1.0;
 const MOST_TUFTS: f32 = 5.0;
@@ -30,6 +33,9 @@ pub(super) fn first_blade(
     pixel_angle: f32,
 ) -> Option<(Touch, VoxelCoordinates)> {
     let range = (WIDEST_PIXEL / pixel_angle).min(FARTHEST);
+    if range < SHORTEST_RANGE {
+        return None;
+    }
     let end = length.min(range);
     let mut walk = Walk::new(&land.space, ray, 0.0);
     let mut enter = 0.0;

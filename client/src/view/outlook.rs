@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3Swizzles};
 use hexfall_hex::VoxelCoordinates;
 
 use super::camera::{Camera, EYE_HEIGHT, Lens, Point};
@@ -14,109 +14,112 @@ use super::painter::{Hit, Painter};
 use super::scenery::Scenery;
 use super::space::Ray;
 
-/// The panorama is sampled on so many bearings, of which a view takes in this many each side.
-const BEARINGS: usize = 72;
-const HALF_VIEW: usize = 8;
+const BEARINGS: u16 = 36;
 
-/// The slopes of the rays on each bearing, closest together round the horizon.
-const SLOPES: [f32; 12] = [
-    0.3, 0.2, 0.12, 0.06, 0.02, -0.02, -0.06, -0.1, -0.15, -0.22, -0.3, -0.4,
-];
+/// A view is judged by this many rays across and down.
+const PROBES: (u16, u16) = (24, 14);
 
-/// The shares of a set of rays that end on each kind of thing.
-#[derive(Clone, Copy, Default)]
+/// How far an [`overview`] stands back from its subject, in cells.
+pub const OVERVIEW_DISTANCE: f32 = 36.0;
+
+/// How far it hovers above its subject in voxels, and how far it looks down in radians.
+const OVERVIEW_HEIGHT: f64 = 17.0;
+const OVERVIEW_PITCH: f32 = -0.02;
+
+/// The compass bearing, in radians, of the finest view for someone who stands at `feet`.
+///
+/// It favours an open view with water, trees, hills and buildings all at once, lit from the side.
+pub fn outlook(scenery: &Scenery, feet: VoxelCoordinates, hour: f32) -> f32 {
+    let eye = Point::on_floor_of(feet).raised(EYE_HEIGHT);
+    best_bearing(|yaw| beauty(scenery, &Camera::new(eye, yaw, 0.0), hour))
+}
+
+/// A camera in the air that looks at `subject` from the side with the finest view.
+pub fn overview(scenery: &Scenery, subject: VoxelCoordinates, hour: f32) -> Camera {
+    let above = Point::on_floor_of(subject).raised(OVERVIEW_HEIGHT);
+    let camera = |yaw: f32| {
+        let back = (Vec2::from_angle(yaw).perp() * OVERVIEW_DISTANCE).as_dvec2();
+        Camera::new(
+            Point {
+                x: above.x + back.x,
+                z: above.z + back.y,
+                ..above
+            },
+            yaw,
+            OVERVIEW_PITCH,
+        )
+    };
+    camera(best_bearing(|yaw| beauty(scenery, &camera(yaw), hour)))
+}
+
+fn best_bearing(score: impl Fn(f32) -> f32) -> f32 {
+    let bearings = (0..BEARINGS).map(|step| f32::from(step) * TAU / f32::from(BEARINGS));
+    bearings
+        .map(|yaw| (score(yaw), yaw))
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map_or(0.0, |(_, yaw)| yaw)
+}
+
+/// The shares of a view that show each kind of thing.
+#[derive(Default)]
 struct Tally {
+    sky: f32,
     water: f32,
     trees: f32,
+    ground: f32,
     /// Buildings and whatever glows.
     landmarks: f32,
-    /// Far land that stands against the sky.
-    heights: f32,
     /// Things so near that they block the view.
     clutter: f32,
 }
 
-/// The compass bearing, in radians, of the finest view for someone who stands at `feet`.
-///
-/// It favours an open view that has water, trees, hills and buildings all at once, lit from the side.
-pub fn outlook(scenery: &Scenery, feet: VoxelCoordinates, hour: f32) -> f32 {
-    let camera = Camera::new(Point::on_floor_of(feet).raised(EYE_HEIGHT), 0.0, 0.0);
-    let lens = Lens::new(&camera, Vec2::splat(100.0));
-    let land = Land::new(scenery, lens.space);
+fn beauty(scenery: &Scenery, camera: &Camera, hour: f32) -> f32 {
+    let lens = Lens::new(camera, Vec2::new(PROBES.0.into(), PROBES.1.into()));
+    let land = Land::new(scenery, &lens, scenery.view_distance);
     let painter = Painter::new(&land, scenery, lens, &Environment::new(hour));
-
-    let yaw = |bearing: usize| bearing as f32 * TAU / BEARINGS as f32;
-    let heading = |bearing| -Vec2::from_angle(yaw(bearing)).perp();
-    let panorama: Vec<Tally> = (0..BEARINGS)
-        .map(|bearing| Tally::along(&painter, heading(bearing)))
-        .collect();
-    let score = |bearing: usize| {
-        let sidelight = heading(bearing)
-            .perp_dot(painter.sky.daylight.source.xz())
-            .abs();
-        Tally::of_view(&panorama, bearing).beauty() + 0.4 * sidelight
-    };
-    (0..BEARINGS)
-        .max_by(|&a, &b| score(a).total_cmp(&score(b)))
-        .map_or(0.0, yaw)
+    let mut tally = Tally::default();
+    for (x, y) in (0..PROBES.0).flat_map(|x| (0..PROBES.1).map(move |y| (x, y))) {
+        let ray = lens.ray(Vec2::new(x.into(), y.into()) + 0.5);
+        let (hit, _) = painter.first_hit(&ray, painter.length_in_range(&ray, 0.0), 0.0);
+        tally.add(&ray, hit, 1.0 / f32::from(PROBES.0 * PROBES.1));
+    }
+    let source = painter.sky.daylight.source.xz();
+    let (sidelight, backlight) = (
+        lens.right.xz().dot(source).abs(),
+        -lens.right.xz().perp().dot(source),
+    );
+    // Each good thing counts for less the more of it there is, so a mix wins.
+    let enough = |share: f32, plenty: f32| share / (share + plenty);
+    3.0 * enough(tally.water, 0.05)
+        + 3.0 * enough(tally.sky, 0.1)
+        + 2.0 * enough(tally.trees, 0.04)
+        + 2.0 * enough(tally.ground, 0.1)
+        + 0.7 * enough(tally.landmarks, 0.005)
+        - 6.0 * tally.clutter
+        + 0.3 * sidelight
+        - 0.25 * backlight
 }
 
 impl Tally {
-    fn along(painter: &Painter, heading: Vec2) -> Self {
-        let share = 1.0 / SLOPES.len() as f32;
-        let mut tally = Self::default();
-        for slope in SLOPES {
-            let ray = Ray {
-                origin: painter.lens.eye,
-                direction: Vec3::new(heading.x, slope, heading.y).normalize(),
-            };
-            let (Some(hit), _) =
-                painter.first_hit(&ray, painter.length_in_range(&ray, 0.0) * 0.85, 0.0)
-            else {
-                continue;
-            };
-            if slope > -0.12 {
-                tally.clutter += share * ramp(14.0, 3.0, hit.distance());
-            }
-            match hit {
-                Hit::Water(_) => tally.water += share,
-                Hit::Block(surface) => match surface.at.material.look {
-                    Look::Foliage => tally.trees += share,
-                    Look::Planks | Look::Bricks | Look::Lamp => tally.landmarks += share,
-                    _ if slope > 0.0 => tally.heights += share * ramp(15.0, 40.0, surface.at.enter),
-                    _ => {}
-                },
-                Hit::Prop(touch, _) => {
-                    tally.landmarks += share * touch.emission.max_element().min(1.0);
-                }
-            }
+    fn add(&mut self, ray: &Ray, hit: Option<Hit>, share: f32) {
+        let Some(hit) = hit else {
+            self.sky += share;
+            return;
+        };
+        // The ground at one's feet is near too, but blocks nothing.
+        if ray.direction.y > -0.12 {
+            self.clutter += share * ramp(20.0, 3.0, hit.distance());
         }
-        tally
-    }
-
-    /// The mean over the bearings in view, of which the middle ones count most.
-    fn of_view(panorama: &[Self], middle: usize) -> Self {
-        let mut view = Self::default();
-        for step in 0..=2 * HALF_VIEW {
-            let part = panorama[(middle + BEARINGS + step - HALF_VIEW) % BEARINGS];
-            let weight = (2 * HALF_VIEW - step.abs_diff(HALF_VIEW)) as f32
-                / (3 * HALF_VIEW * HALF_VIEW) as f32;
-            view.water += part.water * weight;
-            view.trees += part.trees * weight;
-            view.landmarks += part.landmarks * weight;
-            view.heights += part.heights * weight;
-            view.clutter += part.clutter * weight;
-        }
-        view
-    }
-
-    /// Each good thing counts for less the more of it there is, so a mix wins.
-    fn beauty(&self) -> f32 {
-        let enough = |share: f32, plenty: f32| share / (share + plenty);
-        3.0 * enough(self.water, 0.08)
-            + 1.5 * enough(self.trees, 0.05)
-            + 1.2 * enough(self.heights, 0.04)
-            + enough(self.landmarks, 0.01)
-            - 4.0 * self.clutter
+        let kind = match hit {
+            Hit::Water(_) => &mut self.water,
+            Hit::Block(surface) => match surface.at.material.look {
+                Look::Foliage => &mut self.trees,
+                Look::Planks | Look::Bricks | Look::Lamp => &mut self.landmarks,
+                _ => &mut self.ground,
+            },
+            Hit::Prop(touch, _) if touch.emission.max_element() > 0.0 => &mut self.landmarks,
+            Hit::Prop(..) => &mut self.ground,
+        };
+        *kind += share;
     }
 }

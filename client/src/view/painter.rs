@@ -8,12 +8,13 @@ use super::environment::Environment;
 use super::figure::Figure;
 use super::grain::Billows;
 use super::land::Land;
-use super::lighting::{Exposure, illumination, sunbeam};
+use super::lighting::{Exposure, illumination};
 use super::material::Look;
 use super::math::{decay, ease};
 use super::meadow::first_blade;
 use super::prop::{self, Touch};
 use super::scenery::Scenery;
+use super::shadow::Shadows;
 use super::sky::Sky;
 use super::skyline::Skyline;
 use super::space::Ray;
@@ -22,11 +23,14 @@ use super::trace::{Crossing, Face};
 use super::water::Ripples;
 
 /// The haze in each cell of air, on a dry day and in the heaviest rain.
-const DRY_HAZE: f32 = 0.0035;
-const WET_HAZE: f32 = 0.011;
+const DRY_HAZE: f32 = 0.0034;
+const WET_HAZE: f32 = 0.0075;
+
+/// Haze sets in slowly up to about this amount, so that what is near keeps its colour.
+const CLEAR_FOREGROUND: f32 = 0.6;
 
 /// The share of the view distance at which the land starts to melt into the sky.
-const FOG_START: f32 = 0.72;
+const FOG_START: f32 = 0.66;
 
 /// The longest ray, which bounds those that go nearly straight up or down.
 const LONGEST_RAY: f32 = 600.0;
@@ -89,8 +93,7 @@ pub(super) struct Painter<'a> {
     pub sky: Sky,
     pub skyline: Skyline<'a>,
     pub ripples: Ripples,
-    /// The level distance at which the fog is complete.
-    pub range: f32,
+    shadows: Shadows,
     haze: f32,
     flicker: f32,
     is_submerged: bool,
@@ -104,16 +107,16 @@ impl<'a> Painter<'a> {
         lens: Lens,
         environment: &Environment,
     ) -> Self {
-        let range = land.sight_range(lens.eye, scenery.view_distance);
         let draught =
             Billows::shared().at(glam::Vec2::splat(environment.drift(1.5, Billows::PERIOD)));
+        let sky = Sky::new(environment, lens.pixel_angle());
         Self {
             land,
             lens,
-            sky: Sky::new(environment, lens.pixel_angle()),
-            skyline: Skyline::new(land, lens.eye, range),
+            shadows: Shadows::new(sky.daylight.source),
+            sky,
+            skyline: Skyline::new(land, lens.eye),
             ripples: Ripples::new(environment, &land.space),
-            range,
             haze: DRY_HAZE.lerp(WET_HAZE, environment.wetness()),
             flicker: 1.0 + 0.5 * draught,
             is_submerged: land.is_under_water(lens.eye),
@@ -172,7 +175,7 @@ impl<'a> Painter<'a> {
     /// How far a ray that starts `out` from the eye goes before the fog is complete.
     #[inline]
     pub fn length_in_range(&self, ray: &Ray, out: f32) -> f32 {
-        ((self.range - out) / ray.run()).min(LONGEST_RAY)
+        ((self.land.range - out) / ray.run()).min(LONGEST_RAY)
     }
 
     /// The first thing along a ray that heads away from the eye and starts `out` from it, with
@@ -225,7 +228,7 @@ impl<'a> Painter<'a> {
                 let middle = self.land.space.floor_of(*voxel) + Vec3::Y * 0.2;
                 let beam = || {
                     if has_shadows {
-                        sunbeam(self.land, daylight, middle)
+                        self.shadows.beam(self.land, voxel.to_hex(), middle)
                     } else {
                         1.0
                     }
@@ -249,15 +252,16 @@ impl<'a> Painter<'a> {
                 let normal = surface.at.face.normal();
                 let beam = || {
                     if has_shadows {
-                        sunbeam(self.land, daylight, surface.point + normal * 0.01)
+                        self.shadows.beam(
+                            self.land,
+                            surface.at.face.front(surface.at.voxel).to_hex(),
+                            surface.point + normal * 0.01,
+                        )
                     } else {
                         1.0
                     }
                 };
-                // Steps too small to see are lit as the slope that they add up to, or they would flicker.
-                let normal = Vec3::Y
-                    .lerp(normal, 0.45 + 0.55 * surface.clarity(0.8))
-                    .normalize_or(normal);
+                let normal = surface.rounded_normal(self.land);
                 let color =
                     self.surface_color(surface, illumination(daylight, exposure, normal, beam));
                 (self.outlined(surface, color), exposure)
@@ -310,11 +314,12 @@ impl<'a> Painter<'a> {
     ) -> Vec3 {
         // Air under a roof is as dark as the rest, so a tunnel has no pale haze.
         let air = self.sky.air(ray.direction.with_y(ray.direction.y * 0.5)) * exposure.skylight();
-        let hazy = air.lerp(color, decay((out + distance) * self.haze));
+        let haze = (out + distance) * self.haze;
+        let hazy = air.lerp(color, decay(haze * haze / (haze + CLEAR_FOREGROUND)));
         match ease(
-            self.range * FOG_START,
-            self.range,
-            out + distance * ray.run(),
+            FOG_START,
+            1.0,
+            (out + distance * ray.run()) / self.land.range,
         ) {
             0.0 => hazy,
             fog => hazy.lerp(self.sky.color(ray.direction), fog),

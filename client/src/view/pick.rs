@@ -29,7 +29,7 @@ pub struct Target {
 /// It looks through water, and out of the voxel that holds the eye.
 pub fn pick(scenery: &Scenery, camera: &Camera, reach: f32) -> Option<Target> {
     let lens = Lens::new(camera, Vec2::ONE);
-    let land = Land::new(scenery, lens.space);
+    let land = Land::new(scenery, &lens, reach);
     land.trace(
         &lens.ray(Vec2::splat(0.5)),
         within(reach, 0.0, MAX_VIEW_DISTANCE),

@@ -32,6 +32,8 @@ static BUCKET_DISTANCES: LazyLock<[f32; BUCKETS as usize]> = LazyLock::new(|| {
 });
 
 pub(super) struct RainScene {
+    /// The screen that the rain falls on, in cells.
+    pub screen: (u16, u16),
     pub scene: Scene,
     /// The block light in each bucket of each point: four bits a bucket.
     lamplight: Vec<u32>,
@@ -41,17 +43,21 @@ pub(super) struct RainScene {
 
 impl RainScene {
     pub fn new(columns: u16, rows: u16) -> Self {
-        let scene = Scene::new(columns, rows);
+        // Cells are twice as tall as wide, so a point for every two of them covers a square.
+        let scene = Scene::new(columns.div_ceil(2), rows);
         Self {
+            screen: (columns, rows),
             lamplight: vec![0; scene.points().len()],
             scene,
             tints: Default::default(),
         }
     }
 
-    /// The colour of rain in one bucket of one point.
+    /// The colour of rain in one bucket of one cell of the screen.
     #[inline]
-    pub fn tint(&self, point: usize, bucket: u8) -> [u8; 3] {
+    pub fn tint(&self, column: usize, row: usize, bucket: u8) -> [u8; 3] {
+        let width = usize::from(self.scene.size().0);
+        let point = row * width + column * width / usize::from(self.screen.0);
         self.tints[(self.lamplight[point] >> (4 * bucket) & 15) as usize]
     }
 
@@ -85,7 +91,7 @@ impl RainScene {
             );
             let depth = depth_byte(sample.distance);
             let open;
-            (open, *lamplight) = air_along(painter.land, &ray, sample.distance, depth);
+            (open, *lamplight) = air_along(painter.land, &ray, sample, depth);
             let flow = on_screen(
                 &painter.lens,
                 ray.at(sample.distance),
@@ -112,23 +118,22 @@ fn depth_byte(distance: f32) -> u8 {
 ///
 /// Only sunlight that falls straight from the sky through clear voxels is at full strength, and
 /// that is just where rain can go. The surface's own bucket is judged at the surface.
-fn air_along(land: &Land, ray: &Ray, distance: f32, depth: u8) -> (u8, u32) {
+fn air_along(land: &Land, ray: &Ray, sample: &Sample, depth: u8) -> (u8, u32) {
     let surface_bucket = depth / (u8::MAX / BUCKETS + 1);
     let (mut open, mut lamplight) = (0, 0);
     for (bucket, &middle) in (surface_bucket..BUCKETS).rev().zip(BUCKET_DISTANCES.iter()) {
-        let along = if bucket == surface_bucket {
-            distance.min(FARTHEST)
-        } else {
-            middle.min(distance)
-        };
-        let mut voxel = land.space.voxel_at(ray.at(along - STAND_OFF));
-        if along == distance
-            && !land.is_under_water(ray.at(along - STAND_OFF))
-            && land.material(voxel).look == super::material::Look::Water
-        {
+        let is_at_surface = sample.distance
+            < if bucket == surface_bucket {
+                FARTHEST
+            } else {
+                middle
+            };
+        let voxel = match sample.sight {
             // A water's surface lies a little way down inside its voxel.
-            voxel = voxel.above();
-        }
+            Sight::Water(voxel) if is_at_surface => voxel.above(),
+            _ if is_at_surface => land.space.voxel_at(ray.at(sample.distance - STAND_OFF)),
+            _ => land.space.voxel_at(ray.at(middle)),
+        };
         let (_, light) = land.voxel(voxel);
         open |= u8::from(light.sunlight() == MAX_LIGHT) << bucket;
         lamplight |= u32::from(light.block_light()) << (4 * bucket);

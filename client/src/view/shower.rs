@@ -27,7 +27,7 @@ pub struct Shower<'a> {
 impl<'a> Shower<'a> {
     /// Rain that has been falling for a while.
     pub fn new(frame: &'a Frame, weather: Weather, seed: u64) -> Self {
-        let (columns, rows) = frame.scene().size();
+        let (columns, rows) = frame.rain.screen;
         let layer = |layer| Rain::new(seed.wrapping_mul(LAYERS).wrapping_add(layer), columns, rows);
         let mut shower = Self {
             frame,
@@ -59,14 +59,16 @@ impl<'a> Shower<'a> {
     }
 
     fn draw(&self, picture: &mut RgbImage, stroke: Stroke, slant: f32) {
-        let (columns, rows) = self.frame.scene().size();
+        let (columns, rows) = self.frame.rain.screen;
         let cell = Vec2::new(
             picture.width() as f32 / f32::from(columns),
             picture.height() as f32 / f32::from(rows),
         );
         let (reach, opacity) = shape(stroke, slant);
-        let point = stroke.y as usize * usize::from(columns) + stroke.x as usize;
-        let tint = self.frame.rain.tint(point, stroke.mark.bucket());
+        let tint = self
+            .frame
+            .rain
+            .tint(stroke.x as usize, stroke.y as usize, stroke.mark.bucket());
         let (start, reach) = (Vec2::new(stroke.x, stroke.y) * cell, reach * cell);
         let half_width = cell.x * 0.17.lerp(0.07, stroke.z);
         // A stroke thinner than a pixel is drawn a pixel wide, and fainter.

@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::land::Land;
+use super::math::{floor, higher};
 use super::space::{Ray, VOXEL_RISE, level};
 use super::walk::Walk;
 
@@ -36,7 +37,8 @@ pub(super) struct Skyline<'a> {
 }
 
 impl<'a> Skyline<'a> {
-    pub fn new(land: &'a Land<'a>, eye: Vec3, range: f32) -> Self {
+    pub fn new(land: &'a Land<'a>, eye: Vec3) -> Self {
+        let range = land.range;
         let ring_count = (range as usize + 1).next_multiple_of(RINGS_PER_BAND);
         let count = (PERIMETER * (range + 2.0 * CELL_RADIUS) / WIDEST_GAP) as usize + 1;
         Self {
@@ -55,8 +57,17 @@ impl<'a> Skyline<'a> {
         let index = ((to_turn(direction.xz()) * count as f32) as usize).min(count - 1);
         self.wedges[index].get_or_init(|| {
             let (left, right) = (self.spoke(index), self.spoke((index + 1) % count));
-            let rings: Vec<f32> = left.iter().zip(right).map(|(a, &b)| a.max(b)).collect();
-            let highest = |band: &[f32]| band.iter().copied().fold(f32::MIN, f32::max);
+            // A spoke notes each column in the ring of its centre, but it reaches into the next ones.
+            let centres: Vec<f32> = left
+                .iter()
+                .zip(right)
+                .map(|(&a, &b)| higher(a, b))
+                .collect();
+            let rings: Vec<f32> = centres
+                .windows(3)
+                .map(|near| higher(higher(near[0], near[1]), near[2]))
+                .collect();
+            let highest = |band: &[f32]| band.iter().copied().fold(f32::MIN, higher);
             Wedge {
                 bands: rings.chunks(RINGS_PER_BAND).map(highest).collect(),
                 rings,
@@ -64,6 +75,7 @@ impl<'a> Skyline<'a> {
         })
     }
 
+    /// The highest column on a spoke whose centre is in each ring, from ring -1 on.
     fn spoke(&self, index: usize) -> &[f32] {
         self.spokes[index].get_or_init(|| {
             let bearing = from_turn(index as f32 / self.spokes.len() as f32);
@@ -72,29 +84,15 @@ impl<'a> Skyline<'a> {
                 direction: level(bearing.normalize()),
             };
             let space = &self.land.space;
-            let mut rings = vec![f32::MIN; self.ring_count];
+            let mut rings = vec![f32::MIN; self.ring_count + 2];
             let mut walk = Walk::new(space, &ray, 0.0);
-            loop {
-                let distance = space.centre(walk.hex).distance(self.eye.xz());
-                if distance > self.ring_count as f32 + 2.0 {
-                    return rings;
-                }
-                if let Some(column) = self.land.column(walk.hex) {
-                    let height = space.height(column.top());
-                    let (first, last) = (
-                        (distance - CELL_RADIUS) as u32,
-                        (distance + CELL_RADIUS) as u32,
-                    );
-                    for ring in rings
-                        .iter_mut()
-                        .take(last as usize + 1)
-                        .skip(first as usize)
-                    {
-                        *ring = ring.max(height);
-                    }
-                }
+            while let Some(ring) =
+                rings.get_mut(floor(space.centre(walk.hex).distance(self.eye.xz()) + 1.0) as usize)
+            {
+                *ring = higher(*ring, self.land.heights.at(walk.hex));
                 walk.step();
             }
+            rings
         })
     }
 }
@@ -108,16 +106,18 @@ impl Wedge {
         let slope = ray.direction.y / run;
         let at_eye = ray.origin.y - slope * out;
         move |distance| {
-            let ring = self.next_contact((out + distance * run) as u32 as usize, at_eye, slope)?;
-            Some(((ring as f32 - out) / run).max(distance))
+            let ring =
+                self.next_contact(floor(out + distance * run).max(0) as usize, at_eye, slope)?;
+            Some(higher((ring as i32 as f32 - out) / run, distance))
         }
     }
 
     /// The first ring from `first` on whose height is above some part of a line.
     #[inline]
     fn next_contact(&self, first: usize, at_eye: f32, slope: f32) -> Option<usize> {
+        let fall = slope.min(0.0);
         let dips_below = |height: f32, start: usize, width: usize| {
-            at_eye + slope * start as i32 as f32 + slope.min(0.0) * (width as f32) < height
+            at_eye + slope * start as i32 as f32 + fall * (width as f32) < height
         };
         for band in first / RINGS_PER_BAND..self.bands.len() {
             let start = band * RINGS_PER_BAND;

@@ -10,7 +10,7 @@ use hexfall_hex::{
 };
 
 use super::camera::Point;
-use super::math::floor;
+use super::math::{floor, higher};
 
 /// A voxel's height. Its sides are square, so this is also their width.
 pub(super) const VOXEL_RISE: f32 = (VOXEL_HEIGHT / (2.0 * HEX_INNER_RADIUS)) as f32;
@@ -60,7 +60,7 @@ impl Ray {
     /// The level distance that the ray covers in each unit of its length.
     #[inline]
     pub fn run(&self) -> f32 {
-        self.direction.xz().length().max(1e-4)
+        higher(self.direction.xz().length(), 1e-4)
     }
 
     /// Where the ray enters a box, and the normal there. From inside, a box is not seen.

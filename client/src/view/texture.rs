@@ -6,7 +6,7 @@ use super::grain::speckle;
 use super::land::Land;
 use super::material::Look;
 use super::math::{floor, ramp};
-use super::space::toward_sides;
+use super::space::{VOXEL_RISE, toward_sides};
 use super::surface::Surface;
 use super::trace::Face;
 
@@ -81,7 +81,7 @@ impl Surface<'_> {
         };
         let patch = |strength: f32| 1.0 + (self.lot() - 0.5) * strength;
         match material.look {
-            Look::Grass => self.turf(land) * grain(0.17) * self.seam(0.16),
+            Look::Grass => self.turf(land) * grain(0.17) * self.seam(land),
             Look::Foliage => self.leaves(),
             Look::Bark => material.color * self.bark() * grain(0.1),
             Look::Planks => material.color * self.courses(Vec2::new(0.5, 3.0)) * grain(0.06),
@@ -91,15 +91,27 @@ impl Surface<'_> {
                 let roughness = 0.3.lerp(0.07, ramp(0.2, 0.7, material.color.max_element()));
                 let stratum = 1.0 + (speckle(self.at.voxel.y, 0, 0) - 0.5) * roughness * 0.7;
                 material.color
-                    * (stratum * patch(roughness * 0.7) * grain(roughness) * self.seam(0.18))
+                    * (stratum * patch(roughness * 0.7) * grain(roughness) * self.seam(land))
             }
         }
     }
 
-    /// A faint dark line round each face, by which level ground shows its cells.
+    /// A faint line round each face, by which level ground shows its cells. It is bolder at the
+    /// brink of a step down, which could not be seen from above otherwise.
     #[inline]
-    fn seam(&self, strength: f32) -> f32 {
-        1.0 - strength * self.line(self.edge_distance(), 0.022)
+    fn seam(&self, land: &Land) -> f32 {
+        let edge = self.edge_distance();
+        let mut shade = 0.14 * self.line(edge, 0.022);
+        if self.at.face == Face::Top {
+            let [first, second] = self.nearest_neighbors();
+            let (side, _) = if first.1 > second.1 { first } else { second };
+            if land.heights.at(self.at.voxel.to_hex().neighbor(side))
+                < self.point.y - VOXEL_RISE / 2.0
+            {
+                shade += 0.4 * self.line(edge, 0.07);
+            }
+        }
+        1.0 - shade
     }
 
     fn turf(&self, land: &Land) -> Vec3 {
@@ -149,7 +161,7 @@ impl Surface<'_> {
         let row = floor(place.y);
         let along = place.x + ((row + self.at.voxel.y) & 1) as f32 * 0.5;
         let inside = Vec2::new(along - floor(along) as f32, place.y - row as f32);
-        let joint = (inside.min(1.0 - inside) / count).min_element() * super::space::VOXEL_RISE;
+        let joint = (inside.min(1.0 - inside) / count).min_element() * VOXEL_RISE;
         let voxel = self.at.voxel;
         let piece = speckle(voxel.x * 8 + floor(along), voxel.y * 8 + row, voxel.z) - 0.5;
         (1.0 + piece * 0.3 * self.clarity(0.25)) * (1.0 - 0.55 * self.line(joint, 0.012))

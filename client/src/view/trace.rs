@@ -5,6 +5,7 @@ use hexfall_hex::{HexDirection, VoxelCoordinates};
 
 use super::land::{Column, Land};
 use super::material::{Look, Material};
+use super::math::{higher, lower};
 use super::space::{Ray, level, side_normal};
 use super::walk::Walk;
 
@@ -85,26 +86,27 @@ impl<'a> Land<'a> {
         let mut face = Face::Inside;
         let mut passed_over = 0;
         while enter < length {
-            let exit = walk.exit().max(enter).min(length);
-            let lowest = ray.origin.y + (ray.direction.y * enter).min(ray.direction.y * exit);
-            match self.column(walk.hex) {
-                Some(column) if lowest < self.space.height(column.top()) => {
-                    passed_over = 0;
-                    let voxel =
-                        VoxelCoordinates::from_hex(walk.hex, self.space.layer_at(ray.at(enter).y));
-                    let first = Crossing {
-                        voxel,
-                        column,
-                        material: &Material::AIR,
-                        face,
-                        enter,
-                        exit,
-                    };
-                    if let Some(answer) = self.cross_column(ray, first, &mut visit) {
-                        return Some(answer);
-                    }
+            let exit = lower(higher(walk.exit(), enter), length);
+            let lowest = ray.origin.y + lower(ray.direction.y * enter, ray.direction.y * exit);
+            if lowest < self.heights.at(walk.hex)
+                && let Some(column) = self.column(walk.hex)
+            {
+                passed_over = 0;
+                let voxel =
+                    VoxelCoordinates::from_hex(walk.hex, self.space.layer_at(ray.at(enter).y));
+                let first = Crossing {
+                    voxel,
+                    column,
+                    material: &Material::AIR,
+                    face,
+                    enter,
+                    exit,
+                };
+                if let Some(answer) = self.cross_column(ray, first, &mut visit) {
+                    return Some(answer);
                 }
-                _ => passed_over += 1,
+            } else {
+                passed_over += 1;
             }
             if passed_over == COLUMNS_BEFORE_SHORT_CUT {
                 passed_over = 0;
@@ -115,7 +117,7 @@ impl<'a> Land<'a> {
                     continue;
                 }
             }
-            face = Face::Side(walk.step().opposite());
+            face = Face::Side(walk.step());
             enter = exit;
         }
         None
@@ -137,9 +139,10 @@ impl<'a> Land<'a> {
             at.voxel.y = top;
         }
         loop {
-            at.exit = reaches(at.voxel.y + i32::from(rising))
-                .min(leave)
-                .max(at.enter);
+            at.exit = higher(
+                lower(reaches(at.voxel.y + i32::from(rising)), leave),
+                at.enter,
+            );
             if at.voxel.y < top {
                 at.material = self.materials.of(at.column.block(at.voxel.y));
                 if at.material.look != Look::Air

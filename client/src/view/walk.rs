@@ -11,7 +11,8 @@ const SLOWEST_APPROACH: f32 = 1e-5;
 /// Of each pair of opposite sides a ray can leave by only one, so a step picks among three.
 pub(super) struct Walk {
     pub hex: HexCoordinates,
-    sides: [HexDirection; 3],
+    /// For each of those three: the step to the next cell, and that cell's side which faces back.
+    sides: [(HexCoordinates, HexDirection); 3],
     /// The distance along the ray to the plane of each of those sides.
     exits: Vec3A,
     /// What a step through each side adds to `exits`.
@@ -26,31 +27,32 @@ impl Walk {
     pub fn new(space: &Space, ray: &Ray, distance: f32) -> Self {
         use HexDirection::*;
         let approach = toward_sides(ray.direction.xz());
-        let sides = [
-            if approach.x.is_sign_positive() {
-                East
-            } else {
-                West
-            },
-            if approach.y.is_sign_positive() {
-                NorthEast
-            } else {
-                SouthWest
-            },
-            if approach.z.is_sign_positive() {
-                NorthWest
-            } else {
-                SouthEast
-            },
-        ];
         let approach = Vec3A::from(approach);
         let pace = approach
             .abs()
             .max(Vec3A::splat(SLOWEST_APPROACH))
             .copysign(approach)
             .recip();
-        let stride = |side| Vec3A::from(toward_sides(side_normal(side))) * pace;
-        let strides = [stride(sides[0]), stride(sides[1]), stride(sides[2])];
+        let exit = |pace: f32, near: HexDirection, far: HexDirection| {
+            if pace > 0.0 {
+                (near.to_vector(), far)
+            } else {
+                (far.to_vector(), near)
+            }
+        };
+        let sides = [
+            exit(pace.x, East, West),
+            exit(pace.y, NorthEast, SouthWest),
+            exit(pace.z, NorthWest, SouthEast),
+        ];
+        let stride = |side, sign: f32| {
+            Vec3A::from(toward_sides(side_normal(side))) * pace * 1.0_f32.copysign(sign)
+        };
+        let strides = [
+            stride(East, pace.x),
+            stride(NorthEast, pace.y),
+            stride(NorthWest, pace.z),
+        ];
         let mut walk = Self {
             hex: HexCoordinates::ORIGIN,
             sides,
@@ -77,13 +79,14 @@ impl Walk {
         self.exits.min_element()
     }
 
-    /// Moves to the next cell, and gives the direction of that step.
+    /// Moves to the next cell, and gives the side by which the ray enters it.
     #[inline]
     pub fn step(&mut self) -> HexDirection {
         let first = self.exits.cmpeq(Vec3A::splat(self.exit())).bitmask();
         let axis = (first | 0b100).trailing_zeros() as usize;
         self.exits += self.strides[axis];
-        self.hex = self.hex.neighbor(self.sides[axis]);
-        self.sides[axis]
+        let (step, entry) = self.sides[axis];
+        self.hex = self.hex + step;
+        entry
     }
 }

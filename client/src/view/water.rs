@@ -154,7 +154,7 @@ impl<'a> Painter<'a> {
         let glancing = 1.0 + ray.direction.dot(normal).min(0.0);
         let color = below.lerp(
             self.mirrored(ray, surface, normal, exposure),
-            0.04 + 0.8 * glancing.powi(5),
+            0.03 + 0.72 * glancing.powi(7),
         );
         (
             color.lerp(light * 0.75, self.foam(surface, tilt.x)),
@@ -241,7 +241,8 @@ impl<'a> Painter<'a> {
             .min(Vec3::ONE);
         let absorbed = (0.3 + (1.0 - clearness) * 0.85) * (depth + 0.3);
         let passed = vec3(decay(absorbed.x), decay(absorbed.y), decay(absorbed.z));
-        color * passed + water * light * 0.42 * (1.0 - passed)
+        let scattered = water.lerp(water * clearness * vec3(1.0, 2.6, 1.2), passed.z) * 0.42;
+        color * passed + scattered * light * (1.0 - passed)
     }
 
     /// Follows a ray from an eye that is under water.

@@ -1,0 +1,75 @@
+//! The top of every column round the camera, in one flat grid.
+//!
+//! Most of the columns that a ray meets lie below it, and this settles that with a single read.
+
+use glam::Vec3;
+use hexfall_hex::{CHUNK_SIZE, HexCoordinates, HexDirection, ROW_SPACING};
+
+use super::land::Land;
+use super::space::{level, side_normal};
+
+pub(super) struct Heights {
+    /// The grid is a parallelogram in axial coordinates, and this is its first cell.
+    corner: HexCoordinates,
+    side: i32,
+    tops: Vec<f32>,
+}
+
+impl Heights {
+    pub const EMPTY: Self = Self {
+        corner: HexCoordinates::ORIGIN,
+        side: 0,
+        tops: Vec::new(),
+    };
+
+    /// Covers every cell within `range` of the rays' origin.
+    pub fn new(land: &Land, range: f32) -> Self {
+        let radius = (range / ROW_SPACING as f32) as i32 + 2;
+        let corner = land.space.origin.to_hex() - HexCoordinates::new(radius, radius);
+        let side = 2 * radius + 1;
+        let mut tops = vec![f32::MIN; (side * side) as usize];
+        for (z, mut row) in (corner.z..).zip(tops.chunks_mut(side as usize)) {
+            let mut hex = HexCoordinates::new(corner.x, z);
+            while !row.is_empty() {
+                let left_in_chunk = CHUNK_SIZE as usize - hex.cell_index().col();
+                let stretch;
+                (stretch, row) = row.split_at_mut(left_in_chunk.min(row.len()));
+                land.read_tops(hex, stretch);
+                hex.x += stretch.len() as i32;
+            }
+        }
+        Self { corner, side, tops }
+    }
+
+    /// The height of a column's top. Where there is no column, it is lower than any ray.
+    #[inline]
+    pub fn at(&self, hex: HexCoordinates) -> f32 {
+        self.beside(hex, HexCoordinates::ORIGIN)
+    }
+
+    /// The height at `hex + offset`, in a form whose work on `hex` can be shared by many offsets.
+    #[inline]
+    pub fn beside(&self, hex: HexCoordinates, offset: HexCoordinates) -> f32 {
+        let index = |hex: HexCoordinates| hex.z.wrapping_mul(self.side).wrapping_add(hex.x);
+        let index = index(hex - self.corner).wrapping_add(index(offset));
+        self.tops
+            .get(index as u32 as usize)
+            .copied()
+            .unwrap_or(f32::MIN)
+    }
+
+    /// The normal of the slope that the tops round a cell add up to.
+    #[inline]
+    pub fn normal(&self, hex: HexCoordinates) -> Vec3 {
+        const STEEPEST_RISE: f32 = 8.0;
+        let fall = |side: HexDirection| {
+            let step = side.to_vector();
+            let drop = self.beside(hex, HexCoordinates::ORIGIN - step) - self.beside(hex, step);
+            side_normal(side) * drop.clamp(-STEEPEST_RISE, STEEPEST_RISE)
+        };
+        let fall = fall(HexDirection::East)
+            + fall(HexDirection::NorthEast)
+            + fall(HexDirection::NorthWest);
+        level(fall).with_y(3.0).normalize()
+    }
+}
