@@ -27,6 +27,12 @@ usage_error() {
 
 have() { command -v "$1" >/dev/null 2>&1; }
 
+# Runs a command, showing its standard error only if it fails.
+quietly() {
+  local errors
+  { errors=$("$@" 2>&1 >&3); } 3>&1 || { say "$errors" && return 1; }
+}
+
 absolute() {
   case $1 in
     /*) printf '%s\n' "$1" ;;

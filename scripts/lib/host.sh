@@ -9,8 +9,8 @@
 DATABASE=hexfall
 PORT=3000
 DATA=$ROOT/.hexfall
-# Names the data folder of the host that started last, for scripts/spacetime.
-LAST_DATA=$ROOT/.hexfall/last-data
+# For scripts/spacetime: one file for each running host, named by port, that holds its data folder.
+HOSTS=$ROOT/.hexfall/hosts
 START_TIMEOUT_SECONDS=60
 
 export NO_PROXY=127.0.0.1${NO_PROXY:+,$NO_PROXY}
@@ -23,7 +23,7 @@ parse_host_options() {
       --port=* | --data=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
       --port | --data)
         [ -n "${2:-}" ] || usage_error "$1 needs a value"
-        if [ "$1" = --port ]; then PORT=$2; else DATA=$(absolute "$2"); fi
+        if [ "$1" = --port ]; then set_port "$2"; else DATA=$(absolute "$2"); fi
         shift 2
         ;;
       --) REST=("${@:2}") && export REST && break ;;
@@ -31,9 +31,13 @@ parse_host_options() {
       *) usage_error "unknown option $1" ;;
     esac
   done
-  if ! [[ $PORT =~ ^[1-9][0-9]{0,4}$ ]] || [ "$PORT" -gt 65535 ]; then
-    usage_error "--port takes a number from 1 to 65535, not $PORT"
+}
+
+set_port() {
+  if ! [[ $1 =~ ^[1-9][0-9]{0,4}$ ]] || [ "$1" -gt 65535 ]; then
+    usage_error "--port takes a number from 1 to 65535, not $1"
   fi
+  PORT=$1
 }
 
 url() { printf 'http://127.0.0.1:%s\n' "$PORT"; }
@@ -55,12 +59,6 @@ owner_cli() { "$HEXFALL_SPACETIME_DIR/spacetimedb-cli" --config-path "$DATA/cli.
 # its arguments differently where it finds spacetime.json.
 on_host() { (cd / && owner_cli "$1" -s "$(url)" -y "${@:2}"); }
 
-# Runs a command, showing its standard error only if it fails.
-quietly() {
-  local errors
-  { errors=$("$@" 2>&1 >&3); } 3>&1 || { say "$errors" && return 1; }
-}
-
 # Fails early, before any long build, if the host could not start.
 check_host_can_start() {
   if find_running_host; then die "a host is already running on $DATA, at $(url)"; fi
@@ -69,7 +67,7 @@ check_host_can_start() {
 
 start_host() {
   check_host_can_start
-  (umask 077 && mkdir -p "$DATA" "$ROOT/.hexfall") || die "cannot make the data folder $DATA"
+  (umask 077 && mkdir -p "$DATA" "$HOSTS") || die "cannot make the data folder $DATA"
   trap stop_host EXIT
   trap 'exit 129' HUP
   trap 'exit 130' INT
@@ -90,8 +88,9 @@ start_host() {
     fi
     sleep 0.1
   done
+  HOST_IS_UP=yes
   printf '%s %s %s\n' "$HOST_PID" "$PORT" "$HEXFALL_SPACETIME_DIR" >"$DATA/running"
-  printf '%s\n' "$DATA" >"$LAST_DATA"
+  printf '%s\n' "$DATA" >"$HOSTS/$PORT"
 }
 
 stop_host() {
@@ -102,7 +101,7 @@ stop_host() {
     kill "$HOST_PID" 2>/dev/null || true
     wait "$HOST_PID" 2>/dev/null || true
   fi
-  rm -f "$DATA/running"
+  [ -z "${HOST_IS_UP:-}" ] || rm -f "$DATA/running" "$HOSTS/$PORT"
 }
 
 # Publishing also wakes a stored database, so that its jobs go on.

@@ -76,6 +76,8 @@ with_wasm_toolchain() {
   fi
 }
 
+build_wasm() { with_wasm_toolchain cargo build --release --target "$WASM_TARGET" -p "$1"; }
+
 # conda_install FOLDER PACKAGE...
 conda_install() {
   have micromamba || return 1

@@ -25,9 +25,12 @@ export function subscribe(connection: DbConnection, queries: string[]): Promise<
 }
 
 /** Settles when the reducer that `listen` watches has answered this client. */
-export function answer(listen: (callback: (ctx: ReducerEventContext) => void) => void): Promise<void> {
+export function answer(
+  { identity }: DbConnection,
+  listen: (callback: (ctx: ReducerEventContext) => void) => void,
+): Promise<void> {
   return new Promise((resolve, reject) =>
-    listen(({ event: { callerIdentity, status }, identity }) => {
+    listen(({ event: { callerIdentity, status } }) => {
       // Other players' calls arrive here too.
       if (!identity?.isEqual(callerIdentity)) return;
       if (status.tag === "Committed") resolve();

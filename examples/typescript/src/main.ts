@@ -17,7 +17,7 @@ async function join(connection: DbConnection): Promise<Player> {
     `SELECT * FROM harvest_result WHERE identity = ${me}`,
   ]);
   connection.reducers.join("TypeScript");
-  await answer((callback) => connection.reducers.onJoin(callback));
+  await answer(connection, (callback) => connection.reducers.onJoin(callback));
   return [...connection.db.player.iter()][0]!;
 }
 
@@ -49,7 +49,7 @@ async function harvestNearest(connection: DbConnection, player: Player): Promise
 
   connection.reducers.harvestResource(nearest.id, 1);
   try {
-    await answer((callback) => connection.reducers.onHarvestResource(callback));
+    await answer(connection, (callback) => connection.reducers.onHarvestResource(callback));
   } catch (refusal) {
     return `refused: ${(refusal as Error).message}`;
   }

@@ -1,0 +1,42 @@
+//! What a client process of the benchmarks can be asked to do.
+
+use anyhow::Result;
+use hexfall::net::{Address, Connection};
+use hexfall_e2e::{Caller, ClientProcess, Database, Role};
+use serde::{Deserialize, Serialize};
+
+use crate::{crowd, harvests, jobs};
+
+#[derive(Serialize, Deserialize)]
+pub enum Task {
+    /// Time harvests of this node until told to stop.
+    Probe(u64),
+    /// Harvest this node as fast as the host allows.
+    Harvest(u64),
+    /// Update the bare module's row as fast as the host allows.
+    Count,
+    /// Play, with this seed.
+    Wander(u64),
+}
+
+/// Starts a client process on `task`.
+pub fn start(database: &Database, caller: &Caller, task: Task) -> ClientProcess {
+    let mut client = ClientProcess::spawn(database, caller);
+    client.send(task);
+    client
+}
+
+/// The whole life of a client process.
+pub fn play(role: &Role) -> Result<()> {
+    match role.receive() {
+        Task::Probe(node) => jobs::probe(role, node),
+        Task::Harvest(node) => harvests::harvest(role, node),
+        Task::Count => harvests::count(role),
+        Task::Wander(seed) => crowd::wander(role, seed),
+    }
+}
+
+pub fn connect(role: &Role) -> Result<Connection> {
+    let address = Address::new(&role.url, &role.database)?;
+    Ok(Connection::open(&address, Some(&role.token))?)
+}

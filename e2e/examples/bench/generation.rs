@@ -1,0 +1,84 @@
+//! Making worlds on a real host: time and memory.
+
+use anyhow::{Context, Result, ensure};
+use hexfall::bindings::WorldStatus;
+use hexfall_e2e::{Database, wait_until};
+use hexfall_hex::CHUNK_CELLS;
+use serde_json::json;
+
+use crate::luanti::{Figures, Luanti};
+use crate::report;
+use crate::timing::{MILLISECONDS, median_of, time};
+use crate::worlds::{self, SEED};
+
+pub fn run(luanti: &mut Luanti) -> Result<()> {
+    let peer = luanti.figures()?;
+    let per_chunk = small_world(peer)?;
+    large_world(per_chunk)?;
+    largest_world(peer)
+}
+
+/// Gives the time for each chunk.
+fn small_world(peer: Figures) -> Result<f64> {
+    let seconds = median_of(5, || generate_whole(&Database::start(), 32))?;
+    let rate = (32 * 32 * CHUNK_CELLS) as f64 / seconds;
+    let ratio = rate / peer.columns_per_second();
+    let result = format!("{seconds:.2} s, {rate:.0} columns/s, {ratio:.1} x Luanti");
+    report::judged("32 x 32, call to `ready`", result, "6 x", ratio >= 6.0);
+    Ok(seconds / (32.0 * 32.0))
+}
+
+fn large_world(small_per_chunk: f64) -> Result<()> {
+    const CHUNKS: f64 = 100.0 * 100.0;
+    let database = Database::start();
+    worlds::define(&database, "default", "[rules]\npregenerate_chunks = 10000");
+    let before = memory_kb(&database, "VmRSS")?;
+    let per_chunk = generate_whole(&database, 100)? / CHUNKS;
+    let ratio = per_chunk / small_per_chunk;
+    let result = format!("{:.2} ms, {ratio:.2} x", per_chunk * MILLISECONDS);
+    report::judged("Time per chunk at 100 x 100, beside 32 x 32", result, "1.2 x", ratio <= 1.2);
+
+    let grown = memory_kb(&database, "VmRSS")? - before;
+    report::at_most("Host memory for each stored chunk", grown / CHUNKS, 100.0, "kB");
+    Ok(())
+}
+
+fn largest_world(peer: Figures) -> Result<()> {
+    let mut peak_kb: f64 = 0.0;
+    let seconds = median_of(3, || {
+        let database = Database::start();
+        let seconds = generate_until(&database, 256, |status| status.chunks_generated > 0)?;
+        peak_kb = peak_kb.max(memory_kb(&database, "VmHWM")?);
+        Ok(seconds)
+    })?;
+    let limit = peer.generation_seconds;
+    let (result, target) = (format!("{seconds:.2} s"), format!("{limit:.2} s"));
+    report::judged("256 x 256, call to first chunk", result, target, seconds < limit);
+    report::at_most("Host memory at its peak, planning 256 x 256", peak_kb / 1e3, 512.0, "MB");
+    Ok(())
+}
+
+fn generate_whole(database: &Database, side: u32) -> Result<f64> {
+    let seconds = generate_until(database, side, |status| status.phase == "ready")?;
+    let stored = database.owner().sql("SELECT chunk_id FROM chunk_light").len();
+    ensure!(stored == (side * side) as usize, "only {stored} chunks are stored");
+    Ok(seconds)
+}
+
+fn generate_until(database: &Database, side: u32, done: fn(&WorldStatus) -> bool) -> Result<f64> {
+    let owner = database.owner();
+    time(|| {
+        owner.must("generate_world", json!([SEED, side, side]));
+        wait_until("generation", || owner.rows("SELECT * FROM world_status").iter().any(done));
+        Ok(())
+    })
+}
+
+/// A figure of the host's from `/proc`, in units of 1,000 bytes.
+fn memory_kb(database: &Database, field: &str) -> Result<f64> {
+    let pid = database.host().pid().context("the host has stopped")?;
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status"))?;
+    let line = status.lines().find(|line| line.starts_with(field));
+    let kibibytes = line.and_then(|line| line.split_whitespace().nth(1));
+    Ok(kibibytes.context("no such figure")?.parse::<f64>()? * 1.024)
+}

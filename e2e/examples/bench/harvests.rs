@@ -1,0 +1,83 @@
+//! Harvests a second, beside the least that a reducer can do on the same host.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+
+use anyhow::{Result, ensure};
+use hexfall::bindings::{self, harvest_resource};
+use hexfall_e2e::{Database, PATIENCE, Role, programs};
+use spacetimedb_sdk::Status;
+
+use crate::bare_bindings::{self, count as _};
+use crate::clients::{self, Task};
+use crate::timing::{percentile, time};
+use crate::{report, worlds};
+
+const CALLS: u32 = 20_000;
+const IN_FLIGHT: u32 = 100;
+const ROUNDS: usize = 5;
+
+pub fn run() -> Result<()> {
+    let (database, tree) = worlds::with_endless_tree()?;
+    let bare = Database::unpublished(Arc::clone(database.host()), "bare");
+    let wasm = programs::module().with_file_name("hexfall_bare_module.wasm");
+    bare.publish(&wasm).success();
+
+    // They take turns, so that a slow moment of the machine's falls on both.
+    let (mut harvests, mut updates) = (Vec::new(), Vec::new());
+    for _ in 0..ROUNDS {
+        harvests.push(clients::start(&database, database.owner(), Task::Harvest(tree)).receive());
+        updates.push(clients::start(&bare, bare.owner(), Task::Count).receive());
+    }
+    let (harvests, updates) = (percentile(&harvests, 0.5), percentile(&updates, 0.5));
+    let share = harvests / updates;
+    let result = format!("{harvests:.0}, {share:.2} of a bare update's {updates:.0}");
+    report::judged("Harvests a second", result, "0.5", share >= 0.5);
+    Ok(())
+}
+
+pub fn harvest(role: &Role, node: u64) -> Result<()> {
+    let connection = bindings::DbConnection::builder()
+        .with_uri(&role.url)
+        .with_module_name(&role.database)
+        .with_token(Some(&role.token))
+        .build()?;
+    let (sender, answers) = mpsc::channel();
+    let calls = &connection.reducers;
+    calls.on_harvest_resource(move |call, _, _| drop(sender.send(call.event.status.clone())));
+    connection.run_threaded();
+    pipeline(role, &answers, || calls.harvest_resource(node, 1))
+}
+
+pub fn count(role: &Role) -> Result<()> {
+    let connection = bare_bindings::DbConnection::builder()
+        .with_uri(&role.url)
+        .with_module_name(&role.database)
+        .build()?;
+    let (sender, answers) = mpsc::channel();
+    let calls = &connection.reducers;
+    calls.on_count(move |call| drop(sender.send(call.event.status.clone())));
+    connection.run_threaded();
+    pipeline(role, &answers, || calls.count())
+}
+
+/// Keeps calls in flight, and sends how many were answered a second.
+fn pipeline(
+    role: &Role,
+    answers: &Receiver<Status>,
+    call: impl Fn() -> spacetimedb_sdk::Result<()>,
+) -> Result<()> {
+    let seconds = time(|| {
+        (0..IN_FLIGHT).try_for_each(|_| call())?;
+        for answered in 0..CALLS {
+            let status = answers.recv_timeout(PATIENCE)?;
+            ensure!(matches!(status, Status::Committed), "a call ended as {status:?}");
+            if answered + IN_FLIGHT < CALLS {
+                call()?;
+            }
+        }
+        Ok(())
+    })?;
+    role.send(f64::from(CALLS) / seconds);
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! The benchmarks behind `scripts/bench`. `docs/performance.md` gives each method.
+
+#[rustfmt::skip]
+#[allow(clippy::all, clippy::pedantic, clippy::restriction, irrefutable_let_patterns)]
+mod bare_bindings;
+mod clients;
+mod crowd;
+mod generation;
+mod harvests;
+mod jobs;
+mod luanti;
+mod native;
+mod report;
+mod timing;
+mod view;
+mod worlds;
+
+use anyhow::{Result, ensure};
+use hexfall_e2e::Role;
+
+use luanti::Luanti;
+
+/// A group's name, and what measures it and prints its rows.
+type Group = (&'static str, fn(&mut Luanti) -> Result<()>);
+
+const GROUPS: [Group; 6] = [
+    ("native", native::run),
+    ("view", |_| view::run()),
+    ("generation", generation::run),
+    ("jobs", |_| jobs::run()),
+    ("harvests", |_| harvests::run()),
+    ("crowd", |_| crowd::run()),
+];
+
+fn main() -> Result<()> {
+    if let Some(role) = Role::of_this_process() {
+        return clients::play(&role);
+    }
+
+    let asked: Vec<String> = std::env::args().skip(1).collect();
+    let names = GROUPS.map(|(name, _)| name);
+    for name in &asked {
+        let is_known = names.contains(&name.as_str());
+        ensure!(is_known, "there is no group {name:?}: pick from {}", names.join(", "));
+    }
+
+    report::heading();
+    let mut luanti = Luanti::default();
+    for (name, run) in GROUPS {
+        if asked.is_empty() || asked.iter().any(|asked| asked == name) {
+            run(&mut luanti)?;
+        }
+    }
+    Ok(())
+}
