@@ -34,7 +34,9 @@ fn crowd(measure: &str, is_spread: bool) -> Result<()> {
         player.must("join", json!([format!("player {number}")]));
         owner.must("give_item", json!([player.identity_arg(), "torch", 100]));
         if is_spread {
-            let near = nodes.get(number * nodes.len() / PLAYERS).context("no resources")?;
+            let near = nodes
+                .get(number * nodes.len() / PLAYERS)
+                .context("no resources")?;
             let place = json!([player.identity_arg(), 0, near.hex_x + 2, near.y, near.hex_z]);
             owner.must("teleport", place);
         }
@@ -43,7 +45,10 @@ fn crowd(measure: &str, is_spread: bool) -> Result<()> {
         players.push(client);
     }
     players.iter_mut().for_each(|player| player.send(()));
-    let tallies: Vec<Tally> = players.iter().filter_map(|player| player.try_receive()).collect();
+    let tallies: Vec<Tally> = players
+        .iter()
+        .filter_map(|player| player.try_receive())
+        .collect();
     drop(players);
 
     let is_clean = run_to_end(&mut database.hexfall("check")).code == Some(0);
@@ -52,7 +57,10 @@ fn crowd(measure: &str, is_spread: bool) -> Result<()> {
 }
 
 fn report_crowd(measure: &str, tallies: &[Tally], is_clean: bool) {
-    let waits: Vec<f64> = tallies.iter().flat_map(|tally| tally.waits.clone()).collect();
+    let waits: Vec<f64> = tallies
+        .iter()
+        .flat_map(|tally| tally.waits.clone())
+        .collect();
     let p99 = percentile(&waits, 0.99) * MILLISECONDS;
     let dropped = PLAYERS - tallies.len();
     let total = |count: fn(&Tally) -> u32| tallies.iter().map(count).sum::<u32>();

@@ -36,10 +36,20 @@ fn large_world(small_per_chunk: f64) -> Result<()> {
     let per_chunk = generate_whole(&database, 100)? / CHUNKS;
     let ratio = per_chunk / small_per_chunk;
     let result = format!("{:.2} ms, {ratio:.2} x", per_chunk * MILLISECONDS);
-    report::judged("Time per chunk at 100 x 100, beside 32 x 32", result, "1.2 x", ratio <= 1.2);
+    report::judged(
+        "Time per chunk at 100 x 100, beside 32 x 32",
+        result,
+        "1.2 x",
+        ratio <= 1.2,
+    );
 
     let grown = memory_kb(&database, "VmRSS")? - before;
-    report::at_most("Host memory for each stored chunk", grown / CHUNKS, 100.0, "kB");
+    report::at_most(
+        "Host memory for each stored chunk",
+        grown / CHUNKS,
+        100.0,
+        "kB",
+    );
     Ok(())
 }
 
@@ -53,15 +63,31 @@ fn largest_world(peer: Figures) -> Result<()> {
     })?;
     let limit = peer.generation_seconds;
     let (result, target) = (format!("{seconds:.2} s"), format!("{limit:.2} s"));
-    report::judged("256 x 256, call to first chunk", result, target, seconds < limit);
-    report::at_most("Host memory at its peak, planning 256 x 256", peak_kb / 1e3, 512.0, "MB");
+    report::judged(
+        "256 x 256, call to first chunk",
+        result,
+        target,
+        seconds < limit,
+    );
+    report::at_most(
+        "Host memory at its peak, planning 256 x 256",
+        peak_kb / 1e3,
+        512.0,
+        "MB",
+    );
     Ok(())
 }
 
 fn generate_whole(database: &Database, side: u32) -> Result<f64> {
     let seconds = generate_until(database, side, |status| status.phase == "ready")?;
-    let stored = database.owner().sql("SELECT chunk_id FROM chunk_light").len();
-    ensure!(stored == (side * side) as usize, "only {stored} chunks are stored");
+    let stored = database
+        .owner()
+        .sql("SELECT chunk_id FROM chunk_light")
+        .len();
+    ensure!(
+        stored == (side * side) as usize,
+        "only {stored} chunks are stored"
+    );
     Ok(seconds)
 }
 
@@ -69,7 +95,9 @@ fn generate_until(database: &Database, side: u32, done: fn(&WorldStatus) -> bool
     let owner = database.owner();
     time(|| {
         owner.must("generate_world", json!([SEED, side, side]));
-        wait_until("generation", || owner.rows("SELECT * FROM world_status").iter().any(done));
+        wait_until("generation", || {
+            owner.rows("SELECT * FROM world_status").iter().any(done)
+        });
         Ok(())
     })
 }

@@ -71,7 +71,10 @@ fn pipeline(
         (0..IN_FLIGHT).try_for_each(|_| call())?;
         for answered in 0..CALLS {
             let status = answers.recv_timeout(PATIENCE)?;
-            ensure!(matches!(status, Status::Committed), "a call ended as {status:?}");
+            ensure!(
+                matches!(status, Status::Committed),
+                "a call ended as {status:?}"
+            );
             if answered + IN_FLIGHT < CALLS {
                 call()?;
             }

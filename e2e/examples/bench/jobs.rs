@@ -58,7 +58,9 @@ pub fn probe(role: &Role, node: u64) -> Result<()> {
             role.send(());
             let mut waits = Vec::new();
             while !stop.is_finished() {
-                waits.push(time(|| Ok(connection.call(|call| call.harvest_resource(node, 1))?))?);
+                waits.push(time(|| {
+                    Ok(connection.call(|call| call.harvest_resource(node, 1))?)
+                })?);
                 thread::sleep(PAUSE);
             }
             Ok(waits)

@@ -36,9 +36,15 @@ impl Luanti {
         }
         let figures = measure()?;
         let (seconds, rate) = (figures.generation_seconds, figures.columns_per_second());
-        report::noted("Luanti: 640 x 640 lit columns", format!("{seconds:.2} s, {rate:.0} columns/s"));
+        report::noted(
+            "Luanti: 640 x 640 lit columns",
+            format!("{seconds:.2} s, {rate:.0} columns/s"),
+        );
         let lamp = figures.lamp_seconds * MICROSECONDS;
-        report::noted("Luanti: placing and removing a lamp", format!("{lamp:.0} µs"));
+        report::noted(
+            "Luanti: placing and removing a lamp",
+            format!("{lamp:.0} µs"),
+        );
         Ok(*self.0.insert(figures))
     }
 }
@@ -68,7 +74,8 @@ fn measure() -> Result<Figures> {
 fn server() -> Result<PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let folders = std::env::split_paths(&path).chain(["/usr/games".into()]);
-    let mut programs = folders.flat_map(|at| ["minetestserver", "luantiserver"].map(|name| at.join(name)));
+    let mut programs =
+        folders.flat_map(|at| ["minetestserver", "luantiserver"].map(|name| at.join(name)));
     let found = programs.find(|program| program.exists());
     found.context("Luanti is not installed. On Debian: apt install minetest-server")
 }
@@ -88,6 +95,9 @@ fn write_world(world: &Path) -> Result<()> {
     fs::create_dir_all(&module)?;
     fs::write(module.join("init.lua"), include_str!("luanti.lua"))?;
     fs::write(module.join("mod.conf"), "name = bench\n")?;
-    fs::write(world.join("world.mt"), "gameid = minetest\nbackend = sqlite3\n")?;
+    fs::write(
+        world.join("world.mt"),
+        "gameid = minetest\nbackend = sqlite3\n",
+    )?;
     Ok(fs::write(world.join("bench.conf"), settings.join("\n"))?)
 }

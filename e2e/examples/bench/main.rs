@@ -41,7 +41,11 @@ fn main() -> Result<()> {
     let names = GROUPS.map(|(name, _)| name);
     for name in &asked {
         let is_known = names.contains(&name.as_str());
-        ensure!(is_known, "there is no group {name:?}: pick from {}", names.join(", "));
+        ensure!(
+            is_known,
+            "there is no group {name:?}: pick from {}",
+            names.join(", ")
+        );
     }
 
     report::heading();

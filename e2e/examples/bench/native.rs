@@ -11,8 +11,16 @@ use crate::{report, worlds};
 
 /// Places in open air: a name, the voxel, and how many sections a lamp there lights.
 const PLACES: [(&str, VoxelCoordinates, usize); 2] = [
-    ("in the middle of a section", VoxelCoordinates::new(24, 48, 48), 1),
-    ("at a corner of eight sections", VoxelCoordinates::new(16, 64, 32), 8),
+    (
+        "in the middle of a section",
+        VoxelCoordinates::new(24, 48, 48),
+        1,
+    ),
+    (
+        "at a corner of eight sections",
+        VoxelCoordinates::new(16, 64, 32),
+        8,
+    ),
 ];
 
 pub fn run(luanti: &mut Luanti) -> Result<()> {
@@ -25,7 +33,10 @@ pub fn run(luanti: &mut Luanti) -> Result<()> {
         report::judged(&measure, result, "5 x", ratio >= 5.0);
     }
     let micros = lamp_with_rows(PLACES[0].1)? * MICROSECONDS;
-    report::noted("The first again, from stored rows to stored rows", format!("{micros:.0} µs"));
+    report::noted(
+        "The first again, from stored rows to stored rows",
+        format!("{micros:.0} µs"),
+    );
     threads()
 }
 
@@ -63,12 +74,22 @@ fn threads() -> Result<()> {
     let plan = worlds::plan("default", 32)?;
     let chunks: Vec<_> = plan.recipe().size().chunks(0).collect();
     let on = |threads| -> Result<f64> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()?;
         median_of(7, || time(|| Ok(pool.install(|| plan.chunks(&chunks))?)))
     };
     let (one, two) = (on(1)?, on(2)?);
     let each = one / chunks.len() as f64 * MILLISECONDS;
-    let result = format!("{:.2} x one thread, which takes {each:.2} ms a chunk", one / two);
-    report::judged("Native chunk generation on two threads", result, "1.7 x", one / two >= 1.7);
+    let result = format!(
+        "{:.2} x one thread, which takes {each:.2} ms a chunk",
+        one / two
+    );
+    report::judged(
+        "Native chunk generation on two threads",
+        result,
+        "1.7 x",
+        one / two >= 1.7,
+    );
     Ok(())
 }

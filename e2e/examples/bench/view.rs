@@ -31,7 +31,12 @@ pub fn run() -> Result<()> {
     one_core.install(|| frames(&scenery, eye, &environment))?;
 
     let mut frame = Frame::for_terminal(240, 67);
-    view::render(&scenery, &Camera::new(eye, 0.0, 0.0), &environment, &mut frame);
+    view::render(
+        &scenery,
+        &Camera::new(eye, 0.0, 0.0),
+        &environment,
+        &mut frame,
+    );
     rain(&frame)
 }
 
@@ -59,7 +64,10 @@ fn rain(frame: &Frame) -> Result<()> {
         weather = Weather::new(f32::from(percent) / 100.0, 0.2);
         let mut tick = || {
             rain.tick(frame.scene(), weather);
-            let marks = rain.cells().iter().filter_map(|&byte| Mark::from_byte(byte));
+            let marks = rain
+                .cells()
+                .iter()
+                .filter_map(|&byte| Mark::from_byte(byte));
             marks.filter(|mark| mark.kind() == MarkKind::Drop).count()
         };
         showing = (0..300).map(|_| tick()).sum::<usize>() / 300;

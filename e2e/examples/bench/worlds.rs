@@ -25,7 +25,8 @@ pub fn round_the_start(plan: &Plan, radius: u16) -> Result<MemoryWorld> {
     let near = ChunkCoordinates::from_hex(plan.start().to_hex(), 0).within(radius);
     let near: Vec<_> = near.filter(|&chunk| size.contains_chunk(chunk)).collect();
     let chunks = plan.chunks(&near)?.into_iter();
-    let chunks = chunks.map(|made| NewChunk::generated(made.coordinates, made.terrain, &made.resources));
+    let chunks =
+        chunks.map(|made| NewChunk::generated(made.coordinates, made.terrain, &made.resources));
 
     let mut world = MemoryWorld::new(Arc::new(Catalog::from_definition(definition)), 0, size);
     world.add_chunks(&chunks.collect::<Vec<_>>())?;
@@ -41,7 +42,11 @@ pub fn define(database: &Database, name: &str, changes: &str) {
 /// A database with a small world in dimension 0, and a tree there that outlasts any benchmark.
 pub fn with_endless_tree() -> Result<(Database, u64)> {
     let database = Database::start();
-    define(&database, "endless", "[[resources]]\nname = \"oak\"\namount = 1000000");
+    define(
+        &database,
+        "endless",
+        "[[resources]]\nname = \"oak\"\namount = 1000000",
+    );
     database.generate(0, "endless", SEED, 8, 8);
     let query = "SELECT * FROM resource_node WHERE current_amount = 1000000";
     let trees: Vec<ResourceNode> = database.owner().rows(query);

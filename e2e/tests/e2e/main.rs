@@ -1,1 +1,8 @@
 //! Hexfall on a real SpacetimeDB host: the real wasm, the real SDK and the real CLI.
+
+// Lets clippy allow `unwrap` in the helpers as it does in the tests.
+#![cfg(test)]
+
+mod scripts;
+mod sdk;
+mod typescript;

@@ -14,7 +14,6 @@ use hexfall_world::WorldStore;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 use serde::{Deserialize, Serialize};
-use spacetimedb_sdk::Table;
 
 use crate::clients;
 
@@ -81,7 +80,8 @@ impl Wanderer {
         };
         let connection = wanderer.world.connection();
         let me = connection.identity().to_hex();
-        let own = connection.subscribe([format!("SELECT * FROM player WHERE identity = 0x{me}")])?;
+        let own =
+            connection.subscribe([format!("SELECT * FROM player WHERE identity = 0x{me}")])?;
         wanderer.centre = ChunkCoordinates::from_hex(wanderer.feet()?.to_hex(), 0);
         // The chunks' queries cover the player from here on, and queries must not overlap.
         wanderer.world.connection().unsubscribe(own)?;
@@ -92,8 +92,8 @@ impl Wanderer {
 
     fn feet(&mut self) -> Result<VoxelCoordinates> {
         let connection = self.world.connection();
-        let mut players = connection.db().player().iter();
-        let me = players.find(|player| player.identity == connection.identity());
+        let players = connection.db().player();
+        let me = players.identity().find(&connection.identity());
         let me = me.context("the player's row is gone")?;
         Ok(VoxelCoordinates::new(me.hex_x, me.y, me.hex_z))
     }
@@ -108,7 +108,9 @@ impl Wanderer {
         if here != self.centre {
             let radius = self.world.catalog().rules().view_radius;
             let held = self.world.memory().chunks();
-            let far: Vec<_> = held.filter(|chunk| chunk.distance_to(here) > radius + 1).collect();
+            let far: Vec<_> = held
+                .filter(|chunk| chunk.distance_to(here) > radius + 1)
+                .collect();
             self.world.unload(&far)?;
             self.world.load(&self.in_view(here))?;
             self.centre = here;
@@ -119,10 +121,12 @@ impl Wanderer {
     fn walk(&mut self) -> Result<()> {
         self.world.refresh()?;
         let feet = self.feet()?;
-        let way = (0..6).map(|turn| self.heading.rotate(turn)).find_map(|heading| {
-            let to = self.world.memory().world().step(feet, heading).ok()?;
-            Some((heading, to))
-        });
+        let way = (0..6)
+            .map(|turn| self.heading.rotate(turn))
+            .find_map(|heading| {
+                let to = self.world.memory().world().step(feet, heading).ok()?;
+                Some((heading, to))
+            });
         if let Some((heading, to)) = way {
             self.heading = heading;
             self.tally.moves += self.call(|call| call.move_to(to.x, to.y, to.z))?;
@@ -143,17 +147,24 @@ impl Wanderer {
     }
 
     fn place_torch(&mut self) -> Result<()> {
-        let (feet, torch) = (self.feet()?, self.world.catalog().require_block("torch")?.id);
+        let (feet, torch) = (
+            self.feet()?,
+            self.world.catalog().require_block("torch")?.id,
+        );
         let mut behind = (2..5).map(|turn| feet.neighbor(self.heading.rotate(turn)));
         let free = behind.find(|&at| self.world.memory().world().check_place(at, torch).is_ok());
         if let Some(at) = free {
-            self.tally.torches += self.call(|call| call.place_block(at.x, at.y, at.z, "torch".into()))?;
+            self.tally.torches +=
+                self.call(|call| call.place_block(at.x, at.y, at.z, "torch".into()))?;
         }
         Ok(())
     }
 
     /// Times a call, and gives 1 if it was carried out.
-    fn call(&mut self, reducer: impl FnOnce(&RemoteReducers) -> spacetimedb_sdk::Result<()>) -> Result<u32> {
+    fn call(
+        &mut self,
+        reducer: impl FnOnce(&RemoteReducers) -> spacetimedb_sdk::Result<()>,
+    ) -> Result<u32> {
         let started = Instant::now();
         let outcome = self.world.connection().call(reducer);
         self.tally.waits.push(started.elapsed().as_secs_f64());
