@@ -1,6 +1,8 @@
 //! The command line. Each command is a module with its `Args` and a `run`.
 
 mod check;
+mod database_args;
+mod inspect;
 mod map;
 mod new;
 mod play;
@@ -38,6 +40,8 @@ enum Command {
     Screenshot(screenshot::Args),
     /// Prove a world sound, and print its statistics and hash
     Check(check::Args),
+    /// Print the blocks and light in a box of voxels
+    Inspect(inspect::Args),
 }
 
 impl Command {
@@ -49,6 +53,7 @@ impl Command {
             Self::Map(args) => map::run(args),
             Self::Screenshot(args) => screenshot::run(args),
             Self::Check(args) => check::run(args),
+            Self::Inspect(args) => inspect::run(args),
         }
     }
 }

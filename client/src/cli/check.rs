@@ -1,34 +1,46 @@
 //! `hexfall check`: proves a world sound, and prints its statistics and hash.
 
+mod light;
 mod outcome;
+mod server;
+mod stored;
+mod tally;
 
 use std::io::{self, Write};
 
 use anyhow::bail;
 use hexfall_worldgen::check::Checker;
 
+use super::database_args::DatabaseArgs;
 use crate::planning;
 use crate::world_source::WorldArgs;
+use light::{LitOutcome, LocalLight};
 use outcome::Outcome;
+use server::ServerCheck;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     world: WorldArgs,
+    #[command(flatten)]
+    database: DatabaseArgs,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let outcome = check_local(&args.world)?;
+    let outcome = match args.database.is_given() {
+        true => check_database(&args.database)?,
+        false => check_local(&args.world)?,
+    };
     let text = if args.json {
         serde_json::to_string_pretty(&outcome)? + "\n"
     } else {
         outcome.to_string()
     };
     let printed = io::stdout().write_all(text.as_bytes());
-    let broken: Vec<_> = outcome.broken_rules().collect();
+    let broken: Vec<_> = outcome.world.broken_rules().collect();
     if !broken.is_empty() {
         bail!(
             "the world is not sound; it breaks these rules: {}",
@@ -38,11 +50,22 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     Ok(printed?)
 }
 
-fn check_local(world: &WorldArgs) -> anyhow::Result<Outcome> {
+fn check_local(world: &WorldArgs) -> anyhow::Result<LitOutcome> {
     let plan = planning::plan(world.definition()?, world.seed, world.size)?;
+    let (mut checker, mut light) = (Checker::new(&plan), LocalLight::new(&plan));
+    for strip in planning::strips(&plan, "checking") {
+        checker.add(&strip);
+        light.add(&strip)?;
+    }
+    Ok(light.finish(Outcome::new(&plan, checker.finish())))
+}
+
+fn check_database(database: &DatabaseArgs) -> anyhow::Result<LitOutcome> {
+    let (mut stored, plan) = ServerCheck::new(database.open()?)?;
     let mut checker = Checker::new(&plan);
     for strip in planning::strips(&plan, "checking") {
         checker.add(&strip);
+        stored.add(&strip)?;
     }
-    Ok(Outcome::new(&plan, checker.finish()))
+    Ok(stored.finish(Outcome::new(&plan, checker.finish())))
 }

@@ -3,6 +3,8 @@
 // Lets clippy allow `unwrap` in the helpers as it does in the tests.
 #![cfg(test)]
 
+mod check_server;
+mod light;
 mod scripts;
 mod sdk;
 mod typescript;

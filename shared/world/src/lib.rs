@@ -57,7 +57,7 @@ pub use error::WorldError;
 pub use hexfall_light::{Opacity, SectionCoordinates, VoxelLight};
 pub use memory::MemoryWorld;
 pub use reach::body;
-pub use relief::chunk_cost;
+pub use relief::{chunk_cost, sky_section};
 pub use resource::Resource;
 pub use store::{Changes, ChunkLightRow, SectionChange, SectionRow, WorldStore, section_key};
 pub use voxel_box::VoxelBox;

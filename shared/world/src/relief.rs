@@ -41,7 +41,7 @@ impl Relief {
         Self {
             lowest_ground,
             highest_ground,
-            highest_surface: highest_ground.max(extremes(&terrain.water_level).1),
+            highest_surface: highest_surface(&terrain),
             has_water: depths.fold(false, |wet, (water, ground)| wet | (water > ground)),
             terrain,
         }
@@ -54,7 +54,7 @@ impl Relief {
 
     /// The lowest section above all ground and water.
     pub fn sky_section(&self) -> i32 {
-        (self.highest_surface - 1).div_euclid(SECTION_SIZE) + 1
+        first_section_from(self.highest_surface)
     }
 
     /// What section `y` holds when it has no row of light.
@@ -66,13 +66,25 @@ impl Relief {
     }
 }
 
+/// The [`sky_section`](crate::ChunkLightRow::sky_section) of a chunk with this terrain.
+pub fn sky_section(terrain: &Terrain) -> i32 {
+    first_section_from(highest_surface(terrain))
+}
+
 /// The work of lighting a new chunk, in sections. A chunk of the presets has 1 to 5, and one that
 /// spans every elevation has 345. Use it to keep a batch of chunks short.
 pub fn chunk_cost(terrain: &Terrain) -> u32 {
-    let (lowest, highest) = extremes(&terrain.elevation);
-    let surface = highest.max(extremes(&terrain.water_level).1);
-    let section = |y: i32| y.div_euclid(SECTION_SIZE);
-    section(surface).abs_diff(section(lowest.min(surface))) + 1
+    let lowest = extremes(&terrain.elevation).0.div_euclid(SECTION_SIZE);
+    sky_section(terrain).abs_diff(lowest).max(1)
+}
+
+fn first_section_from(y: i32) -> i32 {
+    (y - 1).div_euclid(SECTION_SIZE) + 1
+}
+
+fn highest_surface(terrain: &Terrain) -> i32 {
+    let (ground, water) = (extremes(&terrain.elevation), extremes(&terrain.water_level));
+    ground.1.max(water.1)
 }
 
 fn extremes(heights: &[i16]) -> (i32, i32) {

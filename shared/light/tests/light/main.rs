@@ -1,5 +1,5 @@
 //! Tests of the light engine, through its public API.
-#![allow(clippy::unwrap_used, reason = "a test's helpers fail as the test does")]
+#![cfg(test)]
 
 mod codec;
 mod engine;

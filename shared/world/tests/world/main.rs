@@ -1,5 +1,5 @@
 //! Tests of voxels, light, rules and rows, through the public API.
-#![allow(clippy::unwrap_used, reason = "a test's helpers fail as the test does")]
+#![cfg(test)]
 
 mod arrivals;
 mod blocks;

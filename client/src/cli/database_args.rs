@@ -1,0 +1,33 @@
+//! The arguments that make a command read a database, where it can also read a local world.
+
+use clap::{ArgGroup, value_parser};
+use hexfall_hex::MAX_DIMENSION;
+
+use crate::net::{NetError, RemoteWorld, ServerArgs};
+
+/// `--server`, `--database`, `--token` and `--dimension`. They rule out `[WORLD] --seed --size`.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+#[command(group(
+    ArgGroup::new("remote")
+        .args(["server", "database", "dimension"])
+        .multiple(true)
+        .conflicts_with_all(["world", "seed", "size"])
+))]
+pub struct DatabaseArgs {
+    #[command(flatten)]
+    server: ServerArgs,
+    /// The database's dimension [default: 0]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=i64::from(MAX_DIMENSION)))]
+    dimension: Option<u32>,
+}
+
+impl DatabaseArgs {
+    pub fn is_given(&self) -> bool {
+        self.server.is_given() || self.dimension.is_some()
+    }
+
+    pub fn open(&self) -> Result<RemoteWorld, NetError> {
+        RemoteWorld::open(self.server.connect()?, self.dimension.unwrap_or(0))
+    }
+}

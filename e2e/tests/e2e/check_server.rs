@@ -1,0 +1,154 @@
+//! `hexfall check --server` passes a sound database, and names what is wrong with a spoiled one.
+
+use std::process::Command;
+
+use hexfall::bindings::{ResourceNode, SectionLight};
+use hexfall_e2e::{Database, programs, run};
+use serde_json::{Value, json};
+
+/// Flat ground, with glowing stones that cast light across the borders.
+const LAMPLIT: &str = r#"
+extends = "flat"
+
+[[resources]]
+id = 900
+name = "beacon"
+type = "rock"
+amount = [3, 3]
+shape = [{ block = "stone" }, { block = "torch", y = [1, 1] }]
+spawns = [{ biome = 0, spawn_chance = 0.01 }]
+"#;
+
+fn report(command: &mut Command) -> Value {
+    let output = command.arg("--json").output().unwrap();
+    let errors = String::from_utf8_lossy(&output.stderr);
+    let report: Value = serde_json::from_slice(&output.stdout).expect(&errors);
+    assert_eq!(
+        output.status.code(),
+        Some(i32::from(report["sound"] == false))
+    );
+    report
+}
+
+/// Each broken rule's name and first example.
+fn faults(database: &Database, dimension: u32) -> Vec<String> {
+    let report = report(
+        database
+            .hexfall("check")
+            .arg(format!("--dimension={dimension}")),
+    );
+    let rules = report["rules"].as_array().unwrap().iter();
+    let described = |rule: &Value| {
+        Some(format!(
+            "{}: {}",
+            rule["name"].as_str()?,
+            rule["examples"][0].as_str()?
+        ))
+    };
+    rules.filter_map(described).collect()
+}
+
+#[test]
+fn a_partly_generated_world_passes_with_the_hash_of_the_local_one() {
+    let database = Database::start();
+    let toml = "extends = 'default'\nrules.pregenerate_chunks = 7";
+    database
+        .owner()
+        .must("set_definition", json!(["lazy", toml]));
+    database.generate(3, "lazy", 7, 6, 5);
+
+    let remote = report(database.hexfall("check").arg("--dimension=3"));
+    let local = report(Command::new(programs::hexfall()).args(["check", "--seed=7", "--size=6x5"]));
+    assert_eq!(
+        (&remote["sound"], &remote["hash"]),
+        (&json!(true), &local["hash"])
+    );
+    assert_eq!(remote["lit_chunks"], 7);
+    assert_eq!(local["lit_chunks"], 30);
+    assert!(
+        run(&mut database.hexfall("check"))
+            .failure(1)
+            .contains("dimension 0")
+    );
+}
+
+#[test]
+fn every_kind_of_spoiled_row_fails_the_rule_that_covers_it() {
+    let database = Database::start();
+    let owner = database.owner();
+    owner.must("set_definition", json!(["lamplit", LAMPLIT]));
+    let terrain = "07".repeat(1024);
+    let set_terrain =
+        format!("UPDATE terrain_chunk SET vegetation_density = 0x{terrain} WHERE CHUNK");
+    let cases = [
+        (
+            "DELETE FROM section_light WHERE CHUNK",
+            "light: the light at",
+        ),
+        (
+            "DELETE FROM section_edit WHERE CHUNK",
+            "light: the light at",
+        ),
+        (
+            "UPDATE section_light SET data = 0x01ff WHERE LIGHT",
+            "cannot be read: it is cut short",
+        ),
+        (
+            "UPDATE chunk_light SET sky_section = 0 WHERE CHUNK",
+            "sky_section is 0, not 1",
+        ),
+        (
+            "DELETE FROM chunk_light WHERE CHUNK",
+            "it has no row in chunk_light",
+        ),
+        (&set_terrain, "differs"),
+        (
+            "DELETE FROM terrain_chunk WHERE CHUNK",
+            "it has rows, but no terrain",
+        ),
+        ("DELETE FROM resource_node WHERE NODE", "is missing"),
+        (
+            "UPDATE resource_node SET y = 9 WHERE NODE",
+            "has moved or turned",
+        ),
+        (
+            "UPDATE resource_node SET current_amount = 4 WHERE NODE",
+            "an impossible amount",
+        ),
+        (
+            "UPDATE resource_node SET current_amount = 0, is_depleted = true WHERE NODE",
+            "light: the light at",
+        ),
+    ];
+
+    // Each case spoils a played-in dimension of its own.
+    for (dimension, (statement, expected)) in (0..).zip(cases) {
+        database.generate(dimension, "lamplit", 5, 2, 1);
+        let chunk = format!("chunk_id = {}", dimension * 1_000_000 + 2);
+        let nodes =
+            owner.rows::<ResourceNode>(&format!("SELECT * FROM resource_node WHERE {chunk}"));
+        let light =
+            owner.rows::<SectionLight>(&format!("SELECT * FROM section_light WHERE {chunk}"));
+        owner.must("harvest_resource", json!([nodes[0].id, 3]));
+        owner.must(
+            "fill_blocks",
+            json!([dimension, 28, 2, 4, 32, 2, 4, "torch"]),
+        );
+        if dimension == 0 {
+            assert_eq!(faults(&database, dimension), [""; 0]);
+        }
+
+        let statement = statement
+            .replace("CHUNK", &chunk)
+            .replace("NODE", &format!("id = {}", nodes[1].id))
+            .replace("LIGHT", &format!("id = {}", light[0].id));
+        database
+            .cli("sql", &[database.name(), &statement])
+            .success();
+        let found = faults(&database, dimension);
+        assert!(
+            found.iter().any(|fault| fault.contains(expected)),
+            "{statement}: {found:?}"
+        );
+    }
+}
