@@ -1,11 +1,14 @@
 //! The command line. Each command is a module with its `Args` and a `run`.
 
 mod check;
+mod database_args;
 mod export;
+mod inspect;
 mod map;
 mod new;
 mod play;
 mod preview;
+mod screenshot;
 mod upload;
 
 use std::io::{self, Write};
@@ -39,8 +42,12 @@ enum Command {
     Export(export::Args),
     /// Draw a world from above, as a PNG
     Map(map::Args),
+    /// Draw the game's view as a PNG, or its rain as a GIF
+    Screenshot(screenshot::Args),
     /// Prove a world sound, and print its statistics and hash
     Check(check::Args),
+    /// Print the blocks and light in a box of voxels
+    Inspect(inspect::Args),
 }
 
 impl Command {
@@ -52,7 +59,9 @@ impl Command {
             Self::Upload(args) => upload::run(args),
             Self::Export(args) => export::run(args),
             Self::Map(args) => map::run(args),
+            Self::Screenshot(args) => screenshot::run(args),
             Self::Check(args) => check::run(args),
+            Self::Inspect(args) => inspect::run(args),
         }
     }
 }

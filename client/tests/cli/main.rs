@@ -4,4 +4,5 @@
 
 mod authoring;
 mod definition_files;
+mod inspect;
 mod manual;
