@@ -1,11 +1,11 @@
 //! Hexfall on a real SpacetimeDB host: the real wasm, the real SDK and the real CLI.
 
-mod own_world;
 // Lets clippy allow `unwrap` in the helpers as it does in the tests.
 #![cfg(test)]
 
 mod check_server;
 mod light;
+mod own_world;
 mod scripts;
 mod sdk;
 mod typescript;
