@@ -19,7 +19,6 @@ pub(super) const EVEN_STEP: u16 = 2;
 pub(super) struct Kind {
     /// Draws for spawning, keyed by the resource's id so that no other resource affects them.
     key: Key,
-    pub lottery: Lottery,
     /// Indexed by biome id.
     spawns: Vec<Option<Spawn>>,
     reach: u32,
@@ -28,12 +27,13 @@ pub(super) struct Kind {
     resource: Resource,
 }
 
-/// Turns a cell's random bits into one kind's draw, by multiply-shift hashing.
+/// Turns a cell's random bits into one kind's draw, by multiply-shift hashing. A cell's chance lies
+/// between those of its two biomes, so a draw that loses in both needs no closer look.
 #[derive(Clone, Copy)]
 pub(super) struct Lottery {
     /// Odd, and random for each kind.
     multiplier: u64,
-    /// The highest draw that the kind's greatest spawn chance could let through.
+    /// The highest draw that the kind's spawn chance in one biome lets through.
     highest_winner: u64,
 }
 
@@ -75,18 +75,11 @@ impl Kind {
             .iter()
             .map(|voxel| voxel.offset)
             .collect();
-        let key = Key::new(seed, "resource").with(resource.id.into());
-        let best_chance = spawns
-            .iter()
-            .flatten()
-            .map(|spawn| spawn.chance)
-            .reduce(f64::max)?;
+        if spawns.is_empty() {
+            return None;
+        }
         Some(Self {
-            key,
-            lottery: Lottery {
-                multiplier: key.to_bits() | 1,
-                highest_winner: (best_chance * u64::MAX as f64) as u64,
-            },
+            key: Key::new(seed, "resource").with(resource.id.into()),
             spawns,
             reach: claimed
                 .map(|cell| cell.distance_to(HexCoordinates::ORIGIN))
@@ -105,27 +98,28 @@ impl Kind {
         self.reach
     }
 
-    pub fn spawns_in(&self, biome: u16, is_wet: bool) -> bool {
+    /// Its lottery on a biome's dry or wet cells, if it spawns there.
+    pub fn lottery(&self, biome: u16, is_wet: bool) -> Option<Lottery> {
         let Resource {
             spawns_in_water,
             spawns_on_land,
             ..
         } = self.resource;
-        self.spawn(biome).is_some()
-            && if is_wet {
-                spawns_in_water
-            } else {
-                spawns_on_land
-            }
+        let is_at_home = if is_wet {
+            spawns_in_water
+        } else {
+            spawns_on_land
+        };
+        self.spawn(biome)
+            .filter(|_| is_at_home)
+            .map(|spawn| Lottery {
+                multiplier: self.key.to_bits() | 1,
+                highest_winner: (spawn.chance * u64::MAX as f64) as u64,
+            })
     }
 
-    pub fn candidate(
-        &self,
-        site: Site,
-        cell_bits: u64,
-        around: &Neighborhood,
-    ) -> Option<Candidate<'_>> {
-        if !self.is_drawn(site, self.lottery.fraction(cell_bits)) || !self.suits(site, around) {
+    pub fn candidate(&self, site: Site, draw: f64, around: &Neighborhood) -> Option<Candidate<'_>> {
+        if !self.is_drawn(site, draw) || !self.suits(site, around) {
             return None;
         }
         let key = self.key.at(site.hex);
@@ -226,7 +220,7 @@ impl Lottery {
     }
 
     /// The draw as a number from 0 up to 1.
-    fn fraction(self, cell_bits: u64) -> f64 {
+    pub fn fraction(self, cell_bits: u64) -> f64 {
         const BITS: u32 = f64::MANTISSA_DIGITS;
         (cell_bits.wrapping_mul(self.multiplier) >> (u64::BITS - BITS)) as f64
             / (1_u64 << BITS) as f64

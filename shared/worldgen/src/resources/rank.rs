@@ -21,8 +21,8 @@ pub(super) struct Rank {
 impl Rank {
     pub fn new(kinds: Vec<Kind>, seed: u64) -> Self {
         let spawning = |biome, is_wet| {
-            let indices = (0..kinds.len()).filter(|&index| kinds[index].spawns_in(biome, is_wet));
-            indices.map(|index| (kinds[index].lottery, index)).collect()
+            let entry = |(index, kind): (usize, &Kind)| Some((kind.lottery(biome, is_wet)?, index));
+            kinds.iter().enumerate().filter_map(entry).collect()
         };
         let biomes = 0..limits::BIOMES as u16;
         Self {
@@ -52,13 +52,17 @@ impl Rank {
             let cell_bits = self.cell_key.at(site.hex).to_bits();
             for &(lottery, index) in self.lotteries(first, is_wet) {
                 if lottery.might_win(cell_bits) {
-                    self.consider(index, site, cell_bits, around, found);
+                    self.consider(index, site, lottery.fraction(cell_bits), around, found);
                 }
             }
             if second != first {
                 for &(lottery, index) in self.lotteries(second, is_wet) {
-                    if lottery.might_win(cell_bits) && !self.kinds[index].spawns_in(first, is_wet) {
-                        self.consider(index, site, cell_bits, around, found);
+                    let was_considered = || {
+                        let in_first = self.kinds[index].lottery(first, is_wet);
+                        in_first.is_some_and(|lottery| lottery.might_win(cell_bits))
+                    };
+                    if lottery.might_win(cell_bits) && !was_considered() {
+                        self.consider(index, site, lottery.fraction(cell_bits), around, found);
                     }
                 }
             }
@@ -77,10 +81,10 @@ impl Rank {
         &'a self,
         kind: usize,
         site: Site,
-        cell_bits: u64,
+        draw: f64,
         around: &Neighborhood,
         found: &mut Vec<Candidate<'a>>,
     ) {
-        found.extend(self.kinds[kind].candidate(site, cell_bits, around));
+        found.extend(self.kinds[kind].candidate(site, draw, around));
     }
 }
