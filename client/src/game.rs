@@ -20,7 +20,7 @@ mod walker;
 mod words;
 
 use glam::Vec2;
-use hexfall_hex::VoxelCoordinates;
+use hexfall_hex::{CHUNK_SIZE, ROW_SPACING, VoxelCoordinates};
 use hexfall_world::WorldStore;
 
 pub(crate) use local::{Local, LocalSky};
@@ -30,7 +30,7 @@ pub(crate) use run::{ScreenArgs, run};
 use crate::loaded::LoadedWorld;
 use crate::view::{self, Environment, Scenery};
 use aim::Aim;
-use backend::{Backend, Request, Sky, State};
+use backend::{Backend, Sky, State};
 use body::Body;
 use controls::Controls;
 use crowd::Crowd;
@@ -65,6 +65,7 @@ struct Game<B> {
     zoom: Zoom,
     /// With the seconds that it has left.
     message: Option<(Message, f64)>,
+    is_welcomed: bool,
     /// Seconds until the player's hands are free again.
     rest: f64,
     /// A problem that the player has closed, and that now takes only the banner.
@@ -93,6 +94,7 @@ impl<B: Backend> Game<B> {
             panel: None,
             zoom: Zoom::default(),
             message: None,
+            is_welcomed: false,
             rest: 0.0,
             closed_problem: None,
         }
@@ -149,7 +151,9 @@ impl<B: Backend> Game<B> {
             let finest =
                 || view::outlook(&scenery_of(world, *feet), *feet, self.environment.hour).into();
             self.body = Some(Body::new(*feet, last_yaw.unwrap_or_else(finest)));
-            self.say(Message::Hint(WELCOME.to_owned()));
+            if !std::mem::replace(&mut self.is_welcomed, true) {
+                self.say(Message::Hint(WELCOME.to_owned()));
+            }
         }
         Ok(())
     }
@@ -163,7 +167,7 @@ impl<B: Backend> Game<B> {
         requests
             .into_iter()
             .flatten()
-            .for_each(|request: Request| self.backend.request(request));
+            .for_each(|request| self.backend.request(request));
     }
 
     /// Tells the player what they have gained and what was refused.
@@ -203,9 +207,8 @@ fn scenery_of(world: &LoadedWorld, feet: VoxelCoordinates) -> Scenery<'_> {
     let views = chunks.into_iter().filter_map(|chunk| world.view(chunk));
     let mut scenery = Scenery::new(world.catalog(), world.memory.size(), views);
     // Rows lie closer than columns, so this is as far as the player can always see.
-    scenery.view_distance = (f64::from(world.radius())
-        * f64::from(hexfall_hex::CHUNK_SIZE)
-        * hexfall_hex::ROW_SPACING) as f32;
+    scenery.view_distance =
+        (f64::from(world.radius()) * f64::from(CHUNK_SIZE) * ROW_SPACING) as f32;
     scenery
 }
 

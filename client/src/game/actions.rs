@@ -30,7 +30,7 @@ impl<B: Backend> Game<B> {
             Command::Swim(rise) => self.swim(rise),
             Command::Cycle(by) => self.pack.cycle(by),
             Command::Choose(place) if self.panel != Some(Panel::Inventory) => {
-                self.pack.choose(place)
+                self.pack.choose(place);
             }
             Command::Choose(_)
             | Command::Harvest

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 use hexfall_hex::VoxelCoordinates;
-use hexfall_world::ItemStack;
+use hexfall_world::{ItemStack, Resource};
 
 use crate::loaded::LoadedWorld;
 use crate::view::Point;
@@ -26,15 +26,9 @@ pub(crate) trait Backend {
 pub(crate) enum Request {
     Step(VoxelCoordinates),
     Pose(Pose),
-    Harvest {
-        resource: hexfall_world::Resource,
-        amount: u32,
-    },
+    Harvest { resource: Resource, amount: u32 },
     Dig(VoxelCoordinates),
-    Place {
-        at: VoxelCoordinates,
-        block: String,
-    },
+    Place { at: VoxelCoordinates, block: String },
     Craft(String),
 }
 

@@ -107,7 +107,7 @@ impl Controls {
             match held.steer {
                 Steer::Walk(way) => walk += way * if is_certain { 1.0 } else { FIRST_PRESS_PACE },
                 Steer::Look(way) => {
-                    look += way * LOOK_SPEED * (held.age / LOOK_RAMP).min(1.0) * seconds
+                    look += way * LOOK_SPEED * (held.age / LOOK_RAMP).min(1.0) * seconds;
                 }
             }
             held.age += seconds;

@@ -10,11 +10,12 @@ use ratatui::text::{Line, Span};
 
 pub(super) use cards::{Card, RecipeLine};
 pub(super) use paint::INK;
-use paint::{Anchor, BAD, BRIGHT, FAINT, GOOD, KEY, plate, plate_width, span, wrap};
+use paint::{Anchor, BAD, BRIGHT, FAINT, GOOD, KEY, plate, plate_width, sight, span, wrap};
 
-/// The least heights at which the hotbar and the top row are worth the picture that they hide.
+/// The least sizes at which the hotbar, the top row and a message are worth the picture that they hide.
 const HOTBAR_FROM_HEIGHT: u16 = 4;
 const TOP_ROW_FROM_HEIGHT: u16 = 8;
+const MESSAGE_FROM_WIDTH: u16 = 8;
 /// From this width the items are listed beside the picture.
 const ITEMS_FROM_WIDTH: u16 = 120;
 
@@ -161,14 +162,7 @@ impl Hud {
 
     fn draw_crosshair(&self, screen: &mut Buffer) {
         let (column, row) = (screen.area.width / 2, screen.area.height / 2);
-        let cell = &mut screen[(column, row)];
-        let is_on_light = matches!(cell.bg, Color::Rgb(red, green, _) if red / 2 + green / 2 > 170);
-        let [red, green, blue] = INK;
-        cell.set_char('+').set_fg(if is_on_light {
-            Color::Rgb(red, green, blue)
-        } else {
-            BRIGHT
-        });
+        sight(screen, Position::new(column, row));
 
         let Some(label) = &self.target else { return };
         let mut spans: Vec<Span> = vec![span(&label.name, BRIGHT)];
@@ -205,11 +199,13 @@ impl Hud {
             }
         }
         let lines = match &self.message {
+            _ if width < MESSAGE_FROM_WIDTH => return,
             Some(Message::Hint(text)) => lines_of(text, BRIGHT),
             Some(Message::Gain(text)) => lines_of(text, GOOD),
             Some(Message::Refusal(text)) => lines_of(text, BAD),
             None => return,
         };
+
         let bottom = height
             - u16::from(height >= HOTBAR_FROM_HEIGHT)
             - u16::from(height >= TOP_ROW_FROM_HEIGHT);

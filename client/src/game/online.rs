@@ -2,6 +2,7 @@
 
 mod report;
 mod session;
+mod visit;
 
 use super::backend::{Backend, Notice, Request, State};
 use crate::net::{Address, Credentials, Dialer, NetError};
@@ -70,10 +71,8 @@ impl Backend for Online {
             },
             Link::Down(dialer) => match dialer.poll() {
                 Some(Ok(connection)) => {
-                    self.link = Link::Up(Box::new(Session::new(
-                        connection,
-                        self.joining.name.clone(),
-                    )))
+                    let session = Session::new(connection, self.joining.name.clone());
+                    self.link = Link::Up(Box::new(session));
                 }
                 // A host that is starting may not know its databases yet.
                 None

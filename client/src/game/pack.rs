@@ -1,6 +1,8 @@
 //! What the player carries, as the hotbar and the inventory show it.
 
-use hexfall_world::Catalog;
+use std::cmp::Reverse;
+
+use hexfall_world::{BlockRow, Catalog};
 
 use super::backend::{Items, Recipe, times_affordable};
 use super::hud::{Card, RecipeLine, Slot};
@@ -31,7 +33,7 @@ impl Pack {
             .filter(|block| times_affordable(items, &block.cost) > 0);
         let mut new: Vec<_> = affordable.filter(|block| is_new(&block.name)).collect();
         // Lights come first, so that a new player holds a torch.
-        new.sort_by_key(|block| (std::cmp::Reverse(block.light), block.cost.len()));
+        new.sort_by_key(|block| (Reverse(block.light), block.cost.len()));
         self.blocks
             .extend(new.into_iter().map(|block| block.name.clone()));
         self.selected = self.selected.min(self.blocks.len().saturating_sub(1));
@@ -63,7 +65,7 @@ impl Pack {
             (self.selected as isize + by).rem_euclid(self.blocks.len().max(1) as isize) as usize;
     }
 
-    /// The recipe for what the chosen block costs most dearly.
+    /// The recipe for the scarcest of the items that the chosen block costs.
     pub(super) fn recipe<'a>(
         &self,
         catalog: &Catalog,
@@ -82,7 +84,7 @@ impl Pack {
             .blocks
             .iter()
             .filter_map(|name| catalog.block_named(name));
-        let slot = |block: &hexfall_world::BlockRow| Slot {
+        let slot = |block: &BlockRow| Slot {
             name: spaced(&block.name),
             color: block.rgb(),
             count: times_affordable(items, &block.cost),
@@ -100,7 +102,7 @@ pub(super) fn item_list(items: &Items) -> Vec<(String, u64)> {
 
 pub(super) fn inventory_card(items: &Items, recipes: &[Recipe]) -> Card {
     let line = |recipe: &Recipe| RecipeLine {
-        makes: format!("{} {}", recipe.makes, spaced(&recipe.name)),
+        makes: format!("{} ×{}", spaced(&recipe.name), recipe.makes),
         takes: listed(&recipe.ingredients),
         is_affordable: times_affordable(items, &recipe.ingredients) > 0,
     };

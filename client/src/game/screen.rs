@@ -20,6 +20,9 @@ const LOADING: &str = "Loading the world";
 impl<B: Backend> Game<B> {
     /// Fills every cell of `screen`, which starts at the origin.
     pub(super) fn draw(&mut self, screen: &mut Buffer) {
+        if screen.area.is_empty() {
+            return;
+        }
         let mut hud = Hud {
             message: self.message.clone().map(|(message, _)| message),
             ..Hud::default()

@@ -1,1 +1,241 @@
+//! The whole game, on the local backend, with keys in and screens out.
 
+mod building;
+mod moving;
+mod reloading;
+
+use std::collections::VecDeque;
+use std::fs;
+
+use ratatui::buffer::Buffer;
+use ratatui::crossterm::event::{Event, KeyCode, KeyEvent};
+use ratatui::layout::Rect;
+use tempfile::TempDir;
+
+use super::backend::Request;
+use super::hud::tests::lines_of;
+use super::*;
+use crate::world_source::WorldArgs;
+
+const FRAME: f64 = 1.0 / 30.0;
+
+/// Level ground at elevation 8, dry weather, and a clock that all but stands still.
+const FLAT: &str = r#"extends = "flat"
+[rules]
+day_seconds = 604800
+view_radius = 1
+weather = { rain = [0, 0] }
+"#;
+
+/// The local backend at the end of a slow link.
+struct Distant {
+    local: Local,
+    frames_away: usize,
+    /// For each frame, the requests made in it.
+    under_way: VecDeque<Vec<Request>>,
+    /// Steps past this column are refused, by a rule that the client does not know.
+    fence: i32,
+    steps_taken: usize,
+}
+
+impl Backend for Distant {
+    fn update(&mut self, seconds: f64) -> anyhow::Result<()> {
+        self.under_way.push_back(Vec::new());
+        let arrived = self.under_way.len().saturating_sub(self.frames_away + 1);
+        for request in self.under_way.drain(..arrived).flatten() {
+            if let Request::Step(to) = request {
+                self.local.state().steps_under_way -= 1;
+                if to.x > self.fence {
+                    self.local
+                        .state()
+                        .refusals
+                        .push("that is private land".to_owned());
+                    continue;
+                }
+                self.steps_taken += 1;
+            }
+            self.local.request(request);
+        }
+        self.local.update(seconds)
+    }
+
+    fn request(&mut self, request: Request) {
+        self.local.state().steps_under_way += usize::from(matches!(request, Request::Step(_)));
+        self.under_way.back_mut().unwrap().push(request);
+    }
+
+    fn state(&mut self) -> &mut State {
+        self.local.state()
+    }
+}
+
+/// A game on a definition in a file.
+struct Trial {
+    game: Game<Distant>,
+    folder: TempDir,
+}
+
+impl Trial {
+    /// Stands in cell (10, 20) of a world of 2 x 2 chunks, facing east.
+    fn new(definition: &str) -> Self {
+        Self::sized(definition, "2x2")
+    }
+
+    fn sized(definition: &str, size: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("world.toml");
+        fs::write(&file, definition).unwrap();
+        let source = WorldArgs {
+            world: Some(file),
+            seed: 1,
+            size: size.parse().unwrap(),
+        };
+        let mut local = Local::open(
+            source,
+            LocalSky {
+                hour: 12.0,
+                rain: None,
+            },
+        )
+        .unwrap();
+        local.state().feet = Some(VoxelCoordinates::new(10, 100, 20));
+        local.state().last_yaw = Some(std::f64::consts::FRAC_PI_2);
+        let backend = Distant {
+            local,
+            frames_away: 0,
+            under_way: VecDeque::new(),
+            fence: i32::MAX,
+            steps_taken: 0,
+        };
+        let mut trial = Self {
+            game: Game::new(backend),
+            folder,
+        };
+        while trial.game.body.is_none() {
+            trial.wait(1);
+        }
+        trial.game.message = None;
+        trial
+    }
+
+    fn wait(&mut self, frames: usize) {
+        (0..frames).for_each(|_| self.game.advance(FRAME).unwrap());
+    }
+
+    /// Presses each key, with a third of a second after it. `^v<>` are the arrows.
+    fn press(&mut self, keys: &str) {
+        for key in keys.chars() {
+            let code = match key {
+                '^' => KeyCode::Up,
+                'v' => KeyCode::Down,
+                '<' => KeyCode::Left,
+                '>' => KeyCode::Right,
+                '\x1b' => KeyCode::Esc,
+                _ => KeyCode::Char(key),
+            };
+            assert!(
+                self.game
+                    .handle(&Event::Key(KeyEvent::from(code)))
+                    .is_continue()
+            );
+            self.wait(10);
+        }
+    }
+
+    fn feet(&self) -> (i32, i32, i32) {
+        let feet = self.game.body.as_ref().unwrap().feet();
+        (feet.x, feet.y, feet.z)
+    }
+
+    fn world(&mut self) -> &mut LoadedWorld {
+        self.game.backend.state().world.as_mut().unwrap()
+    }
+
+    /// Sets blocks as an admin would.
+    fn fill(&mut self, from: [i32; 3], to: [i32; 3], block: &str) {
+        let [from, to] = [from, to].map(|[x, y, z]| VoxelCoordinates::new(x, y, z));
+        let world = self.world();
+        let block = world.catalog().block_named(block).unwrap().id;
+        let changes = world
+            .memory
+            .fill(hexfall_world::VoxelBox::new(from, to), block)
+            .unwrap();
+        world.mark_stale(changes.stale);
+        self.wait(1);
+    }
+
+    fn items(&mut self) -> String {
+        let items = self.game.backend.state().items.iter();
+        items
+            .map(|(item, amount)| format!("{amount} {item}"))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+
+    fn message(&self) -> &str {
+        let Some((Message::Hint(text) | Message::Gain(text) | Message::Refusal(text), _)) =
+            &self.game.message
+        else {
+            return "";
+        };
+        text
+    }
+
+    fn buffer(&mut self, width: u16, height: u16) -> Buffer {
+        let mut screen = Buffer::empty(Rect::new(0, 0, width, height));
+        self.game.draw(&mut screen);
+        screen
+    }
+
+    fn screen(&mut self, width: u16, height: u16) -> Vec<String> {
+        lines_of(&self.buffer(width, height))
+    }
+}
+
+#[test]
+fn the_map_shows_the_player_and_the_others_with_north_up() {
+    let mut trial = Trial::new(FLAT);
+    let feet = view::Point::on_floor_of(VoxelCoordinates::new(20, 8, 16));
+    let other = backend::Other {
+        id: 1,
+        name: "Ana".to_owned(),
+        feet,
+        yaw: 0.0,
+    };
+    trial.game.backend.state().others = vec![other];
+    trial.press("m");
+    assert_eq!(
+        trial.screen(36, 8),
+        [
+            " plain  10,8,20  E ~~~~~ 12:00  dry ",
+            "~~~~~~~~~~~~~~~~~~~~~~~~ Ana ~~~~~~~",
+            "~~~~~~~~~~~~~~~~~~~~~~~~~~↑~~~~~~~~~",
+            "~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~",
+            "~~~~~~~~~~~~~~~~~~→~~~~~~~~~~~~~~~~~",
+            "~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~",
+            "~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~",
+            " [■ torch 8] ~~~~~~~~~~~~~~~ ? help ",
+        ]
+    );
+}
+
+#[test]
+fn every_panel_fills_a_screen_of_any_size_in_the_rain() {
+    let mut trial = Trial::new(&FLAT.replace("[0, 0]", "[1, 1]"));
+    for panel in ["", "m", "i", "?"] {
+        trial.press(panel);
+        let huge = panel.is_empty().then_some((1_000, 300));
+        for (width, height) in [(0, 0), (1, 1), (0, 9), (9, 0), (2, 3), (80, 24)]
+            .into_iter()
+            .chain(huge)
+        {
+            trial.wait(1);
+            let screen = trial.buffer(width, height);
+            let unpainted = screen
+                .content
+                .iter()
+                .filter(|cell| cell.bg == ratatui::style::Color::Reset);
+            assert_eq!(unpainted.count(), 0, "{panel:?} at {width} x {height}");
+        }
+    }
+}

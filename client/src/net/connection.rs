@@ -176,7 +176,7 @@ impl Connection {
             .subscription_builder()
             .on_applied(move |_| applied.push(Event::Applied(subscription)))
             .on_error(move |_, error| {
-                failed.push(Event::Failed(NetError::Incompatible(error.to_string())))
+                failed.push(Event::Failed(NetError::Incompatible(error.to_string())));
             });
         self.subscriptions
             .insert(subscription, builder.subscribe(queries));

@@ -58,22 +58,22 @@ impl Mirror {
 /// Has the SDK report every change to the mirrored tables.
 pub(super) fn report_rows(db: &RemoteTables, inbox: &Inbox) {
     report(db.world_gen_params(), inbox, |mirror, row, stays| {
-        put(&mut mirror.params, row.id, row, stays)
+        put(&mut mirror.params, row.id, row, stays);
     });
     report(db.world_status(), inbox, |mirror, row, stays| {
-        put(&mut mirror.statuses, row.dimension, row, stays)
+        put(&mut mirror.statuses, row.dimension, row, stays);
     });
     report(db.weather(), inbox, |mirror, row, stays| {
-        put(&mut mirror.weather, row.dimension, row, stays)
+        put(&mut mirror.weather, row.dimension, row, stays);
     });
     report(db.player(), inbox, |mirror, row, stays| {
-        put(&mut mirror.players, row.identity, row, stays)
+        put(&mut mirror.players, row.identity, row, stays);
     });
     report(db.inventory(), inbox, |mirror, row, stays| {
-        put(&mut mirror.inventory, row.id, row, stays)
+        put(&mut mirror.inventory, row.id, row, stays);
     });
     report(db.recipe(), inbox, |mirror, row, stays| {
-        put(&mut mirror.recipes, row.name.clone(), row, stays)
+        put(&mut mirror.recipes, row.name.clone(), row, stays);
     });
 
     report(db.terrain_chunk(), inbox, |mirror, row, stays| {
@@ -84,17 +84,17 @@ pub(super) fn report_rows(db: &RemoteTables, inbox: &Inbox) {
     });
     report(db.resource_node(), inbox, |mirror, row, stays| {
         mirror.change_chunk(row.chunk_id, |rows| {
-            put_in_order(&mut rows.resources, row.id, row, stays)
+            put_in_order(&mut rows.resources, row.id, row, stays);
         });
     });
     report(db.section_light(), inbox, |mirror, row, stays| {
         mirror.change_chunk(row.chunk_id, |rows| {
-            put_in_order(&mut rows.light, row.section_y, row.data, stays)
+            put_in_order(&mut rows.light, row.section_y, row.data, stays);
         });
     });
     report(db.section_edit(), inbox, |mirror, row, stays| {
         mirror.change_chunk(row.chunk_id, |rows| {
-            put_in_order(&mut rows.edits, row.section_y, row.data, stays)
+            put_in_order(&mut rows.edits, row.section_y, row.data, stays);
         });
     });
 }
@@ -109,7 +109,7 @@ where
         move |row: &T::Row| {
             let row = row.clone();
             inbox.push(Event::Row(Box::new(move |mirror| {
-                store(mirror, row, stays)
+                store(mirror, row, stays);
             })));
         }
     };

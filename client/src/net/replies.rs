@@ -68,3 +68,25 @@ fn report_own(context: &ReducerEventContext, inbox: &Inbox) {
         }));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_reducer_that_a_client_may_call_is_answered() {
+        let declarations = include_str!("../bindings/mod.rs").lines();
+        let reducers = declarations
+            .filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix("_reducer;"));
+        let is_unanswered =
+            |name: &&str| !include_str!("replies.rs").contains(&format!(" on_{name}("));
+        let called_by_the_host = [
+            "client_connected",
+            "client_disconnected",
+            "run_jobs",
+            "run_watchdog",
+        ];
+        assert_eq!(
+            reducers.filter(is_unanswered).collect::<Vec<_>>(),
+            called_by_the_host
+        );
+    }
+}

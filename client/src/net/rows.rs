@@ -7,6 +7,7 @@ use spacetimedb_sdk::{Identity, Timestamp};
 
 use super::NetError;
 use crate::bindings as row;
+use crate::view::Point;
 
 /// Copies the named fields, and converts the lists after the semicolon item by item.
 macro_rules! copy {
@@ -77,6 +78,16 @@ pub fn hour(weather: &row::Weather, now: Timestamp) -> f32 {
 /// The voxel of a player's feet.
 pub fn feet(player: &row::Player) -> VoxelCoordinates {
     VoxelCoordinates::new(player.hex_x, player.y, player.hex_z)
+}
+
+/// Exactly where a player stands.
+pub fn position(player: &row::Player) -> Point {
+    let centre = Point::on_floor_of(feet(player));
+    Point {
+        x: centre.x + f64::from(player.offset_x),
+        z: centre.z + f64::from(player.offset_z),
+        ..centre
+    }
 }
 
 /// A number that stays with an identity, and picks its player's colours.

@@ -13,7 +13,7 @@ use ratatui::text::Span;
 
 use super::ColorDepth;
 use crate::text::is_command;
-use crate::view;
+use crate::view::palette_index;
 
 /// Terminals that know these show what lies between them all at once.
 const BEGIN_FRAME: &[u8] = b"\x1b[?2026h";
@@ -80,7 +80,7 @@ impl Painter {
             covered = known_width(cell.symbol())
                 .unwrap_or_else(|| Span::raw(cell.symbol()).width())
                 .saturating_sub(1);
-            let cell = self.as_sent(position, cell);
+            let cell = self.as_sent(cell);
             if !self.shown[index]
                 .as_ref()
                 .is_some_and(|shown| look_alike(shown, &cell))
@@ -97,21 +97,15 @@ impl Painter {
     }
 
     /// The cell in the terminal's colours, and with a symbol that is safe to print.
-    fn as_sent(&self, position: Position, cell: &Cell) -> Cell {
+    fn as_sent(&self, cell: &Cell) -> Cell {
+        let convert = |color| match (self.depth, color) {
+            (ColorDepth::Indexed, Color::Rgb(red, green, blue)) => {
+                Color::Indexed(palette_index([red, green, blue]))
+            }
+            _ => color,
+        };
         let mut sent = cell.clone();
-        if let (ColorDepth::Indexed, Color::Rgb(r0, g0, b0), Color::Rgb(r1, g1, b1)) =
-            (self.depth, cell.fg, cell.bg)
-        {
-            let glyph = cell.symbol().chars().next().unwrap_or(' ');
-            let colors = view::Cell {
-                glyph,
-                foreground: [r0, g0, b0],
-                background: [r1, g1, b1],
-            };
-            let (foreground, background) = colors.indexed(position.x, position.y);
-            sent.set_fg(Color::Indexed(foreground))
-                .set_bg(Color::Indexed(background));
-        }
+        sent.set_fg(convert(cell.fg)).set_bg(convert(cell.bg));
         if cell.symbol().is_empty() || cell.symbol().contains(is_command) {
             sent.set_char(char::REPLACEMENT_CHARACTER);
         } else if cell.symbol() == UPPER_HALF && colors_alike(sent.fg, sent.bg) {

@@ -4,6 +4,7 @@
 #![cfg(test)]
 
 mod check_server;
+mod game;
 mod light;
 mod own_world;
 mod scripts;

@@ -25,6 +25,7 @@ const KEYS: [[(&str, &str); 2]; 8] = [
 const TWO_COLUMNS_FROM_WIDTH: u16 = 68;
 
 const PROGRESS_BAR_WIDTH: u16 = 40;
+const WIDEST_WAITING: u16 = 60;
 const WIDEST_PROBLEM: u16 = 100;
 
 /// A box and its contents.
@@ -66,7 +67,7 @@ impl Card {
                 );
             }
             Self::Waiting { text, fraction } => {
-                let mut lines = wrap(text, room.min(WIDEST_PROBLEM), BRIGHT);
+                let mut lines = wrap(text, room.min(WIDEST_WAITING), BRIGHT);
                 lines.extend(fraction.map(|done| progress_bar(done, room.min(PROGRESS_BAR_WIDTH))));
                 card(screen, "Hexfall", &lines);
             }

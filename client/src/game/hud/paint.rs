@@ -1,7 +1,7 @@
-//! The HUD's two shapes, plates and cards. Both dim the picture under them, and clip to any screen.
+//! The HUD's shapes. All of them dim the picture under them, and clip to any screen.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::{Margin, Position, Rect};
 use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Widget};
@@ -17,6 +17,7 @@ pub(super) const BAD: Color = Color::Rgb(255, 144, 128);
 /// The colour that the picture is dimmed toward.
 pub(in crate::game) const INK: [u8; 3] = [12, 16, 24];
 /// How much of the picture shows through, out of 256.
+const SIGHT_CLARITY: u32 = 130;
 const PLATE_CLARITY: u32 = 64;
 const CARD_CLARITY: u32 = 30;
 
@@ -51,6 +52,12 @@ pub(super) fn plate(screen: &mut Buffer, anchor: Anchor, column: u16, row: u16, 
         dim(screen, area, PLATE_CLARITY);
         write(screen, area.inner(Margin::new(1, 0)), line);
     }
+}
+
+/// Draws the crosshair, on a patch of shade that tells it from the rain.
+pub(super) fn sight(screen: &mut Buffer, at: Position) {
+    dim(screen, Rect::new(at.x, at.y, 1, 1), SIGHT_CLARITY);
+    screen[at].set_char('+').set_fg(BRIGHT);
 }
 
 /// Draws lines in a titled box in the middle of the screen. The box gives way before they do.

@@ -6,10 +6,11 @@ use super::*;
 /// The text of each row, with the picture as `~` and the right half of a wide character left out.
 pub(in crate::game) fn lines_of(screen: &Buffer) -> Vec<String> {
     let row = |row: Rect| {
-        let mut text = String::new();
-        while Span::raw(&text).width() < usize::from(row.width) {
-            let column = Span::raw(&text).width() as u16;
-            text += &screen[(column, row.y)].symbol().replace('▀', "~");
+        let (mut text, mut column) = (String::new(), 0);
+        while column < row.width {
+            let symbol = screen[(column, row.y)].symbol();
+            text += if symbol == "▀" { "~" } else { symbol };
+            column += Span::raw(symbol).width() as u16;
         }
         text
     };
@@ -59,8 +60,8 @@ fn inventory() -> Card {
     Card::Inventory {
         items: in_play().items,
         recipes: vec![
-            recipe("4 torch", "1 wood"),
-            recipe("1 glass", "2 sand, 1 wood"),
+            recipe("torch ×4", "1 wood"),
+            recipe("glass ×2", "2 sand, 1 wood"),
         ],
     }
 }
@@ -74,7 +75,23 @@ fn with_card(card: Card) -> Hud {
 
 #[test]
 fn the_hud_in_play() {
-    assert_eq!(drawn(&in_play(), 60, 12), [""; 0]);
+    assert_eq!(
+        drawn(&in_play(), 60, 12),
+        [
+            " meadow  12,8,-3  NE ~~~~~~~~~~~~~~~~~~~~~~~~~~ 09:40  rain ",
+            "~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~",
+            "~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~",
+            "~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~",
+            "~~~~ 雨 Ana ~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~",
+            "~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~",
+            "~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~+~~~~~~~~~~~~~~~~~~~~~~~~~~~~~",
+            "~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~",
+            "~~~~~~~~~~~~~~~ oak  12 wood left  e harvest ~~~~~~~~~~~~~~~",
+            "~~~~~~~~~~~~~~~~~~~~~~~~~~ +5 wood ~~~~~~~~~~~~~~~~~~~~~~~~~",
+            "~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~",
+            " [■ torch 8] ■ stone 0  ■ glass 3  ■ planks 20  ~~~~ ? help ",
+        ]
+    );
 }
 
 #[test]
@@ -84,18 +101,57 @@ fn a_small_screen_keeps_the_crosshair_and_the_chosen_block() {
         tags: Vec::new(),
         ..in_play()
     };
-    assert_eq!(drawn(&hud, 24, 7), [""; 0]);
-    assert_eq!(drawn(&hud, 1, 1), [""; 0]);
+    assert_eq!(
+        drawn(&hud, 24, 7),
+        [
+            "~~~~~~~~~~~~~~~~~~~~~~~~",
+            "~~~~~~~~~~~~~~~~~~~~~~~~",
+            "~~~~~~~~~~~~~~~~~~~~~~~~",
+            "~~~~~~~~~~~~+~~~~~~~~~~~",
+            " oak  12 wood left  e … ",
+            "~~~~~~~~ +5 wood ~~~~~~~",
+            " [■ planks 20] ~ ? help ",
+        ]
+    );
+    assert_eq!(drawn(&hud, 1, 1), ["+"]);
 }
 
 #[test]
 fn the_help_lists_every_key() {
-    assert_eq!(drawn(&with_card(Card::Help), 70, 10), [""; 0]);
+    assert_eq!(
+        drawn(&with_card(Card::Help), 70, 10),
+        [
+            "~╭ Keys ────────────────────────────────────────────────────────────╮~",
+            "~│ w a s d  walk, climb and swim          e  harvest                │~",
+            "~│       g  walk on, or stop              f  dig                    │~",
+            "~│  arrows  look; Shift is quicker        r  place the chosen block │~",
+            "~│   space  look straight ahead     1-9 Tab  choose a block         │~",
+            "~│     z x  dive and rise                 c  craft the chosen block │~",
+            "~│       m  map; + and - zoom             i  items and recipes      │~",
+            "~│       ?  this help                                               │~",
+            "~│     Esc  close                         q  quit                   │~",
+            "~╰──────────────────────────────────────────────────────────────────╯ ",
+        ]
+    );
 }
 
 #[test]
 fn the_inventory_lists_items_and_recipes() {
-    assert_eq!(drawn(&with_card(inventory()), 40, 12)[1..11], [""; 0]);
+    assert_eq!(
+        drawn(&with_card(inventory()), 40, 12)[1..11],
+        [
+            "~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~",
+            "~~╭ Items ───────────────────────────╮~~",
+            "~~│ torch  8                         │~~",
+            "~~│ wood 120                         │~~",
+            "~~│                                  │~~",
+            "~~│ Press a number to craft          │~~",
+            "~~│ 1  torch ×4  from 1 wood         │~~",
+            "~~│ 2  glass ×2  from 2 sand, 1 wood │~~",
+            "~~╰──────────────────────────────────╯~~",
+            "~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~",
+        ]
+    );
 }
 
 #[test]
@@ -104,7 +160,15 @@ fn waiting_shows_how_much_is_done() {
         text: "Planning the world".to_owned(),
         fraction: Some(0.5),
     };
-    assert_eq!(drawn(&with_card(card), 30, 4), [""; 0]);
+    assert_eq!(
+        drawn(&with_card(card), 30, 4),
+        [
+            "╭ Hexfall ───────────────────╮",
+            "│ Planning the world         │",
+            "│ ━━━━━━━━━━───────────  50% │",
+            "╰────────────────────────────╯",
+        ]
+    );
 }
 
 #[test]
@@ -114,7 +178,10 @@ fn a_long_refusal_wraps_and_its_control_codes_are_shown_as_text() {
         message: Some(Message::Refusal(refusal)),
         ..Hud::default()
     };
-    assert_eq!(drawn(&hud, 26, 6)[3..5], [""; 0]);
+    assert_eq!(
+        drawn(&hud, 26, 6)[3..5],
+        ["~~ �[2J is out of reach, ~", "~~~~ which is 5 cells ~~~~",]
+    );
 }
 
 #[test]

@@ -112,7 +112,7 @@ impl Realm {
             Request::Pose(_) => {}
             Request::Step(to) => *feet = world.memory.world().check_move(*feet, to)?,
             Request::Harvest { resource, amount } => {
-                self.harvest(world, items, resource, amount)?
+                self.harvest(world, items, resource, amount)?;
             }
             Request::Dig(at) => {
                 let dig = world.memory.world().check_dig(at)?;

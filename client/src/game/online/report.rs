@@ -5,7 +5,6 @@ use spacetimedb_sdk::{Identity, Timestamp};
 use crate::bindings::{self, Player, WorldStatus};
 use crate::game::backend::{Notice, Other, Recipe, Sky, State};
 use crate::net::{Connection, NetError, rows};
-use crate::view::Point;
 
 /// Brings all of `state` but its world up to date, for the player `me`, at the server's time `now`.
 pub(super) fn fill(state: &mut State, connection: &Connection, me: &Player, now: Timestamp) {
@@ -82,15 +81,10 @@ fn recipe(row: &bindings::Recipe) -> Recipe {
 }
 
 fn other(player: &Player) -> Other {
-    let centre = Point::on_floor_of(rows::feet(player));
     Other {
         id: rows::player_seed(player.identity),
         name: player.name.clone(),
-        feet: Point {
-            x: centre.x + f64::from(player.offset_x),
-            z: centre.z + f64::from(player.offset_z),
-            ..centre
-        },
+        feet: rows::position(player),
         yaw: player.yaw.into(),
     }
 }

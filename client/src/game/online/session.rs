@@ -1,20 +1,21 @@
 //! One connection's part in a game: finding the player, joining, and following them about.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use hexfall_hex::ChunkCoordinates;
-use hexfall_world::WorldStore;
 use spacetimedb_sdk::{TimeDuration, Timestamp};
 
 use super::report;
+use super::visit::Visit;
 use crate::bindings::*;
-use crate::game::backend::{Pose, Request, State};
-use crate::loaded::LoadedWorld;
-use crate::net::{Connection, NetError, Reply, Stream, Subscription, rows};
+use crate::game::backend::{Notice, Pose, Request, State};
+use crate::net::{Connection, NetError, Reply, Subscription, rows};
 
 /// How long to wait before joining again, when the server was too busy or the world went away.
 const JOIN_PAUSE: Duration = Duration::from_secs(1);
+
+/// After this long without an answer, the player is told why nothing happens.
+const LONG_SILENCE: Duration = Duration::from_secs(2);
 
 pub(super) struct Session {
     connection: Connection,
@@ -30,6 +31,8 @@ pub(super) struct Session {
     visit: Option<Visit>,
     /// What the server's clock is ahead of this one's.
     clock_lead: TimeDuration,
+    /// When the server last answered, or last had nothing to answer.
+    heard_at: Instant,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,15 +40,6 @@ enum Join {
     DueAt(Instant),
     Asked,
     Done,
-}
-
-/// The subscriptions of one dimension.
-struct Visit {
-    dimension: u32,
-    about: Subscription,
-    /// The revision that the world's catalog was last read from.
-    revision: Option<u32>,
-    stream: Stream,
 }
 
 impl Session {
@@ -67,6 +61,7 @@ impl Session {
             join: Join::DueAt(Instant::now()),
             visit: None,
             clock_lead: TimeDuration::ZERO,
+            heard_at: Instant::now(),
         }
     }
 
@@ -85,7 +80,11 @@ impl Session {
         seed: &mut Option<u64>,
     ) -> Result<(), NetError> {
         self.connection.receive(Duration::ZERO)?;
-        for reply in self.connection.take_replies() {
+        let replies = self.connection.take_replies();
+        if !replies.is_empty() || state.steps_under_way + state.actions_under_way == 0 {
+            self.heard_at = Instant::now();
+        }
+        for reply in replies {
             self.take_reply(reply, state)?;
         }
         let is_known = self.find_me();
@@ -98,6 +97,9 @@ impl Session {
         }
         if let Some(me) = self.me.clone().filter(|_| self.join == Join::Done) {
             self.follow(&me, state, seed)?;
+        }
+        if self.heard_at.elapsed() > LONG_SILENCE {
+            state.notice = Some(Notice::Busy("Waiting for the server…".to_owned(), None));
         }
         Ok(())
     }
@@ -214,9 +216,8 @@ impl Session {
 
     /// Ends the visit, and clears the screen of its world.
     fn leave(&mut self, state: &mut State) {
-        if let Some(mut visit) = self.visit.take() {
-            visit.stream.remove_all(&mut self.connection);
-            self.connection.end_subscription(visit.about);
+        if let Some(visit) = self.visit.take() {
+            visit.end(&mut self.connection);
         }
         (state.world, state.feet, state.is_live) = (None, None, false);
     }
@@ -228,65 +229,23 @@ impl Session {
         state: &mut State,
         seed: &mut Option<u64>,
     ) -> Result<(), NetError> {
-        let dimension = me.dimension;
         if self
             .visit
             .as_ref()
-            .is_some_and(|visit| visit.dimension != dimension)
+            .is_some_and(|visit| visit.dimension != me.dimension)
         {
             self.leave(state);
         }
         let connection = &mut self.connection;
         let visit = self
             .visit
-            .get_or_insert_with(|| Visit::begin(connection, dimension));
-        let Some(params) = connection
-            .mirror
-            .params
-            .get(&dimension)
-            .filter(|_| connection.is_applied(visit.about))
-        else {
-            return Ok(());
-        };
-
-        let size = rows::size(params)?;
-        let is_same = |world: &LoadedWorld| {
-            (world.memory.dimension(), world.memory.size(), *seed)
-                == (dimension, size, Some(params.seed))
-        };
-        let is_new = !state.world.as_ref().is_some_and(is_same);
-        if is_new || visit.revision != Some(params.revision) {
-            let catalog = Arc::new(rows::catalog(params)?);
-            (visit.revision, *seed) = (Some(params.revision), Some(params.seed));
-            match &mut state.world {
-                Some(world) if !is_new => world.set_catalog(catalog),
-                _ => {
-                    visit.stream.remove_all(connection);
-                    state.world = Some(LoadedWorld::new(catalog, dimension, size));
-                }
-            }
-        }
-        if let Some(world) = &mut state.world {
+            .get_or_insert_with(|| Visit::begin(connection, me.dimension));
+        if let Some(world) = visit.open_world(connection, &mut state.world, seed)? {
             let centre = world.chunk_of(rows::feet(me).to_hex());
             visit.stream.follow(connection, world, centre);
             visit.stream.copy_changes(connection, world);
+            report::fill(state, connection, me, Timestamp::now() + self.clock_lead);
         }
-        report::fill(state, connection, me, Timestamp::now() + self.clock_lead);
         Ok(())
-    }
-}
-
-impl Visit {
-    fn begin(connection: &mut Connection, dimension: u32) -> Self {
-        let about = connection.start_subscription(vec![
-            format!("SELECT * FROM world_gen_params WHERE id = {dimension}"),
-            format!("SELECT * FROM weather WHERE dimension = {dimension}"),
-        ]);
-        Self {
-            dimension,
-            about,
-            revision: None,
-            stream: Stream::default(),
-        }
     }
 }

@@ -1,0 +1,72 @@
+//! The subscriptions of the dimension that the player is in.
+
+use std::sync::Arc;
+
+use hexfall_world::WorldStore;
+
+use crate::loaded::LoadedWorld;
+use crate::net::{Connection, NetError, Stream, Subscription, rows};
+
+pub(super) struct Visit {
+    pub(super) dimension: u32,
+    pub(super) stream: Stream,
+    /// The world's parameters and weather.
+    about: Subscription,
+    /// The revision that the world's catalog was last read from.
+    revision: Option<u32>,
+}
+
+impl Visit {
+    pub(super) fn begin(connection: &mut Connection, dimension: u32) -> Self {
+        let about = connection.start_subscription(vec![
+            format!("SELECT * FROM world_gen_params WHERE id = {dimension}"),
+            format!("SELECT * FROM weather WHERE dimension = {dimension}"),
+        ]);
+        Self {
+            dimension,
+            stream: Stream::default(),
+            about,
+            revision: None,
+        }
+    }
+
+    pub(super) fn end(mut self, connection: &mut Connection) {
+        self.stream.remove_all(connection);
+        connection.end_subscription(self.about);
+    }
+
+    /// Makes `world` this dimension's, once its parameters have come.
+    ///
+    /// A world of the same `seed` and size is kept, so that nothing flickers on a reconnection.
+    pub(super) fn open_world<'a>(
+        &mut self,
+        connection: &mut Connection,
+        world: &'a mut Option<LoadedWorld>,
+        seed: &mut Option<u64>,
+    ) -> Result<Option<&'a mut LoadedWorld>, NetError> {
+        let params = connection.mirror.params.get(&self.dimension);
+        let Some(params) = params.filter(|_| connection.is_applied(self.about)) else {
+            return Ok(None);
+        };
+        let size = rows::size(params)?;
+        let has_same_seed = seed.replace(params.seed) == Some(params.seed);
+        let has_same_revision = self.revision.replace(params.revision) == Some(params.revision);
+        let is_same = |world: &&mut LoadedWorld| {
+            has_same_seed
+                && (world.memory.dimension(), world.memory.size()) == (self.dimension, size)
+        };
+        match world.as_mut().filter(is_same) {
+            Some(_) if has_same_revision => {}
+            Some(same) => same.set_catalog(Arc::new(rows::catalog(params)?)),
+            None => {
+                *world = Some(LoadedWorld::new(
+                    Arc::new(rows::catalog(params)?),
+                    self.dimension,
+                    size,
+                ));
+                self.stream.remove_all(connection);
+            }
+        }
+        Ok(world.as_mut())
+    }
+}

@@ -1,0 +1,114 @@
+use super::*;
+
+#[test]
+fn a_tap_is_one_step() {
+    let mut trial = Trial::new(FLAT);
+    trial.press("w");
+    trial.wait(30);
+    assert_eq!(trial.feet(), (11, 8, 20));
+}
+
+#[test]
+fn the_player_climbs_two_falls_any_depth_and_stops_at_three() {
+    let mut trial = Trial::new(FLAT);
+    trial.fill([12, 8, 17], [12, 9, 23], "stone");
+    trial.fill([13, 1, 17], [20, 7, 23], "air");
+    trial.fill([16, 1, 17], [16, 3, 23], "stone");
+    trial.press("g");
+    let mut path = vec![trial.feet()];
+    for _ in 0..90 {
+        trial.wait(1);
+        path.push(trial.feet());
+    }
+    path.dedup();
+    assert_eq!(
+        path,
+        [
+            (11, 8, 20),
+            (12, 10, 20),
+            (13, 1, 20),
+            (14, 1, 20),
+            (15, 1, 20)
+        ]
+    );
+}
+
+#[test]
+fn the_player_floats_dives_and_rises() {
+    let mut trial = Trial::new(FLAT);
+    trial.fill([9, 3, 19], [11, 7, 21], "water");
+    trial.wait(1);
+    assert_eq!(trial.screen(30, 8)[0], " plain  10,7,20  E  swimming ~");
+    trial.press("zzzzzz");
+    assert_eq!(trial.feet(), (10, 3, 20));
+    trial.press("xxxxxx");
+    assert_eq!(trial.feet(), (10, 7, 20));
+}
+
+#[test]
+fn a_slow_link_neither_slows_the_walk_nor_corrects_it() {
+    let walked = [0, 9].map(|frames_away| {
+        let mut trial = Trial::new(FLAT);
+        trial.game.backend.frames_away = frames_away;
+        trial.press("g");
+        trial.wait(80);
+        (trial.feet(), trial.message().to_owned())
+    });
+    assert_eq!(
+        walked,
+        [((24, 8, 20), String::new()), ((24, 8, 20), String::new())]
+    );
+}
+
+#[test]
+fn a_refused_step_is_taken_back_and_explained() {
+    let mut trial = Trial::new(FLAT);
+    (trial.game.backend.frames_away, trial.game.backend.fence) = (20, 11);
+    trial.press("g");
+    trial.wait(15);
+    assert_eq!(
+        trial.feet(),
+        (14, 8, 20),
+        "the player runs ahead of the answers"
+    );
+    trial.press("g");
+    trial.wait(40);
+    assert_eq!(
+        (trial.feet(), trial.message()),
+        ((11, 8, 20), "that is private land")
+    );
+}
+
+#[test]
+fn no_heading_takes_steps_faster_than_the_rules_allow() {
+    for degrees in [90.0, 120.0, 150.0, 180.0] {
+        let mut trial = Trial::new(FLAT);
+        trial.game.body.as_mut().unwrap().yaw = f64::to_radians(degrees);
+        trial.press("g");
+        trial.wait(140);
+        let steps = trial.game.backend.steps_taken;
+        assert!(
+            (20..=5 * 6 + 3).contains(&steps),
+            "{steps} steps in 5 s at {degrees} degrees"
+        );
+    }
+}
+
+#[test]
+fn a_walk_of_200_chunks_holds_no_more_at_its_end_than_early_on() {
+    let mut trial = Trial::sized(&FLAT.replace("[rules]", "[rules]\nspeed = 100"), "202x2");
+    trial.press("g");
+    let mut held_at = |chunk: i32| {
+        while trial.feet().0 < chunk * 32 + 6 {
+            trial.wait(1);
+        }
+        let world = trial.world();
+        let decoded = world
+            .memory
+            .size()
+            .chunks(0)
+            .filter(|&chunk| world.view(chunk).is_some());
+        (world.memory.chunks().count(), decoded.count())
+    };
+    assert_eq!([held_at(40), held_at(200)], [(8, 50), (8, 50)]);
+}
