@@ -61,11 +61,12 @@ impl LightCheck {
         self.views.extend(decoded);
 
         let readable = |chunk| self.views.get(&chunk)?.as_ref().ok();
-        let fault = |chunk| match self.views.get(chunk)? {
-            Ok(view) => check_light(view, readable)
-                .err()
-                .map(|fault| fault.to_string()),
+        let is_damaged = |chunk| self.views.get(&chunk).is_some_and(Result::is_err);
+        let fault = |chunk: &ChunkCoordinates| match self.views.get(chunk)? {
             Err(damage) => Some(damage.to_string()),
+            // The light that a damaged neighbour passes is unknown, and the fault is its own.
+            Ok(_) if chunk.surrounding().into_iter().any(is_damaged) => None,
+            Ok(view) => Some(check_light(view, readable).err()?.to_string()),
         };
         let faults: Vec<_> = row.par_iter().filter_map(fault).collect();
         faults.iter().for_each(|fault| self.rule.add_fault(fault));

@@ -79,6 +79,7 @@ impl World<'_> {
                 world.resources.insert(at, chunk.resources.clone());
                 world.light_rows.insert(at, BTreeMap::new());
             }
+            world.shapes.clear();
         })?;
 
         let mut changes = Changes::default();

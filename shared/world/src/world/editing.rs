@@ -99,6 +99,7 @@ impl World<'_> {
         let sections = chunks.flat_map(|&chunk| shape.sections_in(chunk)).collect();
         let owner = ChunkCoordinates::from_hex(resource.origin.to_hex(), dimension);
         let engine = self.reshape(&sections, |world| {
+            world.shapes.clear();
             let resources = world.resources(owner);
             resources.retain(|stored| stored.id != resource.id);
             resources.push(Resource {

@@ -24,7 +24,6 @@ impl World<'_> {
             }
         }
         change(self);
-        self.shapes.clear();
         for &section in sections {
             if let (Some(_), Some(relief)) = (engine.section(section), self.relief(section.chunk)?)
             {

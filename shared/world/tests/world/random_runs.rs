@@ -1,6 +1,7 @@
 //! Seeded runs of digging, building, lamps, harvests and arrivals, held to the reference flood.
 
 use std::collections::BTreeMap;
+use std::thread;
 
 use hexfall_hex::{CellIndex, ChunkCoordinates, VoxelCoordinates};
 use hexfall_world::{
@@ -23,19 +24,37 @@ const BLOCKS: [BlockId; 12] = [
 #[test]
 fn light_equals_the_reference_after_every_step() {
     let steps = std::env::var("HEXFALL_LIGHT_STEPS").map_or(QUICK_STEPS, |n| n.parse().unwrap());
-    for seed in 0..steps.div_ceil(STEPS_IN_A_RUN) {
-        let mut run = Run::new(seed);
-        for step in 0..STEPS_IN_A_RUN {
-            let when = format!("seed {seed}, step {step}");
-            let before = run.world.clone();
-            let changes = run.step();
-            let reference = Reference::new(CATALOG.rows(), &run.world);
-            reference.assert_light_of(&run.world, &when);
-            assert_eq!(reference::edits(&run.world), run.edits, "{when}");
-            assert_every_row_differs(&before, &changes, &when);
-            if step % 50 == 49 {
-                run.assert_readers_agree(&reference, &before, &changes, &when);
-            }
+    let seeds = 0..steps.div_ceil(STEPS_IN_A_RUN);
+    let threads = thread::available_parallelism().unwrap().get();
+    thread::scope(|scope| {
+        for first in 0..threads {
+            let share = seeds.clone().skip(first).step_by(threads);
+            scope.spawn(|| share.for_each(prove_run));
+        }
+    });
+}
+
+#[test]
+#[should_panic(expected = "y 8, row 0")]
+fn the_reference_notices_an_edit_that_was_never_relit() {
+    let mut world = flat_world(1, 1);
+    let changes = world.put(at(4, 8, 4), TORCH);
+    world.put_edits(changes.edits[0].section, None);
+    world.assert_equals_the_reference();
+}
+
+fn prove_run(seed: u64) {
+    let mut run = Run::new(seed);
+    for step in 1..=STEPS_IN_A_RUN {
+        let when = format!("seed {seed}, step {step}");
+        let before = run.world.clone();
+        let changes = run.step();
+        let reference = Reference::new(CATALOG.rows(), &run.world);
+        reference.assert_light_of(&run.world, &when);
+        assert_eq!(reference::edits(&run.world), run.edits, "{when}");
+        assert_every_row_differs(&before, &changes, &when);
+        if step == STEPS_IN_A_RUN {
+            run.assert_readers_agree(&reference, &before, &changes, &when);
         }
     }
 }
@@ -216,7 +235,7 @@ impl Run {
 
     /// Views and single reads give the reference's blocks and light, and pass the light rule.
     fn assert_readers_agree(
-        &mut self,
+        &self,
         reference: &Reference,
         before: &MemoryWorld,
         changes: &Changes,

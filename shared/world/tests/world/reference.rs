@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
-use hexfall_world::{BlockId, CatalogRows, Resource, WorldStore};
+use hexfall_world::{AIR, BlockId, CatalogRows, Resource, WorldStore};
 
 /// The block that stands for a chunk that is not stored, and for what lies beyond the sides.
 const ABSENT: BlockId = BlockId::MAX;
@@ -126,6 +126,13 @@ impl Reference {
     fn lay_terrain(&mut self, catalog: &CatalogRows, store: &dyn WorldStore, at: ChunkCoordinates) {
         let terrain = store.terrain(at).unwrap();
         let water = catalog.blocks.iter().find(|block| block.name == "water");
+        for (y, row) in self
+            .heights()
+            .flat_map(|y| (0..32).map(move |row| (y, row)))
+        {
+            let start = self.offset_index(at.x * 32, y, at.z * 32 + row);
+            self.blocks[start..start + 32].fill(AIR);
+        }
         for cell in 0..1024 {
             let (elevation, water_level) = (terrain.elevation[cell], terrain.water_level[cell]);
             let mut biomes = catalog.biomes.iter();
@@ -143,12 +150,11 @@ impl Reference {
                 std::iter::repeat_n(stratum.block, depth.into())
             });
             let (col, row) = (at.x * 32 + cell as i32 % 32, at.z * 32 + cell as i32 / 32);
-            for y in self.heights().rev() {
+            for y in (self.heights.start..elevation.max(water_level).into()).rev() {
                 let index = self.offset_index(col, y, row);
-                self.blocks[index] = match y {
-                    _ if y < elevation.into() => strata.next().unwrap_or(biome.base_block),
-                    _ if y < water_level.into() => water.unwrap().id,
-                    _ => 0,
+                self.blocks[index] = match y < elevation.into() {
+                    true => strata.next().unwrap_or(biome.base_block),
+                    false => water.unwrap().id,
                 };
             }
         }
@@ -160,16 +166,26 @@ impl Reference {
             by_id[usize::from(block.id)] = (block.opacity, block.light);
         }
         let optics = self.blocks.iter().map(|&block| by_id[usize::from(block)]);
-        let (opacity, mut lamps): (Vec<u8>, Vec<u8>) = optics.unzip();
+        let opacity = Vec::from_iter(optics.clone().map(|optics| optics.0));
+        let mut lamps = Vec::from_iter(optics.map(|optics| optics.1));
+        let emitters = (0..lamps.len()).filter(|&index| lamps[index] > 0).collect();
+        self.spread(&mut lamps, &opacity, emitters);
 
-        // The highest layer is air, with the sky above it.
-        let mut sun = vec![0; opacity.len()];
-        let top = self.offset_index(-1, self.heights.end - 1, -1);
-        for index in (top..top + self.cols * self.rows).filter(|&index| opacity[index] == 0) {
-            sun[index] = 15;
+        // Full sunlight falls from the padding above, until it meets a voxel that is not clear.
+        let layer = self.cols * self.rows;
+        let mut sun = vec![15; opacity.len()];
+        for (below, opacity) in opacity.chunks(layer).enumerate().rev().skip(1) {
+            let (below, above) = sun[below * layer..].split_at_mut(layer);
+            for ((below, above), &opacity) in below.iter_mut().zip(above).zip(opacity) {
+                *below = if opacity == 0 { *above } else { 0 };
+            }
         }
-        self.spread(&mut sun, &opacity, true);
-        self.spread(&mut lamps, &opacity, false);
+        // It spreads from there into whatever is left in the shade.
+        let shaded = (0..sun.len()).filter(|&index| sun[index] == 0 && opacity[index] != OPAQUE);
+        let sunlit = shaded.flat_map(|index| self.neighbours(index));
+        let sunlit = sunlit.filter(|&index| sun[index] > 0).collect();
+        self.spread(&mut sun, &opacity, sunlit);
+
         self.light = sun
             .iter()
             .zip(lamps)
@@ -177,28 +193,36 @@ impl Reference {
             .collect();
     }
 
-    fn spread(&self, levels: &mut [u8], opacity: &[u8], is_sun: bool) {
-        let (row, layer) = (self.cols as isize, (self.cols * self.rows) as isize);
-        let even = [-layer, layer, -1, 1, -row - 1, -row, row - 1, row];
-        let odd = [-layer, layer, -1, 1, -row, -row + 1, row, row + 1];
-        let mut queue: VecDeque<_> = (0..levels.len()).filter(|&i| levels[i] > 0).collect();
+    fn spread(&self, levels: &mut [u8], opacity: &[u8], mut queue: VecDeque<usize>) {
         while let Some(from) = queue.pop_front() {
-            // The padding shifts every row by one.
-            let is_odd = (from / self.cols % self.rows).is_multiple_of(2);
-            for step in if is_odd { odd } else { even } {
-                let to = from.wrapping_add_signed(step);
-                let passed = match opacity[to] {
-                    0 if is_sun && step == -layer && levels[from] == 15 => 15,
-                    0 => levels[from].saturating_sub(1),
-                    1 => levels[from].saturating_sub(2),
-                    _ => 0,
-                };
-                if passed > levels[to] {
+            for to in self.neighbours(from) {
+                let passed = levels[from].saturating_sub(opacity[to] + 1);
+                if opacity[to] != OPAQUE && passed > levels[to] {
                     levels[to] = passed;
                     queue.push_back(to);
                 }
             }
         }
+    }
+
+    fn neighbours(&self, index: usize) -> [usize; 8] {
+        let (row, layer) = (self.cols, self.cols * self.rows);
+        // Odd rows lean east. The padding shifts every row by one, and a layer's rows are even.
+        let leaning = if (index / row).is_multiple_of(2) {
+            index + 1
+        } else {
+            index - 1
+        };
+        [
+            index - 1,
+            index + 1,
+            index - row,
+            index + row,
+            leaning - row,
+            leaning + row,
+            index - layer,
+            index + layer,
+        ]
     }
 }
 
