@@ -12,6 +12,7 @@ mod film;
 mod frame;
 mod grain;
 mod heights;
+mod hit;
 mod land;
 mod lighting;
 mod material;
@@ -24,12 +25,15 @@ mod pick;
 mod prop;
 mod rain_scene;
 mod scenery;
+mod shading;
 mod shadow;
 mod shower;
 mod sky;
 mod skyline;
 mod space;
 mod surface;
+#[cfg(test)]
+mod tests;
 mod texture;
 mod trace;
 mod walk;
@@ -46,8 +50,6 @@ pub use palette::palette_index;
 pub use pick::{Target, pick};
 pub use scenery::Scenery;
 pub use shower::Shower;
-
-pub(crate) use math::dither;
 
 use figure::Figure;
 use land::Land;

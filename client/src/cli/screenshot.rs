@@ -55,7 +55,7 @@ pub struct Args {
     #[arg(long, value_name = "STRENGTH", value_parser = between(0.0, 1.0))]
     rain: Option<f32>,
     /// How far one sees, in cells
-    #[arg(long, default_value_t = 160.0, value_name = "CELLS", value_parser = between(8.0, MAX_VIEW_DISTANCE))]
+    #[arg(long, default_value_t = 220.0, value_name = "CELLS", value_parser = between(8.0, MAX_VIEW_DISTANCE))]
     distance: f32,
     /// The length of a .gif, at 20 frames a second
     #[arg(long, default_value_t = 40, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1200))]

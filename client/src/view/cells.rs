@@ -2,7 +2,7 @@
 
 use super::frame::Frame;
 use super::math::blend;
-use super::palette::{dithered_index, palette_index};
+
 use crate::rain::{BUCKETS, Mark, Rain};
 
 /// Shows two pixels: the upper in its foreground colour, and the lower in its background.
@@ -21,25 +21,6 @@ pub struct Cell {
     pub foreground: [u8; 3],
     /// The colour behind it.
     pub background: [u8; 3],
-}
-
-impl Cell {
-    /// The foreground and background in the 256-colour palette. Half blocks are dithered by their
-    /// place on the screen, which hides the palette's coarse steps.
-    pub fn indexed(&self, column: u16, row: u16) -> (u8, u8) {
-        let (x, y) = (usize::from(column), usize::from(row) * 2);
-        if self.glyph == UPPER_HALF_BLOCK {
-            (
-                dithered_index(self.foreground, x, y),
-                dithered_index(self.background, x, y + 1),
-            )
-        } else {
-            (
-                palette_index(self.foreground),
-                palette_index(self.background),
-            )
-        }
-    }
 }
 
 /// The characters of a terminal's frame, row by row. Rain of another size is left out.

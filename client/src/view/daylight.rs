@@ -37,8 +37,8 @@ const NIGHT: Tints = Tints {
     glow: Vec3::ZERO,
     cloud_lit: vec3(0.045, 0.06, 0.11),
     cloud_shade: vec3(0.009, 0.014, 0.034),
-    beam: vec3(0.05, 0.08, 0.17),
-    ambient: vec3(0.035, 0.052, 0.125),
+    beam: vec3(0.04, 0.065, 0.16),
+    ambient: vec3(0.03, 0.045, 0.125),
 };
 
 const TWILIGHT: Tints = Tints {
@@ -77,7 +77,7 @@ const DAY: Tints = Tints {
     glow: vec3(0.16, 0.13, 0.06),
     cloud_lit: vec3(1.3, 1.27, 1.22),
     cloud_shade: vec3(0.46, 0.56, 0.74),
-    beam: vec3(0.92, 0.8, 0.6),
+    beam: vec3(1.05, 0.92, 0.68),
     ambient: vec3(0.3, 0.39, 0.56),
 };
 
@@ -121,8 +121,8 @@ impl Tints {
             glow: self.glow * 0.6,
             cloud_lit: dull(self.cloud_lit, 0.55),
             cloud_shade: dull(self.cloud_shade, 0.32),
-            beam: self.beam * 0.4,
-            ambient: dull(self.ambient, 1.0),
+            beam: self.beam * 0.6,
+            ambient: dull(self.ambient, 0.95),
         }
     }
 }

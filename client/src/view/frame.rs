@@ -6,7 +6,8 @@ use rayon::prelude::*;
 use super::camera::{Camera, Lens, Point};
 use super::figure::Figure;
 use super::film::{Glow, ToneCurve, WHITE};
-use super::painter::{Painter, Sample};
+use super::hit::Sample;
+use super::painter::Painter;
 use super::rain_scene::RainScene;
 use crate::rain::Scene;
 

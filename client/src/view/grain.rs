@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use glam::{FloatExt, Vec2};
 
 use super::math::floor;
+use super::space::Space;
 
 /// A fixed number in `0.0..1.0` for each point of a lattice.
 #[inline]
@@ -41,6 +42,14 @@ impl Billows {
                 .sum()
         };
         Self((0..SIDE * SIDE).map(value).collect())
+    }
+
+    /// Where the rays' origin lies in the pattern, when that is laid over the world at `scale`
+    /// periods a cell. Adding it to a place keeps the pattern still as the viewer moves.
+    pub fn anchor(space: &Space, scale: f32) -> Vec2 {
+        let origin = space.origin.to_hex().to_unit_position();
+        let wrap = |value: f64| value.rem_euclid((Self::PERIOD / scale).into()) as f32;
+        Vec2::new(wrap(origin.x), wrap(origin.z))
     }
 
     /// The noise at a place: 0 on average, and seldom beyond -0.5 or 0.5.

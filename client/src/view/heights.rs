@@ -44,14 +44,22 @@ impl Heights {
     /// The height of a column's top. Where there is no column, it is lower than any ray.
     #[inline]
     pub fn at(&self, hex: HexCoordinates) -> f32 {
-        self.beside(hex, HexCoordinates::ORIGIN)
+        self.read(self.index(hex))
     }
 
-    /// The height at `hex + offset`, in a form whose work on `hex` can be shared by many offsets.
+    /// A cell's place in the grid. Adding a [`stride`](Self::stride) gives another cell's.
     #[inline]
-    pub fn beside(&self, hex: HexCoordinates, offset: HexCoordinates) -> f32 {
-        let index = |hex: HexCoordinates| hex.z.wrapping_mul(self.side).wrapping_add(hex.x);
-        let index = index(hex - self.corner).wrapping_add(index(offset));
+    pub fn index(&self, hex: HexCoordinates) -> i32 {
+        self.stride(hex - self.corner)
+    }
+
+    #[inline]
+    pub fn stride(&self, offset: HexCoordinates) -> i32 {
+        offset.z.wrapping_mul(self.side).wrapping_add(offset.x)
+    }
+
+    #[inline]
+    pub fn read(&self, index: i32) -> f32 {
         self.tops
             .get(index as u32 as usize)
             .copied()
@@ -61,10 +69,10 @@ impl Heights {
     /// The normal of the slope that the tops round a cell add up to.
     #[inline]
     pub fn normal(&self, hex: HexCoordinates) -> Vec3 {
-        const STEEPEST_RISE: f32 = 8.0;
+        const STEEPEST_RISE: f32 = 4.0;
         let fall = |side: HexDirection| {
             let step = side.to_vector();
-            let drop = self.beside(hex, HexCoordinates::ORIGIN - step) - self.beside(hex, step);
+            let drop = self.at(hex - step) - self.at(hex + step);
             side_normal(side) * drop.clamp(-STEEPEST_RISE, STEEPEST_RISE)
         };
         let fall = fall(HexDirection::East)

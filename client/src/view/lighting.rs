@@ -13,8 +13,8 @@ use super::surface::Surface;
 use super::trace::Face;
 
 /// Block light at its source, and the redder colour that it fades through.
-const FLAME: Vec3 = vec3(2.5, 1.45, 0.56);
-const EMBER: Vec3 = vec3(1.7, 0.66, 0.2);
+const FLAME: Vec3 = vec3(3.4, 1.75, 0.52);
+const EMBER: Vec3 = vec3(2.0, 0.62, 0.16);
 
 /// What is left where no light reaches: just enough to make out a wall.
 const GLOOM: Vec3 = vec3(0.008, 0.009, 0.013);
@@ -57,7 +57,7 @@ impl Exposure {
     #[inline]
     pub fn lamplight(&self, daylight: &Daylight) -> Vec3 {
         let drowned = (self.skylight() * luminance(daylight.tints.ambient) * 2.0).min(0.92);
-        let strength = self.block.powi(2) * (0.1 + 0.9 * self.block.powi(3));
+        let strength = self.block.powi(2) * (0.12 + 0.88 * self.block.powi(4));
         EMBER.lerp(FLAME, self.block * self.block) * (strength * (1.0 - drowned))
     }
 }
@@ -104,17 +104,15 @@ impl Surface<'_> {
     #[inline]
     pub fn rounded_normal(&self, land: &Land) -> Vec3 {
         let (normal, hex) = (self.at.face.normal(), self.at.voxel.to_hex());
-        let is_hillside = self.at.face != Face::Bottom
+        let is_hillside = self.blur > 0.04
+            && self.at.face != Face::Bottom
             && matches!(self.at.material.look, Look::Grass | Look::Solid)
             && self.at.column.top() == self.at.column.elevation();
         if !is_hillside {
             return normal;
         }
         normal
-            .lerp(
-                land.heights.normal(hex),
-                0.6 * ramp(0.0, 0.25, self.blur) + 0.12,
-            )
+            .lerp(land.heights.normal(hex), 0.72 * ramp(0.04, 0.22, self.blur))
             .normalize()
     }
 
@@ -132,7 +130,16 @@ impl Surface<'_> {
             blend.add(land, front.neighbor(first), a);
             blend.add(land, front.neighbor(second), b);
         }
-        blend.mean()
+        let mut exposure = blend.mean();
+        if let Face::Side(side) = self.at.face
+            && exposure.block > 0.0
+        {
+            // A side that faces up the slope of the block light faces the lamp, and catches more.
+            let level = |voxel| f32::from(land.voxel(voxel).1.block_light());
+            let slope = (level(front.neighbor(side)) - level(front)).clamp(-1.0, 1.0);
+            exposure.block *= 0.98 + 0.05 * slope;
+        }
+        exposure
     }
 
     #[inline]

@@ -18,7 +18,7 @@ pub(super) enum Look {
     Bricks,
     Foliage,
     Glass,
-    Lamp,
+    Lantern,
     Crystal,
     Torch,
     Plant,
@@ -35,7 +35,7 @@ impl Look {
             "bricks" => Self::Bricks,
             "foliage" => Self::Foliage,
             "glass" => Self::Glass,
-            "lamp" => Self::Lamp,
+            "lantern" => Self::Lantern,
             "crystal" => Self::Crystal,
             "torch" => Self::Torch,
             "plant" => Self::Plant,
@@ -58,7 +58,7 @@ impl Look {
                 Opacity::Clear => Self::Plant,
             });
         if look == Self::Glass && glows {
-            Self::Lamp
+            Self::Lantern
         } else {
             look
         }
@@ -69,7 +69,7 @@ impl Look {
     pub fn is_prop(self) -> bool {
         matches!(
             self,
-            Self::Crystal | Self::Torch | Self::Plant | Self::Flower
+            Self::Lantern | Self::Crystal | Self::Torch | Self::Plant | Self::Flower
         )
     }
 }

@@ -94,10 +94,3 @@ pub(super) fn blend(from: [u8; 3], to: [u8; 3], share: f32) -> [u8; 3] {
         mix(from[2], to[2]),
     ]
 }
-
-/// An ordered dither: offsets from -0.5 to 0.5 that are spread evenly over every 4 x 4 pixels.
-#[inline]
-pub(crate) fn dither(x: usize, y: usize) -> f32 {
-    const BAYER: [[u8; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
-    (f32::from(BAYER[y % 4][x % 4]) - 7.5) / 16.0
-}

@@ -7,10 +7,11 @@ use hexfall_hex::VoxelCoordinates;
 
 use super::camera::{Camera, EYE_HEIGHT, Lens, Point};
 use super::environment::Environment;
+use super::hit::Hit;
 use super::land::Land;
 use super::material::Look;
 use super::math::ramp;
-use super::painter::{Hit, Painter};
+use super::painter::Painter;
 use super::scenery::Scenery;
 use super::space::Ray;
 
@@ -20,11 +21,11 @@ const BEARINGS: u16 = 36;
 const PROBES: (u16, u16) = (24, 14);
 
 /// How far an [`overview`] stands back from its subject, in cells.
-pub const OVERVIEW_DISTANCE: f32 = 36.0;
+pub const OVERVIEW_DISTANCE: f32 = 54.0;
 
 /// How far it hovers above its subject in voxels, and how far it looks down in radians.
-const OVERVIEW_HEIGHT: f64 = 17.0;
-const OVERVIEW_PITCH: f32 = -0.02;
+const OVERVIEW_HEIGHT: f64 = 22.0;
+const OVERVIEW_PITCH: f32 = 0.0;
 
 /// The compass bearing, in radians, of the finest view for someone who stands at `feet`.
 ///
@@ -90,14 +91,14 @@ fn beauty(scenery: &Scenery, camera: &Camera, hour: f32) -> f32 {
     );
     // Each good thing counts for less the more of it there is, so a mix wins.
     let enough = |share: f32, plenty: f32| share / (share + plenty);
-    3.0 * enough(tally.water, 0.05)
+    3.5 * enough(tally.water, 0.08)
         + 3.0 * enough(tally.sky, 0.1)
         + 2.0 * enough(tally.trees, 0.04)
         + 2.0 * enough(tally.ground, 0.1)
         + 0.7 * enough(tally.landmarks, 0.005)
         - 6.0 * tally.clutter
-        + 0.3 * sidelight
-        - 0.25 * backlight
+        + 0.5 * sidelight
+        - 0.2 * backlight
 }
 
 impl Tally {
@@ -107,14 +108,16 @@ impl Tally {
             return;
         };
         // The ground at one's feet is near too, but blocks nothing.
-        if ray.direction.y > -0.12 {
-            self.clutter += share * ramp(20.0, 3.0, hit.distance());
+        let is_foliage =
+            matches!(&hit, Hit::Block(surface) if surface.at.material.look == Look::Foliage);
+        if ray.direction.y > -0.12 || is_foliage {
+            self.clutter += share * ramp(24.0, 3.0, hit.distance());
         }
         let kind = match hit {
             Hit::Water(_) => &mut self.water,
             Hit::Block(surface) => match surface.at.material.look {
                 Look::Foliage => &mut self.trees,
-                Look::Planks | Look::Bricks | Look::Lamp => &mut self.landmarks,
+                Look::Planks | Look::Bricks => &mut self.landmarks,
                 _ => &mut self.ground,
             },
             Hit::Prop(touch, _) if touch.emission.max_element() > 0.0 => &mut self.landmarks,

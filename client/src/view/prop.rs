@@ -1,4 +1,4 @@
-//! Things smaller than their voxel: torches, crystals, plants and flowers.
+//! Things smaller than their voxel: torches, lanterns, crystals, plants and flowers.
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 use hexfall_hex::{HexDirection, VoxelCoordinates};
@@ -10,7 +10,8 @@ use super::math::floor;
 use super::space::{Ray, VOXEL_RISE, level, side_normal};
 use super::trace::Crossing;
 
-const TORCH_WOOD: Vec3 = vec3(0.2, 0.1, 0.04);
+const TORCH_WOOD: Vec3 = vec3(0.09, 0.05, 0.025);
+const IRON: Vec3 = vec3(0.03, 0.022, 0.018);
 const STEM: Vec3 = vec3(0.08, 0.24, 0.04);
 
 /// Where a ray meets a prop.
@@ -64,6 +65,11 @@ pub(super) fn touch(
             material.color,
             blur,
             flicker,
+        ),
+        Look::Lantern => lantern(
+            &ray,
+            material.color * material.glow,
+            land.material(at.voxel.above()).look != Look::Air,
         ),
         Look::Crystal => crystal(&ray, at, stacked()),
         Look::Flower => (0..4)
@@ -188,6 +194,48 @@ fn torch(ray: &Ray, foot: Vec3, color: Vec3, blur: f32, flicker: f32) -> Option<
         normal,
         ..Touch::leaf(distance, TORCH_WOOD)
     })
+}
+
+/// A glowing case in an iron frame, with a chain if there is something to hang from.
+fn lantern(ray: &Ray, color: Vec3, is_hung: bool) -> Option<Touch> {
+    const CASE: Vec3 = vec3(0.17, 0.4, 0.17);
+    let iron = |half_width: f32, bottom: f32, top: f32| {
+        let (distance, normal) = ray.enter_box(
+            vec3(-half_width, bottom, -half_width),
+            vec3(half_width, top, half_width),
+        )?;
+        Some(Touch {
+            normal,
+            ..Touch::leaf(distance, IRON)
+        })
+    };
+    let case = ray
+        .enter_box(-CASE.with_y(0.0), CASE)
+        .map(|(distance, normal)| {
+            let half = CASE.with_y(CASE.y / 2.0);
+            let place =
+                ((ray.at(distance) - Vec3::Y * half.y) / half).reject_from_normalized(normal);
+            let heat = if place.abs().max_element() < 0.82 {
+                1.0 - place.length_squared() * 0.6
+            } else {
+                0.0
+            };
+            let emission = (color * color).lerp(color, heat) * (heat * (1.5 + 9.0 * heat * heat));
+            Touch {
+                distance,
+                normal,
+                albedo: IRON,
+                emission,
+            }
+        });
+    let chain = iron(0.018, CASE.y, VOXEL_RISE).filter(|_| is_hung);
+    [
+        iron(0.21, CASE.y - 0.02, CASE.y + 0.03),
+        iron(0.1, CASE.y, CASE.y + 0.08),
+        chain,
+    ]
+    .into_iter()
+    .fold(case, Touch::nearer)
 }
 
 /// A six-sided column that ends in a point, unless another stands on it.

@@ -8,9 +8,10 @@ use hexfall_light::{MAX_LIGHT, VoxelLight};
 
 use super::camera::Lens;
 use super::film::ToneCurve;
+use super::hit::{Sample, Sight};
 use super::land::{Column, Land};
 use super::lighting::Exposure;
-use super::painter::{Painter, Sample, Sight};
+use super::painter::Painter;
 use super::space::{Ray, VOXEL_RISE, level, side_normal};
 use crate::rain::{BUCKETS, NEAREST_DEPTH, SKY_DEPTH, Scene, ScenePoint};
 

@@ -1,6 +1,6 @@
 //! The shadows that blocks cast in the sun's or the moon's direct light.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use hexfall_hex::HexCoordinates;
 
 use super::land::Land;
@@ -16,7 +16,8 @@ const FAINTEST_BEAM: f32 = 0.1;
 
 /// A column that some ray toward the light could cross, counted from the ray's own column.
 struct Obstacle {
-    offset: HexCoordinates,
+    /// The way to it in the grid of heights.
+    stride: i32,
     /// The least that such a ray has climbed when it gets there.
     climb: f32,
     /// The most that such a ray has travelled when it leaves.
@@ -32,7 +33,7 @@ pub(super) struct Shadows {
 
 impl Shadows {
     /// `source` is the way to the light, which is above the horizon.
-    pub fn new(source: Vec3) -> Self {
+    pub fn new(land: &Land, source: Vec3) -> Self {
         /// Two points of two cells are no farther than this from where the centres would put them.
         const SLACK: f32 = 2.0 * VOXEL_RISE;
         let length = (HIGHEST / source.y).min(LONGEST);
@@ -44,12 +45,12 @@ impl Shadows {
         let heading = source.xz() / run;
         let obstacle = |offset: HexCoordinates| {
             let centre = offset.to_unit_position();
-            let centre = glam::Vec2::new(centre.x as f32, centre.z as f32);
+            let centre = Vec2::new(centre.x as f32, centre.z as f32);
             let (ahead, aside) = (centre.dot(heading), centre.perp_dot(heading));
             let (nearest, beyond) = ((ahead - SLACK).max(0.0) / run, (ahead + SLACK) / run);
             let is_in_the_way = ahead > -VOXEL_RISE && aside.abs() < SLACK && nearest < length;
             is_in_the_way.then_some(Obstacle {
-                offset,
+                stride: land.heights.stride(offset),
                 climb: nearest * source.y,
                 beyond: beyond.min(length),
             })
@@ -68,9 +69,10 @@ impl Shadows {
 
     /// How much of the direct light reaches a point in the air over `hex`, 0 to 1.
     pub fn beam(&self, land: &Land, hex: HexCoordinates, point: Vec3) -> f32 {
+        let here = land.heights.index(hex);
         // Most places have nothing tall enough on their sunny side, and need no ray at all.
         let is_tall = |obstacle: &&Obstacle| {
-            land.heights.beside(hex, obstacle.offset) > point.y + obstacle.climb
+            land.heights.read(here.wrapping_add(obstacle.stride)) > point.y + obstacle.climb
         };
         self.obstacles
             .iter()

@@ -2,6 +2,7 @@
 
 use glam::{FloatExt, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, vec3};
 
+use super::camera::Lens;
 use super::daylight::Daylight;
 use super::environment::Environment;
 use super::grain::{Billows, speckle};
@@ -21,22 +22,27 @@ const DRY_CLOUD_LINE: f32 = 0.06;
 const WET_CLOUD_LINE: f32 = -0.24;
 const CLOUD_SPEED: f64 = 0.012;
 
+/// Noise periods in a cell, for the shadows of clouds on the land.
+const CLOUD_SHADOW_SCALE: f32 = 1.0 / 64.0;
+
 pub(super) struct Sky {
     pub daylight: Daylight,
     billows: &'static Billows,
     cloud_line: f32,
     cloud_drift: Vec2,
+    ground_anchor: Vec2,
     pixel_angle: f32,
 }
 
 impl Sky {
-    pub fn new(environment: &Environment, pixel_angle: f32) -> Self {
+    pub fn new(environment: &Environment, lens: &Lens) -> Self {
         Self {
+            ground_anchor: Billows::anchor(&lens.space, CLOUD_SHADOW_SCALE),
             daylight: Daylight::new(environment),
             billows: Billows::shared(),
             cloud_line: DRY_CLOUD_LINE.lerp(WET_CLOUD_LINE, environment.wetness()),
             cloud_drift: Vec2::new(-environment.drift(CLOUD_SPEED, Billows::PERIOD), 2.0),
-            pixel_angle,
+            pixel_angle: lens.pixel_angle(),
         }
     }
 
@@ -65,6 +71,13 @@ impl Sky {
         // The discs are far brighter than any cloud, so they must dim faster than it thickens.
         air.lerp(cloud, cover)
             + lights * (ramp(0.0, 0.02, direction.y) * (1.0 - cover * 0.9).powi(3))
+    }
+
+    /// The share of direct light that the clouds let down to a point.
+    #[inline]
+    pub fn cloud_shadow(&self, point: Vec3) -> f32 {
+        let place = (point.xz() + self.ground_anchor) * CLOUD_SHADOW_SCALE + self.cloud_drift;
+        1.0 - 0.55 * ease(0.18, 0.32, self.billows.at(place) - self.cloud_line)
     }
 
     fn sun(&self, direction: Vec3) -> Vec3 {

@@ -2,6 +2,8 @@
 
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles, vec3};
 
+use hexfall_hex::ROW_SPACING;
+
 use super::grain::speckle;
 use super::land::Land;
 use super::material::Look;
@@ -48,12 +50,13 @@ impl Surface<'_> {
         speckle(voxel.x * 64 + a, voxel.z * 64 + b, voxel.y * 64 + c)
     }
 
-    /// The place on the face in square coordinates, with a side of the cell 1 long.
+    /// The place on the face in square coordinates, with a side of the cell about 1 long. On
+    /// top, it is scaled so that rows of boards run on from one cell into the next.
     #[inline]
     fn flat(&self) -> Vec2 {
         match self.at.face {
             Face::Side(side) => self.on_side(side) + 0.5,
-            _ => self.offset.xz() * 3.0_f32.sqrt() + 1.0,
+            _ => self.offset.xz() * Vec2::new(2.0, 4.0 / 3.0 / ROW_SPACING as f32) + 1.0,
         }
     }
 

@@ -5,11 +5,12 @@ use hexfall_hex::VoxelCoordinates;
 
 use super::environment::Environment;
 use super::grain::Billows;
+use super::hit::{Hit, Sample, Sight};
 use super::land::{Column, Land};
 use super::lighting::{Exposure, illumination};
 use super::material::Look;
 use super::math::{decay, ease, ramp};
-use super::painter::{Hit, Painter, Sample, Sight};
+use super::painter::Painter;
 use super::space::{Ray, Space, VOXEL_RISE, level};
 use super::surface::Surface;
 use super::trace::{Crossing, Face};
@@ -29,7 +30,6 @@ const CHOP: f32 = 1.0;
 
 pub(super) struct Ripples {
     billows: &'static Billows,
-    /// Where the rays' origin lies in the pattern, which keeps it still as the viewer moves.
     anchor: Vec2,
     drift: f32,
     steepness: f32,
@@ -37,11 +37,9 @@ pub(super) struct Ripples {
 
 impl Ripples {
     pub fn new(environment: &Environment, space: &Space) -> Self {
-        let origin = space.origin.to_hex().to_unit_position();
-        let wrap = |value: f64| value.rem_euclid((Billows::PERIOD / SWELL).into()) as f32;
         Self {
             billows: Billows::shared(),
-            anchor: Vec2::new(wrap(origin.x), wrap(origin.z)),
+            anchor: Billows::anchor(space, SWELL),
             drift: environment.drift(0.09, Billows::PERIOD),
             steepness: 0.12.lerp(0.2, environment.wetness()),
         }
@@ -154,7 +152,7 @@ impl<'a> Painter<'a> {
         let glancing = 1.0 + ray.direction.dot(normal).min(0.0);
         let color = below.lerp(
             self.mirrored(ray, surface, normal, exposure),
-            0.03 + 0.72 * glancing.powi(7),
+            0.04 + 0.74 * glancing.powi(5),
         );
         (
             color.lerp(light * 0.75, self.foam(surface, tilt.x)),
@@ -239,9 +237,9 @@ impl<'a> Painter<'a> {
         let clearness = (water / water.max_element().max(1e-3))
             .max(vec3(0.0, water.y * 5.0, 0.0))
             .min(Vec3::ONE);
-        let absorbed = (0.3 + (1.0 - clearness) * 0.85) * (depth + 0.3);
+        let absorbed = (0.24 + (1.0 - clearness) * 1.0) * (depth + 0.2);
         let passed = vec3(decay(absorbed.x), decay(absorbed.y), decay(absorbed.z));
-        let scattered = water.lerp(water * clearness * vec3(1.0, 2.6, 1.2), passed.z) * 0.42;
+        let scattered = water.lerp(water * clearness * vec3(1.0, 2.7, 1.45), passed.z) * 0.46;
         color * passed + scattered * light * (1.0 - passed)
     }
 
@@ -264,10 +262,17 @@ impl<'a> Painter<'a> {
                 };
                 let out = swum * ray.run();
                 let (hit, _) = self.first_hit(&onward, self.length_in_range(&onward, out), out);
-                hit.map_or_else(
+                let above = hit.map_or_else(
                     || self.sky.color(ray.direction),
                     |hit| self.shade(&hit, false).0,
-                )
+                );
+                // From below, the surface is a window overhead and a rippled mirror at a glance.
+                let wave = self
+                    .ripples
+                    .billows
+                    .at(onward.origin.xz() + self.ripples.anchor + self.ripples.drift);
+                (self.land.materials.water * light)
+                    .lerp(above, ease(0.1, 0.7, ray.direction.y + wave * 0.5))
             }
         };
         let color = self.through_water(

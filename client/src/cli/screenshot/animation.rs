@@ -8,7 +8,7 @@ use gif::{DisposalMethod, Encoder, Repeat};
 use image::RgbImage;
 
 use crate::rain::TICKS_PER_SECOND;
-use crate::view::{Shower, dither};
+use crate::view::Shower;
 
 /// A GIF counts time in hundredths of a second, and three ticks are exactly five of them.
 const TICKS_PER_FRAME: u32 = 3;
@@ -20,8 +20,8 @@ const UNCHANGED: u8 = u8::MAX;
 /// The quantiser learns from one pixel in this many.
 const SAMPLING: i32 = 3;
 
-/// The span of the ordered dither, in steps of an sRGB channel.
-const DITHER_SPAN: f32 = 7.0;
+/// An ordered dither, in steps of an sRGB channel.
+const DITHER: [[i8; 4]; 4] = [[-3, 0, -2, 1], [2, -1, 3, 0], [-2, 1, -3, 1], [3, 0, 2, -1]];
 
 /// Encodes a loop of `frames` frames. All share one palette, and each stores only what changed.
 pub fn encode(shower: &mut Shower, frames: u16) -> Result<Vec<u8>, gif::EncodingError> {
@@ -69,7 +69,7 @@ pub fn encode(shower: &mut Shower, frames: u16) -> Result<Vec<u8>, gif::Encoding
 /// The pixels as RGBA, with a fixed pattern that keeps the sky from banding and does not flicker.
 fn dithered(picture: &RgbImage) -> impl Iterator<Item = [u8; 4]> {
     picture.enumerate_pixels().map(|(x, y, pixel)| {
-        let offset = (dither(x as usize, y as usize) * DITHER_SPAN).round() as i8;
+        let offset = DITHER[y as usize % 4][x as usize % 4];
         let [red, green, blue] = pixel.0.map(|channel| channel.saturating_add_signed(offset));
         [red, green, blue, u8::MAX]
     })

@@ -105,10 +105,7 @@ impl Site {
         );
         let plan = planning::plan(definition, args.seed, args.size)?;
         let (place, chunks) = area.locate(plan.start(), args.size, 0)?;
-        let chunks = plan.chunks(&chunks)?.into_iter();
-        let chunks: Vec<_> = chunks
-            .map(|chunk| NewChunk::generated(chunk.coordinates, chunk.terrain, &chunk.resources))
-            .collect();
+        let chunks: Vec<_> = plan.chunks(&chunks)?.iter().map(NewChunk::from).collect();
         world.add_chunks(&chunks)?;
 
         let mut environment = Environment::new(LOCAL_HOUR);

@@ -1,0 +1,148 @@
+//! The colour of what a ray hits, and of the glass and the air before it.
+
+use glam::Vec3;
+use hexfall_hex::VoxelCoordinates;
+
+use super::hit::Hit;
+use super::lighting::{Exposure, illumination};
+use super::material::Look;
+use super::math::{decay, ease};
+use super::painter::Painter;
+use super::space::Ray;
+use super::surface::Surface;
+use super::trace::Face;
+
+/// Haze sets in slowly up to about this amount, so that what is near keeps its colour.
+const CLEAR_FOREGROUND: f32 = 0.6;
+
+/// The share of the view distance at which the land starts to melt into the sky.
+const FOG_START: f32 = 0.7;
+
+/// The darkness inside a block, should the eye ever be there.
+const BURIED: Vec3 = Vec3::splat(0.003);
+
+impl Painter<'_> {
+    /// The colour of a hit and the light there. Reflections do without cast shadows.
+    pub fn shade(&self, hit: &Hit, has_shadows: bool) -> (Vec3, Exposure) {
+        let daylight = &self.sky.daylight;
+        match hit {
+            Hit::Prop(touch, voxel) => {
+                let exposure = Exposure::from(self.land.voxel(*voxel).1);
+                let middle = self.land.space.floor_of(*voxel) + Vec3::Y * 0.2;
+                let beam = || {
+                    if has_shadows {
+                        self.sunbeam(*voxel, middle)
+                    } else {
+                        1.0
+                    }
+                };
+                let lift = if self.highlight == Some(*voxel) {
+                    1.5
+                } else {
+                    1.0
+                };
+                (
+                    touch.albedo * illumination(daylight, exposure, touch.normal, beam) * lift
+                        + touch.emission,
+                    exposure,
+                )
+            }
+            Hit::Block(surface) | Hit::Water(surface) => {
+                let exposure = surface.exposure(self.land);
+                if surface.at.face == Face::Inside {
+                    return (BURIED, exposure);
+                }
+                let normal = surface.at.face.normal();
+                let beam = || {
+                    if has_shadows {
+                        self.sunbeam(
+                            surface.at.face.front(surface.at.voxel),
+                            surface.point + normal * 0.01,
+                        )
+                    } else {
+                        1.0
+                    }
+                };
+                let normal = surface.rounded_normal(self.land);
+                let color =
+                    self.surface_color(surface, illumination(daylight, exposure, normal, beam));
+                (self.outlined(surface, color), exposure)
+            }
+        }
+    }
+
+    /// How much direct light gets past the clouds and the blocks to a point in a voxel.
+    fn sunbeam(&self, voxel: VoxelCoordinates, point: Vec3) -> f32 {
+        self.sky.cloud_shadow(point) * self.shadows.beam(self.land, voxel.to_hex(), point)
+    }
+
+    pub fn surface_color(&self, surface: &Surface, light: Vec3) -> Vec3 {
+        surface.albedo(self.land) * (light + surface.at.material.glow * 2.0)
+    }
+
+    /// Marks the edges of the highlighted voxel, brightly enough to be found in the dark.
+    #[inline]
+    fn outlined(&self, surface: &Surface, color: Vec3) -> Vec3 {
+        if self.highlight != Some(surface.at.voxel) {
+            return color;
+        }
+        let edge = surface.line(surface.edge_distance(), surface.blur.max(0.015));
+        color * 1.15 + (color + 0.06) * (edge * 1.8)
+    }
+
+    /// Tints what lies behind a face of glass, and adds its frame.
+    pub fn pass_glass(&self, surface: &Surface, pane: &mut Pane) {
+        let at = &surface.at;
+        let (front, light) = self.land.voxel(at.face.front(at.voxel));
+        if front.look == Look::Glass {
+            return;
+        }
+        let light = illumination(&self.sky.daylight, light.into(), at.face.normal(), || 0.5);
+        let cover = 0.06 + 0.6 * surface.line(surface.edge_distance(), 0.025);
+        pane.sheen += pane.filter * self.outlined(surface, at.material.color * light * cover);
+        pane.filter *= Vec3::ONE.lerp(at.material.color, 0.3) * (1.0 - cover);
+    }
+
+    /// Adds haze to something `distance` along a ray, and melts it into the sky near the range.
+    #[inline]
+    pub fn through_air(
+        &self,
+        color: Vec3,
+        exposure: Exposure,
+        ray: &Ray,
+        distance: f32,
+        out: f32,
+    ) -> Vec3 {
+        // Air under a roof is as dark as the rest, so a tunnel has no pale haze.
+        let air = self.sky.air(ray.direction.with_y(ray.direction.y * 0.5)) * exposure.skylight();
+        let haze = (out + distance) * self.haze;
+        let hazy = air.lerp(color, decay(haze * haze / (haze + CLEAR_FOREGROUND)));
+        match ease(
+            FOG_START,
+            1.0,
+            (out + distance * ray.run()) / self.land.range,
+        ) {
+            0.0 => hazy,
+            fog => hazy.lerp(self.sky.color(ray.direction), fog),
+        }
+    }
+}
+
+/// The glass that a ray has passed through.
+pub(super) struct Pane {
+    filter: Vec3,
+    sheen: Vec3,
+}
+
+impl Pane {
+    pub const NONE: Self = Self {
+        filter: Vec3::ONE,
+        sheen: Vec3::ZERO,
+    };
+
+    /// A colour as it looks through the glass.
+    #[inline]
+    pub fn over(&self, color: Vec3) -> Vec3 {
+        color * self.filter + self.sheen
+    }
+}
