@@ -15,9 +15,9 @@ const SEA: [(f32, u32); 5] = [
     (16.0, 0x1f568b),
     (26.0, 0x183f72),
 ];
-const LAKE: [(f32, u32); 3] = [(1.0, 0x55a3c4), (4.0, 0x3a84b8), (12.0, 0x245c98)];
-const RIVER: [(f32, u32); 2] = [(1.0, 0x4f9ccb), (4.0, 0x3a84b8)];
-const SWAMP: [(f32, u32); 2] = [(1.0, 0x4d8a86), (4.0, 0x356a70)];
+const LAKE: [(f32, u32); 3] = [(1.0, 0x4a9bcc), (4.0, 0x3079b8), (12.0, 0x225a9c)];
+const RIVER: [(f32, u32); 2] = [(1.0, 0x3f8fd0), (4.0, 0x2c74ba)];
+const SWAMP: [(f32, u32); 2] = [(1.0, 0x45868e), (4.0, 0x356a70)];
 /// How much of its biome's colour shows in bare ground.
 const BIOME_TINT: f32 = 0.25;
 /// How much darker the thickest vegetation is than none.

@@ -6,10 +6,12 @@
 
 mod banks;
 mod column;
+mod lakes;
 mod mix;
 mod reading;
 mod rivers;
 mod terraces;
+mod texture;
 mod window;
 mod zones;
 
@@ -30,7 +32,7 @@ pub(crate) fn terrain(
 ) -> Terrain {
     let window = Window::round(corner);
     let rivers = rivers::stamp(recipe, &tile.segments, window);
-    let shaper = Shaper::new(recipe, tile, number);
+    let shaper = Shaper::new(recipe, tile, number, window);
     let columns: Vec<_> = window
         .cells()
         .zip(&rivers)

@@ -20,9 +20,9 @@ pub const GENERATOR_VERSION: u32 = 1;
 
 /// About 3 MB.
 const CACHED_TILES: NonZeroUsize = NonZeroUsize::new(64).unwrap();
-/// About 9 MB. It holds three rings of chunks while a world is made outward from its start, so
+/// About 37 MB. It holds a few rings of chunks while a world is made outward from its start, so
 /// that no terrain is made twice for its neighbours' resources.
-const CACHED_TERRAINS: NonZeroUsize = NonZeroUsize::new(512).unwrap();
+const CACHED_TERRAINS: NonZeroUsize = NonZeroUsize::new(2048).unwrap();
 
 /// Why a chunk cannot be made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

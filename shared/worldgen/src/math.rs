@@ -10,14 +10,28 @@ use hexfall_hex::{HexCoordinates, WorldPosition};
 pub const ROW_SPACING: f32 = hexfall_hex::ROW_SPACING as f32;
 
 /// Goes from `from` to `to` as `amount` goes from 0 to 1.
+#[inline]
 pub fn lerp(from: f32, to: f32, amount: f32) -> f32 {
     from + (to - from) * amount
 }
 
 /// Rises smoothly from 0 to 1 as `value` goes from `start` to `end`.
+#[inline]
 pub fn smoothstep(start: f32, end: f32, value: f32) -> f32 {
     let amount = ((value - start) / (end - start)).clamp(0.0, 1.0);
     amount * amount * (3.0 - 2.0 * amount)
+}
+
+/// Like [`f32::min`], but quicker, since it need not look for NaN.
+#[inline]
+pub fn lesser(a: f32, b: f32) -> f32 {
+    if b < a { b } else { a }
+}
+
+/// Like [`f32::max`], but quicker, since it need not look for NaN.
+#[inline]
+pub fn greater(a: f32, b: f32) -> f32 {
+    if b > a { b } else { a }
 }
 
 /// A place in a world whose neighbouring cells are 1 apart.

@@ -24,6 +24,8 @@ const TILE_OVERHANG: f32 = 4.0;
 pub(crate) const BLENDED_BIOMES: usize = 4;
 /// A river of this radius covers every cell that its middle passes through, so it has no gaps.
 pub(crate) const MIN_RIVER_RADIUS: f32 = 0.75;
+/// How far a bank stands above its water, before its height is rounded down.
+pub(crate) const FREEBOARD: f32 = 0.6;
 /// The farthest that a river changes the ground beyond its banks, in cells.
 pub(crate) const MAX_BANK_REACH: f32 = 10.0;
 

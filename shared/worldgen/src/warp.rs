@@ -38,21 +38,17 @@ impl Warp {
         }
     }
 
-    /// Where the cell at `point` reads the plan.
-    pub fn to_plan(&self, point: Point) -> Point {
-        point + self.shift(point)
-    }
-
     /// The place in the world that reads the plan at `target`.
     pub fn to_world(&self, target: Point) -> Point {
         let mut point = target;
         for _ in 0..INVERSE_ROUNDS {
-            point = point + (target - self.to_plan(point)) * INVERSE_DAMPING;
+            point = point + (target - point - self.shift(point)) * INVERSE_DAMPING;
         }
         self.lattice.keep_inside(point)
     }
 
-    fn shift(&self, point: Point) -> Point {
+    /// From a place in the world to where it reads the plan.
+    pub fn shift(&self, point: Point) -> Point {
         let position = point.to_position();
         let mut shift = Point::default();
         for (x, z, strength) in &self.octaves {

@@ -8,6 +8,9 @@ use crate::generator::Chunk;
 use crate::plan::Plan;
 use crate::strip::Strip;
 
+/// The plan knows a lake by its middle. That is this many cells in radius, as one may be a tussock.
+pub const LAKE_MIDDLE: u16 = 2;
+
 /// One chunk's lake, swamp and river cells, in order. They are all that is kept of it.
 pub struct InlandWater {
     cells: Vec<WetCell>,
@@ -70,18 +73,13 @@ impl Waterways {
     }
 
     pub fn check(mut self, plan: &Plan, faults: &mut Faults) {
-        if let Some(root) = plan
-            .root_lake
-            .filter(|_| !self.chunks.iter().any(|chunk| chunk.has_sea))
-        {
+        let has_sea = self.chunks.iter().any(|chunk| chunk.has_sea);
+        if let Some(root) = plan.root_lake.filter(|_| !has_sea) {
             let lowest = self.cells().map(|(_, cell)| cell.level).min();
-            match self.get_mut(root) {
-                Some(cell) if Some(cell.level) == lowest => cell.drains = true,
-                _ => faults.add(
-                    Rule::Lakes,
-                    root,
-                    format_args!("the root is not the lowest water"),
-                ),
+            for hex in root.within(LAKE_MIDDLE) {
+                if let Some(cell) = self.get_mut(hex) {
+                    cell.drains = Some(cell.level) == lowest;
+                }
             }
         }
         self.climb();
@@ -96,7 +94,8 @@ impl Waterways {
             );
         }
         for &lake in &plan.joined_lakes {
-            if !self.get_mut(lake).is_some_and(|cell| cell.drains) {
+            let drains = |hex| self.get_mut(hex).is_some_and(|cell| cell.drains);
+            if !lake.within(LAKE_MIDDLE).any(drains) {
                 faults.add(
                     Rule::Lakes,
                     lake,

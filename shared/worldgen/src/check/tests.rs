@@ -68,9 +68,13 @@ impl World {
         self
     }
 
-    /// Walls a cell in with high, dry ground.
-    fn with_dam_round(self, hex: HexCoordinates) -> Self {
-        hex.neighbors().into_iter().fold(self, |world, hex| {
+    /// Walls in the cells near one with high, dry ground.
+    fn with_dam_round(self, middle: HexCoordinates) -> Self {
+        let inside = u32::from(drainage::LAKE_MIDDLE);
+        let wall = middle
+            .within(drainage::LAKE_MIDDLE + 1)
+            .filter(|hex| hex.distance_to(middle) > inside);
+        wall.fold(self, |world, hex| {
             world.with(hex, |cell| *cell = Cell::dry(500))
         })
     }
@@ -107,7 +111,7 @@ fn water_with_no_type_and_a_type_with_no_water_break_wetness() {
         .clone()
         .with(dry, |cell| cell.water_body_type = WaterBodyType::Lake);
     let world = world.with(SOUND.find_water(WaterBodyType::Sea), |cell| {
-        cell.water_body_type = WaterBodyType::None
+        cell.water_body_type = WaterBodyType::None;
     });
     assert_eq!(world.faults(Rule::Wetness), 2);
 }
@@ -133,7 +137,7 @@ fn a_high_sea_breaks_levels() {
     let world = SOUND
         .clone()
         .with(SOUND.find_water(WaterBodyType::Sea), |cell| {
-            cell.water_level += 1
+            cell.water_level += 1;
         });
     assert_eq!(world.faults(Rule::Levels), 1);
 }
@@ -183,7 +187,9 @@ fn a_dammed_lake_breaks_lakes() {
 
 #[test]
 fn with_no_sea_a_dammed_root_leaves_every_river_without_a_way_down() {
-    let world = World::new("extends = 'highlands'");
+    let world = World::new(
+        "extends = 'default'\nland = { land_threshold = 0, edge_falloff = 0, sea_margin = 0, outline = 0 }",
+    );
     let report = world.report();
     assert!(report.is_sound() && report.statistics.sea_cells == 0);
 
@@ -202,13 +208,13 @@ fn a_still_river_a_false_distance_and_an_unknown_biome_break_fields() {
     let world = SOUND
         .clone()
         .with(SOUND.find_water(WaterBodyType::River), |cell| {
-            cell.flow_direction = None
+            cell.flow_direction = None;
         })
         .with(SOUND.find_water(WaterBodyType::Lake), |cell| {
-            cell.distance_to_water = 1
+            cell.distance_to_water = 1;
         })
         .with(SOUND.find_water(WaterBodyType::Sea), |cell| {
-            cell.biome_id = 99
+            cell.biome_id = 99;
         });
     assert_eq!(world.faults(Rule::Fields), 3);
 }

@@ -23,7 +23,7 @@ pub struct Land {
     pub edge_falloff: f64,
     /// The share of the radius, at its outer end, across which land is pressed into the sea.
     pub sea_margin: f64,
-    /// The strength of the coarser noise that gives a large world its gulfs and capes, 0 to 1.
+    /// How far gulfs and capes that grow with the world break up the shape, 0 to 1.
     pub outline: f64,
     /// An enclosed sea of fewer cells than this becomes land.
     pub min_sea_area: u32,

@@ -12,11 +12,12 @@ pub fn finish(columns: &[Cell], rivers: &[RiverCell], window: Window, cell: Cell
     let place = window.inner(cell);
     let mut cell = columns[window.index(place)];
     let wet_neighbors = || {
-        let neighbors = window.neighbors(place).into_iter();
-        let neighbors = neighbors.map(|(direction, index)| (direction, &columns[index]));
-        neighbors
-            .filter(|(_, other)| other.is_wet())
-            .map(|(direction, other)| (direction, other.water_level))
+        HexDirection::all()
+            .into_iter()
+            .filter_map(move |direction| {
+                let other = &columns[window.index(place.neighbor(direction))];
+                other.is_wet().then_some((direction, other.water_level))
+            })
     };
     if !cell.is_wet() {
         cell.elevation = wet_neighbors()

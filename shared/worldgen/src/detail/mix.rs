@@ -28,13 +28,29 @@ pub struct Mix {
 }
 
 impl Mix {
+    #[inline]
     pub fn new(recipe: &Recipe, reading: Reading, grain: [f32; 2]) -> Self {
-        let mut parts = [(BiomeIndex::default(), 0.0); 4 * BLENDED_BIOMES];
-        let count = gather(reading, &mut parts);
+        let corners = reading.corners();
+        let biomes = corners[0].0.biomes;
+        if corners.iter().any(|(node, _)| node.biomes != biomes) {
+            return Self::of(recipe, &gather(reading), grain);
+        }
+        // Most squares of the lattice have the same biomes at all four corners.
+        let mut parts = [(BiomeIndex::default(), 0.0); BLENDED_BIOMES];
+        for (slot, part) in parts.iter_mut().enumerate() {
+            *part = (
+                biomes[slot],
+                reading.linear(|node| node.weights[slot].into()),
+            );
+        }
+        Self::of(recipe, &parts, grain)
+    }
 
+    #[inline]
+    fn of(recipe: &Recipe, parts: &[(BiomeIndex, f32)], grain: [f32; 2]) -> Self {
         let (mut total, mut terracing, mut vegetation) = (f32::MIN_POSITIVE, 0.0, 0.0);
         let mut strongest = [(recipe.biome(parts[0].0).id, 0.0); 2];
-        for &(index, weight) in &parts[..count] {
+        for &(index, weight) in parts.iter().take_while(|part| part.1 > 0.0) {
             let biome = recipe.biome(index);
             total += weight;
             terracing += weight * f32::from(biome.terracing);
@@ -65,21 +81,22 @@ impl Mix {
     }
 }
 
-/// Sums each biome's weight over the four nearest nodes. Returns how many biomes there are.
-fn gather(reading: Reading, parts: &mut [(BiomeIndex, f32)]) -> usize {
-    let mut count = 0;
+/// Sums each biome's weight over the four nearest nodes. The unused places at the end have none.
+fn gather(reading: Reading) -> [(BiomeIndex, f32); 4 * BLENDED_BIOMES] {
+    let mut parts = [(BiomeIndex::default(), 0.0); 4 * BLENDED_BIOMES];
     for (node, share) in reading.corners() {
         for (biome, weight) in node.biomes.into_iter().zip(node.weights) {
-            if weight == 0 {
+            let weight = f32::from(weight) * share;
+            if weight == 0.0 {
                 break;
             }
-            let place = parts[..count]
-                .iter()
-                .position(|part| part.0 == biome)
-                .unwrap_or(count);
-            parts[place] = (biome, parts[place].1 + f32::from(weight) * share);
-            count = count.max(place + 1);
+            if let Some(part) = parts
+                .iter_mut()
+                .find(|part| part.0 == biome || part.1 == 0.0)
+            {
+                *part = (biome, part.1 + weight);
+            }
         }
     }
-    count
+    parts
 }

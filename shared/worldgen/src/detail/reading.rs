@@ -1,8 +1,11 @@
 //! Reads a tile between its nodes.
 
 use crate::lattice::Lattice;
-use crate::math::Point;
+use crate::math::{Point, greater, lesser};
 use crate::tile::{PlanNode, PlanTile, TILE_SIDE, Tiling};
+
+/// From the first node of a 4 x 4 block to its last.
+const BLOCK_LENGTH: usize = 3 * TILE_SIDE + 4;
 
 /// A tile in its place on the lattice.
 #[derive(Clone, Copy)]
@@ -22,15 +25,16 @@ impl<'a> PlacedTile<'a> {
     }
 
     /// The fractions come from the world's coordinates, so they do not depend on the tile.
+    #[inline]
     pub fn read(self, point: Point) -> Reading<'a> {
         let (x, z) = self.lattice.locate(point);
-        let (x, z) = (if x > 0.0 { x } else { 0.0 }, if z > 0.0 { z } else { 0.0 });
+        let (x, z) = (greater(0.0, x), greater(0.0, z));
         let (col, row) = (x as i32, z as i32);
         let (east, south) = (x - col as f32, z - row as f32);
         let within = |node: i32, first: i32| (node - first).clamp(1, TILE_SIDE as i32 - 3) as usize;
         let north_west =
             within(row, self.first_node.1) * TILE_SIDE + within(col, self.first_node.0);
-        let block = &self.nodes[north_west - TILE_SIDE - 1..][..3 * TILE_SIDE + 4];
+        let block = &self.nodes[north_west - TILE_SIDE - 1..][..BLOCK_LENGTH];
         Reading { block, east, south }
     }
 }
@@ -46,6 +50,7 @@ pub struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     /// The four nearest nodes, with weights that sum to 1.
+    #[inline]
     pub fn corners(self) -> [(&'a PlanNode, f32); 4] {
         let (west, north) = (1.0 - self.east, 1.0 - self.south);
         [
@@ -57,38 +62,44 @@ impl<'a> Reading<'a> {
     }
 
     /// A value that never leaves the range of the four nearest nodes.
+    #[inline]
     pub fn linear(self, value: impl Fn(&PlanNode) -> f32) -> f32 {
-        let [a, b, c, d] = self.corners().map(|(node, weight)| value(node) * weight);
-        (a + b) + (c + d)
+        let [a, b, c, d] = self.corners();
+        (value(a.0) * a.1 + value(b.0) * b.1) + (value(c.0) * c.1 + value(d.0) * d.1)
     }
 
     /// The height and the original height, with no creases between nodes.
+    #[inline]
     pub fn heights(self) -> [f32; 2] {
         let (across, down) = (catmull_rom(self.east), catmull_rom(self.south));
         // Summing differences from one node keeps level ground exactly level.
         let base = [self.node(1, 1).height, self.node(1, 1).original_height];
-        let mut sums = [0.0; 2];
+        let (mut sums, mut lowest) = ([0.0; 2], [0.0; 2]);
         for (row, row_weight) in down.into_iter().enumerate() {
-            let mut row_sums = [0.0; 2];
             for (col, weight) in across.into_iter().enumerate() {
                 let node = self.node(col, row);
-                row_sums[0] += (node.height - base[0]) * weight;
-                row_sums[1] += (node.original_height - base[1]) * weight;
+                let rises = [node.height - base[0], node.original_height - base[1]];
+                for part in 0..2 {
+                    sums[part] += rises[part] * (weight * row_weight);
+                    lowest[part] = lesser(lowest[part], rises[part]);
+                }
             }
-            sums = [
-                sums[0] + row_sums[0] * row_weight,
-                sums[1] + row_sums[1] * row_weight,
-            ];
         }
-        [base[0] + sums[0], base[1] + sums[1]]
+        // The curve overshoots, which would dig a ditch at the foot of every slope.
+        [
+            base[0] + greater(sums[0], lowest[0]),
+            base[1] + greater(sums[1], lowest[1]),
+        ]
     }
 
+    #[inline]
     fn node(self, col: usize, row: usize) -> &'a PlanNode {
         &self.block[row * TILE_SIDE + col]
     }
 }
 
 /// The weights of four nodes in a row, for a point that is `t` of the way between the middle two.
+#[inline]
 fn catmull_rom(t: f32) -> [f32; 4] {
     let rest = 1.0 - t;
     let bend = 0.5 * t * rest;

@@ -6,9 +6,9 @@
 use hexfall_hex::OffsetCoordinates;
 
 use super::window::{WINDOW_CELLS, Window, centre};
-use crate::math::{Point, lerp};
+use crate::math::{Point, greater, lerp, lesser, smoothstep};
 use crate::recipe::Recipe;
-use crate::tile::{MAX_BANK_REACH, MIN_RIVER_RADIUS, Segment};
+use crate::tile::{FREEBOARD, MAX_BANK_REACH, MIN_RIVER_RADIUS, Segment};
 
 /// How far a bank is eased with no erosion, in cells.
 const MIN_BANK_REACH: f32 = 0.5;
@@ -50,29 +50,24 @@ impl RiverCell {
     };
 
     /// Eases dry ground toward the level of the rivers beside it.
-    pub fn ease(&self, height: f32, freeboard: f32) -> f32 {
+    #[inline]
+    pub fn ease(&self, height: f32) -> f32 {
         if self.weights == 0.0 {
             return height;
         }
-        let bank = self.levels / self.weights + freeboard;
+        let bank = self.levels / self.weights + FREEBOARD;
         let nearness = if height > bank {
             self.wear
         } else {
-            (1.0 - self.gap / HOLD_REACH).clamp(0.0, 1.0)
+            1.0 - self.gap / HOLD_REACH
         };
-        lerp(height, bank, nearness * nearness * (3.0 - 2.0 * nearness))
+        lerp(height, bank, smoothstep(0.0, 1.0, nearness))
     }
 
     fn cover(&mut self, new: RiverWater) {
-        let Some(old) = self.water else {
-            return self.water = Some(new);
-        };
+        let old = self.water.unwrap_or(new);
         let is_better = (new.level, new.from_middle) < (old.level, old.from_middle);
-        let depth = if new.depth > old.depth {
-            new.depth
-        } else {
-            old.depth
-        };
+        let depth = greater(old.depth, new.depth);
         self.water = Some(RiverWater {
             depth,
             ..if is_better { new } else { old }
@@ -129,14 +124,10 @@ fn stamp_segment(recipe: &Recipe, segment: &Segment, window: Window, cells: &mut
             river.is_mouth |=
                 segment.is_mouth && centre(cell).distance_to(segment.to) <= MIN_RIVER_RADIUS;
         }
-        let gap = if from_middle > segment.radius {
-            from_middle - segment.radius
-        } else {
-            0.0
-        };
-        let wear = 1.0 - gap / wear_reach;
-        river.gap = if gap < river.gap { gap } else { river.gap };
-        river.wear = if wear > river.wear { wear } else { river.wear };
+        let gap = greater(0.0, from_middle - segment.radius);
+
+        river.gap = lesser(river.gap, gap);
+        river.wear = greater(river.wear, 1.0 - gap / wear_reach);
         // A steep weight lets the nearest segments decide, and still leaves no seams.
         let nearness = 1.0 - gap / reach;
         let cubed = nearness * nearness * nearness;

@@ -14,6 +14,7 @@ const WEIGHTS: [f32; 2] = [0.25, 0.75];
 const FROM_WATER: [f32; 2] = [3.0, 14.0];
 
 /// Terraces a height above the sea, as far as its biomes' `weight` and nearby water allow.
+#[inline]
 pub fn apply(height: f32, weight: f32, to_water: f32) -> f32 {
     if weight <= WEIGHTS[0] || height <= 0.0 {
         return height;

@@ -2,17 +2,17 @@
 
 use std::ops::Range;
 
-use hexfall_hex::{CHUNK_SIZE, CellIndex, HexDirection, OffsetCoordinates};
+use hexfall_hex::{CHUNK_SIZE, CellIndex, OffsetCoordinates};
 
 use crate::math::{Point, ROW_SPACING};
 
-const SIDE: i32 = CHUNK_SIZE + 2;
+pub const SIDE: i32 = CHUNK_SIZE + 2;
 pub const WINDOW_CELLS: usize = (SIDE * SIDE) as usize;
 
 #[derive(Clone, Copy)]
 pub struct Window {
     /// The first cell of the halo.
-    first: OffsetCoordinates,
+    pub first: OffsetCoordinates,
 }
 
 impl Window {
@@ -30,19 +30,16 @@ impl Window {
             .map(move |index| OffsetCoordinates::new(row + index / SIDE, col + index % SIDE))
     }
 
+    #[inline]
     pub fn index(self, cell: OffsetCoordinates) -> usize {
         ((cell.row - self.first.row) * SIDE + cell.col - self.first.col) as usize
     }
 
     /// One of the cells inside the halo.
+    #[inline]
     pub fn inner(self, cell: CellIndex) -> OffsetCoordinates {
         let (row, col) = (cell.row() as i32, cell.col() as i32);
         OffsetCoordinates::new(self.first.row + 1 + row, self.first.col + 1 + col)
-    }
-
-    /// The indices of an inner cell's neighbours, in the order of [`HexDirection::all`].
-    pub fn neighbors(self, cell: OffsetCoordinates) -> [(HexDirection, usize); 6] {
-        HexDirection::all().map(|direction| (direction, self.index(cell.neighbor(direction))))
     }
 
     /// Its rows and columns that hold every cell in a box.
@@ -55,6 +52,7 @@ impl Window {
     }
 }
 
+#[inline]
 pub fn centre(cell: OffsetCoordinates) -> Point {
     Point::new(
         cell.col as f32 + 0.5 * (cell.row & 1) as f32,

@@ -13,6 +13,7 @@ const APRON_SLOPE: f32 = 0.8;
 /// That limit fades out between these distances from the zone.
 const APRON_FADE: [f32; 2] = [6.0, 24.0];
 
+#[inline]
 pub fn zoning(recipe: &Recipe, start: StartZone, cell: OffsetCoordinates) -> ZoningType {
     if cell.to_hex().distance_to(start.centre) <= start.radius.into() {
         return ZoningType::Start;
@@ -37,8 +38,15 @@ pub fn zoning(recipe: &Recipe, start: StartZone, cell: OffsetCoordinates) -> Zon
     }
 }
 
-/// Levels the start zone and one ring of cells round it, and slopes the ground beyond to meet them.
-pub fn level(start: StartZone, point: Point, height: f32) -> f32 {
+/// Whether a cell is in the start zone, or in the one ring round it that is level with it.
+#[inline]
+pub fn is_levelled(start: StartZone, cell: OffsetCoordinates) -> bool {
+    cell.to_hex().distance_to(start.centre) <= u32::from(start.radius) + 1
+}
+
+/// Slopes the ground beyond that ring to meet it.
+#[inline]
+pub fn apron(start: StartZone, point: Point, height: f32) -> f32 {
     let beyond = point.distance_to(Point::from_hex(start.centre)) - f32::from(start.radius) - 1.0;
     if beyond >= APRON_FADE[1] {
         return height;

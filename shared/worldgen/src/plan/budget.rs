@@ -9,7 +9,7 @@ use super::Progress;
 use crate::lattice::{Field, Lattice, Node};
 use crate::recipe::Recipe;
 
-/// An amount of work. One unit takes about a nanosecond in wasm.
+/// An amount of work. See [`Planner::WORK_PER_MILLISECOND`](super::Planner).
 pub type Work = u32;
 
 /// A few reads, sums and writes.

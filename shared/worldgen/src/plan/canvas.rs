@@ -7,8 +7,8 @@ use crate::noise::Fbm;
 
 /// The size of the bends in a border, in pixels.
 const BEND_SCALE: f32 = 0.8;
-/// The farthest that a border strays, in pixels. A pixel's middle always keeps its own value.
-const BEND_REACH: f32 = 0.49;
+/// The farthest that a border strays, in pixels.
+const BEND_REACH: f32 = 0.32;
 const BEND_OCTAVES: u8 = 6;
 const BEND_PERSISTENCE: f64 = 0.55;
 
@@ -89,8 +89,8 @@ impl Canvas {
             None => 0.0,
         };
         let from_origin = point - self.origin;
-        let x = from_origin.x / self.pixel.x + bend(0) * BEND_REACH;
-        let z = from_origin.z / self.pixel.z + bend(1) * BEND_REACH;
-        (x, z)
+        let bent = from_origin
+            + Point::new(bend(0), bend(1)) * (BEND_REACH * self.pixel.x.min(self.pixel.z));
+        (bent.x / self.pixel.x, bent.z / self.pixel.z)
     }
 }

@@ -5,7 +5,7 @@ use super::canvas::Canvas;
 use super::land::Landmass;
 use crate::definition::{BiomePainting, Climate, Interval};
 use crate::lattice::{Field, Node};
-use crate::math::{Point, ROW_SPACING, lerp};
+use crate::math::{Point, ROW_SPACING, lerp, smoothstep};
 use crate::noise::Fbm;
 use crate::recipe::BiomeIndex;
 
@@ -13,6 +13,12 @@ use crate::recipe::BiomeIndex;
 const RANKS: usize = 4096;
 /// So many cells from the sea count as much as the whole range of temperature.
 const DISTANCE_SPAN: f32 = 200.0;
+/// Ruggedness falls to this share over the last cells to the coast, so a small island has its
+/// mountains in the middle, where they have room to rise.
+const COASTAL_RUGGEDNESS: f32 = 0.4;
+const COAST_WIDTH: f32 = 70.0;
+/// Farther than this from land, the sea has the climate of an average shore.
+const OPEN_SEA: f32 = 48.0;
 
 pub async fn biome_map(job: Job<'_>, land: &Landmass) -> Field<BiomeIndex> {
     match &job.recipe.definition().biome_map().painted {
@@ -44,28 +50,20 @@ async fn stretch(job: Job<'_>, painting: &BiomePainting) -> Field<BiomeIndex> {
     .await
 }
 
-/// Only the pixels under nodes are ever needed, so the map is never stored whole.
 async fn generate(job: Job<'_>, land: &Landmass) -> Field<BiomeIndex> {
-    let map = job.recipe.definition().biome_map();
-    let pixel = Point::new(1.0, ROW_SPACING) * map.step as f32;
-    let canvas = Canvas::new(job, "biome map", Point::default(), pixel);
-    let temperature = Fbm::new(job.recipe.key("temperature"), &map.temperature);
-    let moisture = Fbm::new(job.recipe.key("moisture"), &map.moisture);
-    let ruggedness = Fbm::new(job.recipe.key("ruggedness"), &map.ruggedness);
-    let octaves = temperature.octave_count() + moisture.octave_count() + ruggedness.octave_count();
-    let south_edge = job.lattice.extent().z;
-
+    let mut map = ClimateMap::new(job);
     let mut rankings = [(); 3].map(|()| Ranking::new());
-    let climates = job.field(canvas.cost() + octaves as Work * OCTAVE, |node| {
-        let point = canvas.middle(canvas.pixel_at(job.lattice.point(node)));
-        let position = point.to_position();
-        let southness = point.z / south_edge;
-        let warmth = lerp(temperature.sample(position), southness, map.latitude as f32);
-        let values = [
-            warmth,
-            moisture.sample(position),
-            ruggedness.sample_ridged(position),
-        ];
+    let climates = job.field(SIMPLE, |node| {
+        if land.inland[node] < -OPEN_SEA {
+            return None;
+        }
+        let [temperature, moisture, ruggedness] = map.at(job, node);
+        let uplift = lerp(
+            COASTAL_RUGGEDNESS,
+            1.0,
+            smoothstep(0.0, COAST_WIDTH, land.inland[node]),
+        );
+        let values = [temperature, moisture, ruggedness * uplift];
         let ranks = values.map(|value| ((value * RANKS as f32) as u16).min(RANKS as u16 - 1));
         if !land.is_sea[node] {
             rankings
@@ -73,18 +71,68 @@ async fn generate(job: Job<'_>, land: &Landmass) -> Field<BiomeIndex> {
                 .zip(ranks)
                 .for_each(|(ranking, rank)| ranking.count(rank));
         }
-        ranks
+        Some(ranks)
     });
     let climates = climates.await;
 
     let shares = rankings.map(Ranking::into_shares);
     let niches = niches(job);
     job.field(niches.len() as Work * SIMPLE + SIMPLE, |node: Node| {
-        let share = |axis: usize| shares[axis][usize::from(climates[node][axis])];
+        let share = |axis: usize| {
+            climates[node].map_or(0.5, |ranks| shares[axis][usize::from(ranks[axis])])
+        };
         let distance = land.inland[node].max(0.0) / DISTANCE_SPAN;
         best_suited(&niches, [share(0), share(1), share(2), distance])
     })
     .await
+}
+
+/// The climate, pixel by pixel. Only the pixels under nodes are needed, so it is never stored whole.
+struct ClimateMap {
+    canvas: Canvas,
+    /// Temperature, moisture and ruggedness.
+    noises: [Fbm; 3],
+    /// For each column of pixels, the row that was asked for last and its climate.
+    recent: Vec<Option<(usize, [f32; 3])>>,
+}
+
+impl ClimateMap {
+    fn new(job: Job<'_>) -> Self {
+        let map = job.recipe.definition().biome_map();
+        let pixel = Point::new(1.0, ROW_SPACING) * map.step as f32;
+        let noise = |purpose, specs| Fbm::new(job.recipe.key(purpose), specs);
+        Self {
+            canvas: Canvas::new(job, "biome map", Point::default(), pixel),
+            noises: [
+                noise("temperature", &map.temperature),
+                noise("moisture", &map.moisture),
+                noise("ruggedness", &map.ruggedness),
+            ],
+            recent: Vec::new(),
+        }
+    }
+
+    fn at(&mut self, job: Job<'_>, node: Node) -> [f32; 3] {
+        job.charge(self.canvas.cost());
+        let (col, row) = self.canvas.pixel_at(job.lattice.point(node));
+        self.recent.resize(self.recent.len().max(col + 1), None);
+        if let Some((_, climate)) = self.recent[col].filter(|recent| recent.0 == row) {
+            return climate;
+        }
+        job.charge(self.noises.iter().map(Fbm::octave_count).sum::<usize>() as Work * OCTAVE);
+        let [temperature, moisture, ruggedness] = &self.noises;
+        let middle = self.canvas.middle((col, row));
+        let (position, southness) = (middle.to_position(), middle.z / job.lattice.extent().z);
+        let latitude = job.recipe.definition().biome_map().latitude as f32;
+        let warmth = lerp(temperature.sample(position), southness, latitude);
+        let climate = [
+            warmth,
+            moisture.sample(position),
+            ruggedness.sample_ridged(position),
+        ];
+        self.recent[col] = Some((row, climate));
+        climate
+    }
 }
 
 /// Turns values into the share of the land that has less. Every world then has its coldest and

@@ -2,7 +2,7 @@
 
 use super::budget::{Job, SIMPLE, Work};
 use crate::lattice::{Field, Lattice, Node};
-use crate::math::{Point, ROW_SPACING};
+use crate::math::{Point, ROW_SPACING, lesser};
 
 /// The distance, in cells, to something that the world lacks.
 pub const FAR: f32 = i16::MAX as f32;
@@ -143,8 +143,7 @@ impl HexSteps {
         let mut best = self.steps[node];
         for (dx, dz, length) in MOVES {
             if let Some(other) = self.lattice.node(col + dx * sign, row + dz * sign) {
-                let steps = self.steps[other] + length * self.lattice.spacing();
-                best = if steps < best { steps } else { best };
+                best = lesser(best, self.steps[other] + length * self.lattice.spacing());
             }
         }
         self.steps[node] = best;

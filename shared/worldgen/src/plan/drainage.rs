@@ -11,7 +11,7 @@ use crate::noise::Octave;
 
 /// Water runs up to this far below the ground, by an amount that varies from place to place.
 /// That makes it wind across plains, where it would otherwise run straight.
-const MAX_DIP: f32 = 1.6;
+pub const MAX_DIP: f32 = 1.6;
 /// The size of those bends, in steps.
 const BEND_SCALE: f32 = 2.4;
 /// The share of the dip that is drawn afresh at each node.

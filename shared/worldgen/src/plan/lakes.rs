@@ -21,6 +21,9 @@ const HOLLOW_BONUS: f32 = 0.06;
 const MAX_HOLLOW_BONUS: f32 = 0.3;
 /// A lake covers ground from this far below its deepest node's filled height to this far above.
 const BAND: [f32; 2] = [1.5, 2.5];
+/// A broad lake gets a wider band, as its shores have room to slope: this much for each cell across.
+const BAND_PER_CELL: f32 = 0.05;
+const MAX_LEEWAY: f32 = 5.0;
 /// Nearer to the sea than this many steps, a lake's cells could touch it.
 const BARRIER_STEPS: f32 = 2.7;
 const MIN_NODES: usize = 3;
@@ -86,9 +89,11 @@ pub async fn fill(
         root: None,
     };
     let mut patches = Patches::new(job).await;
-    while let Some((_, Reverse(deepest))) = proposals.pop() {
+    while let Some((size, Reverse(deepest))) = proposals.pop() {
         let height = drainage.filled[deepest];
-        let band = height - BAND[0]..=height + BAND[1];
+        let breadth = (size as f32 * job.lattice.node_area()).sqrt();
+        let leeway = (breadth * BAND_PER_CELL).min(MAX_LEEWAY);
+        let band = height - BAND[0] - leeway / 2.0..=height + BAND[1] + leeway;
         let is_level = |node| excess[node] > 0.0 && band.contains(&drainage.filled[node]);
         let water = patches.grow(job, deepest, is_level).await;
         if lakes.has_room_for(job, &water).await {

@@ -8,17 +8,24 @@ use super::distance::Nearest;
 use super::patch::Patches;
 use crate::definition::{Land, LandMask, LandShape, NoiseSpecs};
 use crate::lattice::{Field, Node};
-use crate::math::Point;
+use crate::math::{Point, smoothstep};
 use crate::noise::Fbm;
 
 /// The coarsest octave of the outline, as a share of the shape's radius.
 const OUTLINE_SCALE: f32 = 0.8;
 /// How much stronger each octave of the outline is than the next finer one.
-const OUTLINE_GROWTH: f32 = 1.7;
+const OUTLINE_GROWTH: f32 = 1.45;
+/// The size of the bays that the outline bites out of the shape, as a share of its radius.
+const BAY_SCALE: f32 = 0.36;
+const BAY_OCTAVES: u8 = 5;
+/// At the head of the deepest bay, a place counts as this much farther from the centre.
+const BAY_DEPTH: f32 = 0.6;
+/// The values of the noise between which a bay deepens.
+const BAY_NOISE: [f32; 2] = [0.35, 0.85];
 /// How far the land sinks across the sea margin.
 const MARGIN_DROP: f32 = 0.5;
-/// How far noise can push a painted coast. Below 1, it never overturns the middle of a pixel.
-const PAINTED_ROUGHNESS: f32 = 0.8;
+/// How much the land's noise roughens a painted coast.
+const PAINTED_ROUGHNESS: f32 = 0.4;
 /// A threshold this high asks for no land. Under a lower one, having none is only bad luck.
 const HOPELESS_THRESHOLD: f64 = 0.9;
 /// An unlucky world gets the land within this much of its highest value.
@@ -35,9 +42,15 @@ pub struct Landmass {
 pub async fn raise(job: Job<'_>) -> Result<Landmass, PlanError> {
     let land = job.recipe.definition().land();
     let shape = Shape::new(job, land);
+    let (last_col, last_row) = (job.lattice.width as i32 - 1, job.lattice.height as i32 - 1);
     let mut highest = f32::NEG_INFINITY;
     let rise = job.field(shape.cost(), |node| {
-        let rise = shape.rise(job.lattice.point(node));
+        // The last row and column lie just outside the world. A sea on them alone would have no cells.
+        let (col, row) = job.lattice.col_row(node);
+        let inside = job
+            .lattice
+            .nearest_node(col.min(last_col - 1), row.min(last_row - 1));
+        let rise = shape.rise(job.lattice.point(inside));
         highest = highest.max(rise);
         rise
     });
@@ -103,6 +116,7 @@ struct Shape<'a> {
     noise: Fbm,
     /// Octaves coarser than `noise`, with their strength beside it.
     outline: Option<(Fbm, f32)>,
+    bays: Fbm,
     painting: Option<(&'a LandMask, Canvas)>,
 }
 
@@ -127,13 +141,21 @@ impl<'a> Shape<'a> {
             (mask, Canvas::new(job, "mask", corners[0], pixel))
         });
         let noise = Fbm::new(job.recipe.key("land"), &land.noise);
-        let outline = outline(job, land, radii.x.min(radii.z).min(shorter));
+        let radius = radii.x.min(radii.z).min(shorter);
+        let outline = outline(job, land, radius);
+        let bays = NoiseSpecs {
+            scale: (radius * BAY_SCALE).into(),
+            octaves: BAY_OCTAVES,
+            ..land.noise
+        };
+        let bays = Fbm::new(job.recipe.key("bays"), &bays);
         Self {
             land,
             corners,
             radii,
             noise,
             outline,
+            bays,
             painting,
         }
     }
@@ -147,7 +169,7 @@ impl<'a> Shape<'a> {
             .painting
             .as_ref()
             .map_or(0, |(_, canvas)| canvas.cost());
-        (self.noise.octave_count() + outline + 1) as Work * OCTAVE + painting
+        (self.noise.octave_count() + self.bays.octave_count() + outline) as Work * OCTAVE + painting
     }
 
     /// Above zero on land.
@@ -165,7 +187,13 @@ impl<'a> Shape<'a> {
             return cover - 0.5
                 + (self.noise.sample(point.to_position()) - 0.5) * PAINTED_ROUGHNESS;
         }
-        self.noise(point) - self.falloff(point) - self.land.land_threshold as f32
+        let threshold = self.land.land_threshold as f32;
+        let least_needed = threshold + self.falloff(point, 1.0);
+        if least_needed > 1.0 {
+            // No noise can lift this out of the sea, so none is sampled.
+            return 0.5 - least_needed;
+        }
+        self.noise(point) - self.falloff(point, self.stretch(point)) - threshold
     }
 
     fn noise(&self, point: Point) -> f32 {
@@ -178,8 +206,18 @@ impl<'a> Shape<'a> {
         (0.5 + sum / (1.0 + strength * strength).sqrt()).clamp(0.0, 1.0)
     }
 
-    fn falloff(&self, point: Point) -> f32 {
-        let from_centre = point - (self.corners[0] + self.corners[1]) * 0.5;
+    /// How much farther from the centre a point counts as, for lying in a bay.
+    fn stretch(&self, point: Point) -> f32 {
+        let bay = smoothstep(
+            BAY_NOISE[0],
+            BAY_NOISE[1],
+            self.bays.sample(point.to_position()),
+        );
+        1.0 + bay * BAY_DEPTH * self.land.outline as f32
+    }
+
+    fn falloff(&self, point: Point, stretch: f32) -> f32 {
+        let from_centre = (point - (self.corners[0] + self.corners[1]) * 0.5) * stretch;
         let (x, z) = (from_centre.x / self.radii.x, from_centre.z / self.radii.z);
         let squared = match self.land.shape {
             LandShape::Circular => x * x + z * z,

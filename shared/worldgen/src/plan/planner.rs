@@ -46,7 +46,7 @@ enum State {
 
 impl Planner {
     /// The work that takes about a millisecond in wasm.
-    pub const WORK_PER_MILLISECOND: u64 = 1_000_000;
+    pub const WORK_PER_MILLISECOND: u64 = 650_000;
 
     /// A planner that has done nothing yet.
     pub fn new(recipe: Arc<Recipe>) -> Self {

@@ -12,6 +12,7 @@ use crate::noise::Fbm;
 const FINEST_STEPS: f32 = 1.25;
 /// Banks and deeps stretch the distance from the shore by up to this share either way.
 const SHOAL_STRENGTH: f32 = 1.7;
+const SEA_FLOOR_ROUGHNESS: f32 = 0.6;
 const SHOALS: NoiseSpecs = NoiseSpecs::new(70.0, 4);
 
 pub struct Relief {
@@ -35,6 +36,7 @@ pub async fn shape(job: Job<'_>, land: &Landmass, biomes: &Biomes) -> Relief {
         if land.is_sea[node] {
             job.charge(CURVE + Work::from(SHOALS.octaves) * OCTAVE);
             let stretch = 1.0 + (shoals.sample(point.to_position()) - 0.5) * SHOAL_STRENGTH;
+            roughness[node] = SEA_FLOOR_ROUGHNESS;
             return -floor_curve.evaluate((-land.inland[node] * stretch).into()) as f32;
         }
         let distance = f64::from(land.inland[node].max(0.0));

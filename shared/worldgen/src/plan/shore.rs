@@ -6,8 +6,8 @@ use super::distance::HexSteps;
 use crate::lattice::{Field, Lattice, Node};
 use crate::tile::Segment;
 
-/// However few of its neighbours are wet, a wet node is at least this far inside the outline, so
-/// that no cell-sized neck or tip is lost. A dry node is at least the second figure outside.
+/// A wet node is at least this far inside the outline, and farther if it stands nearly alone, so
+/// that no neck, tip or pool is too small for a cell. A dry node is the second figure outside.
 const MARGINS: [f32; 2] = [0.35, 0.12];
 
 /// From -127 far outside the water to 127 well inside it. Cells are wet where it is above zero.
@@ -22,7 +22,7 @@ pub fn wetness(lattice: Lattice, is_wet: &Field<bool>, node: Node) -> i8 {
     }
     let blurred = f32::from(sixteenths) / 8.0 - 1.0;
     let forced = if is_wet[node] {
-        blurred.max(MARGINS[0])
+        blurred.max(MARGINS[0] - blurred.min(0.0))
     } else {
         blurred.min(-MARGINS[1])
     };
@@ -52,14 +52,21 @@ async fn add_water(job: Job<'_>, steps: &mut HexSteps, is_wet: &Field<bool>) {
         }
         job.charge(NEIGHBORS / 2);
         if lattice.neighbors(node).all(|other| is_wet[other]) {
-            steps.add_node(node);
-        } else {
-            // The shore lies about half a step beyond its last wet node, wherever the warp put that.
+            return steps.add_node(node);
+        }
+        // Near the shore, the water is wherever the warp has put it.
+        let mut add = |point| {
             job.charge(INVERSE_WARP);
-            steps.add_disc(
-                job.recipe.warp.to_world(lattice.point(node)),
-                0.4 * lattice.spacing(),
-            );
+            steps.add_disc(job.recipe.warp.to_world(point), 0.0);
+        };
+        let (here, inside) = (
+            lattice.point(node),
+            f32::from(wetness(lattice, is_wet, node)),
+        );
+        add(here);
+        for side in lattice.sides(node).filter(|&side| !is_wet[side]) {
+            let outside = f32::from(wetness(lattice, is_wet, side));
+            add(here + (lattice.point(side) - here) * (inside / (inside - outside)));
         }
     })
     .await;

@@ -4,7 +4,7 @@
 use super::biomes::Biomes;
 use super::blur::blur;
 use super::budget::{CURVE, Job, NEIGHBORS, SIMPLE};
-use super::drainage::Drainage;
+use super::drainage::{Drainage, MAX_DIP};
 use super::land::Landmass;
 use super::patch::Patches;
 use crate::lattice::{DIAGONAL, Field, Lattice, Node};
@@ -127,6 +127,7 @@ async fn unease(
     drainage: &Drainage,
     reach: f32,
 ) -> Field<f32> {
+    let has_rivers = job.recipe.biomes().any(|(_, biome)| biome.rivers.is_some());
     let unease = job.field(NEIGHBORS + SIMPLE, |node| {
         if land.is_sea[node] {
             return 0.0;
@@ -137,8 +138,9 @@ async fn unease(
             .map(|side| (ground[side] - ground[node]).abs());
         let slope = rises.fold(0.0, f32::max) / job.lattice.spacing();
         slope * penalty::PER_UNIT_OF_SLOPE
-            + drainage.hollow(node) * penalty::PER_UNIT_OF_HOLLOW
-            + f32::from(drainage.catchment[node] > STREAM_CATCHMENT) * penalty::ON_A_STREAM
+            + (drainage.hollow(node) - MAX_DIP).max(0.0) * penalty::PER_UNIT_OF_HOLLOW
+            + f32::from(has_rivers && drainage.catchment[node] > STREAM_CATCHMENT)
+                * penalty::ON_A_STREAM
     });
     let mut unease = unease.await;
     blur(job, &mut unease, reach * 0.75).await;

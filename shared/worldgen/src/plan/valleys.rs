@@ -7,9 +7,8 @@ use super::distance::{FAR, Nearest};
 use super::routes::Rivers;
 use crate::lattice::{Field, Node};
 use crate::math::{lerp, smoothstep};
+use crate::tile::FREEBOARD;
 
-/// How far a bank stands above its water.
-const FREEBOARD: f32 = 0.6;
 /// The level of a valley's floor is that of the nearest water, blurred over this many cells.
 const FLOOR_BLUR: f32 = 9.0;
 /// Hollows are silted up within the first of these distances from water, and not past the second.
