@@ -6,3 +6,4 @@ mod authoring;
 mod definition_files;
 mod inspect;
 mod manual;
+mod map_and_check;

@@ -18,12 +18,12 @@ const DEFAULT: &str = "extends = 'default'";
 /// Stored worlds go on making chunks, so these may change only with `GENERATOR_VERSION`, or with
 /// the preset that they are made from.
 const GOLDEN: [(&str, u64, &str, u64); 6] = [
-    ("default", 42, "8x8", 0),
-    ("default", 1 << 32, "3x11", 0),
-    ("default", u64::MAX, "256x10", 0),
-    ("archipelago", 42, "8x8", 0),
-    ("highlands", 42, "8x8", 0),
-    ("flat", 42, "2x2", 0),
+    ("default", 42, "8x8", 0x7fd2_1425_f3a1_5e06),
+    ("default", 1 << 32, "3x11", 0xcade_e0d0_774a_afa7),
+    ("default", u64::MAX, "256x10", 0x367f_207b_b066_8187),
+    ("archipelago", 42, "8x8", 0x2b94_9877_92b2_e3b3),
+    ("highlands", 42, "8x8", 0xc691_9d53_1de2_be9e),
+    ("flat", 42, "2x2", 0x9b66_3d8e_a8e2_96f7),
 ];
 
 fn hash(plan: &Plan) -> u64 {
