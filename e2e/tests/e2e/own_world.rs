@@ -95,6 +95,15 @@ fn feet(player: &Caller) -> VoxelCoordinates {
     VoxelCoordinates::new(row.hex_x, row.y, row.hex_z)
 }
 
+fn walk_to(player: &Caller, world: &MemoryWorld, goal: VoxelCoordinates) {
+    let steps = route(world, feet(player), goal);
+    assert!(steps.len() > 3);
+    for step in steps {
+        act(player, "move_to", &json!([step.x, step.y, step.z]));
+        assert_eq!(feet(player), step);
+    }
+}
+
 fn spores(player: &Caller) -> u64 {
     player.rows::<Inventory>("SELECT * FROM inventory WHERE item = 'spores'")[0].amount
 }
@@ -122,15 +131,13 @@ fn the_tutorials_world_is_uploaded_generated_and_played() {
         .unwrap();
     assert_eq!(mushroom.resource_def_id, 100);
 
-    let steps = route(&local_world(definition), start, origin(mushroom));
-    assert!(steps.len() > 3);
-    for step in steps {
-        act(&player, "move_to", &json!([step.x, step.y, step.z]));
-        assert_eq!(feet(&player), step);
-    }
+    let world = local_world(definition);
+    walk_to(&player, &world, origin(mushroom));
     act(&player, "harvest_resource", &json!([mushroom.id, 5]));
     assert_eq!(spores(&player), 5);
 
+    // Nobody may build on a mushroom's perimeter.
+    walk_to(&player, &world, start);
     let lamp = feet(&player).above().above().above();
     act(
         &player,
