@@ -19,8 +19,8 @@ use crate::view::UPPER_HALF_BLOCK;
 const SCALES: [f64; 5] = [4.0, 2.0, 1.0, 0.5, 0.25];
 
 const ARROWS: [char; 8] = ['↑', '↗', '→', '↘', '↓', '↙', '←', '↖'];
-const ARROW_COLOR: [u8; 3] = [255, 255, 255];
-const ARROW_GROUND: [u8; 3] = [214, 48, 49];
+/// The player's own arrow stands on white, which no flower or coat has.
+const OWN_GROUND: [u8; 3] = [255, 255, 255];
 
 /// Brightness for each voxel by which a column stands above the one to its north-west.
 const RELIEF: f32 = 0.07;
@@ -93,8 +93,8 @@ impl<'a> Map<'a> {
         }
         if let Some(cell) = screen.cell_mut(middle) {
             cell.set_char(ARROWS[octant(self.yaw)])
-                .set_fg(rgb(ARROW_COLOR))
-                .set_bg(rgb(ARROW_GROUND));
+                .set_fg(rgb(INK))
+                .set_bg(rgb(OWN_GROUND));
         }
         names
     }

@@ -74,7 +74,11 @@ impl Card {
             Self::Problem(text) => {
                 let mut lines = wrap(text, room.min(WIDEST_PROBLEM), BAD);
                 lines.push(Line::default());
-                lines.extend(wrap("Save the file to try again.", room, FAINT));
+                lines.extend(wrap(
+                    "Save the file to try again. Esc closes this.",
+                    room,
+                    FAINT,
+                ));
                 card(screen, "Not loaded", &lines);
             }
         }

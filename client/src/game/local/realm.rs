@@ -161,7 +161,7 @@ impl Realm {
             .collect();
         let mut arrivals = Vec::new();
         for chunk in self.plan.chunks(&missing)? {
-            let arrival = NewChunk::generated(chunk.coordinates, chunk.terrain, &chunk.resources);
+            let arrival = NewChunk::from(&chunk);
             for (&resource, placed) in arrival.resources.iter().zip(&chunk.resources) {
                 world.set_amount(resource, placed.amount);
             }
