@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::bail;
 use hexfall_hex::MAX_DIMENSION;
 
 use crate::bindings::{set_definition, update_definition};
-use crate::net::ServerArgs;
+use crate::net::{NetError, ServerArgs};
 use crate::text::printable;
 use crate::world_source;
 
@@ -56,10 +56,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             )
         }
     };
-    outcome.with_context(|| match args.server.token() {
-        Some(_) => "the upload failed",
-        None => "the upload failed; give an admin's token with --token or HEXFALL_TOKEN",
-    })?;
+    if let (Err(NetError::Refused(_)), None) = (&outcome, args.server.token()) {
+        bail!("only an admin may upload; give an admin's token with --token or HEXFALL_TOKEN");
+    }
+    outcome?;
     writeln!(io::stdout(), "{report}")?;
     Ok(())
 }
