@@ -16,6 +16,8 @@ pub type Work = u32;
 pub const SIMPLE: Work = 8;
 /// One look at each of a node's neighbours.
 pub const NEIGHBORS: Work = 50;
+/// Visiting a node far from the last one, whose values a large world's caches will not hold.
+pub const JUMP: Work = 110;
 /// One octave of noise.
 pub const OCTAVE: Work = 30;
 /// One look-up on a curve.

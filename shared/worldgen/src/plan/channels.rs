@@ -1,7 +1,7 @@
 //! Turns the routed rivers into smooth, widening curves of short segments.
 
 use super::Country;
-use super::budget::{INVERSE_WARP, Job, SIMPLE, Work};
+use super::budget::{INVERSE_WARP, JUMP, Job, SIMPLE, Work};
 use super::routes::{Reach, Rivers};
 use crate::math::{Point, ROW_SPACING, lerp};
 use crate::tile::{MIN_RIVER_RADIUS, Segment};
@@ -115,7 +115,7 @@ async fn stations(job: Job<'_>, country: &Country, rivers: &Rivers) -> Vec<Stati
     } = country;
     let key = job.recipe.key("river bends");
     let mut stations = Vec::with_capacity(rivers.reaches.len());
-    job.each(&rivers.reaches, 4 * SIMPLE, |&Reach { node, .. }| {
+    job.each(&rivers.reaches, JUMP, |&Reach { node, .. }| {
         let stray = |axis| key.with(node.0.into()).with(axis).fraction() * 2.0 - 1.0;
         let reach = if land.is_sea[node] || lakes.is_water[node] {
             0.0
@@ -153,7 +153,7 @@ async fn stations(job: Job<'_>, country: &Country, rivers: &Rivers) -> Vec<Stati
 async fn side_catchments(job: Job<'_>, country: &Country, rivers: &Rivers) -> Vec<f32> {
     let drainage = &country.drainage;
     let mut catchment = job.uniform(job.lattice.node_area()).await;
-    job.each_backward(&drainage.order, 2 * SIMPLE, |node| {
+    job.each_backward(&drainage.order, JUMP, |node| {
         if rivers.reach_at[node].is_none() {
             catchment[drainage.downstream[node]] += catchment[node];
         }

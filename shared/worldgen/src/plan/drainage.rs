@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::budget::{Job, NEIGHBORS, OCTAVE, QUEUE, SIMPLE};
+use super::budget::{JUMP, Job, NEIGHBORS, OCTAVE, QUEUE, SIMPLE};
 use super::lakes::Lakes;
 use super::land::Landmass;
 use crate::lattice::{Field, Node};
@@ -149,11 +149,11 @@ async fn flood(job: Job<'_>, surface: Field<f32>, is_outlet: impl Fn(Node) -> bo
         }
         state[node] = State::Flooded;
         order.push(node);
-        job.spend(QUEUE + NEIGHBORS).await;
+        job.spend(QUEUE + JUMP + NEIGHBORS).await;
     }
 
     let mut catchment = job.uniform(lattice.node_area()).await;
-    job.each_backward(&order, 2 * SIMPLE, |node| {
+    job.each_backward(&order, JUMP, |node| {
         catchment[downstream[node]] += catchment[node];
     })
     .await;

@@ -5,7 +5,7 @@ use petgraph::unionfind::UnionFind;
 use petgraph::visit::Bfs;
 
 use super::Country;
-use super::budget::{Job, NEIGHBORS, QUEUE, SIMPLE};
+use super::budget::{JUMP, Job, NEIGHBORS, QUEUE, SIMPLE};
 use super::drainage::HeightQueue;
 use super::lakes::LakeId;
 use crate::lattice::{Field, Node};
@@ -103,7 +103,7 @@ async fn connect(job: Job<'_>, country: &Country, tree: &mut Tree, root: NodeInd
                 _ => {}
             }
         }
-        job.spend(QUEUE + NEIGHBORS).await;
+        job.spend(QUEUE + JUMP + NEIGHBORS).await;
     }
 }
 

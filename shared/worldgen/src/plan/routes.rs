@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::Country;
-use super::budget::{CURVE, Job, NEIGHBORS, QUEUE, SIMPLE};
+use super::budget::{CURVE, JUMP, Job, NEIGHBORS, QUEUE, SIMPLE};
 use super::lakes::LakeId;
 use super::links::{Link, Water};
 use crate::definition::Curve;
@@ -93,7 +93,7 @@ impl Rivers {
         source_biome: BiomeIndex,
     ) {
         let mut next = None;
-        job.each(path, 4 * SIMPLE, |&node| {
+        job.each(path, JUMP, |&node| {
             let local = country.biomes[node].strongest();
             let biome = if job.recipe.biome(local).rivers.is_some() {
                 local
@@ -247,7 +247,7 @@ impl Search {
                     open.push(Reverse((cost + trip.estimate(next), next, cost)));
                 }
             }
-            trip.job.charge(2 * NEIGHBORS + 8 * CURVE);
+            trip.job.charge(JUMP + 2 * NEIGHBORS + 8 * CURVE);
         }
         Vec::new()
     }

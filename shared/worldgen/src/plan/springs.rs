@@ -1,7 +1,7 @@
 //! Springs: the places on high ground where enough rain first gathers to make a river.
 
 use super::Country;
-use super::budget::{Job, SIMPLE};
+use super::budget::{JUMP, Job};
 use crate::lattice::Node;
 
 /// The cells that feed a spring when `springs` is 1. Halving `springs` makes it four times as many.
@@ -18,7 +18,7 @@ pub async fn find(job: Job<'_>, country: &Country) -> Vec<Node> {
     let key = job.recipe.key("springs");
     let mut is_fed = job.uniform(false).await;
     let mut springs = Vec::new();
-    job.each_backward(&drainage.order, 4 * SIMPLE, |node| {
+    job.each_backward(&drainage.order, 2 * JUMP, |node| {
         if !is_fed[node]
             && let Some(rivers) = &job.recipe.biome(biomes[node].strongest()).rivers
         {

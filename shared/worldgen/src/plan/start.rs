@@ -3,7 +3,7 @@
 
 use super::biomes::Biomes;
 use super::blur::blur;
-use super::budget::{CURVE, Job, NEIGHBORS, SIMPLE};
+use super::budget::{CURVE, JUMP, Job, NEIGHBORS, SIMPLE};
 use super::drainage::{Drainage, MAX_DIP};
 use super::land::Landmass;
 use super::patch::Patches;
@@ -75,7 +75,7 @@ pub async fn choose(
     let unease = unease(job, land, ground, drainage, clearance).await;
 
     let mut best = (f32::INFINITY, Node(0));
-    job.each(&main_island(job, land).await, 8 * CURVE, |&node| {
+    job.each(&main_island(job, land).await, JUMP + 8 * CURVE, |&node| {
         let from_sea = land.nearest_sea.distance(node);
         let growth = biomes[node].mean(recipe, |biome| {
             (biome.vegetation_density - BEST_VEGETATION).abs()
