@@ -63,16 +63,16 @@ pub fn module() -> &'static Path {
 /// The `hexfall` command, in this program's own profile.
 pub fn hexfall() -> &'static Path {
     static COMMAND: LazyLock<PathBuf> = LazyLock::new(|| {
-        // Naming a test gives the dependencies the features they have under `cargo test`, so
-        // that they are not built twice.
-        let mut cargo = in_checkout(env!("CARGO"));
-        cargo.args(["build", "--workspace", "--bin", "hexfall", "--test", "cli"]);
-        if !cfg!(debug_assertions) {
-            cargo.arg("--release");
+        if cfg!(debug_assertions) {
+            // Naming a test gives the dependencies the features they have under `cargo test`, so
+            // that they are not built twice.
+            let build = ["build", "--workspace", "--bin", "hexfall", "--test", "cli"];
+            run(in_checkout(env!("CARGO")).args(build)).success();
+        } else {
+            run(script("build").arg("client")).success();
         }
-        run(&mut cargo).success();
-        // This program is target/PROFILE/deps/NAME or target/PROFILE/examples/NAME.
         let own = env::current_exe().expect("a running program has a path");
+        // This program is target/PROFILE/deps/NAME or target/PROFILE/examples/NAME.
         own.ancestors().nth(2).expect("a profile").join("hexfall")
     });
     &COMMAND
