@@ -1,5 +1,6 @@
 //! Chunks of terrain: their rows, and the ways in which they come to be made.
 
+mod budget;
 pub mod generation;
 pub mod pregeneration;
 pub mod queue;
@@ -123,10 +124,16 @@ pub fn terrain(ctx: &ReducerContext, world: &LiveWorld, id: ChunkId) -> Option<A
     })
 }
 
-fn insert_terrain(ctx: &ReducerContext, world: &LiveWorld, id: ChunkId, terrain: Arc<Terrain>) {
-    let row = TerrainChunk::new(world, id, Terrain::clone(&terrain));
+/// Keeps terrain from the generator at hand. Says whether the generator has just made it, which
+/// shows in its not being the very copy that was kept before.
+fn remember(world: &LiveWorld, id: ChunkId, terrain: &Arc<Terrain>) -> bool {
+    let old = TERRAIN.with_borrow_mut(|cache| cache.put((world.source, id), Arc::clone(terrain)));
+    old.is_none_or(|old| !Arc::ptr_eq(&old, terrain))
+}
+
+fn insert_terrain(ctx: &ReducerContext, world: &LiveWorld, id: ChunkId, terrain: &Terrain) {
+    let row = TerrainChunk::new(world, id, terrain.clone());
     ctx.db.terrain_chunk().insert(row);
-    TERRAIN.with_borrow_mut(|cache| cache.put((world.source, id), terrain));
 }
 
 /// Removes a chunk's terrain, and gives the number of cell rows that went with it.

@@ -16,7 +16,7 @@ use crate::{access, format};
 
 /// How long a slice aims to take. The clock stands still during a call, so each job turns this
 /// into units of its own work.
-pub const SLICE_MILLISECONDS: u64 = 16;
+pub const SLICE_MILLISECONDS: u64 = 18;
 
 /// The next link of the chain. There is no row while there is no work.
 #[table(name = job_timer, scheduled(run_jobs))]
@@ -127,6 +127,9 @@ fn advance(ctx: &ReducerContext, job: &WorldJob) -> Result<Next> {
     let world = || LiveWorld::load(ctx, job.dimension);
     let status = status::find(ctx, job.dimension)?;
     match status.phase() {
+        Phase::Planning | Phase::Generating if LiveWorld::warm_up(ctx, job.dimension) => {
+            Ok(Next::Cursor(job.cursor))
+        }
         Phase::Planning => planning::advance(ctx, &*world()?, job.cursor),
         Phase::Generating => pregeneration::advance(ctx, &*world()?, status.start(), job.cursor),
         Phase::Deleting => {

@@ -17,9 +17,6 @@ const FIRST_WIND: f32 = 0.15;
 /// How strong the wind's southward part can be, beside its eastward part.
 const CROSSWIND: f32 = 0.5;
 
-/// A change may have to load its world, so a tick makes only a few.
-const CHANGES_PER_TICK: usize = 4;
-
 /// One world's clock and sky.
 #[table(name = weather, public)]
 pub struct Weather {
@@ -109,22 +106,18 @@ pub fn follow_rules(ctx: &ReducerContext, world: &LiveWorld) {
     }
 }
 
-/// Draws new weather for the worlds that have waited longest for it.
+/// Draws new weather for the worlds whose time has come.
 pub fn change_when_due(ctx: &ReducerContext) {
     let all = ctx.db.weather().iter();
-    let mut due: Vec<Weather> = all
-        .filter(|row| row.next_change_at <= ctx.timestamp)
-        .collect();
-    due.sort_by_key(|weather| weather.next_change_at);
-    let with_world =
-        |weather: Weather| Some((LiveWorld::open(ctx, weather.dimension).ok()?, weather));
-    for (world, mut weather) in due
-        .into_iter()
-        .filter_map(with_world)
-        .take(CHANGES_PER_TICK)
-    {
-        weather.draw(ctx.timestamp, &world);
-        ctx.db.weather().dimension().update(weather);
+    for mut weather in all.filter(|weather| weather.next_change_at <= ctx.timestamp) {
+        let was_cold = LiveWorld::warm_up(ctx, weather.dimension);
+        if let Ok(world) = LiveWorld::load(ctx, weather.dimension) {
+            weather.draw(ctx.timestamp, &world);
+            ctx.db.weather().dimension().update(weather);
+        }
+        if was_cold {
+            break;
+        }
     }
 }
 

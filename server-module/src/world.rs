@@ -26,11 +26,16 @@ use spacetimedb::{ReducerContext, table};
 
 use crate::format;
 
-const CACHED_WORLDS: NonZeroUsize = NonZeroUsize::new(32).unwrap();
+const CACHED_WORLDS: NonZeroUsize = NonZeroUsize::new(256).unwrap();
+
+/// Each keeps tens of megabytes of tiles and terrain.
+const CACHED_GENERATORS: NonZeroUsize = NonZeroUsize::new(4).unwrap();
 
 thread_local! {
     static WORLDS: RefCell<LruCache<WorldSource, Rc<LiveWorld>>> =
         RefCell::new(LruCache::new(CACHED_WORLDS));
+    static GENERATORS: RefCell<LruCache<WorldSource, Generator>> =
+        RefCell::new(LruCache::new(CACHED_GENERATORS));
 }
 
 /// All that a world is made from, in a row small enough for every call to read.
@@ -54,7 +59,6 @@ pub struct LiveWorld {
     pub definition: Arc<Definition>,
     pub catalog: Catalog,
     recipe: OnceCell<Arc<Recipe>>,
-    generator: OnceCell<RefCell<Generator>>,
 }
 
 impl LiveWorld {
@@ -74,6 +78,14 @@ impl LiveWorld {
         Self::new(ctx, source, definition::of_world(ctx, dimension)?)
     }
 
+    /// Loads the world in `dimension`, and says whether that meant parsing its definition. That
+    /// is a slice's work by itself, so scheduled work stops there and goes on in its next call.
+    pub fn warm_up(ctx: &ReducerContext, dimension: u32) -> bool {
+        let source = ctx.db.world_source().dimension().find(dimension);
+        let is_cold = |source| !WORLDS.with_borrow(|worlds| worlds.contains(&source));
+        source.is_some_and(is_cold) && Self::load(ctx, dimension).is_ok()
+    }
+
     /// Builds the world that `source` describes, and keeps it for later calls.
     fn new(ctx: &ReducerContext, source: WorldSource, definition: Definition) -> Result<Rc<Self>> {
         format::require_current(ctx)?;
@@ -90,7 +102,6 @@ impl LiveWorld {
             catalog: Catalog::from_definition(&definition),
             definition: Arc::new(definition),
             recipe: OnceCell::new(),
-            generator: OnceCell::new(),
         });
         WORLDS.with_borrow_mut(|worlds| worlds.put(source, Rc::clone(&world)));
         Ok(world)
@@ -99,6 +110,7 @@ impl LiveWorld {
     /// Frees the memory of a world that is gone or has changed.
     fn forget(source: WorldSource) {
         WORLDS.with_borrow_mut(|worlds| worlds.pop(&source));
+        GENERATORS.with_borrow_mut(|generators| generators.pop(&source));
     }
 
     pub fn dimension(&self) -> u32 {
@@ -114,8 +126,11 @@ impl LiveWorld {
         Arc::clone(self.recipe.get_or_init(|| Arc::new(build())))
     }
 
-    pub fn generator(&self) -> &RefCell<Generator> {
-        (self.generator).get_or_init(|| RefCell::new(Generator::new(self.recipe())))
+    /// Calls `work` with this world's generator.
+    pub fn with_generator<T>(&self, work: impl FnOnce(&mut Generator) -> T) -> T {
+        GENERATORS.with_borrow_mut(|generators| {
+            work(generators.get_or_insert_mut(self.source, || Generator::new(self.recipe())))
+        })
     }
 
     /// The key of `chunk`. Refuses a chunk outside this world.

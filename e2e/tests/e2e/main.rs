@@ -9,4 +9,5 @@ mod light;
 mod own_world;
 mod scripts;
 mod sdk;
+mod server;
 mod typescript;

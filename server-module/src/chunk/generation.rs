@@ -8,13 +8,12 @@ use hexfall_world::NewChunk;
 use hexfall_worldgen::Chunk;
 use spacetimedb::ReducerContext;
 
+use super::budget::Budget;
 use super::queue;
 use crate::resource;
 use crate::voxel::Tables;
 use crate::world::planning::StoredPlan;
 use crate::world::{LiveWorld, status};
-
-const CHUNKS_PER_SLICE: usize = 8;
 
 /// Makes `chunk` now, unless it is stored. Refuses one outside the world.
 pub fn ensure(ctx: &ReducerContext, world: &LiveWorld, chunk: ChunkCoordinates) -> Result<()> {
@@ -28,20 +27,15 @@ pub fn run_slice(
     world: &LiveWorld,
     wanted: &[ChunkCoordinates],
 ) -> Result<usize> {
-    let plan = StoredPlan {
-        ctx,
-        dimension: world.dimension(),
-    };
-    let mut batch = Vec::new();
+    let (mut batch, mut budget) = (Vec::new(), Budget::default());
     let mut dealt_with = 0;
     for &coordinates in wanted {
         let id = world.chunk_id(coordinates)?;
         if !super::is_stored(ctx, id) {
-            let chunk = world.generator().borrow_mut().chunk(&plan, coordinates)?;
-            batch.push((id, chunk));
+            batch.push((id, generate(ctx, world, coordinates, &mut budget)?));
         }
         dealt_with += 1;
-        if batch.len() >= CHUNKS_PER_SLICE {
+        if budget.is_spent() {
             break;
         }
     }
@@ -49,6 +43,34 @@ pub fn run_slice(
         light_and_store(ctx, world, batch)?;
     }
     Ok(dealt_with)
+}
+
+fn generate(
+    ctx: &ReducerContext,
+    world: &LiveWorld,
+    coordinates: ChunkCoordinates,
+    budget: &mut Budget,
+) -> Result<Chunk> {
+    let plan = StoredPlan {
+        ctx,
+        dimension: world.dimension(),
+    };
+    world.with_generator(|generator| {
+        // Resources depend on the terrain round their chunk. Making that is most of the work for
+        // a lone chunk, and none of it for one among others.
+        let reach = u16::from(!world.definition.resources().is_empty());
+        for near in coordinates.within(reach) {
+            if let Some(id) = world.size.chunk_id(near) {
+                let terrain = generator.terrain(&plan, near)?;
+                if super::remember(world, id, &terrain) {
+                    budget.spend_on_terrain(world, &terrain);
+                }
+            }
+        }
+        let chunk = generator.chunk(&plan, coordinates)?;
+        budget.spend_on_chunk(world, &chunk);
+        Ok(chunk)
+    })
 }
 
 /// Nothing is written until all that can fail has succeeded, as a failed slice still commits.
@@ -73,7 +95,7 @@ fn light_and_store(
     });
     for (id, chunk) in batch {
         resource::insert_all(ctx, id, &chunk.resources);
-        super::insert_terrain(ctx, world, id, chunk.terrain);
+        super::insert_terrain(ctx, world, id, &chunk.terrain);
         queue::remove(ctx, id);
     }
     Ok(())

@@ -136,6 +136,9 @@ fn serve(ctx: &ReducerContext, priority: u8) -> bool {
     let Some(dimension) = chunks.first().map(|chunk| chunk.dimension) else {
         return false;
     };
+    if LiveWorld::warm_up(ctx, dimension) {
+        return true;
+    }
     chunks.retain(|chunk| chunk.dimension == dimension);
 
     let served = match LiveWorld::open(ctx, dimension) {

@@ -21,7 +21,7 @@ const RESPAWNS_PER_SLICE: usize = 8;
 /// A blocked node is tried again after a part of the time that it has been late, within bounds.
 const RETRY_DIVISOR: u32 = 8;
 const SHORTEST_RETRY: Duration = Duration::from_millis(400);
-const LONGEST_RETRY: Duration = Duration::from_secs(60);
+const LONGEST_RETRY: Duration = Duration::from_secs(30);
 
 /// A depleted node that will return.
 #[table(name = pending_respawn)]
@@ -59,11 +59,15 @@ pub fn any_due(ctx: &ReducerContext) -> bool {
 pub fn serve_due(ctx: &ReducerContext) -> bool {
     let slice = next_due(ctx);
     for pending in &slice {
-        let id = pending.resource_id;
-        ctx.db.pending_respawn().resource_id().delete(id);
-        let Some(node) = ctx.db.resource_node().id().find(id) else {
-            continue;
-        };
+        let node = ctx.db.resource_node().id().find(pending.resource_id);
+        if (node.as_ref()).is_some_and(|node| LiveWorld::warm_up(ctx, node.dimension())) {
+            break;
+        }
+        ctx.db
+            .pending_respawn()
+            .resource_id()
+            .delete(pending.resource_id);
+        let Some(node) = node else { continue };
         // A world that is being deleted refuses too. Its sweep ends the waiting.
         if !try_to_regrow(ctx, &node).unwrap_or(false) {
             schedule(ctx, &node, ctx.timestamp + retry_delay(ctx, &node));

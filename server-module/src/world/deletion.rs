@@ -30,20 +30,30 @@ pub fn delete_world(ctx: &ReducerContext, dimension: u32) -> Result<()> {
     Ok(())
 }
 
-/// Runs one slice. The job's cursor counts the chunks that are swept, stored or not.
+/// Runs one slice. The job's cursor counts the chunks that are swept, stored or not, and then the
+/// tiles of the plan.
 ///
 /// It parses no definition, so that even a world that cannot be loaded can be deleted.
-pub fn advance(ctx: &ReducerContext, source: WorldSource, swept: u32) -> Result<Next> {
+pub fn advance(ctx: &ReducerContext, source: WorldSource, cursor: u32) -> Result<Next> {
     let dimension = source.dimension;
     if player::arrival::evacuate_some(ctx, dimension) {
-        return Ok(Next::Cursor(swept));
+        return Ok(Next::Cursor(cursor));
     }
     let size = WorldSize::new(source.width_chunks, source.height_chunks)?;
-    if swept >= size.chunk_count() {
-        delete_world_rows(ctx, source);
-        return Ok(Next::Finished);
+    let Some(deleted_tiles) = cursor.checked_sub(size.chunk_count()) else {
+        return Ok(Next::Cursor(sweep_chunks(ctx, dimension, size, cursor)));
+    };
+    match planning::delete_tiles(ctx, dimension, deleted_tiles) {
+        0 => {
+            delete_world_rows(ctx, source);
+            Ok(Next::Finished)
+        }
+        tiles => Ok(Next::Cursor(cursor + tiles)),
     }
+}
 
+/// Deletes a slice of the chunks after the first `swept`, and gives the new count.
+fn sweep_chunks(ctx: &ReducerContext, dimension: u32, size: WorldSize, swept: u32) -> u32 {
     let (mut cursor, mut rows, mut stored_chunks) = (swept, 0, 0);
     let unswept = size.chunks(dimension).skip(swept as usize);
     for id in unswept.filter_map(|chunk| chunk.to_index()) {
@@ -61,7 +71,7 @@ pub fn advance(ctx: &ReducerContext, source: WorldSource, swept: u32) -> Result<
         status.progress = cursor as f32 / size.chunk_count() as f32;
         status.chunks_generated = status.chunks_generated.saturating_sub(stored_chunks);
     });
-    Ok(Next::Cursor(cursor))
+    cursor
 }
 
 /// Gives the number of small rows that went.
@@ -74,7 +84,6 @@ fn delete_chunk_rows(ctx: &ReducerContext, id: ChunkId) -> u64 {
 
 fn delete_world_rows(ctx: &ReducerContext, source: WorldSource) {
     let dimension = source.dimension;
-    planning::delete(ctx, dimension);
     weather::delete(ctx, dimension);
     ctx.db.world_gen_params().id().delete(dimension);
     ctx.db.world_definition().dimension().delete(dimension);

@@ -26,7 +26,6 @@ pub struct StoredPlanTile {
     /// The dimension in the high 32 bits, and the tile's number in the low.
     #[primary_key]
     id: u64,
-    #[index(btree)]
     dimension: u32,
     data: Vec<u8>,
 }
@@ -118,12 +117,16 @@ fn open_world(ctx: &ReducerContext, world: &LiveWorld, plan: &Plan) -> Result<Ne
     Ok(Next::Cursor(0))
 }
 
-/// Removes a world's plan, from memory too.
-pub(super) fn delete(ctx: &ReducerContext, dimension: u32) {
+/// Removes a slice of a world's plan from tile number `first` on, and gives the number of tiles.
+pub(super) fn delete_tiles(ctx: &ReducerContext, dimension: u32, first: u32) -> u32 {
     if dimension_in_hand() == Some(dimension) {
         UNFINISHED.take();
     }
-    ctx.db.stored_plan_tile().dimension().delete(dimension);
+    let tiles = ctx.db.stored_plan_tile().id();
+    let numbers = (first..).take(TILES_PER_SLICE);
+    numbers
+        .filter(|&number| tiles.delete(tile_id(dimension, number)))
+        .count() as u32
 }
 
 fn tile_id(dimension: u32, number: u32) -> u64 {

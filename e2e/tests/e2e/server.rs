@@ -1,0 +1,19 @@
+//! The module's reducers and jobs, called over HTTP and checked with SQL.
+
+mod admins;
+mod building;
+mod definitions;
+mod deletion;
+mod economy;
+mod extremes;
+mod floods;
+mod game_rules;
+mod garden;
+mod generation;
+mod harvesting;
+mod heavy;
+mod migrations;
+mod players;
+mod refusals;
+mod restarts;
+mod tables;

@@ -1,0 +1,195 @@
+//! Every reducer in the schema, called by everybody with the worst arguments of each type.
+
+use std::collections::BTreeSet;
+
+use hexfall_e2e::{Caller, Database};
+use serde_json::{Value, json};
+
+use super::garden::{self, BOULDER, BRISK};
+use super::tables::{self, assert_no_panic, assert_same, snapshot};
+
+/// What the host says when a call never reached the module's own checks, or crashed it.
+const NOT_A_REFUSAL: [&str; 3] = [
+    "fatal error",
+    "invalid arguments",
+    "no answer from the host",
+];
+
+/// Arguments with which each reducer would work, for the right caller.
+fn sound_calls(db: &Database, player: &Caller) -> Vec<(&'static str, Value)> {
+    let start = tables::start(db, 0);
+    let (x, y, z) = (start.x, start.y, start.z);
+    let someone = player.identity_arg();
+    let timer = json!([[1, { "Time": [0] }]]);
+    vec![
+        ("craft", json!(["torch"])),
+        ("dig", json!([x + 1, y - 1, z])),
+        ("enter_dimension", json!([1])),
+        ("fill_blocks", json!([0, x, y, z, x, y, z, "glass"])),
+        ("generate_dimension", json!([2, "flat", 1, 1, 1])),
+        ("generate_world", json!([1, 1, 1])),
+        ("get_chunk_data", json!([0, 0])),
+        ("give_item", json!([someone, "wood", 1])),
+        ("grant_admin", json!([db.stranger().identity_arg()])),
+        (
+            "harvest_resource",
+            json!([garden::nearest(db, BOULDER).id, 1]),
+        ),
+        ("move_to", json!([x + 1, y, z])),
+        ("place_block", json!([x - 1, y, z, "torch"])),
+        ("request_chunks", json!([[1]])),
+        ("revoke_admin", json!([someone])),
+        ("run_jobs", timer.clone()),
+        ("run_watchdog", timer),
+        ("set_definition", json!(["mine", "extends = 'flat'"])),
+        ("set_pose", json!([0.1, 0.1, 1.0, 0.0])),
+        ("teleport", json!([someone, 0, x, y, z])),
+        ("update_definition", json!([0, garden::definition(BRISK)])),
+        ("join", json!(["Ann"])),
+        ("delete_world", json!([2])),
+    ]
+}
+
+/// The type of each parameter of each reducer that a client can name.
+fn parameter_types(db: &Database) -> Vec<(String, Vec<Value>)> {
+    let schema = tables::schema(db);
+    let reducers = schema["reducers"].as_array().unwrap().iter();
+    let callable = reducers.filter(|reducer| reducer["lifecycle"].get("some").is_none());
+    let types = |reducer: &Value| {
+        let parameters = reducer["params"]["elements"].as_array().unwrap().iter();
+        let types = parameters.map(|parameter| parameter["algebraic_type"].clone());
+        (
+            reducer["name"].as_str().unwrap().to_owned(),
+            types.collect(),
+        )
+    };
+    callable.map(types).collect()
+}
+
+fn extremes_of(parameter_type: &Value) -> Value {
+    let kind = parameter_type.as_object().unwrap().keys().next().unwrap();
+    match kind.as_str() {
+        "I32" => json!([i32::MIN, i32::MIN + 1, -1, 0, 8191, i32::MAX - 1, i32::MAX]),
+        "U32" => json!([0, 257, 999, 1000, 1_u32 << 31, u32::MAX]),
+        "U64" => json!([0, 1_u64 << 48, 1_u64 << 53, u64::MAX]),
+        // JSON has no infinity, but a number too large for an f32 becomes one.
+        "F32" => json!([f32::MIN, -1e-45, f32::MAX, 1e300, -1e300]),
+        "String" => json!([
+            "",
+            " ",
+            "\0",
+            "'; --",
+            "🌧".repeat(24),
+            "[".repeat(5000),
+            "é".repeat(600_000)
+        ]),
+        "Array" => json!([
+            [],
+            [i64::MIN],
+            [-1],
+            [1_000_000_000],
+            [i64::MAX],
+            vec![2; 81],
+            vec![1; 50_000]
+        ]),
+        // An identity.
+        "Product" => json!([["0x0"], [format!("0x{}", "f".repeat(64))]]),
+        // A timer's row.
+        "Ref" => json!([[u64::MAX, { "Time": [i64::MAX] }], [0, { "Interval": [i64::MIN] }]]),
+        other => panic!("no extremes are listed for {other}"),
+    }
+}
+
+/// The sound call with each argument in turn made extreme, and then with all of them at once.
+fn extreme_calls(sound: &Value, types: &[Value]) -> Vec<Value> {
+    let extremes: Vec<Vec<Value>> = (types.iter())
+        .map(|kind| serde_json::from_value(extremes_of(kind)).unwrap())
+        .collect();
+    let mut calls = Vec::new();
+    for (place, values) in extremes.iter().enumerate() {
+        for value in values {
+            calls.push(sound.clone());
+            calls.last_mut().unwrap()[place] = value.clone();
+        }
+    }
+    calls.push(extremes.iter().map(|values| values[0].clone()).collect());
+    calls.push(
+        extremes
+            .iter()
+            .map(|values| values[values.len() - 2].clone())
+            .collect(),
+    );
+    calls
+}
+
+#[test]
+fn a_stranger_may_only_join_and_ask_for_chunks() {
+    let db = garden::open();
+    let calls = sound_calls(&db, &garden::join(&db, "Ann"));
+    let listed: BTreeSet<String> = calls.iter().map(|call| call.0.to_owned()).collect();
+    let in_schema = parameter_types(&db).into_iter().map(|reducer| reducer.0);
+    assert_eq!(listed, in_schema.collect());
+
+    let before = snapshot(&db);
+    let stranger = db.stranger();
+    for (reducer, args) in calls {
+        let cause = match reducer {
+            "join" | "get_chunk_data" | "request_chunks" => continue,
+            "run_jobs" | "run_watchdog" => {
+                garden::refused(db.owner(), reducer, args.clone(), "own schedule");
+                "only the module's own schedule"
+            }
+            "grant_admin" | "revoke_admin" => "only the owner, who published",
+            "craft" | "dig" | "enter_dimension" | "harvest_resource" | "move_to"
+            | "place_block" | "set_pose" => "call join first",
+            _ => "only the owner or an admin",
+        };
+        garden::refused(&stranger, reducer, args, cause);
+    }
+    for reducer in ["init", "client_connected", "client_disconnected"] {
+        stranger.refusal(reducer, json!([]));
+    }
+    assert_same(&snapshot(&db), &before);
+
+    stranger.must("get_chunk_data", json!([0, 0]));
+    stranger.must("request_chunks", json!([[1]]));
+    stranger.must("join", json!(["Bob"]));
+}
+
+#[test]
+fn extreme_arguments_get_a_short_clear_refusal_or_a_result() {
+    let db = garden::open();
+    db.generate(1, "flat", 1, 1, 1);
+    let (stranger, ann) = (db.stranger(), garden::join(&db, "Ann"));
+    db.owner().must("join", json!(["Owner"]));
+    let types = parameter_types(&db);
+
+    for (reducer, sound) in sound_calls(&db, &ann) {
+        let types = &types.iter().find(|known| known.0 == reducer).unwrap().1;
+        for args in extreme_calls(&sound, types) {
+            for caller in [&stranger, &ann, db.owner()] {
+                let Err(reason) = caller.call(reducer, args.clone()) else {
+                    continue;
+                };
+                let is_clear = (10..600).contains(&reason.len())
+                    && !reason.contains(['\0', '\u{1b}'])
+                    && !NOT_A_REFUSAL.iter().any(|text| reason.contains(text));
+                assert!(
+                    is_clear,
+                    "{reducer} {:.200}: {reason:.700}",
+                    args.to_string()
+                );
+            }
+        }
+    }
+    hexfall_e2e::wait_until("the jobs to end", || tables::count(&db, "world_job") == 0);
+    assert_no_panic(&db);
+    for player in db
+        .owner()
+        .rows::<hexfall::bindings::Player>("SELECT * FROM player")
+    {
+        let pose = [player.offset_x, player.offset_z, player.yaw, player.pitch];
+        assert!(pose.iter().all(|value| value.abs() < 7.0), "{player:?}");
+        assert!((-120..=137).contains(&player.y), "{player:?}");
+    }
+}

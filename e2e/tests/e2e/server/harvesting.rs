@@ -1,0 +1,99 @@
+//! Harvesting, depletion and respawn.
+
+use hexfall::bindings::{HarvestResult, PendingRespawn};
+use hexfall_e2e::{Database, wait_until};
+use serde_json::json;
+
+use super::garden::{self, TREE, at, beside, block_at, refused};
+use super::tables::{self, count, items, node, snapshot};
+
+/// Waits until the node's respawn has been tried and put off, and checks that it is still gone.
+#[track_caller]
+fn assert_waits(db: &Database, id: u64) {
+    let due_at = || {
+        let pending: Vec<PendingRespawn> = db.owner().rows("SELECT * FROM pending_respawn");
+        pending.first().expect("the respawn is pending").due_at
+    };
+    let first = due_at();
+    wait_until("the respawn to be put off", || due_at() > first);
+    assert!(node(db, id).is_depleted);
+}
+
+#[test]
+fn a_felled_tree_lets_the_sun_in_and_grows_back() {
+    let db = garden::open();
+    let (tree, ann) = (garden::nearest(&db, TREE), garden::join(&db, "Ann"));
+    let trunk = tables::origin(&tree);
+    let shade = snapshot(&db).remove("section_light");
+    garden::teleport(&db, &ann, beside(trunk, 7, 0));
+    refused(
+        &ann,
+        "harvest_resource",
+        json!([tree.id, 4]),
+        "out of reach",
+    );
+
+    garden::teleport(&db, &ann, beside(trunk, 1, 0));
+    ann.must("harvest_resource", json!([tree.id, 4]));
+    assert_eq!(node(&db, tree.id).current_amount, 2);
+    assert_eq!(snapshot(&db).remove("section_light"), shade);
+
+    // A block in the crown keeps the tree away while its absence is examined.
+    garden::fill(&db, beside(trunk, 1, 4), beside(trunk, 1, 4), "leaves");
+    ann.must("harvest_resource", json!([tree.id, 4]));
+    let results: Vec<HarvestResult> = db.owner().rows("SELECT * FROM harvest_result");
+    let [result] = &results[..] else {
+        panic!("{results:?}")
+    };
+    assert_eq!(
+        (result.identity, result.resource_id),
+        (ann.identity(), tree.id)
+    );
+    assert_eq!(
+        (&*result.item, result.harvested, result.remaining),
+        ("wood", 2, 0)
+    );
+    assert_eq!(items(&db, &ann), "8 torch, 6 wood");
+    let stump = node(&db, tree.id);
+    assert_eq!((stump.current_amount, stump.is_depleted), (0, true));
+    let delay = stump
+        .respawn_at
+        .unwrap()
+        .duration_since(result.harvested_at);
+    assert_eq!(delay.unwrap().as_millis(), 1000);
+    assert_ne!(snapshot(&db).remove("section_light"), shade);
+    refused(
+        &ann,
+        "harvest_resource",
+        json!([tree.id, 1]),
+        "is depleted, and respawns",
+    );
+
+    ann.must("dig", at(beside(trunk, 1, 4)));
+    wait_until("the tree to return", || node(&db, tree.id) == tree);
+    assert_eq!(snapshot(&db).remove("section_light"), shade);
+    assert_eq!(count(&db, "pending_respawn"), 0);
+}
+
+#[test]
+fn a_respawn_waits_for_a_placed_block_and_for_a_player() {
+    let db = garden::open();
+    let (tree, ann) = (garden::nearest(&db, TREE), garden::join(&db, "Ann"));
+    let trunk = tables::origin(&tree);
+    garden::fill(&db, beside(trunk, 0, 3), beside(trunk, 0, 3), "torch");
+    db.owner().must("harvest_resource", json!([tree.id, 6]));
+    assert_waits(&db, tree.id);
+
+    garden::teleport(&db, &ann, trunk);
+    ann.must("dig", at(beside(trunk, 0, 3)));
+    assert_waits(&db, tree.id);
+    refused(
+        &ann,
+        "place_block",
+        block_at(beside(trunk, 1, 0), "torch"),
+        "perimeter",
+    );
+
+    ann.must("move_to", at(beside(trunk, 1, 0)));
+    wait_until("the tree to return", || node(&db, tree.id) == tree);
+}
