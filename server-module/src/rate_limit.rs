@@ -1,9 +1,9 @@
 //! Token buckets that limit how often one caller, or all callers together, may act.
 //!
-//! A bucket is stored as the time at which it will be full again, so it needs no refilling.
+//! A bucket is stored as what it lacked when it was last used, so it needs no refilling.
 
 use anyhow::{Result, ensure};
-use spacetimedb::{Identity, ReducerContext, Table, table};
+use spacetimedb::{Identity, ReducerContext, SpacetimeType, Table, table};
 
 const MICROS_PER_SECOND: f64 = 1e6;
 
@@ -12,11 +12,20 @@ const MICROS_PER_SECOND: f64 = 1e6;
 pub struct RateLimit {
     #[primary_key]
     identity: Identity,
-    /// By [`Bucket`], when it is full again, in microseconds since the Unix epoch.
-    full_at: Vec<i64>,
-    /// When all of them are full, and the row can go.
+    /// Indexed by [`Bucket`].
+    debts: Vec<TokenDebt>,
+    /// When all of them are full and the row can go, in microseconds since the Unix epoch.
     #[index(btree)]
     idle_at: i64,
+}
+
+/// The tokens that a bucket lacked at one moment. Counting tokens and not time keeps it true when
+/// the rate changes, as it does between dimensions.
+#[derive(SpacetimeType, Clone, Copy, Default)]
+pub struct TokenDebt {
+    tokens: f64,
+    /// In microseconds since the Unix epoch.
+    at: i64,
 }
 
 /// What is counted. The numbers are stored, so they never change.
@@ -86,32 +95,25 @@ impl Rate {
     fn take(self, ctx: &ReducerContext, identity: Identity, count: u32) -> bool {
         let now = ctx.timestamp.to_micros_since_unix_epoch();
         let stored = ctx.db.rate_limit().identity().find(identity);
-        let is_stored = stored.is_some();
-        let mut full_at = stored.map(|row| row.full_at).unwrap_or_default();
+        let (mut debts, idle_at) = stored.map_or((Vec::new(), now), |row| (row.debts, row.idle_at));
         let bucket = self.bucket as usize;
-        full_at.resize(full_at.len().max(bucket + 1), 0);
+        debts.resize(debts.len().max(bucket + 1), TokenDebt::default());
 
-        let owed = (full_at[bucket] - now).max(0) + self.micros_to_earn(count);
-        if owed > self.micros_to_earn(self.burst) {
+        let per_micro = self.per_second / MICROS_PER_SECOND;
+        let earned = (now - debts[bucket].at).max(0) as f64 * per_micro;
+        let tokens = (debts[bucket].tokens - earned).max(0.0) + f64::from(count);
+        if tokens > f64::from(self.burst) {
             return false;
         }
-        full_at[bucket] = now + owed;
+        debts[bucket] = TokenDebt { tokens, at: now };
 
-        let row = RateLimit {
+        ctx.db.rate_limit().identity().delete(identity);
+        ctx.db.rate_limit().insert(RateLimit {
             identity,
-            idle_at: full_at.iter().copied().fold(now, i64::max),
-            full_at,
-        };
-        if is_stored {
-            ctx.db.rate_limit().identity().update(row);
-        } else {
-            ctx.db.rate_limit().insert(row);
-        }
+            debts,
+            idle_at: idle_at.max(now + (tokens / per_micro) as i64),
+        });
         true
-    }
-
-    fn micros_to_earn(self, tokens: u32) -> i64 {
-        (MICROS_PER_SECOND / self.per_second) as i64 * i64::from(tokens)
     }
 }
 

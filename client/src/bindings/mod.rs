@@ -81,6 +81,7 @@ pub mod terrain_cell_table;
 pub mod terrain_cell_type;
 pub mod terrain_chunk_table;
 pub mod terrain_chunk_type;
+pub mod token_debt_type;
 pub mod update_definition_reducer;
 pub mod watchdog_timer_table;
 pub mod watchdog_timer_type;
@@ -191,6 +192,7 @@ pub use terrain_cell_table::*;
 pub use terrain_cell_type::TerrainCell;
 pub use terrain_chunk_table::*;
 pub use terrain_chunk_type::TerrainChunk;
+pub use token_debt_type::TokenDebt;
 pub use update_definition_reducer::{
     set_flags_for_update_definition, update_definition, UpdateDefinitionCallbackId,
 };

@@ -5,6 +5,7 @@
 
 #![allow(unused, clippy::all)]
 use super::rate_limit_type::RateLimit;
+use super::token_debt_type::TokenDebt;
 use spacetimedb_sdk::__codegen::{self as __sdk, __lib, __sats, __ws};
 
 /// Table handle for the table `rate_limit`.

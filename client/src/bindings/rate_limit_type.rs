@@ -6,11 +6,13 @@
 #![allow(unused, clippy::all)]
 use spacetimedb_sdk::__codegen::{self as __sdk, __lib, __sats, __ws};
 
+use super::token_debt_type::TokenDebt;
+
 #[derive(__lib::ser::Serialize, __lib::de::Deserialize, Clone, PartialEq, Debug)]
 #[sats(crate = __lib)]
 pub struct RateLimit {
     pub identity: __sdk::Identity,
-    pub full_at: Vec<i64>,
+    pub debts: Vec<TokenDebt>,
     pub idle_at: i64,
 }
 

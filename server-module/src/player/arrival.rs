@@ -15,12 +15,15 @@ use crate::{access, game, text};
 const MAX_NAME_CHARS: usize = 24;
 
 /// Joins and changes of dimension by one caller.
-const ARRIVALS: Rate = Rate::new(Bucket::Joins, 1.0, 10);
+const ARRIVALS: Rate = Rate::new(Bucket::Joins, 2.0, 10);
 
 /// First joins by all callers together. Each leaves rows for good.
 const NEWCOMERS: Rate = Rate::new(Bucket::Joins, 20.0, 500);
 
 const EVACUEES_PER_SLICE: usize = 32;
+
+/// The `chunk_id` of a player who has yet to be put somewhere. No chunk has it.
+const NOWHERE: i64 = 0;
 
 /// An identity that has joined at some time. It outlasts every world.
 #[table(name = account)]
@@ -62,7 +65,11 @@ pub fn join(ctx: &ReducerContext, name: String) -> Result<()> {
             let feet = player.feet();
             put(ctx, player, &world, feet)?;
         }
-        _ => enter(ctx, player, home_dimension(ctx))?,
+        _ => {
+            // A world that is being planned is worth waiting for: the refusal gives its progress.
+            let phases = [Phase::Planning, Phase::Generating, Phase::Ready];
+            enter(ctx, player, lowest_dimension(ctx, &phases))?;
+        }
     }
     game::on_join(ctx, ctx.sender, is_newcomer)
 }
@@ -113,7 +120,7 @@ pub fn evacuate_some(ctx: &ReducerContext, dimension: u32) -> bool {
     let inside = ctx.db.player().chunk_id().filter(first.get()..last.get());
     let evacuees: Vec<Player> = inside.take(EVACUEES_PER_SLICE).collect();
     let any = !evacuees.is_empty();
-    let refuge = home_dimension(ctx);
+    let refuge = lowest_dimension(ctx, &[Phase::Generating, Phase::Ready]);
     for player in evacuees {
         let identity = player.identity;
         if enter(ctx, player, refuge).is_err() {
@@ -146,9 +153,6 @@ fn open_account(ctx: &ReducerContext) -> Result<()> {
     Ok(())
 }
 
-/// The `chunk_id` of a player who has yet to be put somewhere. No chunk has it.
-const NOWHERE: i64 = 0;
-
 fn unplaced(ctx: &ReducerContext) -> Player {
     Player {
         identity: ctx.sender,
@@ -167,12 +171,11 @@ fn unplaced(ctx: &ReducerContext) -> Player {
     }
 }
 
-/// The lowest dimension with a world that has not failed and is not being deleted, or else 0.
-fn home_dimension(ctx: &ReducerContext) -> u32 {
+/// The lowest dimension whose world is in one of `phases`, or else 0.
+fn lowest_dimension(ctx: &ReducerContext, phases: &[Phase]) -> u32 {
     let statuses = ctx.db.world_status().iter();
-    let lasting =
-        statuses.filter(|status| !matches!(status.phase(), Phase::Deleting | Phase::Failed));
-    lasting.map(|status| status.dimension).min().unwrap_or(0)
+    let matching = statuses.filter(|status| phases.contains(&status.phase()));
+    matching.map(|status| status.dimension).min().unwrap_or(0)
 }
 
 fn enter(ctx: &ReducerContext, player: Player, dimension: u32) -> Result<()> {

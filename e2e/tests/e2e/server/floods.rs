@@ -82,3 +82,28 @@ fn a_caller_who_has_gone_leaves_no_rows() {
     });
     assert_eq!(count(&db, "player") + count(&db, "account"), 0);
 }
+
+#[test]
+fn a_flood_in_a_slow_world_does_not_shut_a_quick_one_for_long() {
+    let db = slow_world();
+    db.generate(1, "flat", 1, 1, 1);
+    let flooder = db.stranger();
+    flood(|| flooder.clone());
+    // The slow world would take 27 minutes to forgive this caller.
+    wait_until("the quick world's rate to apply", || {
+        flooder.call("request_chunks", json!([[1_000_001]])).is_ok()
+    });
+}
+
+#[test]
+fn joining_and_posing_are_limited() {
+    let db = garden::open();
+    let ann = garden::join(&db, "Ann");
+    for (reducer, args, limit) in [
+        ("join", json!(["Ann"]), "2 joins a second"),
+        ("set_pose", json!([0, 0, 0, 0]), "20 poses a second"),
+    ] {
+        let refusal = (0..2000).find_map(|_| ann.call(reducer, args.clone()).err());
+        assert_eq!(refusal, Some(format!("too fast: the limit is {limit}")));
+    }
+}

@@ -24,7 +24,7 @@ where
 }
 
 /// Compares every stored chunk of `dimension` with native terrain, resources and light.
-pub fn assert_matches_native(db: &Database, dimension: u32, recipe: Recipe) {
+fn assert_matches_native(db: &Database, dimension: u32, recipe: Recipe) {
     let plan = Plan::new(Arc::new(recipe)).unwrap();
     assert_eq!(tables::start(db, dimension), plan.start());
     let stored: Vec<TerrainChunk> = rows_of(db, "terrain_chunk", dimension);

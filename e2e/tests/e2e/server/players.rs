@@ -2,7 +2,8 @@
 
 use std::time::Instant;
 
-use hexfall_e2e::wait_until;
+use hexfall::net::{Address, Connection};
+use hexfall_e2e::{ClientProcess, Role, wait_until};
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use serde_json::json;
 
@@ -157,4 +158,36 @@ fn the_largest_world_is_made_round_a_player_as_they_go() {
     ann.must("move_to", at(beside(corner, -1, 0)));
     assert_eq!(player(&db, &ann).unwrap().chunk_id, 255_255);
     settled(25 + 12);
+}
+
+#[test]
+fn a_player_is_online_while_any_of_their_connections_is_open() {
+    if let Some(role) = Role::of_this_process() {
+        let address = Address::new(&role.url, &role.database).unwrap();
+        let _connection = Connection::open(&address, Some(&role.token)).unwrap();
+        role.send(());
+        return role.receive();
+    }
+    let db = garden::open();
+    let ann = garden::join(&db, "Ann");
+    let is_online = || player(&db, &ann).unwrap().online;
+    let connect = || {
+        let mut client = ClientProcess::spawn(&db, &ann);
+        client.receive::<()>();
+        client
+    };
+    let (first, second) = (connect(), connect());
+    wait_until("Ann to be online", is_online);
+
+    drop(first);
+    ann.must("set_pose", json!([0, 0, 1, 0]));
+    let sessions = format!("client_session WHERE identity = {}", ann.identity_literal());
+    wait_until("one connection to be left", || count(&db, &sessions) == 1);
+    assert!(is_online());
+
+    // A crash closes the other without a word.
+    db.host().stop();
+    drop(second);
+    db.host().restart();
+    wait_until("Ann to be offline", || !is_online());
 }

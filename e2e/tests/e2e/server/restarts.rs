@@ -9,8 +9,8 @@ use serde_json::json;
 use super::garden::{self, TREE};
 use super::tables::{self, Snapshot, assert_no_panic, assert_same, count, node, snapshot};
 
-const SIDE: u32 = 72;
-const WORLD: &str = "extends = 'default'\nrules.pregenerate_chunks = 200";
+const SIDE: u32 = 48;
+const WORLD: &str = "extends = 'default'\nrules.pregenerate_chunks = 100";
 
 fn set_format(db: &Database, version: u32) {
     db.owner()
@@ -67,6 +67,10 @@ fn every_job_survives(interrupt: fn(&Database)) {
         db.wait_until_ready(0);
         assert_same(&snapshot(&db), &whole);
 
+        // Cell rows are quick to make, and give the deletion enough slices to be caught in.
+        for n in 0..64 {
+            db.owner().must("get_chunk_data", json!([n % 8, n / 8]));
+        }
         db.owner().must("delete_world", json!([0]));
         let deleting = during(&db, "deleting", interrupt);
         wait_until("the world to go", || tables::status(&db, 0).is_none());

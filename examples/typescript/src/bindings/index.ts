@@ -204,6 +204,8 @@ import { TerrainCell } from "./terrain_cell_type.ts";
 export { TerrainCell };
 import { TerrainChunk } from "./terrain_chunk_type.ts";
 export { TerrainChunk };
+import { TokenDebt } from "./token_debt_type.ts";
+export { TokenDebt };
 import { WatchdogTimer } from "./watchdog_timer_type.ts";
 export { WatchdogTimer };
 import { Weather } from "./weather_type.ts";

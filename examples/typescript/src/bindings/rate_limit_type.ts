@@ -32,9 +32,11 @@ import {
   type ReducerEventContextInterface,
   type SubscriptionEventContextInterface,
 } from "@clockworklabs/spacetimedb-sdk";
+import { TokenDebt as __TokenDebt } from "./token_debt_type";
+
 export type RateLimit = {
   identity: Identity,
-  fullAt: bigint[],
+  debts: __TokenDebt[],
   idleAt: bigint,
 };
 
@@ -49,7 +51,7 @@ export namespace RateLimit {
   export function getTypeScriptAlgebraicType(): AlgebraicType {
     return AlgebraicType.createProductType([
       new ProductTypeElement("identity", AlgebraicType.createIdentityType()),
-      new ProductTypeElement("fullAt", AlgebraicType.createArrayType(AlgebraicType.createI64Type())),
+      new ProductTypeElement("debts", AlgebraicType.createArrayType(__TokenDebt.getTypeScriptAlgebraicType())),
       new ProductTypeElement("idleAt", AlgebraicType.createI64Type()),
     ]);
   }
