@@ -7,6 +7,7 @@ mod camera;
 mod cells;
 mod daylight;
 mod environment;
+mod exposing;
 mod figure;
 mod film;
 mod frame;

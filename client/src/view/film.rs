@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3};
 
-use super::math::to_srgb;
+use super::math::{floor, to_srgb};
 
 /// Light above this cannot be shown, and spills into the pixels round it.
 pub(super) const WHITE: f32 = 1.7;
@@ -37,7 +37,7 @@ impl ToneCurve {
     pub fn apply(&self, color: Vec3) -> [u8; 3] {
         let byte = |light: f32| {
             let step = (light * (1.0 / WHITE)).sqrt() * (CURVE_STEPS - 1) as f32;
-            self.0[(step as u32 as usize).min(CURVE_STEPS - 1)]
+            self.0[(floor(step).max(0) as usize).min(CURVE_STEPS - 1)]
         };
         [byte(color.x), byte(color.y), byte(color.z)]
     }

@@ -4,40 +4,22 @@ use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::camera::{Camera, Lens, Point};
+use super::exposing::{Exposed, FOUR_RAYS, ONE_RAY, TWO_RAYS, expose_row};
 use super::figure::Figure;
-use super::film::{Glow, ToneCurve, WHITE};
+use super::film::{Glow, ToneCurve};
 use super::hit::Sample;
 use super::painter::Painter;
 use super::rain_scene::RainScene;
 use crate::rain::Scene;
 
 /// A terminal's frame is given as many rays a pixel as fit in this many rays.
-const TERMINAL_RAYS: usize = 20_000;
+const TERMINAL_RAYS: usize = 16_000;
 
 /// Up to this many rays are followed on the calling thread, and more on every core.
 const MOST_RAYS_ON_ONE_CORE: usize = 60_000;
 
 /// The rows of rain over a picture that is not for a terminal.
 const PICTURE_RAIN_ROWS: u32 = 80;
-
-/// Where in a pixel its rays go. No two share a row or a column, which smooths edges best.
-const ONE_RAY: &[Vec2] = &[Vec2::splat(0.5)];
-const TWO_RAYS: &[Vec2] = &[Vec2::splat(0.25), Vec2::splat(0.75)];
-const FOUR_RAYS: &[Vec2] = &[
-    Vec2::new(0.375, 0.125),
-    Vec2::new(0.875, 0.375),
-    Vec2::new(0.125, 0.625),
-    Vec2::new(0.625, 0.875),
-];
-
-/// What a pixel's rays saw.
-#[derive(Clone, Copy)]
-pub(super) struct Exposed {
-    /// The nearest ray's distance and sight, and the mean colour of all, each up to [`WHITE`].
-    pub sample: Sample,
-    /// The mean of their light above that.
-    excess: Vec3,
-}
 
 /// The colours and depths of one view, and the scene that it gives the rain.
 pub struct Frame {
@@ -76,15 +58,11 @@ impl Frame {
     }
 
     fn new(width: usize, height: usize, rays: &'static [Vec2], rain: RainScene) -> Self {
-        let blank = Exposed {
-            sample: Sample::sky(Vec3::ZERO),
-            excess: Vec3::ZERO,
-        };
         Self {
             width,
             height,
             rays,
-            exposed: vec![blank; width * height],
+            exposed: vec![Exposed::blank(); width * height],
             pixels: vec![[0; 3]; width * height],
             rain,
         }
@@ -181,40 +159,5 @@ impl Frame {
         self.rain.survey(painter, (width, self.height), |x, y| {
             &exposed[y * width + x].sample
         });
-    }
-}
-
-fn expose_row(painter: &Painter, figures: &[Figure], rays: &[Vec2], y: usize, row: &mut [Exposed]) {
-    let lens = &painter.lens;
-    // A row's rays lie in one plane, so only the figures that it cuts need testing.
-    let plane = lens
-        .ray(Vec2::new(0.0, y as f32 + 0.5))
-        .direction
-        .cross(lens.right)
-        .normalize();
-    let is_cut = |figure: &Figure| figure.is_near_plane(lens.eye, plane, lens.pixel_angle());
-    let figures: Vec<Figure> = figures.iter().copied().filter(is_cut).collect();
-    let share = 1.0 / rays.len() as f32;
-    for (x, pixel) in row.iter_mut().enumerate() {
-        let (mut nearest, mut shown, mut excess) =
-            (Sample::sky(Vec3::ZERO), Vec3::ZERO, Vec3::ZERO);
-        for &offset in rays {
-            let sample =
-                painter.sample(&lens.ray(Vec2::new(x as f32, y as f32) + offset), &figures);
-            shown += sample.color.min(Vec3::splat(WHITE)) * share;
-            if sample.color.max_element() > WHITE {
-                excess += sample.color * ((1.0 - WHITE / sample.color.max_element()) * share);
-            }
-            if sample.distance < nearest.distance {
-                nearest = sample;
-            }
-        }
-        *pixel = Exposed {
-            sample: Sample {
-                color: shown,
-                ..nearest
-            },
-            excess,
-        };
     }
 }

@@ -132,6 +132,12 @@ impl<'a> Land<'a> {
         self.voxel(voxel).0
     }
 
+    #[inline]
+    pub fn light(&self, voxel: VoxelCoordinates) -> VoxelLight {
+        self.column(voxel.to_hex())
+            .map_or(VoxelLight::SKY, |column| column.light(voxel.y))
+    }
+
     /// A voxel's material and light. Where nothing is loaded, there is open sky.
     #[inline]
     pub fn voxel(&self, voxel: VoxelCoordinates) -> (&Material, VoxelLight) {

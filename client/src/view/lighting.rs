@@ -135,7 +135,7 @@ impl Surface<'_> {
             && exposure.block > 0.0
         {
             // A side that faces up the slope of the block light faces the lamp, and catches more.
-            let level = |voxel| f32::from(land.voxel(voxel).1.block_light());
+            let level = |voxel| f32::from(land.light(voxel).block_light());
             let slope = (level(front.neighbor(side)) - level(front)).clamp(-1.0, 1.0);
             exposure.block *= 0.98 + 0.05 * slope;
         }

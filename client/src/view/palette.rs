@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU8, Ordering};
 
 use glam::{Mat3, Vec3, Vec3Swizzles};
 
-use super::math::to_linear;
+use super::math::{ramp, to_linear};
 
 /// The first 16 entries follow the user's theme, so they are never used.
 const FIRST_CUBE_INDEX: u8 = 16;
@@ -18,11 +18,11 @@ const CUBE_LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
 /// Colours are looked up by this many bits of each channel.
 const KEY_BITS: u32 = 6;
 
-/// A muted colour's chroma is doubled, but none gains more than this.
+/// A dark colour's chroma is doubled, but none gains more than this.
 const MOST_CHROMA_GAINED: f32 = 0.07;
 
 /// How much the middle tones are lightened. Black and white stay as they are.
-const LIFT: f32 = 0.4;
+const LIFT: f32 = 0.3;
 
 /// The weights of squared errors in lightness, chroma and hue.
 const WEIGHTS: Vec3 = Vec3::new(2.0, 0.8, 3.2);
@@ -56,7 +56,7 @@ pub(super) fn entry(index: u8) -> [u8; 3] {
 
 fn vivid(color: Vec3) -> Vec3 {
     let (lightness, tint) = (color.x, color.yz());
-    let tint = tint + tint.clamp_length_max(MOST_CHROMA_GAINED);
+    let tint = tint + tint.clamp_length_max(MOST_CHROMA_GAINED) * ramp(0.85, 0.45, lightness);
     // A colour that is vivid already needs no lift, and pure ones must keep their own entries.
     let lift = LIFT * (1.0 - color.yz().length() / 0.25).max(0.0);
     Vec3::new(

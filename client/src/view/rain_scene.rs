@@ -135,7 +135,7 @@ fn air_along(land: &Land, ray: &Ray, sample: &Sample, depth: u8) -> (u8, u32) {
             _ if is_at_surface => land.space.voxel_at(ray.at(sample.distance - STAND_OFF)),
             _ => land.space.voxel_at(ray.at(middle)),
         };
-        let (_, light) = land.voxel(voxel);
+        let light = land.light(voxel);
         open |= u8::from(light.sunlight() == MAX_LIGHT) << bucket;
         lamplight |= u32::from(light.block_light()) << (4 * bucket);
     }

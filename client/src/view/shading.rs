@@ -27,7 +27,7 @@ impl Painter<'_> {
         let daylight = &self.sky.daylight;
         match hit {
             Hit::Prop(touch, voxel) => {
-                let exposure = Exposure::from(self.land.voxel(*voxel).1);
+                let exposure = Exposure::from(self.land.light(*voxel));
                 let middle = self.land.space.floor_of(*voxel) + Vec3::Y * 0.2;
                 let beam = || {
                     if has_shadows {

@@ -54,7 +54,8 @@ impl<'a> Skyline<'a> {
     #[inline]
     pub fn wedge(&self, direction: Vec3) -> &Wedge {
         let count = self.wedges.len();
-        let index = ((to_turn(direction.xz()) * count as f32) as usize).min(count - 1);
+        let index =
+            (floor(to_turn(direction.xz()) * count as i32 as f32).max(0) as usize).min(count - 1);
         self.wedges[index].get_or_init(|| {
             let (left, right) = (self.spoke(index), self.spoke((index + 1) % count));
             // A spoke notes each column in the ring of its centre, but it reaches into the next ones.

@@ -222,7 +222,7 @@ impl<'a> Painter<'a> {
         match hit {
             Hit::Prop(touch, _) => touch.albedo * light + touch.emission,
             Hit::Block(surface) | Hit::Water(surface) => {
-                let (_, stored) = self.land.voxel(surface.at.face.front(surface.at.voxel));
+                let stored = self.land.light(surface.at.face.front(surface.at.voxel));
                 let lamps = Exposure::from(stored).lamplight(&self.sky.daylight);
                 let form = 0.62 + 0.18 * surface.at.face.normal().y;
                 self.surface_color(surface, light * form + lamps)
@@ -250,7 +250,7 @@ impl<'a> Painter<'a> {
         let (hit, swum) = self.dive(ray, DIVING_RANGE, 0.0);
         let hit = figure.filter(|figure| figure.distance() < swum).or(hit);
         let distance = hit.as_ref().map_or(swum, Hit::distance);
-        let mut exposure = Exposure::from(self.land.voxel(self.land.space.origin).1);
+        let mut exposure = Exposure::from(self.land.light(self.land.space.origin));
         exposure.sun = exposure.sun.sqrt();
         let light = illumination(&self.sky.daylight, exposure, Vec3::Y, || 0.8);
         let beyond = match hit {

@@ -7,3 +7,4 @@ mod definition_files;
 mod inspect;
 mod manual;
 mod map_and_check;
+mod screenshot;

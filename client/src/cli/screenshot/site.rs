@@ -13,7 +13,7 @@ use spacetimedb_sdk::Timestamp;
 use crate::bindings::Player;
 use crate::net::{RemoteWorld, ServerArgs, rows};
 use crate::planning;
-use crate::view::{Avatar, Environment, Point, Scenery};
+use crate::view::{Avatar, Environment, Scenery};
 use crate::world_source::WorldArgs;
 
 /// A local world has no clock, and is shown on a wet morning.
@@ -167,8 +167,9 @@ impl Site {
 }
 
 fn avatar(player: &Player) -> Avatar {
-    let mut feet = Point::on_floor_of(rows::feet(player));
-    feet.x += f64::from(player.offset_x);
-    feet.z += f64::from(player.offset_z);
-    Avatar::new(feet, player.yaw, rows::player_seed(player.identity))
+    Avatar::new(
+        rows::position(player),
+        player.yaw,
+        rows::player_seed(player.identity),
+    )
 }

@@ -37,6 +37,25 @@ fn a_dry_cell_is_a_half_block_of_its_two_pixels_and_rain_is_a_paler_glyph_over_b
 }
 
 #[test]
+fn a_large_terminal_keeps_its_edges_sharp() {
+    let (mut yard, camera) = (Yard::level(), standing(12, EAST, 0.0));
+    yard.set("coal_ore", (LEVEL..LEVEL + 12).map(|y| at(18, y)));
+    let mut frame = Frame::for_terminal(200, 50);
+    render(
+        &yard.scenery(),
+        &camera,
+        &Environment::new(NOON),
+        &mut frame,
+    );
+    for y in 10..38 {
+        let is_dark = |&x: &usize| brightness(frame.pixels()[y * 200 + x]) < 110;
+        let is_near = |&x: &usize| frame.distance(x, y).is_some();
+        assert!((0..200).filter(is_dark).eq(92..108), "row {y}");
+        assert!((0..200).filter(is_near).eq(92..108), "row {y}");
+    }
+}
+
+#[test]
 fn rain_of_another_size_is_left_out() {
     let mut rain = Rain::new(2, 90, 40);
     (0..100).for_each(|_| rain.tick(&crate::rain::Scene::new(1, 1), Weather::new(1.0, 0.0)));
