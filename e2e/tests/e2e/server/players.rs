@@ -172,7 +172,7 @@ fn a_player_is_online_while_any_of_their_connections_is_open() {
     let ann = garden::join(&db, "Ann");
     let is_online = || player(&db, &ann).unwrap().online;
     let connect = || {
-        let mut client = ClientProcess::spawn(&db, &ann);
+        let client = ClientProcess::spawn(&db, &ann);
         client.receive::<()>();
         client
     };
