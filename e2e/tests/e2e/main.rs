@@ -7,6 +7,7 @@ mod check_server;
 mod game;
 mod light;
 mod own_world;
+mod screenshot;
 mod scripts;
 mod sdk;
 mod typescript;
