@@ -142,7 +142,7 @@ fn collect_keys(path: &str, value: &Value, keys: &mut BTreeSet<String>) {
             .iter()
             .for_each(|(key, value)| collect_keys(&format!("{path}.{key}"), value, keys)),
         Value::Array(list) if list.first().is_some_and(Value::is_table) => {
-            collect_keys(path, &list[0], keys)
+            collect_keys(path, &list[0], keys);
         }
         _ => _ = keys.insert(path.to_owned()),
     }
