@@ -2,7 +2,7 @@
 
 /// The module's tables and reducers, as `scripts/bindings` generates them.
 #[rustfmt::skip]
-#[allow(missing_docs, clippy::all, clippy::pedantic, clippy::restriction)]
+#[allow(missing_docs, rustdoc::all, clippy::all, clippy::pedantic, clippy::restriction)]
 pub mod bindings;
 pub mod cli;
 mod export;
