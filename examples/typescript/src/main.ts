@@ -75,12 +75,14 @@ async function main(): Promise<void> {
     const underfoot = world.voxel(player.hexX, player.y - 1, player.hexZ);
     const voxels = options.json ? voxelsRound(world, player) : undefined;
     const harvest = await harvestNearest(connection, player);
-    console.log(JSON.stringify({ underfoot, harvest, voxels }));
+    process.stdout.write(`${JSON.stringify({ underfoot, harvest, voxels })}\n`);
   } finally {
     connection.disconnect();
   }
 }
 
+// The SDK logs to standard output, which is kept for the result.
+console.log = console.error;
 main().catch((error: Error) => {
   console.error(`error: ${JSON.stringify(error.message)}`);
   process.exitCode = 1;

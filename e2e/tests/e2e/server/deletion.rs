@@ -64,7 +64,12 @@ fn a_dimension_made_again_equals_one_in_a_fresh_database() {
     let make = |db: &Database, definition: &str, seed: u64| {
         db.generate(0, definition, seed, 4, 4);
         let start = tables::start(db, 0);
-        garden::fill(db, beside(start, -20, -2), beside(start, 20, 0), "glass");
+        let inward = if start.to_hex().to_offset().col < 64 {
+            40
+        } else {
+            -40
+        };
+        garden::fill(db, beside(start, 0, -2), beside(start, inward, 0), "glass");
     };
     let db = Database::start();
     make(&db, "default", 1);

@@ -1,10 +1,18 @@
 //! A definition that is as costly as the limits allow still comes in slices.
 
-use std::collections::BTreeSet;
 use std::fmt::Write;
+use std::sync::mpsc;
 
+use anyhow::Result;
+use hexfall::bindings::{
+    RemoteTables, ResourceNodeTableAccess, WorldStatusTableAccess, generate_dimension,
+    harvest_resource,
+};
+use hexfall::net::{Address, Connection};
+use hexfall_e2e::{ClientProcess, Role};
 use hexfall_worldgen::definition::limits::{BIOMES, LAYERS, RESOURCES};
 use serde_json::json;
+use spacetimedb_sdk::TableWithPrimaryKey;
 
 use super::garden::{self, BOULDER};
 use super::tables::{self, assert_no_panic};
@@ -40,34 +48,64 @@ fn costliest_definition() -> String {
 }
 
 #[test]
-fn the_costliest_world_is_made_a_chunk_at_a_time_while_another_is_played() {
+fn the_costliest_world_is_made_a_chunk_at_a_time_while_another_is_played() -> Result<()> {
+    if let Some(role) = Role::of_this_process() {
+        return harvest_and_watch(&role);
+    }
     let db = garden::open();
-    let boulder = garden::nearest(&db, BOULDER);
     db.owner()
         .must("set_definition", json!(["heavy", costliest_definition()]));
-    db.owner()
-        .must("generate_dimension", json!([1, "heavy", 1, 3, 3]));
+    let mut player = ClientProcess::spawn(&db, db.owner());
+    player.send(garden::nearest(&db, BOULDER).id);
 
-    // A harvest that succeeds at each of several stages has got in between the slices.
-    let mut stages = BTreeSet::new();
-    loop {
-        let status = tables::status(&db, 1).unwrap();
-        assert_eq!(status.error, "");
-        if status.phase == "ready" {
-            break;
-        }
-        if stages.insert(status.chunks_generated) {
-            db.owner().must("harvest_resource", json!([boulder.id, 1]));
-        }
-    }
-    assert!(
-        stages.len() >= 5,
-        "only these chunk counts were seen: {stages:?}"
-    );
+    let (counts, harvested_at): (Vec<u32>, Vec<u32>) = player.receive();
+    assert_eq!(counts, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]);
+    let between_slices = harvested_at.iter().any(|count| (1..9).contains(count));
+    assert!(between_slices, "harvests got in at {harvested_at:?}");
     assert_eq!(
         tables::count(&db, "chunk_light WHERE chunk_id > 1000000"),
         9
     );
     super::deletion::delete(&db, 1);
     assert_no_panic(&db);
+    Ok(())
+}
+
+/// Starts the world and harvests as it grows. A subscriber sees every transaction, so this reports
+/// each count of chunks that was committed, and the counts at which its harvests were.
+fn harvest_and_watch(role: &Role) -> Result<()> {
+    let address = Address::new(&role.url, &role.database)?;
+    let mut client = Connection::open(&address, Some(&role.token))?;
+    let boulder: u64 = role.receive();
+    let made = |db: &RemoteTables| {
+        db.world_status()
+            .dimension()
+            .find(&1)
+            .unwrap()
+            .chunks_generated
+    };
+
+    let (count_sender, counts) = mpsc::channel();
+    let (harvest_sender, harvests) = mpsc::channel();
+    let tables = client.db();
+    tables
+        .world_status()
+        .on_update(move |_, _, row| count_sender.send(row.chunks_generated).unwrap());
+    tables
+        .resource_node()
+        .on_update(move |event, _, _| harvest_sender.send(made(&event.db)).unwrap());
+    client.subscribe([
+        "SELECT * FROM world_status WHERE dimension = 1".to_owned(),
+        format!("SELECT * FROM resource_node WHERE id = {boulder}"),
+    ])?;
+
+    client.call(|call| call.generate_dimension(1, "heavy".to_owned(), 1, 3, 3))?;
+    for count in 1..=9 {
+        client.wait_until("another chunk", |db| made(db) >= count)?;
+        client.call(|call| call.harvest_resource(boulder, 1))?;
+    }
+    let mut counts = Vec::from_iter(counts.try_iter());
+    counts.dedup();
+    role.send((counts, Vec::from_iter(harvests.try_iter())));
+    Ok(())
 }

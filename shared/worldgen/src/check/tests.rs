@@ -193,14 +193,15 @@ fn with_no_sea_a_dammed_root_leaves_every_river_without_a_way_down() {
     let report = world.report();
     assert!(report.is_sound() && report.statistics.sea_cells == 0);
 
-    let dammed = world
-        .clone()
-        .with_dam_round(world.plan.root_lake.unwrap())
-        .report();
-    assert_eq!(
-        dammed.findings[Rule::Rivers as usize].faults,
-        dammed.statistics.river_cells
-    );
+    let root = world.plan.root_lake.unwrap();
+    let dammed = world.with_dam_round(root);
+    let cut_off = dammed.cells().filter(|&(hex, cell)| {
+        let is_outside = hex.distance_to(root) > drainage::LAKE_MIDDLE.into();
+        is_outside && cell.water_body_type == WaterBodyType::River
+    });
+    let cut_off = cut_off.count() as u64;
+    assert!(cut_off > 1000);
+    assert_eq!(dammed.faults(Rule::Rivers), cut_off);
 }
 
 #[test]
