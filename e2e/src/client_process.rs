@@ -7,7 +7,7 @@
 //! # use hexfall_e2e::{ClientProcess, Database, Role};
 //! if let Some(role) = Role::of_this_process() {
 //!     let question: u32 = role.receive();
-//!     // ... connect with role.url, role.database and role.token ...
+//!     // ... use role.connect() ...
 //!     return role.send(question + 1);
 //! }
 //! let database = Database::start();
@@ -21,6 +21,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::{env, io, thread};
 
+use hexfall::net::{Address, Connection, NetError};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -47,6 +48,11 @@ impl Role {
     pub fn of_this_process() -> Option<Self> {
         let role = env::var(ROLE_VARIABLE).ok()?;
         Some(serde_json::from_str(&role).expect("a role is JSON"))
+    }
+
+    /// Opens this process's one connection.
+    pub fn connect(&self) -> Result<Connection, NetError> {
+        Connection::open(&Address::new(&self.url, &self.database)?, Some(&self.token))
     }
 
     /// Sends a message to the starting process.

@@ -1,7 +1,6 @@
 //! What a client process of the benchmarks can be asked to do.
 
 use anyhow::Result;
-use hexfall::net::{Address, Connection};
 use hexfall_e2e::{Caller, ClientProcess, Database, Role};
 use serde::{Deserialize, Serialize};
 
@@ -34,9 +33,4 @@ pub fn play(role: &Role) -> Result<()> {
         Task::Count => harvests::count(role),
         Task::Wander(seed) => crowd::wander(role, seed),
     }
-}
-
-pub fn connect(role: &Role) -> Result<Connection> {
-    let address = Address::new(&role.url, &role.database)?;
-    Ok(Connection::open(&address, Some(&role.token))?)
 }

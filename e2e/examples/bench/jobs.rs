@@ -51,7 +51,7 @@ fn delete(database: &Database) {
 
 /// Round after round: says that it has begun, harvests until told to stop, and sends the waits.
 pub fn probe(role: &Role, node: u64) -> Result<()> {
-    let mut connection = clients::connect(role)?;
+    let mut connection = role.connect()?;
     loop {
         let waits = thread::scope(|scope| -> Result<Vec<f64>> {
             let stop = scope.spawn(|| role.receive::<()>());

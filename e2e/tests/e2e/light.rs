@@ -12,7 +12,7 @@ use hexfall::bindings::{
     ResourceNode, SectionEdit, SectionEditTableAccess, SectionLight, SectionLightTableAccess,
     TerrainChunk, WorldGenParams, fill_blocks,
 };
-use hexfall::net::{Address, Connection, RemoteWorld, rows};
+use hexfall::net::{RemoteWorld, rows};
 use hexfall_e2e::{ClientProcess, Database, Role, programs, run, wait_for};
 use hexfall_hex::{ChunkCoordinates, ChunkId, VoxelCoordinates};
 use hexfall_world::{MemoryWorld, SectionCoordinates, WorldStore};
@@ -99,8 +99,7 @@ fn levels(world: &MemoryWorld, at: VoxelCoordinates) -> (u8, u8) {
 
 /// An SDK client that subscribes to the whole world, and sends its rows whenever it is asked.
 fn watch(role: &Role) {
-    let address = Address::new(&role.url, &role.database).unwrap();
-    let connection = Connection::open(&address, Some(&role.token)).unwrap();
+    let connection = role.connect().unwrap();
     let mut world = RemoteWorld::open(connection, 0).unwrap();
     let chunks: Vec<_> = world.size().chunks(0).collect();
     world.load_stored(&chunks).unwrap();
@@ -166,8 +165,7 @@ fn a_torchlit_tunnel_through_three_chunks_is_exact_for_the_database_and_every_cl
 #[test]
 fn an_edit_whose_light_stays_in_its_section_sends_no_other_and_comes_with_its_light() {
     if let Some(role) = Role::of_this_process() {
-        let address = Address::new(&role.url, &role.database).unwrap();
-        let mut connection = Connection::open(&address, Some(&role.token)).unwrap();
+        let mut connection = role.connect().unwrap();
         let tables = ["SELECT * FROM section_light", "SELECT * FROM section_edit"];
         connection.subscribe(tables).unwrap();
         let (updated, written) = mpsc::channel();

@@ -2,15 +2,10 @@
 
 use anyhow::Result;
 use hexfall::bindings::*;
-use hexfall::net::{Address, Connection, NetError};
+use hexfall::net::NetError;
 use hexfall_e2e::{ClientProcess, Database, Role};
 use serde_json::json;
 use spacetimedb_sdk::Table;
-
-fn connect(role: &Role) -> Result<Connection> {
-    let address = Address::new(&role.url, &role.database)?;
-    Ok(Connection::open(&address, Some(&role.token))?)
-}
 
 #[test]
 fn a_subscriber_sees_a_world_made_and_a_node_harvested() -> Result<()> {
@@ -19,7 +14,7 @@ fn a_subscriber_sees_a_world_made_and_a_node_harvested() -> Result<()> {
         ClientProcess::spawn(&database, database.owner()).finish();
         return Ok(());
     };
-    let mut client = connect(&role)?;
+    let mut client = role.connect()?;
     let streamed = [
         "terrain_chunk",
         "terrain_cell",
@@ -158,7 +153,7 @@ fn eight_processes_racing_for_one_node_gain_exactly_what_it_lost() -> Result<()>
 
 /// Harvests until the node is empty, and reports the sum of what `harvest_result` said.
 fn race(role: &Role) -> Result<()> {
-    let mut client = connect(role)?;
+    let mut client = role.connect()?;
     let me = client.identity();
     client.subscribe([format!(
         "SELECT * FROM harvest_result WHERE identity = 0x{}",

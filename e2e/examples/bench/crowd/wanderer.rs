@@ -15,8 +15,6 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 use serde::{Deserialize, Serialize};
 
-use crate::clients;
-
 const PLAY_TIME: Duration = Duration::from_secs(60);
 const STEP_TIME: Duration = Duration::from_millis(250);
 const STEPS_PER_HARVEST: u32 = 4;
@@ -73,7 +71,7 @@ pub fn wander(role: &Role, seed: u64) -> Result<()> {
 impl Wanderer {
     fn arrive(role: &Role, heading: HexDirection) -> Result<Self> {
         let mut wanderer = Self {
-            world: RemoteWorld::open(clients::connect(role)?, 0)?,
+            world: RemoteWorld::open(role.connect()?, 0)?,
             heading,
             centre: ChunkCoordinates::default(),
             tally: Tally::default(),

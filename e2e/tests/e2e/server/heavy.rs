@@ -8,7 +8,6 @@ use hexfall::bindings::{
     RemoteTables, ResourceNodeTableAccess, WorldStatusTableAccess, generate_dimension,
     harvest_resource,
 };
-use hexfall::net::{Address, Connection};
 use hexfall_e2e::{ClientProcess, Role};
 use hexfall_worldgen::definition::limits::{BIOMES, LAYERS, RESOURCES};
 use serde_json::json;
@@ -74,8 +73,7 @@ fn the_costliest_world_is_made_a_chunk_at_a_time_while_another_is_played() -> Re
 /// Starts the world and harvests as it grows. A subscriber sees every transaction, so this reports
 /// each count of chunks that was committed, and the counts at which its harvests were.
 fn harvest_and_watch(role: &Role) -> Result<()> {
-    let address = Address::new(&role.url, &role.database)?;
-    let mut client = Connection::open(&address, Some(&role.token))?;
+    let mut client = role.connect()?;
     let boulder: u64 = role.receive();
     let made = |db: &RemoteTables| {
         db.world_status()

@@ -2,7 +2,6 @@
 
 use std::time::Instant;
 
-use hexfall::net::{Address, Connection};
 use hexfall_e2e::{ClientProcess, Role, wait_until};
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use serde_json::json;
@@ -163,8 +162,7 @@ fn the_largest_world_is_made_round_a_player_as_they_go() {
 #[test]
 fn a_player_is_online_while_any_of_their_connections_is_open() {
     if let Some(role) = Role::of_this_process() {
-        let address = Address::new(&role.url, &role.database).unwrap();
-        let _connection = Connection::open(&address, Some(&role.token)).unwrap();
+        let _connection = role.connect().unwrap();
         role.send(());
         return role.receive();
     }
