@@ -90,11 +90,6 @@ impl<T> HexGraph<T> {
         &self.values
     }
 
-    /// The values to change, row by row.
-    pub fn values_mut(&mut self) -> &mut [T] {
-        &mut self.values
-    }
-
     /// Every cell with its value, row by row.
     pub fn iter(&self) -> impl Iterator<Item = (HexCoordinates, &T)> {
         let values = self.values.iter().enumerate();

@@ -17,7 +17,7 @@
 //! assert_eq!(chunk.hex_at(cell.cell_index()), cell);
 //! ```
 //!
-//! Coordinate arithmetic wraps at the ends of `i32`, far outside any world, so no input panics.
+//! Coordinate arithmetic wraps at the ends of `i32`, far outside any world, so none of it panics.
 
 mod axial;
 mod cell_index;

@@ -40,6 +40,7 @@ proptest! {
     fn a_grid_holds_exactly_its_rectangle(corner in hex(), width in 1..9usize, height in 1..9usize) {
         let origin = corner.to_offset();
         let grid = HexGraph::from_fn(origin, width, height, |hex| hex);
+        prop_assert_eq!((grid.origin(), grid.width(), grid.height()), (origin, width, height));
         for cell in corner.within(14) {
             let offset = cell.to_offset();
             let inside = (0..height as i32).contains(&(offset.row - origin.row))
