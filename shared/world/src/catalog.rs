@@ -44,7 +44,8 @@ impl Catalog {
     ///
     /// # Errors
     ///
-    /// If no definition could have given these rows.
+    /// If an id is listed twice or unknown, a shape is too wide, or air, water or ground is not as
+    /// every definition has it.
     pub fn new(rows: CatalogRows) -> Result<Self, CatalogError> {
         let catalog = Self::assemble(rows);
         check::check(&catalog)?;

@@ -57,7 +57,7 @@ impl ChunkView {
     ///
     /// # Errors
     ///
-    /// If the chunk is not stored, or one of its rows is damaged.
+    /// If the chunk is outside the world or not stored, or one of its rows is damaged.
     pub fn new(
         catalog: &Arc<Catalog>,
         store: &dyn WorldStore,

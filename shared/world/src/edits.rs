@@ -9,7 +9,7 @@ use hexfall_light::{DecodeError, SECTION_VOXELS, VoxelIndex};
 use crate::BlockId;
 
 /// The first byte of encoded edits.
-pub const EDITS_FORMAT_VERSION: u8 = 1;
+const EDITS_FORMAT_VERSION: u8 = 1;
 
 const RUN_BYTES: usize = 6;
 

@@ -1,6 +1,6 @@
 //! Refusals. Each one's text names the cause, and can be shown to a player as it is.
 
-use hexfall_hex::{ChunkCoordinates, HexCoordinates, VoxelCoordinates, WorldSize};
+use hexfall_hex::{ChunkCoordinates, HexCoordinates, MAX_DIMENSION, VoxelCoordinates, WorldSize};
 use hexfall_light::{DecodeError, SectionCoordinates};
 
 use crate::{EDIT_RANGE, MAX_FILL_SIDE, MAX_FILL_VOXELS};
@@ -21,6 +21,18 @@ pub enum WorldError {
         chunk: ChunkCoordinates,
         size: WorldSize,
     },
+
+    #[error(
+        "chunk {chunk} is in dimension {}, and this world is dimension {dimension}",
+        chunk.dimension
+    )]
+    OtherDimension {
+        chunk: ChunkCoordinates,
+        dimension: u32,
+    },
+
+    #[error("a dimension is 0 to {MAX_DIMENSION}, not {0}")]
+    NoSuchDimension(u32),
 
     #[error("chunk {0} is not generated yet")]
     NotGenerated(ChunkCoordinates),
@@ -53,6 +65,9 @@ pub enum WorldError {
 
     #[error("unknown block id {0}")]
     UnknownBlockId(u16),
+
+    #[error("unknown kind of resource {0}")]
+    UnknownResourceKind(u16),
 
     #[error(
         "the box is {} x {} x {} voxels; the limit is {MAX_FILL_VOXELS} voxels, and \

@@ -52,7 +52,7 @@ pub use catalog::{Catalog, CatalogError};
 pub use check::{LightFault, check_light};
 pub use chunk_view::ChunkView;
 pub use clock::DayCycle;
-pub use edits::{BlockEdit, EDITS_FORMAT_VERSION, SectionEdits};
+pub use edits::{BlockEdit, SectionEdits};
 pub use error::WorldError;
 pub use hexfall_light::{Opacity, SectionCoordinates, VoxelLight};
 pub use memory::MemoryWorld;

@@ -32,9 +32,9 @@ impl Catalog {
         feet: VoxelCoordinates,
         resource: Resource,
     ) -> Result<(), WorldError> {
-        let nearest = resource
+        let reachable = resource
             .body(self)
             .find(|&part| self.check_reach(feet, part).is_ok());
-        self.check_reach(feet, nearest.unwrap_or(resource.origin))
+        self.check_reach(feet, reachable.unwrap_or(resource.origin))
     }
 }

@@ -16,7 +16,7 @@ pub(crate) const KEYED_SECTIONS: RangeInclusive<i32> = -512..=511;
 /// The rows of one dimension. A [`World`](crate::World) asks only for what it needs, and asks for
 /// each thing once.
 pub trait WorldStore {
-    /// The dimension that these rows belong to.
+    /// The dimension that these rows belong to, 0 to 999.
     fn dimension(&self) -> u32;
 
     /// The world's size.
@@ -25,7 +25,8 @@ pub trait WorldStore {
     /// A chunk's terrain, or `None` if the chunk is not stored yet.
     fn terrain(&self, chunk: ChunkCoordinates) -> Option<Arc<Terrain>>;
 
-    /// The resources whose origins lie in a chunk, depleted ones too.
+    /// The resources whose origins lie in a chunk, depleted ones too. A chunk that is not stored
+    /// yet has none.
     fn resources(&self, chunk: ChunkCoordinates) -> Vec<Resource>;
 
     /// A chunk's rows of light, in any order.
@@ -34,7 +35,8 @@ pub trait WorldStore {
     /// A section's row of edits, if it has one.
     fn edits(&self, section: SectionCoordinates) -> Option<Vec<u8>>;
 
-    /// A chunk's rows of edits, in any order.
+    /// A chunk's rows of edits, in any order. Only a [`ChunkView`](crate::ChunkView) asks for them.
+    /// The default tries all 1,024 sections, so a store that is drawn from should do better.
     fn chunk_edits(&self, chunk: ChunkCoordinates) -> Vec<SectionRow> {
         let sections = KEYED_SECTIONS.map(|y| SectionCoordinates::new(chunk, y));
         let row = |section| self.edits(section).map(|data| SectionRow { section, data });

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::rc::Rc;
 
-use hexfall_hex::{ChunkCoordinates, HexCoordinates};
+use hexfall_hex::{ChunkCoordinates, HexCoordinates, MAX_DIMENSION};
 use hexfall_light::{ChunkLightMap, SectionCoordinates};
 
 use crate::relief::Relief;
@@ -54,8 +54,22 @@ impl<'a> World<'a> {
         }
     }
 
+    /// Checks that `chunk` is one of this world's, stored or not.
+    pub(crate) fn check_inside(&self, chunk: ChunkCoordinates) -> Result<(), WorldError> {
+        let (dimension, size) = (self.store.dimension(), self.store.size());
+        if dimension > MAX_DIMENSION {
+            Err(WorldError::NoSuchDimension(dimension))
+        } else if chunk.dimension != dimension {
+            Err(WorldError::OtherDimension { chunk, dimension })
+        } else if !size.contains_chunk(chunk) {
+            Err(WorldError::ChunkOutsideWorld { chunk, size })
+        } else {
+            Ok(())
+        }
+    }
+
     fn contains(&self, chunk: ChunkCoordinates) -> bool {
-        chunk.dimension == self.store.dimension() && self.store.size().contains_chunk(chunk)
+        self.check_inside(chunk).is_ok()
     }
 
     /// A chunk's terrain, if the chunk is stored.

@@ -20,18 +20,25 @@ pub(super) fn check(catalog: &Catalog) -> Result<(), CatalogError> {
     unique("resource", rows.resources.iter().map(|kind| kind.id))?;
     require(!rows.biomes.is_empty(), || "there is no biome".into())?;
 
-    let is = |id: BlockId, optics| catalog.block(id).map(|block| block.optics()) == Some(optics);
-    require(is(AIR, Optics::AIR), || "block 0 is not air".into())?;
+    // A fall ends only because ground is solid, and a climb out of it only because air is not.
+    let is = |id: BlockId, optics: Optics, solid: bool| {
+        let block = catalog.block(id);
+        block.is_some_and(|block| block.optics() == optics && block.solid == solid)
+    };
+    require(is(AIR, Optics::AIR, false), || "block 0 is not air".into())?;
     require(
-        is(catalog.water(), Optics::new(Opacity::Translucent, 0)),
-        || "there is no translucent block named \"water\"".into(),
+        is(catalog.water(), Optics::new(Opacity::Translucent, 0), false),
+        || "no block named \"water\" is translucent, dark and not solid".into(),
     )?;
     for biome in &rows.biomes {
-        let mut ground = biome.strata.iter().map(|stratum| stratum.block);
-        require(
-            is(biome.base_block, Optics::ROCK) && ground.all(|block| is(block, Optics::ROCK)),
-            || format!("the ground of biome {} is not opaque and dark", biome.id),
-        )?;
+        let strata = biome.strata.iter().map(|stratum| stratum.block);
+        let mut ground = strata.chain([biome.base_block]);
+        require(ground.all(|block| is(block, Optics::ROCK, true)), || {
+            format!(
+                "the ground of biome {} is not opaque, dark and solid",
+                biome.id
+            )
+        })?;
     }
     let mut resources = rows.resources.iter();
     resources.try_for_each(|kind| check_resource(catalog, kind))

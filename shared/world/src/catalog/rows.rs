@@ -197,7 +197,7 @@ impl BiomeRow {
 
     /// The block at `y` in the ground of a column of this biome.
     #[inline]
-    pub fn ground_block(&self, elevation: i16, is_wet: bool, y: i32) -> BlockId {
+    pub(crate) fn ground_block(&self, elevation: i16, is_wet: bool, y: i32) -> BlockId {
         let mut floor = i32::from(elevation);
         for stratum in &self.strata {
             let suits = if is_wet { stratum.wet } else { stratum.dry };

@@ -28,6 +28,7 @@ pub(super) fn decode(
     chunk: ChunkCoordinates,
 ) -> Result<ChunkView, WorldError> {
     let mut world = World::new(catalog, store);
+    world.check_inside(chunk)?;
     let relief = world
         .relief(chunk)?
         .ok_or(WorldError::NotGenerated(chunk))?;

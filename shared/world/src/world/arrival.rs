@@ -102,10 +102,8 @@ impl World<'_> {
     ) -> Result<BTreeMap<ChunkCoordinates, Relief>, WorldError> {
         let mut reliefs = BTreeMap::new();
         for new in chunks {
-            let (chunk, size) = (new.coordinates, self.store.size());
-            if !self.contains(chunk) {
-                return Err(WorldError::ChunkOutsideWorld { chunk, size });
-            }
+            let chunk = new.coordinates;
+            self.check_inside(chunk)?;
             let relief = Relief::new(chunk, Arc::clone(&new.terrain))?;
             if self.relief(chunk)?.is_some() || reliefs.insert(chunk, relief).is_some() {
                 return Err(WorldError::AlreadyStored(chunk));

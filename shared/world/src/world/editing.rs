@@ -1,6 +1,6 @@
 //! The editing path that digging, building, filling and harvesting share.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_light::SectionCoordinates;
@@ -75,29 +75,38 @@ impl World<'_> {
         self.set_blocks(&edits)
     }
 
-    /// Gives `resource` its shape, or takes it away: a respawn, or the last unit harvested. One
-    /// that the store does not hold is taken to be new.
+    /// Gives `resource` its shape, or takes it away: a respawn, or the last unit harvested. It takes
+    /// the place of the resource with the same id in its chunk, which may be of another kind or
+    /// facing. If there is none, it is new.
     ///
     /// # Errors
     ///
-    /// If its origin is outside the world, in a chunk not yet generated or too far from the ground.
+    /// If its kind is unknown, or its origin is outside the world, in a chunk not yet generated or
+    /// too far from the ground.
     pub fn set_standing(
         mut self,
         resource: Resource,
         standing: bool,
     ) -> Result<Changes, WorldError> {
         self.check_editable(resource.origin)?;
-        let Some(shape) = PlacedShape::new(self.catalog, resource) else {
-            return Ok(Changes::default());
-        };
-        let dimension = self.store.dimension();
-        let mut changes = Changes::default();
-        for chunk in shape.chunks(dimension) {
-            changes.stale.extend(self.relief(chunk)?.map(|_| chunk));
+        let (catalog, dimension) = (self.catalog, self.store.dimension());
+        if catalog.resource(resource.resource_def_id).is_none() {
+            return Err(WorldError::UnknownResourceKind(resource.resource_def_id));
         }
-        let chunks = changes.stale.iter();
-        let sections = chunks.flat_map(|&chunk| shape.sections_in(chunk)).collect();
         let owner = ChunkCoordinates::from_hex(resource.origin.to_hex(), dimension);
+        let mut stored = self.resources(owner).iter().copied();
+        let replaced = stored.find(|stored| stored.id == resource.id);
+
+        let (mut changes, mut sections) = (Changes::default(), BTreeSet::new());
+        let both = replaced.into_iter().chain([resource]);
+        for shape in both.filter_map(|resource| PlacedShape::new(catalog, resource)) {
+            for chunk in shape.chunks(dimension) {
+                if self.relief(chunk)?.is_some() {
+                    changes.stale.insert(chunk);
+                    sections.extend(shape.sections_in(chunk));
+                }
+            }
+        }
         let engine = self.reshape(&sections, |world| {
             world.shapes.clear();
             let resources = world.resources(owner);

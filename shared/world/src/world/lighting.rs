@@ -6,7 +6,7 @@ use hexfall_light::{ChunkVoxels, LightEngine, Optics, SECTION_SIZE, Section, Sec
 
 use super::World;
 use crate::relief::Relief;
-use crate::shape::{Stroke, Tier};
+use crate::shape::Tier;
 use crate::{Changes, SectionChange, WorldError};
 
 impl World<'_> {
@@ -78,19 +78,10 @@ impl World<'_> {
         let in_section = |height: &i16| i32::from(*height) - bottom;
         let shapes = self.shapes(section.chunk);
         let paint_shapes = |tier, voxels: &mut ChunkVoxels| {
-            shapes.paint(
-                tier,
-                bottom..top,
-                |Stroke {
-                     y,
-                     row,
-                     cols,
-                     optics,
-                     ..
-                 }| {
-                    voxels.set_row((y - bottom) as usize, row, cols, optics);
-                },
-            );
+            shapes.paint(tier, bottom..top, |stroke| {
+                let layer = (stroke.y - bottom) as usize;
+                voxels.set_row(layer, stroke.row, stroke.cols, stroke.optics);
+            });
         };
 
         let mut voxels = ChunkVoxels::filled(Optics::ROCK);

@@ -81,7 +81,7 @@ impl World<'_> {
     }
 
     /// Whether a player with these `feet` is clear of solid blocks.
-    pub fn fits(&mut self, feet: VoxelCoordinates) -> Result<bool, WorldError> {
+    fn fits(&mut self, feet: VoxelCoordinates) -> Result<bool, WorldError> {
         let [feet, head] = body(feet);
         Ok(!self.is_solid(feet)? && !self.is_solid(head)?)
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use hexfall_hex::ChunkCoordinates;
 use hexfall_world::{
     AIR, ChunkLightRow, MemoryWorld, NewChunk, Resource, WorldError, WorldStore, chunk_cost,
 };
@@ -100,7 +101,7 @@ fn chunks_that_cannot_arrive_are_refused_and_change_nothing() {
         WorldError::AlreadyStored(chunk(1, 0))
     );
     assert!(matches!(
-        refusal(&[level_chunk(2, 0, 8)]),
+        refusal(&[east.clone(), level_chunk(2, 0, 8)]),
         WorldError::ChunkOutsideWorld { .. }
     ));
 
@@ -108,4 +109,28 @@ fn chunks_that_cannot_arrive_are_refused_and_change_nothing() {
     Arc::make_mut(&mut short.terrain).elevation.clear();
     assert_eq!(refusal(&[short]), WorldError::DamagedTerrain(chunk(1, 0)));
     assert_eq!(Vec::from_iter(world.chunks()), [chunk(0, 0)]);
+}
+
+#[test]
+fn a_chunk_that_is_not_this_worlds_is_refused_with_the_reason() {
+    let size = west_half(8).size();
+    for (dimension, (x, chunk_dimension), reason) in [
+        (
+            0,
+            (2, 0),
+            "chunk (2, 0) is outside the world, which is 2x1 chunks",
+        ),
+        (
+            3,
+            (1, 0),
+            "chunk (1, 0) is in dimension 0, and this world is dimension 3",
+        ),
+        (1000, (1, 1000), "a dimension is 0 to 999, not 1000"),
+    ] {
+        let mut world = MemoryWorld::new(CATALOG.clone(), dimension, size);
+        let chunk = ChunkCoordinates::new(x, 0, chunk_dimension);
+        let arrival = world.add_chunks(&[new_chunk(chunk, |_, _| Cell::dry(8))]);
+        assert_eq!(arrival.unwrap_err().to_string(), reason);
+        assert_eq!(world.view(chunk).unwrap_err().to_string(), reason);
+    }
 }

@@ -1,7 +1,7 @@
 //! Which block is where, and the light that shapes give and take.
 
 use hexfall_hex::VoxelCoordinates;
-use hexfall_world::{AIR, BlockEdit, Resource, Source};
+use hexfall_world::{AIR, BlockEdit, Resource, Source, WorldError, WorldStore};
 use hexfall_worldgen::Cell;
 
 use crate::fixtures::*;
@@ -32,6 +32,28 @@ fn a_canopy_casts_shade_across_a_border_and_felling_the_tree_lets_the_sun_in() {
     assert_eq!(changes.stale, [chunk(0, 0), chunk(1, 0)].into());
     assert_eq!(world.block_at(at(32, 12, 16)), AIR);
     assert_eq!(world.levels(at(32, 8, 16)), (15, 0));
+}
+
+#[test]
+fn a_resource_that_changes_kind_takes_its_old_shade_away() {
+    let mut world = flat_world(2, 1);
+    world.plant(AWNING, at(29, 8, 16));
+    assert_eq!(world.levels(at(34, 8, 16)), (11, 0));
+
+    let geode = resource(GEODE, at(29, 8, 16));
+    let changes = world.set_standing(geode, true).unwrap();
+    assert_eq!(changes.stale, [chunk(0, 0), chunk(1, 0)].into());
+    assert_eq!(world.resources(chunk(0, 0)), [geode]);
+    assert_eq!(world.levels(at(34, 8, 16)).0, 15);
+    world.assert_equals_the_reference();
+}
+
+#[test]
+fn a_resource_of_an_unknown_kind_is_refused() {
+    let mut world = flat_world(1, 1);
+    let outcome = world.set_standing(resource(77, at(4, 8, 4)), true);
+    assert_eq!(outcome, Err(WorldError::UnknownResourceKind(77)));
+    assert_eq!(world.resources(chunk(0, 0)), []);
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! What an edit writes, and what is refused.
 
 use hexfall_hex::VoxelCoordinates;
-use hexfall_world::{AIR, BlockEdit, Changes, SectionCoordinates, VoxelBox, WorldStore};
+use hexfall_world::{
+    AIR, BlockEdit, Changes, SectionCoordinates, VoxelBox, WorldError, WorldStore,
+};
 use hexfall_worldgen::Cell;
 
 use crate::fixtures::*;
@@ -134,4 +136,17 @@ fn bad_edits_are_refused_with_the_cause_and_change_nothing() {
         .unwrap_err()
         .to_string();
     assert!(unknown.starts_with(r#"unknown block "to\u{1b}rch"; the blocks are air, stone, "#));
+}
+
+#[test]
+fn one_change_makes_at_most_4096_edits_and_the_last_to_a_voxel_wins() {
+    let mut world = flat_world(1, 1);
+    let mut edits = vec![BlockEdit::set(at(4, 8, 4), STONE); 4096];
+    edits.push(BlockEdit::set(at(4, 8, 4), TORCH));
+    assert_eq!(
+        world.set_blocks(&edits),
+        Err(WorldError::TooManyEdits(4097))
+    );
+    world.set_blocks(&edits[1..]).unwrap();
+    assert_eq!(world.block_at(at(4, 8, 4)), TORCH);
 }

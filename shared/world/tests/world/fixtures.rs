@@ -4,7 +4,8 @@ use std::sync::{Arc, LazyLock};
 
 use hexfall_hex::{ChunkCoordinates, OffsetCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_world::{
-    BlockEdit, BlockId, Catalog, Changes, MemoryWorld, NewChunk, Resource, VoxelBox,
+    BlockEdit, BlockId, Catalog, Changes, MemoryWorld, NewChunk, Resource, SectionCoordinates,
+    VoxelBox,
 };
 use hexfall_worldgen::{Cell, Definition, Terrain, WaterBodyType};
 
@@ -38,6 +39,11 @@ pub fn at(col: i32, y: i32, row: i32) -> VoxelCoordinates {
 
 pub fn chunk(x: i32, z: i32) -> ChunkCoordinates {
     ChunkCoordinates::new(x, z, 0)
+}
+
+/// A section of chunk (0, 0).
+pub fn section(y: i32) -> SectionCoordinates {
+    SectionCoordinates::new(chunk(0, 0), y)
 }
 
 /// A cell with water from `elevation` up to `water_level`, if that is higher.

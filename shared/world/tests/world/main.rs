@@ -4,8 +4,11 @@
 mod arrivals;
 mod blocks;
 mod building;
+mod catalog;
+mod clock;
 mod editing;
 mod fixtures;
+mod light_rule;
 mod movement;
 mod presets;
 mod random_runs;

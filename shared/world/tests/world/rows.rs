@@ -1,21 +1,12 @@
 //! Row formats, and what happens when rows are damaged.
 
-use std::collections::BTreeMap;
-
 use hexfall_hex::ChunkCoordinates;
-use hexfall_light::{ChunkLightMap, DecodeError};
-use hexfall_world::{
-    Catalog, CatalogRows, DayCycle, LightFault, MemoryWorld, SectionCoordinates, SectionEdits,
-    VoxelLight, WorldStore, check_light, section_key,
-};
+use hexfall_light::DecodeError;
+use hexfall_world::{SectionCoordinates, SectionEdits, WorldStore, section_key};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::fixtures::*;
-
-fn section(y: i32) -> SectionCoordinates {
-    SectionCoordinates::new(chunk(0, 0), y)
-}
 
 #[test]
 fn edits_are_pinned_byte_for_byte() {
@@ -90,114 +81,4 @@ fn a_damaged_row_is_an_error_that_says_where_it_is() {
     world.put_edits(section(-1), Some(vec![2]));
     let refusal = world.world().block(at(0, -1, 0)).unwrap_err().to_string();
     assert!(refusal.ends_with("it is in format 2, which needs a newer Hexfall"));
-}
-
-fn first_fault(world: &MemoryWorld) -> Option<LightFault> {
-    let chunks = world.chunks();
-    let views: BTreeMap<_, _> = chunks.map(|at| (at, world.view(at).unwrap())).collect();
-    let mut outcomes = views
-        .values()
-        .map(|view| check_light(view, |at| views.get(&at)));
-    outcomes.find_map(Result::err)
-}
-
-#[test]
-fn the_light_rule_finds_any_one_spoiled_voxel() {
-    let mut sound = world_of(2, 1, |col, _| flooded(if col < 8 { -20 } else { 8 }, 8));
-    sound.plant(HUT, at(31, 8, 16));
-    assert_eq!(first_fault(&sound), None);
-    let places = [
-        at(31, 9, 16),
-        at(32, 9, 16),
-        at(2, -15, 2),
-        at(20, -300, 2),
-        at(20, 300, 2),
-    ];
-    for (voxel, flip) in places.into_iter().flat_map(|at| [(at, 0x01), (at, 0x10)]) {
-        let (section, index) = SectionCoordinates::locate(voxel, 0);
-        let light = sound.world().light(voxel).unwrap();
-        let row = sound
-            .light(section.chunk)
-            .into_iter()
-            .find(|row| row.section == section);
-        let stored = row.map(|row| ChunkLightMap::from_bytes(&row.data).unwrap());
-        let mut map = stored.unwrap_or(ChunkLightMap::filled(light));
-        map.set(index, VoxelLight::from_byte(light.to_byte() ^ flip));
-
-        let mut spoiled = sound.clone();
-        spoiled.put_light(section, Some(map.to_bytes()));
-        assert!(
-            first_fault(&spoiled).unwrap().at.distance_to(voxel) <= 1,
-            "{voxel}"
-        );
-    }
-}
-
-#[test]
-fn the_light_rule_finds_a_lost_row_and_an_edit_that_was_never_relit() {
-    let mut lost = flat_world(1, 1);
-    lost.put_light(section(0), None);
-    let fault = first_fault(&lost).unwrap();
-    assert_eq!(
-        (fault.stored, fault.expected),
-        (VoxelLight::DARK, VoxelLight::SKY)
-    );
-
-    let mut stale = flat_world(1, 1);
-    stale.put(at(4, -40, 4), TORCH);
-    stale.put_edits(section(-2), None);
-    assert_eq!(first_fault(&stale).unwrap().at, at(4, -40, 4));
-}
-
-#[test]
-fn a_catalog_reads_back_from_its_rows_and_refuses_damaged_ones() {
-    let spoiled = |spoil: fn(&mut CatalogRows)| {
-        let mut rows = CATALOG.rows().clone();
-        spoil(&mut rows);
-        Catalog::new(rows).map_err(|error| error.to_string())
-    };
-    assert_eq!(
-        spoiled(|rows| rows.blocks.reverse()).unwrap().rows(),
-        CATALOG.rows()
-    );
-    let refuses = |spoil, cause| assert!(spoiled(spoil).unwrap_err().contains(cause), "{cause}");
-    refuses(|rows| rows.blocks[0].light = 1, "block 0 is not air");
-    refuses(|rows| rows.blocks[3].name.clear(), "\"water\"");
-    refuses(|rows| rows.blocks[2].id = 1, "block 1 is listed twice");
-    refuses(|rows| rows.biomes.clear(), "no biome");
-    refuses(
-        |rows| rows.biomes[0].base_block = TORCH,
-        "not opaque and dark",
-    );
-    refuses(
-        |rows| rows.resources[0].shape[0].x = 127,
-        "more than 8 cells",
-    );
-    refuses(
-        |rows| rows.resources[0].shape[0].block = 77,
-        "unknown block 77",
-    );
-}
-
-#[test]
-fn the_hour_wraps_in_both_directions_and_never_overflows() {
-    let day = DayCycle {
-        midnight: 0,
-        day_seconds: 240,
-    };
-    assert_eq!(
-        [60, 240, -60].map(|s| day.hour(s * 1_000_000)),
-        [6.0, 0.0, 18.0]
-    );
-    for (midnight, day_seconds) in [(i64::MIN, 0), (i64::MAX, u32::MAX), (1, u32::MAX)] {
-        assert!(
-            (0.0..24.0).contains(
-                &DayCycle {
-                    midnight,
-                    day_seconds
-                }
-                .hour(0)
-            )
-        );
-    }
 }
