@@ -19,9 +19,9 @@ pub enum WaterBodyType {
     Sea = 1,
     /// Still water at a level of its own.
     Lake = 2,
-    /// Water that flows toward the sea.
+    /// Water that flows toward the sea or, in a world with none, toward the lowest lake.
     River = 3,
-    /// A shallow lake with tussocks.
+    /// A lake with dry tussocks in it.
     Swamp = 4,
 }
 
@@ -100,7 +100,7 @@ pub struct Cell {
     pub vegetation_density: u8,
     /// What the cell is set aside for.
     pub zoning_type: ZoningType,
-    /// The elevation before lakes, rivers and banks changed it.
+    /// The elevation before lakes, rivers, banks and the start zone changed it.
     pub original_elevation: i16,
     /// Hex steps to any water, or [`NO_WATER`].
     pub distance_to_water: i16,

@@ -29,7 +29,7 @@ use crate::generator::Chunk;
 use crate::hash::ChunkHasher;
 use crate::parallel::map_in_parallel;
 use crate::plan::Plan;
-use crate::resources;
+use crate::resources::check::check as check_resources;
 use crate::strip::Strip;
 use drainage::{InlandWater, Waterways};
 use report::Faults;
@@ -91,10 +91,10 @@ fn check_chunk(plan: &Plan, strip: &Strip, chunk: &Chunk) -> Faults {
             .chunk(at)
             .map(|chunk| (&*chunk.terrain, &chunk.resources[..]))
     };
-    for fault in resources::check(plan.recipe().definition(), chunk.coordinates, lookup) {
+    for fault in check_resources(plan.recipe().definition(), chunk.coordinates, lookup) {
         faults.add(
             Rule::Resources,
-            fault.resource.origin,
+            fault.origin,
             format_args!("{}", fault.rule),
         );
     }

@@ -94,9 +94,7 @@ struct Parts {
 impl Definition {
     /// Reads and checks a definition whose painted maps, if any, are rows of characters.
     pub fn from_toml(text: &str) -> Result<Self> {
-        Self::from_toml_with_images(text, |_| {
-            Err("files cannot be read here; `hexfall upload` inlines them".to_owned())
-        })
+        Self::from_toml_with_images(text, no_images)
     }
 
     /// Reads and checks a definition, calling `load_image` with each PNG file name that it holds.
@@ -110,7 +108,7 @@ impl Definition {
 
     /// One of the built-in definitions, [`PRESET_NAMES`], in any letter case.
     pub fn preset(name: &str) -> Result<Self> {
-        Self::from_toml(&format!("extends = '{}'", presets::find(name)?.name))
+        Self::from_tree(&presets::tree(presets::texts(name)?)?, &no_images)
     }
 
     fn from_tree(tree: &Node, images: ImageLoader) -> Result<Self> {
@@ -191,6 +189,10 @@ impl Definition {
     pub fn block_named(&self, name: &str) -> Option<&Block> {
         self.blocks().iter().find(|block| block.name == name)
     }
+}
+
+fn no_images(_: &str) -> std::result::Result<Image, String> {
+    Err("files cannot be read here; `hexfall upload` inlines them".to_owned())
 }
 
 impl Parts {

@@ -1,4 +1,8 @@
 //! Deterministic hex worlds with biomes, lakes, rivers and resources, from a TOML definition.
+//!
+//! A [`Definition`], a seed and a size make a [`Recipe`]. A [`Plan`] settles all that is global in
+//! that world, and a [`Generator`] makes any [`Chunk`] from it, in any order. [`check`] proves the
+//! result sound.
 
 mod cell;
 pub mod check;
@@ -12,7 +16,7 @@ pub mod noise;
 mod parallel;
 mod plan;
 mod recipe;
-pub mod resources;
+mod resources;
 pub mod seed;
 mod strip;
 mod terrain;
@@ -25,7 +29,7 @@ pub use generator::{Chunk, GENERATOR_VERSION, GenerateError, Generator};
 pub use hash::ChunkHasher;
 pub use plan::{Plan, PlanError, Planner, Progress};
 pub use recipe::Recipe;
-pub use resources::{PlacedResource, Placer};
+pub use resources::PlacedResource;
 pub use strip::Strip;
 pub use terrain::Terrain;
 pub use tile::{PlanTile, TileError, TileSource};

@@ -5,17 +5,18 @@
 //! higher priority, whether or not that one survives (`contest`). Neither step looks farther than
 //! the chunks next door (`neighborhood`).
 
-mod check;
+pub mod check;
 mod contest;
 mod kind;
 mod neighborhood;
 mod rank;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, HexCoordinates, WorldSize};
 
-pub use check::{ResourceFault, ResourceRule, check};
 use kind::{Candidate, Kind, NoiseFields};
 use neighborhood::{Neighborhood, Rectangle};
 use rank::Rank;
@@ -25,6 +26,7 @@ use crate::definition::Definition;
 
 /// One resource or structure in the world. It belongs to the chunk of its origin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct PlacedResource {
     /// The cell that its footprint and shape are measured from.
     pub origin: HexCoordinates,

@@ -70,7 +70,7 @@ impl Key {
     }
 
     /// A stream of its own, for a thing that needs several draws.
-    pub fn draws(self) -> ChaCha8Rng {
+    pub(crate) fn draws(self) -> ChaCha8Rng {
         let mut seed = [0; 32];
         seed[..8].copy_from_slice(&self.0.to_le_bytes());
         ChaCha8Rng::from_seed(seed)

@@ -50,6 +50,7 @@ pub enum Opacity {
 
 /// Some number of one item.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct ItemStack {
     /// The item's name.
     pub item: String,

@@ -1,7 +1,9 @@
 //! TOML text as a tree that remembers the line of every value.
 
+use std::collections::BTreeSet;
+
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::{DeString, DeTable, DeValue};
 use unicode_normalization::UnicodeNormalization;
 
 use super::error::printable;
@@ -26,6 +28,13 @@ pub(super) enum Content {
 }
 
 impl Node {
+    pub fn empty_table(line: Option<u32>) -> Self {
+        Self {
+            line,
+            content: Content::Table(Vec::new()),
+        }
+    }
+
     /// The value under `key`, if this is a table that has one.
     pub fn get(&self, key: &str) -> Option<&Node> {
         match &self.content {
@@ -111,8 +120,15 @@ impl<'a> Source<'a> {
     fn table(&self, table: &DeTable, depth: usize) -> Result<Content> {
         let mut entries: Vec<_> = table.iter().collect();
         entries.sort_by_key(|(key, _)| key.span().start);
-        let entry = |(key, value): (&Spanned<toml::de::DeString>, _)| {
-            Ok((composed(key.get_ref()), self.node(value, depth + 1)?))
+        let mut keys = BTreeSet::new();
+        let entry = |(key, value): (&Spanned<DeString>, _)| {
+            let (key, node) = (composed(key.get_ref()), self.node(value, depth + 1)?);
+            // The parser refuses only those repeats whose accents are encoded alike.
+            if !key.is_ascii() && !keys.insert(key.clone()) {
+                let message = format!("the key `{}` is given twice", printable(&key));
+                return Err(DefinitionError::at(node.line, "", message));
+            }
+            Ok((key, node))
         };
         entries
             .into_iter()

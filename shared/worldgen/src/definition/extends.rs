@@ -16,9 +16,7 @@ pub(super) fn resolve(file: Node) -> Result<Node> {
     let texts: &[&str] = match file.get("extends") {
         Some(name) => {
             let name = Value::root(&file).child("extends", name);
-            presets::find(name.text()?)
-                .map_err(|error| name.error(error.to_string()))?
-                .texts
+            presets::texts(name.text()?).map_err(|error| name.error(error.to_string()))?
         }
         None if file.get("blocks").is_none() => &[presets::BLOCKS],
         None => &[],
@@ -29,7 +27,7 @@ pub(super) fn resolve(file: Node) -> Result<Node> {
 }
 
 /// Removes from `base` what `file` discards, then merges `file` into it.
-pub(super) fn lay_over(base: &mut Node, file: Node) -> Result<()> {
+pub(super) fn lay_over(base: &mut Node, mut file: Node) -> Result<()> {
     if let Some(paths) = file.get("discard") {
         for path in Value::root(&file)
             .child("discard", paths)
@@ -37,6 +35,10 @@ pub(super) fn lay_over(base: &mut Node, file: Node) -> Result<()> {
         {
             discard(base, path.text()?).map_err(|message| path.error(message))?;
         }
+    }
+    // Left in a preset's tree, it would be offered as something to discard.
+    if let Content::Table(entries) = &mut file.content {
+        entries.retain(|entry| entry.0 != "discard");
     }
     merge(base, file, "");
     Ok(())

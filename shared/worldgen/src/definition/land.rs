@@ -11,9 +11,9 @@ use super::{Curve, ImageLoader, LandMask, NoiseSpecs, Result, Table};
 pub struct Land {
     /// The sea's water level.
     pub sea_level: i16,
-    /// The outline that the land keeps within.
+    /// The outline toward which land gives way to sea.
     pub shape: LandShape,
-    /// A circular shape's radius, where 1 touches the edges of the bounds.
+    /// The size of a circular or rectangular shape, where 1 touches the edges of the bounds.
     pub radius: f64,
     /// The part of the world that the shape fills: `[west, north, east, south]`, each 0 to 1.
     pub bounds: [f64; 4],

@@ -3,7 +3,7 @@
 /// Bytes of text, both as written and with every value written out.
 pub const TEXT_BYTES: usize = 1 << 20;
 /// Tables and lists inside one another.
-pub const NESTING: usize = 16;
+pub(crate) const NESTING: usize = 16;
 /// Characters in the name of a biome, resource, block or item.
 pub const NAME_LENGTH: usize = 48;
 /// Biomes, whose ids are 0 to 127.
@@ -11,29 +11,29 @@ pub const BIOMES: usize = 128;
 /// Elevation layers in one biome.
 pub const LAYERS: usize = 8;
 /// Strata in one biome.
-pub const STRATA: usize = 32;
+pub(crate) const STRATA: usize = 32;
 /// Forbidden circles.
-pub const FORBIDDEN_ZONES: usize = 64;
+pub(crate) const FORBIDDEN_ZONES: usize = 64;
 /// Points in one curve.
-pub const CURVE_POINTS: usize = 32;
+pub(crate) const CURVE_POINTS: usize = 32;
 /// Resources and structures.
 pub const RESOURCES: usize = 256;
 /// Blocks.
-pub const BLOCKS: usize = 1024;
+pub(crate) const BLOCKS: usize = 1024;
 /// Kinds of item in one block's cost or drops.
-pub const ITEM_KINDS: usize = 8;
+pub(crate) const ITEM_KINDS: usize = 8;
 /// How many cells a footprint, perimeter or shape reaches sideways from its origin.
 pub const REACH: i32 = 8;
 /// How far a shape reaches below the ground at its origin.
-pub const SHAPE_DEPTH: i32 = 8;
+pub(crate) const SHAPE_DEPTH: i32 = 8;
 /// How many voxels a shape stands above the ground at its origin.
-pub const SHAPE_HEIGHT: i32 = 48;
+pub(crate) const SHAPE_HEIGHT: i32 = 48;
 /// Parts in one shape.
-pub const SHAPE_PARTS: usize = 128;
+pub(crate) const SHAPE_PARTS: usize = 128;
 /// Voxels in one shape.
-pub const SHAPE_VOXELS: usize = 4096;
+pub(crate) const SHAPE_VOXELS: usize = 4096;
 /// Voxels that the parts of all shapes cover together, counting overlaps.
-pub const TOTAL_SHAPE_VOXELS: usize = 1 << 17;
+pub(crate) const TOTAL_SHAPE_VOXELS: usize = 1 << 17;
 /// Pixels on each side of a painted mask or biome map.
 pub const IMAGE_SIDE: usize = 512;
 /// The lowest elevation of any ground.
@@ -41,9 +41,9 @@ pub const MIN_ELEVATION: i16 = -1000;
 /// The highest elevation of any ground.
 pub const MAX_ELEVATION: i16 = 10_000;
 /// The greatest difference between two elevations.
-pub const ELEVATION_SPAN: i16 = MAX_ELEVATION - MIN_ELEVATION;
+pub(crate) const ELEVATION_SPAN: i16 = MAX_ELEVATION - MIN_ELEVATION;
 /// In one biome, the sum over its spawns of `spawn_chance` times the cells of the footprint and
 /// perimeter. Long before this, candidates do little but cancel one another.
-pub const CROWDING: f64 = 8.0;
+pub(crate) const CROWDING: f64 = 8.0;
 /// In one biome, the sum over its spawns of `spawn_chance` times the voxels of the shape.
-pub const SHAPE_VOXELS_PER_CELL: f64 = 64.0;
+pub(crate) const SHAPE_VOXELS_PER_CELL: f64 = 64.0;

@@ -1,6 +1,5 @@
 //! The ids and names of biomes, resources and blocks, and references to them.
 
-use super::document::Content;
 use super::error::{alternatives, nearest, printable};
 use super::{Biome, Block, Result, Table, Value};
 
@@ -80,10 +79,13 @@ impl Names {
         }
     }
 
-    pub fn has(&self, name: Option<&str>) -> bool {
-        self.entries
-            .iter()
-            .any(|entry| Some(entry.1.as_str()) == name)
+    pub fn has(&self, name: &str) -> bool {
+        self.entries.iter().any(|entry| entry.1 == name)
+    }
+
+    pub fn name_of(&self, id: u16) -> Option<&str> {
+        let entry = self.entries.iter().find(|entry| entry.0 == id)?;
+        Some(&entry.1)
     }
 
     /// The id that `reference` means.
@@ -105,7 +107,7 @@ pub(super) fn find<'a, T>(
     id_and_name: impl Fn(&'a T) -> (u16, &'a str),
     reference: &Value,
 ) -> Result<&'a T> {
-    if let Content::Integer(_) | Content::Float(_) = reference.node.content {
+    if reference.is_number() {
         let id = reference.number(0..=u16::MAX)?;
         let found = entries.iter().find(|entry| id_and_name(entry).0 == id);
         return found.ok_or_else(|| reference.error(format!("no {kind} has id {id}")));

@@ -3,7 +3,6 @@
 use hexfall_hex::HexCoordinates;
 use serde::Serializer;
 
-use super::document::Content;
 use super::limits::REACH;
 use super::{Result, Table, Value};
 
@@ -13,7 +12,7 @@ const MAX_CELLS: usize = (3 * REACH * (REACH + 1) + 1) as usize;
 /// Reads one offset or a list of them.
 pub(super) fn read_offsets(value: &Value) -> Result<Vec<HexCoordinates>> {
     let items = value.list(MAX_CELLS)?;
-    if items.first().is_some_and(is_number) {
+    if items.first().is_some_and(Value::is_number) {
         return Ok(vec![read_offset(value)?]);
     }
     let mut offsets = Vec::new();
@@ -32,7 +31,7 @@ pub(super) fn read_footprint(table: &mut Table) -> Result<Vec<HexCoordinates>> {
     let Some(value) = table.get("footprint") else {
         return Ok(vec![HexCoordinates::ORIGIN]);
     };
-    if is_number(&value) {
+    if value.is_number() {
         return Ok(HexCoordinates::ORIGIN
             .within(value.number(0..=REACH as u16)?)
             .collect());
@@ -52,7 +51,7 @@ pub(super) fn read_perimeter(
     let Some(value) = table.get("perimeter") else {
         return Ok(Vec::new());
     };
-    if is_number(&value) {
+    if value.is_number() {
         let width = value.number(0..=REACH as u16)?;
         let reach = footprint
             .iter()
@@ -101,8 +100,4 @@ fn read_offset(value: &Value) -> Result<HexCoordinates> {
     let offset = HexCoordinates::new(x.number(-REACH..=REACH)?, z.number(-REACH..=REACH)?);
     check_reach(value, steps_from_origin(offset))?;
     Ok(offset)
-}
-
-fn is_number(value: &Value) -> bool {
-    matches!(value.node.content, Content::Integer(_) | Content::Float(_))
 }

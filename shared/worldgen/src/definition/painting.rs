@@ -26,7 +26,7 @@ pub struct Image {
     pub pixels: Vec<[u8; 4]>,
 }
 
-/// Land and sea, stretched over the world.
+/// Land and sea, stretched over the [bounds](super::Land::bounds).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LandMask(Grid<bool>);
 
@@ -122,6 +122,9 @@ fn read_legend(legend: &Value, biomes: &[Biome]) -> Result<BTreeMap<Pixel, u8>> 
     for (key, biome) in legend.entries()? {
         let mut characters = key.chars();
         let pixel = match (characters.next(), characters.next(), Color::parse(key)) {
+            (Some(character), None, _) if character.is_whitespace() => {
+                return Err(biome.error("a space cannot stand for a biome, since rows are trimmed"));
+            }
             (Some(character), None, _) => Pixel::Character(character),
             (_, _, Some(color)) => Pixel::Color(color, u8::MAX),
             _ => return Err(biome.error("a legend's key must be one character or a colour")),

@@ -1,6 +1,6 @@
 //! The built-in definitions.
 
-use super::document::{self, Content, Node};
+use super::document::{self, Node};
 use super::error::{alternatives, printable};
 use super::{DefinitionError, Result, extends};
 
@@ -22,20 +22,11 @@ const TEXTS: [&[&str]; PRESET_NAMES.len()] = [
     &[BLOCKS, FLAT],
 ];
 
-pub(super) struct Preset {
-    pub name: &'static str,
-    pub texts: &'static [&'static str],
-}
-
-pub(super) fn find(name: &str) -> Result<Preset> {
+pub(super) fn texts(name: &str) -> Result<&'static [&'static str]> {
     let index = PRESET_NAMES
         .iter()
         .position(|preset| preset.eq_ignore_ascii_case(name.trim()));
-    let preset = index.map(|index| Preset {
-        name: PRESET_NAMES[index],
-        texts: TEXTS[index],
-    });
-    preset.ok_or_else(|| {
+    index.map(|index| TEXTS[index]).ok_or_else(|| {
         let advice = alternatives(name, PRESET_NAMES);
         DefinitionError::new(format!(
             "no preset is named \"{}\"; {advice}",
@@ -46,10 +37,7 @@ pub(super) fn find(name: &str) -> Result<Preset> {
 
 /// One tree from built-in texts.
 pub(super) fn tree(texts: &[&str]) -> Result<Node> {
-    let mut tree = Node {
-        line: None,
-        content: Content::Table(Vec::new()),
-    };
+    let mut tree = Node::empty_table(None);
     for text in texts {
         extends::lay_over(&mut tree, document::parse(text)?)?;
     }

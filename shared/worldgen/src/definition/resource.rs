@@ -106,7 +106,7 @@ impl Resource {
             let resource = Self::read(table, &mut names, biomes, blocks, &mut covered_voxels)?;
             resource.check_for_contradictions(table)?;
             crowding
-                .add(&resource)
+                .add(&resource, biomes)
                 .map_err(|message| table.error("spawns", message))?;
             Ok(resource)
         })?;

@@ -23,6 +23,7 @@ pub struct Shape {
 
 /// One voxel of a shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct ShapeVoxel {
     /// Its cell, from the origin. Rotate it by the resource's facing.
     pub offset: HexCoordinates,

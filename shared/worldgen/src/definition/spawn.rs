@@ -24,13 +24,16 @@ impl BiomeSpawn {
     pub(super) fn read_all(resource: &mut Table, biomes: &Names) -> Result<Vec<Self>> {
         let mut spawns: Vec<Self> = Vec::new();
         for value in resource.list("spawns", 2 * limits::BIOMES)? {
-            let spawn = match value.table(|table| Self::read(table, biomes)) {
-                // A preset's spawn is sound, unless its biome was discarded. Then it goes too.
-                Err(_) if value.is_inherited() && !biomes.has(value.node.label()) => continue,
-                spawn => spawn?,
-            };
+            // A preset's spawn goes with its discarded biome.
+            if value.is_inherited() && value.node.label().is_some_and(|name| !biomes.has(name)) {
+                continue;
+            }
+            let spawn = value.table(|table| Self::read(table, biomes))?;
             if spawns.iter().any(|other| other.biome == spawn.biome) {
-                return Err(value.error("this resource already has a spawn in this biome"));
+                let name = biomes.name_of(spawn.biome).unwrap_or_default();
+                return Err(value.error(format!(
+                    "this resource already has a spawn with `biome = \"{name}\"`"
+                )));
             }
             spawns.push(spawn);
         }
@@ -55,7 +58,7 @@ pub(super) struct Crowding {
 }
 
 impl Crowding {
-    pub fn add(&mut self, resource: &Resource) -> std::result::Result<(), String> {
+    pub fn add(&mut self, resource: &Resource, biomes: &Names) -> std::result::Result<(), String> {
         let claimed = resource.footprint.len() + resource.perimeter.len();
         for spawn in &resource.spawns {
             let (cells, voxels) = self.cells_and_voxels.entry(spawn.biome).or_default();
@@ -67,9 +70,9 @@ impl Crowding {
             ];
             if let Some((total, limit, what)) = totals.iter().find(|total| total.0 > total.1) {
                 return Err(format!(
-                    "biome {} is too crowded: `spawn_chance` times {what}, summed over its \
+                    "the biome \"{}\" is too crowded: `spawn_chance` times {what}, summed over its \
                      resources, is {total:.1}; the limit is {limit}",
-                    spawn.biome
+                    biomes.name_of(spawn.biome).unwrap_or_default()
                 ));
             }
         }

@@ -23,6 +23,7 @@ pub struct Stratum {
 /// Which columns a stratum applies to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Ground {
     /// All of them.
     Any,

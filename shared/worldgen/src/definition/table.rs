@@ -106,10 +106,7 @@ impl<'a> Table<'a> {
         key: &'static str,
         read: impl FnOnce(&mut Table) -> Result<T>,
     ) -> Result<T> {
-        let empty = Node {
-            line: self.value.node.line,
-            content: Content::Table(Vec::new()),
-        };
+        let empty = Node::empty_table(self.value.node.line);
         self.get(key)
             .unwrap_or_else(|| self.value.child(key, &empty))
             .table(read)
@@ -127,10 +124,7 @@ impl<'a> Table<'a> {
         match value.node.content {
             Content::Boolean(false) => Ok(None),
             Content::Boolean(true) => {
-                let empty = Node {
-                    line: value.node.line,
-                    content: Content::Table(Vec::new()),
-                };
+                let empty = Node::empty_table(value.node.line);
                 Value {
                     node: &empty,
                     path: value.path,

@@ -41,7 +41,7 @@ macro_rules! whole_numbers {
         }
     )*};
 }
-whole_numbers!(u8, u16, u32, u64, i16, i32);
+whole_numbers!(u8, u16, u32, i16, i32);
 
 /// A node of the document and the path of keys that leads to it.
 #[derive(Clone)]
@@ -69,6 +69,10 @@ impl<'a> Value<'a> {
     /// Whether this comes from a preset, untouched by the user's text.
     pub fn is_inherited(&self) -> bool {
         self.node.line.is_none()
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self.node.content, Content::Integer(_) | Content::Float(_))
     }
 
     pub fn error(&self, message: impl Into<String>) -> DefinitionError {
@@ -122,7 +126,7 @@ impl<'a> Value<'a> {
 
     /// `[min, max]`, or one number that is both.
     pub fn interval<T: Number>(&self, allowed: RangeInclusive<T>) -> Result<Interval<T>> {
-        if let Content::Integer(_) | Content::Float(_) = self.node.content {
+        if self.is_number() {
             return self
                 .number(allowed)
                 .map(|number| Interval::new(number, number));

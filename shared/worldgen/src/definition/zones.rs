@@ -10,8 +10,8 @@ use super::{Result, Table, Value, limits};
 pub struct Zones {
     /// The start zone's radius in cells. It shrinks to fit a small island.
     pub start_radius: u8,
-    /// Where to look for a start: `[x, z]` across the world, each 0 to 1. With none, it is near
-    /// the coast of the largest island.
+    /// Where on the largest island to look for a start: `[x, z]` across the world, each 0 to 1.
+    /// With none, it is near that island's coast.
     pub start_near: Option<[f64; 2]>,
     /// How many cells along the world's edge are forbidden.
     pub forbidden_border: u16,

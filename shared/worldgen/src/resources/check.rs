@@ -12,8 +12,6 @@ use crate::{Cell, Terrain, ZoningType};
 
 /// A rule that a placed resource breaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each variant's message says what it means")]
 pub enum ResourceRule {
     #[error("its id, clump, facing or amount is not one that the definition allows")]
     Definition,
@@ -37,14 +35,10 @@ pub enum ResourceRule {
     Overlap,
 }
 
-/// A placed resource, and a rule that it breaks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("resource {} at {}, {}: {rule}", resource.resource_def_id, resource.origin.x, resource.origin.z)]
-#[non_exhaustive]
+/// Where a resource stands, and the first rule that it breaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ResourceFault {
-    /// The resource.
-    pub resource: PlacedResource,
-    /// The first rule that it breaks.
+    pub origin: HexCoordinates,
     pub rule: ResourceRule,
 }
 
@@ -83,10 +77,10 @@ pub fn check<'a>(
     };
     let resources = lookup(chunk).into_iter().flat_map(|found| found.1);
     resources
-        .filter_map(|&resource| {
+        .filter_map(|resource| {
             Some(ResourceFault {
-                resource,
-                rule: checker.check(&resource).err()?,
+                origin: resource.origin,
+                rule: checker.check(resource).err()?,
             })
         })
         .collect()

@@ -140,7 +140,7 @@ fn ids_and_names_must_be_unique() {
     );
     assert_starts(
         &thing("spawns = [{ biome = 'plain' }, { biome = 0 }]"),
-        "line 5: `resources.thing.spawns[1]`: this resource already has a spawn in this biome",
+        "line 5: `resources.thing.spawns[1]`: this resource already has a spawn with `biome = \"plain\"`",
     );
 }
 

@@ -86,6 +86,13 @@ fn discarding_what_is_not_there_is_refused() {
         refusal("discard = ['biomes.plane']"),
         "line 2: `discard[0]`: the preset has no \"plane\" there; did you mean `plain`? Allowed: plain"
     );
+    let error = Definition::from_toml("extends = 'highlands'\ndiscard = ['x']").unwrap_err();
+    assert!(
+        error
+            .to_string()
+            .ends_with("allowed: blocks, resources, land, biome_map, biomes"),
+        "{error}"
+    );
 }
 
 #[test]

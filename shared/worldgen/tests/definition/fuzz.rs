@@ -1,12 +1,13 @@
-//! Damaged definitions are refused or read, and never panic.
+//! Damaged definitions are refused or make a sound world, and never panic.
 //!
 //! `HEXFALL_FUZZ_CASES` sets how many are tried.
 
-use hexfall_worldgen::Definition;
+use std::sync::Arc;
+
+use hexfall_worldgen::check::Checker;
 use hexfall_worldgen::definition::Image;
 use hexfall_worldgen::seed::Key;
-
-use crate::ground::Ground;
+use hexfall_worldgen::{Definition, DefinitionError, Plan, PlanError, Recipe};
 
 const QUICK_CASES: u64 = 600;
 
@@ -78,7 +79,7 @@ fn damage(sample: &[String], key: Key) -> String {
     tokens.concat()
 }
 
-fn read(text: &str) -> Result<Definition, hexfall_worldgen::DefinitionError> {
+fn read(text: &str) -> Result<Definition, DefinitionError> {
     Definition::from_toml_with_images(text, |_| {
         Ok(Image {
             width: 2,
@@ -87,12 +88,24 @@ fn read(text: &str) -> Result<Definition, hexfall_worldgen::DefinitionError> {
     })
 }
 
+/// The rules that a small world of `definition` breaks. One with no land is refused instead.
+fn broken_rules(definition: Definition, seed: u64) -> Vec<&'static str> {
+    let recipe = Recipe::new(Arc::new(definition), seed, "2x2".parse().unwrap());
+    let plan = match Plan::new(Arc::new(recipe)) {
+        Err(PlanError::NoLand) => return Vec::new(),
+        plan => plan.unwrap(),
+    };
+    let mut checker = Checker::new(&plan);
+    plan.strips().for_each(|strip| checker.add(&strip));
+    let report = checker.finish();
+    report.broken().map(|finding| finding.rule.name()).collect()
+}
+
 #[test]
 fn a_damaged_definition_is_refused_in_one_line_or_works() {
     let cases =
         std::env::var("HEXFALL_FUZZ_CASES").map_or(QUICK_CASES, |cases| cases.parse().unwrap());
     let samples = [tokens(SAMPLE), tokens(&read(SAMPLE).unwrap().to_toml())];
-    let ground = Ground::level();
     let mut accepted = 0;
     for case in 0..cases {
         let text = damage(&samples[usize::from(case % 4 == 0)], Key::new(case, "fuzz"));
@@ -106,7 +119,7 @@ fn a_damaged_definition_is_refused_in_one_line_or_works() {
                     again.err()
                 );
                 assert_eq!(definition.check_update(&definition), Ok(()));
-                ground.place(&definition);
+                assert_eq!(broken_rules(definition, case), [""; 0], "{text}");
                 accepted += 1;
             }
         }

@@ -110,7 +110,8 @@ fn the_work_that_resources_ask_of_a_chunk_is_limited() {
     let spawns = "spawns = [{ biome = 'plain', spawn_chance = 1 }]";
     assert_ends(
         &entries("resources", 0..9, spawns),
-        "is 9.0; the limit is 8",
+        "the biome \"plain\" is too crowded: `spawn_chance` times footprint and perimeter cells, \
+         summed over its resources, is 9.0; the limit is 8",
     );
     let bulky = format!("shape = [{{ block = 'stone', radius = 5 }}]\n{spawns}");
     assert_ends(&thing(&bulky), "is 91.0; the limit is 64");

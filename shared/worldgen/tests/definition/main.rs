@@ -1,19 +1,15 @@
-//! Definitions, and the resources that they place.
+//! Reading, checking and changing definitions.
 
 #![cfg(test)]
 
 mod errors;
 mod extending;
 mod fuzz;
-mod ground;
 mod limits;
 mod paintings;
-mod placement;
 mod presets;
 mod saved_forms;
 mod shapes;
-mod spawn_rules;
-mod spoiled;
 mod updates;
 
 use hexfall_worldgen::Definition;

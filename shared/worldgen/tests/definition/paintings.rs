@@ -45,6 +45,14 @@ fn rows_of_characters_give_biomes_by_the_legend() {
 }
 
 #[test]
+fn a_space_in_the_legend_is_refused() {
+    assert_eq!(
+        refusal("[biome_map]\npainted = [' p']\nlegend = { ' ' = 'plain', p = 'plain' }"),
+        "line 4: `biome_map.legend. `: a space cannot stand for a biome, since rows are trimmed"
+    );
+}
+
+#[test]
 fn an_image_gives_biomes_by_base_colour_or_legend_and_is_inlined() {
     let keys = "[biome_map]\npainted = 'map.PNG'\nlegend = { '#F00' = 'bog' }";
     let definition = with_image(keys, 2, &[WHITE, BOG_COLOR, RED, WHITE]).unwrap();

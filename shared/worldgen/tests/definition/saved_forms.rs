@@ -2,7 +2,7 @@
 
 use hexfall_worldgen::Definition;
 
-use crate::{flat_with, thing};
+use crate::{flat_with, refusal, thing};
 
 const CLEAN: &str = r##"extends = "flat"
 [land]
@@ -83,4 +83,12 @@ fn an_accent_may_be_saved_as_a_character_of_its_own() {
     let block = "[[blocks]]\nid = 99\nname = 'ge\u{301}ode'\n";
     let definition = flat_with(&(thing("shape = [{ block = 'g\u{e9}ode' }]") + block));
     assert_eq!(definition.block_named("g\u{e9}ode").unwrap().id, 99);
+}
+
+#[test]
+fn a_key_cannot_be_repeated_with_its_accent_saved_another_way() {
+    assert_eq!(
+        refusal(&thing("properties = { '\u{e9}' = 1, 'e\u{301}' = 2 }")),
+        "line 5: the key `\u{e9}` is given twice"
+    );
 }

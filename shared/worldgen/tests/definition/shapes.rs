@@ -71,6 +71,15 @@ fn fill_keeps_that_share_of_the_voxels() {
     assert!((260..340).contains(&kept), "{kept} of 999");
 }
 
+/// A stored definition holds parts, so another pattern would no longer match its stored light.
+#[test]
+fn fill_always_keeps_the_same_voxels() {
+    assert_eq!(
+        places("y = [0, 1], radius = 1, fill = 0.5"),
+        [[-1, 0, 1], [0, 0, 0], [1, 0, -1], [0, 1, -1], [0, 1, 1]]
+    );
+}
+
 #[test]
 fn later_parts_replace_earlier_ones_and_only_structures_keep_air() {
     let parts =

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use hexfall_hex::HexCoordinates;
-use hexfall_worldgen::{Cell, PlacedResource, ZoningType};
 
-use crate::ground::{CELLS, Ground, under_water};
-use crate::{flat_with, thing};
+use super::ground::{CELLS, Ground, under_water};
+use super::{flat_with, thing};
+use crate::{Cell, PlacedResource, ZoningType};
 
 const EVERYWHERE: &str = "spawns = [{ biome = 'plain', spawn_chance = 1 }]";
 const OFTEN: &str = "spawns = [{ biome = 'plain', spawn_chance = 0.03 }]";

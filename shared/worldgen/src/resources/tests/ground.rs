@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, HexCoordinates, WorldSize};
-use hexfall_worldgen::resources::{self, ResourceRule};
-use hexfall_worldgen::{Cell, Definition, PlacedResource, Placer, Terrain, WaterBodyType};
+
+use crate::resources::check::{ResourceRule, check};
+use crate::resources::{PlacedResource, Placer};
+use crate::{Cell, Definition, Terrain, WaterBodyType};
 
 pub const CELLS: usize = 96 * 96;
 
@@ -62,7 +64,7 @@ impl Ground {
         }
         let lookup = |chunk| Some((&**self.chunks.get(&chunk)?, &by_chunk[&chunk][..]));
         let chunks = self.size.chunks(0);
-        let faults = chunks.flat_map(|chunk| resources::check(definition, chunk, lookup));
+        let faults = chunks.flat_map(|chunk| check(definition, chunk, lookup));
         faults.map(|fault| fault.rule).collect()
     }
 }

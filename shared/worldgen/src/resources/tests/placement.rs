@@ -3,11 +3,12 @@
 use std::collections::{BTreeSet, HashSet};
 
 use hexfall_hex::{ChunkCoordinates, HexCoordinates};
-use hexfall_worldgen::definition::ResourceType;
-use hexfall_worldgen::{Definition, PlacedResource, Placer};
 
-use crate::flat_with;
-use crate::ground::Ground;
+use super::flat_with;
+use super::ground::Ground;
+use crate::definition::ResourceType;
+use crate::resources::{PlacedResource, Placer};
+use crate::{Cell, Definition, Terrain};
 
 fn resource(id: u16, keys: &str, chance: f64) -> String {
     format!(
@@ -138,7 +139,7 @@ fn a_world_with_no_resources_needs_no_neighbours() {
     let mut asked = BTreeSet::new();
     let mut terrain = |chunk| {
         asked.insert(chunk);
-        hexfall_worldgen::Terrain::from_fn(|_| hexfall_worldgen::Cell::dry(8)).into()
+        Terrain::from_fn(|_| Cell::dry(8)).into()
     };
     let (corner, size) = (ChunkCoordinates::new(0, 0, 5), Ground::level().size);
     assert_eq!(

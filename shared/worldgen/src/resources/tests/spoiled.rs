@@ -1,11 +1,11 @@
 //! Each resource rule fails on a world spoiled in that one way.
 
 use hexfall_hex::{ChunkCoordinates, HexCoordinates};
-use hexfall_worldgen::resources::{ResourceRule, check};
-use hexfall_worldgen::{Cell, Definition, PlacedResource, Terrain, ZoningType};
 
-use crate::ground::{Ground, under_water};
-use crate::{flat_with, thing};
+use super::ground::{Ground, under_water};
+use super::{flat_with, thing};
+use crate::resources::check::{ResourceFault, ResourceRule, check};
+use crate::{Cell, Definition, PlacedResource, Terrain, ZoningType};
 
 /// On the last column of the first chunk, so that its footprint crosses into the next.
 const SOUND: PlacedResource = PlacedResource {
@@ -86,10 +86,11 @@ fn a_resource_in_the_wrong_chunk_fails() {
     let faults = check(&definition(), ChunkCoordinates::new(1, 0, 0), |_| {
         Some((&terrain, &[SOUND]))
     });
-    assert_eq!(
-        faults[0].to_string(),
-        "resource 1 at 26, 10: it is not stored with the chunk of its origin"
-    );
+    let expected = ResourceFault {
+        origin: SOUND.origin,
+        rule: ResourceRule::Owner,
+    };
+    assert_eq!(faults, [expected]);
 }
 
 #[test]
