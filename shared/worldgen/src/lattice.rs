@@ -14,16 +14,28 @@ const COARSE_STEP: u32 = 8;
 /// The length of a lattice square's diagonal, in steps.
 pub const DIAGONAL: f32 = 1.322_875_7;
 
-/// The ways from a node to its neighbours, and their lengths in steps. The first four share a side.
-const WAYS: [(i32, i32, f32); 8] = [
-    (1, 0, 1.0),
-    (-1, 0, 1.0),
-    (0, 1, ROW_SPACING),
-    (0, -1, ROW_SPACING),
-    (1, 1, DIAGONAL),
-    (-1, 1, DIAGONAL),
-    (1, -1, DIAGONAL),
-    (-1, -1, DIAGONAL),
+/// The columns and rows from a node to its neighbours. The first four share a side with it.
+const WAYS: [(i32, i32); 8] = [
+    (1, 0),
+    (-1, 0),
+    (0, 1),
+    (0, -1),
+    (1, 1),
+    (-1, 1),
+    (1, -1),
+    (-1, -1),
+];
+
+/// The length of each of those ways, in steps.
+pub const WAY_LENGTHS: [f32; 8] = [
+    1.0,
+    1.0,
+    ROW_SPACING,
+    ROW_SPACING,
+    DIAGONAL,
+    DIAGONAL,
+    DIAGONAL,
+    DIAGONAL,
 ];
 
 /// One point of the lattice, numbered row by row.
@@ -110,28 +122,38 @@ impl Lattice {
     }
 
     pub fn is_on_edge(self, node: Node) -> bool {
-        self.sides(node).count() < 4
+        let (col, row) = self.col_row(node);
+        col == 0 || row == 0 || col as u32 == self.width - 1 || row as u32 == self.height - 1
+    }
+
+    /// The eight nodes round one, in the order of [`WAY_LENGTHS`]. Where the world ends, the node
+    /// itself stands in, so that the hottest loops need no test for that.
+    #[inline]
+    pub fn around(self, node: Node) -> [Node; 8] {
+        if self.is_on_edge(node) {
+            let (col, row) = self.col_row(node);
+            return WAYS.map(|(dx, dz)| self.node(col + dx, row + dz).unwrap_or(node));
+        }
+        WAYS.map(|(dx, dz)| Node(node.0.wrapping_add_signed(dz * self.width as i32 + dx)))
     }
 
     /// The neighbours of a node, each with its distance in steps.
     pub fn ways(self, node: Node) -> impl Iterator<Item = (Node, f32)> {
-        self.along(node, &WAYS)
+        let ways = self.around(node).into_iter().zip(WAY_LENGTHS);
+        ways.filter(move |&(other, _)| other != node)
     }
 
     /// The eight nodes round one, or fewer at the world's edge.
     pub fn neighbors(self, node: Node) -> impl Iterator<Item = Node> {
-        self.ways(node).map(|(neighbor, _)| neighbor)
+        let around = self.around(node).into_iter();
+        around.filter(move |&other| other != node)
     }
 
     /// The neighbours in the same row or column.
     pub fn sides(self, node: Node) -> impl Iterator<Item = Node> {
-        self.along(node, &WAYS[..4]).map(|(neighbor, _)| neighbor)
-    }
-
-    fn along(self, node: Node, ways: &[(i32, i32, f32)]) -> impl Iterator<Item = (Node, f32)> {
-        let (col, row) = self.col_row(node);
-        ways.iter()
-            .filter_map(move |&(dx, dz, length)| Some((self.node(col + dx, row + dz)?, length)))
+        let [east, west, south, north, ..] = self.around(node);
+        let sides = [east, west, south, north].into_iter();
+        sides.filter(move |&other| other != node)
     }
 }
 

@@ -22,16 +22,22 @@ pub fn smoothstep(start: f32, end: f32, value: f32) -> f32 {
     amount * amount * (3.0 - 2.0 * amount)
 }
 
-/// Like [`f32::min`], but quicker, since it need not look for NaN.
-#[inline]
-pub fn lesser(a: f32, b: f32) -> f32 {
-    if b < a { b } else { a }
+/// [`f32::max`] and [`f32::min`] for hot loops. Those look for NaN, which in wasm takes a call.
+pub trait Bounded {
+    fn at_least(self, least: Self) -> Self;
+    fn at_most(self, most: Self) -> Self;
 }
 
-/// Like [`f32::max`], but quicker, since it need not look for NaN.
-#[inline]
-pub fn greater(a: f32, b: f32) -> f32 {
-    if b > a { b } else { a }
+impl Bounded for f32 {
+    #[inline]
+    fn at_least(self, least: Self) -> Self {
+        if least > self { least } else { self }
+    }
+
+    #[inline]
+    fn at_most(self, most: Self) -> Self {
+        if most < self { most } else { self }
+    }
 }
 
 /// A place in a world whose neighbouring cells are 1 apart.
@@ -74,7 +80,7 @@ impl Point {
     /// The distance in steps between neighbouring cells.
     pub fn hex_steps_to(self, other: Self) -> f32 {
         let rows = (self.z - other.z).abs() / ROW_SPACING;
-        rows.max((self.x - other.x).abs() + rows * 0.5)
+        rows.at_least((self.x - other.x).abs() + rows * 0.5)
     }
 }
 

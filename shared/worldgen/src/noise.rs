@@ -7,6 +7,7 @@ use noise::permutationtable::NoiseHasher;
 use rand_chacha::rand_core::RngCore;
 
 use crate::definition::NoiseSpecs;
+use crate::math::Bounded;
 use crate::seed::Key;
 
 /// OpenSimplex in two dimensions spans only this much to each side of zero.
@@ -85,9 +86,9 @@ impl Fbm {
             let crest = 1.0 - octave.sample(position).abs();
             let height = crest * crest * strength;
             sum += height * weight;
-            strength = (height * RIDGE_GAIN).min(1.0);
+            strength = (height * RIDGE_GAIN).at_most(1.0);
         }
-        sum.min(1.0)
+        sum.at_most(1.0)
     }
 
     /// Samples the noise at each cell of a rectangle whose first cell is `origin`.

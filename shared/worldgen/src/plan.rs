@@ -13,6 +13,7 @@ mod climate;
 mod cutting;
 mod distance;
 mod drainage;
+mod height_queue;
 mod lakes;
 mod land;
 mod links;
@@ -20,6 +21,7 @@ mod patch;
 mod planner;
 mod relief;
 mod routes;
+mod shape;
 mod shore;
 mod springs;
 mod start;
@@ -100,15 +102,16 @@ async fn make(recipe: Arc<Recipe>, budget: Arc<Budget>) -> Result<Plan, PlanErro
 
     job.begin("heights", 0.32);
     let mut relief = relief::shape(job, &land, &biomes).await;
-    weathering::carve(job, &land, &mut relief.ground).await;
+    let rainfall = drainage::Rainfall::new(job, &land).await;
+    weathering::carve(job, &land, &rainfall, &mut relief.ground).await;
 
     job.begin("lakes", 0.58);
-    let dry_drainage = drainage::of_ground(job, &land, &relief.ground).await;
+    let dry_drainage = rainfall.drain(&relief.ground).await;
     let start = start::choose(job, &land, &biomes, &relief.ground, &dry_drainage).await;
     let lakes = lakes::fill(job, &land, &biomes, dry_drainage, &start).await;
 
     job.begin("rivers", 0.7);
-    let drainage = drainage::through_lakes(job, &land, &relief.ground, &lakes).await;
+    let drainage = rainfall.drain_through(&lakes, &relief.ground).await;
     let country = Country {
         land,
         biomes,

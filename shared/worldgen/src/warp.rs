@@ -1,7 +1,7 @@
 //! The warp that hides the lattice: each cell reads the plan a little to one side of itself.
 
 use crate::lattice::{DIAGONAL, Lattice};
-use crate::math::{Point, ROW_SPACING};
+use crate::math::{Bounded, Point, ROW_SPACING};
 use crate::noise::Octave;
 use crate::seed::Key;
 
@@ -55,7 +55,7 @@ impl Warp {
             shift = shift + Point::new(x.sample(position), z.sample(position)) * *strength;
         }
         let fade_length = EDGE_FADE * self.lattice.spacing();
-        let fade = |at: f32, end: f32| (at.min(end - at) / fade_length).clamp(0.0, 1.0);
+        let fade = |at: f32, end: f32| (at.at_most(end - at) / fade_length).clamp(0.0, 1.0);
         Point::new(
             shift.x * fade(point.x, self.extent.x),
             shift.z * fade(point.z, self.extent.z) * ROW_SPACING,

@@ -11,7 +11,7 @@ use super::window::{Window, centre};
 use super::{terraces, zones};
 use crate::cell::{Cell, WaterBodyType, ZoningType};
 use crate::definition::limits::{ELEVATION_SPAN, MAX_ELEVATION, MIN_ELEVATION};
-use crate::math::{ROW_SPACING, lesser, smoothstep};
+use crate::math::{Bounded, ROW_SPACING, smoothstep};
 use crate::recipe::Recipe;
 use crate::tile::{PlanTile, StartZone};
 
@@ -120,7 +120,7 @@ impl<'a> Shaper<'a> {
         let reading = self.tile.read(centre(cell));
         let to_sea = reading.linear(|node| node.to_sea.into());
         let to_water = reading.linear(|node| node.to_water.into());
-        [to_sea, lesser(to_water, river.gap / ROW_SPACING + 0.5)]
+        [to_sea, to_water.at_most(river.gap / ROW_SPACING + 0.5)]
     }
 
     fn wet(&self, water: Water) -> Cell {

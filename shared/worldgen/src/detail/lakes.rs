@@ -4,7 +4,7 @@ use super::column::Water;
 use super::reading::Reading;
 use super::rivers::RiverCell;
 use crate::cell::WaterBodyType;
-use crate::math::{lerp, smoothstep};
+use crate::math::{Bounded, lerp, smoothstep};
 use crate::tile::{FREEBOARD, PlanNode};
 
 /// In the middle of a swamp, grain above this is a dry tussock.
@@ -54,7 +54,7 @@ impl<'a> Lakeside<'a> {
             } else {
                 WaterBodyType::Lake
             };
-            let depth = (f32::from(lake.lake_level) - height).min(lake.lake_depth.into());
+            let depth = (f32::from(lake.lake_level) - height).at_most(lake.lake_depth.into());
             return Some(Water {
                 body,
                 level: lake.lake_level,

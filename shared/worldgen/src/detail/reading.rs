@@ -1,7 +1,7 @@
 //! Reads a tile between its nodes.
 
 use crate::lattice::Lattice;
-use crate::math::{Point, greater, lesser};
+use crate::math::{Bounded, Point};
 use crate::tile::{PlanNode, PlanTile, TILE_SIDE, Tiling};
 
 /// From the first node of a 4 x 4 block to its last.
@@ -28,7 +28,7 @@ impl<'a> PlacedTile<'a> {
     #[inline]
     pub fn read(self, point: Point) -> Reading<'a> {
         let (x, z) = self.lattice.locate(point);
-        let (x, z) = (greater(0.0, x), greater(0.0, z));
+        let (x, z) = (x.at_least(0.0), z.at_least(0.0));
         let (col, row) = (x as i32, z as i32);
         let (east, south) = (x - col as f32, z - row as f32);
         let within = |node: i32, first: i32| (node - first).clamp(1, TILE_SIDE as i32 - 3) as usize;
@@ -81,14 +81,14 @@ impl<'a> Reading<'a> {
                 let rises = [node.height - base[0], node.original_height - base[1]];
                 for part in 0..2 {
                     sums[part] += rises[part] * (weight * row_weight);
-                    lowest[part] = lesser(lowest[part], rises[part]);
+                    lowest[part] = lowest[part].at_most(rises[part]);
                 }
             }
         }
         // The curve overshoots, which would dig a ditch at the foot of every slope.
         [
-            base[0] + greater(sums[0], lowest[0]),
-            base[1] + greater(sums[1], lowest[1]),
+            base[0] + sums[0].at_least(lowest[0]),
+            base[1] + sums[1].at_least(lowest[1]),
         ]
     }
 

@@ -6,7 +6,7 @@
 use hexfall_hex::OffsetCoordinates;
 
 use super::window::{WINDOW_CELLS, Window, centre};
-use crate::math::{Point, greater, lerp, lesser, smoothstep};
+use crate::math::{Bounded, Point, lerp, smoothstep};
 use crate::recipe::Recipe;
 use crate::tile::{FREEBOARD, MAX_BANK_REACH, MIN_RIVER_RADIUS, Segment};
 
@@ -67,7 +67,7 @@ impl RiverCell {
     fn cover(&mut self, new: RiverWater) {
         let old = self.water.unwrap_or(new);
         let is_better = (new.level, new.from_middle) < (old.level, old.from_middle);
-        let depth = greater(old.depth, new.depth);
+        let depth = old.depth.at_least(new.depth);
         self.water = Some(RiverWater {
             depth,
             ..if is_better { new } else { old }
@@ -91,13 +91,13 @@ fn stamp_segment(recipe: &Recipe, segment: &Segment, window: Window, cells: &mut
         return;
     };
     let wear_reach = lerp(MIN_BANK_REACH, MAX_BANK_REACH, settings.erosion as f32);
-    let reach = wear_reach.max(HOLD_REACH);
+    let reach = wear_reach.at_least(HOLD_REACH);
     // A young river is shallower than a full one, as well as narrower.
     let maturity = (2.0 * segment.radius / settings.width as f32)
         .sqrt()
-        .min(1.0);
+        .at_most(1.0);
     let heading = segment.to - segment.from;
-    let along = heading * (1.0 / heading.dot(heading).max(f32::EPSILON));
+    let along = heading * (1.0 / heading.dot(heading).at_least(f32::EPSILON));
     let outer = segment.radius + reach;
 
     let (rows, cols) = window.overlap(segment.bounds());
@@ -124,10 +124,10 @@ fn stamp_segment(recipe: &Recipe, segment: &Segment, window: Window, cells: &mut
             river.is_mouth |=
                 segment.is_mouth && centre(cell).distance_to(segment.to) <= MIN_RIVER_RADIUS;
         }
-        let gap = greater(0.0, from_middle - segment.radius);
+        let gap = (from_middle - segment.radius).at_least(0.0);
 
-        river.gap = lesser(river.gap, gap);
-        river.wear = greater(river.wear, 1.0 - gap / wear_reach);
+        river.gap = river.gap.at_most(gap);
+        river.wear = river.wear.at_least(1.0 - gap / wear_reach);
         // A steep weight lets the nearest segments decide, and still leaves no seams.
         let nearness = 1.0 - gap / reach;
         let cubed = nearness * nearness * nearness;

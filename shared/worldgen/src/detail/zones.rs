@@ -4,7 +4,7 @@ use hexfall_hex::OffsetCoordinates;
 
 use super::window::centre;
 use crate::cell::ZoningType;
-use crate::math::{Point, lerp, smoothstep};
+use crate::math::{Bounded, Point, lerp, smoothstep};
 use crate::recipe::Recipe;
 use crate::tile::StartZone;
 
@@ -51,8 +51,11 @@ pub fn apron(start: StartZone, point: Point, height: f32) -> f32 {
     if beyond >= APRON_FADE[1] {
         return height;
     }
-    let (level, leeway) = (f32::from(start.height) + 0.5, beyond.max(0.0) * APRON_SLOPE);
-    let limited = height.max(level - leeway).min(level + leeway);
+    let (level, leeway) = (
+        f32::from(start.height) + 0.5,
+        beyond.at_least(0.0) * APRON_SLOPE,
+    );
+    let limited = height.at_least(level - leeway).at_most(level + leeway);
     lerp(
         limited,
         height,

@@ -8,7 +8,7 @@ use crate::math::ROW_SPACING;
 const ROUNDS: usize = 2;
 /// Keeps fading values out of the subnormal range, where arithmetic is slow.
 const TRACE: f32 = 1e-12;
-const ALONG_COST: Work = 8;
+const ALONG_COST: Work = 12;
 const ACROSS_COST: Work = 1;
 
 /// Spreads each value over about `sigma` cells to each side.

@@ -15,17 +15,17 @@ pub type Work = u32;
 /// A few reads, sums and writes.
 pub const SIMPLE: Work = 8;
 /// One look at each of a node's neighbours.
-pub const NEIGHBORS: Work = 50;
+pub const NEIGHBORS: Work = 40;
 /// Visiting a node far from the last one, whose values a large world's caches will not hold.
-pub const JUMP: Work = 110;
+pub const JUMP: Work = 60;
 /// One octave of noise.
-pub const OCTAVE: Work = 30;
+pub const OCTAVE: Work = 38;
 /// One look-up on a curve.
 pub const CURVE: Work = 12;
 /// One push and one pop of a priority queue.
-pub const QUEUE: Work = 120;
+pub const QUEUE: Work = 140;
 /// Finding the place that reads the plan at a point.
-pub const INVERSE_WARP: Work = 30 * OCTAVE;
+pub const INVERSE_WARP: Work = 24 * OCTAVE;
 
 /// How many nodes a loop visits between chances to pause.
 const BATCH: u32 = 128;
@@ -102,9 +102,9 @@ impl<'a> Job<'a> {
     pub async fn each_node(self, cost: Work, mut visit: impl FnMut(Node)) {
         let count = self.lattice.node_count();
         for first in (0..count).step_by(BATCH as usize) {
-            (first..count.min(first + BATCH))
-                .map(Node)
-                .for_each(&mut visit);
+            for number in first..count.min(first + BATCH) {
+                visit(Node(number));
+            }
             self.spend(BATCH * cost).await;
         }
     }
@@ -112,7 +112,9 @@ impl<'a> Job<'a> {
     /// Visits each item in order, at `cost` apiece.
     pub async fn each<'i, T>(self, items: &'i [T], cost: Work, mut visit: impl FnMut(&'i T)) {
         for batch in items.chunks(BATCH as usize) {
-            batch.iter().for_each(&mut visit);
+            for item in batch {
+                visit(item);
+            }
             self.spend(batch.len() as Work * cost).await;
         }
     }
@@ -120,7 +122,9 @@ impl<'a> Job<'a> {
     /// Visits each item from the last to the first, at `cost` apiece.
     pub async fn each_backward<T: Copy>(self, items: &[T], cost: Work, mut visit: impl FnMut(T)) {
         for batch in items.rchunks(BATCH as usize) {
-            batch.iter().rev().copied().for_each(&mut visit);
+            for &item in batch.iter().rev() {
+                visit(item);
+            }
             self.spend(batch.len() as Work * cost).await;
         }
     }
@@ -134,6 +138,6 @@ impl<'a> Job<'a> {
 
     /// The same value for each node.
     pub async fn uniform<T: Copy>(self, value: T) -> Field<T> {
-        self.field(size_of::<T>() as Work, move |_| value).await
+        self.field(2 * size_of::<T>() as Work, move |_| value).await
     }
 }

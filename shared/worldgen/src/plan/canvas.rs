@@ -2,7 +2,7 @@
 
 use super::budget::{Job, OCTAVE, Work};
 use crate::definition::NoiseSpecs;
-use crate::math::Point;
+use crate::math::{Bounded, Point};
 use crate::noise::Fbm;
 
 /// The size of the bends in a border, in pixels.
@@ -25,7 +25,7 @@ pub struct Canvas {
 
 impl Canvas {
     pub fn new(job: Job<'_>, purpose: &str, origin: Point, pixel: Point) -> Self {
-        let scale = pixel.x.min(pixel.z) * BEND_SCALE;
+        let scale = pixel.x.at_most(pixel.z) * BEND_SCALE;
         let specs = NoiseSpecs {
             persistence: BEND_PERSISTENCE,
             ..NoiseSpecs::new(scale.into(), BEND_OCTAVES)
@@ -71,7 +71,7 @@ impl Canvas {
     /// The four pixels round a point, with weights that sum to 1.
     pub fn pixels_round(&self, point: Point) -> [(Pixel, f32); 4] {
         let (x, z) = self.locate(point);
-        let (x, z) = ((x - 0.5).max(0.0), (z - 0.5).max(0.0));
+        let (x, z) = ((x - 0.5).at_least(0.0), (z - 0.5).at_least(0.0));
         let (col, row) = (x as usize, z as usize);
         let (east, south) = (x - col as f32, z - row as f32);
         [
@@ -90,7 +90,7 @@ impl Canvas {
         };
         let from_origin = point - self.origin;
         let bent = from_origin
-            + Point::new(bend(0), bend(1)) * (BEND_REACH * self.pixel.x.min(self.pixel.z));
+            + Point::new(bend(0), bend(1)) * (BEND_REACH * self.pixel.x.at_most(self.pixel.z));
         (bent.x / self.pixel.x, bent.z / self.pixel.z)
     }
 }

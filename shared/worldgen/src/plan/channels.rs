@@ -3,7 +3,7 @@
 use super::Country;
 use super::budget::{INVERSE_WARP, JUMP, Job, SIMPLE, Work};
 use super::routes::{Reach, Rivers};
-use crate::math::{Point, ROW_SPACING, lerp};
+use crate::math::{Bounded, Point, ROW_SPACING, lerp};
 use crate::tile::{MIN_RIVER_RADIUS, Segment};
 
 /// A river has its biome's full width once this many cells drain through it.
@@ -41,6 +41,13 @@ pub async fn trace(job: Job<'_>, country: &Country, rivers: &Rivers) -> Vec<Segm
     })
     .await;
 
+    let mut halfways = Vec::with_capacity(stations.len());
+    job.each(&rivers.reaches, INVERSE_WARP, |reach| {
+        let halfway = stations[halfways.len()].toward(stations[reach.next as usize], 0.5);
+        halfways.push(job.recipe.warp.to_world(halfway.point));
+    })
+    .await;
+
     let mut segments = Vec::new();
     for (index, reach) in rivers.reaches.iter().enumerate() {
         let (here, next) = (stations[index], reach.next as usize);
@@ -55,19 +62,13 @@ pub async fn trace(job: Job<'_>, country: &Country, rivers: &Rivers) -> Vec<Segm
         });
         let halfway = here.toward(next, 0.5);
         if is_source[index] {
-            add_piece(
-                job,
-                &mut segments,
-                reach,
-                [here, here.toward(next, 0.25), halfway],
-            );
+            let controls = [here, here.toward(next, 0.25), halfway];
+            let ends = [job.recipe.warp.to_world(here.point), halfways[index]];
+            add_piece(job, &mut segments, reach, controls, ends);
         }
-        add_piece(
-            job,
-            &mut segments,
-            reach,
-            [halfway, next, next.toward(after, 0.5)],
-        );
+        let controls = [halfway, next, next.toward(after, 0.5)];
+        let ends = [halfways[index], halfways[reach.next as usize]];
+        add_piece(job, &mut segments, reach, controls, ends);
         if let Some(last) = segments.last_mut() {
             last.is_mouth = country.land.is_sea[next_reach.node];
         }
@@ -76,20 +77,26 @@ pub async fn trace(job: Job<'_>, country: &Country, rivers: &Rivers) -> Vec<Segm
     segments
 }
 
-fn add_piece(job: Job<'_>, segments: &mut Vec<Segment>, reach: &Reach, controls: [Station; 3]) {
-    let [first, middle, last] = controls;
+/// `ends` are the places in the world of the first and last of the `controls`.
+fn add_piece(
+    job: Job<'_>,
+    segments: &mut Vec<Segment>,
+    reach: &Reach,
+    controls: [Station; 3],
+    ends: [Point; 2],
+) {
+    let ([first, middle, last], [mut from, end]) = (controls, ends);
     let count = job.lattice.step / SEGMENT_CELLS;
-    let mut from = job.recipe.warp.to_world(first.point);
     let mut level = first.level as i16;
     for index in 1..=count {
-        let amount = index as f32 / count as f32;
-        let station = match index == count {
-            true => last,
-            false => first
-                .toward(middle, amount)
-                .toward(middle.toward(last, amount), amount),
+        let (station, to) = if index == count {
+            (last, end)
+        } else {
+            let amount = index as f32 / count as f32;
+            let station = first.toward(middle, amount);
+            let station = station.toward(middle.toward(last, amount), amount);
+            (station, job.recipe.warp.to_world(station.point))
         };
-        let to = job.recipe.warp.to_world(station.point);
         // Rounding must not lift a level above the one before, nor sink it below the one after.
         level = level.min(station.level.max(last.level) as i16);
         let (radius, biome) = (station.radius, reach.biome);
@@ -103,7 +110,7 @@ fn add_piece(job: Job<'_>, segments: &mut Vec<Segment>, reach: &Reach, controls:
         });
         from = to;
     }
-    job.charge((count as Work + 1) * INVERSE_WARP);
+    job.charge((count as Work - 1) * INVERSE_WARP);
 }
 
 async fn stations(job: Job<'_>, country: &Country, rivers: &Rivers) -> Vec<Station> {
@@ -136,13 +143,13 @@ async fn stations(job: Job<'_>, country: &Country, rivers: &Rivers) -> Vec<Stati
     for (index, reach) in rivers.reaches.iter().enumerate().rev() {
         let settings = job.recipe.biome(reach.biome).rivers.as_ref();
         let full_radius = settings.map_or(MIN_RIVER_RADIUS, |rivers| rivers.width as f32 / 2.0);
-        let growth = (catchment[index] / FULL_CATCHMENT).sqrt().min(1.0);
+        let growth = (catchment[index] / FULL_CATCHMENT).sqrt().at_most(1.0);
         let radius = stations[index]
             .radius
-            .max(lerp(MIN_RIVER_RADIUS, full_radius, growth));
+            .at_least(lerp(MIN_RIVER_RADIUS, full_radius, growth));
         let next = reach.next as usize;
         stations[index].radius = radius;
-        stations[next].radius = stations[next].radius.max(radius);
+        stations[next].radius = stations[next].radius.at_least(radius);
         catchment[next] += catchment[index];
         job.spend(4 * SIMPLE).await;
     }

@@ -5,7 +5,7 @@ use super::canvas::Canvas;
 use super::land::Landmass;
 use crate::definition::{BiomePainting, Climate, Interval};
 use crate::lattice::{Field, Node};
-use crate::math::{Point, ROW_SPACING, lerp, smoothstep};
+use crate::math::{Bounded, Point, ROW_SPACING, lerp, smoothstep};
 use crate::noise::Fbm;
 use crate::recipe::BiomeIndex;
 
@@ -81,7 +81,7 @@ async fn generate(job: Job<'_>, land: &Landmass) -> Field<BiomeIndex> {
         let share = |axis: usize| {
             climates[node].map_or(0.5, |ranks| shares[axis][usize::from(ranks[axis])])
         };
-        let distance = land.inland[node].max(0.0) / DISTANCE_SPAN;
+        let distance = land.inland[node].at_least(0.0) / DISTANCE_SPAN;
         best_suited(&niches, [share(0), share(1), share(2), distance])
     })
     .await
@@ -209,6 +209,9 @@ fn best_suited(niches: &[Niche], climate: [f32; 4]) -> BiomeIndex {
     let mut best = (f32::INFINITY, BiomeIndex::default());
     for niche in niches {
         let miss = niche.miss(climate);
+        if miss == 0.0 {
+            return niche.biome;
+        }
         if miss < best.0 {
             best = (miss, niche.biome);
         }

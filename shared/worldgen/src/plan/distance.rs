@@ -2,7 +2,7 @@
 
 use super::budget::{Job, SIMPLE, Work};
 use crate::lattice::{Field, Lattice, Node};
-use crate::math::{Point, ROW_SPACING, lesser};
+use crate::math::{Bounded, Point, ROW_SPACING};
 
 /// The distance, in cells, to something that the world lacks.
 pub const FAR: f32 = i16::MAX as f32;
@@ -39,7 +39,7 @@ impl Nearest {
             for col in (0..lattice.width as i32).rev() {
                 nearest.improve(col, row, [[1, 0]]);
             }
-            job.spend(lattice.width * 3 * SIMPLE).await;
+            job.spend(lattice.width * 4 * SIMPLE).await;
         }
         nearest
     }
@@ -110,7 +110,7 @@ impl HexSteps {
     }
 
     pub fn add_node(&mut self, node: Node) {
-        self.steps[node] = self.steps[node].min(0.0);
+        self.steps[node] = self.steps[node].at_most(0.0);
     }
 
     pub fn add_disc(&mut self, centre: Point, radius: f32) {
@@ -118,7 +118,7 @@ impl HexSteps {
         for (dx, dz) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
             let node = self.lattice.nearest_node(col as i32 + dx, row as i32 + dz);
             let steps = self.lattice.point(node).hex_steps_to(centre) - radius / ROW_SPACING;
-            self.steps[node] = self.steps[node].min(steps);
+            self.steps[node] = self.steps[node].at_most(steps);
         }
     }
 
@@ -134,7 +134,7 @@ impl HexSteps {
             (0..width).rev().for_each(|col| self.improve(col, row, -1));
             job.spend(width as Work * 2 * SIMPLE).await;
         }
-        job.field(SIMPLE, |node| (self.steps[node].max(0.0) + 0.5) as i16)
+        job.field(SIMPLE, |node| (self.steps[node].at_least(0.0) + 0.5) as i16)
             .await
     }
 
@@ -143,7 +143,7 @@ impl HexSteps {
         let mut best = self.steps[node];
         for (dx, dz, length) in MOVES {
             if let Some(other) = self.lattice.node(col + dx * sign, row + dz * sign) {
-                best = lesser(best, self.steps[other] + length * self.lattice.spacing());
+                best = best.at_most(self.steps[other] + length * self.lattice.spacing());
             }
         }
         self.steps[node] = best;

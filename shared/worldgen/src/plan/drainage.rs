@@ -1,12 +1,13 @@
 //! Where rain would run: a flood that rises from the sea, lowest ground first.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
 
 use super::budget::{JUMP, Job, NEIGHBORS, OCTAVE, QUEUE, SIMPLE};
+use super::height_queue::HeightQueue;
 use super::lakes::Lakes;
 use super::land::Landmass;
-use crate::lattice::{Field, Node};
+use crate::lattice::{Field, Node, WAY_LENGTHS};
+use crate::math::Bounded;
 use crate::noise::Octave;
 
 /// Water runs up to this far below the ground, by an amount that varies from place to place.
@@ -17,7 +18,7 @@ const BEND_SCALE: f32 = 2.4;
 /// The share of the dip that is drawn afresh at each node.
 const SCATTER: f32 = 0.25;
 /// The sea, which lies below every dip.
-const SEA_SURFACE: f32 = -MAX_DIP - 1.0;
+pub const SEA_SURFACE: f32 = -MAX_DIP - 1.0;
 
 pub struct Drainage {
     /// The ground as water finds it.
@@ -36,7 +37,7 @@ pub struct Drainage {
 impl Drainage {
     /// The height of a river or lake at this node.
     pub fn water_level(&self, node: Node) -> f32 {
-        self.filled[node].max(0.0)
+        self.filled[node].at_least(0.0)
     }
 
     /// How deep in a hollow a node lies.
@@ -45,43 +46,57 @@ impl Drainage {
     }
 }
 
-/// Drains bare ground to the sea or, with no sea, to the lowest node.
-pub async fn of_ground(job: Job<'_>, land: &Landmass, ground: &Field<f32>) -> Drainage {
-    flood_to_lowest(job, land, surface(job, land, ground).await).await
+/// Drains one world's ground, as often as that changes.
+pub struct Rainfall<'a> {
+    job: Job<'a>,
+    land: &'a Landmass,
+    /// How far below the ground water runs at each node.
+    dips: Field<f32>,
 }
 
-/// Drains ground with level lakes in it to the sea or, with no sea, to the root lake.
-pub async fn through_lakes(
-    job: Job<'_>,
-    land: &Landmass,
-    ground: &Field<f32>,
-    lakes: &Lakes,
-) -> Drainage {
-    let mut surface = surface(job, land, ground).await;
-    job.each_node(SIMPLE, |node| {
-        if let Some(lake) = lakes.basin[node] {
-            surface[node] = lakes.get(lake).rim;
-        }
-    })
-    .await;
-    match lakes.root {
-        Some(root) => flood(job, surface, |node| node == lakes.get(root).middle).await,
-        None => flood_to_lowest(job, land, surface).await,
+impl<'a> Rainfall<'a> {
+    pub async fn new(job: Job<'a>, land: &'a Landmass) -> Self {
+        let key = job.recipe.key("drainage");
+        let bends = Octave::new(key, BEND_SCALE * job.lattice.spacing());
+        let dips = job.field(OCTAVE + SIMPLE, |node| {
+            if land.is_sea[node] {
+                return 0.0;
+            }
+            let bend = 0.5 + 0.5 * bends.sample(job.lattice.point(node).to_position());
+            let scatter = key.with(node.0.into()).fraction();
+            MAX_DIP * (bend * (1.0 - SCATTER) + scatter * SCATTER)
+        });
+        let dips = dips.await;
+        Self { job, land, dips }
     }
-}
 
-async fn surface(job: Job<'_>, land: &Landmass, ground: &Field<f32>) -> Field<f32> {
-    let key = job.recipe.key("drainage");
-    let bends = Octave::new(key, BEND_SCALE * job.lattice.spacing());
-    job.field(OCTAVE + SIMPLE, |node| {
-        if land.is_sea[node] {
-            return SEA_SURFACE;
+    /// Drains bare ground to the sea or, with no sea, to the lowest node.
+    pub async fn drain(&self, ground: &Field<f32>) -> Drainage {
+        flood_to_lowest(self.job, self.land, self.surface(ground).await).await
+    }
+
+    /// Drains ground with level lakes in it to the sea or, with no sea, to the root lake.
+    pub async fn drain_through(self, lakes: &Lakes, ground: &Field<f32>) -> Drainage {
+        let (job, mut surface) = (self.job, self.surface(ground).await);
+        job.each_node(SIMPLE, |node| {
+            if let Some(lake) = lakes.basin[node] {
+                surface[node] = lakes.get(lake).rim;
+            }
+        })
+        .await;
+        match lakes.root {
+            Some(root) => flood(job, surface, |node| node == lakes.get(root).middle).await,
+            None => flood_to_lowest(job, self.land, surface).await,
         }
-        let bend = 0.5 + 0.5 * bends.sample(job.lattice.point(node).to_position());
-        let scatter = key.with(node.0.into()).fraction();
-        ground[node] - MAX_DIP * (bend * (1.0 - SCATTER) + scatter * SCATTER)
-    })
-    .await
+    }
+
+    async fn surface(&self, ground: &Field<f32>) -> Field<f32> {
+        let height = |node| match self.land.is_sea[node] {
+            true => SEA_SURFACE,
+            false => ground[node] - self.dips[node],
+        };
+        self.job.field(SIMPLE, height).await
+    }
 }
 
 async fn flood_to_lowest(job: Job<'_>, land: &Landmass, surface: Field<f32>) -> Drainage {
@@ -107,51 +122,49 @@ enum State {
     Flooded,
 }
 
+/// All that a flood knows of a node. It jumps about the lattice, so this is kept in one place.
+#[derive(Clone, Copy)]
+struct Spot {
+    surface: f32,
+    filled: f32,
+    downstream: Node,
+    state: State,
+}
+
 async fn flood(job: Job<'_>, surface: Field<f32>, is_outlet: impl Fn(Node) -> bool) -> Drainage {
     let lattice = job.lattice;
-    let first_state = move |node| {
-        if is_outlet(node) {
+    let spots = job.field(2 * SIMPLE, |node| Spot {
+        surface: surface[node],
+        filled: surface[node],
+        downstream: node,
+        state: if is_outlet(node) {
             State::Flooded
         } else {
             State::Dry
-        }
+        },
+    });
+    let mut flood = Flood {
+        spots: spots.await,
+        queue: HeightQueue::default(),
     };
-    let mut state = job.field(SIMPLE, first_state).await;
-    let mut filled = job.field(SIMPLE, |node| surface[node]).await;
-    let mut downstream = job.field(SIMPLE, |node| node).await;
-    let mut queue = HeightQueue::default();
     job.each_node(NEIGHBORS / 2, |node| {
-        let is_flooded = |other: &Node| state[*other] == State::Flooded;
-        if state[node] == State::Dry
-            && let Some(outlet) = lattice.neighbors(node).find(is_flooded)
+        if !is_outlet(node)
+            && let Some(outlet) = lattice.around(node).into_iter().find(|&it| is_outlet(it))
         {
-            state[node] = State::Queued;
-            filled[node] = surface[node].max(filled[outlet]);
-            queue.push(surface[node], node);
+            flood.reach(node, surface[outlet]);
         }
     })
     .await;
 
     let mut order = Vec::with_capacity(lattice.node_count() as usize);
-    while let Some(node) = queue.pop() {
-        let mut steepest = f32::NEG_INFINITY;
-        for (other, length) in lattice.ways(node) {
-            if state[other] == State::Dry {
-                state[other] = State::Queued;
-                filled[other] = surface[other].max(filled[node]);
-                queue.push(surface[other], other);
-            } else if state[other] == State::Flooded && filled[other] <= filled[node] {
-                let slope = (surface[node] - surface[other]) / length;
-                if slope > steepest {
-                    (steepest, downstream[node]) = (slope, other);
-                }
-            }
-        }
-        state[node] = State::Flooded;
+    while let Some(node) = flood.queue.pop() {
+        flood.cover(node, lattice.around(node));
         order.push(node);
         job.spend(QUEUE + JUMP + NEIGHBORS).await;
     }
 
+    let filled = job.field(SIMPLE, |node| flood.spots[node].filled).await;
+    let downstream = job.field(SIMPLE, |node| flood.spots[node].downstream).await;
     let mut catchment = job.uniform(lattice.node_area()).await;
     job.each_backward(&order, JUMP, |node| {
         catchment[downstream[node]] += catchment[node];
@@ -166,20 +179,42 @@ async fn flood(job: Job<'_>, surface: Field<f32>, is_outlet: impl Fn(Node) -> bo
     }
 }
 
-/// Gives nodes back lowest first. Equal heights come in the lattice's order, so the result does
-/// not depend on how the heap is built.
-#[derive(Default)]
-pub struct HeightQueue(BinaryHeap<Reverse<u64>>);
+struct Flood {
+    spots: Field<Spot>,
+    queue: HeightQueue,
+}
 
-impl HeightQueue {
-    pub fn push(&mut self, height: f32, node: Node) {
-        // The bits of positive floats rise as the floats do.
-        let rank = (height - SEA_SURFACE + 1.0).to_bits();
-        self.0
-            .push(Reverse(u64::from(rank) << 32 | u64::from(node.0)));
+impl Flood {
+    /// Queues a dry node that water at `level` has come to.
+    fn reach(&mut self, node: Node, level: f32) {
+        let spot = &mut self.spots[node];
+        (spot.state, spot.filled) = (State::Queued, spot.surface.at_least(level));
+        self.queue.push(spot.surface, node);
     }
 
-    pub fn pop(&mut self) -> Option<Node> {
-        self.0.pop().map(|Reverse(entry)| Node(entry as u32))
+    /// Floods a queued node, which drains by the steepest way into the water beside it.
+    fn cover(&mut self, node: Node, around: [Node; 8]) {
+        let here = self.spots[node];
+        let (mut steepest, mut downstream, mut dry) = (f32::NEG_INFINITY, node, 0_u8);
+        // Which neighbours are wet cannot be foreseen, so this loop chooses without branching.
+        for way in 0..around.len() {
+            let there = &self.spots[around[way]];
+            let slope = (here.surface - there.surface) / WAY_LENGTHS[way];
+            let is_better = (there.state == State::Flooded)
+                & (there.filled <= here.filled)
+                & (slope > steepest);
+            steepest = select_unpredictable(is_better, slope, steepest);
+            downstream = select_unpredictable(is_better, around[way], downstream);
+            dry |= u8::from(there.state == State::Dry) << way;
+        }
+        self.spots[node] = Spot {
+            downstream,
+            state: State::Flooded,
+            ..here
+        };
+        while dry != 0 {
+            self.reach(around[dry.trailing_zeros() as usize], here.filled);
+            dry &= dry - 1;
+        }
     }
 }

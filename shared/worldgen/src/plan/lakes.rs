@@ -13,6 +13,7 @@ use super::land::Landmass;
 use super::patch::Patches;
 use super::start::Start;
 use crate::lattice::{Field, Node};
+use crate::math::Bounded;
 use crate::noise::Fbm;
 use crate::recipe::BiomeIndex;
 
@@ -92,7 +93,7 @@ pub async fn fill(
     while let Some((size, Reverse(deepest))) = proposals.pop() {
         let height = drainage.filled[deepest];
         let breadth = (size as f32 * job.lattice.node_area()).sqrt();
-        let leeway = (breadth * BAND_PER_CELL).min(MAX_LEEWAY);
+        let leeway = (breadth * BAND_PER_CELL).at_most(MAX_LEEWAY);
         let band = height - BAND[0] - leeway / 2.0..=height + BAND[1] + leeway;
         let is_level = |node| excess[node] > 0.0 && band.contains(&drainage.filled[node]);
         let water = patches.grow(job, deepest, is_level).await;
@@ -133,8 +134,8 @@ async fn propose(
             return 0.0;
         }
         job.charge(noise.octave_count() as Work * OCTAVE);
-        let bonus = (drainage.hollow(node) * HOLLOW_BONUS).min(MAX_HOLLOW_BONUS);
-        let value = (noise.sample(job.lattice.point(node).to_position()) + bonus).min(1.0);
+        let bonus = (drainage.hollow(node) * HOLLOW_BONUS).at_most(MAX_HOLLOW_BONUS);
+        let value = (noise.sample(job.lattice.point(node).to_position()) + bonus).at_most(1.0);
         value - lakes.threshold as f32
     })
     .await
@@ -198,7 +199,7 @@ impl Lakes {
                     let heights = lattice
                         .neighbors(member)
                         .map(|other| drainage.filled[other]);
-                    rim = heights.fold(rim, f32::min);
+                    rim = heights.fold(rim, f32::at_most);
                 }
             }
             stairs += lattice
@@ -217,7 +218,7 @@ impl Lakes {
         })
         .await;
 
-        let rim = rim.max(0.0).floor();
+        let rim = rim.at_least(0.0).floor();
         let depth = excess * DEPTH_PER_EXCESS * settings.depth_multiplier as f32;
         let depth = (depth.ceil() as i16).clamp(1, settings.max_lake_depth) as u8;
         let circumference = stairs as f32 * lattice.spacing() * SHORE_PER_STAIR;

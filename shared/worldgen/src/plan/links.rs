@@ -6,7 +6,7 @@ use petgraph::visit::Bfs;
 
 use super::Country;
 use super::budget::{JUMP, Job, NEIGHBORS, QUEUE, SIMPLE};
-use super::drainage::HeightQueue;
+use super::height_queue::HeightQueue;
 use super::lakes::LakeId;
 use crate::lattice::{Field, Node};
 
@@ -70,19 +70,22 @@ pub async fn join(job: Job<'_>, country: &Country, springs: &[Node]) -> Vec<Link
 /// lowest pass between their waters, so candidate links turn up in the order that Kruskal wants.
 async fn connect(job: Job<'_>, country: &Country, tree: &mut Tree, root: NodeIndex) {
     let (lattice, is_sea, filled) = (job.lattice, &country.land.is_sea, &country.drainage.filled);
-    let mut owner: Field<Option<NodeIndex>> =
-        job.field(SIMPLE, |node| is_sea[node].then_some(root)).await;
-    let mut is_settled = job.field(SIMPLE, |node| is_sea[node]).await;
+    let claims = job.field(2 * SIMPLE, |node| Claim {
+        owner: if is_sea[node] { root } else { NodeIndex::end() },
+        height: filled[node],
+        is_settled: is_sea[node],
+    });
+    let mut claims: Field<Claim> = claims.await;
     let mut queue = HeightQueue::default();
     job.each_node(NEIGHBORS / 2, |node| {
-        if is_sea[node] && lattice.neighbors(node).any(|other| !is_sea[other]) {
+        if is_sea[node] && lattice.around(node).iter().any(|&other| !is_sea[other]) {
             queue.push(filled[node], node);
         }
     })
     .await;
     for water in tree.node_indices() {
         if let Some(node) = tree[water].place(country) {
-            owner[node] = Some(water);
+            claims[node].owner = water;
             queue.push(filled[node], node);
         }
         job.spend(QUEUE).await;
@@ -90,21 +93,30 @@ async fn connect(job: Job<'_>, country: &Country, tree: &mut Tree, root: NodeInd
 
     let mut joined = UnionFind::new(tree.node_count());
     while let Some(node) = queue.pop() {
-        is_settled[node] = true;
-        for other in lattice.neighbors(node) {
-            match (owner[node], owner[other]) {
-                (_, None) => {
-                    owner[other] = owner[node];
-                    queue.push(filled[other], other);
-                }
-                (Some(here), Some(there)) if is_settled[other] && joined.union(here, there) => {
-                    tree.add_edge(here, there, ());
-                }
-                _ => {}
+        claims[node].is_settled = true;
+        let here = claims[node].owner;
+        for other in lattice.around(node) {
+            let there = &mut claims[other];
+            if there.owner == here {
+                continue;
+            }
+            if there.owner == NodeIndex::end() {
+                there.owner = here;
+                queue.push(there.height, other);
+            } else if there.is_settled && joined.union(here, there.owner) {
+                tree.add_edge(here, there.owner, ());
             }
         }
         job.spend(QUEUE + JUMP + NEIGHBORS).await;
     }
+}
+
+/// What the search knows of a node.
+struct Claim {
+    /// The water whose spread came here first.
+    owner: NodeIndex,
+    height: f32,
+    is_settled: bool,
 }
 
 async fn outward(job: Job<'_>, tree: &Tree, root: NodeIndex) -> Vec<Link> {

@@ -53,7 +53,7 @@ impl Patches {
                     patch.push(side);
                 }
             }
-            job.spend(NEIGHBORS).await;
+            job.spend(NEIGHBORS / 2).await;
         }
         patch
     }

@@ -5,7 +5,7 @@ use super::budget::{CURVE, Job, OCTAVE, SIMPLE, Work};
 use super::land::Landmass;
 use crate::definition::{Biome, BlendMode, ElevationLayer, NoiseSpecs};
 use crate::lattice::Field;
-use crate::math::Point;
+use crate::math::{Bounded, Point};
 use crate::noise::Fbm;
 
 /// The finest octave that the lattice can carry, in steps.
@@ -39,7 +39,7 @@ pub async fn shape(job: Job<'_>, land: &Landmass, biomes: &Biomes) -> Relief {
             roughness[node] = SEA_FLOOR_ROUGHNESS;
             return -floor_curve.evaluate((-land.inland[node] * stretch).into()) as f32;
         }
-        let distance = f64::from(land.inland[node].max(0.0));
+        let distance = f64::from(land.inland[node].at_least(0.0));
         let mut height = 0.0;
         for (index, weight) in biomes[node].parts() {
             let (biome, layers) = (recipe.biome(index), &layers[usize::from(index.0)]);
@@ -115,7 +115,7 @@ impl<'a> Layers<'a> {
             let slope = (range.max - range.min) as f32 / (1.0 - threshold);
             height += range.min as f32 + (value - threshold) * slope;
             // Fine octaves cannot take a layer below its threshold, so they fade out toward it.
-            roughness += (0.5 * fine_share).min(value - threshold) * slope;
+            roughness += (0.5 * fine_share).at_most(value - threshold) * slope;
         }
         (height, roughness)
     }

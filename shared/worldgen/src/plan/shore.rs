@@ -4,6 +4,7 @@ use super::Country;
 use super::budget::{INVERSE_WARP, Job, NEIGHBORS, SIMPLE};
 use super::distance::HexSteps;
 use crate::lattice::{Field, Lattice, Node};
+use crate::math::Bounded;
 use crate::tile::Segment;
 
 /// A wet node is at least this far inside the outline, and farther if it stands nearly alone, so
@@ -13,18 +14,18 @@ const MARGINS: [f32; 2] = [0.35, 0.12];
 /// From -127 far outside the water to 127 well inside it. Cells are wet where it is above zero.
 pub fn wetness(lattice: Lattice, is_wet: &Field<bool>, node: Node) -> i8 {
     let (col, row) = lattice.col_row(node);
-    let mut sixteenths = 0;
-    for (dz, row_weight) in [(-1, 1), (0, 2), (1, 1)] {
-        for (dx, weight) in [(-1, 1), (0, 2), (1, 1)] {
-            sixteenths +=
-                u8::from(is_wet[lattice.nearest_node(col + dx, row + dz)]) * weight * row_weight;
-        }
-    }
+    let [west, east] = [col - 1, col + 1].map(|col| lattice.nearest_node(col, 0).0);
+    let [north, here, south] = [row - 1, row, row + 1].map(|row| {
+        let first = lattice.nearest_node(0, row).0;
+        let wet = |col| u8::from(is_wet[Node(first + col)]);
+        wet(west) + 2 * wet(col as u32) + wet(east)
+    });
+    let sixteenths = north + 2 * here + south;
     let blurred = f32::from(sixteenths) / 8.0 - 1.0;
     let forced = if is_wet[node] {
-        blurred.max(MARGINS[0] - blurred.min(0.0))
+        blurred.at_least(MARGINS[0] - blurred.at_most(0.0))
     } else {
-        blurred.min(-MARGINS[1])
+        blurred.at_most(-MARGINS[1])
     };
     (forced * f32::from(i8::MAX)) as i8
 }
@@ -51,7 +52,7 @@ async fn add_water(job: Job<'_>, steps: &mut HexSteps, is_wet: &Field<bool>) {
             return;
         }
         job.charge(NEIGHBORS / 2);
-        if lattice.neighbors(node).all(|other| is_wet[other]) {
+        if lattice.around(node).iter().all(|&other| is_wet[other]) {
             return steps.add_node(node);
         }
         // Near the shore, the water is wherever the warp has put it.

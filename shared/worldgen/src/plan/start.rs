@@ -8,7 +8,7 @@ use super::drainage::{Drainage, MAX_DIP};
 use super::land::Landmass;
 use super::patch::Patches;
 use crate::lattice::{DIAGONAL, Field, Lattice, Node};
-use crate::math::Point;
+use crate::math::{Bounded, Point};
 use crate::tile::StartZone;
 use crate::warp::WARP_REACH;
 
@@ -75,20 +75,24 @@ pub async fn choose(
     let unease = unease(job, land, ground, drainage, clearance).await;
 
     let mut best = (f32::INFINITY, Node(0));
-    job.each(&main_island(job, land).await, JUMP + 8 * CURVE, |&node| {
-        let from_sea = land.nearest_sea.distance(node);
-        let growth = biomes[node].mean(recipe, |biome| {
-            (biome.vegetation_density - BEST_VEGETATION).abs()
-        });
-        let score = unease[node]
-            + (clearance - from_sea).max(0.0) * penalty::PER_CELL_TOO_NEAR_THE_SEA
-            + growth * penalty::BARE_OR_OVERGROWN
-            + biomes[node].mean(recipe, |biome| biome.terracing.into()) * penalty::TERRACED
-            + remoteness(job, land, node);
-        if score < best.0 {
-            best = (score, node);
-        }
-    })
+    job.each(
+        &main_island(job, land).await,
+        2 * JUMP + 12 * CURVE,
+        |&node| {
+            let from_sea = land.nearest_sea.distance(node);
+            let growth = biomes[node].mean(recipe, |biome| {
+                (biome.vegetation_density - BEST_VEGETATION).abs()
+            });
+            let score = unease[node]
+                + (clearance - from_sea).at_least(0.0) * penalty::PER_CELL_TOO_NEAR_THE_SEA
+                + growth * penalty::BARE_OR_OVERGROWN
+                + biomes[node].mean(recipe, |biome| biome.terracing.into()) * penalty::TERRACED
+                + remoteness(job, land, node);
+            if score < best.0 {
+                best = (score, node);
+            }
+        },
+    )
     .await;
 
     let node = best.1;
@@ -136,9 +140,9 @@ async fn unease(
             .lattice
             .sides(node)
             .map(|side| (ground[side] - ground[node]).abs());
-        let slope = rises.fold(0.0, f32::max) / job.lattice.spacing();
+        let slope = rises.fold(0.0, f32::at_least) / job.lattice.spacing();
         slope * penalty::PER_UNIT_OF_SLOPE
-            + (drainage.hollow(node) - MAX_DIP).max(0.0) * penalty::PER_UNIT_OF_HOLLOW
+            + (drainage.hollow(node) - MAX_DIP).at_least(0.0) * penalty::PER_UNIT_OF_HOLLOW
             + f32::from(has_rivers && drainage.catchment[node] > STREAM_CATCHMENT)
                 * penalty::ON_A_STREAM
     });
@@ -155,18 +159,18 @@ fn remoteness(job: Job<'_>, land: &Landmass, node: Node) -> f32 {
         let place = Point::new(extent.x * x as f32, extent.z * z as f32);
         return point.distance_to(place) * penalty::PER_CELL_FROM_THE_CHOSEN_PLACE;
     }
-    let off_centre = point.distance_to(extent * 0.5) / extent.x.max(extent.z);
+    let off_centre = point.distance_to(extent * 0.5) / extent.x.at_least(extent.z);
     let too_far = if land.has_sea {
-        (land.inland[node] - BEST_DISTANCE).max(0.0)
+        (land.inland[node] - BEST_DISTANCE).at_least(0.0)
     } else {
         0.0
     };
     let from_edge = point
         .x
-        .min(point.z)
-        .min(extent.x - point.x)
-        .min(extent.z - point.z);
+        .at_most(point.z)
+        .at_most(extent.x - point.x)
+        .at_most(extent.z - point.z);
     off_centre * penalty::A_WORLD_FROM_THE_CENTRE
         + too_far * penalty::PER_CELL_TOO_FAR_FROM_THE_SEA
-        + (BEST_DISTANCE / 2.0 - from_edge).max(0.0) * penalty::PER_CELL_TOO_NEAR_THE_SEA
+        + (BEST_DISTANCE / 2.0 - from_edge).at_least(0.0) * penalty::PER_CELL_TOO_NEAR_THE_SEA
 }

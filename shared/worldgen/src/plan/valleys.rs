@@ -6,7 +6,7 @@ use super::budget::{CURVE, Job, SIMPLE};
 use super::distance::{FAR, Nearest};
 use super::routes::Rivers;
 use crate::lattice::{Field, Node};
-use crate::math::{lerp, smoothstep};
+use crate::math::{Bounded, lerp, smoothstep};
 use crate::tile::FREEBOARD;
 
 /// The level of a valley's floor is that of the nearest water, blurred over this many cells.
@@ -71,8 +71,10 @@ pub async fn shape(job: Job<'_>, country: &Country, rivers: &Rivers) -> Ground {
             steepness,
         );
         let beyond = water.distance(node) - HELD_STEPS * job.lattice.spacing();
-        let held = level(node) + FREEBOARD - beyond.max(0.0) * HELD_SLOPE;
-        (side + rise).max(held).clamp(0.0, job.recipe.ceiling())
+        let held = level(node) + FREEBOARD - beyond.at_least(0.0) * HELD_SLOPE;
+        (side + rise)
+            .at_least(held)
+            .clamp(0.0, job.recipe.ceiling())
     });
     let height = height.await;
     let original_height = job.field(4 * CURVE, |node| match land.is_sea[node] {
@@ -92,8 +94,8 @@ pub async fn shape(job: Job<'_>, country: &Country, rivers: &Rivers) -> Ground {
 /// The share of its height above the valley's floor that a node keeps, and the water curve there.
 fn valley_side(job: Job<'_>, country: &Country, node: Node, from_inland_water: f32) -> (f32, f32) {
     let blend = country.biomes[node];
-    let from_sea = f64::from(country.land.inland[node].max(0.0));
-    let from_water = from_sea.min(from_inland_water.into());
+    let from_sea = country.land.inland[node].at_least(0.0);
+    let [from_sea, from_water] = [from_sea, from_sea.at_most(from_inland_water)].map(f64::from);
     let multiplier = |distance| {
         blend.mean(job.recipe, |biome| {
             biome.noise_water_multiplier.evaluate(distance)
@@ -117,7 +119,7 @@ fn valley_side(job: Job<'_>, country: &Country, node: Node, from_inland_water: f
 /// A river crosses a hollow at the height of its rim, so the hollow is filled round it.
 fn silted(country: &Country, node: Node, from_water: f32) -> f32 {
     let ground = country.relief.ground[node];
-    let depth = (country.drainage.filled[node] + FREEBOARD - ground).max(0.0);
-    let silt = depth + (depth * SILT_HEAP.0).min(SILT_HEAP.1);
+    let depth = (country.drainage.filled[node] + FREEBOARD - ground).at_least(0.0);
+    let silt = depth + (depth * SILT_HEAP.0).at_most(SILT_HEAP.1);
     ground + silt * (1.0 - smoothstep(SILT_REACH[0], SILT_REACH[1], from_water))
 }
