@@ -1,7 +1,5 @@
 //! Making chunks: terrain and resources from the generator, then light, then rows.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use hexfall_hex::{ChunkCoordinates, ChunkId};
 use hexfall_world::NewChunk;
@@ -79,15 +77,8 @@ fn light_and_store(
     world: &LiveWorld,
     batch: Vec<(ChunkId, Chunk)>,
 ) -> Result<()> {
-    let arriving = |(_, chunk): &(ChunkId, Chunk)| {
-        NewChunk::generated(
-            chunk.coordinates,
-            Arc::clone(&chunk.terrain),
-            &chunk.resources,
-        )
-    };
     let tables = Tables::new(ctx, world);
-    let new_chunks: Vec<NewChunk> = batch.iter().map(arriving).collect();
+    let new_chunks: Vec<NewChunk> = batch.iter().map(|(_, chunk)| chunk.into()).collect();
     tables.store(tables.voxels().add_chunks(&new_chunks)?);
 
     status::change(ctx, world.dimension(), |status| {

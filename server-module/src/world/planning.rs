@@ -14,7 +14,8 @@ use super::{LiveWorld, WorldSource};
 use crate::chunk::{self, window};
 use crate::jobs::{Next, SLICE_MILLISECONDS};
 
-const TILES_PER_SLICE: usize = 32;
+/// About 3 MB.
+const TILES_PER_SLICE: usize = 64;
 
 thread_local! {
     static UNFINISHED: RefCell<Option<(WorldSource, Stage)>> = const { RefCell::new(None) };
