@@ -17,8 +17,11 @@ pub use wanderer::wander;
 const PLAYERS: usize = 100;
 const LIMIT_MILLISECONDS: f64 = 100.0;
 
-pub fn run() -> Result<()> {
-    crowd("100 players spread over the island for 60 s", true)?;
+pub fn spread() -> Result<()> {
+    crowd("100 players spread over the island for 60 s", true)
+}
+
+pub fn together() -> Result<()> {
     crowd("100 players who all set out from the start zone", false)
 }
 

@@ -23,13 +23,14 @@ use luanti::Luanti;
 /// A group's name, and what measures it and prints its rows.
 type Group = (&'static str, fn(&mut Luanti) -> Result<()>);
 
-const GROUPS: [Group; 6] = [
+const GROUPS: [Group; 7] = [
     ("native", native::run),
     ("view", |_| view::run()),
     ("generation", generation::run),
     ("jobs", |_| jobs::run()),
     ("harvests", |_| harvests::run()),
-    ("crowd", |_| crowd::run()),
+    ("spread", |_| crowd::spread()),
+    ("crowd", |_| crowd::together()),
 ];
 
 fn main() -> Result<()> {

@@ -24,12 +24,10 @@ pub fn round_the_start(plan: &Plan, radius: u16) -> Result<MemoryWorld> {
     let (definition, size) = (plan.recipe().definition(), plan.recipe().size());
     let near = ChunkCoordinates::from_hex(plan.start().to_hex(), 0).within(radius);
     let near: Vec<_> = near.filter(|&chunk| size.contains_chunk(chunk)).collect();
-    let chunks = plan.chunks(&near)?.into_iter();
-    let chunks =
-        chunks.map(|made| NewChunk::generated(made.coordinates, made.terrain, &made.resources));
+    let chunks: Vec<_> = plan.chunks(&near)?.iter().map(NewChunk::from).collect();
 
     let mut world = MemoryWorld::new(Arc::new(Catalog::from_definition(definition)), 0, size);
-    world.add_chunks(&chunks.collect::<Vec<_>>())?;
+    world.add_chunks(&chunks)?;
     Ok(world)
 }
 
