@@ -1,5 +1,7 @@
 //! The biome map: each node's biome, from a painting or from the climate.
 
+use std::cmp::Ordering;
+
 use super::budget::{Job, OCTAVE, SIMPLE, Work};
 use super::canvas::Canvas;
 use super::land::Landmass;
@@ -179,11 +181,13 @@ impl Niche {
         Self { biome, ranges }
     }
 
-    fn breadth(&self) -> f32 {
-        self.ranges
-            .iter()
-            .map(|range| (range.max - range.min).min(1.0))
-            .product()
+    /// The share of all climates that it takes in. That counts any long range of distance as whole,
+    /// so the range's length follows, to settle ties.
+    fn breadth(&self) -> [f32; 2] {
+        let widths = self.ranges.map(|range| range.max - range.min);
+        let share = widths.iter().map(|width| width.min(1.0)).product();
+        let [.., distance] = widths;
+        [share, distance]
     }
 
     /// How far a climate lies outside the niche.
@@ -201,7 +205,11 @@ fn niches(job: Job<'_>) -> Vec<Niche> {
     let mut niches: Vec<_> = biomes
         .map(|(index, biome)| Niche::new(index, &biome.climate))
         .collect();
-    niches.sort_by(|a, b| a.breadth().total_cmp(&b.breadth()));
+    niches.sort_by(|a, b| {
+        a.breadth()
+            .partial_cmp(&b.breadth())
+            .unwrap_or(Ordering::Equal)
+    });
     niches
 }
 

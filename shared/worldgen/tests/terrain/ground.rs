@@ -226,3 +226,18 @@ fn zones_lie_where_they_are_asked_for() {
     assert_eq!(world.at(96, 32).zoning_type, ZoningType::Forbidden);
     assert_eq!(count(ZoningType::Forbidden), 128 * 128 - 122 * 122 + 7);
 }
+
+#[test]
+fn a_biome_that_keeps_from_the_sea_wins_inland_whichever_id_it_has() {
+    for (anywhere, inland) in [(0, 1), (1, 0)] {
+        let text = format!(
+            "biomes = [{{ id = {anywhere}, name = 'anywhere', transition_length = 1 }}, \
+             {{ id = {inland}, name = 'inland', transition_length = 1, \
+             climate.distance_to_sea = [20, 32767] }}]"
+        );
+        let world = World::new(&text, 1, "8x8");
+        let far_inland = world.all().filter(|cell| cell.distance_to_sea > 40);
+        let biomes: BTreeSet<_> = far_inland.map(|cell| cell.biome_id).collect();
+        assert_eq!(biomes, BTreeSet::from([inland]));
+    }
+}
