@@ -30,6 +30,7 @@ const CACHED_TERRAINS: NonZeroUsize = NonZeroUsize::new(2048).unwrap();
 pub enum GenerateError {
     /// There is no such chunk.
     #[error("chunk ({x}, {z}) is outside the world, which is {size} chunks")]
+    #[non_exhaustive]
     OutsideWorld {
         /// The chunk's column.
         x: i32,
@@ -38,8 +39,8 @@ pub enum GenerateError {
         /// The world's size.
         size: WorldSize,
     },
-    /// The [`TileSource`] lacks the tile with this number.
-    #[error("tile {0} of the world's plan is missing")]
+    /// The [`TileSource`] lacks the tile with this number, or cannot read it.
+    #[error("tile {0} of the world's plan is missing or damaged")]
     MissingTile(u32),
 }
 

@@ -79,7 +79,7 @@ impl Fbm {
 
     /// The noise folded into sharp crests, in 0..1. Crests are rough and the ground between is
     /// smooth, as in mountains.
-    pub fn sample_ridged(&self, position: WorldPosition) -> f32 {
+    pub(crate) fn sample_ridged(&self, position: WorldPosition) -> f32 {
         let position = self.shifted(position);
         let (mut sum, mut strength) = (0.0_f32, 1.0_f32);
         for (octave, weight) in &self.octaves {

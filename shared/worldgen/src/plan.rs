@@ -45,7 +45,7 @@ pub enum PlanError {
     /// Players would have nowhere to stand.
     #[error(
         "the world has no land: lower `land.land_threshold`, widen `land.bounds` or `land.radius`, \
-         or choose a larger size"
+         paint more land if there is a mask, or choose a larger size"
     )]
     NoLand,
 }
@@ -100,17 +100,17 @@ async fn make(recipe: Arc<Recipe>, budget: Arc<Budget>) -> Result<Plan, PlanErro
     job.begin("biomes", 0.12);
     let biomes = biomes::blend(job, &climate::biome_map(job, &land).await).await;
 
-    job.begin("heights", 0.32);
+    job.begin("heights", 0.25);
     let mut relief = relief::shape(job, &land, &biomes).await;
     let rainfall = drainage::Rainfall::new(job, &land).await;
     weathering::carve(job, &land, &rainfall, &mut relief.ground).await;
 
-    job.begin("lakes", 0.58);
+    job.begin("lakes", 0.46);
     let dry_drainage = rainfall.drain(&relief.ground).await;
     let start = start::choose(job, &land, &biomes, &relief.ground, &dry_drainage).await;
     let lakes = lakes::fill(job, &land, &biomes, dry_drainage, &start).await;
 
-    job.begin("rivers", 0.7);
+    job.begin("rivers", 0.58);
     let drainage = rainfall.drain_through(&lakes, &relief.ground).await;
     let country = Country {
         land,
@@ -125,10 +125,10 @@ async fn make(recipe: Arc<Recipe>, budget: Arc<Budget>) -> Result<Plan, PlanErro
     let rivers = routes::route(job, &country, &links).await;
     let segments = channels::trace(job, &country, &rivers).await;
 
-    job.begin("valleys", 0.84);
+    job.begin("valleys", 0.81);
     let ground = valleys::shape(job, &country, &rivers).await;
 
-    job.begin("tiles", 0.92);
+    job.begin("tiles", 0.9);
     let zone = country.start.zone(job, &ground.height);
     let tiles = cutting::cut(job, &country, &ground, &segments, zone).await;
 

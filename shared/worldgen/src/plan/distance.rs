@@ -65,11 +65,12 @@ impl Nearest {
         if best == [0, 0] {
             return;
         }
+        let mut least = squared_length(best);
         for [dx, dz] in ways {
             if let Some(other) = self.lattice.node(col + i32::from(dx), row + i32::from(dz)) {
                 let offset = [self.offsets[other][0] + dx, self.offsets[other][1] + dz];
-                if squared_length(offset) < squared_length(best) {
-                    best = offset;
+                if squared_length(offset) < least {
+                    (best, least) = (offset, squared_length(offset));
                 }
             }
         }

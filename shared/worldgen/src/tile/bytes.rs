@@ -23,6 +23,9 @@ pub enum TileError {
     /// They end in the middle of something.
     #[error("the plan tile is cut short")]
     CutShort,
+    /// They go on after its end.
+    #[error("the plan tile has bytes after its end")]
+    TooLong,
 }
 
 impl PlanTile {
@@ -60,6 +63,9 @@ impl PlanTile {
         let nodes = nodes.collect::<Result<_, _>>()?;
         let segments = (0..segment_count).map(|_| Segment::read(&mut reader));
         let segments = segments.collect::<Result<_, _>>()?;
+        if !reader.0.is_empty() {
+            return Err(TileError::TooLong);
+        }
         let start = StartZone {
             centre: HexCoordinates::new(x, z),
             radius,

@@ -176,6 +176,8 @@ fn damaged_tiles_are_refused_or_read_without_a_panic() {
         Err(TileError::CutShort)
     );
     assert_eq!(PlanTile::from_bytes(&[]), Err(TileError::CutShort));
+    let padded = [&bytes[..], &[0]].concat();
+    assert_eq!(PlanTile::from_bytes(&padded), Err(TileError::TooLong));
     assert_eq!(PlanTile::from_bytes(&[9]), Err(TileError::UnknownFormat(9)));
 
     for round in 0..20 {
