@@ -21,22 +21,17 @@ pub struct Caller {
 
 impl Caller {
     /// Asks the host at `url` for a new identity.
-    pub fn fresh(url: &str, database: &str) -> Self {
+    pub(crate) fn fresh(url: &str, database: &str) -> Self {
         let reply = answer(ureq::post(&format!("{url}/v1/identity")).call());
         let reply: Value = serde_json::from_str(&reply.expect("the host gives an identity"))
             .expect("an identity is JSON");
         let text = |key: &str| reply[key].as_str().expect("an identity and its token");
         let identity = Identity::from_hex(text("identity")).expect("an identity is hexadecimal");
-        Self::with_token(url, database, identity, text("token"))
-    }
-
-    /// A caller with an identity that the host gave earlier.
-    pub fn with_token(url: &str, database: &str, identity: Identity, token: &str) -> Self {
         Self {
             agent: ureq::AgentBuilder::new().timeout(PATIENCE).build(),
             database_url: format!("{url}/v1/database/{database}"),
             identity,
-            token: token.to_owned(),
+            token: text("token").to_owned(),
         }
     }
 
@@ -81,6 +76,13 @@ impl Caller {
             Ok(()) => panic!("{reducer} was not refused"),
             Err(refusal) => refusal.trim().to_owned(),
         }
+    }
+
+    /// Calls a reducer that must refuse, with a reason that includes `cause`.
+    #[track_caller]
+    pub fn refused(&self, reducer: &str, args: Value, cause: &str) {
+        let reason = self.refusal(reducer, args);
+        assert!(reason.contains(cause), "{reducer} said: {reason}");
     }
 
     /// Runs a query, and gives its rows by column name.

@@ -106,11 +106,6 @@ impl ClientProcess {
         Self { child, messages }
     }
 
-    /// The client's process id.
-    pub fn pid(&self) -> u32 {
-        self.child.id()
-    }
-
     /// Sends the client a message.
     pub fn send(&mut self, message: impl Serialize) {
         let input = self.child.stdin.as_mut().expect("input is piped");
@@ -128,13 +123,6 @@ impl ClientProcess {
     pub fn try_receive<T: DeserializeOwned>(&self) -> Option<T> {
         let message = self.messages.recv_timeout(PATIENCE).ok()?;
         Some(serde_json::from_str(&message).expect("a message of the expected type"))
-    }
-
-    /// Waits for the client to end, and fails if it did, as after a failed assertion.
-    #[track_caller]
-    pub fn finish(mut self) {
-        let status = crate::wait_for("the client to end", || self.child.try_wait().ok()?);
-        assert!(status.success(), "the client process ended with {status}");
     }
 }
 

@@ -36,14 +36,17 @@ impl Database {
         database
     }
 
+    /// Like [`with_world`](Self::with_world), from the definition `toml`, stored as `custom`.
+    pub fn with_definition(toml: &str, seed: u64, width: u32, height: u32) -> Self {
+        let database = Self::start();
+        database.define("custom", toml);
+        database.generate(0, "custom", seed, width, height);
+        database
+    }
+
     /// A name on `host` and a fresh identity to own it, with nothing published yet.
     pub fn unpublished(host: Arc<Host>, name: &str) -> Self {
         let owner = Caller::fresh(&host.url(), name);
-        Self::owned_by(host, name, owner)
-    }
-
-    /// A name on `host` that `owner` has published, or will.
-    pub fn owned_by(host: Arc<Host>, name: &str, owner: Caller) -> Self {
         let database = Self {
             host,
             name: name.to_owned(),
@@ -110,7 +113,7 @@ impl Database {
 
     /// `hexfall SUBCOMMAND`, aimed at this database, with its identities kept in the host's folder.
     pub fn hexfall(&self, subcommand: &str) -> Command {
-        let mut command = Command::new(programs::hexfall());
+        let mut command = programs::hexfall();
         command
             .args([
                 subcommand,
@@ -120,7 +123,6 @@ impl Database {
                 &self.name,
             ])
             .env("HEXFALL_HOME", self.host.dir().join("client"))
-            .env_remove("HEXFALL_TOKEN")
             .current_dir(self.host.dir());
         command
     }

@@ -40,11 +40,7 @@ pub struct Host {
 impl Host {
     /// Starts a host with no databases.
     pub fn start() -> Self {
-        Self::start_in(TempDir::new().expect("a temporary folder"))
-    }
-
-    /// Starts a host on `dir`, which may already hold `data/` and `keys/`.
-    pub fn start_in(dir: TempDir) -> Self {
+        let dir = TempDir::new().expect("a temporary folder");
         share_compiled_modules(dir.path());
         let host = Self {
             dir,
@@ -71,7 +67,7 @@ impl Host {
     }
 
     /// Kills the host as a crash would: its last half second of commits may be lost.
-    pub fn kill(&self) {
+    fn kill(&self) {
         if let Some(mut child) = self.process().take() {
             // These fail only if it has already ended.
             let _ = child.kill();
@@ -85,7 +81,7 @@ impl Host {
         self.kill();
     }
 
-    /// Starts the host on the same port and data, first killing it if it runs.
+    /// Starts the host on the same port and data, first killing it if it runs, as a crash would.
     ///
     /// A database sleeps until its first request.
     pub fn restart(&self) {
@@ -133,10 +129,7 @@ impl Drop for Host {
 /// Gives every host one cache of compiled wasm, so that only the first pays for compiling.
 fn share_compiled_modules(dir: &Path) {
     let shared = programs::root().join("target/host-cache");
-    let own = dir.join("data/cache");
     fs::create_dir_all(&shared).expect("the shared cache is made");
     fs::create_dir_all(dir.join("data")).expect("the data folder is made");
-    if !own.exists() {
-        std::os::unix::fs::symlink(shared, own).expect("the cache is linked");
-    }
+    std::os::unix::fs::symlink(shared, dir.join("data/cache")).expect("the cache is linked");
 }

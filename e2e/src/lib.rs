@@ -17,6 +17,7 @@ mod host;
 mod output;
 pub mod programs;
 mod pty;
+mod scene;
 mod wait;
 
 pub use caller::{Caller, Row};

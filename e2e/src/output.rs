@@ -2,6 +2,8 @@
 
 use std::process::{Command, Stdio};
 
+use serde_json::Value;
+
 /// What a program printed, and how it ended.
 #[derive(Debug)]
 pub struct Finished {
@@ -21,11 +23,24 @@ impl Finished {
         self.stdout
     }
 
+    /// The same, read as JSON.
+    #[track_caller]
+    pub fn json(self) -> Value {
+        serde_json::from_str(&self.success()).expect("the output is JSON")
+    }
+
     /// The standard error of a program that must have exited with `code`.
     #[track_caller]
     pub fn failure(self, code: i32) -> String {
         assert_eq!(self.code, Some(code), "{}\n{}", self.stdout, self.stderr);
         self.stderr
+    }
+
+    /// Checks that the program exited with 1, and that its standard error includes `cause`.
+    #[track_caller]
+    pub fn refused(self, cause: &str) {
+        let error = self.failure(1);
+        assert!(error.contains(cause), "{error}");
     }
 }
 

@@ -17,7 +17,7 @@ pub fn root() -> &'static Path {
 ///
 /// Cargo's variables for this package are taken out: a nested cargo that saw them would rebuild
 /// every crate whose build script reads one.
-pub fn in_checkout(program: impl AsRef<Path>) -> Command {
+fn in_checkout(program: impl AsRef<Path>) -> Command {
     let mut command = Command::new(program.as_ref());
     command.current_dir(root());
     for (name, _) in env::vars_os() {
@@ -60,9 +60,9 @@ pub fn module() -> &'static Path {
     &WASM
 }
 
-/// The `hexfall` command, in this program's own profile.
-pub fn hexfall() -> &'static Path {
-    static COMMAND: LazyLock<PathBuf> = LazyLock::new(|| {
+/// The `hexfall` command, in this program's own profile, without the user's token.
+pub fn hexfall() -> Command {
+    static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
         if cfg!(debug_assertions) {
             // Naming a test gives the dependencies the features they have under `cargo test`, so
             // that they are not built twice.
@@ -75,5 +75,22 @@ pub fn hexfall() -> &'static Path {
         // This program is target/PROFILE/deps/NAME or target/PROFILE/examples/NAME.
         own.ancestors().nth(2).expect("a profile").join("hexfall")
     });
-    &COMMAND
+    let mut command = Command::new(&*PROGRAM);
+    command.env_remove("HEXFALL_TOKEN");
+    command
+}
+
+/// The TypeScript example, with its packages installed if they were missing.
+pub fn typescript_example() -> Command {
+    let npm = |args: &[&str]| {
+        let mut command = Command::new("npm");
+        command
+            .args(args)
+            .current_dir(root().join("examples/typescript"));
+        command
+    };
+    if !root().join("examples/typescript/node_modules").exists() {
+        run(&mut npm(&["ci", "--ignore-scripts"])).success();
+    }
+    npm(&["start", "--silent", "--"])
 }

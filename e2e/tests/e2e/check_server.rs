@@ -20,13 +20,9 @@ spawns = [{ biome = 0, spawn_chance = 0.01 }]
 "#;
 
 fn report(command: &mut Command) -> Value {
-    let output = command.arg("--json").output().unwrap();
-    let errors = String::from_utf8_lossy(&output.stderr);
-    let report: Value = serde_json::from_slice(&output.stdout).expect(&errors);
-    assert_eq!(
-        output.status.code(),
-        Some(i32::from(report["sound"] == false))
-    );
+    let check = run(command.arg("--json"));
+    let report: Value = serde_json::from_str(&check.stdout).expect(&check.stderr);
+    assert_eq!(check.code, Some(i32::from(report["sound"] == false)));
     report
 }
 
@@ -52,31 +48,25 @@ fn faults(database: &Database, dimension: u32) -> Vec<String> {
 fn a_partly_generated_world_passes_with_the_hash_of_the_local_one() {
     let database = Database::start();
     let toml = "extends = 'default'\nrules.pregenerate_chunks = 7";
-    database
-        .owner()
-        .must("set_definition", json!(["lazy", toml]));
+    database.define("lazy", toml);
     database.generate(3, "lazy", 7, 6, 5);
 
     let remote = report(database.hexfall("check").arg("--dimension=3"));
-    let local = report(Command::new(programs::hexfall()).args(["check", "--seed=7", "--size=6x5"]));
+    let local = report(programs::hexfall().args(["check", "--seed=7", "--size=6x5"]));
     assert_eq!(
         (&remote["sound"], &remote["hash"]),
         (&json!(true), &local["hash"])
     );
     assert_eq!(remote["lit_chunks"], 7);
     assert_eq!(local["lit_chunks"], 30);
-    assert!(
-        run(&mut database.hexfall("check"))
-            .failure(1)
-            .contains("dimension 0")
-    );
+    run(&mut database.hexfall("check")).refused("dimension 0");
 }
 
 #[test]
 fn every_kind_of_spoiled_row_fails_the_rule_that_covers_it() {
     let database = Database::start();
     let owner = database.owner();
-    owner.must("set_definition", json!(["lamplit", LAMPLIT]));
+    database.define("lamplit", LAMPLIT);
     let terrain = "07".repeat(1024);
     let set_terrain =
         format!("UPDATE terrain_chunk SET vegetation_density = 0x{terrain} WHERE CHUNK");

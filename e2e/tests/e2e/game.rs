@@ -9,8 +9,10 @@ use std::f32::consts::FRAC_PI_2;
 
 use hexfall::bindings::Player;
 use hexfall_e2e::{Caller, Database, Pty};
+use hexfall_hex::VoxelCoordinates;
 use serde_json::json;
 
+/// The down arrow key.
 const DOWN: &str = "\x1b[B";
 
 /// Level ground at elevation 8, with no rain over the text and a clock that all but stands still.
@@ -21,20 +23,15 @@ view_radius = 1
 weather = { rain = [0, 0] }
 "#;
 
-fn database_of(definition: &str, width: u32, height: u32) -> Database {
-    let database = Database::start();
-    database
-        .owner()
-        .must("set_definition", json!(["trial", definition]));
-    database.generate(0, "trial", 1, width, height);
-    database
+/// Where feet rest at `x` in row 20, along which these tests play.
+fn in_row(x: i32) -> VoxelCoordinates {
+    VoxelCoordinates::new(x, 8, 20)
 }
 
-/// Joins as `name`, and stands at `x` in row 20, facing east or west.
+/// Joins as `name`, and stands at `x` in the row, facing east or west.
 fn player_at(database: &Database, name: &str, x: i32, faces_east: bool) -> Caller {
-    let player = database.stranger();
-    player.must("join", json!([name]));
-    teleport(database, &player, x);
+    let player = database.join(name);
+    database.teleport(&player, in_row(x));
     let yaw = if faces_east {
         FRAC_PI_2
     } else {
@@ -42,12 +39,6 @@ fn player_at(database: &Database, name: &str, x: i32, faces_east: bool) -> Calle
     };
     player.must("set_pose", json!([0, 0, yaw, 0]));
     player
-}
-
-fn teleport(database: &Database, player: &Caller, x: i32) {
-    database
-        .owner()
-        .must("teleport", json!([player.identity_arg(), 0, x, 8, 20]));
 }
 
 /// Starts `hexfall play`, and waits until it shows the world.

@@ -5,7 +5,7 @@
 mod reference;
 
 use std::collections::BTreeMap;
-use std::process::Command;
+
 use std::sync::{Arc, mpsc};
 
 use hexfall::bindings::{
@@ -29,25 +29,6 @@ const ROW: i32 = 16;
 
 fn in_row(col: i32, y: i32) -> VoxelCoordinates {
     VoxelCoordinates::new(col - ROW / 2, y, ROW)
-}
-
-fn fill(database: &Database, a: VoxelCoordinates, b: VoxelCoordinates, block: &str) {
-    let args = json!([0, a.x, a.y, a.z, b.x, b.y, b.z, block]);
-    database.owner().must("fill_blocks", args);
-}
-
-fn put(database: &Database, at: VoxelCoordinates, block: &str) {
-    fill(database, at, at, block);
-}
-
-/// A world made from `toml`, in dimension 0.
-fn custom_world(toml: &str, width: u32, height: u32) -> Database {
-    let database = Database::start();
-    database
-        .owner()
-        .must("set_definition", json!(["custom", toml]));
-    database.generate(0, "custom", 42, width, height);
-    database
 }
 
 fn light_rows(database: &Database) -> LightRows {
@@ -138,9 +119,9 @@ fn a_torchlit_tunnel_through_three_chunks_is_exact_for_the_database_and_every_cl
     };
 
     // It also straddles y = 0, and so lies in six sections.
-    fill(&database, in_row(8, -1), in_row(47, 0), "air");
-    fill(&database, in_row(48, -1), in_row(88, 0), "air");
-    fill(&database, in_row(8, 1), in_row(8, 7), "air");
+    database.fill(in_row(8, -1), in_row(47, 0), "air");
+    database.fill(in_row(48, -1), in_row(88, 0), "air");
+    database.fill(in_row(8, 1), in_row(8, 7), "air");
     assert_eq!(levels(&prove("dug"), in_row(12, -1)), (11, 0));
     let unlit = light_rows(&database);
 
@@ -148,16 +129,16 @@ fn a_torchlit_tunnel_through_three_chunks_is_exact_for_the_database_and_every_cl
     for (block, level) in [("torch", 15), ("air", 0)] {
         let mut world = download(&database);
         for at in borders {
-            put(&database, at, block);
+            database.put(at, block);
             world = prove(&format!("{block} at {at}"));
         }
         assert_eq!(borders.map(|at| levels(&world, at).1), [level; 4]);
     }
     assert!(light_rows(&database) == unlit);
 
-    fill(&database, in_row(31, -1), in_row(64, -1), "torch");
+    database.fill(in_row(31, -1), in_row(64, -1), "torch");
     assert_eq!(levels(&prove("a batch of torches"), in_row(70, 0)), (0, 8));
-    fill(&database, in_row(31, -1), in_row(64, -1), "air");
+    database.fill(in_row(31, -1), in_row(64, -1), "air");
     prove("the batch removed");
     assert!(light_rows(&database) == unlit);
 }
@@ -190,22 +171,18 @@ fn an_edit_whose_light_stays_in_its_section_sends_no_other_and_comes_with_its_li
 
 #[test]
 fn edits_beside_a_missing_chunk_come_out_right_when_it_arrives_after_a_restart() {
-    let database = custom_world("extends = 'flat'\nrules.pregenerate_chunks = 1", 3, 1);
+    let database =
+        Database::with_definition("extends = 'flat'\nrules.pregenerate_chunks = 1", 42, 3, 1);
     let stored: Vec<_> = download(&database).chunks().collect();
     assert_eq!(stored, [ChunkCoordinates::new(1, 0, 0)]);
 
     // A niche that is open only toward the missing chunk in the west, and a torch in the east.
     for z in ROW - 1..=ROW + 1 {
         let west = VoxelCoordinates::new(32 - z / 2, 8, z);
-        fill(
-            &database,
-            west,
-            VoxelCoordinates::new(west.x + 1, 9, z),
-            "stone",
-        );
+        database.fill(west, VoxelCoordinates::new(west.x + 1, 9, z), "stone");
     }
-    put(&database, in_row(32, 8), "air");
-    put(&database, in_row(63, 40), "torch");
+    database.put(in_row(32, 8), "air");
+    database.put(in_row(63, 40), "torch");
     let before = assert_exact(&database, "before the neighbours");
     assert_eq!(levels(&before, in_row(32, 8)), (0, 0));
 
@@ -240,7 +217,7 @@ fn felling_a_tree_lets_the_sun_in_and_the_tools_agree_with_the_database() {
     ];
     let inspect_database =
         || run(database.hexfall("inspect").args(&corners).arg("--json")).success();
-    let mut local = Command::new(programs::hexfall());
+    let mut local = programs::hexfall();
     local.args(["inspect", "default", "--seed=42", "--size=4x4", "--json"]);
     assert!(inspect_database() == run(local.args(&corners)).success());
 
@@ -248,7 +225,7 @@ fn felling_a_tree_lets_the_sun_in_and_the_tools_agree_with_the_database() {
     database
         .owner()
         .must("harvest_resource", json!([tree.id, u32::MAX]));
-    put(&database, tree.origin.below(), "torch");
+    database.put(tree.origin.below(), "torch");
     let felled = assert_exact(&database, "after felling");
     let sunlight = levels(&felled, tree.origin).0;
     assert!(sunlight > 10, "{sunlight}");
@@ -257,8 +234,7 @@ fn felling_a_tree_lets_the_sun_in_and_the_tools_agree_with_the_database() {
         json!({"x": x, "y": y, "z": z, "block": "air", "sunlight": sunlight, "block_light": 14});
     assert!(voxels.len() == 7 * 16 * 7 && voxels.contains(&stump));
 
-    let report = run(database.hexfall("check").arg("--json")).success();
-    let report: Value = serde_json::from_str(&report).unwrap();
+    let report = run(database.hexfall("check").arg("--json")).json();
     assert_eq!(
         (&report["sound"], &report["lit_chunks"]),
         (&json!(true), &json!(16))
@@ -267,7 +243,8 @@ fn felling_a_tree_lets_the_sun_in_and_the_tools_agree_with_the_database() {
 
 #[test]
 fn bad_fills_and_inspections_are_refused_with_the_cause_and_change_nothing() {
-    let database = custom_world("extends = 'flat'\nrules.pregenerate_chunks = 1", 3, 1);
+    let database =
+        Database::with_definition("extends = 'flat'\nrules.pregenerate_chunks = 1", 42, 3, 1);
     let before = light_rows(&database);
     for (args, cause) in [
         (
@@ -290,8 +267,7 @@ fn bad_fills_and_inspections_are_refused_with_the_cause_and_change_nothing() {
         (json!([0, 40, 8, 0, 40, 72, 0, "torch"]), "64 on a side"),
         (json!([0, 32, 8, 0, 47, 24, 15, "torch"]), "4096 voxels"),
     ] {
-        let refusal = database.owner().refusal("fill_blocks", args);
-        assert!(refusal.contains(cause), "{refusal}");
+        database.owner().refused("fill_blocks", args, cause);
     }
     for (args, cause) in [
         (
@@ -300,8 +276,7 @@ fn bad_fills_and_inspections_are_refused_with_the_cause_and_change_nothing() {
         ),
         (["--from=40,8,0", "--dimension=1"], "dimension 1"),
     ] {
-        let error = run(database.hexfall("inspect").args(args)).failure(1);
-        assert!(error.contains(cause), "{error}");
+        run(database.hexfall("inspect").args(args)).refused(cause);
     }
     assert!(light_rows(&database) == before);
     assert_eq!(database.owner().sql("SELECT * FROM section_edit"), []);

@@ -11,4 +11,5 @@ mod screenshot;
 mod scripts;
 mod sdk;
 mod server;
+mod tables;
 mod typescript;

@@ -5,12 +5,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hexfall::bindings::{Inventory, Player, ResourceNode, WorldDefinition};
+use hexfall::bindings::{ResourceNode, WorldDefinition};
 use hexfall_e2e::{Caller, Database, Finished, programs, run, wait_until};
 use hexfall_hex::{HexDirection, VoxelCoordinates, WorldSize};
 use hexfall_world::{Catalog, MemoryWorld, NewChunk};
 use hexfall_worldgen::Definition;
 use serde_json::{Value, json};
+
+use crate::tables::{feet, items, origin};
 
 const SEED: u64 = 42;
 const CHUNKS: u32 = 4;
@@ -46,13 +48,9 @@ fn local_world(definition: Arc<Definition>) -> MemoryWorld {
     let size = WorldSize::new(CHUNKS, CHUNKS).unwrap();
     let mut world = MemoryWorld::new(Arc::new(Catalog::from_definition(&definition)), 0, size);
     let plan = hexfall::planning::plan(definition, SEED, size).unwrap();
-    let chunks = plan
-        .chunks(&Vec::from_iter(size.chunks(0)))
-        .unwrap()
-        .into_iter();
-    let chunks =
-        chunks.map(|chunk| NewChunk::generated(chunk.coordinates, chunk.terrain, &chunk.resources));
-    world.add_chunks(&Vec::from_iter(chunks)).unwrap();
+    let chunks = plan.chunks(&Vec::from_iter(size.chunks(0))).unwrap();
+    let chunks = Vec::from_iter(chunks.iter().map(NewChunk::from));
+    world.add_chunks(&chunks).unwrap();
     world
 }
 
@@ -90,22 +88,13 @@ fn act(player: &Caller, reducer: &str, args: &Value) {
     });
 }
 
-fn feet(player: &Caller) -> VoxelCoordinates {
-    let row = &player.rows::<Player>("SELECT * FROM player")[0];
-    VoxelCoordinates::new(row.hex_x, row.y, row.hex_z)
-}
-
-fn walk_to(player: &Caller, world: &MemoryWorld, goal: VoxelCoordinates) {
-    let steps = route(world, feet(player), goal);
+fn walk_to(database: &Database, player: &Caller, world: &MemoryWorld, goal: VoxelCoordinates) {
+    let steps = route(world, feet(database, player), goal);
     assert!(steps.len() > 3);
     for step in steps {
         act(player, "move_to", &json!([step.x, step.y, step.z]));
-        assert_eq!(feet(player), step);
+        assert_eq!(feet(database, player), step);
     }
-}
-
-fn spores(player: &Caller) -> u64 {
-    player.rows::<Inventory>("SELECT * FROM inventory WHERE item = 'spores'")[0].amount
 }
 
 #[test]
@@ -120,10 +109,8 @@ fn the_tutorials_world_is_uploaded_generated_and_played() {
     let definition = hexfall::world_source::load(&tutorial()).definition.unwrap();
     assert!(live_definition(&database) == *definition);
 
-    let player = database.stranger();
-    player.must("join", json!(["Mycologist"]));
-    let start = feet(&player);
-    let origin = |node: &ResourceNode| VoxelCoordinates::new(node.hex_x, node.y, node.hex_z);
+    let player = database.join("Mycologist");
+    let start = feet(&database, &player);
     let mushrooms = player.rows::<ResourceNode>("SELECT * FROM resource_node");
     let mushroom = mushrooms
         .iter()
@@ -132,27 +119,26 @@ fn the_tutorials_world_is_uploaded_generated_and_played() {
     assert_eq!(mushroom.resource_def_id, 100);
 
     let world = local_world(definition);
-    walk_to(&player, &world, origin(mushroom));
+    walk_to(&database, &player, &world, origin(mushroom));
     act(&player, "harvest_resource", &json!([mushroom.id, 5]));
-    assert_eq!(spores(&player), 5);
+    assert_eq!(items(&database, &player), "5 spores, 8 torch");
 
     // Nobody may build on a mushroom's perimeter.
-    walk_to(&player, &world, start);
-    let lamp = feet(&player).above().above().above();
+    walk_to(&database, &player, &world, start);
+    let lamp = feet(&database, &player).above().above().above();
     act(
         &player,
         "place_block",
         &json!([lamp.x, lamp.y, lamp.z, "gills"]),
     );
-    assert_eq!(spores(&player), 3);
+    assert_eq!(items(&database, &player), "3 spores, 8 torch");
     let place = format!("{},{},{}", lamp.x, lamp.y, lamp.z);
     let args = [
         format!("--from={place}"),
         format!("--to={place}"),
         "--json".to_owned(),
     ];
-    let voxels: Value =
-        serde_json::from_str(&run(database.hexfall("inspect").args(args)).success()).unwrap();
+    let voxels = run(database.hexfall("inspect").args(args)).json();
     assert_eq!(
         (&voxels[0]["block"], &voxels[0]["block_light"]),
         (&json!("gills"), &json!(14))
@@ -163,11 +149,7 @@ fn the_tutorials_world_is_uploaded_generated_and_played() {
 fn upload_stores_and_updates_and_refuses_with_the_cause() {
     let database = Database::start();
     let file = write(&database, "field.toml", "extends = 'flat'");
-    let anonymous = run(database.hexfall("upload").arg(&file)).failure(1);
-    assert!(
-        anonymous.contains("give an admin's token with --token"),
-        "{anonymous}"
-    );
+    run(database.hexfall("upload").arg(&file)).refused("give an admin's token with --token");
     upload(&database, &file, &[]).success();
     database.generate(0, "field", SEED, 1, 1);
 
@@ -176,22 +158,15 @@ fn upload_stores_and_updates_and_refuses_with_the_cause() {
         upload(&database, &file, &["--update"]).success(),
         "Updated the world in dimension 0.\n"
     );
-    assert!(
-        upload(&database, &file, &["--update=3"])
-            .failure(1)
-            .contains("dimension 3")
-    );
+    upload(&database, &file, &["--update=3"]).refused("dimension 3");
 
     write(
         &database,
         "field.toml",
         "extends = 'flat'\nland.sea_level = 9",
     );
-    let refusal = upload(&database, &file, &["--update"]).failure(1);
-    assert!(
-        refusal.contains("`land.sea_level`: a live world cannot take this change"),
-        "{refusal}"
-    );
+    upload(&database, &file, &["--update"])
+        .refused("`land.sea_level`: a live world cannot take this change");
     assert_eq!(live_definition(&database).rules().reach, 9);
 
     let faulty = "extends = 'flat'\n\nrules.raech = 9";

@@ -9,6 +9,8 @@ use std::sync::Arc;
 use hexfall_e2e::{Database, Finished, Host, free_port, programs, run, wait_until};
 use tempfile::TempDir;
 
+use crate::tables::count;
+
 /// `scripts/NAME` on a port and data folder of its own.
 fn script_on(name: &str, port: u16, data: &Path) -> Command {
     let mut command = programs::script(name);
@@ -94,8 +96,7 @@ fn serve_and_spacetime_make_read_and_harvest_a_world_that_lasts() {
             .len(),
         1024
     );
-    let refusal = serve.call("get_chunk_data -1 4").failure(1);
-    assert!(refusal.contains("(-1, 4)"), "{refusal}");
+    serve.call("get_chunk_data -1 4").refused("(-1, 4)");
 
     let second = run(&mut script_on("serve", free_port(), &data)).failure(1);
     assert!(
@@ -156,12 +157,14 @@ fn the_scripts_refuse_bad_input_and_make_nothing() {
         assert!(refusal.starts_with("error: --port takes a number from 1 to 65535, not 0\n"));
 
         let mut misdirected = script_on(name, free_port(), &data);
-        let refusal = run(misdirected.env("HEXFALL_SPACETIME_DIR", folder.path())).failure(1);
-        assert!(
-            refusal.contains("must hold spacetimedb-standalone"),
-            "{refusal}"
-        );
+        run(misdirected.env("HEXFALL_SPACETIME_DIR", folder.path()))
+            .refused("must hold spacetimedb-standalone");
     }
+    let refusal = run(&mut script_on("pictures", port, &data)).failure(2);
+    assert!(
+        refusal.starts_with("error: unknown option --data\n"),
+        "{refusal}"
+    );
     assert!(!data.exists());
 }
 
@@ -193,11 +196,5 @@ fn the_module_publishes_from_source() {
     run(&mut publish).success();
 
     database.generate(0, "flat", 1, 2, 1);
-    assert_eq!(
-        database
-            .owner()
-            .sql("SELECT chunk_id FROM terrain_chunk")
-            .len(),
-        2
-    );
+    assert_eq!(count(&database, "terrain_chunk"), 2);
 }

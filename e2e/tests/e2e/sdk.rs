@@ -4,14 +4,17 @@ use anyhow::Result;
 use hexfall::bindings::*;
 use hexfall::net::NetError;
 use hexfall_e2e::{ClientProcess, Database, Role};
-use serde_json::json;
+use hexfall_hex::HexDirection;
 use spacetimedb_sdk::Table;
+
+use crate::tables::{self, origin};
 
 #[test]
 fn a_subscriber_sees_a_world_made_and_a_node_harvested() -> Result<()> {
     let Some(role) = Role::of_this_process() else {
         let database = Database::start();
-        ClientProcess::spawn(&database, database.owner()).finish();
+        // The client makes the checks, and answers once they have all passed.
+        ClientProcess::spawn(&database, database.owner()).receive::<()>();
         return Ok(());
     };
     let mut client = role.connect()?;
@@ -87,6 +90,7 @@ fn a_subscriber_sees_a_world_made_and_a_node_harvested() -> Result<()> {
         .map(|row| (row.item, row.amount))
         .collect();
     assert_eq!(held, [(result.item, 5)]);
+    role.send(());
     Ok(())
 }
 
@@ -96,24 +100,18 @@ fn eight_processes_racing_for_one_node_gain_exactly_what_it_lost() -> Result<()>
     if let Some(role) = Role::of_this_process() {
         return race(&role);
     }
-    let database = Database::start();
-    let owner = database.owner();
     let rich = format!(
         "extends = 'default'\nrules.actions_per_second = 10000\n[[resources]]\nname = 'oak'\namount = {UNITS}"
     );
-    owner.must("set_definition", json!(["rich", rich]));
-    database.generate(0, "rich", 42, 8, 8);
+    let database = Database::with_definition(&rich, 42, 8, 8);
+    let owner = database.owner();
     let oaks = format!("SELECT * FROM resource_node WHERE current_amount = {UNITS}");
     let oak = owner.rows::<ResourceNode>(&oaks).remove(0);
 
-    let players: Vec<_> = (0..8).map(|_| database.stranger()).collect();
+    let players: Vec<_> = (0..8).map(|_| database.join("racer")).collect();
     let mut racers = Vec::new();
     for player in &players {
-        player.must("join", json!(["racer"]));
-        owner.must(
-            "teleport",
-            json!([player.identity_arg(), 0, oak.hex_x + 1, oak.y, oak.hex_z]),
-        );
+        database.teleport(player, origin(&oak).neighbor(HexDirection::East));
         racers.push(ClientProcess::spawn(&database, player));
     }
     let wood = || {
@@ -145,8 +143,7 @@ fn eight_processes_racing_for_one_node_gain_exactly_what_it_lost() -> Result<()>
         gained.iter().filter(|&&units| units > 0).count() > 1,
         "no race: {gained:?}"
     );
-    let node = format!("SELECT * FROM resource_node WHERE id = {}", oak.id);
-    let node = owner.rows::<ResourceNode>(&node).remove(0);
+    let node = tables::node(&database, oak.id);
     assert_eq!((node.current_amount, node.is_depleted), (0, true));
     Ok(())
 }

@@ -14,6 +14,8 @@ mod harvesting;
 mod heavy;
 mod migrations;
 mod players;
+mod rates;
 mod refusals;
 mod restarts;
-mod tables;
+
+use crate::tables;

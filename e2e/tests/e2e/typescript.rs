@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hexfall::bindings::{Player, ResourceNode};
+use hexfall::bindings::ResourceNode;
 use hexfall_e2e::{Database, programs, run};
-use hexfall_hex::{CHUNK_SIZE, HexCoordinates};
-use serde_json::{Value, json};
+use hexfall_hex::{CHUNK_SIZE, VoxelCoordinates};
+use serde_json::Value;
+
+use crate::tables::{feet, origin};
 
 /// How far the example looks each way.
 const RADIUS: i32 = 12;
@@ -22,7 +24,7 @@ fn by_place(voxels: &Value) -> BTreeMap<[i64; 3], &Value> {
 
 /// The big tree with the most neighbours, among those close to a chunk border.
 fn crowded_tree(nodes: &[ResourceNode]) -> &ResourceNode {
-    let cell = |node: &ResourceNode| HexCoordinates::new(node.hex_x, node.hex_z);
+    let cell = |node: &ResourceNode| origin(node).to_hex();
     let company = |tree: &&ResourceNode| {
         let near = |other: &&ResourceNode| cell(other).distance_to(cell(tree)) < 8;
         (
@@ -43,46 +45,25 @@ fn crowded_tree(nodes: &[ResourceNode]) -> &ResourceNode {
 #[test]
 fn the_example_agrees_with_inspect_and_harvests() {
     let database = Database::with_world("default", 42, 8, 8);
-    let (owner, player) = (database.owner(), database.stranger());
-    let nodes: Vec<ResourceNode> = owner.rows("SELECT * FROM resource_node");
-    let ResourceNode {
-        hex_x: x,
-        y,
-        hex_z: z,
-        ..
-    } = *crowded_tree(&nodes);
+    let (owner, player) = (database.owner(), database.join("TypeScript"));
+    let tree = origin(crowded_tree(&owner.rows("SELECT * FROM resource_node")));
+    let by_tree = |x, y, z| VoxelCoordinates::new(tree.x + x, tree.y + y, tree.z + z);
 
     // A pit with water and a torch in it, so that edits and both channels of light are in view.
-    owner.must(
-        "fill_blocks",
-        json!([0, x + 4, y - 7, z - 4, x + 8, y - 2, z + 3, "air"]),
-    );
-    owner.must(
-        "fill_blocks",
-        json!([0, x + 4, y - 7, z - 4, x + 8, y - 6, z, "water"]),
-    );
-    owner.must(
-        "fill_blocks",
-        json!([0, x + 6, y - 4, z, x + 6, y - 4, z, "torch"]),
-    );
-    player.must("join", json!(["TypeScript"]));
-    owner.must("teleport", json!([player.identity_arg(), 0, x + 1, y, z]));
+    database.fill(by_tree(4, -7, -4), by_tree(8, -2, 3), "air");
+    database.fill(by_tree(4, -7, -4), by_tree(8, -6, 0), "water");
+    database.put(by_tree(6, -4, 0), "torch");
+    database.teleport(&player, by_tree(1, 0, 0));
 
-    let me = owner.rows::<Player>("SELECT * FROM player").remove(0);
-    let corner = |by: i32| format!("{},{},{}", me.hex_x + by, me.y + by, me.hex_z + by);
-    let (from, to) = (
-        format!("--from={}", corner(-RADIUS)),
-        format!("--to={}", corner(RADIUS)),
-    );
-    let expected = run(database.hexfall("inspect").args([&from, &to, "--json"])).success();
-    let expected: Value = serde_json::from_str(&expected).unwrap();
-
-    let found = run(programs::in_checkout("npm")
-        .args(["start", "--silent", "--prefix", "examples/typescript", "--"])
+    let me = feet(&database, &player);
+    let corner = |by: i32| format!("{},{},{}", me.x + by, me.y + by, me.z + by);
+    let from = format!("--from={}", corner(-RADIUS));
+    let to = format!("--to={}", corner(RADIUS));
+    let expected = run(database.hexfall("inspect").args([&from, &to, "--json"])).json();
+    let found = run(programs::typescript_example()
         .args(["--json", "--server", &database.host().url()])
         .env("HEXFALL_TOKEN", player.token()))
-    .success();
-    let found: Value = serde_json::from_str(&found).unwrap();
+    .json();
 
     let (voxels, expected) = (by_place(&found["voxels"]), by_place(&expected));
     assert_eq!((voxels.len(), expected.len()), (25 * 25 * 25, 25 * 25 * 25));

@@ -1,6 +1,8 @@
+//! What the game says when it cannot start.
+
 use std::io::{Read, Write};
 use std::net::TcpListener;
-use std::process::Command;
+
 use std::thread;
 
 use hexfall_e2e::{free_port, programs, run};
@@ -10,12 +12,9 @@ use super::*;
 /// The error of `hexfall play` aimed at `server`, with identities kept in a folder of their own.
 fn error_of(server: &str, args: &[&str]) -> String {
     let home = tempfile::tempdir().expect("a temporary folder");
-    let mut command = Command::new(programs::hexfall());
+    let mut command = programs::hexfall();
     command.args(["play", "--server", server]).args(args);
-    run(command
-        .env("HEXFALL_HOME", home.path())
-        .env_remove("HEXFALL_TOKEN"))
-    .failure(1)
+    run(command.env("HEXFALL_HOME", home.path())).failure(1)
 }
 
 #[test]
@@ -80,7 +79,7 @@ fn each_thing_that_is_missing_is_named_with_its_fix() {
 
 #[test]
 fn a_kept_token_from_another_host_is_passed_over_and_not_lost() {
-    let database = database_of(STILL, 1, 1);
+    let database = Database::with_definition(STILL, 1, 1, 1);
     drop(play(&database, &[]));
     let folder = database.host().dir().join("client/identities/default");
     let file = std::fs::read_dir(folder)

@@ -1,3 +1,5 @@
+//! The game's memory does not grow with the distance that a player goes.
+
 use std::process::Command;
 
 use hexfall_e2e::{run, wait_until};
@@ -33,15 +35,12 @@ fn assert_flat(game: &Pty, mut reach: impl FnMut(i32)) {
 
 #[test]
 fn memory_stays_flat_over_200_chunks_taken_a_chunk_at_a_time() {
-    let database = database_of(
-        &STILL.replace("[rules]", "[rules]\npregenerate_chunks = 1"),
-        202,
-        2,
-    );
+    let definition = STILL.replace("[rules]", "[rules]\npregenerate_chunks = 1");
+    let database = Database::with_definition(&definition, 1, 202, 2);
     let ana = player_at(&database, "Ana", 0, true);
     let game = play(&database, &["--token", ana.token(), "--fps", "120"]);
     assert_flat(&game, |x| {
-        teleport(&database, &ana, x);
+        database.teleport(&ana, in_row(x));
         game.wait_for_text(&format!(" {x},8,20"));
     });
 }
@@ -53,7 +52,7 @@ fn memory_stays_flat_over_200_chunks_on_foot() {
     let definition = STILL
         .replace("[rules]", rules)
         .replace("view_radius = 1", "view_radius = 3");
-    let database = database_of(&definition, 204, 6);
+    let database = Database::with_definition(&definition, 1, 204, 6);
     let ana = player_at(&database, "Ana", 0, true);
     let mut game = play(&database, &["--token", ana.token()]);
     game.press("g");

@@ -1,3 +1,5 @@
+//! Playing by the keys, and reading the screen.
+
 use std::thread;
 use std::time::Duration;
 
@@ -15,13 +17,6 @@ fn hold(key: char) -> String {
     format!("\x1b[{}u", u32::from(key))
 }
 
-/// Sets a wall of stone across the rows round row 20.
-fn wall_at(database: &Database, x: i32) {
-    database
-        .owner()
-        .must("fill_blocks", json!([0, x, 8, 17, x, 11, 23, "stone"]));
-}
-
 /// Presses a key that acts on the world once the hands have rested, and waits for `text`.
 #[track_caller]
 fn act(game: &mut Pty, key: &str, text: &str) {
@@ -32,9 +27,10 @@ fn act(game: &mut Pty, key: &str, text: &str) {
 
 #[test]
 fn a_player_walks_digs_builds_crafts_and_quits() {
-    let database = database_of(STILL, 2, 2);
+    let database = Database::with_definition(STILL, 1, 2, 2);
     let ana = player_at(&database, "Ana", 10, true);
-    wall_at(&database, 25);
+    let wall = [(8, 17), (11, 23)].map(|(y, z)| VoxelCoordinates::new(25, y, z));
+    database.fill(wall[0], wall[1], "stone");
     let mut game = play(&database, &["--token", ana.token()]);
 
     // Across the border of two chunks, on one press and one release.
@@ -43,9 +39,7 @@ fn a_player_walks_digs_builds_crafts_and_quits() {
     game.press(&release('w'));
     game.wait_for_text("stone  f dig");
     act(&mut game, "f", "+1 stone (1)");
-    database
-        .owner()
-        .must("give_item", json!([ana.identity_arg(), "wood", 1]));
+    database.give(&ana, "wood", 1);
     game.wait_for_text("+1 wood (1)");
     act(&mut game, "c", "+4 torch (12)");
     wait_for_lines(
@@ -90,16 +84,13 @@ perimeter = 3
 shape = [{ block = "wood", y = [0, 5] }]
 spawns = [{ biome = "plain", spawn_chance = 0.01 }]
 "#;
-    let database = database_of(&format!("{STILL}{oaks}"), 2, 2);
+    let database = Database::with_definition(&format!("{STILL}{oaks}"), 1, 2, 2);
     let ana = player_at(&database, "Ana", 10, true);
     let nodes: Vec<ResourceNode> = database
         .owner()
         .rows("SELECT * FROM resource_node WHERE chunk_id = 2");
     let oak = nodes.iter().min_by_key(|node| node.id).unwrap();
-    database.owner().must(
-        "teleport",
-        json!([ana.identity_arg(), 0, oak.hex_x - 2, 8, oak.hex_z]),
-    );
+    database.teleport(&ana, VoxelCoordinates::new(oak.hex_x - 2, 8, oak.hex_z));
 
     let mut game = play(&database, &["--token", ana.token()]);
     game.wait_for_text("oak  7 wood left  e harvest");
@@ -110,7 +101,7 @@ spawns = [{ biome = "plain", spawn_chance = 0.01 }]
 
 #[test]
 fn two_players_see_each_other_move_and_see_each_others_torch() {
-    let database = database_of(STILL, 2, 2);
+    let database = Database::with_definition(STILL, 1, 2, 2);
     // They face each other across a chunk border, which lies between 21 and 22.
     let (ana, bo) = (
         player_at(&database, "Ana", 19, true),
@@ -157,7 +148,7 @@ fn two_players_see_each_other_move_and_see_each_others_torch() {
 
 #[test]
 fn a_player_stays_the_same_through_a_restart_of_the_host_and_of_the_game() {
-    let database = database_of(STILL, 2, 2);
+    let database = Database::with_definition(STILL, 1, 2, 2);
     let mut game = play(&database, &["--name", "Ana"]);
     let identity = players(&database)[0].identity;
     game.press(&DOWN.repeat(4));
@@ -191,25 +182,22 @@ fn a_player_stays_the_same_through_a_restart_of_the_host_and_of_the_game() {
 
 #[test]
 fn the_game_follows_a_fall_a_teleport_new_rules_and_a_new_world() {
-    let database = database_of(STILL, 8, 1);
+    let database = Database::with_definition(STILL, 1, 8, 1);
     let (owner, ana) = (database.owner(), player_at(&database, "Ana", 10, true));
     let game = play(&database, &["--token", ana.token()]);
 
     owner.must("fill_blocks", json!([0, 10, 3, 20, 10, 7, 20, "air"]));
     game.wait_for_text("plain  10,3,20");
-    teleport(&database, &ana, 200);
+    database.teleport(&ana, in_row(200));
     game.wait_for_text("plain  200,8,20");
 
     let longer_reach = STILL.replace("[rules]", "[rules]\nreach = 20");
     owner.must("update_definition", json!([0, longer_reach]));
     game.wait_for_text("grass  f dig");
 
-    owner.must("delete_world", json!([0]));
+    database.delete(0);
     game.wait_for_text("Waiting for a world");
-    wait_until("the deletion", || {
-        owner.sql("SELECT * FROM world_status").is_empty()
-    });
-    database.generate(3, "trial", 2, 1, 1);
+    database.generate(3, "custom", 2, 1, 1);
     game.wait_for_text("[■ torch 8]");
     assert_eq!(players(&database)[0].dimension, 3);
 }

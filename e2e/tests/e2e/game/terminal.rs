@@ -1,3 +1,5 @@
+//! How the game treats its terminal, shown with `hexfall preview`.
+
 use std::fs;
 use std::process::Command;
 
@@ -7,7 +9,7 @@ use vt100::Color;
 use super::*;
 
 fn preview(args: &[&str]) -> Command {
-    let mut command = Command::new(programs::hexfall());
+    let mut command = programs::hexfall();
     command
         .args(["preview", "--size", "1", "--rain", "0"])
         .args(args);

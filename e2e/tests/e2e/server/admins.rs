@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::garden::{self, BOULDER, refused};
+use super::garden::{self, BOULDER};
 use super::tables::{self, items};
 
 #[test]
@@ -10,39 +10,31 @@ fn the_owner_appoints_admins_who_cannot_appoint_others() {
     let db = garden::open();
     let (owner, ann, bob) = (db.owner(), db.stranger(), db.stranger());
     let gift = || json!([bob.identity_arg(), "gem", 3]);
-    refused(&ann, "give_item", gift(), "only the owner or an admin");
+    ann.refused("give_item", gift(), "only the owner or an admin");
 
     owner.must("grant_admin", json!([ann.identity_arg()]));
     owner.must("grant_admin", json!([ann.identity_arg()]));
     ann.must("give_item", gift());
     assert_eq!(items(&db, &bob), "3 gem");
-    refused(
-        &ann,
-        "grant_admin",
-        json!([bob.identity_arg()]),
-        "only the owner",
-    );
-    refused(
-        &ann,
+    ann.refused("grant_admin", json!([bob.identity_arg()]), "only the owner");
+    ann.refused(
         "revoke_admin",
         json!([owner.identity_arg()]),
         "only the owner",
     );
-    refused(
-        owner,
+    owner.refused(
         "revoke_admin",
         json!([owner.identity_arg()]),
         "always an admin",
     );
-    refused(
-        owner,
+    owner.refused(
         "revoke_admin",
         json!([bob.identity_arg()]),
         "is not an admin",
     );
 
     owner.must("revoke_admin", json!([ann.identity_arg()]));
-    refused(&ann, "give_item", gift(), "only the owner or an admin");
+    ann.refused("give_item", gift(), "only the owner or an admin");
     assert_eq!(items(&db, &bob), "3 gem");
 }
 

@@ -6,7 +6,7 @@ use hexfall_world::DayCycle;
 use hexfall_worldgen::Definition;
 use serde_json::json;
 
-use super::garden::{self, BOULDER, BRISK, beside, block_at, refused};
+use super::garden::{self, BOULDER, BRISK, beside, block_at};
 use super::tables::{self, assert_same, items, snapshot};
 
 fn params(db: &Database) -> WorldGenParams {
@@ -30,10 +30,9 @@ fn hour(weather: &Weather) -> f32 {
 fn a_world_keeps_its_own_resolved_copy_of_a_stored_definition() {
     let db = Database::start();
     let toml = "\u{feff}extends = 'flat'\r\nrules.reach = 9\r\n";
-    db.owner().must("set_definition", json!(["Мой Мир", toml]));
+    db.define("Мой Мир", toml);
     db.generate(0, "мой мир", 5, 2, 1);
-    db.owner()
-        .must("set_definition", json!(["мой мир", "extends = 'default'"]));
+    db.define("мой мир", "extends = 'default'");
 
     let text: WorldDefinition = db
         .stranger()
@@ -76,7 +75,7 @@ fn the_server_refuses_a_definition_in_the_loaders_own_words() {
 #[test]
 fn a_live_world_takes_new_rules_items_and_blocks_but_no_new_terrain() {
     let db = garden::open();
-    let (start, ann) = (tables::start(&db, 0), garden::join(&db, "Ann"));
+    let (start, ann) = (tables::start(&db, 0), db.join("Ann"));
     let before = snapshot(&db);
     let original = garden::definition(BRISK);
     for (toml, key) in [
@@ -90,11 +89,11 @@ fn a_live_world_takes_new_rules_items_and_blocks_but_no_new_terrain() {
             "blocks.torch.light",
         ),
     ] {
-        refused(db.owner(), "update_definition", json!([0, toml]), key);
+        db.owner()
+            .refused("update_definition", json!([0, toml]), key);
     }
     assert_same(&snapshot(&db), &before);
-    refused(
-        &ann,
+    ann.refused(
         "place_block",
         block_at(beside(start, 0, 20), "torch"),
         "out of reach",

@@ -1,33 +1,26 @@
 //! Deleting a world leaves nothing of it, in the tables or in the module's memory.
 
-use hexfall_e2e::{Database, wait_until};
+use hexfall_e2e::Database;
 use serde_json::json;
 
-use super::garden::{self, BRISK, TREE, at, beside, block_at, refused};
+use super::garden::{self, BRISK, TREE, at, beside, block_at};
 use super::tables::{self, assert_same, count, feet, items, player, snapshot};
 
 /// What belongs to players and outlasts every world.
 const LASTING_TABLES: [&str; 2] = ["account", "inventory"];
-
-pub fn delete(db: &Database, dimension: u32) {
-    db.owner().must("delete_world", json!([dimension]));
-    wait_until("the world to go", || {
-        tables::status(db, dimension).is_none()
-    });
-}
 
 #[test]
 fn a_played_in_world_leaves_no_row_and_its_players_keep_their_items() {
     let db = Database::start();
     let toml = garden::definition(&format!("{BRISK}\npregenerate_chunks = 9\nview_radius = 1"));
     let toml = toml.replace("respawn_seconds = 1", "respawn_seconds = 3600");
-    db.owner().must("set_definition", json!(["garden", toml]));
+    db.define("garden", &toml);
     let mut empty = snapshot(&db);
 
     db.generate(0, "garden", 1, 20, 20);
     db.generate(1, "flat", 1, 1, 1);
     let start = tables::start(&db, 0);
-    let (ann, bob) = (garden::join(&db, "Ann"), garden::join(&db, "Bob"));
+    let (ann, bob) = (db.join("Ann"), db.join("Bob"));
     ann.must("place_block", block_at(beside(start, 1, 0), "torch"));
     bob.must("enter_dimension", json!([1]));
     db.owner().must(
@@ -38,12 +31,12 @@ fn a_played_in_world_leaves_no_row_and_its_players_keep_their_items() {
     db.owner()
         .must("request_chunks", json!([(1..=20).collect::<Vec<_>>()]));
 
-    delete(&db, 0);
-    assert_eq!(player(&db, &ann).unwrap().dimension, 1);
+    db.delete(0);
+    assert_eq!(player(&db, &ann).dimension, 1);
     assert_eq!(feet(&db, &ann), tables::start(&db, 1));
     assert_eq!(count(&db, "terrain_chunk"), 1);
-    delete(&db, 1);
-    refused(&ann, "move_to", at(start), "call join first");
+    db.delete(1);
+    ann.refused("move_to", at(start), "call join first");
 
     let mut left = snapshot(&db);
     for table in LASTING_TABLES {
@@ -69,12 +62,12 @@ fn a_dimension_made_again_equals_one_in_a_fresh_database() {
         } else {
             -40
         };
-        garden::fill(db, beside(start, 0, -2), beside(start, inward, 0), "glass");
+        db.fill(beside(start, 0, -2), beside(start, inward, 0), "glass");
     };
     let db = Database::start();
     make(&db, "default", 1);
     for (definition, seed) in [("default", 2), ("highlands", 2)] {
-        delete(&db, 0);
+        db.delete(0);
         make(&db, definition, seed);
 
         let name = format!("fresh-{definition}");
@@ -93,13 +86,9 @@ fn a_world_can_be_deleted_while_it_is_planned() {
     let db = Database::start();
     let empty = snapshot(&db);
     db.owner().must("generate_world", json!([1, 256, 256]));
-    refused(
-        db.owner(),
-        "get_chunk_data",
-        json!([0, 0]),
-        "still being planned (",
-    );
-    refused(db.owner(), "join", json!(["Ann"]), "% done)");
-    delete(&db, 0);
+    db.owner()
+        .refused("get_chunk_data", json!([0, 0]), "still being planned (");
+    db.owner().refused("join", json!(["Ann"]), "% done)");
+    db.delete(0);
     assert_same(&snapshot(&db), &empty);
 }

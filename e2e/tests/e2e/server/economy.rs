@@ -42,7 +42,7 @@ fn play(db: &Database, player: &Caller, nodes: &[ResourceNode], seed: u64, steps
         let node = &nodes[step as usize / 60 % nodes.len()];
         let (reducer, args) = match below(10) {
             _ if step % 60 == 0 => {
-                garden::teleport(db, player, garden::beside(tables::origin(node), 2, 0));
+                db.teleport(player, garden::beside(tables::origin(node), 2, 0));
                 ("move_to", at(near))
             }
             0..=2 => ("dig", at(target)),
@@ -124,8 +124,7 @@ fn every_item_is_accounted_for_after_a_long_random_run() {
     let mut successes = Ledger::new();
     std::thread::scope(|scope| {
         let (db, nodes) = (&db, &nodes);
-        let run =
-            |seed| scope.spawn(move || play(db, &garden::join(db, "Ann"), nodes, seed, steps));
+        let run = |seed| scope.spawn(move || play(db, &db.join("Ann"), nodes, seed, steps));
         for player in (0..PLAYERS).map(run).collect::<Vec<_>>() {
             for (name, count) in player.join().unwrap() {
                 add(&mut successes, &name, count);

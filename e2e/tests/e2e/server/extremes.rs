@@ -125,7 +125,7 @@ fn extreme_calls(sound: &Value, types: &[Value]) -> Vec<Value> {
 #[test]
 fn a_stranger_may_only_join_and_ask_for_chunks() {
     let db = garden::open();
-    let calls = sound_calls(&db, &garden::join(&db, "Ann"));
+    let calls = sound_calls(&db, &db.join("Ann"));
     let listed: BTreeSet<String> = calls.iter().map(|call| call.0.to_owned()).collect();
     let in_schema = parameter_types(&db).into_iter().map(|reducer| reducer.0);
     assert_eq!(listed, in_schema.collect());
@@ -136,7 +136,7 @@ fn a_stranger_may_only_join_and_ask_for_chunks() {
         let cause = match reducer {
             "join" | "get_chunk_data" | "request_chunks" => continue,
             "run_jobs" | "run_watchdog" => {
-                garden::refused(db.owner(), reducer, args.clone(), "own schedule");
+                db.owner().refused(reducer, args.clone(), "own schedule");
                 "only the module's own schedule"
             }
             "grant_admin" | "revoke_admin" => "only the owner, who published",
@@ -144,7 +144,7 @@ fn a_stranger_may_only_join_and_ask_for_chunks() {
             | "place_block" | "set_pose" => "call join first",
             _ => "only the owner or an admin",
         };
-        garden::refused(&stranger, reducer, args, cause);
+        stranger.refused(reducer, args, cause);
     }
     for reducer in ["init", "client_connected", "client_disconnected"] {
         stranger.refusal(reducer, json!([]));
@@ -160,7 +160,7 @@ fn a_stranger_may_only_join_and_ask_for_chunks() {
 fn extreme_arguments_get_a_short_clear_refusal_or_a_result() {
     let db = garden::open();
     db.generate(1, "flat", 1, 1, 1);
-    let (stranger, ann) = (db.stranger(), garden::join(&db, "Ann"));
+    let (stranger, ann) = (db.stranger(), db.join("Ann"));
     db.owner().must("join", json!(["Owner"]));
     let types = parameter_types(&db);
 

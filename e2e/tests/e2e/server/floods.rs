@@ -6,40 +6,40 @@ use std::time::Instant;
 use hexfall_e2e::{Caller, Database, PATIENCE, wait_until};
 use serde_json::json;
 
-use super::garden::{self, refused};
+use super::garden;
+use super::rates::assert_limited;
 use super::tables::count;
 
-/// With the slowest rates that the rules allow, a call is earned every 40 seconds.
+// The slow world's limits in calls of `get_chunk_data`, each of which counts as four requests.
+const SLOW_RATE: f64 = 0.1 / 4.0;
+const CALLER_BURST: f64 = 162.0 / 4.0;
+const TOTAL_BURST: f64 = 486.0 / 4.0;
+
+/// A world with the slowest rates that the rules allow.
 fn slow_world() -> Database {
     let toml = "extends = 'flat'\n[rules]\npregenerate_chunks = 1\n\
                 chunk_requests_per_second = 0.1\ntotal_chunk_requests_per_second = 0.1";
     garden::open_with(toml, 40)
 }
 
-fn calls_earned_since(began: Instant) -> usize {
-    began.elapsed().as_secs() as usize / 40 + 1
+/// Asks for the `n`th chunk, counting along the north of the slow world.
+fn ask(caller: &Caller, n: usize) -> Result<(), String> {
+    caller.call("get_chunk_data", json!([n % 40, n / 40]))
 }
 
-/// Calls `get_chunk_data` along the north of the world until it is refused.
-fn flood(mut next_caller: impl FnMut() -> Caller) -> (usize, String) {
-    let call = |n: usize| next_caller().call("get_chunk_data", json!([n % 40, n / 40]));
-    let mut outcomes = (0..400).map(call).enumerate();
-    let refusal = outcomes.find_map(|(allowed, outcome)| Some((allowed, outcome.err()?)));
-    refusal.expect("the flood is stopped")
+/// Asks for chunks until it is refused.
+fn flood(next_caller: impl Fn() -> Caller) {
+    let is_stopped = (0..400).any(|n| ask(&next_caller(), n).is_err());
+    assert!(is_stopped, "the flood was never stopped");
 }
 
 #[test]
 fn one_flooding_caller_is_limited_and_others_are_not() {
-    let (db, began) = (slow_world(), Instant::now());
+    let db = slow_world();
     let flooder = db.stranger();
-    let (allowed, refusal) = flood(|| flooder.clone());
-    assert!(refusal.starts_with("too fast"), "{refusal}");
-    assert!(
-        (40..=40 + calls_earned_since(began)).contains(&allowed),
-        "{allowed} calls"
-    );
+    assert_limited(CALLER_BURST, SLOW_RATE, "too fast", |n| ask(&flooder, n));
     let last_rows: Vec<i64> = (0..81).map(|n| (37 + n / 40) * 1000 + n % 40 + 1).collect();
-    refused(&flooder, "request_chunks", json!([last_rows]), "too fast");
+    flooder.refused("request_chunks", json!([last_rows]), "too fast");
 
     db.stranger().must("request_chunks", json!([last_rows]));
     wait_until("the requested chunks", || {
@@ -49,23 +49,20 @@ fn one_flooding_caller_is_limited_and_others_are_not() {
 
 #[test]
 fn many_fresh_identities_are_limited_while_a_players_chunks_still_arrive() {
-    let (db, began) = (slow_world(), Instant::now());
-    let (allowed, refusal) = flood(|| db.stranger());
-    assert!(refusal.starts_with("the server is busy"), "{refusal}");
-    assert!(
-        (121..=121 + calls_earned_since(began)).contains(&allowed),
-        "{allowed} calls"
-    );
+    let db = slow_world();
+    assert_limited(TOTAL_BURST, SLOW_RATE, "the server is busy", |n| {
+        ask(&db.stranger(), n)
+    });
     db.owner().must("get_chunk_data", json!([39, 5]));
 
-    let has_arrived = AtomicBool::new(false);
+    let (has_arrived, began) = (AtomicBool::new(false), Instant::now());
     std::thread::scope(|scope| {
         scope.spawn(|| {
             while !has_arrived.load(Ordering::Relaxed) && began.elapsed() < PATIENCE {
                 flood(|| db.stranger());
             }
         });
-        garden::join(&db, "Ann");
+        db.join("Ann");
         wait_until("the 7 x 7 chunks round the player", || {
             count(&db, "chunk_light WHERE chunk_id > 10000") == 49
         });
@@ -98,12 +95,14 @@ fn a_flood_in_a_slow_world_does_not_shut_a_quick_one_for_long() {
 #[test]
 fn joining_and_posing_are_limited() {
     let db = garden::open();
-    let ann = garden::join(&db, "Ann");
-    for (reducer, args, limit) in [
-        ("join", json!(["Ann"]), "2 joins a second"),
-        ("set_pose", json!([0, 0, 0, 0]), "20 poses a second"),
-    ] {
-        let refusal = (0..2000).find_map(|_| ann.call(reducer, args.clone()).err());
-        assert_eq!(refusal, Some(format!("too fast: the limit is {limit}")));
-    }
+    let ann = db.stranger();
+    assert_limited(10.0, 2.0, "too fast: the limit is 2 joins a second", |_| {
+        ann.call("join", json!(["Ann"]))
+    });
+    assert_limited(
+        20.0,
+        20.0,
+        "too fast: the limit is 20 poses a second",
+        |_| ann.call("set_pose", json!([0, 0, 0, 0])),
+    );
 }

@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::PathBuf;
 
-use hexfall_e2e::{Database, programs, run};
+use hexfall_e2e::{programs, run};
 use serde_json::json;
 
-use super::garden::{self, BOULDER, at, beside, refused};
+use super::garden::{self, BOULDER, at, beside};
 use super::tables::{self, items};
 
 /// `game.rs` with the example's functions in place of those of the same names.
@@ -37,8 +37,8 @@ fn build_example() -> PathBuf {
 #[test]
 #[ignore = "builds a second module, which takes minutes"]
 fn the_example_rules_work_when_published_over_a_live_world() {
-    let db: Database = garden::open();
-    let (start, ann) = (tables::start(&db, 0), garden::join(&db, "Ann"));
+    let db = garden::open();
+    let (start, ann) = (tables::start(&db, 0), db.join("Ann"));
     db.publish(&build_example()).success();
 
     let boulder = garden::nearest(&db, BOULDER);
@@ -48,19 +48,13 @@ fn the_example_rules_work_when_published_over_a_live_world() {
     assert_eq!(items(&db, db.owner()), "1 medal, 40 stone");
 
     let cave = beside(start, 0, -20);
-    garden::fill(&db, cave, cave.above(), "air");
-    garden::teleport(&db, &ann, cave);
-    refused(&ann, "dig", at(beside(cave, 1, 0)), "it is too dark to dig");
-    refused(&ann, "light_flare", json!([]), "need 1 of \"wood\"");
-    db.owner()
-        .must("give_item", json!([ann.identity_arg(), "wood", 2]));
+    db.fill(cave, cave.above(), "air");
+    db.teleport(&ann, cave);
+    ann.refused("dig", at(beside(cave, 1, 0)), "it is too dark to dig");
+    ann.refused("light_flare", json!([]), "need 1 of \"wood\"");
+    db.give(&ann, "wood", 2);
     ann.must("light_flare", json!([]));
-    refused(
-        &ann,
-        "light_flare",
-        json!([]),
-        "a flare cannot burn in torch",
-    );
+    ann.refused("light_flare", json!([]), "a flare cannot burn in torch");
     ann.must("dig", at(beside(cave, 1, 0)));
     assert_eq!(items(&db, &ann), "1 stone, 8 torch, 1 wood");
 }

@@ -3,7 +3,7 @@
 //! The ground is grass at y = 7, dirt from 4 to 6, and stone below, so feet rest at y = 8.
 
 use hexfall::bindings::ResourceNode;
-use hexfall_e2e::{Caller, Database};
+use hexfall_e2e::Database;
 use hexfall_hex::VoxelCoordinates;
 use serde_json::{Value, json};
 
@@ -69,15 +69,9 @@ pub fn open() -> Database {
 /// A database whose dimension 0 is made from `toml`, which is stored as `garden`.
 pub fn open_with(toml: &str, side: u32) -> Database {
     let db = Database::start();
-    db.owner().must("set_definition", json!(["garden", toml]));
+    db.define("garden", toml);
     db.generate(0, "garden", 1, side, side);
     db
-}
-
-pub fn join(db: &Database, name: &str) -> Caller {
-    let caller = db.stranger();
-    caller.must("join", json!([name]));
-    caller
 }
 
 /// The node of this kind that lies nearest to the start, in dimension 0.
@@ -88,16 +82,6 @@ pub fn nearest(db: &Database, kind: u16) -> ResourceNode {
     let start = tables::start(db, 0);
     let distance = |node: &ResourceNode| (tables::origin(node).distance_to(start), node.id);
     nodes.into_iter().min_by_key(distance).unwrap()
-}
-
-pub fn teleport(db: &Database, who: &Caller, to: VoxelCoordinates) {
-    let args = json!([who.identity_arg(), 0, to.x, to.y, to.z]);
-    db.owner().must("teleport", args);
-}
-
-pub fn fill(db: &Database, from: VoxelCoordinates, to: VoxelCoordinates, block: &str) {
-    let args = json!([0, from.x, from.y, from.z, to.x, to.y, to.z, block]);
-    db.owner().must("fill_blocks", args);
 }
 
 /// The voxel `east` cells east of `from`, and `up` above it.
@@ -113,11 +97,4 @@ pub fn at(voxel: VoxelCoordinates) -> Value {
 /// The arguments of `place_block`.
 pub fn block_at(voxel: VoxelCoordinates, block: &str) -> Value {
     json!([voxel.x, voxel.y, voxel.z, block])
-}
-
-/// Calls a reducer that must refuse, with a reason that includes `cause`.
-#[track_caller]
-pub fn refused(who: &Caller, reducer: &str, args: Value, cause: &str) {
-    let reason = who.refusal(reducer, args);
-    assert!(reason.contains(cause), "{reducer} said: {reason}");
 }

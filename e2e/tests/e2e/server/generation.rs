@@ -81,10 +81,7 @@ fn nodes_of(chunk: &Chunk) -> impl Iterator<Item = ResourceNode> {
 /// Lights all the chunks at once, where the module took them a few at a time.
 fn native_light(recipe: &Recipe, dimension: u32, chunks: &[Chunk]) -> BTreeMap<u64, Vec<u8>> {
     let catalog = Arc::new(Catalog::from_definition(recipe.definition()));
-    let arriving = |chunk: &Chunk| {
-        NewChunk::generated(chunk.coordinates, chunk.terrain.clone(), &chunk.resources)
-    };
-    let chunks: Vec<NewChunk> = chunks.iter().map(arriving).collect();
+    let chunks: Vec<NewChunk> = chunks.iter().map(NewChunk::from).collect();
     let changes = MemoryWorld::new(catalog, dimension, recipe.size()).add_chunks(&chunks);
     let rows = changes.unwrap().light.into_iter();
     rows.map(|row| (section_key(row.section).unwrap(), row.data.unwrap()))

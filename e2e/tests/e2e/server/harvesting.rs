@@ -4,7 +4,7 @@ use hexfall::bindings::{HarvestResult, PendingRespawn};
 use hexfall_e2e::{Database, wait_until};
 use serde_json::json;
 
-use super::garden::{self, TREE, at, beside, block_at, refused};
+use super::garden::{self, TREE, at, beside, block_at};
 use super::tables::{self, count, items, node, snapshot};
 
 /// Waits until the node's respawn has been tried and put off, and checks that it is still gone.
@@ -22,24 +22,19 @@ fn assert_waits(db: &Database, id: u64) {
 #[test]
 fn a_felled_tree_lets_the_sun_in_and_grows_back() {
     let db = garden::open();
-    let (tree, ann) = (garden::nearest(&db, TREE), garden::join(&db, "Ann"));
+    let (tree, ann) = (garden::nearest(&db, TREE), db.join("Ann"));
     let trunk = tables::origin(&tree);
     let shade = snapshot(&db).remove("section_light");
-    garden::teleport(&db, &ann, beside(trunk, 7, 0));
-    refused(
-        &ann,
-        "harvest_resource",
-        json!([tree.id, 4]),
-        "out of reach",
-    );
+    db.teleport(&ann, beside(trunk, 7, 0));
+    ann.refused("harvest_resource", json!([tree.id, 4]), "out of reach");
 
-    garden::teleport(&db, &ann, beside(trunk, 1, 0));
+    db.teleport(&ann, beside(trunk, 1, 0));
     ann.must("harvest_resource", json!([tree.id, 4]));
     assert_eq!(node(&db, tree.id).current_amount, 2);
     assert_eq!(snapshot(&db).remove("section_light"), shade);
 
     // A block in the crown keeps the tree away while its absence is examined.
-    garden::fill(&db, beside(trunk, 1, 4), beside(trunk, 1, 4), "leaves");
+    db.put(beside(trunk, 1, 4), "leaves");
     ann.must("harvest_resource", json!([tree.id, 4]));
     let results: Vec<HarvestResult> = db.owner().rows("SELECT * FROM harvest_result");
     let [result] = &results[..] else {
@@ -62,8 +57,7 @@ fn a_felled_tree_lets_the_sun_in_and_grows_back() {
         .duration_since(result.harvested_at);
     assert_eq!(delay.unwrap().as_millis(), 1000);
     assert_ne!(snapshot(&db).remove("section_light"), shade);
-    refused(
-        &ann,
+    ann.refused(
         "harvest_resource",
         json!([tree.id, 1]),
         "is depleted, and respawns",
@@ -78,17 +72,16 @@ fn a_felled_tree_lets_the_sun_in_and_grows_back() {
 #[test]
 fn a_respawn_waits_for_a_placed_block_and_for_a_player() {
     let db = garden::open();
-    let (tree, ann) = (garden::nearest(&db, TREE), garden::join(&db, "Ann"));
+    let (tree, ann) = (garden::nearest(&db, TREE), db.join("Ann"));
     let trunk = tables::origin(&tree);
-    garden::fill(&db, beside(trunk, 0, 3), beside(trunk, 0, 3), "torch");
+    db.put(beside(trunk, 0, 3), "torch");
     db.owner().must("harvest_resource", json!([tree.id, 6]));
     assert_waits(&db, tree.id);
 
-    garden::teleport(&db, &ann, trunk);
+    db.teleport(&ann, trunk);
     ann.must("dig", at(beside(trunk, 0, 3)));
     assert_waits(&db, tree.id);
-    refused(
-        &ann,
+    ann.refused(
         "place_block",
         block_at(beside(trunk, 1, 0), "torch"),
         "perimeter",

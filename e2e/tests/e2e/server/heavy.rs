@@ -10,7 +10,7 @@ use hexfall::bindings::{
 };
 use hexfall_e2e::{ClientProcess, Role};
 use hexfall_worldgen::definition::limits::{BIOMES, LAYERS, RESOURCES};
-use serde_json::json;
+
 use spacetimedb_sdk::TableWithPrimaryKey;
 
 use super::garden::{self, BOULDER};
@@ -52,8 +52,7 @@ fn the_costliest_world_is_made_a_chunk_at_a_time_while_another_is_played() -> Re
         return harvest_and_watch(&role);
     }
     let db = garden::open();
-    db.owner()
-        .must("set_definition", json!(["heavy", costliest_definition()]));
+    db.define("heavy", &costliest_definition());
     let mut player = ClientProcess::spawn(&db, db.owner());
     player.send(garden::nearest(&db, BOULDER).id);
 
@@ -65,7 +64,7 @@ fn the_costliest_world_is_made_a_chunk_at_a_time_while_another_is_played() -> Re
         tables::count(&db, "chunk_light WHERE chunk_id > 1000000"),
         9
     );
-    super::deletion::delete(&db, 1);
+    db.delete(1);
     assert_no_panic(&db);
     Ok(())
 }

@@ -27,10 +27,10 @@ fn folder(version: u32) -> PathBuf {
 fn played_in_world() -> Database {
     let toml = "extends = 'default'\n[rules]\npregenerate_chunks = 4\nview_radius = 1\nreach = 32";
     let db = garden::open_with(toml, 6);
-    let (start, ann) = (tables::start(&db, 0), garden::join(&db, "Ann"));
-    garden::join(&db, "雨").must("dig", garden::at(beside(start, -1, -1)));
+    let (start, ann) = (tables::start(&db, 0), db.join("Ann"));
+    db.join("雨").must("dig", garden::at(beside(start, -1, -1)));
     wait_until("the players' chunks", || count(&db, "chunk_queue") == 0);
-    garden::fill(&db, beside(start, -18, -9), beside(start, 18, -8), "air");
+    db.fill(beside(start, -18, -9), beside(start, 18, -8), "air");
     ann.must("place_block", block_at(beside(start, 0, -9), "torch"));
     ann.must("place_block", block_at(beside(start, 1, 0), "torch"));
 
@@ -42,7 +42,7 @@ fn played_in_world() -> Database {
         .must("harvest_resource", json!([nodes[1].id, u32::MAX]));
     // The sample is opened long after this respawn is due, and must not change by itself.
     let stump = tables::origin(&nodes[1]);
-    garden::fill(&db, stump, stump, "lamp");
+    db.put(stump, "lamp");
     db.owner().sql("UPDATE pending_respawn SET due_at = 0");
     db
 }
@@ -194,11 +194,7 @@ fn data_from_a_newer_module_is_left_alone() {
     db.owner().sql("UPDATE database_format SET version = 99");
     db.republish();
     let cause = "has format version 99 and the module reads only up to";
-    garden::refused(db.owner(), "get_chunk_data", json!([0, 0]), cause);
-    garden::refused(
-        db.owner(),
-        "generate_dimension",
-        json!([1, "flat", 1, 1, 1]),
-        cause,
-    );
+    db.owner().refused("get_chunk_data", json!([0, 0]), cause);
+    db.owner()
+        .refused("generate_dimension", json!([1, "flat", 1, 1, 1]), cause);
 }

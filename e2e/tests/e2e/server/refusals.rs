@@ -3,7 +3,7 @@
 use hexfall_e2e::Database;
 use serde_json::{Value, json};
 
-use super::garden::{self, BOULDER, BRISK, PILLAR, at, beside, block_at, refused};
+use super::garden::{self, BOULDER, BRISK, PILLAR, at, beside, block_at};
 use super::tables::{self, assert_same, snapshot};
 
 #[test]
@@ -20,7 +20,7 @@ fn with_no_world_each_call_says_how_to_make_one() {
         ("update_definition", json!([0, "extends = 'flat'"])),
         ("delete_world", json!([0])),
     ] {
-        refused(db.owner(), reducer, args, cause);
+        db.owner().refused(reducer, args, cause);
     }
     assert_same(&snapshot(&db), &before);
 }
@@ -74,7 +74,7 @@ fn an_admins_mistakes_are_named() {
     ];
     let before = snapshot(&db);
     for (reducer, args, cause) in mistakes {
-        refused(db.owner(), reducer, args, cause);
+        db.owner().refused(reducer, args, cause);
     }
     assert_same(&snapshot(&db), &before);
 }
@@ -82,7 +82,7 @@ fn an_admins_mistakes_are_named() {
 #[test]
 fn a_players_mistakes_are_named() {
     let db = garden::open();
-    let ann = garden::join(&db, "Ann");
+    let ann = db.join("Ann");
     let start = tables::start(&db, 0);
     let boulder = garden::nearest(&db, BOULDER);
 
@@ -115,7 +115,7 @@ fn a_players_mistakes_are_named() {
     ];
     let before = snapshot(&db);
     for (reducer, args, cause) in mistakes {
-        refused(&ann, reducer, args, cause);
+        ann.refused(reducer, args, cause);
     }
     assert_same(&snapshot(&db), &before);
 }
@@ -124,16 +124,16 @@ fn a_players_mistakes_are_named() {
 fn a_world_with_no_land_fails_with_the_reason_and_can_be_deleted() {
     let db = Database::start();
     let drowned = "extends = 'default'\nland.land_threshold = 1";
-    db.owner()
-        .must("set_definition", json!(["default", drowned]));
+    db.define("default", drowned);
     db.owner().must("generate_world", json!([1, 2, 2]));
     let status = hexfall_e2e::wait_for("planning to end", || {
         tables::status(&db, 0).filter(|status| status.phase != "planning")
     });
     assert_eq!(status.phase, "failed");
     assert!(status.error.contains("no land"), "{}", status.error);
-    refused(db.owner(), "get_chunk_data", json!([0, 0]), &status.error);
+    db.owner()
+        .refused("get_chunk_data", json!([0, 0]), &status.error);
 
-    super::deletion::delete(&db, 0);
+    db.delete(0);
     db.generate(0, "flat", 1, 1, 1);
 }

@@ -44,7 +44,7 @@ fn during(db: &Database, phase: &str, interrupt: fn(&Database)) -> bool {
 }
 
 fn start_world(db: &Database) {
-    db.owner().must("set_definition", json!(["default", WORLD]));
+    db.define("default", WORLD);
     db.owner().must("generate_world", json!([42, SIDE, SIDE]));
 }
 
@@ -53,7 +53,7 @@ fn unbroken_run(db: &Database) -> (Snapshot, Snapshot) {
     start_world(db);
     db.wait_until_ready(0);
     let whole = snapshot(db);
-    super::deletion::delete(db, 0);
+    db.delete(0);
     (whole, snapshot(db))
 }
 

@@ -19,7 +19,7 @@ pub fn schema(db: &Database) -> Value {
     serde_json::from_str(&db.owner().get("schema?version=9").unwrap()).unwrap()
 }
 
-pub fn table_names(db: &Database) -> Vec<String> {
+fn table_names(db: &Database) -> Vec<String> {
     let tables = schema(db)["tables"].take();
     let name = |table: &Value| table["name"].as_str().unwrap().to_owned();
     let mut names: Vec<String> = tables.as_array().unwrap().iter().map(name).collect();
@@ -69,14 +69,14 @@ pub fn start(db: &Database, dimension: u32) -> VoxelCoordinates {
     VoxelCoordinates::new(status.start_x, status.start_y, status.start_z)
 }
 
-pub fn player(db: &Database, who: &Caller) -> Option<Player> {
+pub fn player(db: &Database, who: &Caller) -> Player {
     let identity = who.identity_literal();
     let query = format!("SELECT * FROM player WHERE identity = {identity}");
-    db.owner().rows(&query).pop()
+    db.owner().rows(&query).pop().expect("they have joined")
 }
 
 pub fn feet(db: &Database, who: &Caller) -> VoxelCoordinates {
-    let player = player(db, who).unwrap();
+    let player = player(db, who);
     VoxelCoordinates::new(player.hex_x, player.y, player.hex_z)
 }
 
