@@ -2,14 +2,25 @@
 
 import { DbConnection, type ReducerEventContext } from "./bindings";
 
-export function connect(server: string, database: string, token?: string): Promise<DbConnection> {
+/** Connects, does `work` and disconnects. It fails if the connection is lost on the way. */
+export function withConnection(
+  { server, database, token }: { server: string; database: string; token?: string },
+  work: (connection: DbConnection) => Promise<void>,
+): Promise<void> {
+  let problem = "cannot reach";
   return new Promise((resolve, reject) =>
     DbConnection.builder()
       .withUri(server)
       .withModuleName(database)
       .withToken(token)
-      .onConnect(resolve)
-      .onConnectError(() => reject(new Error(`cannot reach database ${database} at ${server}`)))
+      .onConnect((connection) => {
+        problem = "lost the connection to";
+        work(connection)
+          .finally(() => connection.disconnect())
+          .then(resolve, reject);
+      })
+      // This SDK reports a closed socket here too, and never to `onDisconnect`.
+      .onConnectError(() => reject(new Error(`${problem} database ${database} at ${server}`)))
       .build(),
   );
 }

@@ -2,7 +2,7 @@
 
 import { parseArgs } from "node:util";
 import type { DbConnection, Player, ResourceNode, WorldGenParams } from "./bindings";
-import { answer, connect, subscribe } from "./connection";
+import { answer, subscribe, withConnection } from "./connection";
 import { chunkId, locate, type Voxel, World } from "./world";
 
 const CHUNK_TABLES = ["terrain_chunk", "resource_node", "chunk_light", "section_light", "section_edit"];
@@ -30,7 +30,8 @@ async function streamChunks(connection: DbConnection, params: WorldGenParams, pl
   );
   const queries = ids.flatMap((id) => CHUNK_TABLES.map((table) => `SELECT * FROM ${table} WHERE chunk_id = ${id}`));
   await subscribe(connection, queries);
-  while (connection.db.chunkLight.count() < ids.length) await new Promise((wake) => setTimeout(wake, 50));
+  const { chunkLight } = connection.db;
+  while (chunkLight.count() < ids.length) await new Promise((arrived) => chunkLight.onInsert(arrived));
 }
 
 function voxelsRound(world: World, { hexX, y, hexZ }: Player): Voxel[] {
@@ -65,8 +66,7 @@ async function main(): Promise<void> {
       json: { type: "boolean", default: false },
     },
   });
-  const connection = await connect(options.server, options.database, process.env.HEXFALL_TOKEN);
-  try {
+  await withConnection({ ...options, token: process.env.HEXFALL_TOKEN }, async (connection) => {
     const player = await join(connection);
     const params = connection.db.worldGenParams.id.find(player.dimension)!;
     await streamChunks(connection, params, player);
@@ -76,9 +76,7 @@ async function main(): Promise<void> {
     const voxels = options.json ? voxelsRound(world, player) : undefined;
     const harvest = await harvestNearest(connection, player);
     process.stdout.write(`${JSON.stringify({ underfoot, harvest, voxels })}\n`);
-  } finally {
-    connection.disconnect();
-  }
+  });
 }
 
 // The SDK logs to standard output, which is kept for the result.

@@ -25,7 +25,7 @@ export function locate(x: number, z: number): { chunkX: number; chunkZ: number; 
   return { chunkX: col >> 5, chunkZ: z >> 5, cell: (z & 31) * 32 + (col & 31) };
 }
 
-/** A snapshot of one dimension. Make another when the rows change. */
+/** A snapshot of the subscribed chunks, which must all lie in one dimension. Make another when the rows change. */
 export class World {
   private readonly light = new Map<string, Uint8Array>();
   private readonly edits = new Map<string, Map<number, number>>();
