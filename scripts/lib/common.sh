@@ -16,7 +16,7 @@ die() {
 }
 
 # Prints the comment at the top of the running script, which is its manual.
-usage() { sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0" | grep -v '^shellcheck'; }
+usage() { sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"; }
 
 usage_error() {
   say "error: $*"
