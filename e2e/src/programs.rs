@@ -80,17 +80,20 @@ pub fn hexfall() -> Command {
     command
 }
 
-/// The TypeScript example, with its packages installed if they were missing.
+/// The TypeScript example, without the user's token. Its packages are installed if they are missing.
 pub fn typescript_example() -> Command {
-    let npm = |args: &[&str]| {
-        let mut command = Command::new("npm");
-        command
-            .args(args)
-            .current_dir(root().join("examples/typescript"));
-        command
-    };
-    if !root().join("examples/typescript/node_modules").exists() {
-        run(&mut npm(&["ci", "--ignore-scripts"])).success();
-    }
-    npm(&["start", "--silent", "--"])
+    static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
+        let folder = root().join("examples/typescript");
+        if !folder.join("node_modules").exists() {
+            let install = ["ci", "--ignore-scripts"];
+            run(Command::new("npm").args(install).current_dir(&folder)).success();
+        }
+        folder
+    });
+    let mut command = Command::new("npm");
+    command
+        .args(["start", "--silent", "--"])
+        .current_dir(&*FOLDER)
+        .env_remove("HEXFALL_TOKEN");
+    command
 }

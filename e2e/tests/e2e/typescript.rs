@@ -1,6 +1,9 @@
 //! The TypeScript example reads the same world from the rows as `hexfall inspect` does.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
+use std::thread;
 
 use hexfall::bindings::ResourceNode;
 use hexfall_e2e::{Database, programs, run};
@@ -89,4 +92,31 @@ fn the_example_agrees_with_inspect_and_harvests() {
         found["harvest"],
         format!("harvested 1 {item} from {id}, leaving {left}")
     );
+}
+
+/// Passes one client's handshake to the host, and hangs up at the client's first message.
+fn relay_and_hang_up(listener: &TcpListener, host: &str) -> io::Result<()> {
+    let (mut client, mut host) = (listener.accept()?.0, TcpStream::connect(host)?);
+    let (mut answers, mut to_client) = (host.try_clone()?, client.try_clone()?);
+    thread::spawn(move || io::copy(&mut answers, &mut to_client));
+    let (mut handshake, mut byte) = (Vec::new(), [0]);
+    while !handshake.ends_with(b"\r\n\r\n") {
+        client.read_exact(&mut byte)?;
+        handshake.extend(byte);
+    }
+    host.write_all(&handshake)?;
+    client.read_exact(&mut byte)?;
+    client.shutdown(Shutdown::Both)
+}
+
+#[test]
+fn the_example_fails_when_its_connection_is_lost() {
+    let database = Database::start();
+    let host = database.host().url().replace("http://", "");
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let server = format!("http://{}", listener.local_addr().unwrap());
+    thread::spawn(move || relay_and_hang_up(&listener, &host).unwrap());
+    run(programs::typescript_example().args(["--server", &server])).refused(&format!(
+        "lost the connection to database hexfall at {server}"
+    ));
 }
