@@ -12,7 +12,7 @@ use crate::view::{self, Camera, Scenery, Target};
 /// Resources are named from this many cells beyond the player's reach, so that they can be found.
 const NAMING_RANGE: f32 = 16.0;
 
-/// The voxel under the crosshair.
+/// The voxel under the crosshair. Where it has no request to give, the error is advice for the player.
 #[derive(Clone, Debug)]
 pub(super) struct Aim {
     target: Target,
@@ -79,7 +79,7 @@ impl Aim {
         self.is_in_reach.then_some(self.target.voxel)
     }
 
-    /// Harvests as much as the rules allow. An error is advice for the player, as below.
+    /// Harvests as much as the rules allow.
     pub(super) fn harvest(&self, world: &LoadedWorld) -> Result<Request, String> {
         let name = &self.label.name;
         let resource = self

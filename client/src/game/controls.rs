@@ -6,6 +6,8 @@
 use glam::DVec2;
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
+use super::walker::eased;
+
 /// How far one press of an arrow turns the head, and with Shift, in degrees.
 const LOOK_STEP: f64 = 6.0;
 const WIDE_LOOK_STEP: f64 = 30.0;
@@ -95,7 +97,7 @@ impl Controls {
 
     /// The motion for a frame of `seconds`.
     pub(super) fn advance(&mut self, seconds: f64) -> Motion {
-        let mut look = self.look_owed * (1.0 - (-seconds / LOOK_EASING).exp());
+        let mut look = self.look_owed * eased(seconds, LOOK_EASING);
         self.look_owed -= look;
         let mut walk = if self.keeps_walking {
             DVec2::Y

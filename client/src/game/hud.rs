@@ -43,7 +43,7 @@ pub(super) struct Hud {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Label {
     pub(super) name: String,
-    /// What is left of it, or why nothing can be done.
+    /// What is left of it, or the structure that it is part of.
     pub(super) detail: Option<String>,
     /// The key that acts on it, and what that does.
     pub(super) action: Option<(char, &'static str)>,

@@ -25,6 +25,8 @@ pub struct Subscription(u64);
 
 /// A live connection. It never reconnects: after [`NetError::Disconnected`], open another.
 ///
+/// A method that waits gives up after two minutes, with [`NetError::TimedOut`].
+///
 /// The SDK gives every connection of a process the same id, and newer hosts refuse a second one
 /// with it, so keep to one connection at a time.
 pub struct Connection {
@@ -121,12 +123,14 @@ impl Connection {
         Ok(())
     }
 
-    /// The results that have been received, in the order of their calls.
+    /// The results that [`Self::receive`] has taken in, in the order of their calls.
     pub fn take_replies(&mut self) -> Vec<Reply> {
         self.replies.drain(..).collect()
     }
 
-    /// Subscribes, and waits for the rows.
+    /// Subscribes, and waits for the rows. A query that the server refuses ends the connection.
+    ///
+    /// No two queries on one connection should match the same row.
     pub fn subscribe(
         &mut self,
         queries: impl IntoIterator<Item = impl Into<String>>,

@@ -4,7 +4,6 @@
 //! This copy changes only when its owner receives, and then by whole transactions.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::hash::Hash;
 
 use spacetimedb_sdk::{Identity, TableWithPrimaryKey};
 
@@ -33,12 +32,12 @@ pub struct ChunkRows {
 /// Each table by its primary key, and the chunks' tables by `chunk_id`.
 #[derive(Default)]
 pub(crate) struct Mirror {
-    pub(crate) params: HashMap<u32, WorldGenParams>,
-    pub(crate) statuses: HashMap<u32, WorldStatus>,
-    pub(crate) weather: HashMap<u32, Weather>,
-    pub(crate) players: HashMap<Identity, Player>,
-    pub(crate) inventory: HashMap<u64, Inventory>,
-    pub(crate) recipes: HashMap<String, Recipe>,
+    pub(crate) params: BTreeMap<u32, WorldGenParams>,
+    pub(crate) statuses: BTreeMap<u32, WorldStatus>,
+    pub(crate) weather: BTreeMap<u32, Weather>,
+    pub(crate) players: BTreeMap<Identity, Player>,
+    pub(crate) inventory: BTreeMap<u64, Inventory>,
+    pub(crate) recipes: BTreeMap<String, Recipe>,
     pub(super) chunks: HashMap<i64, ChunkRows>,
     /// The chunks whose rows have changed since this was last taken.
     pub(super) changed: HashSet<i64>,
@@ -84,17 +83,17 @@ pub(super) fn report_rows(db: &RemoteTables, inbox: &Inbox) {
     });
     report(db.resource_node(), inbox, |mirror, row, stays| {
         mirror.change_chunk(row.chunk_id, |rows| {
-            put_in_order(&mut rows.resources, row.id, row, stays);
+            put(&mut rows.resources, row.id, row, stays);
         });
     });
     report(db.section_light(), inbox, |mirror, row, stays| {
         mirror.change_chunk(row.chunk_id, |rows| {
-            put_in_order(&mut rows.light, row.section_y, row.data, stays);
+            put(&mut rows.light, row.section_y, row.data, stays);
         });
     });
     report(db.section_edit(), inbox, |mirror, row, stays| {
         mirror.change_chunk(row.chunk_id, |rows| {
-            put_in_order(&mut rows.edits, row.section_y, row.data, stays);
+            put(&mut rows.edits, row.section_y, row.data, stays);
         });
     });
 }
@@ -119,18 +118,10 @@ where
     table.on_delete(move |_, row| deleted(row));
 }
 
-fn put<K: Eq + Hash, V>(table: &mut HashMap<K, V>, key: K, row: V, stays: bool) {
+fn put<K: Ord, V>(table: &mut BTreeMap<K, V>, key: K, row: V, stays: bool) {
     if stays {
-        table.insert(key, row)
+        table.insert(key, row);
     } else {
-        table.remove(&key)
-    };
-}
-
-fn put_in_order<K: Ord, V>(table: &mut BTreeMap<K, V>, key: K, row: V, stays: bool) {
-    if stays {
-        table.insert(key, row)
-    } else {
-        table.remove(&key)
-    };
+        table.remove(&key);
+    }
 }

@@ -19,7 +19,6 @@ pub(super) fn fill(state: &mut State, connection: &Connection, me: &Player, now:
         .map(|stack| (stack.item.clone(), stack.amount))
         .collect();
     state.recipes = mirror.recipes.values().map(recipe).collect();
-    state.recipes.sort_by(|a, b| a.name.cmp(&b.name));
 
     let is_company = |player: &&Player| {
         player.online && player.identity != me.identity && player.dimension == me.dimension
