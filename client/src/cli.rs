@@ -1,4 +1,4 @@
-//! The command line. Each command is a module with its `Args` and a `run`.
+//! The `hexfall` command.
 
 mod check;
 mod database_args;
@@ -6,9 +6,12 @@ mod export;
 mod inspect;
 mod map;
 mod new;
+mod number;
+mod output;
 mod play;
 mod preview;
 mod screenshot;
+mod server_args;
 mod upload;
 
 use std::io::{self, Write};
@@ -28,6 +31,7 @@ struct Cli {
     play: play::Args,
 }
 
+// Each command is a module with its `Args` and a `run`.
 #[derive(Subcommand)]
 enum Command {
     /// Join a database and play. This is what runs with no command

@@ -1,4 +1,10 @@
 //! Walk a Hexfall world in a terminal, and the tools to make one.
+//!
+//! Besides the command, in [`cli`], a program can use these:
+//!
+//! - [`net`] and [`bindings`] reach a database.
+//! - [`view`] and [`rain`] draw a world.
+//! - [`world_source`] reads a definition file, with the images that it names.
 
 /// The module's tables and reducers, as `scripts/bindings` generates them.
 #[rustfmt::skip]
@@ -8,11 +14,11 @@ pub mod cli;
 mod export;
 mod game;
 mod loaded;
-pub mod map;
+mod map;
 pub mod net;
-pub mod planning;
+mod planning;
 pub mod rain;
 mod terminal;
-pub mod text;
+mod text;
 pub mod view;
 pub mod world_source;

@@ -16,7 +16,6 @@
 //! ```
 
 mod address;
-mod args;
 mod connection;
 mod dialer;
 mod error;
@@ -30,7 +29,6 @@ mod shield;
 mod stream;
 
 pub use address::Address;
-pub use args::ServerArgs;
 pub use connection::{Connection, Subscription};
 pub use error::NetError;
 pub use mirror::ChunkRows;

@@ -1,8 +1,9 @@
-//! Plans and walks a local world, with progress bars when standard error is a terminal.
+//! Plans and generates a local world, with progress bars when standard error is a terminal.
 
 use std::sync::Arc;
 
-use hexfall_hex::WorldSize;
+use hexfall_hex::{ChunkCoordinates, WorldSize};
+use hexfall_world::{Catalog, MemoryWorld, NewChunk};
 use hexfall_worldgen::{Definition, Plan, PlanError, Planner, Recipe, Strip};
 use indicatif::{ProgressBar, ProgressFinish, ProgressIterator, ProgressStyle};
 
@@ -30,8 +31,17 @@ pub fn strips(plan: &Plan, doing: &'static str) -> impl Iterator<Item = Strip> {
         .progress_with(progress_bar(doing, plan.recipe().size().height().into()))
 }
 
+/// A world that holds `chunks` and no others, generated and lit as dimension 0.
+pub fn lit_world(plan: &Plan, chunks: &[ChunkCoordinates]) -> anyhow::Result<MemoryWorld> {
+    let catalog = Catalog::from_definition(plan.recipe().definition());
+    let mut world = MemoryWorld::new(Arc::new(catalog), 0, plan.recipe().size());
+    let chunks: Vec<_> = plan.chunks(chunks)?.iter().map(NewChunk::from).collect();
+    world.add_chunks(&chunks)?;
+    Ok(world)
+}
+
 /// A bar that leaves nothing behind when it is dropped.
-pub fn progress_bar(doing: &'static str, steps: u64) -> ProgressBar {
+fn progress_bar(doing: &'static str, steps: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{prefix:>10} {bar:36} {percent:>3}% {msg}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(steps)

@@ -1,10 +1,6 @@
 //! Keeps other people's text from acting on the terminal.
 
 /// Returns `text` with every character that a terminal would act on replaced by `�`.
-///
-/// ```
-/// assert_eq!(hexfall::text::printable("Ana\u{1b}[2J"), "Ana�[2J");
-/// ```
 pub fn printable(text: &str) -> String {
     let shown = |character| match character {
         '\t' => ' ',

@@ -19,32 +19,33 @@ const MAX_FILE_BYTES: usize = 2 * limits::TEXT_BYTES + 2;
 
 /// The arguments `[WORLD] --seed N --size WxH`.
 #[derive(Clone, Debug, clap::Args)]
-pub struct WorldArgs {
+pub(crate) struct WorldArgs {
     /// A preset (default, archipelago, highlands, flat) or a definition file [default: default]
-    pub world: Option<PathBuf>,
+    pub(crate) world: Option<PathBuf>,
     /// The world's seed
     #[arg(long, default_value_t = 42, value_name = "N")]
-    pub seed: u64,
+    pub(crate) seed: u64,
     /// Chunks each way, from 1 to 256: WxH, or one number for a square
     #[arg(long, default_value = "8x8", value_name = "WxH")]
-    pub size: WorldSize,
+    pub(crate) size: WorldSize,
 }
 
 impl WorldArgs {
     /// Reads and checks the definition.
-    pub fn definition(&self) -> anyhow::Result<Arc<Definition>> {
+    pub(crate) fn definition(&self) -> anyhow::Result<Arc<Definition>> {
         self.load().definition
     }
 
     /// Reads the definition, and tells which files that took.
-    pub fn load(&self) -> Loaded {
+    pub(crate) fn load(&self) -> LoadedDefinition {
         load(self.world.as_deref().unwrap_or(Path::new(DEFAULT_PRESET)))
     }
 }
 
 /// The outcome of reading a definition.
 #[derive(Debug)]
-pub struct Loaded {
+#[non_exhaustive]
+pub struct LoadedDefinition {
     /// The definition, or its fault with the file's name.
     pub definition: anyhow::Result<Arc<Definition>>,
     /// The file and the images that it named, to watch for changes. A preset has none.
@@ -52,13 +53,13 @@ pub struct Loaded {
 }
 
 /// Reads a preset or, for any other name, a file. `./flat` names a file called `flat`.
-pub fn load(world: &Path) -> Loaded {
+pub fn load(world: &Path) -> LoadedDefinition {
     if let Some(preset) = PRESET_NAMES
         .iter()
         .find(|name| world.as_os_str().eq_ignore_ascii_case(name))
     {
         let definition = Definition::preset(preset).map(Arc::new).map_err(Into::into);
-        return Loaded {
+        return LoadedDefinition {
             definition,
             files: Vec::new(),
         };
@@ -73,7 +74,7 @@ pub fn load(world: &Path) -> Loaded {
         Definition::from_toml_with_images(&text, load_image)
             .with_context(|| world.display().to_string())
     });
-    Loaded {
+    LoadedDefinition {
         definition: definition.map(Arc::new),
         files: files.into_inner(),
     }

@@ -2,9 +2,9 @@
 
 mod light;
 mod outcome;
+mod rule;
 mod server;
 mod stored;
-mod tally;
 
 use std::io::{self, Write};
 
@@ -14,11 +14,12 @@ use hexfall_worldgen::check::Checker;
 use super::database_args::DatabaseArgs;
 use crate::planning;
 use crate::world_source::WorldArgs;
-use light::{LitOutcome, LocalLight};
+use light::LocalLight;
 use outcome::Outcome;
 use server::ServerCheck;
 
 #[derive(clap::Args)]
+#[command(after_help = "With --server, --database or --dimension, it checks the database.")]
 pub struct Args {
     #[command(flatten)]
     world: WorldArgs,
@@ -40,7 +41,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         outcome.to_string()
     };
     let printed = io::stdout().write_all(text.as_bytes());
-    let broken: Vec<_> = outcome.world.broken_rules().collect();
+    let broken: Vec<_> = outcome.broken_rules().collect();
     if !broken.is_empty() {
         bail!(
             "the world is not sound; it breaks these rules: {}",
@@ -50,7 +51,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     Ok(printed?)
 }
 
-fn check_local(world: &WorldArgs) -> anyhow::Result<LitOutcome> {
+fn check_local(world: &WorldArgs) -> anyhow::Result<Outcome> {
     let plan = planning::plan(world.definition()?, world.seed, world.size)?;
     let (mut checker, mut light) = (Checker::new(&plan), LocalLight::new(&plan));
     for strip in planning::strips(&plan, "checking") {
@@ -60,7 +61,7 @@ fn check_local(world: &WorldArgs) -> anyhow::Result<LitOutcome> {
     Ok(light.finish(Outcome::new(&plan, checker.finish())))
 }
 
-fn check_database(database: &DatabaseArgs) -> anyhow::Result<LitOutcome> {
+fn check_database(database: &DatabaseArgs) -> anyhow::Result<Outcome> {
     let (mut stored, plan) = ServerCheck::new(database.open()?)?;
     let mut checker = Checker::new(&plan);
     for strip in planning::strips(&plan, "checking") {

@@ -3,7 +3,8 @@
 use clap::{ArgGroup, value_parser};
 use hexfall_hex::MAX_DIMENSION;
 
-use crate::net::{NetError, RemoteWorld, ServerArgs};
+use super::server_args::ServerArgs;
+use crate::net::{NetError, RemoteWorld};
 
 /// `--server`, `--database`, `--token` and `--dimension`. They rule out `[WORLD] --seed --size`.
 #[derive(clap::Args)]
@@ -17,7 +18,7 @@ use crate::net::{NetError, RemoteWorld, ServerArgs};
 pub struct DatabaseArgs {
     #[command(flatten)]
     server: ServerArgs,
-    /// The database's dimension [default: 0]
+    /// Which of the database's worlds [default: 0]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=i64::from(MAX_DIMENSION)))]
     dimension: Option<u32>,
 }

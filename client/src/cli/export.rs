@@ -1,8 +1,8 @@
 //! `hexfall export`: writes a world as images and JSON, for other engines.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
+use super::output::report;
 use crate::world_source::WorldArgs;
 use crate::{export, planning};
 
@@ -19,9 +19,7 @@ pub fn run(Args { world, output }: Args) -> anyhow::Result<()> {
     let plan = planning::plan(world.definition()?, world.seed, world.size)?;
     let resources = export::write(&plan, &output)?;
     let (cols, rows, folder) = (world.size.cols(), world.size.rows(), output.display());
-    writeln!(
-        io::stdout(),
+    report(&format!(
         "Wrote {cols} x {rows} cells and {resources} resources to {folder}"
-    )?;
-    Ok(())
+    ))
 }

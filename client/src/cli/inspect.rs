@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufWriter, Write};
-use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates, WorldSize};
-use hexfall_world::{Catalog, ChunkView, MemoryWorld, NewChunk, VoxelBox, WorldError, WorldStore};
+use hexfall_world::{ChunkView, MemoryWorld, VoxelBox, WorldError, WorldStore};
 use serde::Serialize;
 
 use super::database_args::DatabaseArgs;
@@ -104,11 +103,10 @@ fn chunks_under(region: VoxelBox, dimension: u32) -> BTreeSet<ChunkCoordinates> 
 fn generate(world: &WorldArgs, region: VoxelBox) -> anyhow::Result<MemoryWorld> {
     let definition = world.definition()?;
     let wanted = chunks_round(region, world.size, 0)?;
-    let catalog = Arc::new(Catalog::from_definition(&definition));
-    let chunks = planning::plan(definition, world.seed, world.size)?.chunks(&wanted)?;
-    let mut memory = MemoryWorld::new(catalog, 0, world.size);
-    memory.add_chunks(&Vec::from_iter(chunks.iter().map(NewChunk::from)))?;
-    Ok(memory)
+    planning::lit_world(
+        &planning::plan(definition, world.seed, world.size)?,
+        &wanted,
+    )
 }
 
 /// The rows that the database holds round `region`. Nothing is generated.

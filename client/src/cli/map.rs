@@ -1,15 +1,13 @@
 //! `hexfall map`: draws a world from above.
 
-use std::fs;
-use std::io::{self, Cursor, Write};
+use std::io::Cursor;
 use std::path::PathBuf;
 
-use anyhow::{Context, bail};
 use image::ImageFormat;
 
+use super::output::{has_extension, make_folder_of, report, save};
 use crate::map::{self, Layer};
 use crate::planning;
-use crate::text::printable;
 use crate::world_source::WorldArgs;
 
 #[derive(clap::Args)]
@@ -17,7 +15,7 @@ pub struct Args {
     #[command(flatten)]
     world: WorldArgs,
     /// The PNG file to write
-    #[arg(short, long, default_value = "map.png", value_name = "FILE")]
+    #[arg(short, long, default_value = "map.png", value_name = "FILE", value_parser = png_file)]
     output: PathBuf,
     /// What to show
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
@@ -27,44 +25,24 @@ pub struct Args {
     pixels: Option<u32>,
 }
 
-pub fn run(
-    Args {
-        world,
-        output,
-        layer,
-        pixels,
-    }: Args,
-) -> anyhow::Result<()> {
-    let shown = output.display();
-    // A large map takes a while, so mistakes in the file's name are caught first.
-    if output
-        .extension()
-        .is_none_or(|extension| !extension.eq_ignore_ascii_case("png"))
-    {
-        bail!("a map is a PNG, so {shown} must end in .png");
-    }
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let world = &args.world;
     let definition = world.definition()?;
-    if let Some(folder) = output.parent() {
-        fs::create_dir_all(folder).with_context(|| format!("cannot make the folder of {shown}"))?;
-    }
-
+    // A large map takes a while, so a folder that cannot be made is found out first.
+    make_folder_of(&args.output)?;
     let plan = planning::plan(definition.clone(), world.seed, world.size)?;
-    let picture = map::draw(
-        &definition,
-        world.size,
-        planning::strips(&plan, "drawing"),
-        layer,
-        pixels,
-    );
+    let strips = planning::strips(&plan, "drawing");
+    let picture = map::draw(&definition, world.size, strips, args.layer, args.pixels);
     let mut png = Cursor::new(Vec::new());
     picture.write_to(&mut png, ImageFormat::Png)?;
-    fs::write(&output, png.into_inner()).with_context(|| format!("cannot write {shown}"))?;
+    save(&args.output, png.get_ref())?;
 
-    let (width, height) = picture.dimensions();
-    writeln!(
-        io::stdout(),
-        "Wrote {}, {width} x {height} pixels",
-        printable(&shown.to_string())
-    )?;
-    Ok(())
+    let (shown, (width, height)) = (args.output.display(), picture.dimensions());
+    report(&format!("Wrote {shown}, {width} x {height} pixels"))
+}
+
+fn png_file(text: &str) -> Result<PathBuf, &'static str> {
+    Some(PathBuf::from(text))
+        .filter(|file| has_extension(file, "png"))
+        .ok_or("the name must end in .png")
 }

@@ -1,10 +1,12 @@
 //! `hexfall new`: writes a commented definition to start from.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
+
+use super::output::{cannot_write, make_folder_of, report};
 
 const TEMPLATE: &str = include_str!("new.toml");
 
@@ -17,18 +19,14 @@ pub struct Args {
 
 pub fn run(Args { file }: Args) -> anyhow::Result<()> {
     let shown = file.display();
-    if let Some(folder) = file.parent() {
-        fs::create_dir_all(folder).with_context(|| format!("cannot make the folder of {shown}"))?;
-    }
+    make_folder_of(&file)?;
     match File::create_new(&file).and_then(|mut file| file.write_all(TEMPLATE.as_bytes())) {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
             bail!("{shown} already exists; choose another name")
         }
-        written => written.with_context(|| format!("cannot write {shown}"))?,
+        written => written.with_context(|| cannot_write(&file))?,
     }
-    writeln!(
-        io::stdout(),
+    report(&format!(
         "Wrote {shown}. Walk in it as you edit: hexfall preview {shown}"
-    )?;
-    Ok(())
+    ))
 }

@@ -1,7 +1,8 @@
 //! `hexfall play`: joins a database and plays.
 
+use super::server_args::ServerArgs;
 use crate::game::{self, Joining, Online, ScreenArgs};
-use crate::net::{Credentials, Keyring, ServerArgs};
+use crate::net::{Credentials, Keyring};
 
 const LONGEST_PROFILE: usize = 64;
 
@@ -10,7 +11,7 @@ pub struct Args {
     #[command(flatten)]
     server: ServerArgs,
 
-    /// What others see you called: 1 to 24 characters [default: your last name, or Walker and a number]
+    /// What others see you called: 1 to 24 characters [default: the name that you already have, or Walker and a number]
     #[arg(long)]
     name: Option<String>,
 

@@ -1,5 +1,6 @@
 //! `hexfall preview`: walks a world made locally, with no server.
 
+use super::number::between;
 use crate::game::{self, Local, LocalSky, ScreenArgs};
 use crate::world_source::WorldArgs;
 
@@ -9,11 +10,11 @@ pub struct Args {
     world: WorldArgs,
 
     /// The time of day to start at, from 0 to 24
-    #[arg(long, default_value_t = 9.0, value_parser = up_to::<24>)]
+    #[arg(long, default_value_t = 9.0, value_parser = between(0.0, 24.0))]
     hour: f32,
 
     /// The rain's strength, from 0 to 1 [default: the definition's changing weather]
-    #[arg(long, value_name = "STRENGTH", value_parser = up_to::<1>)]
+    #[arg(long, value_name = "STRENGTH", value_parser = between(0.0, 1.0))]
     rain: Option<f32>,
 
     #[command(flatten)]
@@ -29,13 +30,4 @@ pub fn run(
     }: Args,
 ) -> anyhow::Result<()> {
     game::run(Local::open(world, LocalSky { hour, rain })?, &screen)
-}
-
-fn up_to<const MOST: u8>(text: &str) -> Result<f32, String> {
-    let number = text
-        .trim()
-        .parse()
-        .ok()
-        .filter(|number| (0.0..=f32::from(MOST)).contains(number));
-    number.ok_or_else(|| format!("it must be a number from 0 to {MOST}"))
 }

@@ -3,16 +3,15 @@
 mod animation;
 mod site;
 
-use std::fs;
-use std::io::{self, Cursor, Write};
-use std::path::{Path, PathBuf};
+use std::io::Cursor;
+use std::path::PathBuf;
 
-use anyhow::Context;
-use clap::ArgGroup;
 use hexfall_hex::VoxelCoordinates;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 
-use crate::net::ServerArgs;
+use super::database_args::DatabaseArgs;
+use super::number::between;
+use super::output::{has_extension, report, save};
 use crate::view::{
     Camera, EYE_HEIGHT, Frame, MAX_VIEW_DISTANCE, OVERVIEW_DISTANCE, Point, Scenery, Shower,
     outlook, overview, render,
@@ -25,8 +24,6 @@ const MAX_PIXELS_A_SIDE: u16 = 8192;
 #[derive(clap::Args)]
 #[command(
     allow_negative_numbers = true,
-    group = ArgGroup::new("local").args(["world", "seed", "size"]).multiple(true),
-    group = ArgGroup::new("remote").args(["server", "database", "dimension"]).multiple(true).conflicts_with("local"),
     after_help = "With none of --at, --lift, --yaw and --pitch, the camera looks at the start zone from the air."
 )]
 pub struct Args {
@@ -60,13 +57,10 @@ pub struct Args {
     /// The length of a .gif, at 20 frames a second
     #[arg(long, default_value_t = 40, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1200))]
     frames: u16,
-    /// The database's dimension to show [default: 0]
-    #[arg(long, value_name = "N")]
-    dimension: Option<u32>,
     #[command(flatten)]
     world: WorldArgs,
     #[command(flatten)]
-    server: ServerArgs,
+    database: DatabaseArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -79,8 +73,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         place: args.at,
         radius: args.distance + stand_back,
     };
-    let site = if args.server.is_given() || args.dimension.is_some() {
-        Site::from_database(&args.server, args.dimension.unwrap_or(0), area)?
+    let site = if args.database.is_given() {
+        Site::from_database(args.database.open()?, area)?
     } else {
         Site::generate(&args.world, area)?
     };
@@ -102,14 +96,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
 
     let shown = args.output.display();
-    save(&args.output, &bytes).with_context(|| format!("cannot write {shown}"))?;
+    save(&args.output, &bytes)?;
     let VoxelCoordinates { x, y, z } = camera.eye().raised(-EYE_HEIGHT).voxel();
     let (yaw, hour) = (camera.yaw().to_degrees(), environment.hour);
-    writeln!(
-        io::stdout(),
+    report(&format!(
         "Wrote {shown}: at {x},{y},{z}, yaw {yaw:.0}, hour {hour:.1}"
-    )?;
-    Ok(())
+    ))
 }
 
 impl Args {
@@ -141,16 +133,6 @@ fn encode_png(shower: &Shower) -> image::ImageResult<Vec<u8>> {
     Ok(bytes.into_inner())
 }
 
-fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::write(path, bytes)
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension()
-        .is_some_and(|found| found.eq_ignore_ascii_case(extension))
-}
-
 fn output(text: &str) -> Result<PathBuf, &'static str> {
     let path = PathBuf::from(text);
     let is_known = has_extension(&path, "png") || has_extension(&path, "gif");
@@ -170,15 +152,4 @@ fn resolution(text: &str) -> Result<(u16, u16), String> {
         .split_once(['x', 'X', '×'])
         .and_then(|(width, height)| side(width).zip(side(height)));
     sides.ok_or_else(|| format!("write 1 to {MAX_PIXELS_A_SIDE} pixels a side, as 1280x720"))
-}
-
-fn between(least: f32, most: f32) -> impl Fn(&str) -> Result<f32, String> + Clone {
-    move |text| {
-        let number = text
-            .trim()
-            .parse()
-            .ok()
-            .filter(|number| (least..=most).contains(number));
-        number.ok_or_else(|| format!("it must be a number from {least} to {most}"))
-    }
 }

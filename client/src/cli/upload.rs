@@ -1,14 +1,14 @@
 //! `hexfall upload`: stores a definition in a database, or updates a live world with it.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use hexfall_hex::MAX_DIMENSION;
 
+use super::output::report;
+use super::server_args::ServerArgs;
 use crate::bindings::{set_definition, update_definition};
-use crate::net::{NetError, ServerArgs};
-use crate::text::printable;
+use crate::net::NetError;
 use crate::world_source;
 
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ pub struct Args {
     /// name without its extension]
     #[arg(long)]
     name: Option<String>,
-    /// Change the live world in this dimension instead of storing the definition [default: 0]
+    /// Change the live world in dimension 0, or in the one given, instead of storing the definition
     #[arg(
         long,
         value_name = "DIMENSION",
@@ -38,21 +38,20 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     // The resolved text needs no images, and no preset that the server might know differently.
     let toml = world_source::load(&args.world).definition?.to_toml();
     let mut connection = args.server.connect()?;
-    let (outcome, report) = match args.update {
+    let (outcome, success) = match args.update {
         Some(dimension) => (
             connection.call(|reducers| reducers.update_definition(dimension, toml)),
             format!("Updated the world in dimension {dimension}."),
         ),
         None => {
             let name = args.name.unwrap_or_else(|| name_from(&args.world));
-            let report = format!(
-                "Stored the definition \"{}\". Make a world from it with the reducer \
-                 generate_dimension.",
-                printable(&name)
+            let success = format!(
+                "Stored the definition \"{name}\". Make a world from it with the reducer \
+                 generate_dimension."
             );
             (
                 connection.call(|reducers| reducers.set_definition(name, toml)),
-                report,
+                success,
             )
         }
     };
@@ -60,8 +59,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         bail!("only an admin may upload; give an admin's token with --token or HEXFALL_TOKEN");
     }
     outcome?;
-    writeln!(io::stdout(), "{report}")?;
-    Ok(())
+    report(&success)
 }
 
 fn name_from(file: &Path) -> String {

@@ -10,7 +10,7 @@ use hexfall_worldgen::definition::Interval;
 use hexfall_worldgen::{Definition, Planner, Recipe};
 
 use super::backend::{Backend, Notice, Request, Sky, State};
-use crate::world_source::{Loaded, WorldArgs};
+use crate::world_source::{LoadedDefinition, WorldArgs};
 use realm::Realm;
 use watch::Watch;
 
@@ -42,7 +42,7 @@ pub(crate) struct Local {
 impl Local {
     /// Fails if the definition has a mistake now. Later ones are shown in the game.
     pub(crate) fn open(source: WorldArgs, sky: LocalSky) -> anyhow::Result<Self> {
-        let Loaded { definition, files } = source.load();
+        let LoadedDefinition { definition, files } = source.load();
         let mut local = Self {
             source,
             watch: Watch::new(files),
@@ -58,7 +58,7 @@ impl Local {
     }
 
     fn reload(&mut self) {
-        let Loaded { definition, files } = self.source.load();
+        let LoadedDefinition { definition, files } = self.source.load();
         self.watch.follow(files);
         match definition {
             Ok(definition) => self.begin_planning(definition),

@@ -38,7 +38,6 @@ const WATER_SHADING: f32 = 0.12;
 
 /// What a map shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-#[non_exhaustive]
 pub enum Layer {
     /// Ground, water, trees and structures in their own colours
     #[default]

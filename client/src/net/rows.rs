@@ -45,7 +45,7 @@ pub fn size(params: &row::WorldGenParams) -> Result<WorldSize, NetError> {
 }
 
 /// Where a new player's feet go.
-pub fn start(status: &row::WorldStatus) -> VoxelCoordinates {
+pub(crate) fn start(status: &row::WorldStatus) -> VoxelCoordinates {
     VoxelCoordinates::new(status.start_x, status.start_y, status.start_z)
 }
 
@@ -81,7 +81,7 @@ pub fn feet(player: &row::Player) -> VoxelCoordinates {
 }
 
 /// Exactly where a player stands.
-pub fn position(player: &row::Player) -> Point {
+pub(crate) fn position(player: &row::Player) -> Point {
     let centre = Point::on_floor_of(feet(player));
     Point {
         x: centre.x + f64::from(player.offset_x),
@@ -91,7 +91,7 @@ pub fn position(player: &row::Player) -> Point {
 }
 
 /// A number that stays with an identity, and picks its player's colours.
-pub fn player_seed(identity: Identity) -> u64 {
+pub(crate) fn player_seed(identity: Identity) -> u64 {
     identity.to_u256().as_u64()
 }
 

@@ -2,31 +2,13 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 use std::sync::Arc;
 
 use hexfall_hex::{CellIndex, WorldSize};
-use hexfall_worldgen::Definition;
+use hexfall_worldgen::{Definition, Plan, Recipe};
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-/// Runs `hexfall` in `folder`, and gives its exit code and its standard error.
-fn hexfall(folder: &TempDir, args: &str) -> (i32, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_hexfall"));
-    command
-        .args(args.split(' '))
-        .current_dir(folder)
-        .env("HEXFALL_HOME", folder.path());
-    let output = command.output().unwrap();
-    (
-        output.status.code().unwrap(),
-        String::from_utf8(output.stderr).unwrap(),
-    )
-}
-
-fn succeed(folder: &TempDir, args: &str) {
-    assert_eq!(hexfall(folder, args), (0, String::new()), "{args}");
-}
+use crate::folder::Folder;
 
 fn read_json(path: &Path) -> Value {
     serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
@@ -34,9 +16,9 @@ fn read_json(path: &Path) -> Value {
 
 #[test]
 fn new_writes_a_definition_whose_examples_all_work() {
-    let folder = TempDir::new().unwrap();
-    succeed(&folder, "new worlds/mine.toml");
-    let text = fs::read_to_string(folder.path().join("worlds/mine.toml")).unwrap();
+    let folder = Folder::new();
+    folder.succeed("new worlds/mine.toml");
+    let text = folder.read("worlds/mine.toml");
     assert_eq!(
         Definition::from_toml(&text)
             .unwrap()
@@ -54,43 +36,52 @@ fn new_writes_a_definition_whose_examples_all_work() {
             .mask
             .is_some()
     );
-    fs::write(folder.path().join("all.toml"), uncommented).unwrap();
-    succeed(&folder, "export all.toml --size 2 -o out");
+    folder.write("all.toml", uncommented);
+    folder.succeed("export all.toml --size 2 -o out");
 }
 
 #[test]
 fn new_never_overwrites() {
-    let folder = TempDir::new().unwrap();
-    fs::write(folder.path().join("world.toml"), "mine").unwrap();
+    let folder = Folder::new();
+    folder.write("world.toml", "mine");
     let refusal = "error: world.toml already exists; choose another name\n";
-    assert_eq!(hexfall(&folder, "new world.toml"), (1, refusal.to_owned()));
-    assert_eq!(
-        fs::read_to_string(folder.path().join("world.toml")).unwrap(),
-        "mine"
-    );
+    assert_eq!(folder.fail("new world.toml", 1), refusal);
+    assert_eq!(folder.read("world.toml"), "mine");
+}
+
+#[test]
+fn a_control_code_in_a_files_name_is_reported_as_text() {
+    let folder = Folder::new();
+    for command in [
+        "new",
+        "export flat --size 1 -o",
+        "map flat --size 1 --pixels 16 -o",
+        "screenshot flat --size 1 --resolution 1x1 -o",
+    ] {
+        let name = format!("{}\x1b[2J.png", &command[..3]);
+        let report = folder.succeed(&format!("{command} {name}"));
+        assert!(
+            report.contains("�[2J.png") && !report.contains('\x1b'),
+            "{report:?}"
+        );
+        assert!(folder.path(&name).exists());
+    }
 }
 
 #[test]
 fn a_faulty_definition_exits_1_with_its_file_and_line_and_writes_nothing() {
-    let folder = TempDir::new().unwrap();
-    fs::write(
-        folder.path().join("a.toml"),
-        "extends = 'flat'\nrules.reach = 0",
-    )
-    .unwrap();
+    let folder = Folder::new();
+    folder.write("a.toml", "extends = 'flat'\nrules.reach = 0");
     let error =
         "error: a.toml: line 2: `rules.reach`: must be a whole number from 1 to 32, not 0\n";
-    assert_eq!(
-        hexfall(&folder, "export a.toml -o out"),
-        (1, error.to_owned())
-    );
-    assert_eq!(hexfall(&folder, "upload a.toml"), (1, error.to_owned()));
-    assert!(!folder.path().join("out").exists());
+    assert_eq!(folder.fail("export a.toml -o out", 1), error);
+    assert_eq!(folder.fail("upload a.toml", 1), error);
+    assert!(!folder.path("out").exists());
 }
 
 #[test]
 fn mistakes_of_usage_exit_2() {
-    let folder = TempDir::new().unwrap();
+    let folder = Folder::new();
     let mistakes = [
         "exprot",
         "export",
@@ -101,16 +92,16 @@ fn mistakes_of_usage_exit_2() {
         "upload flat --update=1000",
     ];
     for args in mistakes {
-        assert_eq!(hexfall(&folder, args).0, 2, "{args}");
+        assert_eq!(folder.run(args).code, 2, "{args}");
     }
 }
 
 #[test]
 fn a_size_may_be_spelt_three_ways() {
-    let folder = TempDir::new().unwrap();
+    let folder = Folder::new();
     for size in ["2x2", "2X2", "2"] {
-        succeed(&folder, &format!("export FLAT --size {size} -o {size}"));
-        let out = folder.path().join(size);
+        folder.succeed(&format!("export FLAT --size {size} -o {size}"));
+        let out = folder.path(size);
         let height = image::open(out.join("height.png")).unwrap().into_luma16();
         assert_eq!(height.into_raw(), [1008; 64 * 64]);
         assert_eq!(read_json(&out.join("resources.json")), json!([]));
@@ -119,9 +110,9 @@ fn a_size_may_be_spelt_three_ways() {
 
 #[test]
 fn an_export_holds_every_cell_and_resource_of_the_world() {
-    let folder = TempDir::new().unwrap();
-    succeed(&folder, "export --seed 7 --size 4x3 -o out");
-    let path = |name: &str| folder.path().join("out").join(name);
+    let folder = Folder::new();
+    folder.succeed("export --seed 7 --size 4x3 -o out");
+    let path = |name: &str| folder.path("out").join(name);
     let open = |name: &str| image::open(path(name)).unwrap();
     let [height, water_level] = ["height.png", "water_level.png"].map(|n| open(n).into_luma16());
     let [water, biome] = ["water.png", "biome.png"].map(|name| open(name).into_luma8());
@@ -131,7 +122,7 @@ fn an_export_holds_every_cell_and_resource_of_the_world() {
         Definition::preset("default").unwrap(),
         WorldSize::new(4, 3).unwrap(),
     );
-    let plan = hexfall::planning::plan(Arc::new(definition.clone()), 7, size).unwrap();
+    let plan = Plan::new(Arc::new(Recipe::new(Arc::new(definition.clone()), 7, size))).unwrap();
     let mut resources = Vec::new();
     for chunk in plan.chunks(&Vec::from_iter(size.chunks(0))).unwrap() {
         for index in CellIndex::all() {

@@ -1,12 +1,13 @@
 //! Definition files and their images, as editors and paint programs save them.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use hexfall::world_source::load;
 use hexfall_worldgen::Definition;
-use tempfile::TempDir;
+
+use crate::folder::Folder;
 
 const TEXT: &str = "extends = 'flat'\n[[biomes]]\nid = 1\nname = 'болото'\n";
 const MASK: &str = "extends = 'flat'\nland.shape = 'painted'\nland.mask = ";
@@ -14,23 +15,10 @@ const BIOME_MAP: &str = "extends = 'flat'\n\
     biomes = [{ id = 1, name = 'ice', base_color = '#fff' }, { id = 0, base_color = '#000' }]\n\
     [biome_map]\nlegend = { i = 'ice', p = 'plain' }\npainted = ";
 
-struct Folder(TempDir);
-
 impl Folder {
-    fn new() -> Self {
-        Self(TempDir::new().unwrap())
-    }
-
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
-        let path = self.0.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(&path, bytes).unwrap();
-        path
-    }
-
     /// The definition in `bytes`, or the error without the folder's name.
     fn load(&self, bytes: impl AsRef<[u8]>) -> Result<Arc<Definition>, String> {
-        let prefix = format!("{}/", self.0.path().display());
+        let prefix = self.path("").display().to_string();
         let loaded = load(&self.write("world.toml", bytes));
         loaded
             .definition
@@ -139,7 +127,7 @@ fn images_are_found_from_the_definition_and_watched_with_it() {
 fn an_unusable_image_is_refused_with_the_cause() {
     let folder = Folder::new();
     image::GrayImage::new(513, 2)
-        .save(folder.0.path().join("wide.png"))
+        .save(folder.path("wide.png"))
         .unwrap();
     folder.write("photo.png", b"\xff\xd8\xff\xe0 a JPEG in disguise");
     folder.write("cut.png", &picture("rgb-8")[..50]);

@@ -1,21 +1,16 @@
 //! `hexfall inspect` on local worlds.
 
-use std::process::Command;
+use crate::folder::Folder;
 
-/// The exit code, and what was printed to either stream.
-fn inspect(args: &str) -> (i32, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_hexfall"));
-    let output = command.arg("inspect").args(args.split(' ')).output();
-    let output = output.expect("hexfall runs");
-    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    (output.status.code().expect("hexfall exits"), text)
+fn inspect(args: &str) -> String {
+    Folder::new().succeed(&format!("inspect {args}"))
 }
 
 #[test]
 fn a_box_prints_as_json_from_the_bottom_up_whichever_corner_comes_first() {
-    let (code, text) = inspect("flat --from -1,8,2 --to=-1,-99,2 --json");
+    let text = inspect("flat --from -1,8,2 --to=-1,-99,2 --json");
     let voxels: Vec<serde_json::Value> = serde_json::from_str(&text).unwrap();
-    assert_eq!((code, voxels.len()), (0, 108));
+    assert_eq!(voxels.len(), 108);
     let lines: Vec<_> = text.lines().collect();
     assert_eq!(
         lines[1],
@@ -31,7 +26,7 @@ fn a_box_prints_as_json_from_the_bottom_up_whichever_corner_comes_first() {
 fn one_voxel_prints_as_a_table() {
     let table = "     x      y      z  sunlight  block_light  block\n     \
                  3   2000      4        15            0  air\n";
-    assert_eq!(inspect("--size 2 --from 3,2000,4"), (0, table.to_owned()));
+    assert_eq!(inspect("--size 2 --from 3,2000,4"), table);
 }
 
 #[test]
@@ -50,7 +45,7 @@ fn bad_boxes_are_refused_with_the_cause() {
         ("flat --from 0,0", 2, "three whole numbers"),
         ("flat --from 0,0,0 --dimension 1", 2, "cannot be used with"),
     ] {
-        let (found, text) = inspect(args);
-        assert!(found == code && text.contains(cause), "{args}: {text}");
+        let text = Folder::new().fail(&format!("inspect {args}"), code);
+        assert!(text.contains(cause), "{args}: {text}");
     }
 }

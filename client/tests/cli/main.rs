@@ -4,6 +4,7 @@
 
 mod authoring;
 mod definition_files;
+mod folder;
 mod inspect;
 mod manual;
 mod map_and_check;

@@ -1,45 +1,24 @@
 //! `hexfall map`, and `hexfall check` of a local world.
 
 use std::collections::BTreeSet;
-use std::process::{Command, Output};
 use std::sync::Arc;
 
 use hexfall_worldgen::{ChunkHasher, Definition, Plan, Recipe};
 use image::RgbImage;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-fn run(folder: &TempDir, args: &str) -> Output {
-    let program = env!("CARGO_BIN_EXE_hexfall");
-    let args = args.split(' ');
-    Command::new(program)
-        .args(args)
-        .current_dir(folder)
-        .output()
-        .unwrap()
-}
+use crate::folder::Folder;
 
-fn printed(folder: &TempDir, args: &str) -> String {
-    let output = run(folder, args);
-    assert!(
-        output.status.success() && output.stderr.is_empty(),
-        "{output:?}"
-    );
-    String::from_utf8(output.stdout).unwrap()
-}
-
-fn map(folder: &TempDir, args: &str) -> RgbImage {
-    printed(folder, &format!("map {args} -o maps/it.png"));
-    image::open(folder.path().join("maps/it.png"))
-        .unwrap()
-        .into_rgb8()
+fn map(folder: &Folder, args: &str) -> RgbImage {
+    folder.succeed(&format!("map {args} -o maps/it.png"));
+    image::open(folder.path("maps/it.png")).unwrap().into_rgb8()
 }
 
 #[test]
 fn a_map_has_the_worlds_shape_with_north_at_the_top() {
-    let folder = TempDir::new().unwrap();
+    let folder = Folder::new();
     let text = "extends = 'flat'\nland = { shape = 'painted', mask = ['#.', '..'] }";
-    std::fs::write(folder.path().join("corner.toml"), text).unwrap();
+    folder.write("corner.toml", text);
     let picture = map(&folder, "corner.toml --size 8x4 --layer water --pixels 256");
 
     assert_eq!(picture.dimensions(), (256, 111));
@@ -52,7 +31,7 @@ fn a_map_has_the_worlds_shape_with_north_at_the_top() {
 
 #[test]
 fn each_layer_is_another_picture_with_no_row_left_undrawn() {
-    let folder = TempDir::new().unwrap();
+    let folder = Folder::new();
     let layers = ["terrain", "BIOMES", "elevation", "water", "resources"];
     let pictures =
         layers.map(|layer| map(&folder, &format!("--size 3x5 --pixels 97 --layer {layer}")));
@@ -71,14 +50,10 @@ fn each_layer_is_another_picture_with_no_row_left_undrawn() {
 
 #[test]
 fn mistakes_are_named_and_write_nothing() {
-    let folder = TempDir::new().unwrap();
-    std::fs::write(
-        folder.path().join("sea.toml"),
-        "extends = 'flat'\nland.land_threshold = 1",
-    )
-    .unwrap();
+    let folder = Folder::new();
+    folder.write("sea.toml", "extends = 'flat'\nland.land_threshold = 1");
     let cases = [
-        ("map -o map.jpg", 1, "map.jpg must end in .png"),
+        ("map -o map.jpg", 2, "must end in .png"),
         ("map sea.toml", 1, "the world has no land"),
         ("check sea.toml", 1, "the world has no land"),
         (
@@ -89,19 +64,15 @@ fn mistakes_are_named_and_write_nothing() {
         ("map --pixels 9000", 2, "16..=8192"),
     ];
     for (args, code, cause) in cases {
-        let output = run(&folder, args);
-        assert_eq!(output.status.code(), Some(code), "{args}");
-        assert!(
-            String::from_utf8_lossy(&output.stderr).contains(cause),
-            "{output:?}"
-        );
+        let error = folder.fail(args, code);
+        assert!(error.contains(cause), "{args}: {error}");
     }
-    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    assert_eq!(folder.path("").read_dir().unwrap().count(), 1);
 }
 
 #[test]
 fn check_prints_statistics_rules_and_the_hash_of_the_chunks() {
-    let folder = TempDir::new().unwrap();
+    let folder = Folder::new();
     let size = "3x2".parse().unwrap();
     let recipe = Recipe::new(Arc::new(Definition::preset("flat").unwrap()), 7, size);
     let chunks = Plan::new(Arc::new(recipe))
@@ -111,22 +82,27 @@ fn check_prints_statistics_rules_and_the_hash_of_the_chunks() {
     chunks.unwrap().iter().for_each(|chunk| hasher.add(chunk));
     let hash = format!("{:016x}", hasher.finish());
 
-    let text = printed(&folder, "check flat --seed 7 --size 3x2");
+    let text = folder.succeed("check flat --seed 7 --size 3x2");
     for line in [
         "world      3x2 chunks, seed 7",
         "cells      land 6144, sea 0, lake 0, river 0, swamp 0",
         "biomes     plain 100.0%",
         "banks      ok    no dry cell lies below the water beside it",
         &format!("hash       {hash}"),
+        "lit chunks 6, with 165 bytes of light each",
     ] {
         assert!(text.lines().any(|found| found == line), "{line}\n{text}");
     }
 
     let object: Value =
-        serde_json::from_str(&printed(&folder, "check flat --seed 7 --size 3x2 --json")).unwrap();
+        serde_json::from_str(&folder.succeed("check flat --seed 7 --size 3x2 --json")).unwrap();
     assert_eq!(
         [&object["sound"], &object["hash"]],
         [&json!(true), &json!(hash)]
+    );
+    assert_eq!(
+        [&object["lit_chunks"], &object["light_bytes_per_chunk"]],
+        [6, 165]
     );
     assert_eq!(object["start"], json!({ "x": 32, "y": 8, "z": 32 }));
     assert_eq!(object["statistics"]["biomes"], json!({ "plain": 6144 }));

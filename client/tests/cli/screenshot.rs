@@ -1,60 +1,43 @@
 //! `hexfall screenshot` on local worlds.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::BufReader;
-use std::process::{Command, Output};
 
 use image::codecs::gif::GifDecoder;
 use image::{AnimationDecoder, RgbImage};
-use tempfile::TempDir;
+
+use crate::folder::Folder;
 
 const FLAT: &str = "flat --size 1 --distance 16 --resolution 64x36";
 
-struct Studio(TempDir);
-
-impl Studio {
-    fn new() -> Self {
-        Self(TempDir::new().unwrap())
-    }
-
-    fn run(&self, arguments: &str) -> Output {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_hexfall"));
-        command
-            .arg("screenshot")
-            .args(arguments.split(' '))
-            .current_dir(&self.0);
-        command.env("HEXFALL_HOME", self.0.path()).output().unwrap()
-    }
-
+impl Folder {
     /// What it printed, and the picture that it wrote to the default file.
     fn shoot(&self, arguments: &str) -> (String, RgbImage) {
-        let output = self.run(arguments);
-        assert_eq!(String::from_utf8_lossy(&output.stderr), "");
-        let picture = image::open(self.0.path().join("view.png")).unwrap();
+        let report = self.succeed(&format!("screenshot {arguments}"));
         (
-            String::from_utf8(output.stdout).unwrap(),
-            picture.into_rgb8(),
+            report,
+            image::open(self.path("view.png")).unwrap().into_rgb8(),
         )
     }
 }
 
 #[test]
 fn by_default_it_shows_green_land_under_a_blue_sky_and_always_the_same() {
-    let studio = Studio::new();
-    let (_, picture) = studio.shoot("--size 4 --resolution 96x54");
+    let folder = Folder::new();
+    let (_, picture) = folder.shoot("--size 4 --resolution 96x54");
     let share = |channel: usize| {
         let is_strongest = |pixel: &&image::Rgb<u8>| pixel.0.iter().max() == Some(&pixel[channel]);
         picture.pixels().filter(is_strongest).count() * 100 / (96 * 54)
     };
     assert_eq!(picture.dimensions(), (96, 54));
     assert!(share(1) >= 8 && share(2) >= 25, "{} {}", share(1), share(2));
-    assert_eq!(studio.shoot("--size 4 --resolution 96X54").1, picture);
+    assert_eq!(folder.shoot("--size 4 --resolution 96X54").1, picture);
 }
 
 #[test]
 fn it_stands_where_it_is_told_and_says_so() {
-    let studio = Studio::new();
-    let said = |place| studio.shoot(&format!("{FLAT} {place}")).0;
+    let folder = Folder::new();
+    let said = |place| folder.shoot(&format!("{FLAT} {place}")).0;
     assert_eq!(
         said("--at -3,20 --yaw 90"),
         "Wrote view.png: at -3,8,20, yaw 90, hour 9.0\n"
@@ -67,7 +50,7 @@ fn it_stands_where_it_is_told_and_says_so() {
 
 #[test]
 fn each_option_changes_the_picture() {
-    let studio = Studio::new();
+    let folder = Folder::new();
     let options = [
         "--yaw 0",
         "--yaw 90",
@@ -76,7 +59,7 @@ fn each_option_changes_the_picture() {
         "--yaw 0 --rain 0",
         "--yaw 0 --lift 5",
     ];
-    let pictures = options.map(|option| studio.shoot(&format!("{FLAT} {option}")).1);
+    let pictures = options.map(|option| folder.shoot(&format!("{FLAT} {option}")).1);
     for (index, picture) in pictures.iter().enumerate() {
         assert!(!pictures[..index].contains(picture), "{}", options[index]);
     }
@@ -84,15 +67,12 @@ fn each_option_changes_the_picture() {
 
 #[test]
 fn a_gif_moves_only_when_it_rains() {
-    let studio = Studio::new();
+    let folder = Folder::new();
     let changes = |rain| {
-        assert!(
-            studio
-                .run(&format!("{FLAT} --rain {rain} --frames 5 -o new/rain.GIF"))
-                .status
-                .success()
-        );
-        let file = BufReader::new(File::open(studio.0.path().join("new/rain.GIF")).unwrap());
+        folder.succeed(&format!(
+            "screenshot {FLAT} --rain {rain} --frames 5 -o new/rain.GIF"
+        ));
+        let file = BufReader::new(File::open(folder.path("new/rain.GIF")).unwrap());
         let frames = GifDecoder::new(file)
             .unwrap()
             .into_frames()
@@ -113,9 +93,8 @@ fn a_gif_moves_only_when_it_rains() {
 
 #[test]
 fn mistakes_are_named_and_leave_the_old_picture_alone() {
-    let studio = Studio::new();
-    let old = studio.0.path().join("view.png");
-    fs::write(&old, "old").unwrap();
+    let folder = Folder::new();
+    folder.write("view.png", "old");
     let mistakes = [
         ("-o view.jpg", 2, "must end in .png or .gif"),
         ("--resolution 0x10", 2, "1 to 8192 pixels a side"),
@@ -124,6 +103,7 @@ fn mistakes_are_named_and_leave_the_old_picture_alone() {
         ("--rain NaN", 2, "from 0 to 1"),
         ("--at 1,2,3,4", 2, "as X,Z or X,Y,Z"),
         ("flat --dimension 1", 2, "cannot be used with"),
+        ("--dimension 1000", 2, "0..=999"),
         ("--seed 1 --database other", 2, "cannot be used with"),
         (
             "flat --size 1 --at 40,0",
@@ -142,10 +122,8 @@ fn mistakes_are_named_and_leave_the_old_picture_alone() {
         ),
     ];
     for (arguments, code, message) in mistakes {
-        let output = studio.run(arguments);
-        let error = String::from_utf8(output.stderr).unwrap();
+        let error = folder.fail(&format!("screenshot {arguments}"), code);
         assert!(error.contains(message), "{arguments}: {error}");
-        assert_eq!(output.status.code(), Some(code), "{arguments}");
     }
-    assert_eq!(fs::read_to_string(old).unwrap(), "old");
+    assert_eq!(folder.read("view.png"), "old");
 }

@@ -9,7 +9,7 @@ use hexfall::bindings::{ResourceNode, WorldDefinition};
 use hexfall_e2e::{Caller, Database, Finished, programs, run, wait_until};
 use hexfall_hex::{HexDirection, VoxelCoordinates, WorldSize};
 use hexfall_world::{Catalog, MemoryWorld, NewChunk};
-use hexfall_worldgen::Definition;
+use hexfall_worldgen::{Definition, Plan, Recipe};
 use serde_json::{Value, json};
 
 use crate::tables::{feet, items, origin};
@@ -47,7 +47,7 @@ fn live_definition(database: &Database) -> Definition {
 fn local_world(definition: Arc<Definition>) -> MemoryWorld {
     let size = WorldSize::new(CHUNKS, CHUNKS).unwrap();
     let mut world = MemoryWorld::new(Arc::new(Catalog::from_definition(&definition)), 0, size);
-    let plan = hexfall::planning::plan(definition, SEED, size).unwrap();
+    let plan = Plan::new(Arc::new(Recipe::new(definition, SEED, size))).unwrap();
     let chunks = plan.chunks(&Vec::from_iter(size.chunks(0))).unwrap();
     let chunks = Vec::from_iter(chunks.iter().map(NewChunk::from));
     world.add_chunks(&chunks).unwrap();

@@ -1,7 +1,6 @@
 //! The light rule: stored light equals a relight from scratch.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 use std::sync::Arc;
 
 use hexfall_hex::ChunkCoordinates;
@@ -10,26 +9,9 @@ use hexfall_world::{
 };
 use hexfall_worldgen::{Plan, Strip};
 use rayon::prelude::*;
-use serde::Serialize;
 
-use super::outcome::{Outcome, RuleOutcome};
-
-/// An outcome, and how much light was checked for it. Its fields are the JSON object's.
-#[derive(Serialize)]
-pub struct LitOutcome {
-    #[serde(flatten)]
-    pub world: Outcome,
-    lit_chunks: u64,
-    light_bytes_per_chunk: u64,
-}
-
-impl fmt::Display for LitOutcome {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (chunks, bytes) = (self.lit_chunks, self.light_bytes_per_chunk);
-        write!(out, "{}", self.world)?;
-        writeln!(out, "lit chunks {chunks}, with {bytes} bytes of light each")
-    }
-}
+use super::outcome::Outcome;
+use super::rule::RuleOutcome;
 
 /// Checks light a row of chunks at a time. A chunk counts as one fault, however wrong it is.
 pub struct LightCheck {
@@ -89,13 +71,11 @@ impl LightCheck {
         self.rule.add_fault(fault);
     }
 
-    pub fn finish(self, mut world: Outcome) -> LitOutcome {
-        world.add_rule(self.rule);
-        LitOutcome {
-            world,
-            lit_chunks: self.chunks,
-            light_bytes_per_chunk: self.bytes / self.chunks.max(1),
-        }
+    pub fn finish(self, mut outcome: Outcome) -> Outcome {
+        outcome.add_rule(self.rule);
+        outcome.lit_chunks = self.chunks;
+        outcome.light_bytes_per_chunk = self.bytes / self.chunks.max(1);
+        outcome
     }
 }
 
@@ -124,7 +104,7 @@ impl LocalLight {
         Ok(())
     }
 
-    pub fn finish(mut self, outcome: Outcome) -> LitOutcome {
+    pub fn finish(mut self, outcome: Outcome) -> Outcome {
         let height = self.world.size().height() as i32;
         (height - Self::LAG..height).for_each(|z| self.check_row(z));
         self.check.finish(outcome)

@@ -7,6 +7,7 @@ use hexfall_worldgen::check::{Finding, Report};
 use hexfall_worldgen::{GENERATOR_VERSION, Plan};
 use serde::Serialize;
 
+use super::rule::RuleOutcome;
 use crate::text::printable;
 
 /// Lists wrap before this column.
@@ -27,16 +28,9 @@ pub struct Outcome {
     start: Start,
     rules: Vec<RuleOutcome>,
     statistics: Statistics,
-}
-
-/// How one rule fared.
-#[derive(Serialize)]
-pub struct RuleOutcome {
-    pub name: &'static str,
-    pub statement: &'static str,
-    pub faults: u64,
-    /// Where and how, for the first few faults.
-    pub examples: Vec<String>,
+    /// How much light was checked, and its mean size.
+    pub lit_chunks: u64,
+    pub light_bytes_per_chunk: u64,
 }
 
 #[derive(Serialize)]
@@ -96,6 +90,8 @@ impl Outcome {
                 biomes: biomes.zip(found.biome_cells.into_values()).collect(),
                 resources: resources.zip(found.resources.into_values()).collect(),
             },
+            lit_chunks: 0,
+            light_bytes_per_chunk: 0,
         };
         for Finding {
             rule,
@@ -150,7 +146,9 @@ impl fmt::Display for Outcome {
             write!(out, "{rule}")?;
         }
         writeln!(out)?;
-        write_list(out, "hash", [self.hash.clone()])
+        write_list(out, "hash", [self.hash.clone()])?;
+        let (chunks, bytes) = (self.lit_chunks, self.light_bytes_per_chunk);
+        writeln!(out, "lit chunks {chunks}, with {bytes} bytes of light each")
     }
 }
 

@@ -12,8 +12,9 @@ use hexfall_world::Catalog;
 use hexfall_worldgen::{Definition, GENERATOR_VERSION, Plan, Strip};
 use spacetimedb_sdk::Table;
 
-use super::light::{LightCheck, LitOutcome};
-use super::outcome::{Outcome, RuleOutcome};
+use super::light::LightCheck;
+use super::outcome::Outcome;
+use super::rule::RuleOutcome;
 use super::stored;
 use crate::bindings::{ChunkLightTableAccess, WorldDefinitionTableAccess};
 use crate::net::{NetError, RemoteWorld};
@@ -107,7 +108,7 @@ impl ServerCheck {
         Ok(())
     }
 
-    pub fn finish(self, mut outcome: Outcome) -> LitOutcome {
+    pub fn finish(self, mut outcome: Outcome) -> Outcome {
         outcome.add_rule(self.terrain);
         outcome.add_rule(self.resources);
         self.light.finish(outcome)

@@ -7,11 +7,11 @@ use anyhow::{Context, ensure};
 use hexfall_hex::{
     CHUNK_SIZE, ChunkCoordinates, HexCoordinates, ROW_SPACING, VoxelCoordinates, WorldSize,
 };
-use hexfall_world::{Catalog, ChunkView, MemoryWorld, NewChunk, WorldStore};
+use hexfall_world::{Catalog, ChunkView, MemoryWorld, WorldStore};
 use spacetimedb_sdk::Timestamp;
 
 use crate::bindings::Player;
-use crate::net::{RemoteWorld, ServerArgs, rows};
+use crate::net::{RemoteWorld, rows};
 use crate::planning;
 use crate::view::{Avatar, Environment, Scenery};
 use crate::world_source::WorldArgs;
@@ -97,25 +97,17 @@ pub struct Site {
 
 impl Site {
     pub fn generate(args: &WorldArgs, area: Area) -> anyhow::Result<Self> {
-        let definition = args.definition()?;
-        let mut world = MemoryWorld::new(
-            Arc::new(Catalog::from_definition(&definition)),
-            0,
-            args.size,
-        );
-        let plan = planning::plan(definition, args.seed, args.size)?;
+        let plan = planning::plan(args.definition()?, args.seed, args.size)?;
         let (place, chunks) = area.locate(plan.start(), args.size, 0)?;
-        let chunks: Vec<_> = plan.chunks(&chunks)?.iter().map(NewChunk::from).collect();
-        world.add_chunks(&chunks)?;
+        let world = planning::lit_world(&plan, &chunks)?;
 
         let mut environment = Environment::new(LOCAL_HOUR);
         (environment.rain, environment.wind) = (LOCAL_RAIN, LOCAL_WIND);
         Self::new(&world, place, environment, Vec::new())
     }
 
-    pub fn from_database(args: &ServerArgs, dimension: u32, area: Area) -> anyhow::Result<Self> {
-        let mut world = RemoteWorld::open(args.connect()?, dimension)?;
-        let (place, chunks) = area.locate(world.start(), world.size(), dimension)?;
+    pub fn from_database(mut world: RemoteWorld, area: Area) -> anyhow::Result<Self> {
+        let (place, chunks) = area.locate(world.start(), world.size(), world.params().id)?;
         world.load(&chunks)?;
 
         let weather = world.weather();

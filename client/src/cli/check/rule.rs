@@ -2,10 +2,20 @@
 
 use std::fmt::Display;
 
-use super::outcome::RuleOutcome;
+use serde::Serialize;
 
 /// How many faults are described. The rest are only counted.
 const EXAMPLES: usize = 5;
+
+/// How one rule fared.
+#[derive(Serialize)]
+pub struct RuleOutcome {
+    pub name: &'static str,
+    pub statement: &'static str,
+    pub faults: u64,
+    /// Where and how, for the first few faults.
+    pub examples: Vec<String>,
+}
 
 impl RuleOutcome {
     /// A rule that nothing has broken yet.

@@ -1,27 +1,26 @@
 //! The command-line arguments of every command that reaches a database.
 
-use super::{Address, Connection, NetError};
+use crate::net::{Address, Connection, NetError};
 
 const DEFAULT_SERVER: &str = "http://127.0.0.1:3000";
 const DEFAULT_DATABASE: &str = "hexfall";
 
 /// `--server`, `--database` and `--token`.
-#[derive(Clone, Default, clap::Args)]
+#[derive(clap::Args)]
 #[command(about = None, long_about = None)]
-#[non_exhaustive]
 pub struct ServerArgs {
     /// The SpacetimeDB server [default: http://127.0.0.1:3000]
     #[arg(long, value_name = "URL")]
     #[allow(rustdoc::bare_urls, reason = "this is also the command's help")]
-    pub server: Option<String>,
+    server: Option<String>,
 
     /// The database's name or identity [default: hexfall]
     #[arg(long, value_name = "NAME")]
-    pub database: Option<String>,
+    database: Option<String>,
 
     /// Act as the identity that this token proves
     #[arg(long, env = "HEXFALL_TOKEN", hide_env_values = true)]
-    pub token: Option<String>,
+    token: Option<String>,
 }
 
 impl ServerArgs {
@@ -49,16 +48,5 @@ impl ServerArgs {
             .as_deref()
             .map(str::trim)
             .filter(|token| !token.is_empty())
-    }
-}
-
-/// Leaves the token out, since it is a secret.
-impl std::fmt::Debug for ServerArgs {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let mut fields = formatter.debug_struct("ServerArgs");
-        fields
-            .field("server", &self.server)
-            .field("database", &self.database);
-        fields.finish_non_exhaustive()
     }
 }
