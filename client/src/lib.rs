@@ -22,3 +22,8 @@ mod terminal;
 mod text;
 pub mod view;
 pub mod world_source;
+
+/// Has the tests compile the manual's example.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/client.md")]
+struct Manual;
