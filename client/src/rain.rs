@@ -14,9 +14,11 @@
 //! assert!(rain.cells().iter().any(|&byte| Mark::from_byte(byte).is_some()));
 //! ```
 
+mod backdrop;
 mod canvas;
 mod droplets;
 mod mark;
+mod place;
 mod random;
 mod scene;
 mod splashes;
@@ -150,11 +152,10 @@ impl Rain {
             }
         });
 
-        canvas.clear();
-        let mut paint = |stroke| canvas.paint(stroke);
-        streams.draw(&stage, &mut paint);
-        splashes.draw(&stage, &mut paint);
-        droplets.draw(&stage, self.slant, &mut paint);
+        let mut brush = canvas.clear();
+        streams.draw(&stage, &mut brush);
+        splashes.draw(&stage, &mut brush);
+        droplets.draw(&stage, self.slant, &mut brush);
     }
 
     /// One byte per cell, row by row: 0 where empty, and otherwise a [`Mark`].

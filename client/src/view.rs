@@ -11,6 +11,7 @@ mod exposing;
 mod figure;
 mod film;
 mod frame;
+mod glow;
 mod grain;
 mod heights;
 mod hit;
@@ -41,16 +42,18 @@ mod walk;
 mod water;
 
 pub use camera::{Camera, EYE_HEIGHT, Point};
-pub use cells::{Cell, UPPER_HALF_BLOCK, cells};
+pub use cells::{Cell, cells};
 pub use environment::Environment;
 pub use figure::Avatar;
 pub use frame::Frame;
 pub use land::MAX_VIEW_DISTANCE;
-pub use outlook::{OVERVIEW_DISTANCE, outlook, overview};
-pub use palette::palette_index;
 pub use pick::{Target, pick};
 pub use scenery::Scenery;
 pub use shower::Shower;
+
+pub(crate) use cells::UPPER_HALF_BLOCK;
+pub(crate) use outlook::{OVERVIEW_DISTANCE, outlook, overview};
+pub(crate) use palette::palette_index;
 
 use figure::Figure;
 use land::Land;
@@ -67,7 +70,7 @@ pub fn render(scenery: &Scenery, camera: &Camera, environment: &Environment, fra
     let place = |avatar| Figure::new(avatar, &lens.space, lens.eye);
     let figures: Vec<Figure> = scenery.avatars.iter().filter_map(place).collect();
 
-    frame.expose(&painter, &figures);
-    frame.develop();
+    let excess = frame.expose(&painter, &figures);
+    frame.add_glow(&excess);
     frame.survey(&painter);
 }

@@ -1,15 +1,27 @@
 //! The screen's bytes.
 
-use super::mark::Stroke;
+use super::mark::{FIRST_SPLASH, Mark, MarkKind, Stroke};
+use super::place::Place;
 
-/// One byte per cell, with a list of the marked cells so that clearing skips the empty ones.
+/// Takes the marks that show: splashes and streams in any order, then drops from far to near.
+pub(super) trait Brush {
+    /// `place` is on the screen.
+    fn paint(&mut self, place: Place, z: f32, mark: Mark);
+}
+
+impl<F: FnMut(Stroke)> Brush for F {
+    fn paint(&mut self, place: Place, z: f32, mark: Mark) {
+        let (x, y) = place.to_cells();
+        self(Stroke { x, y, z, mark });
+    }
+}
+
+/// One byte per cell.
 pub(super) struct Canvas {
     width: usize,
     cells: Vec<u8>,
-    /// The `z` of each marked cell.
+    /// The `z` of each splash and stream. Drops need none, since each is nearer than the last.
     depths: Vec<f32>,
-    /// Has room for every cell, so it never grows.
-    marked: Vec<u32>,
 }
 
 impl Canvas {
@@ -19,7 +31,6 @@ impl Canvas {
             width: width.into(),
             cells: vec![0; area],
             depths: vec![0.0; area],
-            marked: Vec::with_capacity(area),
         }
     }
 
@@ -27,22 +38,35 @@ impl Canvas {
         &self.cells
     }
 
-    pub fn clear(&mut self) {
-        for index in self.marked.drain(..) {
-            self.cells[index as usize] = 0;
+    /// Empties every cell, and gives the brush that marks them.
+    #[inline]
+    pub fn clear(&mut self) -> impl Brush {
+        self.cells.fill(0);
+        Cells {
+            width: self.width,
+            depths: &mut self.depths[..self.cells.len()],
+            bytes: &mut self.cells,
         }
     }
+}
 
-    /// Marks a cell of the screen, unless a nearer mark has it.
+struct Cells<'a> {
+    width: usize,
+    bytes: &'a mut [u8],
+    depths: &'a mut [f32],
+}
+
+impl Brush for Cells<'_> {
+    /// Marks a cell, unless a nearer mark has it.
     #[inline]
-    pub fn paint(&mut self, stroke: Stroke) {
-        let index = stroke.y as u32 as usize * self.width + stroke.x as u32 as usize;
-        if self.cells[index] == 0 {
-            self.marked.push(index as u32);
-        } else if self.depths[index] <= stroke.z {
-            return;
+    fn paint(&mut self, place: Place, z: f32, mark: Mark) {
+        let (column, row) = place.cell();
+        let index = row * self.width + column;
+        if self.bytes[index] < FIRST_SPLASH || z < self.depths[index] {
+            self.bytes[index] = mark.to_byte();
+            if mark.kind() != MarkKind::Drop {
+                self.depths[index] = z;
+            }
         }
-        self.cells[index] = stroke.mark.to_byte();
-        self.depths[index] = stroke.z;
     }
 }

@@ -1,8 +1,10 @@
 //! Falling drops.
 
-use super::mark::{Mark, MarkKind, Stroke, bucket};
+use super::backdrop::{Backdrop, Level};
+use super::canvas::Brush;
+use super::mark::{Mark, MarkKind};
+use super::place::{Place, STEPS, steps};
 use super::random::Random;
-use super::scene::ScenePoint;
 use super::stage::Stage;
 use super::{HORIZON, by_depth};
 
@@ -25,6 +27,7 @@ pub(super) struct Landing {
     pub flow: [f32; 2],
 }
 
+/// They are kept in order from far to near, so that a nearer one simply paints over a farther.
 pub(super) struct Droplets {
     x: Box<[f32; CAPACITY]>,
     y: Box<[f32; CAPACITY]>,
@@ -60,9 +63,16 @@ impl Droplets {
         }
     }
 
+    /// Adds a drop. There must be room for it.
     pub fn push(&mut self, x: f32, y: f32, z: f32, v: f32) {
-        let i = self.count;
-        (self.x[i], self.y[i], self.z[i], self.v[i]) = (x, y, z, v);
+        let (i, count) = (
+            self.z[..self.count].partition_point(|&other| other > z),
+            self.count,
+        );
+        for (column, value) in self.columns().into_iter().zip([x, y, z, v]) {
+            column.copy_within(i..count, i + 1);
+            column[i] = value;
+        }
         self.count += 1;
     }
 
@@ -75,57 +85,63 @@ impl Droplets {
 
     /// Lets every drop fall for a tick, and reports those that land in sight.
     pub fn advance(&mut self, stage: &Stage, slant: f32, mut land: impl FnMut(Landing)) {
-        for i in (0..self.count).rev() {
-            let (from, z) = (self.y[i], self.z[i]);
-            let ground_line = stage.height() * by_depth(1.0, HORIZON, z);
-            let x = wrap(self.x[i] + slant * self.v[i], stage.width());
-            let to = from + self.v[i];
-            (self.x[i], self.y[i]) = (x, to);
-
+        let (width, height) = (stage.width(), stage.height());
+        let count = self.count;
+        for ((x, y), v) in self.x[..count]
+            .iter_mut()
+            .zip(&mut self.y[..count])
+            .zip(&self.v[..count])
+        {
+            (*x, *y) = (wrap(*x + slant * v, width), *y + v);
+        }
+        for i in (0..count).rev() {
+            let (x, y, z) = (self.x[i], self.y[i], self.z[i]);
+            let ground_line = height * by_depth(1.0, HORIZON, z);
             // The nearest ground line is the screen's lower edge, which belongs to the last row.
-            let last_row = to.min(ground_line).min(stage.height() - 1.0);
-            if let Some((y, surface)) = first_contact(stage, x, from, last_row, z) {
-                land_on(surface, x, y, &mut land);
-            } else if to < ground_line {
-                continue;
-            } else if let Some(behind) = stage.at(x, last_row)
-                && !behind.is_sky()
-                && !behind.hides(z)
+            let end = Place::new(x, y.min(ground_line).min(height - 1.0));
+            let mut contact = first_contact(stage, Place::new(x, y - self.v[i]), end, z);
+            if contact.is_none() {
+                if y < ground_line {
+                    continue;
+                }
+                let is_ground =
+                    |behind: &Backdrop| !behind.is_sky() && !behind.hides(Level::in_air(z));
+                contact = stage.at(end).filter(is_ground).map(|ground| (end, ground));
+            }
+            if let Some(landing) =
+                contact.and_then(|(place, surface)| land_on(stage, place, surface))
             {
-                land_on(behind, x, last_row, &mut land);
+                land(landing);
             }
             self.remove(i);
         }
     }
 
     #[inline]
-    pub fn draw(&self, stage: &Stage, slant: f32, paint: &mut impl FnMut(Stroke)) {
+    pub fn draw(&self, stage: &Stage, slant: f32, brush: &mut impl Brush) {
+        let lean = steps(-slant);
         for i in 0..self.count {
-            let (mut x, mut y, z) = (self.x[i], self.y[i], self.z[i]);
-            let bucket = bucket(z);
-            for trail in 0..TRAIL_LENGTHS[usize::from(bucket)] {
-                if stage
-                    .at(x, y)
-                    .is_some_and(|point| point.is_open(z) & !point.hides(z))
-                {
-                    paint(Stroke {
-                        x,
-                        y,
-                        z,
-                        mark: Mark::new(MarkKind::Drop, bucket, trail),
-                    });
+            let (mut place, z) = (Place::new(self.x[i], self.y[i]), self.z[i]);
+            let level = Level::in_air(z);
+            for trail in 0..TRAIL_LENGTHS[usize::from(level.bucket)] {
+                if stage.at(place).is_some_and(|point| point.shows(level)) {
+                    brush.paint(place, z, Mark::new(MarkKind::Drop, level.bucket, trail));
                 }
-                x -= slant;
-                y -= 1.0;
+                place = place.moved(lean, -STEPS);
             }
         }
     }
 
     fn remove(&mut self, i: usize) {
+        let count = self.count;
+        for column in self.columns() {
+            column.copy_within(i + 1..count, i);
+        }
         self.count -= 1;
-        let last = self.count;
-        (self.x[i], self.y[i], self.z[i], self.v[i]) =
-            (self.x[last], self.y[last], self.z[last], self.v[last]);
+    }
+
+    fn columns(&mut self) -> [&mut [f32; CAPACITY]; 4] {
+        [&mut self.x, &mut self.y, &mut self.z, &mut self.v]
     }
 
     /// Each drop's `[x, y, z, v]`.
@@ -149,38 +165,25 @@ fn wrap(x: f32, width: f32) -> f32 {
     }
 }
 
-/// The first surface that a drop touches between two heights. Every row is tested, because a
+/// The first surface that a drop touches after it leaves `from`. Every row is tested, because a
 /// fast drop crosses more than one in a tick.
 #[inline]
-fn first_contact<'a>(
-    stage: &Stage<'a>,
-    x: f32,
-    from: f32,
-    to: f32,
-    z: f32,
-) -> Option<(f32, &'a ScenePoint)> {
-    let mut y = from;
-    loop {
-        y = (y + 1.0).min(to);
-        if let Some(surface) = stage.at(x, y).filter(|point| point.touches(z)) {
-            return Some((y, surface));
+fn first_contact(stage: &Stage, from: Place, to: Place, z: f32) -> Option<(Place, Backdrop)> {
+    let contact = |place| Some((place, stage.at(place).filter(|behind| behind.touches(z))?));
+    let mut place = from.moved(0, STEPS);
+    while place.is_above(to) {
+        if let Some(contact) = contact(place) {
+            return Some(contact);
         }
-        if y >= to {
-            return None;
-        }
+        place = place.moved(0, STEPS);
     }
+    contact(to)
 }
 
-/// Reports a landing, unless a roof keeps the rain off that surface.
-#[inline]
-fn land_on(surface: &ScenePoint, x: f32, y: f32, land: &mut impl FnMut(Landing)) {
-    let z = surface.z();
-    if surface.is_open(z) {
-        land(Landing {
-            x,
-            y,
-            z,
-            flow: surface.flow,
-        });
-    }
+/// The landing on a surface, unless a roof keeps the rain off it.
+fn land_on(stage: &Stage, place: Place, surface: Backdrop) -> Option<Landing> {
+    let ((x, y), z, flow) = (place.to_cells(), surface.z(), stage.flow(place));
+    surface
+        .is_open(Level::on_ground(z))
+        .then_some(Landing { x, y, z, flow })
 }

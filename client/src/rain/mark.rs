@@ -4,7 +4,7 @@
 pub const BUCKETS: u8 = 8;
 
 const FIRST_DROP: u8 = 1;
-const FIRST_SPLASH: u8 = 33;
+pub(super) const FIRST_SPLASH: u8 = 33;
 const FIRST_STREAM: u8 = 97;
 const LAST_STREAM: u8 = 128;
 
@@ -61,6 +61,7 @@ impl Mark {
     }
 
     /// Decodes a cell. An empty one (0) and any byte above 128 give `None`.
+    #[inline]
     pub fn from_byte(byte: u8) -> Option<Self> {
         let kind = match byte {
             FIRST_DROP..FIRST_SPLASH => MarkKind::Drop,

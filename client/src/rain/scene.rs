@@ -1,15 +1,12 @@
 //! What the rain falls on.
 
-use super::mark::bucket;
+use super::backdrop::Backdrop;
 
 /// The depth byte of the nearest surface.
 pub const NEAREST_DEPTH: u8 = 255;
 
 /// A depth byte of this or less is sky.
 pub const SKY_DEPTH: u8 = 30;
-
-/// Rain touches a surface whose depth byte differs from its own by less than this.
-const CONTACT_RANGE: f32 = 48.0;
 
 /// What lies behind one point of the screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,48 +26,6 @@ impl ScenePoint {
         open: u8::MAX,
         flow: [0.0; 2],
     };
-
-    /// Whether there is no surface here.
-    #[inline]
-    pub fn is_sky(&self) -> bool {
-        self.depth <= SKY_DEPTH
-    }
-
-    /// The surface's depth, from 0 (near) to 1 (far).
-    #[inline]
-    pub(super) fn z(&self) -> f32 {
-        1.0 - f32::from(self.depth) / f32::from(NEAREST_DEPTH)
-    }
-
-    /// How much nearer than `z` the surface is, in steps of the depth byte.
-    #[inline]
-    fn lead(&self, z: f32) -> f32 {
-        f32::from(self.depth) - (1.0 - z) * f32::from(NEAREST_DEPTH)
-    }
-
-    /// Whether water at depth `z` is in contact with the surface.
-    #[inline]
-    pub(super) fn touches(&self, z: f32) -> bool {
-        !self.is_sky() & (self.lead(z).abs() < CONTACT_RANGE)
-    }
-
-    /// Whether the surface stands in front of depth `z`.
-    #[inline]
-    pub(super) fn hides(&self, z: f32) -> bool {
-        !self.is_sky() & (self.lead(z) > 0.0)
-    }
-
-    /// Whether the surface stands in front of water that lies on the ground at depth `z`.
-    #[inline]
-    pub(super) fn hides_ground(&self, z: f32) -> bool {
-        !self.is_sky() & (self.lead(z) >= CONTACT_RANGE)
-    }
-
-    /// Whether rain can reach depth `z` here.
-    #[inline]
-    pub(super) fn is_open(&self, z: f32) -> bool {
-        self.open >> bucket(z) & 1 == 1
-    }
 }
 
 /// A grid of [`ScenePoint`]s that is stretched over the screen, whatever the sizes of the two.
@@ -78,17 +33,20 @@ impl ScenePoint {
 pub struct Scene {
     width: u16,
     height: u16,
-    points: Vec<ScenePoint>,
+    // Row by row. The flows are seldom read, and apart they leave the cache to the rest.
+    pub(super) backdrops: Vec<Backdrop>,
+    pub(super) flows: Vec<[f32; 2]>,
 }
 
 impl Scene {
     /// A scene of open sky.
     pub fn new(width: u16, height: u16) -> Self {
-        let points = vec![ScenePoint::SKY; usize::from(width) * usize::from(height)];
+        let area = usize::from(width) * usize::from(height);
         Self {
             width,
             height,
-            points,
+            backdrops: vec![Backdrop::SKY; area],
+            flows: vec![ScenePoint::SKY.flow; area],
         }
     }
 
@@ -97,14 +55,25 @@ impl Scene {
         (self.width, self.height)
     }
 
-    /// The points, row by row.
-    #[inline]
-    pub fn points(&self) -> &[ScenePoint] {
-        &self.points
+    /// The point in a column and a row, or `None` outside the scene.
+    pub fn get(&self, column: u16, row: u16) -> Option<ScenePoint> {
+        let index = self.index(column, row)?;
+        let (Backdrop { depth, open }, flow) = (self.backdrops[index], self.flows[index]);
+        Some(ScenePoint { depth, open, flow })
     }
 
-    /// The points, row by row, to be filled in.
-    pub fn points_mut(&mut self) -> &mut [ScenePoint] {
-        &mut self.points
+    /// Changes the point in a column and a row. Outside the scene, it does nothing.
+    #[inline]
+    pub fn set(&mut self, column: u16, row: u16, point: ScenePoint) {
+        if let Some(index) = self.index(column, row) {
+            let ScenePoint { depth, open, flow } = point;
+            (self.backdrops[index], self.flows[index]) = (Backdrop { depth, open }, flow);
+        }
+    }
+
+    #[inline]
+    fn index(&self, column: u16, row: u16) -> Option<usize> {
+        (column < self.width && row < self.height)
+            .then(|| usize::from(row) * usize::from(self.width) + usize::from(column))
     }
 }

@@ -1,8 +1,11 @@
 //! What a drop leaves where it lands.
 
+use super::backdrop::Level;
 use super::by_depth;
+use super::canvas::Brush;
 use super::droplets::Landing;
-use super::mark::{Mark, MarkKind, Stroke, bucket};
+use super::mark::{Mark, MarkKind};
+use super::place::{Place, steps};
 use super::random::Random;
 use super::stage::Stage;
 
@@ -154,28 +157,25 @@ impl Splashes {
     }
 
     #[inline]
-    pub fn draw(&self, stage: &Stage, paint: &mut impl FnMut(Stroke)) {
+    pub fn draw(&self, stage: &Stage, brush: &mut impl Brush) {
         for i in 0..self.count {
             let z = self.z[i];
-            let (size, bucket) = (by_depth(NEAR_SIZE, 0.0, z), bucket(z));
+            let (size, level) = (by_depth(NEAR_SIZE, 0.0, z), Level::on_ground(z));
             let pieces = self.shape[i].pieces(self.frame[i]);
             let shown = if size < SMALLEST_WHOLE_SIZE {
                 &pieces[..1]
             } else {
                 pieces
             };
+            let (middle, size) = (Place::new(self.x[i], self.y[i]), steps(size));
             for &(right, up, character) in shown {
-                let (x, y) = (
-                    self.x[i] + f32::from(right) * size,
-                    self.y[i] - f32::from(up) * size,
-                );
-                if stage.shows_ground(x, y, z) {
-                    paint(Stroke {
-                        x,
-                        y,
+                let place = middle.moved(i32::from(right) * size, -i32::from(up) * size);
+                if stage.at(place).is_some_and(|point| point.shows(level)) {
+                    brush.paint(
+                        place,
                         z,
-                        mark: Mark::new(MarkKind::Splash, bucket, character),
-                    });
+                        Mark::new(MarkKind::Splash, level.bucket, character),
+                    );
                 }
             }
         }

@@ -1,5 +1,7 @@
 //! The scene as seen from the screen's cells.
 
+use super::backdrop::Backdrop;
+use super::place::Place;
 use super::scene::{Scene, ScenePoint};
 
 /// Which scene column and row each screen column and row shows, so that a tick never divides.
@@ -47,7 +49,8 @@ impl Projection {
 pub(super) struct Stage<'a> {
     columns: &'a [usize],
     row_starts: &'a [usize],
-    points: &'a [ScenePoint],
+    backdrops: &'a [Backdrop],
+    flows: &'a [[f32; 2]],
 }
 
 impl<'a> Stage<'a> {
@@ -55,7 +58,8 @@ impl<'a> Stage<'a> {
         Self {
             columns: &projection.columns,
             row_starts: &projection.row_starts,
-            points: scene.points(),
+            backdrops: &scene.backdrops,
+            flows: &scene.flows,
         }
     }
 
@@ -69,19 +73,25 @@ impl<'a> Stage<'a> {
 
     /// What lies behind a place, or `None` off the screen. A scene without points is all sky.
     #[inline]
-    pub fn at(&self, x: f32, y: f32) -> Option<&'a ScenePoint> {
-        if x < 0.0 || y < 0.0 {
-            return None;
-        }
-        let index =
-            self.columns.get(x as u32 as usize)? + self.row_starts.get(y as u32 as usize)?;
-        Some(self.points.get(index).unwrap_or(&ScenePoint::SKY))
+    pub fn at(&self, place: Place) -> Option<Backdrop> {
+        Some(
+            *self
+                .backdrops
+                .get(self.index(place)?)
+                .unwrap_or(&Backdrop::SKY),
+        )
     }
 
-    /// Whether water that lies on the ground at this place can be seen.
+    /// The way downhill at a place. Off the screen there is none.
     #[inline]
-    pub fn shows_ground(&self, x: f32, y: f32, z: f32) -> bool {
-        self.at(x, y)
-            .is_some_and(|point| point.is_open(z) & !point.hides_ground(z))
+    pub fn flow(&self, place: Place) -> [f32; 2] {
+        let flow = self.index(place).and_then(|index| self.flows.get(index));
+        *flow.unwrap_or(&ScenePoint::SKY.flow)
+    }
+
+    #[inline]
+    fn index(&self, place: Place) -> Option<usize> {
+        let (column, row) = place.cell();
+        Some(self.columns.get(column)? + self.row_starts.get(row)?)
     }
 }

@@ -1,7 +1,10 @@
 //! Water that runs down the surface where it landed.
 
+use super::backdrop::Level;
+use super::canvas::Brush;
 use super::droplets::Landing;
-use super::mark::{Mark, MarkKind, Stroke, bucket};
+use super::mark::{Mark, MarkKind};
+use super::place::Place;
 use super::stage::Stage;
 
 pub(super) const CAPACITY: usize = 1024;
@@ -80,35 +83,33 @@ impl Streams {
         if self.life[i] == 0 {
             return Err(End::Age);
         }
-        let surface = stage.at(self.x[i], self.y[i]).ok_or(End::OffScreen)?;
+        let place = Place::new(self.x[i], self.y[i]);
+        let surface = stage.at(place).ok_or(End::OffScreen)?;
         if !surface.touches(self.z[i]) {
             return Err(End::OffSurface);
         }
-        if !slopes(surface.flow) {
+        let flow = stage.flow(place);
+        if !slopes(flow) {
             return Err(End::Pool);
         }
         self.z[i] = surface.z();
         let speed = SPEED * (1.0 - self.z[i] / 2.0);
-        self.x[i] += surface.flow[0] * speed;
-        self.y[i] += surface.flow[1] * speed;
+        self.x[i] += flow[0] * speed;
+        self.y[i] += flow[1] * speed;
         Ok(())
     }
 
     #[inline]
-    pub fn draw(&self, stage: &Stage, paint: &mut impl FnMut(Stroke)) {
+    pub fn draw(&self, stage: &Stage, brush: &mut impl Brush) {
         for i in 0..self.count {
-            let (x, y, z) = (self.x[i], self.y[i], self.z[i]);
+            let (place, z) = (Place::new(self.x[i], self.y[i]), self.z[i]);
+            let level = Level::on_ground(z);
             if stage
-                .at(x, y)
-                .is_some_and(|surface| surface.touches(z) & surface.is_open(z))
+                .at(place)
+                .is_some_and(|surface| surface.touches(z) & surface.is_open(level))
             {
                 let size = (self.life[i] - 1) / (LIFE / SIZES);
-                paint(Stroke {
-                    x,
-                    y,
-                    z,
-                    mark: Mark::new(MarkKind::Stream, bucket(z), size),
-                });
+                brush.paint(place, z, Mark::new(MarkKind::Stream, level.bucket, size));
             }
         }
     }

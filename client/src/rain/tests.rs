@@ -27,8 +27,8 @@ fn surface(depth: u8) -> ScenePoint {
 
 fn scene(width: u16, height: u16, point: impl Fn(usize, usize) -> ScenePoint) -> Scene {
     let mut scene = Scene::new(width, height);
-    for (index, slot) in scene.points_mut().iter_mut().enumerate() {
-        *slot = point(index % usize::from(width), index / usize::from(width));
+    for (x, y) in (0..width).flat_map(|x| (0..height).map(move |y| (x, y))) {
+        scene.set(x, y, point(x.into(), y.into()));
     }
     scene
 }

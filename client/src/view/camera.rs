@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3A};
 use hexfall_hex::{HexCoordinates, VoxelCoordinates, WorldPosition};
 
 use super::math::within;
@@ -111,22 +111,25 @@ impl Camera {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Lens {
     pub space: Space,
-    pub eye: Vec3,
-    pub right: Vec3,
-    forward: Vec3,
-    up: Vec3,
+    pub eye: Vec3A,
+    pub right: Vec3A,
+    forward: Vec3A,
+    up: Vec3A,
     /// The pixel that `forward` goes through.
     axis: Vec2,
     /// The distance from the eye to the picture, in pixels.
     focal_length: f32,
+    /// The width that a pixel covers at a distance of 1.
+    pub pixel_angle: f32,
 }
 
 impl Lens {
     pub fn new(camera: &Camera, size: Vec2) -> Self {
         let space = Space::around(camera.eye);
         let (side, tilt) = (camera.right(), Vec2::from_angle(camera.pitch));
-        let right = Vec3::new(side.x, 0.0, side.y);
-        let forward = Vec3::new(side.y * tilt.x, tilt.y, -side.x * tilt.x);
+        let right = Vec3A::new(side.x, 0.0, side.y);
+        let forward = Vec3A::new(side.y * tilt.x, tilt.y, -side.x * tilt.x);
+        let focal_length = size.y.max(1.0) * FOCAL_LENGTH;
         Self {
             space,
             eye: space.locate(camera.eye),
@@ -134,13 +137,9 @@ impl Lens {
             forward,
             up: right.cross(forward),
             axis: size * Vec2::new(0.5, HORIZON),
-            focal_length: size.y.max(1.0) * FOCAL_LENGTH,
+            focal_length,
+            pixel_angle: 1.0 / focal_length,
         }
-    }
-
-    /// The width that a pixel covers at a distance of 1.
-    pub fn pixel_angle(&self) -> f32 {
-        1.0 / self.focal_length
     }
 
     /// The ray through a place in the picture, in pixels from its top left corner.
@@ -156,7 +155,7 @@ impl Lens {
 
     /// Where a point appears, if it is in front of the eye.
     #[inline]
-    pub fn project(&self, point: Vec3) -> Option<Vec2> {
+    pub fn project(&self, point: Vec3A) -> Option<Vec2> {
         let offset = point - self.eye;
         let ahead = offset.dot(self.forward);
         let sideways = Vec2::new(offset.dot(self.right), -offset.dot(self.up));

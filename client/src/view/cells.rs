@@ -2,7 +2,6 @@
 
 use super::frame::Frame;
 use super::math::blend;
-
 use crate::rain::{BUCKETS, Mark, Rain};
 
 /// Shows two pixels: the upper in its foreground colour, and the lower in its background.
@@ -14,8 +13,9 @@ const BOLDEST_RAIN: f32 = 0.9;
 
 /// One character of the view, in sRGB colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Cell {
-    /// A half block, or a glyph of the rain.
+    /// A glyph of the rain, or `▀` with the upper pixel as its colour and the lower behind it.
     pub glyph: char,
     /// The glyph's colour.
     pub foreground: [u8; 3],
@@ -31,12 +31,11 @@ pub fn cells<'a>(frame: &'a Frame, rain: &'a Rain) -> impl Iterator<Item = Cell>
     } else {
         &[]
     };
-    let rows = frame
-        .pixels()
-        .chunks_exact((2 * width).max(1))
-        .take(height / 2);
-    let pairs = rows.flat_map(move |rows| rows[..width].iter().zip(&rows[width..]));
-    pairs.enumerate().map(move |(index, (&upper, &lower))| {
+    let pixels = frame.pixels();
+    (0..width * (height / 2)).map(move |index| {
+        let (column, row) = (index % width, index / width);
+        let above = 2 * row * width + column;
+        let (upper, lower) = (pixels[above], pixels[above + width]);
         match bytes.get(index).copied().and_then(Mark::from_byte) {
             None => Cell {
                 glyph: UPPER_HALF_BLOCK,
@@ -47,7 +46,7 @@ pub fn cells<'a>(frame: &'a Frame, rain: &'a Rain) -> impl Iterator<Item = Cell>
                 let background = blend(upper, lower, 0.5);
                 let foreground = wetted(
                     background,
-                    frame.rain.tint(index % width, index / width, mark.bucket()),
+                    frame.rain.tint(column, row, mark.bucket()),
                     boldness(mark),
                 );
                 Cell {

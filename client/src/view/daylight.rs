@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3, vec3};
+use glam::{Vec2, Vec3A, vec3a};
 
 use super::environment::Environment;
 use super::math::{ease, luminance, ramp};
@@ -19,66 +19,66 @@ const LAST_SUNBEAM: f32 = -0.06;
 /// The sky's colours and the light that it sheds, in linear RGB.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tints {
-    pub zenith: Vec3,
-    pub horizon: Vec3,
+    pub zenith: Vec3A,
+    pub horizon: Vec3A,
     /// Added to the sky on the sun's side.
-    pub glow: Vec3,
-    pub cloud_lit: Vec3,
-    pub cloud_shade: Vec3,
+    pub glow: Vec3A,
+    pub cloud_lit: Vec3A,
+    pub cloud_shade: Vec3A,
     /// The sun's or the moon's light on a face that looks straight at it.
-    pub beam: Vec3,
+    pub beam: Vec3A,
     /// The whole sky's light on open ground.
-    pub ambient: Vec3,
+    pub ambient: Vec3A,
 }
 
 const NIGHT: Tints = Tints {
-    zenith: vec3(0.003, 0.006, 0.022),
-    horizon: vec3(0.016, 0.028, 0.066),
-    glow: Vec3::ZERO,
-    cloud_lit: vec3(0.045, 0.06, 0.11),
-    cloud_shade: vec3(0.009, 0.014, 0.034),
-    beam: vec3(0.04, 0.065, 0.16),
-    ambient: vec3(0.03, 0.045, 0.125),
+    zenith: vec3a(0.003, 0.006, 0.022),
+    horizon: vec3a(0.016, 0.028, 0.066),
+    glow: Vec3A::ZERO,
+    cloud_lit: vec3a(0.045, 0.06, 0.11),
+    cloud_shade: vec3a(0.009, 0.014, 0.034),
+    beam: vec3a(0.04, 0.065, 0.16),
+    ambient: vec3a(0.03, 0.045, 0.125),
 };
 
 const TWILIGHT: Tints = Tints {
-    zenith: vec3(0.018, 0.03, 0.12),
-    horizon: vec3(0.17, 0.11, 0.22),
-    glow: vec3(0.75, 0.17, 0.03),
-    cloud_lit: vec3(0.55, 0.17, 0.17),
-    cloud_shade: vec3(0.05, 0.04, 0.11),
-    beam: Vec3::ZERO,
-    ambient: vec3(0.17, 0.16, 0.32),
+    zenith: vec3a(0.018, 0.03, 0.12),
+    horizon: vec3a(0.17, 0.11, 0.22),
+    glow: vec3a(0.75, 0.17, 0.03),
+    cloud_lit: vec3a(0.55, 0.17, 0.17),
+    cloud_shade: vec3a(0.05, 0.04, 0.11),
+    beam: Vec3A::ZERO,
+    ambient: vec3a(0.17, 0.16, 0.32),
 };
 
 const SUNSET: Tints = Tints {
-    zenith: vec3(0.06, 0.11, 0.34),
-    horizon: vec3(0.58, 0.36, 0.38),
-    glow: vec3(1.1, 0.36, 0.02),
-    cloud_lit: vec3(1.25, 0.52, 0.28),
-    cloud_shade: vec3(0.2, 0.14, 0.26),
-    beam: vec3(2.1, 0.85, 0.28),
-    ambient: vec3(0.36, 0.32, 0.48),
+    zenith: vec3a(0.06, 0.11, 0.34),
+    horizon: vec3a(0.58, 0.36, 0.38),
+    glow: vec3a(1.1, 0.36, 0.02),
+    cloud_lit: vec3a(1.25, 0.52, 0.28),
+    cloud_shade: vec3a(0.2, 0.14, 0.26),
+    beam: vec3a(2.1, 0.85, 0.28),
+    ambient: vec3a(0.36, 0.32, 0.48),
 };
 
 const GOLDEN_HOUR: Tints = Tints {
-    zenith: vec3(0.08, 0.22, 0.6),
-    horizon: vec3(0.66, 0.62, 0.64),
-    glow: vec3(0.65, 0.33, 0.05),
-    cloud_lit: vec3(1.3, 1.0, 0.72),
-    cloud_shade: vec3(0.36, 0.36, 0.5),
-    beam: vec3(1.5, 1.05, 0.55),
-    ambient: vec3(0.32, 0.38, 0.54),
+    zenith: vec3a(0.08, 0.22, 0.6),
+    horizon: vec3a(0.66, 0.62, 0.64),
+    glow: vec3a(0.65, 0.33, 0.05),
+    cloud_lit: vec3a(1.3, 1.0, 0.72),
+    cloud_shade: vec3a(0.36, 0.36, 0.5),
+    beam: vec3a(1.5, 1.05, 0.55),
+    ambient: vec3a(0.32, 0.38, 0.54),
 };
 
 const DAY: Tints = Tints {
-    zenith: vec3(0.045, 0.19, 0.66),
-    horizon: vec3(0.44, 0.64, 0.9),
-    glow: vec3(0.16, 0.13, 0.06),
-    cloud_lit: vec3(1.3, 1.27, 1.22),
-    cloud_shade: vec3(0.46, 0.56, 0.74),
-    beam: vec3(1.05, 0.92, 0.68),
-    ambient: vec3(0.3, 0.39, 0.56),
+    zenith: vec3a(0.045, 0.19, 0.66),
+    horizon: vec3a(0.44, 0.64, 0.9),
+    glow: vec3a(0.16, 0.13, 0.06),
+    cloud_lit: vec3a(1.3, 1.27, 1.22),
+    cloud_shade: vec3a(0.46, 0.56, 0.74),
+    beam: vec3a(1.05, 0.92, 0.68),
+    ambient: vec3a(0.3, 0.39, 0.56),
 };
 
 /// The tints at each height of the sun, from -1 (straight below) to 1.
@@ -112,8 +112,8 @@ impl Tints {
 
     /// The same hour in the heaviest rain: greyer and dimmer, with little direct light.
     fn overcast(&self) -> Self {
-        let dull = |color: Vec3, brightness: f32| {
-            color.lerp(vec3(0.85, 1.0, 1.25) * luminance(color), 0.6) * brightness
+        let dull = |color: Vec3A, brightness: f32| {
+            color.lerp(vec3a(0.85, 1.0, 1.25) * luminance(color), 0.6) * brightness
         };
         Self {
             zenith: dull(self.zenith, 0.8),
@@ -131,10 +131,10 @@ impl Tints {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Daylight {
     pub tints: Tints,
-    pub sun: Vec3,
-    pub moon: Vec3,
+    pub sun: Vec3A,
+    pub moon: Vec3A,
     /// The way to whichever of the two casts shadows.
-    pub source: Vec3,
+    pub source: Vec3A,
     /// How well the stars show, 0 to 1.
     pub darkness: f32,
 }
@@ -157,7 +157,7 @@ impl Daylight {
 }
 
 /// The way to a body that is lowest when `day` is 0, rises in the east and passes to the south.
-fn orbit(day: f32) -> Vec3 {
+fn orbit(day: f32) -> Vec3A {
     let (turn, tilt) = (Vec2::from_angle(day * TAU), Vec2::from_angle(SUN_TILT));
-    vec3(turn.y, -turn.x * tilt.x, -turn.x * tilt.y)
+    vec3a(turn.y, -turn.x * tilt.x, -turn.x * tilt.y)
 }

@@ -1,6 +1,6 @@
 //! Other players.
 
-use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
+use glam::{Vec2, Vec3A, Vec3Swizzles, vec3a};
 
 use super::camera::Point;
 use super::math::{ease, to_linear};
@@ -20,7 +20,7 @@ const COATS: [[u8; 3]; 8] = [
 const SKINS: [[u8; 3]; 3] = [[240, 195, 160], [200, 145, 100], [135, 90, 60]];
 
 /// A sphere that holds a figure and its shadow.
-const MIDDLE: Vec3 = vec3(0.0, 0.5, 0.0);
+const MIDDLE: Vec3A = vec3a(0.0, 0.5, 0.0);
 const RADIUS: f32 = 0.74;
 
 /// A figure nearer than this would only block the view.
@@ -58,37 +58,57 @@ enum Cloth {
 }
 
 /// The right half of a body that faces -z, as boxes from one corner to the other.
-const BODY: [(Vec3, Vec3, Cloth); 8] = [
-    (vec3(0.015, 0.0, -0.07), vec3(0.14, 0.34, 0.07), Cloth::Dark), // leg
-    (vec3(0.0, 0.32, -0.1), vec3(0.17, 0.8, 0.1), Cloth::Coat),     // coat
+const BODY: [(Vec3A, Vec3A, Cloth); 8] = [
     (
-        vec3(0.18, 0.46, -0.055),
-        vec3(0.27, 0.78, 0.055),
+        vec3a(0.015, 0.0, -0.07),
+        vec3a(0.14, 0.34, 0.07),
+        Cloth::Dark,
+    ), // leg
+    (vec3a(0.0, 0.32, -0.1), vec3a(0.17, 0.8, 0.1), Cloth::Coat), // coat
+    (
+        vec3a(0.18, 0.46, -0.055),
+        vec3a(0.27, 0.78, 0.055),
         Cloth::Coat,
     ), // sleeve
-    (vec3(0.19, 0.38, -0.04), vec3(0.26, 0.46, 0.04), Cloth::Skin), // hand
-    (vec3(0.0, 0.8, -0.115), vec3(0.12, 1.03, 0.115), Cloth::Skin), // head
     (
-        vec3(0.035, 0.9, -0.12),
-        vec3(0.075, 0.95, -0.1),
+        vec3a(0.19, 0.38, -0.04),
+        vec3a(0.26, 0.46, 0.04),
+        Cloth::Skin,
+    ), // hand
+    (
+        vec3a(0.0, 0.8, -0.115),
+        vec3a(0.12, 1.03, 0.115),
+        Cloth::Skin,
+    ), // head
+    (
+        vec3a(0.035, 0.9, -0.12),
+        vec3a(0.075, 0.95, -0.1),
         Cloth::Dark,
     ), // eye
-    (vec3(0.0, 1.01, -0.19), vec3(0.19, 1.04, 0.19), Cloth::Coat),  // brim
-    (vec3(0.0, 1.04, -0.12), vec3(0.125, 1.14, 0.12), Cloth::Coat), // crown
+    (
+        vec3a(0.0, 1.01, -0.19),
+        vec3a(0.19, 1.04, 0.19),
+        Cloth::Coat,
+    ), // brim
+    (
+        vec3a(0.0, 1.04, -0.12),
+        vec3a(0.125, 1.14, 0.12),
+        Cloth::Coat,
+    ), // crown
 ];
 
 /// An avatar placed among the rays.
 #[derive(Clone, Copy)]
 pub(super) struct Figure {
-    feet: Vec3,
+    feet: Vec3A,
     right: Vec2,
-    coat: Vec3,
-    skin: Vec3,
+    coat: Vec3A,
+    skin: Vec3A,
 }
 
 impl Figure {
     /// `None` if it stands where the eye is.
-    pub fn new(avatar: &Avatar, space: &Space, eye: Vec3) -> Option<Self> {
+    pub fn new(avatar: &Avatar, space: &Space, eye: Vec3A) -> Option<Self> {
         let feet = space.locate(avatar.feet);
         let is_in_the_way =
             feet.xz().distance(eye.xz()) < PERSONAL_SPACE && (0.0..1.2).contains(&(eye.y - feet.y));
@@ -106,7 +126,7 @@ impl Figure {
     }
 
     /// Whether it comes within `margin` for each unit of distance of a plane through the eye.
-    pub fn is_near_plane(&self, eye: Vec3, normal: Vec3, margin: f32) -> bool {
+    pub fn is_near_plane(&self, eye: Vec3A, normal: Vec3A, margin: f32) -> bool {
         let offset = self.feet + MIDDLE - eye;
         offset.dot(normal).abs() < RADIUS + margin * offset.length()
     }
@@ -120,14 +140,14 @@ impl Figure {
         {
             return None;
         }
-        let turned = |vector: Vec3, by: Vec2| level(by.rotate(vector.xz())).with_y(vector.y);
+        let turned = |vector: Vec3A, by: Vec2| level(by.rotate(vector.xz())).with_y(vector.y);
         let back = self.right * Vec2::new(1.0, -1.0);
         let (origin, direction) = (
             turned(ray.origin - self.feet, back),
             turned(ray.direction, back),
         );
         let mut nearest = None;
-        for mirror in [Vec3::ONE, vec3(-1.0, 1.0, 1.0)] {
+        for mirror in [Vec3A::ONE, vec3a(-1.0, 1.0, 1.0)] {
             let ray = Ray {
                 origin: origin * mirror,
                 direction: direction * mirror,
@@ -145,15 +165,15 @@ impl Figure {
 
     /// The share of light that is left on the ground at a point, under the figure's soft shadow.
     #[inline]
-    pub fn shade(&self, point: Vec3) -> f32 {
+    pub fn shade(&self, point: Vec3A) -> f32 {
         0.5 + 0.5 * ease(0.02, 0.2, point.distance_squared(self.feet))
     }
 
-    fn color(&self, cloth: Cloth) -> Vec3 {
+    fn color(&self, cloth: Cloth) -> Vec3A {
         match cloth {
             Cloth::Coat => self.coat,
             Cloth::Skin => self.skin,
-            Cloth::Dark => vec3(0.025, 0.03, 0.05),
+            Cloth::Dark => vec3a(0.025, 0.03, 0.05),
         }
     }
 }

@@ -1,13 +1,14 @@
 //! A rendered picture, and the passes that fill it.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3A};
 use rayon::prelude::*;
 
 use super::camera::{Camera, Lens, Point};
-use super::exposing::{Exposed, FOUR_RAYS, ONE_RAY, TWO_RAYS, expose_row};
+use super::exposing::{BAND_ROWS, Rays, expose};
 use super::figure::Figure;
-use super::film::{Glow, ToneCurve};
-use super::hit::Sample;
+use super::film::ToneCurve;
+use super::glow::Glow;
+use super::hit::{Sample, Sight};
 use super::painter::Painter;
 use super::rain_scene::RainScene;
 use crate::rain::Scene;
@@ -21,12 +22,31 @@ const MOST_RAYS_ON_ONE_CORE: usize = 60_000;
 /// The rows of rain over a picture that is not for a terminal.
 const PICTURE_RAIN_ROWS: u32 = 80;
 
+/// A [`Sample`] without its padding, since a frame keeps one for every pixel.
+#[derive(Clone, Copy)]
+struct PackedSample {
+    color: Vec3,
+    distance: f32,
+    sight: Sight,
+}
+
+impl From<Sample> for PackedSample {
+    #[inline]
+    fn from(sample: Sample) -> Self {
+        Self {
+            color: sample.color.into(),
+            distance: sample.distance,
+            sight: sample.sight,
+        }
+    }
+}
+
 /// The colours and depths of one view, and the scene that it gives the rain.
 pub struct Frame {
     width: usize,
     height: usize,
-    rays: &'static [Vec2],
-    exposed: Vec<Exposed>,
+    rays: Rays,
+    samples: Vec<PackedSample>,
     pixels: Vec<[u8; 3]>,
     pub(super) rain: RainScene,
 }
@@ -35,11 +55,11 @@ impl Frame {
     /// A frame for a terminal: one pixel wide and two tall for each character.
     pub fn for_terminal(columns: u16, rows: u16) -> Self {
         let (width, height) = (usize::from(columns), usize::from(rows) * 2);
-        let fits = |rays: &&[Vec2]| width * height * rays.len() <= TERMINAL_RAYS;
-        let rays = [FOUR_RAYS, TWO_RAYS]
+        let fits = |&rays: &Rays| width * height * rays as usize <= TERMINAL_RAYS;
+        let rays = [Rays::Four, Rays::Two]
             .into_iter()
             .find(fits)
-            .unwrap_or(ONE_RAY);
+            .unwrap_or(Rays::One);
         Self::new(width, height, rays, RainScene::new(columns, rows))
     }
 
@@ -52,17 +72,17 @@ impl Frame {
         Self::new(
             width.into(),
             height.into(),
-            FOUR_RAYS,
+            Rays::Four,
             RainScene::new(columns as u16, rows as u16),
         )
     }
 
-    fn new(width: usize, height: usize, rays: &'static [Vec2], rain: RainScene) -> Self {
+    fn new(width: usize, height: usize, rays: Rays, rain: RainScene) -> Self {
         Self {
             width,
             height,
             rays,
-            exposed: vec![Exposed::blank(); width * height],
+            samples: vec![Sample::sky(Vec3A::ZERO).into(); width * height],
             pixels: vec![[0; 3]; width * height],
             rain,
         }
@@ -112,52 +132,61 @@ impl Frame {
     }
 
     #[inline]
-    fn sample(&self, x: usize, y: usize) -> &Sample {
-        &self.exposed[y * self.width + x].sample
+    fn sample(&self, x: usize, y: usize) -> &PackedSample {
+        &self.samples[y * self.width + x]
     }
 
-    /// Follows every pixel's rays.
-    pub(super) fn expose(&mut self, painter: &Painter, figures: &[Figure]) {
-        let rays = self.rays;
-        let expose = |(y, row)| expose_row(painter, figures, rays, y, row);
-        if self.exposed.len() * rays.len() <= MOST_RAYS_ON_ONE_CORE {
-            self.exposed
-                .chunks_mut(self.width)
-                .enumerate()
-                .for_each(expose);
+    /// Gives every pixel its colour. Returns the light that is too bright to show, by pixel.
+    pub(super) fn expose(&mut self, painter: &Painter, figures: &[Figure]) -> Vec<(usize, Vec3A)> {
+        let (rays, width, curve) = (self.rays, self.width, ToneCurve::shared());
+        let fill = |(band, (samples, pixels)): (usize, (&mut [PackedSample], &mut [[u8; 3]]))| {
+            let top = band * BAND_ROWS;
+            let exposed = expose(
+                painter,
+                figures,
+                rays,
+                width,
+                top..top + pixels.len() / width,
+            );
+            let mut excess = Vec::new();
+            for (index, exposed) in exposed.iter().enumerate() {
+                samples[index] = exposed.sample.into();
+                pixels[index] = curve.apply(exposed.sample.color);
+                if exposed.excess != Vec3A::ZERO {
+                    excess.push((top * width + index, exposed.excess));
+                }
+            }
+            excess
+        };
+        let (samples, pixels, band) = (&mut self.samples, &mut self.pixels, width * BAND_ROWS);
+        if pixels.len() * rays as usize <= MOST_RAYS_ON_ONE_CORE {
+            let bands = samples.chunks_mut(band).zip(pixels.chunks_mut(band));
+            bands.enumerate().flat_map(fill).collect()
         } else {
-            self.exposed
-                .par_chunks_mut(self.width)
-                .enumerate()
-                .for_each(expose);
+            let bands = samples
+                .par_chunks_mut(band)
+                .zip(pixels.par_chunks_mut(band));
+            bands.enumerate().flat_map_iter(fill).collect()
         }
     }
 
-    /// Turns the light that was gathered into colours.
-    pub(super) fn develop(&mut self) {
+    /// Spreads the light that was too bright to show into the pixels round it.
+    pub(super) fn add_glow(&mut self, excess: &[(usize, Vec3A)]) {
         let curve = ToneCurve::shared();
-        let glow = Glow::new(
-            self.exposed.iter().map(|pixel| pixel.excess),
-            self.width,
-            self.height,
-        );
-        let rows = self
-            .pixels
-            .chunks_mut(self.width)
-            .zip(self.exposed.chunks(self.width));
-        for (y, (pixels, exposed)) in rows.enumerate() {
-            for (x, (pixel, exposed)) in pixels.iter_mut().zip(exposed).enumerate() {
-                let spilled = glow.as_ref().map_or(Vec3::ZERO, |glow| glow.at(x, y));
-                *pixel = curve.apply(exposed.sample.color + spilled);
-            }
+        if let Some(glow) = Glow::new(excess, self.width, self.height) {
+            glow.pixels().for_each(|(x, y, spilled)| {
+                let light = Vec3A::from(self.sample(x, y).color) + spilled;
+                self.pixels[y * self.width + x] = curve.apply(light);
+            });
         }
     }
 
     /// Works out the rain's scene from what the pixels saw.
     pub(super) fn survey(&mut self, painter: &Painter) {
-        let (exposed, width) = (&self.exposed, self.width);
+        let (samples, width) = (&self.samples, self.width);
         self.rain.survey(painter, (width, self.height), |x, y| {
-            &exposed[y * width + x].sample
+            let sample = &samples[y * width + x];
+            (sample.distance, sample.sight)
         });
     }
 }

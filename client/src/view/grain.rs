@@ -20,8 +20,11 @@ pub(super) fn speckle(a: i32, b: i32, c: i32) -> f32 {
 
 const SIDE: usize = 256;
 
+/// The noise is kept in whole numbers of this, so that more of it stays in the cache.
+const UNIT: f32 = 1.0 / i16::MAX as f32;
+
 /// A square of smooth fractal noise that tiles, read with one look-up instead of one per octave.
-pub(super) struct Billows(Box<[f32]>);
+pub(super) struct Billows(Box<[[i16; SIDE]]>);
 
 impl Billows {
     /// The distance after which the noise repeats. Its largest features are about 1 across.
@@ -34,14 +37,15 @@ impl Billows {
 
     fn new() -> Self {
         const OCTAVES: [(i32, f32); 4] = [(8, 0.62), (16, 0.36), (32, 0.19), (64, 0.1)];
-        let value = |index: usize| {
-            let place = Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) / SIDE as f32;
+        let value = |x: usize, y: usize| {
+            let place = Vec2::new(x as f32, y as f32) / SIDE as f32;
             OCTAVES
                 .iter()
                 .map(|&(cells, weight)| weight * gradient_noise(place, cells))
-                .sum()
+                .sum::<f32>()
         };
-        Self((0..SIDE * SIDE).map(value).collect())
+        let row = |y| std::array::from_fn(|x| (value(x, y) / UNIT) as i16);
+        Self((0..SIDE).map(row).collect())
     }
 
     /// Where the rays' origin lies in the pattern, when that is laid over the world at `scale`
@@ -58,13 +62,11 @@ impl Billows {
         let place = place * (SIDE as f32 / Self::PERIOD);
         let (x, y) = (floor(place.x), floor(place.y));
         let (across, down) = (place.x - x as f32, place.y - y as f32);
-        let texel = |dx: usize, dy: usize| {
-            self.0
-                [(y as usize).wrapping_add(dy) % SIDE * SIDE + (x as usize).wrapping_add(dx) % SIDE]
+        let row = |y: i32| {
+            let texel = |x: i32| f32::from(self.0[y as usize % SIDE][x as usize % SIDE]);
+            texel(x).lerp(texel(x + 1), across)
         };
-        texel(0, 0)
-            .lerp(texel(1, 0), across)
-            .lerp(texel(0, 1).lerp(texel(1, 1), across), down)
+        row(y).lerp(row(y + 1), down) * UNIT
     }
 }
 

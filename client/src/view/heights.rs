@@ -2,7 +2,7 @@
 //!
 //! Most of the columns that a ray meets lie below it, and this settles that with a single read.
 
-use glam::Vec3;
+use glam::{Vec3A, Vec4};
 use hexfall_hex::{CHUNK_SIZE, HexCoordinates, HexDirection, ROW_SPACING};
 
 use super::land::Land;
@@ -41,6 +41,11 @@ impl Heights {
         Self { corner, side, tops }
     }
 
+    /// How many cells the grid has.
+    pub fn area(&self) -> usize {
+        self.tops.len()
+    }
+
     /// The height of a column's top. Where there is no column, it is lower than any ray.
     #[inline]
     pub fn at(&self, hex: HexCoordinates) -> f32 {
@@ -66,9 +71,22 @@ impl Heights {
             .unwrap_or(f32::MIN)
     }
 
+    /// The heights at `first` and the three places after it.
+    #[inline]
+    pub fn read_four(&self, first: i32) -> Vec4 {
+        match self
+            .tops
+            .get(first as u32 as usize..)
+            .and_then(<[f32]>::first_chunk)
+        {
+            Some(&tops) => Vec4::from_array(tops),
+            None => Vec4::from_array([0, 1, 2, 3].map(|step| self.read(first + step))),
+        }
+    }
+
     /// The normal of the slope that the tops round a cell add up to.
     #[inline]
-    pub fn normal(&self, hex: HexCoordinates) -> Vec3 {
+    pub fn normal(&self, hex: HexCoordinates) -> Vec3A {
         const STEEPEST_RISE: f32 = 4.0;
         let fall = |side: HexDirection| {
             let step = side.to_vector();

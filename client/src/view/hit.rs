@@ -1,6 +1,6 @@
 //! What a ray finds.
 
-use glam::Vec3;
+use glam::Vec3A;
 use hexfall_hex::VoxelCoordinates;
 
 use super::prop::Touch;
@@ -23,13 +23,13 @@ pub(super) enum Sight {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sample {
     /// In linear RGB, which may exceed 1.
-    pub color: Vec3,
+    pub color: Vec3A,
     pub distance: f32,
     pub sight: Sight,
 }
 
 impl Sample {
-    pub fn sky(color: Vec3) -> Self {
+    pub fn sky(color: Vec3A) -> Self {
         Self {
             color,
             distance: f32::INFINITY,

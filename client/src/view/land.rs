@@ -1,6 +1,6 @@
 //! The chunks round the camera, laid out for quick look-up.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3A, Vec3Swizzles};
 use hexfall_hex::{
     CHUNK_SIZE, CellIndex, ChunkCoordinates, HexCoordinates, OffsetCoordinates, ROW_SPACING,
     VoxelCoordinates, WorldSize,
@@ -37,7 +37,7 @@ impl<'a> Column<'a> {
         self.chunk.top(self.cell)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn block(&self, y: i32) -> u16 {
         if y < self.top() {
             self.chunk.block(self.cell, y)
@@ -76,9 +76,10 @@ pub(super) struct Land<'a> {
     pub heights: Heights,
     sea_level: i32,
     size: WorldSize,
-    /// The window's north-west chunk.
+    /// The window's north-west chunk, and the first cell of that.
     corner: ChunkCoordinates,
-    window: Vec<Option<&'a ChunkView>>,
+    first_cell: HexCoordinates,
+    window: [Option<&'a ChunkView>; WINDOW_SIDE * WINDOW_SIDE],
 }
 
 impl<'a> Land<'a> {
@@ -86,6 +87,7 @@ impl<'a> Land<'a> {
     pub fn new(scenery: &Scenery<'a>, lens: &Lens, wanted: f32) -> Self {
         let space = lens.space;
         let middle = ChunkCoordinates::from_hex(space.origin.to_hex(), 0);
+        let corner = middle.shifted(-WINDOW_RADIUS, -WINDOW_RADIUS);
         let mut land = Self {
             space,
             materials: Materials::new(scenery.catalog),
@@ -93,8 +95,9 @@ impl<'a> Land<'a> {
             heights: Heights::EMPTY,
             sea_level: scenery.catalog.rows().sea_level.into(),
             size: scenery.size,
-            corner: middle.shifted(-WINDOW_RADIUS, -WINDOW_RADIUS),
-            window: vec![None; WINDOW_SIDE * WINDOW_SIDE],
+            corner,
+            first_cell: corner.hex_at(CellIndex::from_row_col(0, 0)),
+            window: [None; WINDOW_SIDE * WINDOW_SIDE],
         };
         for &chunk in &scenery.chunks {
             if let Some(slot) = land.slot(chunk.coordinates()) {
@@ -108,7 +111,7 @@ impl<'a> Land<'a> {
 
     /// Fills `tops` with the heights of the columns from `first` eastward, all in one chunk.
     pub fn read_tops(&self, first: HexCoordinates, tops: &mut [f32]) {
-        if let Some(Column { chunk, cell }) = self.stored(first.to_offset()) {
+        if let Some(Column { chunk, cell }) = self.stored(first) {
             for (col, top) in (cell.col()..).zip(tops) {
                 *top = self
                     .space
@@ -123,8 +126,7 @@ impl<'a> Land<'a> {
     /// The column at a cell, if it is loaded. A sea that meets the world's edge goes on for ever.
     #[inline]
     pub fn column(&self, hex: HexCoordinates) -> Option<Column<'a>> {
-        let offset = hex.to_offset();
-        self.stored(offset).or_else(|| self.beyond_the_edge(offset))
+        self.stored(hex).or_else(|| self.beyond_the_edge(hex))
     }
 
     #[inline]
@@ -139,18 +141,18 @@ impl<'a> Land<'a> {
     }
 
     /// A voxel's material and light. Where nothing is loaded, there is open sky.
-    #[inline]
+    #[inline(always)]
     pub fn voxel(&self, voxel: VoxelCoordinates) -> (&Material, VoxelLight) {
-        self.column(voxel.to_hex())
-            .map_or((&Material::AIR, VoxelLight::SKY), |column| {
-                (
-                    self.materials.of(column.block(voxel.y)),
-                    column.light(voxel.y),
-                )
-            })
+        match self.column(voxel.to_hex()) {
+            Some(column) => (
+                self.materials.of(column.block(voxel.y)),
+                column.light(voxel.y),
+            ),
+            None => (&Material::AIR, VoxelLight::SKY),
+        }
     }
 
-    fn sight_range(&self, eye: Vec3, wanted: f32) -> f32 {
+    fn sight_range(&self, eye: Vec3A, wanted: f32) -> f32 {
         let middle = self.corner.shifted(WINDOW_RADIUS, WINDOW_RADIUS);
         let span = Vec2::new(1.0, ROW_SPACING as f32) * CHUNK_SIZE as f32;
         let distance_to = |chunk: ChunkCoordinates| {
@@ -168,7 +170,6 @@ impl<'a> Land<'a> {
             .max(1.0)
     }
 
-    #[inline]
     fn slot(&self, chunk: ChunkCoordinates) -> Option<usize> {
         let (x, z) = (
             (chunk.x - self.corner.x) as usize,
@@ -177,24 +178,31 @@ impl<'a> Land<'a> {
         (x < WINDOW_SIDE && z < WINDOW_SIDE).then(|| z * WINDOW_SIDE + x)
     }
 
-    #[inline]
     fn chunk(&self, chunk: ChunkCoordinates) -> Option<&'a ChunkView> {
         self.window[self.slot(chunk)?]
     }
 
     #[inline]
-    fn stored(&self, offset: OffsetCoordinates) -> Option<Column<'a>> {
-        let chunk = self.chunk(ChunkCoordinates::from_offset(offset, 0))?;
+    fn stored(&self, hex: HexCoordinates) -> Option<Column<'a>> {
+        const SIDE: usize = CHUNK_SIZE as usize;
+        // Counted from the window's corner, rows and columns are unsigned and divide by a shift.
+        let offset = (hex - self.first_cell).to_offset();
+        let (row, col) = (offset.row as u32 as usize, offset.col as u32 as usize);
+        if row.max(col) >= WINDOW_SIDE * SIDE {
+            return None;
+        }
         Some(Column {
-            chunk,
-            cell: offset.cell_index(),
+            chunk: self.window[row / SIDE * WINDOW_SIDE + col / SIDE]?,
+            cell: CellIndex::from_row_col(row, col),
         })
     }
 
-    fn beyond_the_edge(&self, offset: OffsetCoordinates) -> Option<Column<'a>> {
+    #[cold]
+    fn beyond_the_edge(&self, hex: HexCoordinates) -> Option<Column<'a>> {
+        let offset = hex.to_offset();
         let row = offset.row.clamp(0, self.size.rows() - 1);
         let col = offset.col.clamp(0, self.size.cols() - 1);
-        let edge = self.stored(OffsetCoordinates::new(row, col))?;
+        let edge = self.stored(OffsetCoordinates::new(row, col).to_hex())?;
         let is_sea =
             edge.terrain(|terrain| &terrain.water_body_type) == WaterBodyType::Sea.to_code();
         (is_sea && edge.top() == self.sea_level).then_some(edge)

@@ -1,6 +1,6 @@
 //! From the stored light of voxels to the light on a surface.
 
-use glam::{FloatExt, Vec3, vec3};
+use glam::{FloatExt, Vec3A, vec3a};
 use hexfall_hex::{HexDirection, VoxelCoordinates};
 use hexfall_light::{MAX_LIGHT, VoxelLight};
 
@@ -8,19 +8,18 @@ use super::daylight::Daylight;
 use super::land::Land;
 use super::material::Look;
 use super::math::{ease, luminance, ramp};
-
 use super::surface::Surface;
 use super::trace::Face;
 
 /// Block light at its source, and the redder colour that it fades through.
-const FLAME: Vec3 = vec3(3.4, 1.75, 0.52);
-const EMBER: Vec3 = vec3(2.0, 0.62, 0.16);
+const FLAME: Vec3A = vec3a(3.4, 1.75, 0.52);
+const EMBER: Vec3A = vec3a(2.0, 0.62, 0.16);
 
 /// What is left where no light reaches: just enough to make out a wall.
-const GLOOM: Vec3 = vec3(0.008, 0.009, 0.013);
+const GLOOM: Vec3A = vec3a(0.008, 0.009, 0.013);
 
 /// The ground's light on what faces down, as a share of the sky's.
-const BOUNCE: Vec3 = vec3(1.15, 0.95, 0.5);
+const BOUNCE: Vec3A = vec3a(1.15, 0.95, 0.5);
 
 /// Where a pixel is wider than this, smoothing light within a face would not show.
 const SMOOTHING_BLUR: f32 = 0.5;
@@ -55,7 +54,10 @@ impl Exposure {
 
     /// The warm light of lamps. Daylight drowns it.
     #[inline]
-    pub fn lamplight(&self, daylight: &Daylight) -> Vec3 {
+    pub fn lamplight(&self, daylight: &Daylight) -> Vec3A {
+        if self.block == 0.0 {
+            return Vec3A::ZERO;
+        }
         let drowned = (self.skylight() * luminance(daylight.tints.ambient) * 2.0).min(0.92);
         let strength = self.block.powi(2) * (0.12 + 0.88 * self.block.powi(4));
         EMBER.lerp(FLAME, self.block * self.block) * (strength * (1.0 - drowned))
@@ -73,7 +75,7 @@ struct Blend {
 
 impl Blend {
     /// Adds a voxel, and tells whether it is opaque.
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, land: &Land, voxel: VoxelCoordinates, weight: f32) -> bool {
         let (material, light) = land.voxel(voxel);
         self.bulk += material.bulk * weight;
@@ -102,7 +104,7 @@ impl Surface<'_> {
     /// The normal that the face is lit by. Steps are lit partly as the slope that they add up to,
     /// which gives hills their form, and the more so from afar, where they would flicker.
     #[inline]
-    pub fn rounded_normal(&self, land: &Land) -> Vec3 {
+    pub fn rounded_normal(&self, land: &Land) -> Vec3A {
         let (normal, hex) = (self.at.face.normal(), self.at.voxel.to_hex());
         let is_hillside = self.blur > 0.04
             && self.at.face != Face::Bottom
@@ -180,20 +182,20 @@ impl Surface<'_> {
 pub(super) fn illumination(
     daylight: &Daylight,
     exposure: Exposure,
-    normal: Vec3,
+    normal: Vec3A,
     sunbeam: impl FnOnce() -> f32,
-) -> Vec3 {
+) -> Vec3A {
     let tints = &daylight.tints;
     let facing = normal.dot(daylight.source);
     let direct = ramp(-0.05, 0.9, facing) * ease(0.55, 0.95, exposure.sun);
     let beam = if direct > 0.0 {
         tints.beam * (direct * sunbeam())
     } else {
-        Vec3::ZERO
+        Vec3A::ZERO
     };
     // The sky is brightest on the sun's side, which tells the six sides apart in the shade too.
-    let sky = tints.ambient * BOUNCE.lerp(Vec3::ONE, 0.5 + 0.5 * normal.y) * (0.95 + 0.3 * facing);
-    let form = 0.85 + normal.dot(vec3(0.16, 0.12, 0.08));
+    let sky = tints.ambient * BOUNCE.lerp(Vec3A::ONE, 0.5 + 0.5 * normal.y) * (0.95 + 0.3 * facing);
+    let form = 0.85 + normal.dot(vec3a(0.16, 0.12, 0.08));
     let indoors = (exposure.lamplight(daylight) + GLOOM) * form;
     (sky * exposure.skylight() + indoors) * exposure.openness
         + beam * (0.5 + 0.5 * exposure.openness)

@@ -1,6 +1,6 @@
 //! How each block of a catalog is drawn.
 
-use glam::Vec3;
+use glam::Vec3A;
 use hexfall_world::{AIR, BlockRow, Catalog, Opacity};
 
 use super::land::Column;
@@ -78,10 +78,12 @@ impl Look {
 pub(super) struct Material {
     pub look: Look,
     /// In linear RGB.
-    pub color: Vec3,
+    pub color: Vec3A,
     /// The light that it emits, 0 to 1.
     pub glow: f32,
     pub is_opaque: bool,
+    /// Whether it is a whole prism that stops every ray.
+    pub is_plain: bool,
     /// How much it shades what is near or behind it, 0 to 1.
     pub bulk: f32,
 }
@@ -89,18 +91,20 @@ pub(super) struct Material {
 impl Material {
     pub const AIR: Self = Self {
         look: Look::Air,
-        color: Vec3::ZERO,
+        color: Vec3A::ZERO,
         glow: 0.0,
         is_opaque: false,
+        is_plain: false,
         bulk: 0.0,
     };
 
     /// Stands for a block that the catalog lacks, as one added since it was read.
     const UNKNOWN: Self = Self {
         look: Look::Solid,
-        color: Vec3::splat(0.2),
+        color: Vec3A::splat(0.2),
         glow: 0.0,
         is_opaque: true,
+        is_plain: true,
         bulk: 1.0,
     };
 
@@ -126,6 +130,11 @@ impl Material {
             color: to_linear(block.rgb()),
             glow,
             is_opaque,
+            is_plain: is_opaque
+                && matches!(
+                    look,
+                    Look::Solid | Look::Grass | Look::Bark | Look::Planks | Look::Bricks
+                ),
             bulk,
         }
     }
@@ -134,8 +143,8 @@ impl Material {
 /// A catalog's blocks and biome colours, by id.
 pub(super) struct Materials {
     blocks: Vec<Material>,
-    biomes: Vec<Option<Vec3>>,
-    pub water: Vec3,
+    biomes: Vec<Option<Vec3A>>,
+    pub water: Vec3A,
 }
 
 impl Materials {
@@ -152,7 +161,7 @@ impl Materials {
         let mut materials = Self {
             blocks: by_id(blocks, Material::UNKNOWN),
             biomes: by_id(biomes, None),
-            water: Vec3::ZERO,
+            water: Vec3A::ZERO,
         };
         materials.water = materials.of(catalog.water()).color;
         materials
@@ -167,10 +176,10 @@ impl Materials {
 
     /// The colour of grass in a column: mostly that of the column's biomes.
     #[inline]
-    pub fn grass(&self, grass: &Material, column: &Column) -> Vec3 {
+    pub fn grass(&self, grass: &Material, column: &Column) -> Vec3A {
         const BIOME_SHARE: f32 = 0.7;
         /// Blades shade each other, so turf is darker than its colour on a map.
-        const SELF_SHADING: Vec3 = Vec3::new(0.8, 0.72, 0.7);
+        const SELF_SHADING: Vec3A = Vec3A::new(0.8, 0.72, 0.7);
         let color = |id: u16| {
             self.biomes
                 .get(usize::from(id))

@@ -2,17 +2,41 @@
 
 use std::sync::LazyLock;
 
-use glam::Vec3;
+use glam::Vec3A;
 
-/// Rounds down a value within four million of zero. An exact whole number may go one lower.
-///
-/// Adding this constant pushes the fraction out of the mantissa, which is several times quicker
-/// than `f32::floor` and a cast on baseline x86-64.
+/// Rounding holds for values within this of zero, and never gives a result beyond it.
+const HALF_RANGE: i32 = 1 << 22;
+
+/// Adding this pushes the fraction out of the mantissa, which is several times quicker than
+/// `f32::floor` and a cast on baseline x86-64.
+const ROUNDER: f32 = (3 * HALF_RANGE) as f32;
+
+/// Rounds down. An exact whole number may go one lower.
 #[inline]
 pub(super) fn floor(value: f32) -> i32 {
-    const HALF_RANGE: i32 = 1 << 22;
-    let shifted = (value - 0.5) + (3 * HALF_RANGE) as f32;
+    whole_part(value - 0.5 + ROUNDER)
+}
+
+/// The [`floor`] of three values at once.
+#[inline]
+pub(super) fn floors(values: Vec3A) -> [i32; 3] {
+    let shifted = values - 0.5 + ROUNDER;
+    [
+        whole_part(shifted.x),
+        whole_part(shifted.y),
+        whole_part(shifted.z),
+    ]
+}
+
+#[inline]
+fn whole_part(shifted: f32) -> i32 {
     (shifted.to_bits() as i32 & (2 * HALF_RANGE - 1)) - HALF_RANGE
+}
+
+/// A third, rounded down, of a sum of two [`floor`]s. Unsigned division is the quicker.
+#[inline]
+pub(super) fn third(value: i32) -> i32 {
+    ((value + 3 * HALF_RANGE) as u32 / 3) as i32 - HALF_RANGE
 }
 
 /// `f32::max` as one instruction, without its care for NaN.
@@ -58,19 +82,19 @@ pub(super) fn within(value: f32, least: f32, most: f32) -> f32 {
 
 /// How bright a linear colour looks.
 #[inline]
-pub(super) fn luminance(color: Vec3) -> f32 {
-    color.dot(Vec3::new(0.2126, 0.7152, 0.0722))
+pub(super) fn luminance(color: Vec3A) -> f32 {
+    color.dot(Vec3A::new(0.2126, 0.7152, 0.0722))
 }
 
 /// An sRGB colour as linear light.
-pub(super) fn to_linear(color: [u8; 3]) -> Vec3 {
+pub(super) fn to_linear(color: [u8; 3]) -> Vec3A {
     static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
         std::array::from_fn(|byte| match byte as f32 / 255.0 {
             dark @ ..=0.04045 => dark / 12.92,
             value => ((value + 0.055) / 1.055).powf(2.4),
         })
     });
-    Vec3::from(color.map(|byte| LINEAR[usize::from(byte)]))
+    Vec3A::from(color.map(|byte| LINEAR[usize::from(byte)]))
 }
 
 /// Linear light from 0 to 1 as an sRGB byte.

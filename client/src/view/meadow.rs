@@ -4,10 +4,10 @@ use glam::Vec2;
 use hexfall_hex::VoxelCoordinates;
 
 use super::grain::speckle;
-use super::land::Land;
+use super::land::{Column, Land};
 use super::material::Look;
 use super::math::ramp;
-use super::prop::{Touch, tuft};
+use super::prop::{Touch, tufts};
 use super::space::Ray;
 use super::walk::Walk;
 
@@ -25,50 +25,73 @@ const SHORTEST_RANGE: f32 = 5.0;
 const FEWEST_TUFTS: f32 = 1.0;
 const MOST_TUFTS: f32 = 5.0;
 
-/// The first blade along a ray from the eye, before `length`.
-pub(super) fn first_blade(
-    land: &Land,
-    ray: &Ray,
-    length: f32,
-    pixel_angle: f32,
-) -> Option<(Touch, VoxelCoordinates)> {
-    let range = (WIDEST_PIXEL / pixel_angle).min(FARTHEST);
-    if range < SHORTEST_RANGE {
-        return None;
+pub(super) struct Meadow {
+    /// The distance at which the blades have shrunk away.
+    range: f32,
+}
+
+impl Meadow {
+    /// `None` if the pixels are too coarse for blades.
+    pub fn new(pixel_angle: f32) -> Option<Self> {
+        let range = (WIDEST_PIXEL / pixel_angle).min(FARTHEST);
+        (range >= SHORTEST_RANGE).then_some(Self { range })
     }
-    let end = length.min(range);
-    let mut walk = Walk::new(&land.space, ray, 0.0);
-    let mut enter = 0.0;
-    while enter < end {
-        let exit = walk.exit().min(end);
-        let column = land.column(walk.hex)?;
-        let voxel = VoxelCoordinates::from_hex(walk.hex, column.elevation());
-        let lowest = ray.at(enter).y.min(ray.at(exit).y);
-        if lowest < land.space.height(voxel.y) + TUFT.y {
-            let ground = land.materials.of(column.block(voxel.y - 1));
-            if ground.look == Look::Grass
-                && land.materials.of(column.block(voxel.y)).look == Look::Air
+
+    /// The first blade along a ray from the eye, before `length`.
+    pub fn first_blade(
+        &self,
+        land: &Land,
+        ray: &Ray,
+        length: f32,
+    ) -> Option<(Touch, VoxelCoordinates)> {
+        let end = length.min(self.range);
+        let mut walk = Walk::new(&land.space, ray, 0.0);
+        let mut enter = 0.0;
+        while enter < end {
+            let column = land.column(walk.hex)?;
+            let voxel = VoxelCoordinates::from_hex(walk.hex, column.elevation());
+            let lowest = ray.at(enter).y.min(ray.at(walk.exit().min(end)).y);
+            if lowest < land.space.height(voxel.y) + TUFT.y
+                && let Some(blade) = self.blade_in(land, ray, &column, voxel)
+                && blade.distance < length
             {
-                let root = land.space.floor_of(voxel);
-                let local = Ray {
-                    origin: ray.origin - root,
-                    ..*ray
-                };
-                let lushness =
-                    f32::from(column.terrain(|terrain| &terrain.vegetation_density)) / 255.0;
-                let count = FEWEST_TUFTS
-                    + (MOST_TUFTS - FEWEST_TUFTS) * lushness * 2.0 * speckle(voxel.x, voxel.z, -1);
-                let growth = ramp(range, range * 0.6, root.distance(ray.origin));
-                let color = land.materials.grass(ground, &column);
-                let tuft = |index| tuft(&local, voxel, index, TUFT * Vec2::new(1.0, growth), color);
-                let blade = (0..count as i32).map(tuft).fold(None, Touch::nearer);
-                if let Some(blade) = blade.filter(|blade| blade.distance < length) {
-                    return Some((blade, voxel));
-                }
+                return Some((blade, voxel));
             }
+            enter = walk.exit();
+            walk.step();
         }
-        enter = walk.exit();
-        walk.step();
+        None
     }
-    None
+
+    /// The nearest blade that a ray touches in the voxel above a column's ground.
+    fn blade_in(
+        &self,
+        land: &Land,
+        ray: &Ray,
+        column: &Column,
+        voxel: VoxelCoordinates,
+    ) -> Option<Touch> {
+        let ground = land.materials.of(column.block(voxel.y - 1));
+        if ground.look != Look::Grass || land.materials.of(column.block(voxel.y)).look != Look::Air
+        {
+            return None;
+        }
+        let root = land.space.floor_of(voxel);
+        let local = Ray {
+            origin: ray.origin - root,
+            ..*ray
+        };
+        let lushness = f32::from(column.terrain(|terrain| &terrain.vegetation_density)) / 255.0;
+        let count = FEWEST_TUFTS
+            + (MOST_TUFTS - FEWEST_TUFTS) * lushness * 2.0 * speckle(voxel.x, voxel.z, -1);
+        let growth = ramp(self.range, self.range * 0.6, root.distance(ray.origin));
+        let color = land.materials.grass(ground, column);
+        tufts(
+            &local,
+            voxel,
+            count as i32,
+            TUFT * Vec2::new(1.0, growth),
+            color,
+        )
+    }
 }

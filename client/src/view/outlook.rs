@@ -23,9 +23,8 @@ const PROBES: (u16, u16) = (24, 14);
 /// How far an [`overview`] stands back from its subject, in cells.
 pub const OVERVIEW_DISTANCE: f32 = 54.0;
 
-/// How far it hovers above its subject in voxels, and how far it looks down in radians.
+/// How far it hovers above its subject, in voxels.
 const OVERVIEW_HEIGHT: f64 = 22.0;
-const OVERVIEW_PITCH: f32 = 0.0;
 
 /// The compass bearing, in radians, of the finest view for someone who stands at `feet`.
 ///
@@ -35,7 +34,7 @@ pub fn outlook(scenery: &Scenery, feet: VoxelCoordinates, hour: f32) -> f32 {
     best_bearing(|yaw| beauty(scenery, &Camera::new(eye, yaw, 0.0), hour))
 }
 
-/// A camera in the air that looks at `subject` from the side with the finest view.
+/// A level camera in the air that faces `subject` from the side with the finest view.
 pub fn overview(scenery: &Scenery, subject: VoxelCoordinates, hour: f32) -> Camera {
     let above = Point::on_floor_of(subject).raised(OVERVIEW_HEIGHT);
     let camera = |yaw: f32| {
@@ -47,7 +46,7 @@ pub fn overview(scenery: &Scenery, subject: VoxelCoordinates, hour: f32) -> Came
                 ..above
             },
             yaw,
-            OVERVIEW_PITCH,
+            0.0,
         )
     };
     camera(best_bearing(|yaw| beauty(scenery, &camera(yaw), hour)))
@@ -81,7 +80,9 @@ fn beauty(scenery: &Scenery, camera: &Camera, hour: f32) -> f32 {
     let mut tally = Tally::default();
     for (x, y) in (0..PROBES.0).flat_map(|x| (0..PROBES.1).map(move |y| (x, y))) {
         let ray = lens.ray(Vec2::new(x.into(), y.into()) + 0.5);
-        let (hit, _) = painter.first_hit(&ray, painter.length_in_range(&ray, 0.0), 0.0);
+        let hit = painter
+            .first_hit(&ray, painter.length_in_range(&ray, 0.0), 0.0)
+            .hit;
         tally.add(&ray, hit, 1.0 / f32::from(PROBES.0 * PROBES.1));
     }
     let source = painter.sky.daylight.source.xz();

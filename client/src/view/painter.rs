@@ -10,7 +10,7 @@ use super::grain::Billows;
 use super::hit::{Hit, Sample};
 use super::land::Land;
 use super::material::Look;
-use super::meadow::first_blade;
+use super::meadow::Meadow;
 use super::prop::{self, Touch};
 use super::scenery::Scenery;
 use super::shading::Pane;
@@ -29,6 +29,12 @@ const WET_HAZE: f32 = 0.0058;
 /// The longest ray, which bounds those that go nearly straight up or down.
 const LONGEST_RAY: f32 = 600.0;
 
+/// The first thing along a ray, and the glass that lies before it.
+pub(super) struct Seen<'a> {
+    pub hit: Option<Hit<'a>>,
+    pane: Pane,
+}
+
 /// Everything that is fixed for one frame.
 pub(super) struct Painter<'a> {
     pub land: &'a Land<'a>,
@@ -38,6 +44,7 @@ pub(super) struct Painter<'a> {
     pub ripples: Ripples,
     pub shadows: Shadows,
     pub haze: f32,
+    meadow: Option<Meadow>,
     flicker: f32,
     is_submerged: bool,
     pub highlight: Option<VoxelCoordinates>,
@@ -60,6 +67,7 @@ impl<'a> Painter<'a> {
             skyline: Skyline::new(land, lens.eye),
             ripples: Ripples::new(environment, &land.space),
             haze: DRY_HAZE.lerp(WET_HAZE, environment.wetness()),
+            meadow: Meadow::new(lens.pixel_angle),
             flicker: 1.0 + 0.5 * draught,
             is_submerged: land.is_under_water(lens.eye),
             highlight: scenery.highlight,
@@ -72,46 +80,50 @@ impl<'a> Painter<'a> {
             .iter()
             .map(|figure| figure.touch(ray))
             .fold(None, Touch::nearer);
-        let figure =
-            figure.map(|touch| Hit::Prop(touch, self.land.space.voxel_at(ray.at(touch.distance))));
+        let figure = figure.map(|touch| (touch, self.land.space.voxel_at(ray.at(touch.distance))));
         if self.is_submerged {
-            return self.sample_under_water(ray, figure);
+            return self
+                .sample_under_water(ray, figure.map(|(touch, voxel)| Hit::Prop(touch, voxel)));
         }
         let length = self.length_in_range(ray, 0.0);
-        let (mut hit, mut pane) = self.first_hit(ray, length, 0.0);
-        let nearest = |hit: &Option<Hit>| hit.as_ref().map_or(length, Hit::distance);
-        if nearest(&figure) < nearest(&hit) {
-            hit = figure;
-            (_, pane) = self.first_hit(ray, nearest(&hit), 0.0);
+        let mut seen = self.first_hit(ray, length, 0.0);
+        let nearest = |seen: &Seen| seen.hit.as_ref().map_or(length, Hit::distance);
+        if let Some((touch, voxel)) = figure.filter(|(touch, _)| touch.distance < nearest(&seen)) {
+            seen = self.up_to(ray, touch, voxel);
         }
-        if let Some((blade, voxel)) =
-            first_blade(self.land, ray, nearest(&hit), self.lens.pixel_angle())
+        if let Some(meadow) = &self.meadow
+            && let Some((touch, voxel)) = meadow.first_blade(self.land, ray, nearest(&seen))
         {
-            hit = Some(Hit::Prop(blade, voxel));
-            (_, pane) = self.first_hit(ray, blade.distance, 0.0);
+            seen = self.up_to(ray, touch, voxel);
         }
-        let mut sample = match hit {
-            None => Sample::sky(self.sky.color(ray.direction)),
-            Some(hit) => {
-                let (color, exposure) = match &hit {
-                    Hit::Water(surface) => self.shade_water(ray, surface),
-                    _ => self.shade(&hit, true),
-                };
-                let point = ray.at(hit.distance());
-                let shade = match hit {
-                    Hit::Block(_) => figures.iter().map(|figure| figure.shade(point)).product(),
-                    _ => 1.0,
-                };
-                let color = self.through_air(color * shade, exposure, ray, hit.distance(), 0.0);
-                Sample {
-                    color,
-                    distance: hit.distance(),
-                    sight: hit.sight(),
-                }
-            }
+        let Some(hit) = &seen.hit else {
+            return Sample::sky(seen.pane.over(self.sky.color(ray.direction)));
         };
-        sample.color = pane.over(sample.color);
-        sample
+        let (mut color, exposure) = match hit {
+            Hit::Water(surface) => self.shade_water(ray, surface),
+            _ => self.shade(hit, true),
+        };
+        if let Hit::Block(surface) = hit {
+            for figure in figures {
+                color *= figure.shade(surface.point);
+            }
+        }
+        let distance = hit.distance();
+        Sample {
+            color: seen
+                .pane
+                .over(self.through_air(color, exposure, ray, distance, 0.0)),
+            distance,
+            sight: hit.sight(),
+        }
+    }
+
+    /// What a ray from the eye sees if it ends early, on something that is no block.
+    fn up_to(&self, ray: &Ray, touch: Touch, voxel: VoxelCoordinates) -> Seen<'a> {
+        Seen {
+            hit: Some(Hit::Prop(touch, voxel)),
+            ..self.first_hit(ray, touch.distance, 0.0)
+        }
     }
 
     /// How far a ray that starts `out` from the eye goes before the fog is complete.
@@ -120,30 +132,54 @@ impl<'a> Painter<'a> {
         ((self.land.range - out) / ray.run()).min(LONGEST_RAY)
     }
 
-    /// The first thing along a ray that heads away from the eye and starts `out` from it, with
-    /// the glass that lies before.
-    pub fn first_hit(&self, ray: &Ray, length: f32, out: f32) -> (Option<Hit<'a>>, Pane) {
-        let mut pane = Pane::NONE;
+    /// The first thing along a ray that heads away from the eye and starts `out` from it.
+    pub fn first_hit(&self, ray: &Ray, length: f32, out: f32) -> Seen<'a> {
+        let mut seen = Seen {
+            hit: None,
+            pane: Pane::NONE,
+        };
         let clearance = self.skyline.wedge(ray.direction).clearance(ray, out);
-        let hit = self
+        let blur = |at: &Crossing| (out + at.enter) * self.lens.pixel_angle;
+        // Most rays end on a plain block, and everything else is kept out of this loop.
+        let block = self
             .land
             .trace_with_short_cuts(ray, length, clearance, |at| {
-                let blur = (out + at.enter) * self.lens.pixel_angle();
-                let water = || self.water_surface(ray, at, blur).map(Hit::Water);
-                match at.material.look {
-                    Look::Water => water(),
-                    Look::Glass => {
-                        self.pass_glass(&Surface::new(&self.land.space, ray, at, blur), &mut pane);
-                        None
-                    }
-                    _ if at.is_wet() => [water(), self.meet(ray, at, blur)]
-                        .into_iter()
-                        .flatten()
-                        .min_by(|a, b| a.distance().total_cmp(&b.distance())),
-                    _ => self.meet(ray, at, blur),
+                if at.material.is_plain {
+                    return Some(Some(at));
                 }
+                self.look_into(ray, at, blur(&at), &mut seen);
+                seen.hit.is_some().then_some(None)
             });
-        (hit, pane)
+        if let Some(Some(at)) = block {
+            seen.hit = Some(Hit::Block(Surface::new(
+                &self.land.space,
+                ray,
+                at,
+                blur(&at),
+            )));
+        }
+        seen
+    }
+
+    /// Notes what a ray from the air finds in a voxel, if anything.
+    #[inline(never)]
+    fn look_into(&self, ray: &Ray, at: Crossing<'a>, blur: f32, seen: &mut Seen<'a>) {
+        let water = || self.water_surface(ray, at, blur).map(Hit::Water);
+        seen.hit = match at.material.look {
+            Look::Water => water(),
+            Look::Glass => {
+                self.pass_glass(
+                    &Surface::new(&self.land.space, ray, at, blur),
+                    &mut seen.pane,
+                );
+                None
+            }
+            _ if at.is_wet() => [water(), self.meet(ray, at, blur)]
+                .into_iter()
+                .flatten()
+                .min_by(|a, b| a.distance().total_cmp(&b.distance())),
+            _ => self.meet(ray, at, blur),
+        };
     }
 
     /// What a ray hits in a voxel of anything but water or glass.

@@ -91,5 +91,5 @@ fn to_oklab(color: [u8; 3]) -> Vec3 {
     const TO_LAB: Mat3 = Mat3::from_cols_array(&[
         0.2105, 1.978, 0.0259, 0.7936, -2.4286, 0.7828, -0.0041, 0.4506, -0.8087,
     ]);
-    TO_LAB * (TO_CONES * to_linear(color)).map(f32::cbrt)
+    TO_LAB * (TO_CONES * Vec3::from(to_linear(color))).map(f32::cbrt)
 }

@@ -1,6 +1,6 @@
 //! Things smaller than their voxel: torches, lanterns, crystals, plants and flowers.
 
-use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
+use glam::{Vec2, Vec3A, Vec3Swizzles, vec3a};
 use hexfall_hex::{HexDirection, VoxelCoordinates};
 
 use super::grain::speckle;
@@ -10,27 +10,27 @@ use super::math::floor;
 use super::space::{Ray, VOXEL_RISE, level, side_normal};
 use super::trace::Crossing;
 
-const TORCH_WOOD: Vec3 = vec3(0.09, 0.05, 0.025);
-const IRON: Vec3 = vec3(0.03, 0.022, 0.018);
-const STEM: Vec3 = vec3(0.08, 0.24, 0.04);
+const TORCH_WOOD: Vec3A = vec3a(0.09, 0.05, 0.025);
+const IRON: Vec3A = vec3a(0.03, 0.022, 0.018);
+const STEM: Vec3A = vec3a(0.08, 0.24, 0.04);
 
 /// Where a ray meets a prop.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Touch {
     pub distance: f32,
-    pub normal: Vec3,
-    pub albedo: Vec3,
-    pub emission: Vec3,
+    pub normal: Vec3A,
+    pub albedo: Vec3A,
+    pub emission: Vec3A,
 }
 
 impl Touch {
     /// On something thin, which takes its light from above whichever way it faces.
-    pub fn leaf(distance: f32, albedo: Vec3) -> Self {
+    pub fn leaf(distance: f32, albedo: Vec3A) -> Self {
         Self {
             distance,
-            normal: Vec3::Y,
+            normal: Vec3A::Y,
             albedo,
-            emission: Vec3::ZERO,
+            emission: Vec3A::ZERO,
         }
     }
 
@@ -82,16 +82,7 @@ pub(super) fn touch(
             } else {
                 VOXEL_RISE
             };
-            let tuft = |index| {
-                tuft(
-                    &ray,
-                    at.voxel,
-                    index,
-                    Vec2::new(0.26, height),
-                    material.color,
-                )
-            };
-            let touch = (0..3).map(tuft).fold(None, Touch::nearer)?;
+            let touch = tufts(&ray, at.voxel, 3, Vec2::new(0.26, height), material.color)?;
             Some(Touch {
                 emission: touch.albedo * material.glow,
                 ..touch
@@ -107,27 +98,39 @@ fn spot(voxel: VoxelCoordinates, index: i32, radius: f32) -> Vec2 {
     Vec2::new(draw(0), draw(1)) * radius
 }
 
-/// Meets the upright plane through `root` that faces the ray. Gives the distance, and the place
-/// on that plane.
+/// Meets the upright plane through `root` that faces the ray, at most `half_width` from the root.
+/// Gives the distance, and the place on that plane.
 #[inline]
-fn upright(ray: &Ray, root: Vec2) -> Option<(f32, Vec2)> {
-    let (heading, offset) = (ray.direction.xz(), root - ray.origin.xz());
-    let distance = offset.dot(heading) / heading.length_squared();
-    let place = Vec2::new(offset.perp_dot(heading) / ray.run(), ray.at(distance).y);
-    (distance > 0.0 && place.y > 0.0).then_some((distance, place))
+fn upright(ray: &Ray, root: Vec2, half_width: f32) -> Option<(f32, Vec2)> {
+    let (heading, offset) = (ray.direction.xz() / ray.run(), root - ray.origin.xz());
+    let across = offset.perp_dot(heading);
+    if across.abs() > half_width {
+        return None;
+    }
+    let distance = offset.dot(heading) / ray.run();
+    let up = ray.at(distance).y;
+    (distance > 0.0 && up > 0.0).then_some((distance, Vec2::new(across, up)))
 }
 
-/// A fan of blades, `size` in half-width and height. The ray is measured from the voxel's floor.
-#[inline]
-pub(super) fn tuft(
+/// So many fans of blades, each `size` in half-width and height. The ray is measured from the
+/// voxel's floor.
+pub(super) fn tufts(
     ray: &Ray,
     voxel: VoxelCoordinates,
-    index: i32,
+    count: i32,
     size: Vec2,
-    color: Vec3,
+    color: Vec3A,
 ) -> Option<Touch> {
+    let blades = (0..count).filter_map(|index| blade(ray, voxel, index, size));
+    let (distance, brightness) = blades.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some(Touch::leaf(distance, color * brightness))
+}
+
+/// Where a ray meets a blade of one tuft, and how bright that is there.
+#[inline]
+fn blade(ray: &Ray, voxel: VoxelCoordinates, index: i32, size: Vec2) -> Option<(f32, f32)> {
     const BLADES_EACH_SIDE: f32 = 3.5;
-    let (distance, place) = upright(ray, spot(voxel, index, 0.46 - size.x))?;
+    let (distance, place) = upright(ray, spot(voxel, index, 0.46 - size.x), size.x)?;
     let Vec2 { x: across, y: up } = place / size;
     let fanned = across / (0.45 + 0.55 * up * up);
     if fanned.abs() > 1.0 || up > 1.0 {
@@ -138,10 +141,12 @@ pub(super) fn tuft(
     let lot = speckle(voxel.x * 16 + blade, voxel.z, index);
     let grown = up / (0.45 + 0.55 * lot);
     let is_on_blade = (position - blade as f32 - 0.5).abs() * 2.2 < 1.0 - grown * grown;
-    is_on_blade.then(|| Touch::leaf(distance, color * (0.6 + 0.55 * grown + 0.2 * lot)))
+    is_on_blade.then_some((distance, 0.6 + 0.55 * grown + 0.2 * lot))
 }
 
 fn flower(ray: &Ray, at: &Crossing, index: i32, blur: f32) -> Option<Touch> {
+    const STEM_RADIUS: f32 = 0.008;
+    const LEAF_RADIUS: f32 = 0.03;
     let root = spot(at.voxel, index, 0.3);
     let head = level(root).with_y(0.16 + 0.24 * speckle(at.voxel.z, index, at.voxel.x));
     let distance = (head - ray.origin).dot(ray.direction);
@@ -155,38 +160,38 @@ fn flower(ray: &Ray, at: &Crossing, index: i32, blur: f32) -> Option<Touch> {
             ..Touch::leaf(distance, albedo)
         });
     }
-    let (distance, place) = upright(ray, root)?;
-    let leaves = (0.03 - (place.y - head.y * 0.3 - place.x.abs()).abs()).max(0.0) * 2.0;
-    (place.y < head.y && place.x.abs() < 0.008 + leaves).then(|| Touch::leaf(distance, STEM))
+    let (distance, place) = upright(ray, root, STEM_RADIUS + 2.0 * LEAF_RADIUS)?;
+    let leaves = (LEAF_RADIUS - (place.y - head.y * 0.3 - place.x.abs()).abs()).max(0.0) * 2.0;
+    (place.y < head.y && place.x.abs() < STEM_RADIUS + leaves).then(|| Touch::leaf(distance, STEM))
 }
 
 /// A torch stands on the floor if there is one, and otherwise hangs on a wall.
-fn torch_foot(land: &Land, voxel: VoxelCoordinates) -> Vec3 {
+fn torch_foot(land: &Land, voxel: VoxelCoordinates) -> Vec3A {
     let holds = |voxel| land.material(voxel).is_opaque;
     let wall = HexDirection::all()
         .into_iter()
         .find(|&side| holds(voxel.neighbor(side)));
     wall.filter(|_| !holds(voxel.below()))
-        .map_or(Vec3::ZERO, |side| level(side_normal(side) * 0.42))
+        .map_or(Vec3A::ZERO, |side| level(side_normal(side) * 0.42))
 }
 
-fn torch(ray: &Ray, foot: Vec3, color: Vec3, blur: f32, flicker: f32) -> Option<Touch> {
-    const STICK: Vec3 = vec3(0.03, 0.33, 0.03);
+fn torch(ray: &Ray, foot: Vec3A, color: Vec3A, blur: f32, flicker: f32) -> Option<Touch> {
+    const STICK: Vec3A = vec3a(0.03, 0.33, 0.03);
     // The flame never shrinks below a pixel, or far torches would wink as the viewer moves.
-    let size = vec3(0.062, 0.115 * flicker, 0.062).max(Vec3::splat((blur * 0.7).min(0.25)));
+    let size = vec3a(0.062, 0.115 * flicker, 0.062).max(Vec3A::splat((blur * 0.7).min(0.25)));
     let (origin, direction) = (
-        (ray.origin - foot - Vec3::Y * 0.42) / size,
+        (ray.origin - foot - Vec3A::Y * 0.42) / size,
         ray.direction / size,
     );
     let distance = -origin.dot(direction) / direction.length_squared();
     let nearest = origin + direction * distance;
     let taper = 1.0 + nearest.y.max(0.0) * 1.2;
-    let heat = 1.0 - (nearest * vec3(taper, 1.0, taper)).length_squared();
+    let heat = 1.0 - (nearest * vec3a(taper, 1.0, taper)).length_squared();
     if heat > 0.0 && distance > 0.0 {
         let emission = (color * color).lerp(color + 0.1, heat) * (3.0 + 11.0 * heat);
         return Some(Touch {
             emission,
-            ..Touch::leaf(distance, Vec3::ZERO)
+            ..Touch::leaf(distance, Vec3A::ZERO)
         });
     }
     let (distance, normal) = ray.enter_box(foot - STICK.with_y(0.0), foot + STICK)?;
@@ -197,12 +202,12 @@ fn torch(ray: &Ray, foot: Vec3, color: Vec3, blur: f32, flicker: f32) -> Option<
 }
 
 /// A glowing case in an iron frame, with a chain if there is something to hang from.
-fn lantern(ray: &Ray, color: Vec3, is_hung: bool) -> Option<Touch> {
-    const CASE: Vec3 = vec3(0.17, 0.4, 0.17);
+fn lantern(ray: &Ray, color: Vec3A, is_hung: bool) -> Option<Touch> {
+    const CASE: Vec3A = vec3a(0.17, 0.4, 0.17);
     let iron = |half_width: f32, bottom: f32, top: f32| {
         let (distance, normal) = ray.enter_box(
-            vec3(-half_width, bottom, -half_width),
-            vec3(half_width, top, half_width),
+            vec3a(-half_width, bottom, -half_width),
+            vec3a(half_width, top, half_width),
         )?;
         Some(Touch {
             normal,
@@ -214,7 +219,7 @@ fn lantern(ray: &Ray, color: Vec3, is_hung: bool) -> Option<Touch> {
         .map(|(distance, normal)| {
             let half = CASE.with_y(CASE.y / 2.0);
             let place =
-                ((ray.at(distance) - Vec3::Y * half.y) / half).reject_from_normalized(normal);
+                ((ray.at(distance) - Vec3A::Y * half.y) / half).reject_from_normalized(normal);
             let heat = if place.abs().max_element() < 0.82 {
                 1.0 - place.length_squared() * 0.6
             } else {

@@ -2,13 +2,14 @@
 
 use std::sync::LazyLock;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3A};
 use hexfall_hex::{HexDirection, VoxelCoordinates};
 use hexfall_light::{MAX_LIGHT, VoxelLight};
 
 use super::camera::Lens;
+use super::daylight::Daylight;
 use super::film::ToneCurve;
-use super::hit::{Sample, Sight};
+use super::hit::Sight;
 use super::land::{Column, Land};
 use super::lighting::Exposure;
 use super::painter::Painter;
@@ -25,6 +26,11 @@ const FULL_FLOW_SLOPE: f32 = 0.5;
 /// Light is sampled this far in front of a surface.
 const STAND_OFF: f32 = 0.05;
 
+/// The air is sampled once for a square of points with this many along its side.
+const SQUARE: usize = 2;
+
+const DEPTHS_PER_BUCKET: u8 = u8::MAX / BUCKETS + 1;
+
 /// The middle of each depth bucket as a distance, nearest first.
 static BUCKET_DISTANCES: LazyLock<[f32; BUCKETS as usize]> = LazyLock::new(|| {
     std::array::from_fn(|step| {
@@ -38,7 +44,6 @@ pub(super) struct RainScene {
     pub scene: Scene,
     /// The block light in each bucket of each point: four bits a bucket.
     lamplight: Vec<u32>,
-    /// The colour of rain in each level of block light.
     tints: [[u8; 3]; MAX_LIGHT as usize + 1],
 }
 
@@ -48,7 +53,7 @@ impl RainScene {
         let scene = Scene::new(columns.div_ceil(2), rows);
         Self {
             screen: (columns, rows),
-            lamplight: vec![0; scene.points().len()],
+            lamplight: vec![0; usize::from(scene.size().0) * usize::from(rows)],
             scene,
             tints: Default::default(),
         }
@@ -62,49 +67,86 @@ impl RainScene {
         self.tints[(self.lamplight[point] >> (4 * bucket) & 15) as usize]
     }
 
-    /// Fills in the scene from the pixels of a frame of `size`.
-    pub fn survey<'s>(
+    /// Fills in the scene from a frame of `size`, given each pixel's distance and sight.
+    pub fn survey(
         &mut self,
         painter: &Painter,
         size: (usize, usize),
-        sample: impl Fn(usize, usize) -> &'s Sample,
+        seen: impl Fn(usize, usize) -> (f32, Sight),
     ) {
-        let daylight = &painter.sky.daylight;
-        let skylight =
-            daylight.tints.ambient * 1.5 + daylight.tints.beam * 0.35 + Vec3::new(0.06, 0.08, 0.12);
-        self.tints = std::array::from_fn(|level| {
-            let lamplight =
-                Exposure::from(VoxelLight::new(MAX_LIGHT, level as u8)).lamplight(daylight);
-            ToneCurve::shared().apply(skylight + lamplight * 1.5)
-        });
+        self.tints = tints(&painter.sky.daylight);
+        let (columns, rows) = self.scene.size();
+        let (xs, ys) = (middles(columns, size.0), middles(rows, size.1));
+        let (land, lens) = (painter.land, &painter.lens);
+        let ray = |x: usize, y: usize| lens.ray(Vec2::new(x as i32 as f32, y as i32 as f32) + 0.5);
 
-        let (columns, rows) = (
-            usize::from(self.scene.size().0),
-            usize::from(self.scene.size().1),
-        );
-        let points = self.scene.points_mut().iter_mut().zip(&mut self.lamplight);
-        for (index, (point, lamplight)) in points.enumerate() {
-            let x = (2 * (index % columns) + 1) * size.0 / (2 * columns);
-            let y = (2 * (index / columns) + 1) * size.1 / (2 * rows);
-            let (ray, sample) = (
-                painter.lens.ray(Vec2::new(x as f32, y as f32) + 0.5),
-                sample(x, y),
-            );
-            let depth = depth_byte(sample.distance);
-            let open;
-            (open, *lamplight) = air_along(painter.land, &ray, sample, depth);
-            let flow = on_screen(
-                &painter.lens,
-                ray.at(sample.distance),
-                downhill(painter.land, sample.sight),
-            );
-            *point = ScenePoint {
-                depth,
-                open,
-                flow: flow.into(),
-            };
+        // A square of points shares the air along its longest ray.
+        let air_of = |xs: &[usize], ys: &[usize]| {
+            let mut longest = (0.0, xs[0], ys[0]);
+            for &y in ys {
+                for &x in xs {
+                    let (distance, _) = seen(x, y);
+                    if distance > longest.0 {
+                        longest = (distance, x, y);
+                    }
+                }
+            }
+            let (length, x, y) = longest;
+            Air::along(land, &ray(x, y), length)
+        };
+        let mut squares = Vec::new();
+        let (mut last_sight, mut fall) = (Sight::Sky, Vec3A::ZERO);
+        for (row, &y) in ys.iter().enumerate() {
+            if row % SQUARE == 0 {
+                let ys = &ys[row..ys.len().min(row + SQUARE)];
+                squares = xs.chunks(SQUARE).map(|xs| air_of(xs, ys)).collect();
+            }
+            for (column, &x) in xs.iter().enumerate() {
+                let (distance, sight) = seen(x, y);
+                let (depth, mut air) = (depth_byte(distance), squares[column / SQUARE]);
+                if distance < FARTHEST {
+                    let before = match sight {
+                        Sight::Floor(voxel) | Sight::Water(voxel) => voxel.above(),
+                        _ => land.space.voxel_at(ray(x, y).at(distance - STAND_OFF)),
+                    };
+                    air.end_at(depth / DEPTHS_PER_BUCKET, land.light(before));
+                }
+                if sight != last_sight {
+                    (last_sight, fall) = (sight, downhill(land, sight));
+                }
+                let flow = if fall == Vec3A::ZERO {
+                    [0.0; 2]
+                } else {
+                    on_screen(lens, ray(x, y).at(distance), fall).into()
+                };
+                let point = ScenePoint {
+                    depth,
+                    open: air.open,
+                    flow,
+                };
+                self.scene.set(column as u16, row as u16, point);
+                self.lamplight[row * xs.len() + column] = air.lamplight;
+            }
         }
     }
+}
+
+/// The colour of rain in each level of block light.
+fn tints(daylight: &Daylight) -> [[u8; 3]; MAX_LIGHT as usize + 1] {
+    let skylight =
+        daylight.tints.ambient * 1.5 + daylight.tints.beam * 0.35 + Vec3A::new(0.06, 0.08, 0.12);
+    std::array::from_fn(|level| {
+        let lamplight = Exposure::from(VoxelLight::new(MAX_LIGHT, level as u8)).lamplight(daylight);
+        ToneCurve::shared().apply(skylight + lamplight * 1.5)
+    })
+}
+
+/// The middle pixel of each of `count` equal stretches of a line of `pixels`.
+fn middles(count: u16, pixels: usize) -> Vec<usize> {
+    let count = usize::from(count);
+    (0..count)
+        .map(|i| (2 * i + 1) * pixels / (2 * count))
+        .collect()
 }
 
 fn depth_byte(distance: f32) -> u8 {
@@ -115,51 +157,63 @@ fn depth_byte(distance: f32) -> u8 {
     (((1.0 - z) * f32::from(NEAREST_DEPTH)) as u8).max(SKY_DEPTH + 1)
 }
 
-/// Which buckets of a ray are open to the sky, and the block light in each.
-///
-/// Only sunlight that falls straight from the sky through clear voxels is at full strength, and
-/// that is just where rain can go. The surface's own bucket is judged at the surface.
-fn air_along(land: &Land, ray: &Ray, sample: &Sample, depth: u8) -> (u8, u32) {
-    let surface_bucket = depth / (u8::MAX / BUCKETS + 1);
-    let (mut open, mut lamplight) = (0, 0);
-    for (bucket, &middle) in (surface_bucket..BUCKETS).rev().zip(BUCKET_DISTANCES.iter()) {
-        let is_at_surface = sample.distance
-            < if bucket == surface_bucket {
-                FARTHEST
-            } else {
-                middle
-            };
-        let voxel = match sample.sight {
-            // A water's surface lies a little way down inside its voxel.
-            Sight::Water(voxel) if is_at_surface => voxel.above(),
-            _ if is_at_surface => land.space.voxel_at(ray.at(sample.distance - STAND_OFF)),
-            _ => land.space.voxel_at(ray.at(middle)),
-        };
-        let light = land.light(voxel);
-        open |= u8::from(light.sunlight() == MAX_LIGHT) << bucket;
-        lamplight |= u32::from(light.block_light()) << (4 * bucket);
+/// The air in each depth bucket of a ray.
+#[derive(Clone, Copy, Default)]
+struct Air {
+    /// A bit a bucket, set where it is open to the sky.
+    open: u8,
+    /// Four bits a bucket, for its block light.
+    lamplight: u32,
+}
+
+impl Air {
+    /// The air in the middle of each bucket, as far as `length`.
+    fn along(land: &Land, ray: &Ray, length: f32) -> Self {
+        let mut air = Self::default();
+        for (bucket, &middle) in (0..BUCKETS).rev().zip(BUCKET_DISTANCES.iter()) {
+            if middle > length {
+                break;
+            }
+            air.add(bucket, land.light(land.space.voxel_at(ray.at(middle))));
+        }
+        air
     }
-    (open, lamplight)
+
+    /// Ends the ray on a surface in `bucket`, which is then judged by the light at that surface.
+    #[inline]
+    fn end_at(&mut self, bucket: u8, light: VoxelLight) {
+        self.open &= !1 << bucket;
+        self.lamplight &= !15 << (4 * bucket);
+        self.add(bucket, light);
+    }
+
+    /// Only sunlight that falls straight from the sky through clear voxels is at full strength,
+    /// and that is just where rain can go.
+    #[inline]
+    fn add(&mut self, bucket: u8, light: VoxelLight) {
+        self.open |= u8::from(light.sunlight() == MAX_LIGHT) << bucket;
+        self.lamplight |= u32::from(light.block_light()) << (4 * bucket);
+    }
 }
 
 /// The way that water runs on a surface, at most 1 long.
-fn downhill(land: &Land, sight: Sight) -> Vec3 {
+fn downhill(land: &Land, sight: Sight) -> Vec3A {
     match sight {
-        Sight::Sky => Vec3::ZERO,
-        Sight::Wall => Vec3::NEG_Y,
-        Sight::Floor(voxel) => slope(land, voxel).unwrap_or(Vec3::ZERO),
+        Sight::Sky => Vec3A::ZERO,
+        Sight::Wall => Vec3A::NEG_Y,
+        Sight::Floor(voxel) => slope(land, voxel).unwrap_or(Vec3A::ZERO),
         Sight::Water(voxel) => {
             let code = land
                 .column(voxel.to_hex())
                 .map(|column| column.terrain(|terrain| &terrain.flow_direction));
             code.and_then(HexDirection::from_index)
-                .map_or(Vec3::ZERO, |flow| level(side_normal(flow)))
+                .map_or(Vec3A::ZERO, |flow| level(side_normal(flow)))
         }
     }
 }
 
 /// The fall of the ground round a voxel or, if it is part of a roof or a tree, of the columns' tops.
-fn slope(land: &Land, voxel: VoxelCoordinates) -> Option<Vec3> {
+fn slope(land: &Land, voxel: VoxelCoordinates) -> Option<Vec3A> {
     let is_ground = land.column(voxel.to_hex())?.elevation() == voxel.y + 1;
     let height = |column: Column| {
         if is_ground {
@@ -180,10 +234,7 @@ fn slope(land: &Land, voxel: VoxelCoordinates) -> Option<Vec3> {
 }
 
 /// A flow at a point as the screen shows it, in cells that are twice as tall as wide.
-fn on_screen(lens: &Lens, point: Vec3, flow: Vec3) -> Vec2 {
-    if flow == Vec3::ZERO {
-        return Vec2::ZERO;
-    }
+fn on_screen(lens: &Lens, point: Vec3A, flow: Vec3A) -> Vec2 {
     let moved = lens
         .project(point)
         .zip(lens.project(point + flow * 0.1))

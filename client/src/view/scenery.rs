@@ -13,7 +13,8 @@ pub struct Scenery<'a> {
     pub(super) catalog: &'a Catalog,
     pub(super) size: WorldSize,
     pub(super) chunks: Vec<&'a ChunkView>,
-    /// Where the fog is complete, in cells. It also closes in before any chunk that is missing.
+    /// Where the fog is complete, in cells. It closes in before any chunk that is missing, and
+    /// never passes [`MAX_VIEW_DISTANCE`](super::MAX_VIEW_DISTANCE).
     pub view_distance: f32,
     /// The other players.
     pub avatars: &'a [Avatar],

@@ -1,6 +1,8 @@
 //! The shadows that blocks cast in the sun's or the moon's direct light.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use std::sync::OnceLock;
+
+use glam::{Vec2, Vec3A, Vec3Swizzles, Vec4};
 use hexfall_hex::HexCoordinates;
 
 use super::land::Land;
@@ -25,20 +27,23 @@ struct Obstacle {
 }
 
 pub(super) struct Shadows {
-    source: Vec3,
+    source: Vec3A,
     length: f32,
     /// The farthest first.
     obstacles: Vec<Obstacle>,
+    /// For each column in the grid of heights, the height above which nothing shades it. They are
+    /// worked out four at a time, when a ray first needs one.
+    ceilings: Vec<OnceLock<Vec4>>,
 }
 
 impl Shadows {
     /// `source` is the way to the light, which is above the horizon.
-    pub fn new(land: &Land, source: Vec3) -> Self {
+    pub fn new(land: &Land, source: Vec3A) -> Self {
         /// Two points of two cells are no farther than this from where the centres would put them.
         const SLACK: f32 = 2.0 * VOXEL_RISE;
         let length = (HIGHEST / source.y).min(LONGEST);
         let run = Ray {
-            origin: Vec3::ZERO,
+            origin: Vec3A::ZERO,
             direction: source,
         }
         .run();
@@ -64,15 +69,20 @@ impl Shadows {
             source,
             length,
             obstacles,
+            ceilings: vec![OnceLock::new(); land.heights.area() / 4],
         }
     }
 
     /// How much of the direct light reaches a point in the air over `hex`, 0 to 1.
-    pub fn beam(&self, land: &Land, hex: HexCoordinates, point: Vec3) -> f32 {
+    #[inline]
+    pub fn beam(&self, land: &Land, hex: HexCoordinates, point: Vec3A) -> f32 {
         let here = land.heights.index(hex);
         // Most places have nothing tall enough on their sunny side, and need no ray at all.
+        if point.y >= self.ceiling(land, here) {
+            return 1.0;
+        }
         let is_tall = |obstacle: &&Obstacle| {
-            land.heights.read(here.wrapping_add(obstacle.stride)) > point.y + obstacle.climb
+            land.heights.read(here.wrapping_add(obstacle.stride)) - obstacle.climb > point.y
         };
         self.obstacles
             .iter()
@@ -80,8 +90,27 @@ impl Shadows {
             .map_or(1.0, |farthest| self.traced(land, point, farthest.beyond))
     }
 
-    /// The same, by following the first `length` of a ray toward the light.
-    pub fn traced(&self, land: &Land, point: Vec3, length: f32) -> f32 {
+    #[inline]
+    fn ceiling(&self, land: &Land, here: i32) -> f32 {
+        let (group, lane) = (here as u32 / 4, here as u32 % 4);
+        let highest = || {
+            let shaded_up_to = |obstacle: &Obstacle| {
+                land.heights.read_four(4 * group as i32 + obstacle.stride) - obstacle.climb
+            };
+            self.obstacles
+                .iter()
+                .map(shaded_up_to)
+                .fold(Vec4::MIN, Vec4::max)
+        };
+        let ceilings = self.ceilings.get(group as usize);
+        ceilings.map_or(f32::MAX, |ceilings| {
+            ceilings.get_or_init(highest)[lane as usize]
+        })
+    }
+
+    /// Like [`beam`](Self::beam), by following the first `length` of a ray toward the light.
+    #[inline(never)]
+    pub fn traced(&self, land: &Land, point: Vec3A, length: f32) -> f32 {
         let mut passed = 1.0;
         land.trace(
             &Ray {

@@ -5,10 +5,10 @@
 
 use std::sync::OnceLock;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3A, Vec3Swizzles, Vec4};
 
 use super::land::Land;
-use super::math::{floor, higher};
+use super::math::{floor, higher, lower};
 use super::space::{Ray, VOXEL_RISE, level};
 use super::walk::Walk;
 
@@ -18,18 +18,17 @@ const WIDEST_GAP: f32 = 0.9;
 /// No part of a cell is farther than this from its centre, with a margin for rounding.
 const CELL_RADIUS: f32 = VOXEL_RISE + 0.01;
 
-/// Rings are 1 wide, and are tested this many at a time before one by one.
+/// Rings are 1 wide, and are tested this many at a time.
 const RINGS_PER_BAND: usize = 8;
 
 /// The highest column in each ring round the eye, between two spokes.
 pub(super) struct Wedge {
-    rings: Vec<f32>,
-    bands: Vec<f32>,
+    bands: Vec<[Vec4; 2]>,
 }
 
 pub(super) struct Skyline<'a> {
     land: &'a Land<'a>,
-    eye: Vec3,
+    eye: Vec3A,
     ring_count: usize,
     /// Each is made when a ray first needs it.
     spokes: Vec<OnceLock<Vec<f32>>>,
@@ -37,7 +36,7 @@ pub(super) struct Skyline<'a> {
 }
 
 impl<'a> Skyline<'a> {
-    pub fn new(land: &'a Land<'a>, eye: Vec3) -> Self {
+    pub fn new(land: &'a Land<'a>, eye: Vec3A) -> Self {
         let range = land.range;
         let ring_count = (range as usize + 1).next_multiple_of(RINGS_PER_BAND);
         let count = (PERIMETER * (range + 2.0 * CELL_RADIUS) / WIDEST_GAP) as usize + 1;
@@ -52,28 +51,12 @@ impl<'a> Skyline<'a> {
 
     /// The wedge that holds every ray which leaves the eye on this bearing.
     #[inline]
-    pub fn wedge(&self, direction: Vec3) -> &Wedge {
+    pub fn wedge(&self, direction: Vec3A) -> &Wedge {
         let count = self.wedges.len();
         let index =
             (floor(to_turn(direction.xz()) * count as i32 as f32).max(0) as usize).min(count - 1);
-        self.wedges[index].get_or_init(|| {
-            let (left, right) = (self.spoke(index), self.spoke((index + 1) % count));
-            // A spoke notes each column in the ring of its centre, but it reaches into the next ones.
-            let centres: Vec<f32> = left
-                .iter()
-                .zip(right)
-                .map(|(&a, &b)| higher(a, b))
-                .collect();
-            let rings: Vec<f32> = centres
-                .windows(3)
-                .map(|near| higher(higher(near[0], near[1]), near[2]))
-                .collect();
-            let highest = |band: &[f32]| band.iter().copied().fold(f32::MIN, higher);
-            Wedge {
-                bands: rings.chunks(RINGS_PER_BAND).map(highest).collect(),
-                rings,
-            }
-        })
+        self.wedges[index]
+            .get_or_init(|| Wedge::between(self.spoke(index), self.spoke((index + 1) % count)))
     }
 
     /// The highest column on a spoke whose centre is in each ring, from ring -1 on.
@@ -99,6 +82,23 @@ impl<'a> Skyline<'a> {
 }
 
 impl Wedge {
+    fn between(left: &[f32], right: &[f32]) -> Self {
+        let centres =
+            |first: usize| Vec4::from_slice(&left[first..]).max(Vec4::from_slice(&right[first..]));
+        // A spoke notes each column in the ring of its centre, but it reaches into the next ones.
+        let rings = |first: usize| {
+            centres(first)
+                .max(centres(first + 1))
+                .max(centres(first + 2))
+        };
+        let starts = (0..left.len() - 2).step_by(RINGS_PER_BAND);
+        Self {
+            bands: starts
+                .map(|first| [rings(first), rings(first + 4)])
+                .collect(),
+        }
+    }
+
     /// For a ray that heads away from the eye and starts `out` from it on the level: a function
     /// from a distance along the ray to the next at which it may touch a column.
     #[inline]
@@ -116,19 +116,19 @@ impl Wedge {
     /// The first ring from `first` on whose height is above some part of a line.
     #[inline]
     fn next_contact(&self, first: usize, at_eye: f32, slope: f32) -> Option<usize> {
-        let fall = slope.min(0.0);
-        let dips_below = |height: f32, start: usize, width: usize| {
-            at_eye + slope * start as i32 as f32 + fall * (width as f32) < height
-        };
-        for band in first / RINGS_PER_BAND..self.bands.len() {
-            let start = band * RINGS_PER_BAND;
-            if dips_below(self.bands[band], start, RINGS_PER_BAND) {
-                for ring in start.max(first)..start + RINGS_PER_BAND {
-                    if dips_below(self.rings[ring], ring, 1) {
-                        return Some(ring);
-                    }
-                }
+        let start = first - first % RINGS_PER_BAND;
+        // The lowest that the line is in each of a band's first four rings.
+        let mut lows = (Vec4::new(0.0, 1.0, 2.0, 3.0) + start as i32 as f32) * slope
+            + (at_eye + lower(slope, 0.0));
+        let mut wanted = u32::MAX << (first - start);
+        for (band, [near, far]) in self.bands.iter().enumerate().skip(start / RINGS_PER_BAND) {
+            let dips =
+                lows.cmplt(*near).bitmask() | (lows + slope * 4.0).cmplt(*far).bitmask() << 4;
+            if dips & wanted != 0 {
+                return Some(band * RINGS_PER_BAND + (dips & wanted).trailing_zeros() as usize);
             }
+            lows += slope * RINGS_PER_BAND as f32;
+            wanted = u32::MAX;
         }
         None
     }

@@ -4,13 +4,13 @@
 //! origin is the middle of the floor of the camera's voxel, which keeps `f32` precise in a world
 //! of any size.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3A, Vec3Swizzles};
 use hexfall_hex::{
     HEX_INNER_RADIUS, HexCoordinates, HexDirection, ROW_SPACING, VOXEL_HEIGHT, VoxelCoordinates,
 };
 
 use super::camera::Point;
-use super::math::{floor, higher};
+use super::math::{floor, floors, higher, third};
 
 /// A voxel's height. Its sides are square, so this is also their width.
 pub(super) const VOXEL_RISE: f32 = (VOXEL_HEIGHT / (2.0 * HEX_INNER_RADIUS)) as f32;
@@ -33,27 +33,26 @@ pub(super) fn side_normal(direction: HexDirection) -> Vec2 {
 
 /// How far an offset from a cell's centre goes toward its first three sides, which are 0.5 away.
 #[inline]
-pub(super) fn toward_sides(offset: Vec2) -> Vec3 {
-    let (half, down) = (offset.x / 2.0, offset.y * ROW);
-    Vec3::new(offset.x, half - down, -half - down)
+pub(super) fn toward_sides(offset: Vec2) -> Vec3A {
+    Vec3A::new(1.0, 0.5, -0.5) * offset.x + Vec3A::new(0.0, -ROW, -ROW) * offset.y
 }
 
 /// A level vector.
 #[inline]
-pub(super) fn level(flat: Vec2) -> Vec3 {
-    Vec3::new(flat.x, 0.0, flat.y)
+pub(super) fn level(flat: Vec2) -> Vec3A {
+    Vec3A::new(flat.x, 0.0, flat.y)
 }
 
 /// A half-line whose direction is 1 long.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Ray {
-    pub origin: Vec3,
-    pub direction: Vec3,
+    pub origin: Vec3A,
+    pub direction: Vec3A,
 }
 
 impl Ray {
     #[inline]
-    pub fn at(&self, distance: f32) -> Vec3 {
+    pub fn at(&self, distance: f32) -> Vec3A {
         self.origin + self.direction * distance
     }
 
@@ -65,7 +64,7 @@ impl Ray {
 
     /// Where the ray enters a box, and the normal there. From inside, a box is not seen.
     #[inline]
-    pub fn enter_box(&self, low: Vec3, high: Vec3) -> Option<(f32, Vec3)> {
+    pub fn enter_box(&self, low: Vec3A, high: Vec3A) -> Option<(f32, Vec3A)> {
         let (a, b) = (
             (low - self.origin) / self.direction,
             (high - self.origin) / self.direction,
@@ -73,7 +72,7 @@ impl Ray {
         let (entries, exit) = (a.min(b), a.max(b).min_element());
         let entry = entries.max_element();
         (entry > 0.0 && entry < exit).then(|| {
-            let axis = Vec3::AXES[entries.max_position()];
+            let axis = Vec3A::AXES[entries.max_position()];
             (entry, -axis * self.direction.signum())
         })
     }
@@ -92,10 +91,10 @@ impl Space {
         }
     }
 
-    pub fn locate(&self, point: Point) -> Vec3 {
+    pub fn locate(&self, point: Point) -> Vec3A {
         let origin = Point::on_floor_of(self.origin);
         let rise = (point.y - origin.y) as f32 * VOXEL_RISE;
-        Vec3::new(
+        Vec3A::new(
             (point.x - origin.x) as f32,
             rise,
             (point.z - origin.z) as f32,
@@ -119,18 +118,17 @@ impl Space {
 
     /// The middle of a voxel's floor.
     #[inline]
-    pub fn floor_of(&self, voxel: VoxelCoordinates) -> Vec3 {
+    pub fn floor_of(&self, voxel: VoxelCoordinates) -> Vec3A {
         level(self.centre(voxel.to_hex())).with_y(self.height(voxel.y))
     }
 
     /// The cell under a place. Three families of lines cut the plane into triangles, six to a cell.
     #[inline]
     pub fn hex_at(&self, place: Vec2) -> HexCoordinates {
-        let across = toward_sides(place) * 2.0;
-        let [east, north_east, north_west] = [floor(across.x), floor(across.y), floor(across.z)];
+        let [east, north_east, north_west] = floors(toward_sides(place) * 2.0);
         HexCoordinates::new(
-            self.origin.x + (east + north_east + 2).div_euclid(3),
-            self.origin.z + (-north_east - north_west).div_euclid(3),
+            self.origin.x + third(east + north_east + 2),
+            self.origin.z + third(-north_east - north_west),
         )
     }
 
@@ -140,7 +138,7 @@ impl Space {
     }
 
     #[inline]
-    pub fn voxel_at(&self, point: Vec3) -> VoxelCoordinates {
+    pub fn voxel_at(&self, point: Vec3A) -> VoxelCoordinates {
         VoxelCoordinates::from_hex(self.hex_at(point.xz()), self.layer_at(point.y))
     }
 }

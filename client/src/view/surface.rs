@@ -1,6 +1,6 @@
 //! A place on a voxel's face.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3A, Vec3Swizzles};
 use hexfall_hex::HexDirection;
 
 use super::space::{Ray, Space, VOXEL_RISE, side_normal, toward_sides};
@@ -10,9 +10,9 @@ use super::trace::{Crossing, Face};
 #[derive(Clone, Copy)]
 pub(super) struct Surface<'a> {
     pub at: Crossing<'a>,
-    pub point: Vec3,
+    pub point: Vec3A,
     /// The point less the middle of the voxel's floor.
-    pub offset: Vec3,
+    pub offset: Vec3A,
     /// The width that a pixel covers here. Detail finer than this is left out.
     pub blur: f32,
 }
@@ -53,7 +53,7 @@ impl<'a> Surface<'a> {
         use HexDirection::*;
         // The three lines through the neighbours' centres cut the cell into six wedges.
         let toward = toward_sides(self.offset.xz());
-        let across = (toward.yzx() * Vec3::new(1.0, 1.0, -1.0) + toward) * (2.0 / 3.0);
+        let across = (toward.yzx() * Vec3A::new(1.0, 1.0, -1.0) + toward) * (2.0 / 3.0);
         let (a, b, c) = (across.x, across.y, across.z);
         match (a >= 0.0, b >= 0.0, c >= 0.0) {
             (true, true, false) => [(East, -c), (NorthEast, b)],

@@ -1,13 +1,13 @@
 //! The patterns on blocks. Each fades to its plain colour where a pixel is too wide to show it.
 
-use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles, vec3};
+use glam::{FloatExt, Vec2, Vec3A, Vec3Swizzles, vec3a};
 
 use hexfall_hex::ROW_SPACING;
 
 use super::grain::speckle;
 use super::land::Land;
 use super::material::Look;
-use super::math::{floor, ramp};
+use super::math::{floor, floors, ramp};
 use super::space::{VOXEL_RISE, toward_sides};
 use super::surface::Surface;
 use super::trace::Face;
@@ -16,7 +16,7 @@ use super::trace::Face;
 const TEXELS: f32 = 6.0;
 
 /// The earth that shows under the turf on a grass block's sides.
-const EARTH: Vec3 = vec3(0.2, 0.115, 0.055);
+const EARTH: Vec3A = vec3a(0.2, 0.115, 0.055);
 
 /// The share of the texels of leaves that are holes.
 const LEAF_GAPS: f32 = 0.2;
@@ -42,9 +42,7 @@ impl Surface<'_> {
                 let place = (self.on_side(side) + 0.5) * count;
                 [floor(place.x), floor(place.y), 20 + side as i32]
             }
-            _ => (toward_sides(self.offset.xz()) * (2.0 * count))
-                .to_array()
-                .map(floor),
+            _ => floors(toward_sides(self.offset.xz()) * (2.0 * count)),
         };
         let voxel = self.at.voxel;
         speckle(voxel.x * 64 + a, voxel.z * 64 + b, voxel.y * 64 + c)
@@ -74,7 +72,7 @@ impl Surface<'_> {
     }
 
     /// The face's own colour at this place.
-    pub fn albedo(&self, land: &Land) -> Vec3 {
+    pub fn albedo(&self, land: &Land) -> Vec3A {
         let material = self.at.material;
         let grain = |strength: f32| match self.clarity(0.1) {
             0.0 => 1.0,
@@ -117,9 +115,9 @@ impl Surface<'_> {
         1.0 - shade
     }
 
-    fn turf(&self, land: &Land) -> Vec3 {
+    fn turf(&self, land: &Land) -> Vec3A {
         let green = land.materials.grass(self.at.material, &self.at.column);
-        let green = green * (1.0 + (self.lot() - 0.5) * vec3(0.26, 0.14, 0.05));
+        let green = green * (1.0 + (self.lot() - 0.5) * vec3a(0.26, 0.14, 0.05));
         match self.at.face {
             Face::Side(side) => {
                 let place = self.on_side(side);
@@ -138,12 +136,12 @@ impl Surface<'_> {
         }
     }
 
-    fn leaves(&self) -> Vec3 {
+    fn leaves(&self) -> Vec3A {
         let leaf = match self.clarity(0.12) {
             0.0 => 0.0,
             clarity => (self.texel(TEXELS - 1.0) - 0.55) * clarity,
         };
-        self.at.material.color * (1.0 + ((self.lot() - 0.5) * 0.6 + leaf) * vec3(0.8, 0.65, 0.3))
+        self.at.material.color * (1.0 + ((self.lot() - 0.5) * 0.6 + leaf) * vec3a(0.8, 0.65, 0.3))
     }
 
     fn bark(&self) -> f32 {

@@ -1,6 +1,6 @@
 //! The voxels that a ray passes through, in order.
 
-use glam::Vec3;
+use glam::Vec3A;
 use hexfall_hex::{HexDirection, VoxelCoordinates};
 
 use super::land::{Column, Land};
@@ -28,10 +28,10 @@ pub(super) enum Face {
 
 impl Face {
     #[inline]
-    pub fn normal(self) -> Vec3 {
+    pub fn normal(self) -> Vec3A {
         match self {
-            Self::Top | Self::Inside => Vec3::Y,
-            Self::Bottom => Vec3::NEG_Y,
+            Self::Top | Self::Inside => Vec3A::Y,
+            Self::Bottom => Vec3A::NEG_Y,
             Self::Side(direction) => level(side_normal(direction)),
         }
     }

@@ -1,22 +1,52 @@
 //! The cells that a ray passes over, in order.
 
-use glam::{Vec3, Vec3A, Vec3Swizzles};
+use glam::{Vec3A, Vec3Swizzles};
 use hexfall_hex::{HexCoordinates, HexDirection};
 
-use super::space::{Ray, Space, side_normal, toward_sides};
+use super::space::{Ray, Space, toward_sides};
 
 /// Keeps a ray that runs along a side from dividing by zero.
 const SLOWEST_APPROACH: f32 = 1e-5;
 
+/// What a step through one side of a cell does.
+struct Step {
+    offset: HexCoordinates,
+    /// The next cell's side which faces back.
+    entry: HexDirection,
+    /// How far the centre moves toward each of the first three sides.
+    shift: Vec3A,
+}
+
+impl Step {
+    const fn new(side: HexDirection, shift: Vec3A) -> Self {
+        Self {
+            offset: side.to_vector(),
+            entry: side.opposite(),
+            shift,
+        }
+    }
+}
+
+/// The steps through each of the first three sides, and through its opposite.
+const STEPS: [[Step; 2]; 3] = {
+    const fn pair(side: HexDirection, [x, y, z]: [f32; 3]) -> [Step; 2] {
+        [
+            Step::new(side, Vec3A::new(x, y, z)),
+            Step::new(side.opposite(), Vec3A::new(-x, -y, -z)),
+        ]
+    }
+    [
+        pair(HexDirection::East, [1.0, 0.5, -0.5]),
+        pair(HexDirection::NorthEast, [0.5, 1.0, 0.5]),
+        pair(HexDirection::NorthWest, [-0.5, 0.5, 1.0]),
+    ]
+};
+
 /// Of each pair of opposite sides a ray can leave by only one, so a step picks among three.
 pub(super) struct Walk {
     pub hex: HexCoordinates,
-    /// For each of those three: the step to the next cell, and that cell's side which faces back.
-    sides: [(HexCoordinates, HexDirection); 3],
     /// The distance along the ray to the plane of each of those sides.
     exits: Vec3A,
-    /// What a step through each side adds to `exits`.
-    strides: [Vec3A; 3],
     /// The length of ray that approaches each of the first three sides by 1. Negative if it recedes.
     pace: Vec3A,
 }
@@ -25,40 +55,12 @@ impl Walk {
     /// Starts in the cell that the ray is over at `distance`.
     #[inline]
     pub fn new(space: &Space, ray: &Ray, distance: f32) -> Self {
-        use HexDirection::*;
         let approach = toward_sides(ray.direction.xz());
-        let approach = Vec3A::from(approach);
-        let pace = approach
-            .abs()
-            .max(Vec3A::splat(SLOWEST_APPROACH))
-            .copysign(approach)
-            .recip();
-        let exit = |pace: f32, near: HexDirection, far: HexDirection| {
-            if pace > 0.0 {
-                (near.to_vector(), far)
-            } else {
-                (far.to_vector(), near)
-            }
-        };
-        let sides = [
-            exit(pace.x, East, West),
-            exit(pace.y, NorthEast, SouthWest),
-            exit(pace.z, NorthWest, SouthEast),
-        ];
-        let stride = |side, sign: f32| {
-            Vec3A::from(toward_sides(side_normal(side))) * pace * 1.0_f32.copysign(sign)
-        };
-        let strides = [
-            stride(East, pace.x),
-            stride(NorthEast, pace.y),
-            stride(NorthWest, pace.z),
-        ];
+        let speed = approach.abs().max(Vec3A::splat(SLOWEST_APPROACH));
         let mut walk = Self {
             hex: HexCoordinates::ORIGIN,
-            sides,
             exits: Vec3A::ZERO,
-            strides,
-            pace,
+            pace: speed.copysign(approach).recip(),
         };
         walk.jump(space, ray, distance);
         walk
@@ -69,8 +71,8 @@ impl Walk {
     pub fn jump(&mut self, space: &Space, ray: &Ray, distance: f32) {
         let place = ray.at(distance).xz();
         self.hex = space.hex_at(place);
-        let inside: Vec3 = toward_sides(place - space.centre(self.hex));
-        self.exits = self.pace.abs() * 0.5 - Vec3A::from(inside) * self.pace + distance;
+        let inside = toward_sides(place - space.centre(self.hex));
+        self.exits = self.pace.abs() * 0.5 - inside * self.pace + distance;
     }
 
     /// The distance at which the ray leaves the current cell.
@@ -84,9 +86,10 @@ impl Walk {
     pub fn step(&mut self) -> HexDirection {
         let first = self.exits.cmpeq(Vec3A::splat(self.exit())).bitmask();
         let axis = (first | 0b100).trailing_zeros() as usize;
-        self.exits += self.strides[axis];
-        let (step, entry) = self.sides[axis];
-        self.hex = self.hex + step;
-        entry
+        let recedes = self.pace.is_negative_bitmask() >> axis & 1;
+        let step = &STEPS[axis][recedes as usize];
+        self.exits += step.shift * self.pace;
+        self.hex = self.hex + step.offset;
+        step.entry
     }
 }

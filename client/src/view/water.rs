@@ -1,6 +1,6 @@
 //! Water: its ripples, what it mirrors, and what shows through it.
 
-use glam::{FloatExt, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, vec3};
+use glam::{FloatExt, Vec2, Vec2Swizzles, Vec3A, Vec3Swizzles, vec3a};
 use hexfall_hex::VoxelCoordinates;
 
 use super::environment::Environment;
@@ -92,7 +92,7 @@ impl Land<'_> {
         holds_water(voxel.y).then(|| self.space.height(voxel.y) + VOXEL_RISE - freeboard())
     }
 
-    pub fn is_under_water(&self, point: Vec3) -> bool {
+    pub fn is_under_water(&self, point: Vec3A) -> bool {
         self.waterline(self.space.voxel_at(point))
             .is_some_and(|waterline| point.y < waterline)
     }
@@ -113,9 +113,9 @@ impl<'a> Painter<'a> {
         (at.face != Face::Inside).then(|| Surface::new(&self.land.space, ray, at, blur))
     }
 
-    pub fn shade_water(&self, ray: &Ray, surface: &Surface) -> (Vec3, Exposure) {
+    pub fn shade_water(&self, ray: &Ray, surface: &Surface) -> (Vec3A, Exposure) {
         let exposure = surface.exposure(self.land);
-        let light = illumination(&self.sky.daylight, exposure, Vec3::Y, || 0.8);
+        let light = illumination(&self.sky.daylight, exposure, Vec3A::Y, || 0.8);
         let tilt = self.ripples.tilt(surface);
         let flat = surface.at.face.normal();
         let normal = (flat + level(tilt) * self.ripples.steepness).normalize();
@@ -129,7 +129,7 @@ impl<'a> Painter<'a> {
             direction,
         };
         let (hit, depth) = self.dive(&refracted, DEPTH_SEEN, surface.blur);
-        let bed = hit.map_or(Vec3::ZERO, |hit| self.shade_bed(&hit, light));
+        let bed = hit.map_or(Vec3A::ZERO, |hit| self.shade_bed(&hit, light));
         let below = self.through_water(
             bed * ease(DEPTH_SEEN, DEPTH_SEEN * 0.5, depth),
             light,
@@ -161,20 +161,23 @@ impl<'a> Painter<'a> {
     }
 
     /// What the surface reflects.
-    fn mirrored(&self, ray: &Ray, surface: &Surface, normal: Vec3, exposure: Exposure) -> Vec3 {
+    fn mirrored(&self, ray: &Ray, surface: &Surface, normal: Vec3A, exposure: Exposure) -> Vec3A {
         let direction = ray.direction.reflect(normal);
         let direction = direction.with_y(direction.y.abs().max(0.005));
         // The skyline serves only rays that keep their bearing, so ripples tip this one up and down.
         let onward =
             level(ray.direction.xz() / ray.run() * direction.xz().length()).with_y(direction.y);
         let onward = Ray {
-            origin: surface.point + Vec3::Y * 0.005,
+            origin: surface.point + Vec3A::Y * 0.005,
             direction: onward,
         };
         let out = surface.at.enter * ray.run();
-        match self.first_hit(&onward, self.length_in_range(&onward, out), out) {
-            (None, _) => self.sky.color(direction) * exposure.skylight(),
-            (Some(hit), _) => {
+        match self
+            .first_hit(&onward, self.length_in_range(&onward, out), out)
+            .hit
+        {
+            None => self.sky.color(direction) * exposure.skylight(),
+            Some(hit) => {
                 let (color, exposure) = self.shade(&hit, false);
                 self.through_air(color, exposure, &onward, hit.distance(), out)
             }
@@ -207,7 +210,7 @@ impl<'a> Painter<'a> {
             match at.material.look {
                 Look::Water | Look::Glass => None,
                 _ => self
-                    .meet(ray, at, blur + at.enter * self.lens.pixel_angle())
+                    .meet(ray, at, blur + at.enter * self.lens.pixel_angle)
                     .map(Some),
             }
         });
@@ -217,7 +220,7 @@ impl<'a> Painter<'a> {
     }
 
     /// The colour of the bed, under the `light` of the surface above it.
-    fn shade_bed(&self, hit: &Hit, light: Vec3) -> Vec3 {
+    fn shade_bed(&self, hit: &Hit, light: Vec3A) -> Vec3A {
         // Stored sunlight ends a few voxels down, in steps. Absorption does the same more smoothly.
         match hit {
             Hit::Prop(touch, _) => touch.albedo * light + touch.emission,
@@ -231,15 +234,15 @@ impl<'a> Painter<'a> {
     }
 
     /// A colour seen through `depth` of water, which takes red first and adds its own blue.
-    fn through_water(&self, color: Vec3, light: Vec3, depth: f32) -> Vec3 {
+    fn through_water(&self, color: Vec3A, light: Vec3A, depth: f32) -> Vec3A {
         let water = self.land.materials.water;
         // Shallows are greener than the water's own colour, as they are over real sand.
         let clearness = (water / water.max_element().max(1e-3))
-            .max(vec3(0.0, water.y * 5.0, 0.0))
-            .min(Vec3::ONE);
+            .max(vec3a(0.0, water.y * 5.0, 0.0))
+            .min(Vec3A::ONE);
         let absorbed = (0.24 + (1.0 - clearness) * 1.0) * (depth + 0.2);
-        let passed = vec3(decay(absorbed.x), decay(absorbed.y), decay(absorbed.z));
-        let scattered = water.lerp(water * clearness * vec3(1.0, 2.7, 1.45), passed.z) * 0.46;
+        let passed = vec3a(decay(absorbed.x), decay(absorbed.y), decay(absorbed.z));
+        let scattered = water.lerp(water * clearness * vec3a(1.0, 2.7, 1.45), passed.z) * 0.46;
         color * passed + scattered * light * (1.0 - passed)
     }
 
@@ -252,7 +255,7 @@ impl<'a> Painter<'a> {
         let distance = hit.as_ref().map_or(swum, Hit::distance);
         let mut exposure = Exposure::from(self.land.light(self.land.space.origin));
         exposure.sun = exposure.sun.sqrt();
-        let light = illumination(&self.sky.daylight, exposure, Vec3::Y, || 0.8);
+        let light = illumination(&self.sky.daylight, exposure, Vec3A::Y, || 0.8);
         let beyond = match hit {
             Some(hit) => self.shade_bed(&hit, light),
             None => {
@@ -261,7 +264,9 @@ impl<'a> Painter<'a> {
                     ..*ray
                 };
                 let out = swum * ray.run();
-                let (hit, _) = self.first_hit(&onward, self.length_in_range(&onward, out), out);
+                let hit = self
+                    .first_hit(&onward, self.length_in_range(&onward, out), out)
+                    .hit;
                 let above = hit.map_or_else(
                     || self.sky.color(ray.direction),
                     |hit| self.shade(&hit, false).0,

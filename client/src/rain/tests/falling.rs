@@ -130,11 +130,11 @@ fn terrain_hides_the_drops_behind_it() {
 
 #[test]
 fn rain_shows_only_in_the_buckets_that_are_open() {
-    let mut porch = hillside(60, 30);
-    porch
-        .points_mut()
-        .iter_mut()
-        .for_each(|point| point.open = 0b0000_0110);
+    let hillside = hillside(60, 30);
+    let porch = scene(60, 30, |x, y| ScenePoint {
+        open: 0b0000_0110,
+        ..hillside.get(x as u16, y as u16).unwrap()
+    });
     let mut rain = Rain::new(3, 60, 30);
     let mut seen = 0_u8;
     for _ in 0..600 {

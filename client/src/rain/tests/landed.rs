@@ -8,10 +8,8 @@ fn splash_frames(shape: Shape, z: f32, dir: f32) -> Vec<Vec<String>> {
     let mut rain = Rain::new(0, 9, 3);
     rain.projection.fit(&sky);
     rain.splashes.push(&landing(4.5, 2.5, z), shape, dir);
-    rain.splashes
-        .draw(&Stage::new(&rain.projection, &sky), &mut |stroke| {
-            rain.canvas.paint(stroke);
-        });
+    let stage = Stage::new(&rain.projection, &sky);
+    rain.splashes.draw(&stage, &mut rain.canvas.clear());
     let mut frames = Vec::new();
     while !rain.splashes.shapes().is_empty() {
         frames.push(lines(&rain));

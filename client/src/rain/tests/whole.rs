@@ -107,6 +107,24 @@ fn a_resize_keeps_drops_in_their_place() {
     assert_eq!(rain.cells(), [0; 600]);
 }
 
+#[test]
+fn a_scene_keeps_its_points_and_has_none_outside() {
+    let point = ScenePoint {
+        depth: 90,
+        open: 5,
+        flow: [0.6, -0.8],
+    };
+    let mut scene = Scene::new(3, 2);
+    scene.set(3, 0, point);
+    scene.set(0, 2, point);
+    assert_eq!(scene, Scene::new(3, 2));
+    scene.set(2, 1, point);
+    assert_eq!(
+        [(2, 1), (2, 0), (3, 0), (0, 2)].map(|(x, y)| scene.get(x, y)),
+        [Some(point), Some(ScenePoint::SKY), None, None]
+    );
+}
+
 fn any_scene() -> impl Strategy<Value = Scene> {
     let flow = prop_oneof![8 => -1.0_f32..1.0, 1 => proptest::num::f32::ANY];
     let point = (any::<u8>(), any::<u8>(), [flow.clone(), flow])

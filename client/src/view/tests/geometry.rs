@@ -1,4 +1,4 @@
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3A};
 use hexfall_hex::{ChunkCoordinates, WorldPosition};
 
 use super::*;
@@ -36,22 +36,22 @@ fn rough_yard() -> Yard {
 }
 
 /// Seeded directions, led by those along the axes and along cells' sides and corners.
-fn directions(count: i32) -> impl Iterator<Item = Vec3> {
+fn directions(count: i32) -> impl Iterator<Item = Vec3A> {
     let even = (0..12)
         .map(|step| Vec2::from_angle((step as f32 * 30.0).to_radians()))
-        .map(|flat| Vec3::new(flat.x, 0.0, flat.y));
+        .map(|flat| Vec3A::new(flat.x, 0.0, flat.y));
     let drawn = (0..count).map(|i| {
-        (Vec3::new(speckle(i, 0, 2), speckle(i, 1, 2), speckle(i, 2, 2)) - 0.5)
-            * Vec3::new(1.0, 0.4, 1.0)
+        (Vec3A::new(speckle(i, 0, 2), speckle(i, 1, 2), speckle(i, 2, 2)) - 0.5)
+            * Vec3A::new(1.0, 0.4, 1.0)
     });
-    [Vec3::Y, Vec3::NEG_Y, Vec3::X, Vec3::NEG_Z]
+    [Vec3A::Y, Vec3A::NEG_Y, Vec3A::X, Vec3A::NEG_Z]
         .into_iter()
         .chain(even)
         .chain(drawn)
-        .map(Vec3::normalize)
+        .map(Vec3A::normalize)
 }
 
-fn with_land(yard: &Yard, test: impl FnOnce(&Land, Vec3)) {
+fn with_land(yard: &Yard, test: impl FnOnce(&Land, Vec3A)) {
     let eye = Point {
         x: 28.3,
         y: 11.4,
@@ -130,8 +130,8 @@ fn the_short_cut_for_shadows_misses_nothing() {
             let shadows = Shadows::new(land, source);
             for i in 0..300 {
                 let point = eye
-                    + (Vec3::new(speckle(i, 0, 3), speckle(i, 1, 3), speckle(i, 2, 3)) - 0.5)
-                        * Vec3::new(16.0, 4.0, 16.0);
+                    + (Vec3A::new(speckle(i, 0, 3), speckle(i, 1, 3), speckle(i, 2, 3)) - 0.5)
+                        * Vec3A::new(16.0, 4.0, 16.0);
                 let beam = shadows.beam(land, land.space.voxel_at(point).to_hex(), point);
                 assert_eq!(
                     beam,

@@ -22,8 +22,8 @@ fn has(marks: &[(usize, Mark)], kind: MarkKind) -> bool {
     marks.iter().any(|(_, mark)| mark.kind() == kind)
 }
 
-fn point(frame: &Frame, column: usize, row: usize) -> ScenePoint {
-    frame.scene().points()[(row * usize::from(COLUMNS) + column) / 2]
+fn point(frame: &Frame, column: u16, row: u16) -> ScenePoint {
+    frame.scene().get(column / 2, row).unwrap()
 }
 
 fn roof(x: i32, radius: u16) -> impl Iterator<Item = VoxelCoordinates> {
@@ -124,11 +124,7 @@ fn standing_water_splashes_and_has_no_flow_but_a_river_has() {
     let camera = standing(12, NORTH, -40.0);
     let still = Yard::shaped(|hex| lake(2 + hex.x.rem_euclid(9))).look(&camera, NOON);
     assert!(
-        still
-            .scene()
-            .points()
-            .iter()
-            .all(|point| point.flow == [0.0; 2])
+        (0..ROWS).all(|row| (0..COLUMNS).all(|column| point(&still, column, row).flow == [0.0; 2]))
     );
     assert!(has(&downpour(&still), MarkKind::Splash));
 

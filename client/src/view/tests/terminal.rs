@@ -1,5 +1,9 @@
+use glam::Vec2;
+
 use super::*;
 use crate::rain::{Mark, Rain, Weather};
+use crate::view::exposing::{Rays, expose};
+use crate::view::film::ToneCurve;
 use crate::view::palette::entry;
 
 #[test]
@@ -52,6 +56,31 @@ fn a_large_terminal_keeps_its_edges_sharp() {
         let is_near = |&x: &usize| frame.distance(x, y).is_some();
         assert!((0..200).filter(is_dark).eq(92..108), "row {y}");
         assert!((0..200).filter(is_near).eq(92..108), "row {y}");
+    }
+}
+
+#[test]
+fn a_large_terminal_shows_nearly_what_every_ray_would() {
+    let (mut yard, camera) = (
+        Yard::shaped(|hex| dry(LEVEL + (hex.x - 16).clamp(0, 9) / 2)),
+        standing(12, EAST, 0.0),
+    );
+    yard.set("torch", [at(15, LEVEL)]);
+    yard.set("leaves", wall(22, 8).filter(|voxel| voxel.z % 3 == 0));
+    for hour in [NOON, MIDNIGHT] {
+        let (scenery, environment) = (yard.scenery(), Environment::new(hour));
+        let lens = Frame::for_terminal(200, 50).lens(&camera);
+        let land = Land::new(&scenery, &lens, scenery.view_distance);
+        let painter = Painter::new(&land, &scenery, lens, &environment);
+        let exposed = expose(&painter, &[], Rays::One, 200, 0..100);
+        let is_wrong = |&index: &usize| {
+            let place = Vec2::new((index % 200) as f32, (index / 200) as f32) + 0.5;
+            let [shown, exact] = [exposed[index].sample, painter.sample(&lens.ray(place), &[])]
+                .map(|sample| brightness(ToneCurve::shared().apply(sample.color)));
+            shown.abs_diff(exact) > 16
+        };
+        let wrong = (0..20_000).filter(is_wrong).count();
+        assert!(wrong < 200, "{wrong} at {hour}");
     }
 }
 
