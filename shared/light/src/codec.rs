@@ -18,7 +18,7 @@ use crate::levels::LEVEL_BITS;
 use crate::{Channel, ChunkLightMap, set_bits};
 
 /// The first byte of encoded light.
-pub const LIGHT_FORMAT_VERSION: u8 = 1;
+const LIGHT_FORMAT_VERSION: u8 = 1;
 
 /// One channel of one layer.
 type Layer = [BandLevels; BANDS_PER_LAYER];

@@ -50,7 +50,7 @@ mod voxel_set;
 mod voxels;
 
 pub use border::{BorderLightFace, ChunkBorderLights, border_changed, extract_border};
-pub use codec::{DecodeError, LIGHT_FORMAT_VERSION};
+pub use codec::DecodeError;
 pub use coordinates::{SECTION_SIZE, SECTION_VOXELS, SectionCoordinates, VoxelIndex};
 pub use engine::LightEngine;
 pub use face::Face;
@@ -59,7 +59,8 @@ pub use link::Link;
 pub use optics::{Opacity, Optics};
 pub use rows::set_bits;
 pub use single::{
-    propagate_block_light, propagate_cross_chunk, remove_block_light, remove_cross_chunk,
+    WrongBorder, propagate_block_light, propagate_cross_chunk, remove_block_light,
+    remove_cross_chunk,
 };
 pub use slot::Section;
 pub use voxel_light::{Channel, MAX_LIGHT, VoxelLight};

@@ -5,8 +5,16 @@ use crate::border::faded;
 use crate::flood::{Ebb, Flood, Rise};
 use crate::voxel_set::VoxelSet;
 use crate::{
-    BorderLightFace, Channel, ChunkLightMap, ChunkVoxels, Link, VoxelIndex, extract_border,
+    BorderLightFace, Channel, ChunkLightMap, ChunkVoxels, Face, Link, VoxelIndex, extract_border,
 };
+
+/// A border that does not face the section that it was given to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("light from that neighbour comes through its {wanted:?} border, not its {given:?}")]
+pub struct WrongBorder {
+    wanted: Face,
+    given: Face,
+}
 
 /// Lights every lamp in `voxels`, as far as the section's faces. Returns whether `map` changed.
 ///
@@ -22,9 +30,10 @@ use crate::{
 /// propagate_block_light(&mut west, &with_lamp);
 /// let new = extract_border(&west, Face::PosX);
 /// if border_changed(&old, &new) {
-///     propagate_cross_chunk(&mut east, &air, Face::NegX, &new);
+///     propagate_cross_chunk(&mut east, &air, Face::NegX, &new)?;
 /// }
 /// assert_eq!(east.get(VoxelIndex::at(0, 16, 16)).block_light(), 14);
+/// # Ok::<(), WrongBorder>(())
 /// ```
 pub fn propagate_block_light(map: &mut ChunkLightMap, voxels: &ChunkVoxels) -> bool {
     let mut flood = Flood::new(Rise, map, voxels, Channel::Block);
@@ -56,15 +65,16 @@ pub fn propagate_cross_chunk(
     voxels: &ChunkVoxels,
     from: impl Into<Link>,
     border: &BorderLightFace,
-) -> bool {
+) -> Result<bool, WrongBorder> {
     let link = from.into();
+    require_facing(link, border)?;
     let ours = extract_border(map, link.face());
     let changes = Channel::all().map(|channel| {
         let mut flood = Flood::new(Rise, map, voxels, channel);
         flood.receive(link, border.channel(channel), ours.channel(channel));
         flood.finish()
     });
-    changes.iter().any(|changed| !changed.is_empty())
+    Ok(changes.iter().any(|changed| !changed.is_empty()))
 }
 
 /// Takes away the light that came from the neighbour at `from`, whose border on this side has
@@ -75,8 +85,10 @@ pub fn remove_cross_chunk(
     from: impl Into<Link>,
     old: &BorderLightFace,
     new: &BorderLightFace,
-) {
+) -> Result<(), WrongBorder> {
     let link = from.into();
+    require_facing(link, old)?;
+    require_facing(link, new)?;
     let ours = extract_border(map, link.face());
     for channel in Channel::all() {
         let lost = faded(old.channel(channel), new.channel(channel));
@@ -86,6 +98,14 @@ pub fn remove_cross_chunk(
         ebb.finish();
         refill(map, voxels, channel, doomed.as_deref());
     }
+    Ok(())
+}
+
+fn require_facing(link: Link, border: &BorderLightFace) -> Result<(), WrongBorder> {
+    let (wanted, given) = (link.opposite().face(), border.face());
+    (wanted == given)
+        .then_some(())
+        .ok_or(WrongBorder { wanted, given })
 }
 
 fn refill(

@@ -23,7 +23,7 @@ fn lamp_at_a_border() -> (ChunkLightMap, ChunkLightMap) {
     let a = lit(&[(at(31, 16, 16), lamp(15))]);
     let mut b = ChunkLightMap::default();
     let border = extract_border(&a, Face::PosX);
-    assert!(propagate_cross_chunk(&mut b, &air(), Face::NegX, &border));
+    assert!(propagate_cross_chunk(&mut b, &air(), Face::NegX, &border).unwrap());
     (a, b)
 }
 
@@ -59,10 +59,10 @@ fn removing_that_lamp_leaves_both_maps_wholly_dark() {
     remove_block_light(&mut a, &air(), at(31, 16, 16));
     let new = extract_border(&a, Face::PosX);
     assert!(border_changed(&old, &new));
-    remove_cross_chunk(&mut b, &air(), Face::NegX, &old, &new);
+    remove_cross_chunk(&mut b, &air(), Face::NegX, &old, &new).unwrap();
 
     let back = extract_border(&b, Face::NegX);
-    assert!(!propagate_cross_chunk(&mut a, &air(), Face::PosX, &back));
+    assert!(!propagate_cross_chunk(&mut a, &air(), Face::PosX, &back).unwrap());
     assert!(a.is_filled_with(VoxelLight::DARK) && b.is_filled_with(VoxelLight::DARK));
 }
 
@@ -73,7 +73,7 @@ fn lamps_of_10_on_both_sides_give_9_at_the_border_and_do_not_add_up() {
     let mut b = lit(&own_lamp);
     assert_eq!(level(&b, at(0, 16, 16)), 5);
     let border = extract_border(&a, Face::PosX);
-    propagate_cross_chunk(&mut b, &air_with(&own_lamp), Face::NegX, &border);
+    propagate_cross_chunk(&mut b, &air_with(&own_lamp), Face::NegX, &border).unwrap();
     assert_eq!(level(&b, at(0, 16, 16)), 9);
 }
 
@@ -92,7 +92,7 @@ fn a_lamp_in_a_corner_gives_14_to_the_diagonal_chunk() {
     for (link, from, to) in [(Link::SouthEast, 31, 0), (Link::NorthWest, 0, 31)] {
         let border = extract_border(&lit(&[(at(from, 9, from), lamp(15))]), link.face());
         let mut diagonal = ChunkLightMap::default();
-        propagate_cross_chunk(&mut diagonal, &air(), link.opposite(), &border);
+        propagate_cross_chunk(&mut diagonal, &air(), link.opposite(), &border).unwrap();
         assert_eq!(level(&diagonal, at(to, 9, to)), 14);
     }
 }
@@ -133,7 +133,7 @@ fn a_border_voxel_in_an_odd_row_feeds_three_voxels_and_in_an_even_row_one() {
     for (row, fed) in [(17, 3), (16, 1)] {
         let border = extract_border(&lit(&[(at(31, 4, row), lamp(2))]), Face::PosX);
         let mut east = ChunkLightMap::default();
-        propagate_cross_chunk(&mut east, &air(), Face::NegX, &border);
+        propagate_cross_chunk(&mut east, &air(), Face::NegX, &border).unwrap();
         assert_eq!(lit_voxels(&east), fed);
     }
 }
@@ -160,12 +160,31 @@ fn sunlight_falls_for_nothing_only_downward_and_only_into_clear_voxels() {
             &voxels,
             from,
             &extract_border(&sky, from.opposite()),
-        );
+        )
+        .unwrap();
         [31, 30, 0].map(|y| map.get(at(5, y, 5)).sunlight())
     };
     assert_eq!(enter(air(), Face::PosY), [15, 15, 15]);
     assert_eq!(enter(air(), Face::NegY), [0, 0, 14]);
     assert_eq!(enter(ChunkVoxels::filled(GLASS), Face::PosY), [13, 11, 0]);
+}
+
+#[test]
+fn a_border_from_the_wrong_face_is_refused() {
+    let sky = ChunkLightMap::filled(VoxelLight::SKY);
+    let [right, wrong] = [Face::PosX, Face::NegX].map(|face| extract_border(&sky, face));
+    let mut map = ChunkLightMap::default();
+
+    let refusal = propagate_cross_chunk(&mut map, &air(), Face::NegX, &wrong).unwrap_err();
+    assert_eq!(
+        refusal.to_string(),
+        "light from that neighbour comes through its PosX border, not its NegX"
+    );
+    for (old, new) in [(&right, &wrong), (&wrong, &right)] {
+        let removal = remove_cross_chunk(&mut map, &air(), Face::NegX, old, new);
+        assert_eq!(removal, Err(refusal));
+    }
+    assert!(map.is_filled_with(VoxelLight::DARK));
 }
 
 #[test]
