@@ -90,14 +90,22 @@ pub fn in_cells(
     dimension: u32,
     cells: &BTreeSet<HexCoordinates>,
 ) -> Vec<Player> {
-    let chunk_of = |&cell| ChunkCoordinates::from_hex(cell, dimension).to_index();
-    let chunks: BTreeSet<_> = cells.iter().filter_map(chunk_of).collect();
+    let chunk_of = |&cell| ChunkCoordinates::from_hex(cell, dimension);
+    let chunks = cells.iter().map(chunk_of).collect();
+    let nearby = in_chunks(ctx, chunks).into_iter();
+    nearby
+        .filter(|player| cells.contains(&player.feet().to_hex()))
+        .collect()
+}
+
+/// The players who take up room in any of `chunks`.
+pub fn in_chunks(ctx: &ReducerContext, chunks: BTreeSet<ChunkCoordinates>) -> Vec<Player> {
     let is_present = |player: &Player| {
         player.online || ctx.timestamp.duration_since(player.moved_at) < Some(LINGER)
     };
     let by_chunk = ctx.db.player().chunk_id();
-    let nearby = chunks.into_iter().flat_map(|id| by_chunk.filter(id.get()));
-    nearby
-        .filter(|player| is_present(player) && cells.contains(&player.feet().to_hex()))
+    let ids = chunks.into_iter().filter_map(|chunk| chunk.to_index());
+    ids.flat_map(|id| by_chunk.filter(id.get()))
+        .filter(is_present)
         .collect()
 }

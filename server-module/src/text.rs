@@ -32,7 +32,7 @@ pub fn require_printable(what: &str, text: &str, max_chars: usize) -> Result<()>
         Quoted(text)
     );
     ensure!(
-        !text.chars().all(|c| c.is_whitespace() || is_joiner(c)),
+        !text.chars().all(|c| c.is_whitespace() || shows_nothing(c)),
         "{what} must not be blank"
     );
     Ok(())
@@ -48,7 +48,13 @@ fn is_control(c: char) -> bool {
         )
 }
 
-/// Persian, the Indic scripts and emoji need these, though they show nothing alone.
-fn is_joiner(c: char) -> bool {
-    matches!(c, '\u{200c}' | '\u{200d}')
+/// Joiners, soft hyphens, fillers, variation selectors and blank Braille. Scripts and emoji need
+/// them beside other characters.
+fn shows_nothing(c: char) -> bool {
+    matches!(
+        c,
+        '\u{ad}' | '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}'
+            | '\u{180b}'..='\u{180f}' | '\u{200c}' | '\u{200d}' | '\u{2800}' | '\u{3164}'
+            | '\u{fe00}'..='\u{fe0f}' | '\u{ffa0}' | '\u{e0000}'..='\u{e0fff}'
+    )
 }

@@ -52,6 +52,21 @@ pub struct WorldSource {
     pub definition_hash: u64,
 }
 
+impl WorldSource {
+    /// Refuses a world that another version of the module must read.
+    fn require_readable(self, ctx: &ReducerContext) -> Result<()> {
+        format::require_current(ctx)?;
+        ensure!(
+            self.generator_version == GENERATOR_VERSION,
+            "dimension {} was made by generator version {}, and this module has version \
+             {GENERATOR_VERSION}: publish the module that made it, or a newer one",
+            self.dimension,
+            self.generator_version
+        );
+        Ok(())
+    }
+}
+
 /// A world's definition, and what is built from it.
 pub struct LiveWorld {
     pub source: WorldSource,
@@ -75,6 +90,8 @@ impl LiveWorld {
         if let Some(world) = WORLDS.with_borrow_mut(|worlds| worlds.get(&source).cloned()) {
             return Ok(world);
         }
+        // Checked before the costly parse, as a refused world comes this way in every call.
+        source.require_readable(ctx)?;
         Self::new(ctx, source, definition::of_world(ctx, dimension)?)
     }
 
@@ -88,14 +105,7 @@ impl LiveWorld {
 
     /// Builds the world that `source` describes, and keeps it for later calls.
     fn new(ctx: &ReducerContext, source: WorldSource, definition: Definition) -> Result<Rc<Self>> {
-        format::require_current(ctx)?;
-        ensure!(
-            source.generator_version == GENERATOR_VERSION,
-            "dimension {} was made by generator version {}, and this module has version \
-             {GENERATOR_VERSION}: publish the module that made it, or a newer one",
-            source.dimension,
-            source.generator_version
-        );
+        source.require_readable(ctx)?;
         let world = Rc::new(Self {
             source,
             size: WorldSize::new(source.width_chunks, source.height_chunks)?,

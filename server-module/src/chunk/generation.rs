@@ -8,6 +8,7 @@ use spacetimedb::ReducerContext;
 
 use super::budget::Budget;
 use super::queue;
+use crate::player::movement;
 use crate::resource;
 use crate::voxel::Tables;
 use crate::world::planning::StoredPlan;
@@ -79,7 +80,9 @@ fn light_and_store(
 ) -> Result<()> {
     let tables = Tables::new(ctx, world);
     let new_chunks: Vec<NewChunk> = batch.iter().map(|(_, chunk)| chunk.into()).collect();
-    tables.store(tables.voxels().add_chunks(&new_chunks)?);
+    let changes = tables.voxels().add_chunks(&new_chunks)?;
+    let changed_chunks = changes.stale.clone();
+    tables.store(changes);
 
     status::change(ctx, world.dimension(), |status| {
         status.chunks_generated += batch.len() as u32;
@@ -89,5 +92,7 @@ fn light_and_store(
         super::insert_terrain(ctx, world, id, &chunk.terrain);
         queue::remove(ctx, id);
     }
+    // A new chunk's shapes may hang over somebody who stands beside it.
+    movement::settle_in_chunks(ctx, world, changed_chunks);
     Ok(())
 }

@@ -87,8 +87,7 @@ pub fn enter_dimension(ctx: &ReducerContext, dimension: u32) -> Result<()> {
     enter(ctx, player, dimension)
 }
 
-/// Puts a player's feet at a voxel, or at the nearest place above or below it where they can
-/// stand.
+/// Puts a player's feet at a voxel, lifted out of any blocks and dropped to the ground.
 #[reducer]
 pub fn teleport(
     ctx: &ReducerContext,
@@ -187,8 +186,8 @@ fn enter(ctx: &ReducerContext, player: Player, dimension: u32) -> Result<()> {
     put(ctx, player, &world, feet)
 }
 
-/// Stores `player` at the place nearest to `feet` where they can stand. The ground there may have
-/// changed since they last saw it, or never have been made.
+/// Stores `player` where they come to rest from `feet`. The ground there may have changed
+/// since they last saw it, or never have been made.
 fn put(
     ctx: &ReducerContext,
     mut player: Player,

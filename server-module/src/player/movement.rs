@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use anyhow::{Result, ensure};
-use hexfall_hex::{HexCoordinates, VoxelCoordinates};
+use hexfall_hex::{ChunkCoordinates, HexCoordinates, VoxelCoordinates};
 use spacetimedb::{ReducerContext, reducer};
 
 use super::{Player, player};
@@ -73,9 +73,23 @@ pub fn set_pose(
 
 /// After the voxels of `cells` have changed, lets the players there fall, or lifts them clear.
 pub fn settle_in_cells(ctx: &ReducerContext, world: &LiveWorld, cells: &BTreeSet<HexCoordinates>) {
+    settle(ctx, world, super::in_cells(ctx, world.dimension(), cells));
+}
+
+/// The same for the players anywhere in `chunks`.
+pub fn settle_in_chunks(
+    ctx: &ReducerContext,
+    world: &LiveWorld,
+    chunks: BTreeSet<ChunkCoordinates>,
+) {
+    settle(ctx, world, super::in_chunks(ctx, chunks));
+}
+
+fn settle(ctx: &ReducerContext, world: &LiveWorld, players: Vec<Player>) {
     let tables = Tables::new(ctx, world);
-    for player in super::in_cells(ctx, world.dimension(), cells) {
-        if let Ok(feet) = tables.voxels().settle(player.feet())
+    let mut voxels = tables.voxels();
+    for player in players {
+        if let Ok(feet) = voxels.settle(player.feet())
             && feet != player.feet()
         {
             ctx.db.player().identity().update(Player {

@@ -9,7 +9,7 @@ use super::params::world_gen_params;
 use super::status::{self, Phase, world_status};
 use super::{LiveWorld, WorldSource, planning, world_source};
 use crate::jobs::{self, Next};
-use crate::{access, chunk, player, resource, voxel, weather};
+use crate::{access, chunk, format, player, resource, voxel, weather};
 
 /// A slice ends once it has deleted this many rows, which take about 2 microseconds each.
 const ROWS_PER_SLICE: u64 = 4000;
@@ -21,6 +21,7 @@ const ROWS_PER_STORED_CHUNK: u64 = 40;
 #[reducer]
 pub fn delete_world(ctx: &ReducerContext, dimension: u32) -> Result<()> {
     access::require_admin(ctx, "delete_world")?;
+    format::require_current(ctx)?;
     ensure!(
         status::find(ctx, dimension)?.phase() != Phase::Deleting,
         "dimension {dimension} is already being deleted"

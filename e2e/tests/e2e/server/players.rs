@@ -179,3 +179,35 @@ fn a_player_is_online_while_any_of_their_connections_is_open() {
     db.host().restart();
     wait_until("Ann to be offline", || !is_online());
 }
+
+#[test]
+fn a_player_is_lifted_onto_a_shape_that_arrives_with_the_next_chunk() {
+    let slabs = |pregenerated: u32| {
+        format!(
+            "extends = 'flat'\nrules.pregenerate_chunks = {pregenerated}\n[[resources]]\n\
+             id = 0\nname = 'slab'\ntype = 'rock'\nitem = 'stone'\n\
+             shape = [{{ block = 'stone', y = 0, radius = 1 }}]\n\
+             spawns = [{{ biome = 'plain', spawn_chance = 0.01 }}]"
+        )
+    };
+    // A finished twin of the world shows where a slab will reach over the last border.
+    let db = garden::open_with(&slabs(1), 12);
+    db.define("twin", &slabs(144));
+    db.generate(1, "twin", 1, 12, 12);
+    let nodes = db
+        .owner()
+        .rows("SELECT * FROM resource_node WHERE chunk_id > 1000000");
+    let origins: Vec<_> = nodes.iter().map(tables::origin).collect();
+    let slabs_over =
+        |at: VoxelCoordinates| origins.iter().filter(|it| it.distance_to(at) <= 1).count();
+    let on_the_border = origins
+        .iter()
+        .filter(|origin| origin.to_hex().to_offset().col == 11 * 32);
+    let mut overhung = on_the_border.map(|&origin| beside(origin, -1, 0));
+    let spot = overhung.find(|&at| slabs_over(at) == 1).unwrap();
+
+    let ann = db.join("Ann");
+    db.teleport(&ann, spot);
+    wait_until("the chunks round her", || count(&db, "chunk_queue") == 0);
+    assert_eq!(feet(&db, &ann), spot.above());
+}

@@ -91,6 +91,7 @@ fn a_players_mistakes_are_named() {
         ("join", json!([""]), "1 to 24 characters long, not 0"),
         ("join", json!(["a".repeat(25)]), "1 to 24 characters long, not 25"),
         ("join", json!(["   "]), "must not be blank"),
+        ("join", json!(["\u{3164}\u{2800}\u{ad}"]), "must not be blank"),
         ("join", json!(["Ann\n"]), "control character"),
         ("join", json!(["\u{1b}[2J"]), r#""\u{1b}[2J" has a control character"#),
         ("join", json!(["\u{202e}nnA"]), "control character"),

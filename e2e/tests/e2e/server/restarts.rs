@@ -3,7 +3,9 @@
 //! A job can be over before the host has flushed its log, or swapped its module. So these tests
 //! hold it between two slices: the module runs no job while the stored format is not its own.
 
-use hexfall_e2e::{Database, wait_until};
+use std::time::Instant;
+
+use hexfall_e2e::{Database, PATIENCE, wait_until};
 use serde_json::json;
 
 use super::garden::{self, TREE};
@@ -15,6 +17,14 @@ const WORLD: &str = "extends = 'default'\nrules.pregenerate_chunks = 100";
 fn set_format(db: &Database, version: u32) {
     db.owner()
         .sql(&format!("UPDATE database_format SET version = {version}"));
+}
+
+/// Looks with no pause in between, since a whole job may take a fraction of a second.
+fn watch_until(is_done: impl Fn() -> bool) {
+    let started = Instant::now();
+    while !is_done() {
+        assert!(started.elapsed() < PATIENCE, "the job has stalled");
+    }
 }
 
 /// Calls `interrupt` while no job can run.
@@ -32,8 +42,7 @@ fn during(db: &Database, phase: &str, interrupt: fn(&Database)) -> bool {
         let status = tables::status(db, 0);
         status.is_some_and(|status| status.phase == phase && status.progress > 0.0)
     };
-    // No pause between looks: the whole job may take a fraction of a second.
-    while !is_under_way() && count(db, "world_job") > 0 {}
+    watch_until(|| is_under_way() || count(db, "world_job") == 0);
     let mut was_caught = false;
     while_held(db, || {
         was_caught = is_under_way();
@@ -135,7 +144,7 @@ fn a_running_job_survives_a_crash_a_republish_and_a_lost_timer() {
     // The request for the world has to be on disk, or the crash would lose that too.
     start_world(&db);
     while_held(&db, || kill(&db));
-    while tables::status(&db, 0).unwrap().chunks_generated < 50 {}
+    watch_until(|| tables::status(&db, 0).unwrap().chunks_generated >= 50);
     crash_and_republish(&db);
 
     db.wait_until_ready(0);
