@@ -98,7 +98,7 @@ impl Droplets {
             let (x, y, z) = (self.x[i], self.y[i], self.z[i]);
             let ground_line = height * by_depth(1.0, HORIZON, z);
             // The nearest ground line is the screen's lower edge, which belongs to the last row.
-            let end = Place::new(x, y.min(ground_line).min(height - 1.0));
+            let end = Place::new(x, lower(lower(y, ground_line), height - 1.0));
             let mut contact = first_contact(stage, Place::new(x, y - self.v[i]), end, z);
             if contact.is_none() {
                 if y < ground_line {
@@ -117,7 +117,8 @@ impl Droplets {
         }
     }
 
-    #[inline]
+    // On its own, this loop keeps its values in registers.
+    #[inline(never)]
     pub fn draw(&self, stage: &Stage, slant: f32, brush: &mut impl Brush) {
         let lean = steps(-slant);
         for i in 0..self.count {
@@ -151,6 +152,12 @@ impl Droplets {
             .map(|i| [self.x[i], self.y[i], self.z[i], self.v[i]])
             .collect()
     }
+}
+
+/// `f32::min` as one instruction, without its care for NaN.
+#[inline]
+fn lower(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
 }
 
 /// Brings a drop that the wind blew off one side back on the other.

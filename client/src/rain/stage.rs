@@ -33,8 +33,11 @@ impl Projection {
             return;
         }
         self.scene_size = scene.size();
-        let (scene_width, scene_height) =
-            (usize::from(scene.size().0), usize::from(scene.size().1));
+        // A scene without points stands for one point of sky.
+        let (scene_width, scene_height) = match scene.size() {
+            (0, _) | (_, 0) => (1, 1),
+            (width, height) => (usize::from(width), usize::from(height)),
+        };
         let (width, height) = (self.columns.len(), self.row_starts.len());
         for (x, column) in self.columns.iter_mut().enumerate() {
             *column = x * scene_width / width;
@@ -58,7 +61,10 @@ impl<'a> Stage<'a> {
         Self {
             columns: &projection.columns,
             row_starts: &projection.row_starts,
-            backdrops: &scene.backdrops,
+            backdrops: match scene.backdrops.as_slice() {
+                [] => &[Backdrop::SKY],
+                backdrops => backdrops,
+            },
             flows: &scene.flows,
         }
     }
@@ -74,12 +80,7 @@ impl<'a> Stage<'a> {
     /// What lies behind a place, or `None` off the screen. A scene without points is all sky.
     #[inline]
     pub fn at(&self, place: Place) -> Option<Backdrop> {
-        Some(
-            *self
-                .backdrops
-                .get(self.index(place)?)
-                .unwrap_or(&Backdrop::SKY),
-        )
+        self.backdrops.get(self.index(place)?).copied()
     }
 
     /// The way downhill at a place. Off the screen there is none.

@@ -69,7 +69,9 @@ impl Shadows {
             source,
             length,
             obstacles,
-            ceilings: vec![OnceLock::new(); land.heights.area() / 4],
+            ceilings: (0..land.heights.area() / 4)
+                .map(|_| OnceLock::new())
+                .collect(),
         }
     }
 

@@ -70,8 +70,10 @@ impl<'a> Skyline<'a> {
             let space = &self.land.space;
             let mut rings = vec![f32::MIN; self.ring_count + 2];
             let mut walk = Walk::new(space, &ray, 0.0);
-            while let Some(ring) =
-                rings.get_mut(floor(space.centre(walk.hex).distance(self.eye.xz()) + 1.0) as usize)
+            // No ray goes beyond the range, so the rings that only round off the last band stay empty.
+            let in_range = &mut rings[..self.land.range as usize + 3];
+            while let Some(ring) = in_range
+                .get_mut(floor(space.centre(walk.hex).distance(self.eye.xz()) + 1.0) as usize)
             {
                 *ring = higher(*ring, self.land.heights.at(walk.hex));
                 walk.step();
