@@ -33,6 +33,9 @@ pub struct ChunkRows {
 #[derive(Default)]
 pub(crate) struct Mirror {
     pub(crate) params: BTreeMap<u32, WorldGenParams>,
+    /// How often each dimension's `params` have gone. Nothing in the rows tells a world from one
+    /// that was made again in its place.
+    pub(super) departures: HashMap<u32, u32>,
     pub(crate) statuses: BTreeMap<u32, WorldStatus>,
     pub(crate) weather: BTreeMap<u32, Weather>,
     pub(crate) players: BTreeMap<Identity, Player>,
@@ -57,6 +60,7 @@ impl Mirror {
 /// Has the SDK report every change to the mirrored tables.
 pub(super) fn report_rows(db: &RemoteTables, inbox: &Inbox) {
     report(db.world_gen_params(), inbox, |mirror, row, stays| {
+        *mirror.departures.entry(row.id).or_default() += u32::from(!stays);
         put(&mut mirror.params, row.id, row, stays);
     });
     report(db.world_status(), inbox, |mirror, row, stays| {

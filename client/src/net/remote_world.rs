@@ -27,6 +27,8 @@ pub struct RemoteWorld {
     params: WorldGenParams,
     status: WorldStatus,
     weather: Weather,
+    /// The dimension's departures when it was opened.
+    departures: Option<u32>,
 }
 
 impl RemoteWorld {
@@ -55,6 +57,7 @@ impl RemoteWorld {
             status: status.clone(),
             weather: weather.clone(),
             stream: Stream::default(),
+            departures: connection.mirror.departures.get(&dimension).copied(),
             connection,
         })
     }
@@ -110,10 +113,16 @@ impl RemoteWorld {
         self.refresh()
     }
 
-    /// Takes in the changes that have arrived, without waiting. Fails if the world has gone.
+    /// Takes in the changes that have arrived, without waiting. Fails if the world has gone, even
+    /// if another has taken its place.
     pub fn refresh(&mut self) -> Result<(), NetError> {
         self.connection.receive(Duration::ZERO)?;
-        let (params, status, weather) = world_rows(&self.connection, self.params.id)?;
+        let dimension = self.params.id;
+        if self.connection.mirror.departures.get(&dimension) != self.departures.as_ref() {
+            let problem = "has been deleted".to_owned();
+            return Err(NetError::WorldUnavailable { dimension, problem });
+        }
+        let (params, status, weather) = world_rows(&self.connection, dimension)?;
         if params.revision != self.params.revision {
             self.loaded.set_catalog(Arc::new(rows::catalog(params)?));
             self.params = params.clone();

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use hexfall::bindings::*;
-use hexfall::net::NetError;
+use hexfall::net::{NetError, RemoteWorld};
 use hexfall_e2e::{ClientProcess, Database, Role};
 use hexfall_hex::HexDirection;
 use spacetimedb_sdk::Table;
@@ -90,6 +90,26 @@ fn a_subscriber_sees_a_world_made_and_a_node_harvested() -> Result<()> {
         .map(|row| (row.item, row.amount))
         .collect();
     assert_eq!(held, [(result.item, 5)]);
+    role.send(());
+    Ok(())
+}
+
+#[test]
+fn a_remote_world_is_not_taken_for_the_one_made_in_its_place() -> Result<()> {
+    let Some(role) = Role::of_this_process() else {
+        let database = Database::with_world("flat", 1, 1, 1);
+        ClientProcess::spawn(&database, database.owner()).receive::<()>();
+        return Ok(());
+    };
+    let mut world = RemoteWorld::open(role.connect()?, 0)?;
+    world.refresh()?;
+
+    let client = world.connection();
+    client.call(|call| call.delete_world(0))?;
+    client.wait_until("deletion", |db| db.world_status().count() == 0)?;
+    client.call(|call| call.generate_world(1, 1, 1))?;
+    let refusal = world.refresh().unwrap_err().to_string();
+    assert!(refusal.ends_with("has been deleted"), "{refusal}");
     role.send(());
     Ok(())
 }
