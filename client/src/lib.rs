@@ -23,7 +23,8 @@ mod text;
 pub mod view;
 pub mod world_source;
 
-/// Has the tests compile the manual's example.
+/// Has the tests compile the manual's examples.
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/client.md")]
+#[doc = include_str!("../../docs/rain.md")]
 struct Manual;
