@@ -31,11 +31,10 @@ impl Backdrop {
         1.0 - f32::from(self.depth) / f32::from(NEAREST_DEPTH)
     }
 
-    /// Whether water at depth `z` is in contact with the surface.
+    /// Whether water at `level` is in contact with the surface.
     #[inline]
-    pub fn touches(self, z: f32) -> bool {
-        let (own, other) = (f32::from(self.depth), to_depth(z));
-        own > (other - CONTACT_RANGE).max(SKY_DEPTH.into()) && own < other + CONTACT_RANGE
+    pub fn touches(self, level: Level) -> bool {
+        (level.farthest_touched <= self.depth) & (self.depth <= level.nearest_touched)
     }
 
     /// Whether the surface stands in front of something at `level`.
@@ -47,7 +46,7 @@ impl Backdrop {
     /// Whether rain can reach `level` here.
     #[inline]
     pub fn is_open(self, level: Level) -> bool {
-        self.open & 1 << level.bucket != 0
+        self.open & level.bucket_bit != 0
     }
 
     /// Whether rain at `level` can be seen here.
@@ -57,27 +56,30 @@ impl Backdrop {
     }
 }
 
-/// Depth `z` on the scale of the depth byte.
-#[inline]
-fn to_depth(z: f32) -> f32 {
-    (1.0 - z) * f32::from(NEAREST_DEPTH)
-}
-
 /// A depth `z` in a scene's terms, worked out once for all the points that it is held against.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
+#[repr(align(8))]
 pub(super) struct Level {
     pub bucket: u8,
+    bucket_bit: u8,
     /// The depth byte of the nearest surface that does not hide it.
     nearest_behind: u8,
+    /// The depth bytes of the surfaces that it is in contact with.
+    farthest_touched: u8,
+    nearest_touched: u8,
 }
 
 impl Level {
     /// A falling drop's.
     #[inline]
     pub fn in_air(z: f32) -> Self {
+        let depth = to_depth(z);
         Self {
             bucket: bucket(z),
-            nearest_behind: (to_depth(z) as u8).max(SKY_DEPTH),
+            bucket_bit: 1 << bucket(z),
+            nearest_behind: (depth as u8).max(SKY_DEPTH),
+            farthest_touched: ((depth - CONTACT_RANGE) as u8).max(SKY_DEPTH) + 1,
+            nearest_touched: (depth + CONTACT_RANGE).next_down() as u8,
         }
     }
 
@@ -85,8 +87,14 @@ impl Level {
     #[inline]
     pub fn on_ground(z: f32) -> Self {
         Self {
-            bucket: bucket(z),
             nearest_behind: (to_depth(z) + CONTACT_RANGE - 0.5) as u8,
+            ..Self::in_air(z)
         }
     }
+}
+
+/// Depth `z` on the scale of the depth byte.
+#[inline]
+fn to_depth(z: f32) -> f32 {
+    (1.0 - z) * f32::from(NEAREST_DEPTH)
 }

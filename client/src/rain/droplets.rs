@@ -15,6 +15,9 @@ const NEAR_SPEED: f32 = 1.2;
 const FAR_SPEED: f32 = 0.25;
 const SPEED_VARIATION: f32 = 0.2;
 
+/// A drop that is no faster enters at most one row in a tick, however its place is rounded.
+const ONE_ROW_SPEED: f32 = 0.99;
+
 /// The length of a trail in cells, head included, for each depth bucket.
 const TRAIL_LENGTHS: [u8; 8] = [1, 2, 2, 3, 3, 4, 4, 4];
 
@@ -33,6 +36,7 @@ pub(super) struct Droplets {
     y: Box<[f32; CAPACITY]>,
     z: Box<[f32; CAPACITY]>,
     v: Box<[f32; CAPACITY]>,
+    level: Box<[Level; CAPACITY]>,
     count: usize,
 }
 
@@ -44,6 +48,7 @@ impl Droplets {
             y: column(),
             z: column(),
             v: column(),
+            level: Box::new([Level::default(); CAPACITY]),
             count: 0,
         }
     }
@@ -73,6 +78,8 @@ impl Droplets {
             column.copy_within(i..count, i + 1);
             column[i] = value;
         }
+        self.level.copy_within(i..count, i + 1);
+        self.level[i] = Level::in_air(z);
         self.count += 1;
     }
 
@@ -85,8 +92,7 @@ impl Droplets {
 
     /// Lets every drop fall for a tick, and reports those that land in sight.
     pub fn advance(&mut self, stage: &Stage, slant: f32, mut land: impl FnMut(Landing)) {
-        let (width, height) = (stage.width(), stage.height());
-        let count = self.count;
+        let (width, count) = (stage.width(), self.count);
         for ((x, y), v) in self.x[..count]
             .iter_mut()
             .zip(&mut self.y[..count])
@@ -94,36 +100,51 @@ impl Droplets {
         {
             (*x, *y) = (wrap(*x + slant * v, width), *y + v);
         }
-        for i in (0..count).rev() {
-            let (x, y, z) = (self.x[i], self.y[i], self.z[i]);
-            let ground_line = height * by_depth(1.0, HORIZON, z);
-            // The nearest ground line is the screen's lower edge, which belongs to the last row.
-            let end = Place::new(x, lower(lower(y, ground_line), height - 1.0));
-            let mut contact = first_contact(stage, Place::new(x, y - self.v[i]), end, z);
-            if contact.is_none() {
-                if y < ground_line {
-                    continue;
-                }
-                let is_ground =
-                    |behind: &Backdrop| !behind.is_sky() && !behind.hides(Level::in_air(z));
-                contact = stage.at(end).filter(is_ground).map(|ground| (end, ground));
-            }
-            if let Some(landing) =
-                contact.and_then(|(place, surface)| land_on(stage, place, surface))
-            {
-                land(landing);
-            }
-            self.remove(i);
+        let mut unchecked = count;
+        while let Some(i) = self.last_that_may_land(stage, unchecked) {
+            self.try_to_land(i, stage, &mut land);
+            unchecked = i;
         }
+    }
+
+    /// Searches back from `end`, past the drops that are plainly still in the air. Most are.
+    #[inline(never)]
+    fn last_that_may_land(&self, stage: &Stage, end: usize) -> Option<usize> {
+        let height = stage.height();
+        (0..end.min(CAPACITY)).rfind(|&i| {
+            let (place, y) = (Place::new(self.x[i], self.y[i]), self.y[i]);
+            self.v[i] > ONE_ROW_SPEED
+                || y >= lower(ground_line(height, self.z[i]), height - 1.0)
+                || stage.at(place).is_some_and(|it| it.touches(self.level[i]))
+        })
+    }
+
+    fn try_to_land(&mut self, i: usize, stage: &Stage, land: &mut impl FnMut(Landing)) {
+        let (x, y, level) = (self.x[i], self.y[i], self.level[i]);
+        let ground_line = ground_line(stage.height(), self.z[i]);
+        // The nearest ground line is the screen's lower edge, which belongs to the last row.
+        let end = Place::new(x, lower(lower(y, ground_line), stage.height() - 1.0));
+        let mut contact = first_contact(stage, Place::new(x, y - self.v[i]), end, level);
+        if contact.is_none() {
+            if y < ground_line {
+                return;
+            }
+            let is_ground = |behind: &Backdrop| !behind.is_sky() && !behind.hides(level);
+            contact = stage.at(end).filter(is_ground).map(|ground| (end, ground));
+        }
+        if let Some(landing) = contact.and_then(|(place, surface)| land_on(stage, place, surface)) {
+            land(landing);
+        }
+        self.remove(i);
     }
 
     // On its own, this loop keeps its values in registers.
     #[inline(never)]
     pub fn draw(&self, stage: &Stage, slant: f32, brush: &mut impl Brush) {
         let lean = steps(-slant);
-        for i in 0..self.count {
+        for i in 0..self.count.min(CAPACITY) {
             let (mut place, z) = (Place::new(self.x[i], self.y[i]), self.z[i]);
-            let level = Level::in_air(z);
+            let level = self.level[i];
             for trail in 0..TRAIL_LENGTHS[usize::from(level.bucket)] {
                 if stage.at(place).is_some_and(|point| point.shows(level)) {
                     brush.paint(place, z, Mark::new(MarkKind::Drop, level.bucket, trail));
@@ -138,6 +159,7 @@ impl Droplets {
         for column in self.columns() {
             column.copy_within(i + 1..count, i);
         }
+        self.level.copy_within(i + 1..count, i);
         self.count -= 1;
     }
 
@@ -152,6 +174,12 @@ impl Droplets {
             .map(|i| [self.x[i], self.y[i], self.z[i], self.v[i]])
             .collect()
     }
+}
+
+/// The row at which a drop ends if it hits nothing.
+#[inline]
+fn ground_line(height: f32, z: f32) -> f32 {
+    height * by_depth(1.0, HORIZON, z)
 }
 
 /// `f32::min` as one instruction, without its care for NaN.
@@ -175,8 +203,13 @@ fn wrap(x: f32, width: f32) -> f32 {
 /// The first surface that a drop touches after it leaves `from`. Every row is tested, because a
 /// fast drop crosses more than one in a tick.
 #[inline]
-fn first_contact(stage: &Stage, from: Place, to: Place, z: f32) -> Option<(Place, Backdrop)> {
-    let contact = |place| Some((place, stage.at(place).filter(|behind| behind.touches(z))?));
+fn first_contact(stage: &Stage, from: Place, to: Place, level: Level) -> Option<(Place, Backdrop)> {
+    let contact = |place| {
+        Some((
+            place,
+            stage.at(place).filter(|behind| behind.touches(level))?,
+        ))
+    };
     let mut place = from.moved(0, STEPS);
     while place.is_above(to) {
         if let Some(contact) = contact(place) {

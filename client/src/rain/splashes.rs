@@ -104,6 +104,7 @@ pub(super) struct Splashes {
     x: Box<[f32; CAPACITY]>,
     y: Box<[f32; CAPACITY]>,
     z: Box<[f32; CAPACITY]>,
+    level: Box<[Level; CAPACITY]>,
     frame: Box<[u8; CAPACITY]>,
     /// The way it drifts, from -1 (leftward) to 1.
     dir: Box<[f32; CAPACITY]>,
@@ -118,6 +119,7 @@ impl Splashes {
             x: column(),
             y: column(),
             z: column(),
+            level: Box::new([Level::default(); CAPACITY]),
             frame: Box::new([0; CAPACITY]),
             dir: column(),
             shape: Box::new([Shape::Crown; CAPACITY]),
@@ -142,25 +144,33 @@ impl Splashes {
         if i < CAPACITY {
             (self.x[i], self.y[i], self.z[i]) = (landing.x, landing.y, landing.z);
             (self.frame[i], self.dir[i], self.shape[i]) = (0, dir, shape);
+            self.level[i] = Level::on_ground(landing.z);
             self.count += 1;
         }
     }
 
     pub fn advance(&mut self) {
-        for i in (0..self.count).rev() {
+        let count = self.count.min(CAPACITY);
+        for i in 0..count {
             self.x[i] += self.dir[i] * by_depth(DRIFT, 0.0, self.z[i]);
-            self.frame[i] += 1;
-            if self.frame[i] == FRAMES {
-                self.remove(i);
-            }
+        }
+        self.frame[..count].iter_mut().for_each(|frame| *frame += 1);
+        let mut unchecked = count;
+        while let Some(i) = self.frame[..unchecked]
+            .iter()
+            .rposition(|&frame| frame == FRAMES)
+        {
+            self.remove(i);
+            unchecked = i;
         }
     }
 
-    #[inline]
+    // On its own, this loop keeps its values in registers.
+    #[inline(never)]
     pub fn draw(&self, stage: &Stage, brush: &mut impl Brush) {
-        for i in 0..self.count {
+        for i in 0..self.count.min(CAPACITY) {
             let z = self.z[i];
-            let (size, level) = (by_depth(NEAR_SIZE, 0.0, z), Level::on_ground(z));
+            let (size, level) = (by_depth(NEAR_SIZE, 0.0, z), self.level[i]);
             let pieces = self.shape[i].pieces(self.frame[i]);
             let shown = if size < SMALLEST_WHOLE_SIZE {
                 &pieces[..1]
@@ -185,6 +195,7 @@ impl Splashes {
         self.count -= 1;
         let last = self.count;
         (self.x[i], self.y[i], self.z[i]) = (self.x[last], self.y[last], self.z[last]);
+        self.level[i] = self.level[last];
         (self.frame[i], self.dir[i], self.shape[i]) =
             (self.frame[last], self.dir[last], self.shape[last]);
     }

@@ -38,6 +38,7 @@ pub(super) struct Streams {
     x: Box<[f32; CAPACITY]>,
     y: Box<[f32; CAPACITY]>,
     z: Box<[f32; CAPACITY]>,
+    level: Box<[Level; CAPACITY]>,
     life: Box<[u8; CAPACITY]>,
     count: usize,
 }
@@ -49,6 +50,7 @@ impl Streams {
             x: column(),
             y: column(),
             z: column(),
+            level: Box::new([Level::default(); CAPACITY]),
             life: Box::new([0; CAPACITY]),
             count: 0,
         }
@@ -64,6 +66,7 @@ impl Streams {
         if i < CAPACITY {
             (self.x[i], self.y[i], self.z[i], self.life[i]) =
                 (landing.x, landing.y, landing.z, LIFE);
+            self.level[i] = Level::on_ground(landing.z);
             self.count += 1;
         }
     }
@@ -85,14 +88,16 @@ impl Streams {
         }
         let place = Place::new(self.x[i], self.y[i]);
         let surface = stage.at(place).ok_or(End::OffScreen)?;
-        if !surface.touches(self.z[i]) {
+        if !surface.touches(self.level[i]) {
             return Err(End::OffSurface);
         }
         let flow = stage.flow(place);
         if !slopes(flow) {
             return Err(End::Pool);
         }
-        self.z[i] = surface.z();
+        if self.z[i] != surface.z() {
+            (self.z[i], self.level[i]) = (surface.z(), Level::on_ground(surface.z()));
+        }
         let speed = SPEED * (1.0 - self.z[i] / 2.0);
         self.x[i] += flow[0] * speed;
         self.y[i] += flow[1] * speed;
@@ -103,10 +108,10 @@ impl Streams {
     pub fn draw(&self, stage: &Stage, brush: &mut impl Brush) {
         for i in 0..self.count {
             let (place, z) = (Place::new(self.x[i], self.y[i]), self.z[i]);
-            let level = Level::on_ground(z);
+            let level = self.level[i];
             if stage
                 .at(place)
-                .is_some_and(|surface| surface.touches(z) & surface.is_open(level))
+                .is_some_and(|surface| surface.touches(level) & surface.is_open(level))
             {
                 let size = (self.life[i] - 1) / (LIFE / SIZES);
                 brush.paint(place, z, Mark::new(MarkKind::Stream, level.bucket, size));
@@ -117,6 +122,7 @@ impl Streams {
     fn remove(&mut self, i: usize) {
         self.count -= 1;
         let last = self.count;
+        self.level[i] = self.level[last];
         (self.x[i], self.y[i], self.z[i], self.life[i]) =
             (self.x[last], self.y[last], self.z[last], self.life[last]);
     }
