@@ -16,6 +16,7 @@
 //! ```
 
 mod address;
+mod company;
 mod connection;
 mod dialer;
 mod error;
@@ -29,12 +30,14 @@ mod shield;
 mod stream;
 
 pub use address::Address;
+pub use company::PLAYER_RADIUS;
 pub use connection::{Connection, Subscription};
 pub use error::NetError;
 pub use mirror::ChunkRows;
 pub use remote_world::RemoteWorld;
 pub use replies::Reply;
 
+pub(crate) use company::Company;
 pub(crate) use dialer::{Credentials, Dialer};
 pub(crate) use keyring::Keyring;
 pub(crate) use shield::panic_is_contained;

@@ -8,7 +8,7 @@ use hexfall_hex::{ChunkCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_world::{Catalog, MemoryWorld, WorldStore};
 
 use super::connection::TIMEOUT;
-use super::{ChunkRows, Connection, NetError, Stream, rows};
+use super::{ChunkRows, Company, Connection, NetError, Stream, rows};
 use crate::bindings::{Player, Weather, WorldGenParams, WorldStatus, request_chunks};
 use crate::loaded::LoadedWorld;
 
@@ -23,6 +23,7 @@ const LIMIT_PAUSE: Duration = Duration::from_millis(500);
 pub struct RemoteWorld {
     connection: Connection,
     stream: Stream,
+    company: Company,
     loaded: LoadedWorld,
     params: WorldGenParams,
     status: WorldStatus,
@@ -57,6 +58,7 @@ impl RemoteWorld {
             status: status.clone(),
             weather: weather.clone(),
             stream: Stream::default(),
+            company: Company::default(),
             departures: connection.mirror.departures.get(&dimension).copied(),
             connection,
         })
@@ -88,11 +90,7 @@ impl RemoteWorld {
 
     /// Subscribes to `chunks` and waits for their rows, but has none generated.
     pub fn load_stored(&mut self, chunks: &[ChunkCoordinates]) -> Result<(), NetError> {
-        let inside: Vec<_> = chunks
-            .iter()
-            .copied()
-            .filter(|&chunk| self.holds(chunk))
-            .collect();
+        let inside = self.those_inside(chunks);
         inside
             .iter()
             .for_each(|&chunk| self.stream.add(&mut self.connection, chunk));
@@ -111,6 +109,17 @@ impl RemoteWorld {
             self.loaded.erase(chunk);
         }
         self.refresh()
+    }
+
+    /// Follows the players in `chunks` and no others, and waits for their rows.
+    pub fn watch_players(&mut self, chunks: &[ChunkCoordinates]) -> Result<(), NetError> {
+        let inside = self.those_inside(chunks);
+        self.company.watch(&mut self.connection, &inside);
+        self.connection.wait("the players' rows", |connection| {
+            inside
+                .iter()
+                .all(|&chunk| self.company.has(connection, chunk))
+        })
     }
 
     /// Takes in the changes that have arrived, without waiting. Fails if the world has gone, even
@@ -143,7 +152,7 @@ impl RemoteWorld {
         self.connection.mirror.chunks.get(&chunk.to_index()?.get())
     }
 
-    /// The players in the loaded chunks, online or not, in no order.
+    /// The players in the [watched](Self::watch_players) chunks, online or not, in no order.
     pub fn players(&self) -> impl Iterator<Item = &Player> {
         self.connection.mirror.players.values()
     }
@@ -181,6 +190,14 @@ impl RemoteWorld {
     /// The world's `weather` row. [`rows::hour`] tells the time from it.
     pub fn weather(&self) -> &Weather {
         &self.weather
+    }
+
+    fn those_inside(&self, chunks: &[ChunkCoordinates]) -> Vec<ChunkCoordinates> {
+        chunks
+            .iter()
+            .copied()
+            .filter(|&chunk| self.holds(chunk))
+            .collect()
     }
 
     fn holds(&self, chunk: ChunkCoordinates) -> bool {

@@ -10,13 +10,12 @@ use super::{ChunkRows, Connection, Subscription, rows};
 use crate::loaded::{LoadedWorld, SLACK};
 
 /// Equality on an indexed column is the only query that is cheap for a host to keep up.
-const CHUNK_TABLES: [&str; 6] = [
+const CHUNK_TABLES: [&str; 5] = [
     "terrain_chunk",
     "chunk_light",
     "resource_node",
     "section_light",
     "section_edit",
-    "player",
 ];
 
 /// The chunks that one connection is subscribed to.

@@ -109,6 +109,7 @@ impl Site {
     pub fn from_database(mut world: RemoteWorld, area: Area) -> anyhow::Result<Self> {
         let (place, chunks) = area.locate(world.start(), world.size(), world.params().id)?;
         world.load(&chunks)?;
+        world.watch_players(&chunks)?;
 
         let weather = world.weather();
         let mut environment = Environment::new(rows::hour(weather, Timestamp::now()));

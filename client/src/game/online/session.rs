@@ -189,7 +189,7 @@ impl Session {
             && self
                 .visit
                 .as_ref()
-                .is_none_or(|visit| !visit.stream.has(&self.connection, chunk))
+                .is_none_or(|visit| !visit.company.has(&self.connection, chunk))
     }
 
     fn has_open_world(&self) -> bool {
@@ -242,8 +242,7 @@ impl Session {
             .get_or_insert_with(|| Visit::begin(connection, me.dimension));
         if let Some(world) = visit.open_world(connection, &mut state.world, seed)? {
             let centre = world.chunk_of(rows::feet(me).to_hex());
-            visit.stream.follow(connection, world, centre);
-            visit.stream.copy_changes(connection, world);
+            visit.follow(connection, world, centre);
             report::fill(state, connection, me, Timestamp::now() + self.clock_lead);
         }
         Ok(())

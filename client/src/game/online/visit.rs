@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
+use hexfall_hex::ChunkCoordinates;
 use hexfall_world::WorldStore;
 
 use crate::loaded::LoadedWorld;
-use crate::net::{Connection, NetError, Stream, Subscription, rows};
+use crate::net::{Company, Connection, NetError, PLAYER_RADIUS, Stream, Subscription, rows};
 
 pub(super) struct Visit {
     pub(super) dimension: u32,
-    pub(super) stream: Stream,
+    stream: Stream,
+    pub(super) company: Company,
     /// The world's parameters and weather.
     about: Subscription,
     /// The revision that the world's catalog was last read from.
@@ -25,6 +27,7 @@ impl Visit {
         Self {
             dimension,
             stream: Stream::default(),
+            company: Company::default(),
             about,
             revision: None,
         }
@@ -32,7 +35,22 @@ impl Visit {
 
     pub(super) fn end(mut self, connection: &mut Connection) {
         self.stream.remove_all(connection);
+        self.company.watch(connection, &[]);
         connection.end_subscription(self.about);
+    }
+
+    /// Streams the players and the land round `centre`.
+    pub(super) fn follow(
+        &mut self,
+        connection: &mut Connection,
+        world: &mut LoadedWorld,
+        centre: ChunkCoordinates,
+    ) {
+        let mut near = world.in_sight_of(centre);
+        near.retain(|chunk| chunk.distance_to(centre) <= PLAYER_RADIUS);
+        self.company.watch(connection, &near);
+        self.stream.follow(connection, world, centre);
+        self.stream.copy_changes(connection, world);
     }
 
     /// Makes `world` this dimension's, once its parameters have come.

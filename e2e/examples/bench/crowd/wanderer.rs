@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use hexfall::bindings::{
     PlayerTableAccess, RemoteReducers, harvest_resource, move_to, place_block,
 };
-use hexfall::net::{NetError, RemoteWorld};
+use hexfall::net::{NetError, PLAYER_RADIUS, RemoteWorld};
 use hexfall_e2e::Role;
 use hexfall_hex::{ChunkCoordinates, HexDirection, VoxelCoordinates};
 use hexfall_world::WorldStore;
@@ -83,8 +83,7 @@ impl Wanderer {
         wanderer.centre = ChunkCoordinates::from_hex(wanderer.feet()?.to_hex(), 0);
         // The chunks' queries cover the player from here on, and queries must not overlap.
         wanderer.world.connection().unsubscribe(own)?;
-        let near = wanderer.in_view(wanderer.centre);
-        wanderer.world.load(&near)?;
+        wanderer.look_round()?;
         Ok(wanderer)
     }
 
@@ -96,9 +95,11 @@ impl Wanderer {
         Ok(VoxelCoordinates::new(me.hex_x, me.y, me.hex_z))
     }
 
-    fn in_view(&self, centre: ChunkCoordinates) -> Vec<ChunkCoordinates> {
+    fn look_round(&mut self) -> Result<()> {
+        let within = |radius: u32| Vec::from_iter(self.centre.within(radius as u16));
         let radius = self.world.catalog().rules().view_radius;
-        centre.within(radius as u16).collect()
+        self.world.watch_players(&within(PLAYER_RADIUS))?;
+        Ok(self.world.load(&within(radius))?)
     }
 
     fn stream(&mut self) -> Result<()> {
@@ -110,8 +111,8 @@ impl Wanderer {
                 .filter(|chunk| chunk.distance_to(here) > radius + 1)
                 .collect();
             self.world.unload(&far)?;
-            self.world.load(&self.in_view(here))?;
             self.centre = here;
+            self.look_round()?;
         }
         Ok(())
     }
