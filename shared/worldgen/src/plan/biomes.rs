@@ -68,7 +68,7 @@ pub async fn blend(job: Job<'_>, map: &Field<BiomeIndex>) -> Biomes {
         if !is_used[usize::from(index.0)] {
             continue;
         }
-        job.each_node(2, |node| cover[node] = f32::from(map[node] == index))
+        job.each_node(1, |node| cover[node] = f32::from(map[node] == index))
             .await;
         blur(
             job,
@@ -76,7 +76,7 @@ pub async fn blend(job: Job<'_>, map: &Field<BiomeIndex>) -> Biomes {
             biome.transition_length as f32 / SIGMAS_PER_TRANSITION,
         )
         .await;
-        job.each_node(SIMPLE / 2, |node| {
+        job.each_node(SIMPLE, |node| {
             if cover[node] > FAINTEST {
                 blends[node].offer(index, cover[node] - FAINTEST);
             }

@@ -23,7 +23,7 @@ pub const OCTAVE: Work = 38;
 /// One look-up on a curve.
 pub const CURVE: Work = 12;
 /// One push and one pop of a priority queue.
-pub const QUEUE: Work = 140;
+pub const QUEUE: Work = 190;
 /// Finding the place that reads the plan at a point.
 pub const INVERSE_WARP: Work = 24 * OCTAVE;
 

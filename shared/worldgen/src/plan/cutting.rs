@@ -36,7 +36,7 @@ pub async fn cut(
             let cols = first_col..first_col + TILE_SIDE as i32;
             let row = cols.map(|col| job.lattice.nearest_node(col, row));
             nodes.extend(row.map(|node| plan_node(job, country, ground, &distances, node)));
-            job.spend(TILE_SIDE as Work * (NEIGHBORS + 8 * SIMPLE))
+            job.spend(TILE_SIDE as Work * (NEIGHBORS + 6 * SIMPLE))
                 .await;
         }
         tiles.push(Arc::new(PlanTile {

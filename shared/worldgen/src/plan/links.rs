@@ -107,7 +107,7 @@ async fn connect(job: Job<'_>, country: &Country, tree: &mut Tree, root: NodeInd
                 tree.add_edge(here, there.owner, ());
             }
         }
-        job.spend(QUEUE + JUMP + NEIGHBORS).await;
+        job.spend(QUEUE + 2 * JUMP + 2 * NEIGHBORS).await;
     }
 }
 

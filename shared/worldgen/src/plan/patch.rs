@@ -30,7 +30,7 @@ impl Patches {
             if !self.taken[node] && belongs(node) {
                 return Some(self.grow(job, node, belongs).await);
             }
-            job.spend(SIMPLE).await;
+            job.spend(SIMPLE / 2).await;
         }
         None
     }

@@ -247,7 +247,7 @@ impl Search {
                     open.push(Reverse((cost + trip.estimate(next), next, cost)));
                 }
             }
-            trip.job.charge(3 * JUMP + 4 * NEIGHBORS + 8 * CURVE);
+            trip.job.charge(4 * JUMP + 6 * NEIGHBORS + 8 * CURVE);
         }
         Vec::new()
     }

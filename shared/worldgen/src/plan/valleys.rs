@@ -51,7 +51,7 @@ pub async fn shape(job: Job<'_>, country: &Country, rivers: &Rivers) -> Ground {
     blur(job, &mut distance, job.lattice.spacing() * 0.75).await;
 
     let mut roughness = job.field(SIMPLE, |node| relief.roughness[node]).await;
-    let height = job.field(8 * CURVE, |node| {
+    let height = job.field(10 * CURVE, |node| {
         if land.is_sea[node] {
             return relief.ground[node];
         }
@@ -77,7 +77,7 @@ pub async fn shape(job: Job<'_>, country: &Country, rivers: &Rivers) -> Ground {
             .clamp(0.0, job.recipe.ceiling())
     });
     let height = height.await;
-    let original_height = job.field(4 * CURVE, |node| match land.is_sea[node] {
+    let original_height = job.field(6 * CURVE, |node| match land.is_sea[node] {
         true => relief.ground[node],
         false => {
             let (_, rise) = valley_side(job, country, node, FAR);

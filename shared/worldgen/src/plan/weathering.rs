@@ -2,7 +2,7 @@
 //! cuts through the rims of hollows, so that rivers later find valleys to run in.
 
 use super::blur::blur;
-use super::budget::{JUMP, Job, SIMPLE};
+use super::budget::{JUMP, Job, NEIGHBORS, SIMPLE};
 use super::drainage::{Drainage, Rainfall};
 use super::land::Landmass;
 use crate::lattice::Field;
@@ -47,7 +47,7 @@ async fn cuts(job: Job<'_>, ground: &Field<f32>, drainage: &Drainage, strength: 
     let lattice = job.lattice;
     let mut cuts = job.uniform(0.0).await;
     let mut bed = job.field(SIMPLE, |node| ground[node].at_least(0.0)).await;
-    job.each(&drainage.order, JUMP + SIMPLE, |&node| {
+    job.each(&drainage.order, JUMP + NEIGHBORS, |&node| {
         let below = bed[drainage.downstream[node]];
         let gathered = (drainage.catchment[node] - lattice.node_area()).sqrt();
         let power = strength * BITE * gathered / lattice.spacing();
