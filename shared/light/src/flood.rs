@@ -2,7 +2,7 @@
 //!
 //! A flood starts from seeds, and works from level 15 down. At each level the voxels that hold it
 //! offer light to their neighbours, 256 voxels at a time. What a neighbour does with the offer
-//! depends on the [`Tide`], and one that takes it passes it on in turn.
+//! depends on the [`Pass`], and one that takes it passes it on in turn.
 
 use crate::band::{BANDS, BANDS_PER_LAYER, Band, BandLevels, BandSet};
 use crate::border::FaceLevels;
@@ -15,8 +15,8 @@ use crate::voxel_set::{Extent, VoxelSet};
 use crate::{Channel, ChunkLightMap, ChunkVoxels, Face, Link, MAX_LIGHT};
 
 /// Whether a flood adds light or removes it.
-pub(crate) trait Tide {
-    const RISES: bool;
+pub(crate) trait Pass {
+    const ADDS_LIGHT: bool;
 
     /// The voxels that are affected when `offered` reaches them.
     fn takers<const N: usize>(held: &Levels<N>, offered: &Levels<N>) -> Rows<N>;
@@ -25,16 +25,16 @@ pub(crate) trait Tide {
 }
 
 /// Light spreads into every voxel that holds less than it is offered.
-pub(crate) struct Rise;
+pub(crate) struct Propagation;
 
 /// Light leaves every voxel that holds just what it is offered, since it may have no other source.
-pub(crate) struct Ebb<'a> {
+pub(crate) struct Removal<'a> {
     /// The voxels to darken at the end. Until then their old levels guide the flood.
-    pub doomed: &'a mut Option<Box<VoxelSet>>,
+    pub invalidated: &'a mut Option<Box<VoxelSet>>,
 }
 
-impl Tide for Rise {
-    const RISES: bool = true;
+impl Pass for Propagation {
+    const ADDS_LIGHT: bool = true;
 
     #[inline(always)]
     fn takers<const N: usize>(held: &Levels<N>, offered: &Levels<N>) -> Rows<N> {
@@ -48,8 +48,8 @@ impl Tide for Rise {
     }
 }
 
-impl Tide for Ebb<'_> {
-    const RISES: bool = false;
+impl Pass for Removal<'_> {
+    const ADDS_LIGHT: bool = false;
 
     #[inline(always)]
     fn takers<const N: usize>(held: &Levels<N>, offered: &Levels<N>) -> Rows<N> {
@@ -58,13 +58,15 @@ impl Tide for Ebb<'_> {
 
     #[inline(always)]
     fn affect(&mut self, _: &mut Grid<BandLevels>, band: usize, takers: Band, _: &BandLevels) {
-        self.doomed.get_or_insert_default().insert(band, takers);
+        self.invalidated
+            .get_or_insert_default()
+            .insert(band, takers);
     }
 }
 
 /// One flood through one channel of one section.
 pub(crate) struct Flood<'a, T> {
-    tide: T,
+    pass: T,
     light: &'a mut Grid<BandLevels>,
     voxels: &'a ChunkVoxels,
     channel: Channel,
@@ -73,16 +75,16 @@ pub(crate) struct Flood<'a, T> {
     changed: Extent,
 }
 
-impl<'a, T: Tide> Flood<'a, T> {
+impl<'a, T: Pass> Flood<'a, T> {
     pub fn new(
-        tide: T,
+        pass: T,
         map: &'a mut ChunkLightMap,
         voxels: &'a ChunkVoxels,
         channel: Channel,
     ) -> Self {
         let (light, seeds, changed) = (map.channel_mut(channel), None, Extent::NONE);
         Self {
-            tide,
+            pass,
             light,
             voxels,
             channel,
@@ -102,7 +104,7 @@ impl<'a, T: Tide> Flood<'a, T> {
         let unhindered = passed.dimmed(!(passed.full() & FaceVoxels::all_if(falls)));
 
         // The two caches rule out most voxels before any block is looked at.
-        let candidates = if T::RISES {
+        let candidates = if T::ADDS_LIGHT {
             ours.below(&unhindered)
         } else {
             ours.lit() & !unhindered.below(ours)
@@ -149,7 +151,7 @@ impl<'a, T: Tide> Flood<'a, T> {
         if !takers.any() {
             return None;
         }
-        self.tide.affect(self.light, band, takers, offered);
+        self.pass.affect(self.light, band, takers, offered);
         self.changed.insert(band, takers);
         Some(takers)
     }
@@ -221,7 +223,7 @@ impl<'a, T: Tide> Flood<'a, T> {
     }
 }
 
-impl Flood<'_, Rise> {
+impl Flood<'_, Propagation> {
     /// Seeds the flood with what the voxels of `bands` emit.
     pub fn emit(&mut self, bands: BandSet) {
         let emission = &self.voxels.emission;
@@ -250,21 +252,22 @@ impl Flood<'_, Rise> {
     }
 }
 
-impl Flood<'_, Ebb<'_>> {
-    /// Seeds the flood with the voxels that were doomed before it began.
-    pub fn distrust_doomed(&mut self) {
-        if let Some(doomed) = self.tide.doomed.clone() {
-            doomed.for_each(|band, voxels| self.seed(band, voxels, &{ *self.light.get(band) }));
+impl Flood<'_, Removal<'_>> {
+    /// Seeds the flood with the voxels that were invalidated before it began.
+    pub fn seed_invalidated(&mut self) {
+        if let Some(invalidated) = self.pass.invalidated.clone() {
+            invalidated
+                .for_each(|band, voxels| self.seed(band, voxels, &{ *self.light.get(band) }));
         }
     }
 
-    /// Dooms all that the seeds may have lit, and darkens it. Returns where the light changed.
+    /// Invalidates all that the seeds may have lit, and darkens it. Returns where the light changed.
     pub fn finish(mut self) -> Extent {
         self.run();
-        if let Some(doomed) = self.tide.doomed {
+        if let Some(invalidated) = self.pass.invalidated {
             self.changed.bands.for_each(|band| {
                 let held = self.light.get_mut(band);
-                *held = held.only(!doomed.get(band));
+                *held = held.only(!invalidated.get(band));
             });
         }
         self.changed

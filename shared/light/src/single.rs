@@ -2,7 +2,7 @@
 
 use crate::band::{Band, BandSet, locate_row};
 use crate::border::faded;
-use crate::flood::{Ebb, Flood, Rise};
+use crate::flood::{Flood, Propagation, Removal};
 use crate::voxel_set::VoxelSet;
 use crate::{
     BorderLightFace, Channel, ChunkLightMap, ChunkVoxels, Face, Link, VoxelIndex, extract_border,
@@ -36,7 +36,7 @@ pub struct WrongBorder {
 /// # Ok::<(), WrongBorder>(())
 /// ```
 pub fn propagate_block_light(map: &mut ChunkLightMap, voxels: &ChunkVoxels) -> bool {
-    let mut flood = Flood::new(Rise, map, voxels, Channel::Block);
+    let mut flood = Flood::new(Propagation, map, voxels, Channel::Block);
     flood.emit(BandSet::ALL);
     !flood.finish().is_empty()
 }
@@ -51,11 +51,11 @@ pub fn remove_block_light(map: &mut ChunkLightMap, voxels: &ChunkVoxels, at: Vox
     let mut region = Box::<VoxelSet>::default();
     region.insert(band, Band::single(row, 1 << at.cell().col()));
 
-    let doomed = &mut Some(region);
-    let mut ebb = Flood::new(Ebb { doomed }, map, voxels, Channel::Block);
-    ebb.distrust_doomed();
-    ebb.finish();
-    refill(map, voxels, Channel::Block, doomed.as_deref());
+    let invalidated = &mut Some(region);
+    let mut removal = Flood::new(Removal { invalidated }, map, voxels, Channel::Block);
+    removal.seed_invalidated();
+    removal.finish();
+    refill(map, voxels, Channel::Block, invalidated.as_deref());
 }
 
 /// Lets in both channels from the neighbour at `from`, whose border on this side is `border`.
@@ -70,7 +70,7 @@ pub fn propagate_cross_chunk(
     require_facing(link, border)?;
     let ours = extract_border(map, link.face());
     let changes = Channel::all().map(|channel| {
-        let mut flood = Flood::new(Rise, map, voxels, channel);
+        let mut flood = Flood::new(Propagation, map, voxels, channel);
         flood.receive(link, border.channel(channel), ours.channel(channel));
         flood.finish()
     });
@@ -92,11 +92,11 @@ pub fn remove_cross_chunk(
     let ours = extract_border(map, link.face());
     for channel in Channel::all() {
         let lost = faded(old.channel(channel), new.channel(channel));
-        let doomed = &mut None;
-        let mut ebb = Flood::new(Ebb { doomed }, map, voxels, channel);
-        ebb.receive(link, &lost, ours.channel(channel));
-        ebb.finish();
-        refill(map, voxels, channel, doomed.as_deref());
+        let invalidated = &mut None;
+        let mut removal = Flood::new(Removal { invalidated }, map, voxels, channel);
+        removal.receive(link, &lost, ours.channel(channel));
+        removal.finish();
+        refill(map, voxels, channel, invalidated.as_deref());
     }
     Ok(())
 }
@@ -114,7 +114,9 @@ fn refill(
     channel: Channel,
     region: Option<&VoxelSet>,
 ) {
-    let mut rise = Flood::new(Rise, map, voxels, channel);
-    region.into_iter().for_each(|region| rise.refill(region));
-    rise.finish();
+    let mut propagation = Flood::new(Propagation, map, voxels, channel);
+    region
+        .into_iter()
+        .for_each(|region| propagation.refill(region));
+    propagation.finish();
 }

@@ -2,7 +2,7 @@
 
 use crate::band::{BANDS, Band, BandSet, locate_row};
 use crate::border::{FaceLevels, faded};
-use crate::flood::{Ebb, Flood, Rise};
+use crate::flood::{Flood, Propagation, Removal};
 use crate::link::LinkSet;
 use crate::voxel_set::{Extent, VoxelSet};
 use crate::{
@@ -132,18 +132,18 @@ impl Slot {
     pub fn darken(&mut self, channel: Channel, lost: &[(Link, FaceLevels)]) -> LinkSet {
         let work = &mut self.work[channel as usize];
         let border = |face| self.borders.face(face).channel(channel);
-        let tide = Ebb {
-            doomed: &mut work.unsettled,
+        let pass = Removal {
+            invalidated: &mut work.unsettled,
         };
-        let mut ebb = Flood::new(tide, &mut self.section.light, &self.section.voxels, channel);
+        let mut removal = Flood::new(pass, &mut self.section.light, &self.section.voxels, channel);
         // After one darkening, no unsettled voxel holds light any more.
         if work.undarkened.is_none() {
-            ebb.distrust_doomed();
+            removal.seed_invalidated();
         }
         for (link, theirs) in lost {
-            ebb.receive(*link, theirs, border(link.face()));
+            removal.receive(*link, theirs, border(link.face()));
         }
-        let changed = ebb.finish();
+        let changed = removal.finish();
         if changed.is_empty() {
             return LinkSet::default();
         }
@@ -167,18 +167,23 @@ impl Slot {
     /// which there is new light.
     pub fn brighten(&mut self, channel: Channel, borders: &[(Link, FaceLevels)]) -> LinkSet {
         let work = std::mem::take(&mut self.work[channel as usize]);
-        let mut rise = Flood::new(Rise, &mut self.section.light, &self.section.voxels, channel);
+        let mut propagation = Flood::new(
+            Propagation,
+            &mut self.section.light,
+            &self.section.voxels,
+            channel,
+        );
         if let Some(unsettled) = &work.unsettled {
-            rise.refill(unsettled);
+            propagation.refill(unsettled);
         }
         if work.is_new {
-            rise.emit(BandSet::ALL);
+            propagation.emit(BandSet::ALL);
         }
         for (link, theirs) in borders {
             let ours = self.borders.face(link.face()).channel(channel);
-            rise.receive(*link, theirs, ours);
+            propagation.receive(*link, theirs, ours);
         }
-        let changed = rise.finish();
+        let changed = propagation.finish();
         let mut links = self.publish(channel, &changed);
         if work.is_new {
             links.insert_where(|link| self.borders.shines_on(link, channel));
