@@ -4,9 +4,8 @@ mod check;
 mod from_definition;
 pub(crate) mod rows;
 
-use hexfall_hex::{CellIndex, HexCoordinates};
+use hexfall_hex::HexCoordinates;
 use hexfall_light::Optics;
-use hexfall_worldgen::Terrain;
 use hexfall_worldgen::definition::{Definition, limits};
 
 pub use check::CatalogError;
@@ -138,19 +137,6 @@ impl Catalog {
         self.block(id).is_none_or(|block| block.solid)
     }
 
-    /// The block at `y` in a column that has no shapes or edits.
-    #[inline]
-    pub(crate) fn terrain_block(&self, column: TerrainColumn, y: i32) -> BlockId {
-        if y < column.elevation.into() {
-            let biome = self.biome(column.biome_id).unwrap_or(&self.rows.biomes[0]);
-            biome.ground_block(column.elevation, column.water_level > column.elevation, y)
-        } else if y < column.water_level.into() {
-            self.water
-        } else {
-            AIR
-        }
-    }
-
     #[inline]
     pub(crate) fn resource_and_shape(&self, id: u16) -> Option<(&ResourceRow, &Shape)> {
         let index = position(&self.rows.resources, id, |kind| kind.id)?;
@@ -160,30 +146,6 @@ impl Catalog {
     /// How far the widest shape or perimeter reaches from its origin.
     pub(crate) fn widest_reach(&self) -> u32 {
         self.reach
-    }
-}
-
-/// The three fields of a cell that decide its blocks.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct TerrainColumn {
-    pub elevation: i16,
-    pub water_level: i16,
-    pub biome_id: u16,
-}
-
-impl TerrainColumn {
-    pub fn new(terrain: &Terrain, cell: CellIndex) -> Self {
-        Self {
-            elevation: terrain.elevation[cell.get()],
-            water_level: terrain.water_level[cell.get()],
-            biome_id: terrain.biome_id[cell.get()],
-        }
-    }
-
-    /// The first height above both ground and water.
-    #[inline]
-    pub fn surface(self) -> i32 {
-        self.elevation.max(self.water_level).into()
     }
 }
 

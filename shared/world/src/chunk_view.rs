@@ -9,7 +9,7 @@ use hexfall_hex::{CHUNK_CELLS, CellIndex, ChunkCoordinates};
 use hexfall_light::VoxelLight;
 use hexfall_worldgen::Terrain;
 
-use crate::catalog::TerrainColumn;
+use crate::layers::TerrainColumn;
 use crate::{BlockId, Catalog, WorldError, WorldStore};
 
 /// A chunk's blocks and light at every height, with lookups in constant time.
@@ -96,7 +96,7 @@ impl ChunkView {
         let column = self.column(cell);
         match column.place(y) {
             Some(place) => self.voxels[place].0,
-            None => self.catalog.terrain_block(column.terrain, y),
+            None => column.terrain.block(&self.catalog, y),
         }
     }
 

@@ -34,6 +34,7 @@ mod chunk_view;
 mod clock;
 mod edits;
 mod error;
+mod layers;
 mod memory;
 mod reach;
 mod relief;

@@ -1,7 +1,7 @@
 //! Resource shapes, and the one rule that settles their overlaps.
 //!
-//! Of the shapes that cover a voxel, a structure's beats any other, then the more opaque block
-//! wins, then the resource with the lower id. Only a structure replaces ground.
+//! Of the shapes of one layer that cover a voxel, the more opaque block wins, and then the
+//! resource with the lower id.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -39,7 +39,7 @@ pub(crate) struct Shape {
     /// How many cells it reaches sideways.
     pub reach: u32,
     heights: Range<i32>,
-    tier: Tier,
+    layer: ShapeKind,
     facings: [OnceLock<Strips>; FACINGS],
 }
 
@@ -51,9 +51,9 @@ impl Shape {
         Self {
             reach: distances.max().unwrap_or(0),
             heights: heights().min().unwrap_or(0)..heights().max().map_or(0, |top| top + 1),
-            tier: match kind.is_structure() {
-                true => Tier::AfterGround,
-                false => Tier::BeforeGround,
+            layer: match kind.is_structure() {
+                true => ShapeKind::Structure,
+                false => ShapeKind::Resource,
             },
             facings: Default::default(),
         }
@@ -82,13 +82,11 @@ fn cut_into_strips(catalog: &Catalog, kind: &ResourceRow, facing: u8) -> Strips 
     strips
 }
 
-/// When a shape is painted, relative to the ground.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Tier {
-    /// Before it, so the ground wins: every resource but structures.
-    BeforeGround,
-    /// After it: structures.
-    AfterGround,
+/// The layer that a shape belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum ShapeKind {
+    Resource,
+    Structure,
 }
 
 /// The voxels of one block that one resource has in one row of a chunk.
@@ -114,7 +112,7 @@ pub(crate) struct PlacedShape<'a> {
     pub resource: Resource,
     pub heights: Range<i32>,
     reach: u32,
-    tier: Tier,
+    layer: ShapeKind,
     strips: &'a Strips,
 }
 
@@ -130,7 +128,7 @@ impl<'a> PlacedShape<'a> {
             resource,
             heights: y + shape.heights.start..y + shape.heights.end,
             reach: shape.reach,
-            tier: shape.tier,
+            layer: shape.layer,
             strips: strips.get_or_init(|| cut_into_strips(catalog, kind, facing)),
         })
     }
@@ -228,12 +226,12 @@ impl<'a> ChunkShapes<'a> {
         self.shapes.iter()
     }
 
-    /// Hands over the strokes of one tier that lie at `heights`. Each beats those before it.
+    /// Hands over the strokes of one layer that lie at `heights`. Each beats those before it.
     #[inline]
-    pub fn paint(&self, tier: Tier, heights: Range<i32>, mut paint: impl FnMut(Stroke)) {
+    pub fn paint(&self, layer: ShapeKind, heights: Range<i32>, mut paint: impl FnMut(Stroke)) {
         let is_wanted = |shape: &&PlacedShape| {
             let overlaps = shape.heights.start < heights.end && heights.start < shape.heights.end;
-            shape.tier == tier && overlaps
+            shape.layer == layer && overlaps
         };
         for opacity in 0..OPACITIES {
             for shape in self.shapes.iter().filter(is_wanted) {
@@ -242,20 +240,6 @@ impl<'a> ChunkShapes<'a> {
                     .filter(|stroke| heights.contains(&stroke.y))
                     .for_each(&mut paint);
             }
-        }
-    }
-
-    /// Hands over each voxel that a shape takes from the terrain, whose ground ends at `elevation`.
-    /// Each beats those before it.
-    pub fn paint_voxels(&self, elevation: &[i16], mut paint: impl FnMut(CellIndex, &Stroke)) {
-        for tier in [Tier::BeforeGround, Tier::AfterGround] {
-            self.paint(tier, i32::MIN..i32::MAX, |stroke| {
-                for cell in stroke.cells() {
-                    if tier == Tier::AfterGround || stroke.y >= elevation[cell.get()].into() {
-                        paint(cell, &stroke);
-                    }
-                }
-            });
         }
     }
 }

@@ -10,11 +10,12 @@ use hexfall_light::{
 };
 
 use super::{ChunkView, Column};
-use crate::catalog::TerrainColumn;
+use crate::layers::{Canvas, Fill, Layers, TerrainColumn};
 use crate::relief::Relief;
+use crate::shape::Stroke;
 use crate::store::KEYED_SECTIONS;
 use crate::world::decode_edits;
-use crate::{AIR, BlockId, Catalog, World, WorldError, WorldStore};
+use crate::{AIR, BlockId, Catalog, SectionEdits, World, WorldError, WorldStore};
 
 /// A voxel that is not the terrain's. Each beats those before it.
 type Override = (CellIndex, i32, BlockId);
@@ -59,18 +60,41 @@ fn overrides(
     chunk: ChunkCoordinates,
     relief: &Relief,
 ) -> Result<Vec<Override>, WorldError> {
-    let mut overrides = Vec::new();
-    let shapes = world.shapes(chunk);
-    shapes.paint_voxels(&relief.terrain.elevation, |cell, stroke| {
-        overrides.push((cell, stroke.y, stroke.block));
-    });
     let rows = store.chunk_edits(chunk).into_iter();
-    for row in rows.filter(|row| KEYED_SECTIONS.contains(&row.section.y)) {
-        for (index, block) in decode_edits(row.section, &row.data)?.iter() {
-            overrides.push((index.cell(), row.section.voxel_at(index).y, block));
-        }
-    }
+    let edits = rows
+        .filter(|row| KEYED_SECTIONS.contains(&row.section.y))
+        .map(|row| Ok((row.section, decode_edits(row.section, &row.data)?)))
+        .collect::<Result<Vec<_>, WorldError>>()?;
+    let layers = Layers {
+        heights: i32::MIN..i32::MAX,
+        relief,
+        shapes: &world.shapes(chunk),
+        edits: &Vec::from_iter(edits.iter().map(|(section, edits)| (*section, edits))),
+    };
+    let mut overrides = Vec::new();
+    layers.paint(&mut overrides);
     Ok(overrides)
+}
+
+/// A view works out the fills for itself, so here they only hide what lies under them.
+impl Canvas for Vec<Override> {
+    fn cover(&mut self, _: Fill) {
+        self.clear();
+    }
+
+    fn fill(&mut self, _: Fill, tops: &[i16]) {
+        self.retain(|&(cell, y, _)| y >= tops[cell.get()].into());
+    }
+
+    fn stroke(&mut self, stroke: Stroke) {
+        self.extend(stroke.cells().map(|cell| (cell, stroke.y, stroke.block)));
+    }
+
+    fn edits(&mut self, section: SectionCoordinates, edits: &SectionEdits) {
+        let place =
+            |(index, block): (VoxelIndex, _)| (index.cell(), section.voxel_at(index).y, block);
+        self.extend(edits.iter().map(place));
+    }
 }
 
 fn light_maps(
@@ -159,7 +183,7 @@ fn fill_columns(view: &mut ChunkView, relief: &Relief, light: &LightMaps) {
                 Some(map) => map.get(VoxelIndex::from_cell(cell, y)),
                 None => relief.unstored_light(section),
             };
-            (view.catalog.terrain_block(column.terrain, y), light)
+            (column.terrain.block(&view.catalog, y), light)
         }));
     }
 }

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use hexfall_light::{ChunkVoxels, LightEngine, Optics, SECTION_SIZE, Section, SectionCoordinates};
 
 use super::World;
+use crate::layers::{Canvas, Fill, Layers};
 use crate::relief::Relief;
-use crate::shape::Tier;
-use crate::{Changes, SectionChange, WorldError};
+use crate::shape::Stroke;
+use crate::{Catalog, Changes, SectionChange, SectionEdits, WorldError};
 
 impl World<'_> {
     /// Makes `change` to what this world has read, which alters voxels only in `sections`. Returns
@@ -67,39 +68,66 @@ impl World<'_> {
         }))
     }
 
-    /// A section's voxels, painted from the weakest source to the strongest.
+    /// What a section's voxels do to light.
     pub(super) fn section_voxels(
         &mut self,
         section: SectionCoordinates,
         relief: &Relief,
     ) -> Result<ChunkVoxels, WorldError> {
-        let (catalog, terrain) = (self.catalog, &relief.terrain);
-        let (bottom, top) = (section.bottom(), section.bottom() + SECTION_SIZE);
-        let in_section = |height: &i16| i32::from(*height) - bottom;
-        let shapes = self.shapes(section.chunk);
-        let paint_shapes = |tier, voxels: &mut ChunkVoxels| {
-            shapes.paint(tier, bottom..top, |stroke| {
-                let layer = (stroke.y - bottom) as usize;
-                voxels.set_row(layer, stroke.row, stroke.cols, stroke.optics);
-            });
+        let bottom = section.bottom();
+        let mut canvas = SectionOptics {
+            catalog: self.catalog,
+            bottom,
+            voxels: ChunkVoxels::filled(Optics::AIR),
         };
+        let layers = Layers {
+            heights: bottom..bottom + SECTION_SIZE,
+            relief,
+            shapes: &self.shapes(section.chunk),
+            edits: &[(section, self.edits(section)?)],
+        };
+        layers.paint(&mut canvas);
+        Ok(canvas.voxels)
+    }
+}
 
-        let mut voxels = ChunkVoxels::filled(Optics::ROCK);
-        if top > relief.lowest_ground {
-            voxels = ChunkVoxels::filled(Optics::AIR);
-            if relief.has_water && bottom < relief.highest_surface {
-                let water = catalog.optics(catalog.water());
-                voxels.fill_columns(terrain.water_level.iter().map(in_section), water);
-            }
-            paint_shapes(Tier::BeforeGround, &mut voxels);
-            if bottom < relief.highest_ground {
-                voxels.fill_columns(terrain.elevation.iter().map(in_section), Optics::ROCK);
-            }
+/// One section as the light engine takes it.
+struct SectionOptics<'a> {
+    catalog: &'a Catalog,
+    bottom: i32,
+    voxels: ChunkVoxels,
+}
+
+impl SectionOptics<'_> {
+    fn optics(&self, fill: Fill) -> Optics {
+        match fill {
+            Fill::Water => self.catalog.optics(self.catalog.water()),
+            // A catalog allows no other kind of ground.
+            Fill::Ground => Optics::ROCK,
         }
-        paint_shapes(Tier::AfterGround, &mut voxels);
-        for (index, block) in self.edits(section)?.iter() {
-            voxels.set(index, catalog.optics(block));
+    }
+}
+
+impl Canvas for SectionOptics<'_> {
+    fn cover(&mut self, fill: Fill) {
+        self.voxels = ChunkVoxels::filled(self.optics(fill));
+    }
+
+    fn fill(&mut self, fill: Fill, tops: &[i16]) {
+        let heights = tops.iter().map(|&top| i32::from(top) - self.bottom);
+        self.voxels.fill_columns(heights, self.optics(fill));
+    }
+
+    #[inline]
+    fn stroke(&mut self, stroke: Stroke) {
+        let y = (stroke.y - self.bottom) as usize;
+        self.voxels
+            .set_row(y, stroke.row, stroke.cols, stroke.optics);
+    }
+
+    fn edits(&mut self, _: SectionCoordinates, edits: &SectionEdits) {
+        for (index, block) in edits.iter() {
+            self.voxels.set(index, self.catalog.optics(block));
         }
-        Ok(voxels)
     }
 }

@@ -70,7 +70,7 @@ impl World<'_> {
         // Deeper than any edit or shape there is only rock.
         let column = self.column(feet.to_hex())?;
         let deepest_edit = i32::from(column.terrain.elevation) - EDIT_RANGE as i32;
-        let deepest_shape = column.shapes.keys().next().copied();
+        let deepest_shape = column.shape_heights().next();
         let floor = deepest_edit.min(deepest_shape.unwrap_or(i32::MAX));
         let y = feet.y.clamp(floor, self.ceiling(feet)?);
         let mut feet = VoxelCoordinates { y, ..feet };
@@ -98,7 +98,7 @@ impl World<'_> {
     /// A height in the column of `at` from which there is only air.
     fn ceiling(&mut self, at: VoxelCoordinates) -> Result<i32, WorldError> {
         let column = self.column(at.to_hex())?;
-        let highest_shape = column.shapes.keys().next_back().copied();
+        let highest_shape = column.shape_heights().next_back();
         let highest_edit = column.terrain.surface() + EDIT_RANGE as i32;
         Ok(highest_edit.max(highest_shape.unwrap_or(i32::MIN)) + 1)
     }
@@ -122,12 +122,12 @@ impl World<'_> {
         Ok(self.catalog.is_solid(self.block(at)?))
     }
 
-    /// Whether `at` holds water, or a plant that grows in it.
-    fn is_water(&mut self, at: VoxelCoordinates) -> Result<bool, WorldError> {
+    /// Whether one swims at `at`: it holds water, or a plant that grows in it.
+    pub fn is_water(&mut self, at: VoxelCoordinates) -> Result<bool, WorldError> {
         let (voxel, terrain) = (self.voxel(at)?, self.column(at.to_hex())?.terrain);
         let is_plant = voxel.block != AIR && !self.catalog.is_solid(voxel.block);
         let water = self.catalog.water();
-        let is_submerged = is_plant && self.catalog.terrain_block(terrain, at.y) == water;
+        let is_submerged = is_plant && terrain.block(self.catalog, at.y) == water;
         Ok(voxel.block == water || is_submerged)
     }
 }

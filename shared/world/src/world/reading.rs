@@ -6,9 +6,9 @@ use hexfall_hex::{ChunkCoordinates, HexCoordinates, VoxelCoordinates};
 use hexfall_light::{SectionCoordinates, VoxelLight};
 
 use super::World;
-use crate::catalog::TerrainColumn;
-use crate::shape::{ChunkShapes, PlacedShape};
-use crate::{BlockId, Resource, WorldError};
+use crate::layers::{Layer, STACK, TerrainColumn};
+use crate::shape::{ChunkShapes, PlacedShape, ShapeKind};
+use crate::{AIR, BlockId, Resource, WorldError};
 
 /// A voxel's block, and where it came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,10 +32,18 @@ pub enum Source {
     Edit,
 }
 
-/// One cell's voxels as they would be without edits.
+/// What the terrain and the shapes have in one cell.
 pub(super) struct Column {
     pub terrain: TerrainColumn,
-    pub shapes: BTreeMap<i32, Voxel>,
+    /// By height, and then by layer.
+    shapes: BTreeMap<(i32, ShapeKind), Voxel>,
+}
+
+impl Column {
+    /// The heights at which it has shapes, from the lowest.
+    pub fn shape_heights(&self) -> impl DoubleEndedIterator<Item = i32> {
+        self.shapes.keys().map(|&(y, _)| y)
+    }
 }
 
 impl World<'_> {
@@ -46,11 +54,7 @@ impl World<'_> {
     /// As for every method that reads a voxel: if it is outside the world, its chunk is not
     /// generated yet, or a row is damaged.
     pub fn voxel(&mut self, at: VoxelCoordinates) -> Result<Voxel, WorldError> {
-        let natural = self.natural_voxel(at)?;
-        let source = Source::Edit;
-        Ok(self
-            .edit_at(at)?
-            .map_or(natural, |block| Voxel { block, source }))
+        self.topmost(at, |_| true)
     }
 
     /// The block at `at`.
@@ -71,12 +75,31 @@ impl World<'_> {
 
     /// What `at` would hold if nobody had edited it.
     pub(super) fn natural_voxel(&mut self, at: VoxelCoordinates) -> Result<Voxel, WorldError> {
-        let catalog = self.catalog;
-        let column = self.column(at.to_hex())?;
-        Ok(column.shapes.get(&at.y).copied().unwrap_or(Voxel {
-            block: catalog.terrain_block(column.terrain, at.y),
-            source: Source::Terrain,
-        }))
+        self.topmost(at, |layer| layer != Layer::Edits)
+    }
+
+    /// The voxel of the highest layer that has one at `at`, among those that count.
+    fn topmost(
+        &mut self,
+        at: VoxelCoordinates,
+        counts: impl Fn(Layer) -> bool,
+    ) -> Result<Voxel, WorldError> {
+        let (catalog, cell) = (self.catalog, at.to_hex());
+        let terrain = self.column(cell)?.terrain;
+        let from = |source| move |block| Voxel { block, source };
+        for layer in STACK.into_iter().rev().filter(|&layer| counts(layer)) {
+            let voxel = match layer {
+                Layer::Edits => self.edit_at(at)?.map(from(Source::Edit)),
+                Layer::Shapes(kind) => self.column(cell)?.shapes.get(&(at.y, kind)).copied(),
+                Layer::Fill(fill) => terrain
+                    .fill_block(catalog, fill, at.y)
+                    .map(from(Source::Terrain)),
+            };
+            if let Some(voxel) = voxel {
+                return Ok(voxel);
+            }
+        }
+        Ok(from(Source::Terrain)(AIR))
     }
 
     pub(super) fn edit_at(&mut self, at: VoxelCoordinates) -> Result<Option<BlockId>, WorldError> {
@@ -103,12 +126,14 @@ impl World<'_> {
         let covering = ChunkShapes::new(chunk, covering.collect());
 
         let mut shapes = BTreeMap::new();
-        covering.paint_voxels(&terrain.elevation, |cell, stroke| {
-            if cell == hex.cell_index() {
-                let (block, source) = (stroke.block, Source::Shape(stroke.resource));
-                shapes.insert(stroke.y, Voxel { block, source });
-            }
-        });
+        for kind in [ShapeKind::Resource, ShapeKind::Structure] {
+            covering.paint(kind, i32::MIN..i32::MAX, |stroke| {
+                if stroke.cells().any(|cell| cell == hex.cell_index()) {
+                    let (block, source) = (stroke.block, Source::Shape(stroke.resource));
+                    shapes.insert((stroke.y, kind), Voxel { block, source });
+                }
+            });
+        }
         let terrain = TerrainColumn::new(&terrain, hex.cell_index());
         Ok(Column { terrain, shapes })
     }
