@@ -6,6 +6,7 @@ mod export;
 mod inspect;
 mod map;
 mod new;
+mod new_game;
 mod number;
 mod output;
 mod play;
@@ -40,6 +41,8 @@ enum Command {
     Preview(preview::Args),
     /// Write a commented definition to start from
     New(new::Args),
+    /// Write a game of your own: a SpacetimeDB module that depends on Hexfall
+    NewGame(new_game::Args),
     /// Store a definition in a database, or update a live world with it
     Upload(upload::Args),
     /// Write a world as height, water and biome images and JSON, for other engines
@@ -60,6 +63,7 @@ impl Command {
             Self::Play(args) => play::run(args),
             Self::Preview(args) => preview::run(args),
             Self::New(args) => new::run(args),
+            Self::NewGame(args) => new_game::run(args),
             Self::Upload(args) => upload::run(args),
             Self::Export(args) => export::run(args),
             Self::Map(args) => map::run(args),

@@ -5,9 +5,7 @@
 mod actions;
 mod aim;
 mod backend;
-mod body;
 mod controls;
-mod crowd;
 mod hud;
 mod local;
 mod map;
@@ -16,29 +14,25 @@ mod pack;
 mod picture;
 mod run;
 mod screen;
-mod walker;
 mod words;
 
 use glam::Vec2;
 use hexfall_hex::{CHUNK_SIZE, ROW_SPACING, VoxelCoordinates};
+use hexfall_play::{Aim, LoadedWorld, Prediction, RemotePlayer, RemotePlayers, Sky, State, eased};
 use hexfall_world::WorldStore;
 
 pub(crate) use local::{Local, LocalSky};
 pub(crate) use online::{Joining, Online};
 pub(crate) use run::{ScreenArgs, run};
 
-use crate::loaded::LoadedWorld;
-use crate::view::{self, Environment, Scenery};
-use aim::Aim;
-use backend::{Backend, Sky, State};
-use body::Body;
+use crate::view::{self, Avatar, Camera, Environment, Scenery};
+use aim::LabelledAim;
+use backend::Backend;
 use controls::Controls;
-use crowd::Crowd;
 use hud::Message;
 use map::Zoom;
 use pack::Pack;
 use picture::Picture;
-use walker::eased;
 
 /// The player appears once this many chunks on each side of theirs can be drawn.
 const ARRIVAL_RADIUS: u32 = 2;
@@ -55,10 +49,10 @@ struct Game<B> {
     backend: B,
     controls: Controls,
     /// `None` until the player is in a world that can be seen.
-    body: Option<Body>,
-    aim: Option<Aim>,
+    body: Option<Prediction>,
+    aim: Option<LabelledAim>,
     pack: Pack,
-    crowd: Crowd,
+    others: RemotePlayers,
     environment: Environment,
     picture: Picture,
     panel: Option<Panel>,
@@ -88,7 +82,7 @@ impl<B: Backend> Game<B> {
             body: None,
             aim: None,
             pack: Pack::default(),
-            crowd: Crowd::default(),
+            others: RemotePlayers::default(),
             environment: Environment::new(0.0),
             picture: Picture::new(),
             panel: None,
@@ -107,7 +101,7 @@ impl<B: Backend> Game<B> {
         self.follow_arrival()?;
         self.move_player(seconds);
         self.take_news();
-        self.crowd.follow(&self.backend.state().others, seconds);
+        self.others.follow(&self.backend.state().others, seconds);
         self.take_aim();
         Ok(())
     }
@@ -146,11 +140,11 @@ impl<B: Backend> Game<B> {
             self.body = None;
             return Ok(());
         };
-        world.decode_around(world.chunk_of(feet.to_hex()))?;
+        world.decode(world.interest(feet.to_hex()))?;
         if self.body.is_none() && share_loaded(world, *feet) == 1.0 {
             let finest =
                 || view::outlook(&scenery_of(world, *feet), *feet, self.environment.hour).into();
-            self.body = Some(Body::new(*feet, last_yaw.unwrap_or_else(finest)));
+            self.body = Some(Prediction::new(*feet, last_yaw.unwrap_or_else(finest)));
             if !std::mem::replace(&mut self.is_welcomed, true) {
                 self.say(Message::Hint(WELCOME.to_owned()));
             }
@@ -185,11 +179,9 @@ impl<B: Backend> Game<B> {
     fn take_aim(&mut self) {
         let seen = self.body.as_ref().zip(self.backend.state().world.as_ref());
         self.aim = seen.and_then(|(body, world)| {
-            Aim::take(
+            LabelledAim::new(
                 world,
-                &scenery_of(world, body.feet()),
-                &body.camera(),
-                body.feet(),
+                Aim::along(world, camera_of(body).crosshair(), body.feet())?,
             )
         });
     }
@@ -201,22 +193,31 @@ impl<B: Backend> Game<B> {
     }
 }
 
+fn camera_of(body: &Prediction) -> Camera {
+    Camera::new(body.eye(), body.yaw as f32, body.pitch as f32)
+}
+
+fn avatar_of(player: &RemotePlayer) -> Avatar {
+    Avatar::new(player.feet, player.yaw as f32, player.id)
+}
+
 /// What a player at `feet` can see.
 fn scenery_of(world: &LoadedWorld, feet: VoxelCoordinates) -> Scenery<'_> {
-    let chunks = world.in_sight_of(world.chunk_of(feet.to_hex()));
-    let views = chunks.into_iter().filter_map(|chunk| world.view(chunk));
-    let mut scenery = Scenery::new(world.catalog(), world.memory.size(), views);
+    let interest = world.interest(feet.to_hex());
+    let views = interest
+        .chunks()
+        .into_iter()
+        .filter_map(|chunk| world.view(chunk));
+    let mut scenery = Scenery::new(world.catalog(), world.memory().size(), views);
     // Rows lie closer than columns, so this is as far as the player can always see.
     scenery.view_distance =
-        (f64::from(world.radius()) * f64::from(CHUNK_SIZE) * ROW_SPACING) as f32;
+        (f64::from(interest.radius()) * f64::from(CHUNK_SIZE) * ROW_SPACING) as f32;
     scenery
 }
 
 /// How much of what a player needs on arriving at `feet` can be drawn, from 0 to 1.
 fn share_loaded(world: &LoadedWorld, feet: VoxelCoordinates) -> f32 {
-    let centre = world.chunk_of(feet.to_hex());
-    let mut needed = world.in_sight_of(centre);
-    needed.retain(|chunk| chunk.distance_to(centre) <= ARRIVAL_RADIUS);
+    let needed = world.interest(feet.to_hex()).chunks_within(ARRIVAL_RADIUS);
     let loaded = needed.iter().filter(|&&chunk| world.view(chunk).is_some());
     loaded.count() as f32 / needed.len().max(1) as f32
 }

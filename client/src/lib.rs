@@ -13,15 +13,15 @@ pub mod bindings;
 pub mod cli;
 mod export;
 mod game;
-mod loaded;
 mod map;
 pub mod net;
 mod planning;
-pub mod rain;
 mod terminal;
 mod text;
 pub mod view;
 pub mod world_source;
+
+pub use hexfall_rain as rain;
 
 /// Has the tests compile the manual's examples.
 #[cfg(doctest)]

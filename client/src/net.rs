@@ -16,13 +16,13 @@
 //! ```
 
 mod address;
-mod company;
 mod connection;
 mod dialer;
 mod error;
 mod keyring;
 mod link;
 mod mirror;
+mod player_subscriptions;
 mod remote_world;
 mod replies;
 pub mod rows;
@@ -30,15 +30,15 @@ mod shield;
 mod stream;
 
 pub use address::Address;
-pub use company::PLAYER_RADIUS;
 pub use connection::{Connection, Subscription};
 pub use error::NetError;
+pub use hexfall_play::PLAYER_RADIUS;
 pub use mirror::ChunkRows;
 pub use remote_world::RemoteWorld;
 pub use replies::Reply;
 
-pub(crate) use company::Company;
 pub(crate) use dialer::{Credentials, Dialer};
 pub(crate) use keyring::Keyring;
+pub(crate) use player_subscriptions::PlayerSubscriptions;
 pub(crate) use shield::panic_is_contained;
 pub(crate) use stream::Stream;

@@ -1,6 +1,6 @@
 //! The first-person view: a ray tracer over hex prisms, lit by the light that the world stores.
 //!
-//! [`render`] fills a [`Frame`]. [`cells`] turns it into a terminal's characters, and a [`Shower`]
+//! [`render`] fills a [`Frame`]. [`cells`] turns it into a terminal's characters, and a [`RainOverlay`]
 //! into a picture, each with the rain in front.
 
 mod camera;
@@ -23,13 +23,12 @@ mod meadow;
 mod outlook;
 mod painter;
 mod palette;
-mod pick;
 mod prop;
+mod rain_overlay;
 mod rain_scene;
 mod scenery;
 mod shading;
 mod shadow;
-mod shower;
 mod sky;
 mod skyline;
 mod space;
@@ -41,15 +40,16 @@ mod trace;
 mod walk;
 mod water;
 
-pub use camera::{Camera, EYE_HEIGHT, Point};
+pub use camera::Camera;
 pub use cells::{Cell, cells};
 pub use environment::Environment;
 pub use figure::Avatar;
 pub use frame::Frame;
+pub use hexfall_hex::Point;
+pub use hexfall_world::EYE_HEIGHT;
 pub use land::MAX_VIEW_DISTANCE;
-pub use pick::{Target, pick};
+pub use rain_overlay::RainOverlay;
 pub use scenery::Scenery;
-pub use shower::Shower;
 
 pub(crate) use cells::UPPER_HALF_BLOCK;
 pub(crate) use outlook::{OVERVIEW_DISTANCE, outlook, overview};

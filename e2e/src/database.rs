@@ -102,9 +102,14 @@ impl Database {
 
     /// Publishes the module again so that the host really swaps it, and its memory is lost.
     pub fn republish(&self) {
+        self.republish_from(programs::module());
+    }
+
+    /// The same for a database that runs the module in the file `wasm`.
+    pub fn republish_from(&self, wasm: &Path) {
         // Two variants take turns, so that both stay in the cache of compiled modules.
         let sections = (self.republished.fetch_add(1, Ordering::Relaxed) + 1) % 2;
-        let mut wasm = fs::read(programs::module()).expect("the module is read");
+        let mut wasm = fs::read(wasm).expect("the module is read");
         wasm.extend(EMPTY_SECTION.repeat(sections));
         let path = self.host.dir().join(format!("{}.wasm", self.name));
         fs::write(&path, wasm).expect("the module is copied");

@@ -17,7 +17,7 @@ pub fn root() -> &'static Path {
 ///
 /// Cargo's variables for this package are taken out: a nested cargo that saw them would rebuild
 /// every crate whose build script reads one.
-fn in_checkout(program: impl AsRef<Path>) -> Command {
+pub fn in_checkout(program: impl AsRef<Path>) -> Command {
     let mut command = Command::new(program.as_ref());
     command.current_dir(root());
     for (name, _) in env::vars_os() {
@@ -58,6 +58,23 @@ pub fn module() -> &'static Path {
         root().join("target/wasm32-unknown-unknown/release/hexfall_module.wasm")
     });
     &WASM
+}
+
+/// The wasm of the game in `e2e/test-game`.
+pub fn test_game() -> &'static Path {
+    static WASM: LazyLock<PathBuf> = LazyLock::new(|| {
+        run(&mut with_tools("build_wasm hexfall-test-game")).success();
+        root().join("target/wasm32-unknown-unknown/release/hexfall_test_game.wasm")
+    });
+    &WASM
+}
+
+/// Whether the host is a 2.x one.
+pub fn host_is_v2() -> bool {
+    let mut cli = Command::new(spacetime_dir().join("spacetimedb-cli"));
+    run(cli.arg("--version"))
+        .success()
+        .contains("tool version 2.")
 }
 
 /// The `hexfall` command, in this program's own profile, without the user's token.

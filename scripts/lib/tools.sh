@@ -76,7 +76,14 @@ with_wasm_toolchain() {
   fi
 }
 
-build_wasm() { with_wasm_toolchain cargo build --release --target "$WASM_TARGET" -p "$1"; }
+# build_wasm PACKAGE [OPTIONS FOR cargo]
+build_wasm() { with_wasm_toolchain cargo build --release --target "$WASM_TARGET" -p "$@"; }
+
+# package_crates [OPTIONS FOR cargo]: packs the crates that a game or a client depends on.
+package_crates() {
+  cargo package --quiet --locked --allow-dirty -p hexfall-hex -p hexfall-worldgen -p hexfall-light \
+    -p hexfall-world -p hexfall-sim -p hexfall-play -p hexfall-rain -p hexfall-server "$@"
+}
 
 # conda_install FOLDER PACKAGE...
 conda_install() {

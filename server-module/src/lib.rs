@@ -1,23 +1,25 @@
-//! The Hexfall SpacetimeDB module: tables and reducers.
+//! The sample game: Hexfall as it comes, with a starter kit and four recipes.
 //!
-//! Each table sits in the file of the capability that owns it. A reducer authorises its caller,
-//! loads rows, asks the shared crates, and stores what they answer. A refusal is an `Err`, which
-//! makes the host undo the whole call.
-//!
-//! A game's own rules go in `game.rs`.
+//! `hexfall new-game` starts a game of your own. This one keeps its rules in `rules/`, where
+//! `hexfall preview` can play by them too.
 
-mod access;
-pub mod api;
-mod chunk;
-mod format;
-mod game;
-mod inventory;
-mod jobs;
-mod lifecycle;
-mod player;
-mod rate_limit;
-mod resource;
-mod text;
-mod voxel;
-mod weather;
-mod world;
+use hexfall_server::spacetimedb::{Identity, ReducerContext};
+use hexfall_server::{Game, Recipe, Result, api};
+
+struct Sample;
+
+impl Game for Sample {
+    fn recipes(&self) -> Vec<Recipe> {
+        hexfall_sample::recipes()
+    }
+
+    fn on_join(&self, ctx: &ReducerContext, player: Identity, is_newcomer: bool) -> Result<()> {
+        Ok(hexfall_sample::on_join(
+            &api::sim(ctx),
+            player,
+            is_newcomer,
+        )?)
+    }
+}
+
+hexfall_server::module!(Sample);

@@ -1478,3 +1478,34 @@ impl __sdk::SpacetimeModule for RemoteModule {
         world_status_table::register_table(client_cache);
     }
 }
+
+// `scripts/bindings` adds what follows.
+impl RemoteReducers {
+    /// Registers a callback for every reducer in these bindings.
+    pub fn on_any_reducer(&self, callback: impl Fn(&ReducerEventContext) + Clone + Send + 'static) {
+        self.imp.on_reducer("client_connected", Box::new(callback.clone()));
+        self.imp.on_reducer("client_disconnected", Box::new(callback.clone()));
+        self.imp.on_reducer("craft", Box::new(callback.clone()));
+        self.imp.on_reducer("delete_world", Box::new(callback.clone()));
+        self.imp.on_reducer("dig", Box::new(callback.clone()));
+        self.imp.on_reducer("enter_dimension", Box::new(callback.clone()));
+        self.imp.on_reducer("fill_blocks", Box::new(callback.clone()));
+        self.imp.on_reducer("generate_dimension", Box::new(callback.clone()));
+        self.imp.on_reducer("generate_world", Box::new(callback.clone()));
+        self.imp.on_reducer("get_chunk_data", Box::new(callback.clone()));
+        self.imp.on_reducer("give_item", Box::new(callback.clone()));
+        self.imp.on_reducer("grant_admin", Box::new(callback.clone()));
+        self.imp.on_reducer("harvest_resource", Box::new(callback.clone()));
+        self.imp.on_reducer("join", Box::new(callback.clone()));
+        self.imp.on_reducer("move_to", Box::new(callback.clone()));
+        self.imp.on_reducer("place_block", Box::new(callback.clone()));
+        self.imp.on_reducer("request_chunks", Box::new(callback.clone()));
+        self.imp.on_reducer("revoke_admin", Box::new(callback.clone()));
+        self.imp.on_reducer("run_jobs", Box::new(callback.clone()));
+        self.imp.on_reducer("run_watchdog", Box::new(callback.clone()));
+        self.imp.on_reducer("set_definition", Box::new(callback.clone()));
+        self.imp.on_reducer("set_pose", Box::new(callback.clone()));
+        self.imp.on_reducer("teleport", Box::new(callback.clone()));
+        self.imp.on_reducer("update_definition", Box::new(callback.clone()));
+    }
+}

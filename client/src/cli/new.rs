@@ -8,7 +8,7 @@ use anyhow::{Context, bail};
 
 use super::output::{cannot_write, make_folder_of, report};
 
-const TEMPLATE: &str = include_str!("new.toml");
+pub(super) const TEMPLATE: &str = include_str!("new.toml");
 
 #[derive(clap::Args)]
 pub struct Args {

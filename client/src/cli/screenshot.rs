@@ -13,7 +13,7 @@ use super::database_args::DatabaseArgs;
 use super::number::between;
 use super::output::{has_extension, report, save};
 use crate::view::{
-    Camera, EYE_HEIGHT, Frame, MAX_VIEW_DISTANCE, OVERVIEW_DISTANCE, Point, Scenery, Shower,
+    Camera, EYE_HEIGHT, Frame, MAX_VIEW_DISTANCE, OVERVIEW_DISTANCE, Point, RainOverlay, Scenery,
     outlook, overview, render,
 };
 use crate::world_source::WorldArgs;
@@ -88,11 +88,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
     let mut frame = Frame::for_picture(args.resolution.0, args.resolution.1);
     render(&scenery, &camera, &environment, &mut frame);
-    let mut shower = Shower::new(&frame, environment.weather(&camera), args.world.seed);
+    let mut overlay = RainOverlay::new(&frame, environment.weather(&camera), args.world.seed);
     let bytes = if has_extension(&args.output, "gif") {
-        animation::encode(&mut shower, args.frames)?
+        animation::encode(&mut overlay, args.frames)?
     } else {
-        encode_png(&shower)?
+        encode_png(&overlay)?
     };
 
     let shown = args.output.display();
@@ -125,11 +125,11 @@ impl Args {
     }
 }
 
-fn encode_png(shower: &Shower) -> image::ImageResult<Vec<u8>> {
+fn encode_png(overlay: &RainOverlay) -> image::ImageResult<Vec<u8>> {
     let mut bytes = Cursor::new(Vec::new());
     let encoder =
         PngEncoder::new_with_quality(&mut bytes, CompressionType::Default, FilterType::Adaptive);
-    shower.picture().write_with_encoder(encoder)?;
+    overlay.picture().write_with_encoder(encoder)?;
     Ok(bytes.into_inner())
 }
 

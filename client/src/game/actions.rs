@@ -1,11 +1,13 @@
-//! What each command does.
+//! What each action does.
 
 use std::ops::ControlFlow;
 
+use hexfall_play::Notice;
+use hexfall_sim::Command;
 use ratatui::crossterm::event::Event;
 
-use super::backend::{Backend, Notice, Request};
-use super::controls::Command;
+use super::backend::Backend;
+use super::controls::Action;
 use super::hud::Message;
 use super::words::spaced;
 use super::{Game, Panel};
@@ -16,27 +18,25 @@ const LEAST_REST: f64 = 0.12;
 impl<B: Backend> Game<B> {
     /// Takes in an event from the terminal, and breaks if the player quits.
     pub(super) fn handle(&mut self, event: &Event) -> ControlFlow<()> {
-        let Some(command) = self.controls.handle(event) else {
+        let Some(action) = self.controls.handle(event) else {
             return ControlFlow::Continue(());
         };
-        match command {
-            Command::Quit => return ControlFlow::Break(()),
-            Command::Help => self.toggle(Panel::Help),
-            Command::Inventory => self.toggle(Panel::Inventory),
-            Command::Map => self.toggle(Panel::Map),
-            Command::Close => self.close(),
-            Command::Zoom(by) => self.zoom.change(by),
-            Command::LookAhead => self.body.iter_mut().for_each(|body| body.look_ahead()),
-            Command::Swim(rise) => self.swim(rise),
-            Command::Cycle(by) => self.pack.cycle(by),
-            Command::Choose(place) if self.panel != Some(Panel::Inventory) => {
+        match action {
+            Action::Quit => return ControlFlow::Break(()),
+            Action::Help => self.toggle(Panel::Help),
+            Action::Inventory => self.toggle(Panel::Inventory),
+            Action::Map => self.toggle(Panel::Map),
+            Action::Close => self.close(),
+            Action::Zoom(by) => self.zoom.change(by),
+            Action::LookAhead => self.body.iter_mut().for_each(|body| body.look_ahead()),
+            Action::Swim(rise) => self.swim(rise),
+            Action::Cycle(by) => self.pack.cycle(by),
+            Action::Choose(place) if self.panel != Some(Panel::Inventory) => {
                 self.pack.choose(place);
             }
-            Command::Choose(_)
-            | Command::Harvest
-            | Command::Dig
-            | Command::Place
-            | Command::Craft => self.act(command),
+            Action::Choose(_) | Action::Harvest | Action::Dig | Action::Place | Action::Craft => {
+                self.act(action);
+            }
         }
         ControlFlow::Continue(())
     }
@@ -62,7 +62,7 @@ impl<B: Backend> Game<B> {
     }
 
     /// One action goes at a time: a second would be aimed at a world that is about to change.
-    fn act(&mut self, command: Command) {
+    fn act(&mut self, action: Action) {
         let state = self.backend.state();
         let is_free = state.is_live && state.actions_under_way == 0 && self.rest <= 0.0;
         let Some(world) = state
@@ -73,7 +73,7 @@ impl<B: Backend> Game<B> {
             return;
         };
         let rest = LEAST_REST.max(1.0 / world.catalog().rules().actions_per_second);
-        match self.request_for(command) {
+        match self.request_for(action) {
             Some(Ok(request)) => {
                 (self.rest, self.message) = (rest, None);
                 self.backend.request(request);
@@ -83,8 +83,8 @@ impl<B: Backend> Game<B> {
         }
     }
 
-    /// The request that a command stands for just now, or advice on why there is none.
-    fn request_for(&mut self, command: Command) -> Option<Result<Request, String>> {
+    /// The request that an action stands for just now, or advice on why there is none.
+    fn request_for(&mut self, action: Action) -> Option<Result<Command, String>> {
         let state = self.backend.state();
         let world = state.world.as_ref()?;
         let aim = self
@@ -95,14 +95,14 @@ impl<B: Backend> Game<B> {
             .pack
             .block()
             .ok_or_else(|| "you have no blocks; dig some with f".to_owned());
-        Some(match command {
-            Command::Choose(place) => Ok(Request::Craft(state.recipes.get(place)?.name.clone())),
-            Command::Craft => block.and_then(|block| {
+        Some(match action {
+            Action::Choose(place) => Ok(Command::Craft(state.recipes.get(place)?.name.clone())),
+            Action::Craft => block.and_then(|block| {
                 match self
                     .pack
                     .recipe(world.catalog(), &state.items, &state.recipes)
                 {
-                    Some(recipe) => Ok(Request::Craft(recipe.name.clone())),
+                    Some(recipe) => Ok(Command::Craft(recipe.name.clone())),
                     None => Err(format!(
                         "{} has no recipe; i lists those there are",
                         spaced(block)
@@ -111,9 +111,9 @@ impl<B: Backend> Game<B> {
             }),
             // The crosshair is hidden.
             _ if self.panel.is_some() => return None,
-            Command::Harvest => aim.and_then(|aim| aim.harvest(world)),
-            Command::Dig => aim.and_then(|aim| aim.dig()),
-            Command::Place => block.and_then(|block| aim?.place(block)),
+            Action::Harvest => aim.and_then(|aim| aim.harvest(world)),
+            Action::Dig => aim.and_then(|aim| aim.dig()),
+            Action::Place => block.and_then(|block| aim?.place(block)),
             _ => return None,
         })
     }

@@ -1,120 +1,78 @@
-//! What the crosshair is on, and what each key would do to it.
+//! What the HUD says of the crosshair's target, and what each key would do to it.
 
-use hexfall_hex::VoxelCoordinates;
-use hexfall_world::{Resource, Source};
+use hexfall_play::{Aim, LoadedWorld, Target};
+use hexfall_sim::Command;
+use hexfall_world::Resource;
 
-use super::backend::Request;
 use super::hud::Label;
 use super::words::spaced;
-use crate::loaded::LoadedWorld;
-use crate::view::{self, Camera, Scenery, Target};
 
-/// Resources are named from this many cells beyond the player's reach, so that they can be found.
-const NAMING_RANGE: f32 = 16.0;
-
-/// The voxel under the crosshair. Where it has no request to give, the error is advice for the player.
+/// An aim with its label. Where it has no command to give, the error is advice for the player.
 #[derive(Clone, Debug)]
-pub(super) struct Aim {
-    target: Target,
-    /// The harvestable resource that it belongs to.
-    resource: Option<Resource>,
-    is_in_reach: bool,
+pub(super) struct LabelledAim {
+    pub(super) aim: Aim,
     pub(super) label: Label,
 }
 
-impl Aim {
-    /// What a player at `feet` sees in the middle of the picture, if it is worth naming.
-    pub(super) fn take(
-        world: &LoadedWorld,
-        scenery: &Scenery,
-        camera: &Camera,
-        feet: VoxelCoordinates,
-    ) -> Option<Self> {
-        let catalog = world.catalog();
-        let target = view::pick(scenery, camera, catalog.rules().reach as f32 + NAMING_RANGE)?;
-        let owner = match world.memory.world().voxel(target.voxel).ok()?.source {
-            Source::Shape(resource) => {
-                Some((resource, catalog.resource(resource.resource_def_id)?))
+impl LabelledAim {
+    pub(super) fn new(world: &LoadedWorld, aim: Aim) -> Option<Self> {
+        let kind = |resource: Resource| world.catalog().resource(resource.resource_def_id);
+        let label = match aim {
+            Aim::Resource {
+                resource,
+                is_in_reach,
+                ..
+            } => {
+                let (kind, left) = (kind(resource)?, world.amount(resource));
+                Label {
+                    name: spaced(&kind.name),
+                    detail: Some(format!("{left} {} left", spaced(&kind.item))),
+                    action: is_in_reach.then_some(('e', "harvest")),
+                }
             }
-            _ => None,
+            Aim::Block {
+                target,
+                structure,
+                can_dig,
+            } => Label {
+                name: spaced(&world.catalog().block(target.block)?.name),
+                detail: structure.and_then(kind).map(|kind| spaced(&kind.name)),
+                action: can_dig.then_some(('f', "dig")),
+            },
         };
-        let harvestable = owner.filter(|(_, kind)| !kind.is_structure());
-        let (label, is_in_reach) = if let Some((resource, kind)) = harvestable {
-            let is_in_reach = catalog.check_harvest_reach(feet, resource).is_ok();
-            let label = Label {
-                name: spaced(&kind.name),
-                detail: Some(format!(
-                    "{} {} left",
-                    world.amount(resource),
-                    spaced(&kind.item)
-                )),
-                action: is_in_reach.then_some(('e', "harvest")),
-            };
-            (label, is_in_reach)
-        } else {
-            catalog.check_reach(feet, target.voxel).ok()?;
-            let label = Label {
-                name: spaced(&catalog.block(target.block)?.name),
-                detail: owner.map(|(_, structure)| spaced(&structure.name)),
-                action: world
-                    .memory
-                    .world()
-                    .check_dig(target.voxel)
-                    .is_ok()
-                    .then_some(('f', "dig")),
-            };
-            (label, true)
-        };
-        let resource = harvestable.map(|(resource, _)| resource);
-        Some(Self {
-            target,
-            resource,
-            is_in_reach,
-            label,
-        })
-    }
-
-    /// The voxel to outline.
-    pub(super) fn highlight(&self) -> Option<VoxelCoordinates> {
-        self.is_in_reach.then_some(self.target.voxel)
+        Some(Self { aim, label })
     }
 
     /// Harvests as much as the rules allow.
-    pub(super) fn harvest(&self, world: &LoadedWorld) -> Result<Request, String> {
-        let name = &self.label.name;
-        let resource = self
-            .resource
-            .ok_or_else(|| format!("{name} cannot be harvested; f digs"))?;
+    pub(super) fn harvest(&self, world: &LoadedWorld) -> Result<Command, String> {
+        let Aim::Resource { resource, .. } = self.aim else {
+            return Err(format!("{} cannot be harvested; f digs", self.label.name));
+        };
         self.require_reach()?;
-        Ok(Request::Harvest {
-            resource,
+        Ok(Command::Harvest {
+            resource_id: resource.id,
             amount: world.catalog().rules().harvest_per_call,
         })
     }
 
-    pub(super) fn dig(&self) -> Result<Request, String> {
-        self.require_reach()?;
-        match self.resource {
-            Some(_) => Err(format!(
-                "the {} cannot be dug; e harvests it",
-                self.label.name
-            )),
-            None => Ok(Request::Dig(self.target.voxel)),
+    pub(super) fn dig(&self) -> Result<Command, String> {
+        let (target, name) = (self.require_reach()?, &self.label.name);
+        match self.aim {
+            Aim::Resource { .. } => Err(format!("the {name} cannot be dug; e harvests it")),
+            Aim::Block { .. } => Ok(Command::Dig(target.voxel)),
         }
     }
 
     /// Places `block` against the face that the player sees.
-    pub(super) fn place(&self, block: &str) -> Result<Request, String> {
-        self.require_reach()?;
-        Ok(Request::Place {
-            at: self.target.before,
+    pub(super) fn place(&self, block: &str) -> Result<Command, String> {
+        Ok(Command::Place {
+            at: self.require_reach()?.before,
             block: block.to_owned(),
         })
     }
 
-    fn require_reach(&self) -> Result<(), String> {
-        self.is_in_reach
-            .then_some(())
-            .ok_or_else(|| format!("the {} is out of reach; go closer", self.label.name))
+    fn require_reach(&self) -> Result<Target, String> {
+        let too_far = || format!("the {} is out of reach; go closer", self.label.name);
+        self.aim.in_reach().ok_or_else(too_far)
     }
 }

@@ -4,9 +4,8 @@
 //! a press, pause, then repeat it, and repeat only the latest key, so there holding is inferred.
 
 use glam::DVec2;
+use hexfall_play::{Motion, eased};
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
-
-use super::walker::eased;
 
 /// How far one press of an arrow turns the head, and with Shift, in degrees.
 const LOOK_STEP: f64 = 6.0;
@@ -26,7 +25,7 @@ const REPEAT_GAP: f64 = 0.14;
 
 /// What a single key asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Command {
+pub(super) enum Action {
     Harvest,
     Dig,
     Place,
@@ -45,15 +44,6 @@ pub(super) enum Command {
     Help,
     Close,
     Quit,
-}
-
-/// How the player wants to move during one frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Motion {
-    /// To the right and forward, as a share of full speed.
-    pub(super) walk: DVec2,
-    /// To the right and up, in degrees.
-    pub(super) look: DVec2,
 }
 
 /// A key that acts for as long as it is down.
@@ -84,7 +74,7 @@ pub(super) struct Controls {
 
 impl Controls {
     /// Takes in an event, and returns the command that it stands for, if any.
-    pub(super) fn handle(&mut self, event: &Event) -> Option<Command> {
+    pub(super) fn handle(&mut self, event: &Event) -> Option<Action> {
         match event {
             Event::Key(key) => self.handle_key(key),
             Event::FocusLost => {
@@ -122,7 +112,7 @@ impl Controls {
         }
     }
 
-    fn handle_key(&mut self, key: &KeyEvent) -> Option<Command> {
+    fn handle_key(&mut self, key: &KeyEvent) -> Option<Action> {
         let code = match key.code {
             KeyCode::Char(letter) => KeyCode::Char(letter.to_ascii_lowercase()),
             other => other,
@@ -136,7 +126,7 @@ impl Controls {
             .intersects(KeyModifiers::CONTROL | KeyModifiers::SUPER)
         {
             let is_interrupt = key.modifiers == KeyModifiers::CONTROL && code == KeyCode::Char('c');
-            return is_interrupt.then_some(Command::Quit);
+            return is_interrupt.then_some(Action::Quit);
         }
         let is_press = key.kind == KeyEventKind::Press;
         match steer_of(code) {
@@ -217,7 +207,7 @@ impl Controls {
     }
 }
 
-impl Command {
+impl Action {
     /// Whether holding the key should do it again.
     fn repeats(self) -> bool {
         matches!(
@@ -241,25 +231,25 @@ fn steer_of(code: KeyCode) -> Option<Steer> {
     })
 }
 
-fn command_of(code: KeyCode) -> Option<Command> {
+fn command_of(code: KeyCode) -> Option<Action> {
     Some(match code {
-        KeyCode::Char('e') => Command::Harvest,
-        KeyCode::Char('f') => Command::Dig,
-        KeyCode::Char('r') => Command::Place,
-        KeyCode::Char('c') => Command::Craft,
-        KeyCode::Char(digit @ '1'..='9') => Command::Choose(digit as usize - '1' as usize),
-        KeyCode::Tab => Command::Cycle(1),
-        KeyCode::BackTab => Command::Cycle(-1),
-        KeyCode::Char('z') => Command::Swim(-1),
-        KeyCode::Char('x') => Command::Swim(1),
-        KeyCode::Char(' ') => Command::LookAhead,
-        KeyCode::Char('m') => Command::Map,
-        KeyCode::Char('+' | '=') => Command::Zoom(1),
-        KeyCode::Char('-') => Command::Zoom(-1),
-        KeyCode::Char('i') => Command::Inventory,
-        KeyCode::Char('?' | '/' | 'h') | KeyCode::F(1) => Command::Help,
-        KeyCode::Esc => Command::Close,
-        KeyCode::Char('q') => Command::Quit,
+        KeyCode::Char('e') => Action::Harvest,
+        KeyCode::Char('f') => Action::Dig,
+        KeyCode::Char('r') => Action::Place,
+        KeyCode::Char('c') => Action::Craft,
+        KeyCode::Char(digit @ '1'..='9') => Action::Choose(digit as usize - '1' as usize),
+        KeyCode::Tab => Action::Cycle(1),
+        KeyCode::BackTab => Action::Cycle(-1),
+        KeyCode::Char('z') => Action::Swim(-1),
+        KeyCode::Char('x') => Action::Swim(1),
+        KeyCode::Char(' ') => Action::LookAhead,
+        KeyCode::Char('m') => Action::Map,
+        KeyCode::Char('+' | '=') => Action::Zoom(1),
+        KeyCode::Char('-') => Action::Zoom(-1),
+        KeyCode::Char('i') => Action::Inventory,
+        KeyCode::Char('?' | '/' | 'h') | KeyCode::F(1) => Action::Help,
+        KeyCode::Esc => Action::Close,
+        KeyCode::Char('q') => Action::Quit,
         _ => return None,
     })
 }

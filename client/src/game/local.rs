@@ -1,17 +1,17 @@
 //! The backend of `preview`: a world made in this process, and made again when its file is saved.
 
-mod realm;
+pub(super) mod solo;
 mod watch;
 
-use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use hexfall_worldgen::definition::Interval;
+use hexfall_play::{Notice, State};
+use hexfall_sim::Command;
 use hexfall_worldgen::{Definition, Planner, Recipe};
 
-use super::backend::{Backend, Notice, Request, Sky, State};
+use super::backend::Backend;
 use crate::world_source::{LoadedDefinition, WorldArgs};
-use realm::Realm;
+use solo::Solo;
 use watch::Watch;
 
 /// Planning takes about this long in each frame.
@@ -31,11 +31,8 @@ pub(crate) struct Local {
     watch: Watch,
     /// The next world. The player stays in the last one until it is ready.
     planner: Option<Planner>,
-    realm: Option<Realm>,
+    pub(super) solo: Solo,
     fixed_rain: Option<f32>,
-    hour: f64,
-    /// How many changes of weather have gone by.
-    weather_age: f64,
     state: State,
 }
 
@@ -47,11 +44,9 @@ impl Local {
             source,
             watch: Watch::new(files),
             planner: None,
-            realm: None,
+            solo: Solo::new(sky.hour),
             fixed_rain: sky.rain,
-            hour: sky.hour.into(),
-            weather_age: 0.0,
-            state: realm::new_player(),
+            state: State::default(),
         };
         local.begin_planning(definition?);
         Ok(local)
@@ -77,7 +72,7 @@ impl Local {
         };
         let progress = planner.advance(PLANNING_PER_FRAME)?;
         if progress.is_done {
-            self.realm = Some(Realm::enter(planner.finish()?, &mut self.state)?);
+            self.solo.enter(planner.finish()?, &mut self.state)?;
             self.state.notice = None;
         } else {
             self.state.notice = Some(Notice::Busy(
@@ -93,23 +88,6 @@ impl Local {
         self.planner = None;
         self.state.notice = Some(Notice::Problem(problem));
     }
-
-    /// The day turns, and the weather swings through the range that the definition gives it.
-    fn turn_sky(&mut self, seconds: f64) {
-        let Some(realm) = &self.realm else { return };
-        let rules = realm.definition().rules();
-        self.hour = (self.hour + 24.0 * seconds / f64::from(rules.day_seconds)).rem_euclid(24.0);
-        self.weather_age += seconds / f64::from(rules.weather.change_seconds);
-        let swing = |range: &Interval<f64>, changes_per_cycle: f64| {
-            let share = 0.5 + 0.5 * (self.weather_age / changes_per_cycle * TAU + 0.3).sin();
-            (range.min + (range.max - range.min) * share) as f32
-        };
-        self.state.sky = Sky {
-            hour: self.hour as f32,
-            rain: self.fixed_rain.unwrap_or(swing(&rules.weather.rain, 5.0)),
-            wind: [swing(&rules.weather.wind, 3.0), 0.0],
-        };
-    }
 }
 
 impl Backend for Local {
@@ -118,23 +96,16 @@ impl Backend for Local {
             self.reload();
         }
         match self.plan_some() {
-            Err(error) if self.realm.is_some() => self.give_up(format!("{error:#}")),
+            Err(error) if self.state.world.is_some() => self.give_up(format!("{error:#}")),
             other => other?,
         }
-        self.turn_sky(seconds);
-        self.realm
-            .as_mut()
-            .map_or(Ok(()), |realm| realm.update(seconds, &mut self.state))
+        self.solo.update(seconds, &mut self.state)?;
+        self.state.sky.rain = self.fixed_rain.unwrap_or(self.state.sky.rain);
+        Ok(())
     }
 
-    fn request(&mut self, request: Request) {
-        if let Some(Err(refusal)) = self
-            .realm
-            .as_mut()
-            .map(|realm| realm.answer(request, &mut self.state))
-        {
-            self.state.refusals.push(refusal.to_string());
-        }
+    fn request(&mut self, command: Command) {
+        self.solo.run(command, &mut self.state);
     }
 
     fn state(&mut self) -> &mut State {

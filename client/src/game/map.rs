@@ -2,17 +2,15 @@
 
 use glam::{DVec2, Vec3};
 use hexfall_hex::{CellIndex, HexCoordinates, HexDirection};
+use hexfall_play::{LoadedWorld, Prediction, RemotePlayers, cell_at};
 use hexfall_world::ChunkView;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
-use super::body::Body;
-use super::crowd::Crowd;
+use super::avatar_of;
 use super::hud::INK;
 use super::picture::rgb;
-use super::walker::cell_at;
 use super::words::octant;
-use crate::loaded::LoadedWorld;
 use crate::view::UPPER_HALF_BLOCK;
 
 /// Cells across one character, from the widest view to the closest.
@@ -54,7 +52,7 @@ pub(super) struct Map<'a> {
 }
 
 impl<'a> Map<'a> {
-    pub(super) fn new(world: &'a LoadedWorld, body: &Body, zoom: Zoom) -> Self {
+    pub(super) fn new(world: &'a LoadedWorld, body: &Prediction, zoom: Zoom) -> Self {
         let scale = SCALES[zoom.0];
         Self {
             world,
@@ -65,7 +63,11 @@ impl<'a> Map<'a> {
     }
 
     /// Fills `screen`, and returns where the other players' names go.
-    pub(super) fn draw(&self, crowd: &Crowd, screen: &mut Buffer) -> Vec<(Position, String)> {
+    pub(super) fn draw(
+        &self,
+        others: &RemotePlayers,
+        screen: &mut Buffer,
+    ) -> Vec<(Position, String)> {
         let middle = Position::new(screen.area.width / 2, screen.area.height / 2);
         for at in screen.area.positions() {
             let upper = DVec2::new(
@@ -79,12 +81,12 @@ impl<'a> Map<'a> {
                 .set_bg(lower);
         }
         let mut names = Vec::new();
-        for (other, avatar) in crowd.shown.iter().zip(crowd.avatars()) {
+        for other in &others.shown {
             if let Some(at) = self.locate(DVec2::new(other.feet.x, other.feet.z), screen.area) {
                 screen[at]
                     .set_char(ARROWS[octant(other.yaw)])
                     .set_fg(rgb(INK))
-                    .set_bg(rgb(avatar.color()));
+                    .set_bg(rgb(avatar_of(other).color()));
                 names.push((
                     Position::new(at.x, at.y.saturating_sub(1)),
                     other.name.clone(),

@@ -4,7 +4,10 @@ mod report;
 mod session;
 mod visit;
 
-use super::backend::{Backend, Notice, Request, State};
+use hexfall_play::{Notice, State};
+use hexfall_sim::Command;
+
+use super::backend::Backend;
 use crate::net::{Address, Credentials, Dialer, NetError};
 use session::Session;
 
@@ -85,9 +88,9 @@ impl Backend for Online {
         Ok(())
     }
 
-    fn request(&mut self, request: Request) {
+    fn request(&mut self, command: Command) {
         if let Link::Up(session) = &mut self.link {
-            session.send(request, &mut self.state);
+            session.send(command, &mut self.state);
         }
     }
 

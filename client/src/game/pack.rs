@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 
+use hexfall_play::{Items, times_affordable};
+use hexfall_sim::Recipe;
 use hexfall_world::{BlockRow, Catalog};
 
-use super::backend::{Items, Recipe, times_affordable};
 use super::hud::{Card, RecipeLine, Slot};
 use super::words::{listed, spaced};
 

@@ -1,16 +1,15 @@
 //! Draws a frame of the game: the view or the map, and the HUD over it.
 
+use hexfall_play::{LoadedWorld, Notice, Prediction, Sky, State};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Position;
 
-use super::backend::{Backend, Notice, Sky, State};
-use super::body::Body;
+use super::backend::Backend;
 use super::hud::{Card, Hud};
 use super::map::Map;
 use super::pack::{inventory_card, item_list};
 use super::words::{clock_and_weather, compass, spaced};
-use super::{Game, Panel, scenery_of, share_loaded};
-use crate::loaded::LoadedWorld;
+use super::{Game, Panel, avatar_of, camera_of, scenery_of, share_loaded};
 
 /// A name hangs over this point, in voxels above its player's feet.
 const NAME_HEIGHT: f64 = 2.1;
@@ -28,7 +27,7 @@ impl<B: Backend> Game<B> {
             ..Hud::default()
         };
         let state = &*self.backend.state();
-        let is_seen = |(body, world): &(&Body, &LoadedWorld)| {
+        let is_seen = |(body, world): &(&Prediction, &LoadedWorld)| {
             world.view(world.chunk_of(body.feet().to_hex())).is_some()
         };
         let Some((body, world)) = self.body.as_ref().zip(state.world.as_ref()).filter(is_seen)
@@ -43,15 +42,21 @@ impl<B: Backend> Game<B> {
         };
 
         if self.panel == Some(Panel::Map) {
-            hud.tags = Map::new(world, body, self.zoom).draw(&self.crowd, screen);
+            hud.tags = Map::new(world, body, self.zoom).draw(&self.others, screen);
         } else {
-            let (camera, avatars) = (body.camera(), self.crowd.avatars());
+            let (camera, avatars) = (
+                camera_of(body),
+                Vec::from_iter(self.others.shown.iter().map(avatar_of)),
+            );
             let mut scenery = scenery_of(world, body.feet());
             scenery.avatars = &avatars;
-            scenery.highlight = self.aim.as_ref().and_then(|aim| aim.highlight());
+            scenery.highlight = self
+                .aim
+                .as_ref()
+                .and_then(|aim| Some(aim.aim.in_reach()?.voxel));
             self.picture
                 .draw(&scenery, &camera, &self.environment, screen);
-            for other in &self.crowd.shown {
+            for other in &self.others.shown {
                 let head = self
                     .picture
                     .frame
@@ -122,7 +127,7 @@ fn show_notice(
 }
 
 /// The biome, then the axial coordinates that commands take, and the heading.
-fn place_of(body: &Body, world: &LoadedWorld) -> (String, String) {
+fn place_of(body: &Prediction, world: &LoadedWorld) -> (String, String) {
     let (feet, cell) = (body.feet(), body.feet().to_hex());
     let view = world.view(world.chunk_of(cell));
     let biome = view.and_then(|view| {
@@ -130,7 +135,7 @@ fn place_of(body: &Body, world: &LoadedWorld) -> (String, String) {
             .catalog()
             .biome(view.terrain().cell(cell.cell_index()).biome_id)
     });
-    let swimming = if body.is_swimming { "  swimming" } else { "" };
+    let swimming = if body.is_swimming() { "  swimming" } else { "" };
     (
         biome.map_or_else(String::new, |biome| spaced(&biome.name)),
         format!(

@@ -7,13 +7,14 @@ mod reloading;
 use std::collections::VecDeque;
 use std::fs;
 
+use hexfall_sim::{Command, MemoryStore, Sim};
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent};
 use ratatui::layout::Rect;
 use tempfile::TempDir;
 
-use super::backend::Request;
 use super::hud::tests::lines_of;
+use super::local::solo::{DIMENSION, PLAYER};
 use super::*;
 use crate::world_source::WorldArgs;
 
@@ -32,7 +33,7 @@ struct Distant {
     local: Local,
     frames_away: usize,
     /// For each frame, the requests made in it.
-    under_way: VecDeque<Vec<Request>>,
+    under_way: VecDeque<Vec<Command>>,
     /// Steps past this column are refused, by a rule that the client does not know.
     fence: i32,
     steps_taken: usize,
@@ -43,7 +44,7 @@ impl Backend for Distant {
         self.under_way.push_back(Vec::new());
         let arrived = self.under_way.len().saturating_sub(self.frames_away + 1);
         for request in self.under_way.drain(..arrived).flatten() {
-            if let Request::Step(to) = request {
+            if let Command::Move(to) = request {
                 self.local.state().steps_under_way -= 1;
                 if to.x > self.fence {
                     self.local
@@ -59,8 +60,8 @@ impl Backend for Distant {
         self.local.update(seconds)
     }
 
-    fn request(&mut self, request: Request) {
-        self.local.state().steps_under_way += usize::from(matches!(request, Request::Step(_)));
+    fn request(&mut self, request: Command) {
+        self.local.state().steps_under_way += usize::from(matches!(request, Command::Move(_)));
         self.under_way.back_mut().unwrap().push(request);
     }
 
@@ -98,7 +99,12 @@ impl Trial {
             },
         )
         .unwrap();
-        local.state().feet = Some(VoxelCoordinates::new(10, 100, 20));
+        while local.state().world.is_none() {
+            local.update(0.0).unwrap();
+        }
+        let start =
+            |sim: &Sim<_>| sim.teleport(PLAYER, DIMENSION, VoxelCoordinates::new(10, 100, 20));
+        local.solo.transaction(start).unwrap();
         local.state().last_yaw = Some(std::f64::consts::FRAC_PI_2);
         let backend = Distant {
             local,
@@ -154,13 +160,14 @@ impl Trial {
     /// Sets blocks as an admin would.
     fn fill(&mut self, from: [i32; 3], to: [i32; 3], block: &str) {
         let [from, to] = [from, to].map(|[x, y, z]| VoxelCoordinates::new(x, y, z));
-        let world = self.world();
-        let block = world.catalog().block_named(block).unwrap().id;
-        let changes = world
-            .memory
-            .fill(hexfall_world::VoxelBox::new(from, to), block)
-            .unwrap();
-        world.mark_stale(changes.stale);
+        let voxels = hexfall_world::VoxelBox::new(from, to).voxels();
+        let blocks = Vec::from_iter(voxels.map(|at| (at, block)));
+        self.arrange(|sim| sim.set_blocks(DIMENSION, &blocks));
+    }
+
+    /// Changes the world behind the player's back.
+    fn arrange(&mut self, work: impl FnOnce(&Sim<MemoryStore<u8>>) -> hexfall_sim::Result) {
+        self.game.backend.local.solo.transaction(work).unwrap();
         self.wait(1);
     }
 
@@ -196,7 +203,7 @@ impl Trial {
 fn the_map_shows_the_player_and_the_others_with_north_up() {
     let mut trial = Trial::new(FLAT);
     let feet = view::Point::on_floor_of(VoxelCoordinates::new(20, 8, 16));
-    let other = backend::Other {
+    let other = RemotePlayer {
         id: 1,
         name: "Ana".to_owned(),
         feet,

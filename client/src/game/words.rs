@@ -2,9 +2,8 @@
 
 use std::f64::consts::TAU;
 
+use hexfall_play::Sky;
 use hexfall_world::ItemStack;
-
-use super::backend::Sky;
 
 const COMPASS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 

@@ -5,15 +5,14 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates, WorldSize};
+use hexfall_sim::{MAX_CHUNKS_PER_REQUEST, Phase};
 use hexfall_world::{Catalog, MemoryWorld, WorldStore};
 
 use super::connection::TIMEOUT;
-use super::{ChunkRows, Company, Connection, NetError, Stream, rows};
+use super::{ChunkRows, Connection, NetError, PlayerSubscriptions, Stream, rows};
 use crate::bindings::{Player, Weather, WorldGenParams, WorldStatus, request_chunks};
-use crate::loaded::LoadedWorld;
+use hexfall_play::LoadedWorld;
 
-/// The most that `request_chunks` takes in one call.
-const CHUNKS_PER_REQUEST: usize = 81;
 /// How long to wait when the server's limit on requests is reached.
 const LIMIT_PAUSE: Duration = Duration::from_millis(500);
 
@@ -23,7 +22,7 @@ const LIMIT_PAUSE: Duration = Duration::from_millis(500);
 pub struct RemoteWorld {
     connection: Connection,
     stream: Stream,
-    company: Company,
+    players: PlayerSubscriptions,
     loaded: LoadedWorld,
     params: WorldGenParams,
     status: WorldStatus,
@@ -45,7 +44,7 @@ impl RemoteWorld {
                 .mirror
                 .statuses
                 .get(&dimension)
-                .is_none_or(|status| status.phase != "planning")
+                .is_none_or(|status| rows::phase(status) != Phase::Planning)
         })?;
         let (params, status, weather) = world_rows(&connection, dimension)?;
         Ok(Self {
@@ -58,7 +57,7 @@ impl RemoteWorld {
             status: status.clone(),
             weather: weather.clone(),
             stream: Stream::default(),
-            company: Company::default(),
+            players: PlayerSubscriptions::default(),
             departures: connection.mirror.departures.get(&dimension).copied(),
             connection,
         })
@@ -70,11 +69,11 @@ impl RemoteWorld {
         self.load_stored(chunks)?;
         let missing = chunks
             .iter()
-            .filter(|&&chunk| self.holds(chunk) && !self.loaded.memory.contains(chunk));
+            .filter(|&&chunk| self.holds(chunk) && !self.loaded.memory().contains(chunk));
         let ids: Vec<i64> = missing
             .filter_map(|chunk| Some(chunk.to_index()?.get()))
             .collect();
-        for batch in ids.chunks(CHUNKS_PER_REQUEST) {
+        for batch in ids.chunks(MAX_CHUNKS_PER_REQUEST as usize) {
             self.request(batch)?;
             let dimension = self.params.id;
             self.connection
@@ -106,7 +105,7 @@ impl RemoteWorld {
     pub fn unload(&mut self, chunks: &[ChunkCoordinates]) -> Result<(), NetError> {
         for &chunk in chunks {
             self.stream.remove(&mut self.connection, chunk);
-            self.loaded.erase(chunk);
+            self.loaded.remove(chunk);
         }
         self.refresh()
     }
@@ -114,11 +113,11 @@ impl RemoteWorld {
     /// Follows the players in `chunks` and no others, and waits for their rows.
     pub fn watch_players(&mut self, chunks: &[ChunkCoordinates]) -> Result<(), NetError> {
         let inside = self.those_inside(chunks);
-        self.company.watch(&mut self.connection, &inside);
+        self.players.watch(&mut self.connection, &inside);
         self.connection.wait("the players' rows", |connection| {
             inside
                 .iter()
-                .all(|&chunk| self.company.has(connection, chunk))
+                .all(|&chunk| self.players.has(connection, chunk))
         })
     }
 
@@ -144,7 +143,7 @@ impl RemoteWorld {
 
     /// The loaded chunks: their voxels, their light and the rules, and `view` to decode one.
     pub fn memory(&self) -> &MemoryWorld {
-        &self.loaded.memory
+        self.loaded.memory()
     }
 
     /// A loaded chunk's rows as the database has them.
@@ -169,7 +168,7 @@ impl RemoteWorld {
 
     /// The world's size.
     pub fn size(&self) -> WorldSize {
-        self.loaded.memory.size()
+        self.loaded.memory().size()
     }
 
     /// Where a new player's feet go.

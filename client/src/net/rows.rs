@@ -1,6 +1,7 @@
 //! From the database's rows to the world's types.
 
 use hexfall_hex::{VoxelCoordinates, WorldSize};
+use hexfall_sim::Phase;
 use hexfall_world::{self as world, Catalog, CatalogRows, DayCycle, Resource};
 use hexfall_worldgen::Terrain;
 use spacetimedb_sdk::{Identity, Timestamp};
@@ -49,11 +50,15 @@ pub(crate) fn start(status: &row::WorldStatus) -> VoxelCoordinates {
     VoxelCoordinates::new(status.start_x, status.start_y, status.start_z)
 }
 
+pub(crate) fn phase(status: &row::WorldStatus) -> Phase {
+    Phase::from_name(&status.phase)
+}
+
 /// Fails if a world has failed, or is being deleted.
 pub(crate) fn require_standing(status: &row::WorldStatus) -> Result<(), NetError> {
-    let problem = match status.phase.as_str() {
-        "deleting" => "is being deleted".to_owned(),
-        "failed" => format!(
+    let problem = match phase(status) {
+        Phase::Deleting => "is being deleted".to_owned(),
+        Phase::Failed => format!(
             "failed to generate: {}; delete_world clears it",
             status.error
         ),

@@ -1,13 +1,13 @@
 //! Subscribes to chunks, and keeps a [`LoadedWorld`] in step with their rows.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, ChunkId};
-use hexfall_world::{SectionCoordinates, WorldStore};
+use hexfall_play::{ChunkData, Interest, LoadedWorld};
+use hexfall_world::{SectionCoordinates, SectionRow};
 
 use super::{ChunkRows, Connection, Subscription, rows};
-use crate::loaded::{LoadedWorld, SLACK};
 
 /// Equality on an indexed column is the only query that is cheap for a host to keep up.
 const CHUNK_TABLES: [&str; 5] = [
@@ -27,25 +27,21 @@ pub(crate) struct Stream {
 }
 
 impl Stream {
-    /// Subscribes to what a player in `centre` can see, and drops what they have left behind.
+    /// Subscribes to the land in `interest`, and drops what it has left behind.
     pub(crate) fn follow(
         &mut self,
         connection: &mut Connection,
         world: &mut LoadedWorld,
-        centre: ChunkCoordinates,
+        interest: Interest,
     ) {
-        let is_far = |chunk: &&ChunkCoordinates| chunk.distance_to(centre) > world.radius() + SLACK;
-        let far: Vec<_> = self.subscriptions.keys().filter(is_far).copied().collect();
-        far.into_iter()
-            .for_each(|chunk| self.remove(connection, chunk));
-        world
-            .left_behind(centre)
-            .into_iter()
-            .for_each(|chunk| world.forget(chunk));
-        world
-            .in_sight_of(centre)
-            .into_iter()
-            .for_each(|chunk| self.add(connection, chunk));
+        let subscribed = self.subscriptions.keys().copied();
+        for far in Vec::from_iter(subscribed.filter(|&chunk| !interest.keeps(chunk))) {
+            self.remove(connection, far);
+        }
+        world.retain(interest);
+        for chunk in interest.chunks() {
+            self.add(connection, chunk);
+        }
     }
 
     pub(super) fn add(&mut self, connection: &mut Connection, chunk: ChunkCoordinates) {
@@ -96,35 +92,30 @@ impl Stream {
             let rows = chunk
                 .to_index()
                 .and_then(|id| connection.mirror.chunks.get(&id.get()));
-            copy_chunk(world, chunk, rows.unwrap_or(&ChunkRows::default()));
+            match rows.and_then(|rows| chunk_data(chunk, rows)) {
+                Some(data) => world.insert(chunk, data),
+                None => world.remove(chunk),
+            }
         }
     }
 }
 
-/// Replaces all that `world` holds of `chunk`.
-fn copy_chunk(world: &mut LoadedWorld, chunk: ChunkCoordinates, rows: &ChunkRows) {
-    let Some(terrain) = &rows.terrain else {
-        return world.erase(chunk);
+/// `None` if the chunk is not generated.
+fn chunk_data(chunk: ChunkCoordinates, rows: &ChunkRows) -> Option<ChunkData> {
+    let sections = |table: &BTreeMap<i32, Vec<u8>>| {
+        let row = |(&y, data): (&i32, &Vec<u8>)| SectionRow {
+            section: SectionCoordinates::new(chunk, y),
+            data: data.clone(),
+        };
+        table.iter().map(row).collect()
     };
-    let resources: Vec<_> = rows.resources.values().map(rows::resource).collect();
-    if resources == world.memory.resources(chunk) {
-        world.mark_stale([chunk]);
-    } else {
-        // Shapes hang over chunk borders.
-        world.mark_stale(chunk.surrounding());
-    }
-
-    world.forget(chunk);
-    for (&resource, node) in resources.iter().zip(rows.resources.values()) {
-        world.set_amount(resource, node.current_amount);
-    }
-    let memory = &mut world.memory;
-    memory.put_terrain(chunk, Arc::new(rows::terrain(terrain)));
-    memory.put_resources(chunk, resources);
-    for (&y, data) in &rows.light {
-        memory.put_light(SectionCoordinates::new(chunk, y), Some(data.clone()));
-    }
-    for (&y, data) in &rows.edits {
-        memory.put_edits(SectionCoordinates::new(chunk, y), Some(data.clone()));
-    }
+    let nodes = rows.resources.values();
+    Some(ChunkData {
+        terrain: Arc::new(rows::terrain(rows.terrain.as_ref()?)),
+        resources: nodes
+            .map(|node| (rows::resource(node), node.current_amount))
+            .collect(),
+        light: sections(&rows.light),
+        edits: sections(&rows.edits),
+    })
 }

@@ -3,14 +3,11 @@
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{Vec2, Vec3A};
-use hexfall_hex::{HexCoordinates, VoxelCoordinates, WorldPosition};
+use hexfall_hex::Point;
 
 use super::math::within;
 use super::space::{Ray, Space};
 use crate::rain::HORIZON;
-
-/// How far a player's eyes are above their feet, in voxels.
-pub const EYE_HEIGHT: f64 = 1.75;
 
 /// The distance from the eye to the picture, in picture heights: about 62 degrees top to bottom.
 const FOCAL_LENGTH: f32 = 0.82;
@@ -18,57 +15,13 @@ const FOCAL_LENGTH: f32 = 0.82;
 /// No world comes near this coordinate, and sums of two of them still fit an `i32`.
 const FARTHEST: f64 = 1e6;
 
-/// A place in the world, finer than a voxel.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Point {
-    /// Eastward, with neighbouring cells 1 apart.
-    pub x: f64,
-    /// Upward, in voxels.
-    pub y: f64,
-    /// Southward, with neighbouring cells 1 apart.
-    pub z: f64,
-}
-
-impl Point {
-    /// The middle of a voxel's floor, where the feet of a player in it are.
-    pub fn on_floor_of(voxel: VoxelCoordinates) -> Self {
-        let WorldPosition { x, z } = voxel.to_hex().to_unit_position();
-        Self {
-            x,
-            y: voxel.y.into(),
-            z,
-        }
-    }
-
-    /// The point so many voxels higher.
-    pub fn raised(self, voxels: f64) -> Self {
-        Self {
-            y: self.y + voxels,
-            ..self
-        }
-    }
-
-    /// The voxel that holds the point.
-    pub fn voxel(self) -> VoxelCoordinates {
-        let hex = HexCoordinates::from_unit_position(WorldPosition::new(self.x, self.z));
-        VoxelCoordinates::from_hex(hex, self.y.floor() as i32)
-    }
-
-    /// The point, brought within the range that the renderer's arithmetic holds for.
-    pub(super) fn tamed(self) -> Self {
-        let tame = |value: f64| {
-            if value.is_nan() {
-                0.0
-            } else {
-                value.clamp(-FARTHEST, FARTHEST)
-            }
-        };
-        Self {
-            x: tame(self.x),
-            y: tame(self.y),
-            z: tame(self.z),
-        }
-    }
+/// `point`, brought within the range that the renderer's arithmetic holds for.
+pub(super) fn clamped(point: Point) -> Point {
+    let [x, y, z] = [point.x, point.y, point.z].map(|value| match value.is_nan() {
+        true => 0.0,
+        false => value.clamp(-FARTHEST, FARTHEST),
+    });
+    Point { x, y, z }
 }
 
 /// An eye and the way it looks.
@@ -85,7 +38,7 @@ impl Camera {
     pub fn new(eye: Point, yaw: f32, pitch: f32) -> Self {
         let yaw = if yaw.is_finite() { yaw } else { 0.0 };
         Self {
-            eye: eye.tamed(),
+            eye: clamped(eye),
             yaw,
             pitch: within(pitch, -FRAC_PI_2, FRAC_PI_2),
         }
@@ -99,6 +52,12 @@ impl Camera {
     /// The compass bearing, in radians.
     pub fn yaw(&self) -> f32 {
         self.yaw
+    }
+
+    /// The ray through the middle of the picture, which lies a little below the horizon.
+    pub fn crosshair(&self) -> hexfall_hex::Ray {
+        let dip = ((0.5 - HORIZON) / FOCAL_LENGTH).atan();
+        hexfall_hex::Ray::looking(self.eye, self.yaw.into(), (self.pitch - dip).into())
     }
 
     /// The level direction to the viewer's right, eastward and southward.

@@ -2,7 +2,8 @@
 
 use glam::{Vec2, Vec3A, Vec3Swizzles, vec3a};
 
-use super::camera::Point;
+use super::Point;
+use super::camera::clamped;
 use super::math::{ease, to_linear};
 use super::prop::Touch;
 use super::space::{Ray, Space, level};
@@ -38,7 +39,7 @@ impl Avatar {
     /// A player who faces the compass bearing `yaw`. The same `seed` gives the same colours.
     pub fn new(feet: Point, yaw: f32, seed: u64) -> Self {
         Self {
-            feet: feet.tamed(),
+            feet: clamped(feet),
             yaw,
             seed,
         }

@@ -3,7 +3,8 @@
 use glam::{Vec2, Vec3, Vec3A};
 use rayon::prelude::*;
 
-use super::camera::{Camera, Lens, Point};
+use super::Point;
+use super::camera::{Camera, Lens, clamped};
 use super::exposing::{BAND_ROWS, Rays, expose};
 use super::figure::Figure;
 use super::film::ToneCurve;
@@ -116,7 +117,7 @@ impl Frame {
         /// A figure's own body does not hide a point above or within it.
         const SLACK: f32 = 0.5;
         let lens = self.lens(camera);
-        let point = lens.space.locate(point.tamed());
+        let point = lens.space.locate(clamped(point));
         let place = lens
             .project(point)
             .filter(|place| place.min_element() >= 0.0)?;

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3Swizzles};
 use hexfall_hex::VoxelCoordinates;
 
-use super::camera::{Camera, EYE_HEIGHT, Lens, Point};
+use super::camera::{Camera, Lens};
 use super::environment::Environment;
 use super::hit::Hit;
 use super::land::Land;
@@ -14,6 +14,7 @@ use super::math::ramp;
 use super::painter::Painter;
 use super::scenery::Scenery;
 use super::space::Ray;
+use super::{EYE_HEIGHT, Point};
 
 const BEARINGS: u16 = 36;
 

@@ -9,7 +9,7 @@ use hexfall_hex::{
     HEX_INNER_RADIUS, HexCoordinates, HexDirection, ROW_SPACING, VOXEL_HEIGHT, VoxelCoordinates,
 };
 
-use super::camera::Point;
+use super::Point;
 use super::math::{floor, floors, higher, third};
 
 /// A voxel's height. Its sides are square, so this is also their width.

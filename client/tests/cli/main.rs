@@ -8,4 +8,5 @@ mod folder;
 mod inspect;
 mod manual;
 mod map_and_check;
+mod new_game;
 mod screenshot;

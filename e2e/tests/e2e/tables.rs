@@ -11,7 +11,13 @@ use serde_json::Value;
 pub type Snapshot = BTreeMap<String, Vec<String>>;
 
 /// The tables and columns that change with the clock, or with every call.
-const RESTLESS_TABLES: [&str; 4] = ["client_session", "job_timer", "rate_limit", "weather"];
+const RESTLESS_TABLES: [&str; 5] = [
+    "client_session",
+    "job_timer",
+    "rate_limit",
+    "watchdog_timer",
+    "weather",
+];
 const RESTLESS_COLUMNS: [&str; 1] = ["online"];
 
 /// The module's schema, as the host describes it.

@@ -13,6 +13,7 @@ use crate::{CellIndex, HexDirection};
 ///      (-1,1)  (0,1)
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct HexCoordinates {
     /// Steps east.
     pub x: i32,

@@ -12,6 +12,7 @@ const KEY_BASE: i64 = 1000;
 
 /// A chunk: 32 x 32 cells in offset coordinates, in one dimension.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ChunkCoordinates {
     /// Chunks east of the origin.
     pub x: i32,

@@ -10,6 +10,7 @@ use crate::HexCoordinates;
 ///      4 SouthWest \ / SouthEast 5
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum HexDirection {
     /// (1, 0)
     #[default]

@@ -18,6 +18,7 @@
 //! ```
 //!
 //! Coordinate arithmetic wraps at the ends of `i32`, far outside any world, so none of it panics.
+//! The `serde` feature gives the coordinates `Serialize` and `Deserialize`.
 
 mod axial;
 mod cell_index;
@@ -25,7 +26,9 @@ mod chunk;
 mod direction;
 mod graph;
 mod offset;
+mod point;
 mod position;
+mod ray;
 mod size;
 mod voxel;
 
@@ -35,6 +38,8 @@ pub use chunk::{ChunkCoordinates, ChunkId, MAX_DIMENSION};
 pub use direction::HexDirection;
 pub use graph::HexGraph;
 pub use offset::OffsetCoordinates;
+pub use point::Point;
 pub use position::{HEX_INNER_RADIUS, HEX_OUTER_RADIUS, ROW_SPACING, VOXEL_HEIGHT, WorldPosition};
+pub use ray::{Ray, RayStep};
 pub use size::{MAX_WORLD_CHUNKS, SizeError, WorldSize};
 pub use voxel::VoxelCoordinates;

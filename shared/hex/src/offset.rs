@@ -10,6 +10,7 @@ use crate::{CHUNK_SIZE, CellIndex, HexCoordinates, HexDirection};
 /// row 2   0   1   2
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct OffsetCoordinates {
     /// Rows south of the origin.
     pub row: i32,

@@ -22,6 +22,7 @@ const CELL_SPACING: f64 = 2.0 * HEX_INNER_RADIUS;
 /// It comes at two scales. A *world position* is in world units, for drawing. A *unit position*
 /// has neighbours 1 apart, for noise and shapes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct WorldPosition {
     /// Distance east.
     pub x: f64,

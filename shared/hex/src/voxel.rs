@@ -6,6 +6,7 @@ use crate::{HexCoordinates, HexDirection};
 
 /// One hex prism: the axial cell `(x, z)` at height `y`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct VoxelCoordinates {
     /// The cell's axial x.
     pub x: i32,

@@ -4,6 +4,9 @@ use hexfall_hex::VoxelCoordinates;
 
 use crate::{Catalog, Resource, WorldError};
 
+/// How far a player's eyes are above their feet, in voxels.
+pub const EYE_HEIGHT: f64 = 1.75;
+
 /// The voxels that a player with these `feet` takes up.
 pub fn body(feet: VoxelCoordinates) -> [VoxelCoordinates; 2] {
     [feet, feet.above()]

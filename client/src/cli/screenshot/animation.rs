@@ -8,7 +8,7 @@ use gif::{DisposalMethod, Encoder, Repeat};
 use image::RgbImage;
 
 use crate::rain::TICKS_PER_SECOND;
-use crate::view::Shower;
+use crate::view::RainOverlay;
 
 /// A GIF counts time in hundredths of a second, and three ticks are exactly five of them.
 const TICKS_PER_FRAME: u32 = 3;
@@ -24,8 +24,8 @@ const SAMPLING: i32 = 3;
 const DITHER: [[i8; 4]; 4] = [[-3, 0, -2, 1], [2, -1, 3, 0], [-2, 1, -3, 1], [3, 0, 2, -1]];
 
 /// Encodes a loop of `frames` frames. All share one palette, and each stores only what changed.
-pub fn encode(shower: &mut Shower, frames: u16) -> Result<Vec<u8>, gif::EncodingError> {
-    let first = shower.picture();
+pub fn encode(overlay: &mut RainOverlay, frames: u16) -> Result<Vec<u8>, gif::EncodingError> {
+    let first = overlay.picture();
     let (width, height) = (first.width() as u16, first.height() as u16);
     let palette = NeuQuant::new(
         SAMPLING,
@@ -54,14 +54,14 @@ pub fn encode(shower: &mut Shower, frames: u16) -> Result<Vec<u8>, gif::Encoding
             dispose: DisposalMethod::Keep,
             transparent: Some(UNCHANGED),
             buffer: Cow::Owned(
-                dithered(&shower.picture())
+                dithered(&overlay.picture())
                     .zip(&mut shown)
                     .map(change)
                     .collect(),
             ),
             ..gif::Frame::default()
         })?;
-        shower.advance(TICKS_PER_FRAME);
+        overlay.advance(TICKS_PER_FRAME);
     }
     encoder.into_inner()
 }

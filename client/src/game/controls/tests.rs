@@ -5,7 +5,7 @@ use super::*;
 const FRAME: f64 = 1.0 / 32.0;
 const W: KeyCode = KeyCode::Char('w');
 
-fn send(controls: &mut Controls, code: KeyCode, kind: KeyEventKind) -> Option<Command> {
+fn send(controls: &mut Controls, code: KeyCode, kind: KeyEventKind) -> Option<Action> {
     controls.handle(&Event::Key(KeyEvent::new_with_kind(
         code,
         KeyModifiers::NONE,
@@ -108,7 +108,7 @@ fn holding_a_key_digs_again_but_does_not_flicker_the_map() {
     let mut controls = with_releases();
     assert_eq!(
         send(&mut controls, KeyCode::Char('f'), Repeat),
-        Some(Command::Dig)
+        Some(Action::Dig)
     );
     assert_eq!(send(&mut controls, KeyCode::Char('m'), Repeat), None);
     assert_eq!(send(&mut controls, KeyCode::Char('m'), Release), None);
@@ -119,6 +119,6 @@ fn control_c_quits_and_does_not_craft() {
     let key = KeyEvent::new(KeyCode::Char('c'), KeyModifiers::CONTROL);
     assert_eq!(
         Controls::default().handle(&Event::Key(key)),
-        Some(Command::Quit)
+        Some(Action::Quit)
     );
 }

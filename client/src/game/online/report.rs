@@ -1,9 +1,10 @@
 //! Tells the game what a connection's rows say.
 
+use hexfall_play::{Notice, RemotePlayer, Sky, State};
+use hexfall_sim::{Phase, Recipe};
 use spacetimedb_sdk::{Identity, Timestamp};
 
 use crate::bindings::{self, Player, WorldStatus};
-use crate::game::backend::{Notice, Other, Recipe, Sky, State};
 use crate::net::{Connection, NetError, rows};
 
 /// Brings all of `state` but its world up to date, for the player `me`, at the server's time `now`.
@@ -20,13 +21,13 @@ pub(super) fn fill(state: &mut State, connection: &Connection, me: &Player, now:
         .collect();
     state.recipes = mirror.recipes.values().map(recipe).collect();
 
-    let is_company = |player: &&Player| {
+    let is_neighbour = |player: &&Player| {
         player.online && player.identity != me.identity && player.dimension == me.dimension
     };
     state.others = mirror
         .players
         .values()
-        .filter(is_company)
+        .filter(is_neighbour)
         .map(other)
         .collect();
     state.others.sort_by_key(|other| other.id);
@@ -41,7 +42,7 @@ pub(super) fn fill(state: &mut State, connection: &Connection, me: &Player, now:
     let generating = mirror
         .statuses
         .get(&me.dimension)
-        .filter(|status| status.phase == "generating");
+        .filter(|status| rows::phase(status) == Phase::Generating);
     state.notice = generating
         .map(|status| Notice::Busy("Generating the world".to_owned(), Some(status.progress)));
 }
@@ -58,7 +59,7 @@ pub(super) fn home(connection: &Connection) -> Result<&WorldStatus, NetError> {
 /// What to tell a player who is in no world.
 pub(super) fn outside_notice(connection: &Connection) -> Notice {
     match home(connection) {
-        Ok(status) if status.phase == "planning" => {
+        Ok(status) if rows::phase(status) == Phase::Planning => {
             Notice::Busy("Planning the world".to_owned(), Some(status.progress))
         }
         Ok(_) => Notice::Busy("Joining".to_owned(), None),
@@ -79,8 +80,8 @@ fn recipe(row: &bindings::Recipe) -> Recipe {
     }
 }
 
-fn other(player: &Player) -> Other {
-    Other {
+fn other(player: &Player) -> RemotePlayer {
+    RemotePlayer {
         id: rows::player_seed(player.identity),
         name: player.name.clone(),
         feet: rows::position(player),

@@ -3,12 +3,13 @@
 use std::time::{Duration, Instant};
 
 use hexfall_hex::ChunkCoordinates;
+use hexfall_play::{Notice, State};
+use hexfall_sim::{Command, Phase};
 use spacetimedb_sdk::{TimeDuration, Timestamp};
 
 use super::report;
 use super::visit::Visit;
 use crate::bindings::*;
-use crate::game::backend::{Notice, Pose, Request, State};
 use crate::net::{Connection, NetError, Reply, Subscription, rows};
 
 /// How long to wait before joining again, when the server was too busy or the world went away.
@@ -104,23 +105,14 @@ impl Session {
         Ok(())
     }
 
-    pub(super) fn send(&mut self, request: Request, state: &mut State) {
-        match request {
-            Request::Pose(_) => {}
-            Request::Step(_) => state.steps_under_way += 1,
+    pub(super) fn send(&mut self, command: Command, state: &mut State) {
+        match command {
+            Command::SetPose(_) => {}
+            Command::Move(_) => state.steps_under_way += 1,
             _ => state.actions_under_way += 1,
         }
         // If the connection has ended, the next update finds that out.
-        let _ = self.connection.send(|reducers| match request {
-            Request::Step(to) => reducers.move_to(to.x, to.y, to.z),
-            Request::Pose(Pose { offset, yaw, pitch }) => {
-                reducers.set_pose(offset.x as f32, offset.y as f32, yaw as f32, pitch as f32)
-            }
-            Request::Harvest { resource, amount } => reducers.harvest_resource(resource.id, amount),
-            Request::Dig(at) => reducers.dig(at.x, at.y, at.z),
-            Request::Place { at, block } => reducers.place_block(at.x, at.y, at.z, block),
-            Request::Craft(item) => reducers.craft(item),
-        });
+        let _ = self.connection.send(|reducers| call(reducers, command));
     }
 
     fn take_reply(&mut self, reply: Reply, state: &mut State) -> Result<(), NetError> {
@@ -189,11 +181,11 @@ impl Session {
             && self
                 .visit
                 .as_ref()
-                .is_none_or(|visit| !visit.company.has(&self.connection, chunk))
+                .is_none_or(|visit| !visit.players.has(&self.connection, chunk))
     }
 
     fn has_open_world(&self) -> bool {
-        report::home(&self.connection).is_ok_and(|status| status.phase != "planning")
+        report::home(&self.connection).is_ok_and(|status| rows::phase(status) != Phase::Planning)
     }
 
     fn join_when_due(&mut self) -> Result<(), NetError> {
@@ -206,7 +198,8 @@ impl Session {
                     .or_else(|| Some(self.me.as_ref()?.name.clone()));
                 let name =
                     known.unwrap_or_else(|| report::made_up_name(self.connection.identity()));
-                self.connection.send(|reducers| reducers.join(name))?;
+                self.connection
+                    .send(|reducers| call(reducers, Command::Join(name)))?;
                 self.join = Join::Asked;
             }
             _ => {}
@@ -241,10 +234,28 @@ impl Session {
             .visit
             .get_or_insert_with(|| Visit::begin(connection, me.dimension));
         if let Some(world) = visit.open_world(connection, &mut state.world, seed)? {
-            let centre = world.chunk_of(rows::feet(me).to_hex());
-            visit.follow(connection, world, centre);
+            let interest = world.interest(rows::feet(me).to_hex());
+            visit.follow(connection, world, interest);
             report::fill(state, connection, me, Timestamp::now() + self.clock_lead);
         }
         Ok(())
+    }
+}
+
+fn call(reducers: &RemoteReducers, command: Command) -> spacetimedb_sdk::Result<()> {
+    match command {
+        Command::Join(name) => reducers.join(name),
+        Command::EnterDimension(dimension) => reducers.enter_dimension(dimension),
+        Command::Move(to) => reducers.move_to(to.x, to.y, to.z),
+        Command::SetPose(pose) => {
+            reducers.set_pose(pose.offset_x, pose.offset_z, pose.yaw, pose.pitch)
+        }
+        Command::Harvest {
+            resource_id,
+            amount,
+        } => reducers.harvest_resource(resource_id, amount),
+        Command::Dig(at) => reducers.dig(at.x, at.y, at.z),
+        Command::Place { at, block } => reducers.place_block(at.x, at.y, at.z, block),
+        Command::Craft(item) => reducers.craft(item),
     }
 }

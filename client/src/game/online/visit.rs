@@ -2,16 +2,15 @@
 
 use std::sync::Arc;
 
-use hexfall_hex::ChunkCoordinates;
+use hexfall_play::{Interest, LoadedWorld};
 use hexfall_world::WorldStore;
 
-use crate::loaded::LoadedWorld;
-use crate::net::{Company, Connection, NetError, PLAYER_RADIUS, Stream, Subscription, rows};
+use crate::net::{Connection, NetError, PlayerSubscriptions, Stream, Subscription, rows};
 
 pub(super) struct Visit {
     pub(super) dimension: u32,
     stream: Stream,
-    pub(super) company: Company,
+    pub(super) players: PlayerSubscriptions,
     /// The world's parameters and weather.
     about: Subscription,
     /// The revision that the world's catalog was last read from.
@@ -27,7 +26,7 @@ impl Visit {
         Self {
             dimension,
             stream: Stream::default(),
-            company: Company::default(),
+            players: PlayerSubscriptions::default(),
             about,
             revision: None,
         }
@@ -35,21 +34,19 @@ impl Visit {
 
     pub(super) fn end(mut self, connection: &mut Connection) {
         self.stream.remove_all(connection);
-        self.company.watch(connection, &[]);
+        self.players.watch(connection, &[]);
         connection.end_subscription(self.about);
     }
 
-    /// Streams the players and the land round `centre`.
+    /// Streams the players and the land in `interest`.
     pub(super) fn follow(
         &mut self,
         connection: &mut Connection,
         world: &mut LoadedWorld,
-        centre: ChunkCoordinates,
+        interest: Interest,
     ) {
-        let mut near = world.in_sight_of(centre);
-        near.retain(|chunk| chunk.distance_to(centre) <= PLAYER_RADIUS);
-        self.company.watch(connection, &near);
-        self.stream.follow(connection, world, centre);
+        self.players.watch(connection, &interest.player_chunks());
+        self.stream.follow(connection, world, interest);
         self.stream.copy_changes(connection, world);
     }
 
@@ -71,7 +68,7 @@ impl Visit {
         let has_same_revision = self.revision.replace(params.revision) == Some(params.revision);
         let is_same = |world: &&mut LoadedWorld| {
             has_same_seed
-                && (world.memory.dimension(), world.memory.size()) == (self.dimension, size)
+                && (world.memory().dimension(), world.memory().size()) == (self.dimension, size)
         };
         match world.as_mut().filter(is_same) {
             Some(_) if has_same_revision => {}

@@ -1,3 +1,5 @@
+use hexfall_hex::ChunkId;
+use hexfall_sim::{Dimension, Node, Store};
 use hexfall_world::Resource;
 
 use super::*;
@@ -17,17 +19,27 @@ fn facing_an_oak(cells: i32) -> Trial {
     let mut trial = Trial::new(&format!("{FLAT}{OAK}"));
     let origin = VoxelCoordinates::new(10 + cells, 8, 20);
     let oak = Resource {
-        id: 1,
+        id: ChunkId::new(1)
+            .unwrap()
+            .to_cell_id(origin.to_hex().cell_index()),
         origin,
         resource_def_id: 0,
         facing: 0,
         standing: true,
     };
-    let world = trial.world();
-    let changes = world.memory.set_standing(oak, true).unwrap();
-    world.mark_stale(changes.stale);
-    world.set_amount(oak, 12);
-    trial.wait(1);
+    trial.arrange(|sim| {
+        let world = sim.world(DIMENSION)?;
+        world.apply(world.voxels().set_standing(oak, true)?);
+        sim.store().update_node(Node {
+            resource: oak,
+            dimension: DIMENSION,
+            clump_id: 0,
+            amount: 12,
+            max_amount: 12,
+            respawn_at: None,
+        });
+        Ok(())
+    });
     trial
 }
 
@@ -88,7 +100,7 @@ fn the_wrong_key_or_too_long_a_reach_gets_advice() {
 fn wood_becomes_torches_with_one_key_and_planks_from_the_list() {
     let mut trial = facing_an_oak(3);
     trial.press("c");
-    assert_eq!(trial.message(), "that takes 1 wood, and you have 0");
+    assert_eq!(trial.message(), "you need 1 of \"wood\" and have 0");
     trial.press("eci3");
     assert_eq!(trial.items(), "4 planks, 12 torch, 3 wood");
 }
@@ -127,6 +139,9 @@ fn digging_straight_down_drops_the_player_who_cannot_build_on_themselves() {
     trial.press("2r");
     assert_eq!(
         (trial.message().to_owned(), trial.items().as_str()),
-        ("you are in the way".to_owned(), "2 dirt, 8 torch")
+        (
+            "\"Walker\" is in the way at (10, 6, 20)".to_owned(),
+            "2 dirt, 8 torch"
+        )
     );
 }

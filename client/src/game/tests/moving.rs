@@ -46,6 +46,16 @@ fn the_player_floats_dives_and_rises() {
 }
 
 #[test]
+fn the_player_swims_in_kelp_as_in_open_water() {
+    let mut trial = Trial::new("extends = 'archipelago'\nrules.view_radius = 1");
+    trial.arrange(|sim| sim.teleport(PLAYER, DIMENSION, VoxelCoordinates::new(0, 100, 0)));
+    let (x, y, z) = trial.feet();
+    trial.fill([x, y, z], [x, y, z], "kelp");
+    trial.wait(1);
+    assert!(trial.game.body.as_ref().unwrap().is_swimming());
+}
+
+#[test]
 fn a_slow_link_neither_slows_the_walk_nor_corrects_it() {
     let walked = [0, 9].map(|frames_away| {
         let mut trial = Trial::new(FLAT);
@@ -104,11 +114,11 @@ fn a_walk_of_200_chunks_holds_no_more_at_its_end_than_early_on() {
         }
         let world = trial.world();
         let decoded = world
-            .memory
+            .memory()
             .size()
             .chunks(0)
             .filter(|&chunk| world.view(chunk).is_some());
-        (world.memory.chunks().count(), decoded.count())
+        (world.memory().chunks().count(), decoded.count())
     };
     assert_eq!([held_at(40), held_at(200)], [(8, 50), (8, 50)]);
 }

@@ -11,8 +11,8 @@ impl Trial {
 
     fn problem(&mut self) -> Option<String> {
         match self.game.backend.state().notice.clone()? {
-            backend::Notice::Problem(problem) => Some(problem),
-            backend::Notice::Busy(..) => None,
+            hexfall_play::Notice::Problem(problem) => Some(problem),
+            hexfall_play::Notice::Busy(..) => None,
         }
     }
 }

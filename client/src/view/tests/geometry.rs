@@ -186,14 +186,15 @@ fn a_level_cameras_horizon_is_two_fifths_down_and_the_sea_has_no_edge() {
 
 #[test]
 fn bearings_follow_the_compass() {
-    let mut yard = Yard::level();
     let (east, north) = (
         at(15, LEVEL + 1),
         VoxelCoordinates::new(13, LEVEL + 1, ROW - 2),
     );
-    yard.set("stone", [east, north]);
-    let target =
-        |yaw| pick(&yard.scenery(), &standing(12, yaw, 0.0), 5.0).map(|target| target.voxel);
+    let target = |yaw| {
+        let steps = standing(12, yaw, 0.0).crosshair().steps().take(5);
+        let mut voxels = steps.map(|step| step.voxel);
+        voxels.find(|voxel| [east, north].contains(voxel))
+    };
     assert_eq!(
         [NORTH, EAST, WEST].map(target),
         [Some(north), Some(east), None]
@@ -211,36 +212,26 @@ fn bearings_follow_the_compass() {
 }
 
 #[test]
-fn the_crosshair_names_the_voxel_and_the_one_before_it() {
-    let mut yard = Yard::level();
-    yard.set("bricks", [at(15, LEVEL + 1)]);
-    let target = pick(&yard.scenery(), &standing(12, EAST, 0.0), 5.0).unwrap();
-    assert_eq!(
-        (target.voxel, target.before),
-        (at(15, LEVEL + 1), at(14, LEVEL + 1))
-    );
-    assert_eq!(target.block, yard.block("bricks"));
-    assert!((target.distance - 2.5185).abs() < 1e-3);
-    assert_eq!(pick(&yard.scenery(), &standing(12, EAST, 0.0), 2.5), None);
-
-    let below = pick(&yard.scenery(), &standing(12, EAST, -90.0), 5.0).unwrap();
-    assert_eq!(
-        (below.voxel, below.before),
-        (at(12, LEVEL - 1), at(12, LEVEL))
-    );
-    yard.set("stone", [at(12, LEVEL + 3)]);
-    let above = pick(&yard.scenery(), &standing(12, EAST, 90.0), 5.0).unwrap();
-    assert_eq!(
-        (above.voxel, above.before),
-        (at(12, LEVEL + 3), at(12, LEVEL + 2))
-    );
-}
-
-#[test]
-fn the_crosshair_looks_through_water() {
-    let yard = Yard::shaped(|_| lake(3));
-    let target = pick(&yard.scenery(), &standing(12, EAST, -90.0), 5.0).unwrap();
-    assert_eq!(target.voxel, at(12, LEVEL - 4));
+fn the_crosshair_meets_the_voxels_that_the_middle_of_the_picture_shows() {
+    let yard = rough_yard();
+    let scenery = yard.scenery();
+    for (yaw, pitch) in (0..36).map(|turn| (turn as f32 * 10.0 + 1.0, turn as f32 * -2.4)) {
+        let camera = Camera::new(
+            standing(12, 0.0, 0.0).eye().raised(12.0),
+            yaw.to_radians(),
+            pitch.to_radians(),
+        );
+        let lens = Lens::new(&camera, Vec2::ONE);
+        let land = Land::new(&scenery, &lens, 12.0);
+        let drawn = land.trace(&lens.ray(Vec2::splat(0.5)), 12.0, |at| Some(at.voxel));
+        let steps = camera.crosshair().steps();
+        let mut voxels = steps
+            .take_while(|step| step.distance < 12.0)
+            .map(|step| step.voxel);
+        let aimed = voxels.find(|&voxel| land.material(voxel).look != Look::Air);
+        assert_eq!(aimed, drawn, "at yaw {yaw} and pitch {pitch}");
+        assert!(aimed.is_some() || pitch > -60.0);
+    }
 }
 
 #[test]
@@ -295,11 +286,19 @@ fn any_frame_camera_and_weather_can_be_drawn() {
                 Frame::for_picture(columns, rows * 2),
             ] {
                 render(&scenery, &camera, &environment, &mut frame);
-                let picture = Shower::new(&frame, environment.weather(&camera), 0).picture();
+                let picture = RainOverlay::new(&frame, environment.weather(&camera), 0).picture();
                 assert_eq!(picture.dimensions(), (columns.into(), u32::from(rows) * 2));
                 assert_eq!(frame.project(&camera, point), None);
             }
-            assert!(pick(&scenery, &camera, wild).is_none_or(|target| target.distance.is_finite()));
+            assert!(
+                camera
+                    .crosshair()
+                    .steps()
+                    .next()
+                    .unwrap()
+                    .distance
+                    .is_finite()
+            );
         }
     }
 }

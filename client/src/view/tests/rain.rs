@@ -176,7 +176,7 @@ fn a_picture_has_strokes_of_rain_only_where_it_falls() {
             &Environment::new(NOON),
             &mut frame,
         );
-        let picture = Shower::new(&frame, Weather::new(strength, 0.5), 0).picture();
+        let picture = RainOverlay::new(&frame, Weather::new(strength, 0.5), 0).picture();
         picture
             .pixels()
             .zip(frame.pixels())

@@ -701,3 +701,11 @@ impl __sdk::SpacetimeModule for RemoteModule {
         counter_table::register_table(client_cache);
     }
 }
+
+// `scripts/bindings` adds what follows.
+impl RemoteReducers {
+    /// Registers a callback for every reducer in these bindings.
+    pub fn on_any_reducer(&self, callback: impl Fn(&ReducerEventContext) + Clone + Send + 'static) {
+        self.imp.on_reducer("count", Box::new(callback.clone()));
+    }
+}

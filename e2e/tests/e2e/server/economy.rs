@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use hexfall::bindings::{Inventory, ResourceNode, SectionEdit};
 use hexfall_e2e::{Caller, Database};
 use hexfall_hex::{ChunkCoordinates, ChunkId, HexDirection, VoxelCoordinates};
-use hexfall_world::sample_game::{RECIPES, STARTER_KIT};
+use hexfall_sample::{STARTER_KIT, recipes};
 use hexfall_world::{SectionCoordinates, SectionEdits};
 use hexfall_worldgen::Definition;
 use rand_chacha::ChaCha8Rng;
@@ -32,12 +32,13 @@ fn play(db: &Database, player: &Caller, nodes: &[ResourceNode], seed: u64, steps
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let mut below = |bound: usize| random.next_u32() as usize % bound;
     let mut successes = Ledger::new();
+    let recipes = recipes();
     let mut feet = tables::feet(db, player);
     for step in 0..steps {
         let [dx, dy, dz] = [5, 7, 5].map(|span| below(span) as i32 - span as i32 / 2);
         let target = VoxelCoordinates::new(feet.x + dx, feet.y + dy - 1, feet.z + dz);
         let near = feet.neighbor(HexDirection::all()[below(6)]);
-        let recipe = RECIPES[below(RECIPES.len())].name;
+        let recipe = &recipes[below(recipes.len())].name;
         // All work round the same node for a while, and then move on to the next.
         let node = &nodes[step as usize / 60 % nodes.len()];
         let (reducer, args) = match below(10) {
@@ -137,13 +138,13 @@ fn every_item_is_accounted_for_after_a_long_random_run() {
 
     let mut expected = taken_from_the_world(&db, &Definition::from_toml(&toml).unwrap());
     for &(item, amount) in STARTER_KIT {
-        add(&mut expected, item, i64::from(amount) * PLAYERS as i64);
+        add(&mut expected, item, (amount * PLAYERS) as i64);
     }
-    for recipe in RECIPES {
-        let times = successes.get(recipe.name).copied().unwrap_or(0);
-        add(&mut expected, recipe.name, times * i64::from(recipe.makes));
-        for &(item, amount) in recipe.ingredients {
-            add(&mut expected, item, -times * i64::from(amount));
+    for recipe in recipes() {
+        let times = successes.get(&recipe.name).copied().unwrap_or(0);
+        add(&mut expected, &recipe.name, times * i64::from(recipe.makes));
+        for stack in recipe.ingredients {
+            add(&mut expected, &stack.item, -times * i64::from(stack.amount));
         }
     }
     expected.retain(|_, amount| *amount != 0);

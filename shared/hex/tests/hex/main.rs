@@ -3,6 +3,9 @@
 mod cells;
 mod chunks;
 mod graph;
+mod rays;
+#[cfg(feature = "serde")]
+mod serde;
 
 use hexfall_hex::HexCoordinates;
 use proptest::prelude::*;

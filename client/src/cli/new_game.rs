@@ -1,0 +1,138 @@
+//! `hexfall new-game`: writes a SpacetimeDB module that depends on Hexfall.
+
+mod source;
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+
+use super::output::{cannot_write, make_folder_of, report};
+use source::Source;
+
+/// Each file's place and text. `@NAME@` stands for what [`Project::fill`] puts there.
+const FILES: [(&str, &str); 7] = [
+    ("Cargo.toml", include_str!("new_game/manifest.toml")),
+    (".cargo/config.toml", include_str!("new_game/config.toml")),
+    (".gitignore", "/target\n"),
+    ("README.md", include_str!("new_game/README.md")),
+    ("spacetime.json", include_str!("new_game/spacetime.json")),
+    ("src/lib.rs", include_str!("new_game/lib.rs")),
+    ("world.toml", super::new::TEMPLATE),
+];
+
+/// A new repository often has these already. They are left as they are.
+const OPTIONAL: [&str; 2] = [".gitignore", "README.md"];
+
+const LONGEST_NAME: usize = 48;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder to write. Its name becomes the database's
+    dir: PathBuf,
+    /// A checkout of Hexfall, or its git URL [default: the checkout that this command was built in]
+    #[arg(long, value_name = "PATH_OR_GIT_URL")]
+    hexfall: Option<String>,
+    /// The SpacetimeDB crates to build on. A module on 1 loads on every host, and one on 2 needs 2.x
+    #[arg(long, value_enum, value_name = "MAJOR", default_value = "2")]
+    spacetimedb: Major,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Major {
+    #[value(name = "1")]
+    One,
+    #[value(name = "2")]
+    Two,
+}
+
+struct Project {
+    name: String,
+    source: Source,
+    major: Major,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let project = Project {
+        name: database_name(&args.dir)?,
+        source: Source::find(args.hexfall.as_deref())?,
+        major: args.spacetimedb,
+    };
+    let mut files = Vec::new();
+    for (name, template) in FILES {
+        let path = args.dir.join(name);
+        let is_taken = path.symlink_metadata().is_ok();
+        ensure!(
+            !is_taken || OPTIONAL.contains(&name),
+            "{} already exists; choose another folder",
+            path.display()
+        );
+        files.extend((!is_taken).then(|| (path, project.fill(template))));
+    }
+    write_all_or_none(&files)?;
+
+    report(&format!(
+        "Wrote the game {} in {}. With a host running, go there and run:",
+        project.name,
+        args.dir.display()
+    ))?;
+    let steps = project.fill("  spacetime publish -s local @NAME@\n  spacetime call -s local @NAME@ generate_world 42 8 8\n  hexfall play --database @NAME@");
+    steps.lines().try_for_each(report)
+}
+
+impl Project {
+    fn fill(&self, template: &str) -> String {
+        let (version, features) = match self.major {
+            Major::One => (
+                "=1.2.0",
+                r#", default-features = false, features = ["spacetimedb-1"]"#,
+            ),
+            Major::Two => ("2.10.1", ""),
+        };
+        let mut text = template.to_owned();
+        if self.major == Major::One {
+            text = text
+                .replace("accessor = ", "name = ")
+                .replace("ctx.sender()", "ctx.sender");
+        }
+        // The source goes in last, so that nothing in its path is taken for a blank.
+        text.replace("@NAME@", &self.name)
+            .replace("@SPACETIMEDB@", version)
+            .replace("@HEXFALL@", &format!("{}{features}", self.source))
+    }
+}
+
+/// The folder's name as hosts and cargo both take it: lower-case words and hyphens, from a letter.
+fn database_name(dir: &Path) -> anyhow::Result<String> {
+    let whole = dir.canonicalize().or_else(|_| std::path::absolute(dir));
+    let whole = whole.context("the folder needs a name")?;
+    let folder = whole.file_name().unwrap_or_default().to_string_lossy();
+    let folder: String = folder.to_lowercase().chars().take(LONGEST_NAME).collect();
+    let parts = folder.split(|character: char| !character.is_ascii_alphanumeric());
+    let mut words: Vec<&str> = parts.filter(|word| !word.is_empty()).collect();
+    if !words
+        .first()
+        .is_some_and(|word| word.starts_with(char::is_alphabetic))
+    {
+        words.insert(0, "game");
+    }
+    Ok(words.join("-"))
+}
+
+fn write_all_or_none(files: &[(PathBuf, String)]) -> anyhow::Result<()> {
+    let mut made = Vec::new();
+    let outcome = files.iter().try_for_each(|(path, text)| {
+        make_folder_of(path)?;
+        let mut file = File::create_new(path).with_context(|| cannot_write(path))?;
+        made.push(path);
+        let written = file.write_all(text.as_bytes());
+        written.with_context(|| cannot_write(path))
+    });
+    if outcome.is_err() {
+        // The first error is the one to report.
+        made.into_iter()
+            .for_each(|path| drop(fs::remove_file(path)));
+    }
+    outcome
+}

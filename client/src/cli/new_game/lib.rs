@@ -1,0 +1,55 @@
+//! A game on Hexfall, in which each player can claim some land.
+
+use hexfall_server::anyhow::{Context, ensure};
+use hexfall_server::api::{self, Edit};
+use hexfall_server::hex::{ChunkCoordinates, VoxelCoordinates};
+use hexfall_server::{Game, Recipe, Result};
+use spacetimedb::{Identity, ReducerContext, Table, reducer, table};
+
+struct MyGame;
+
+hexfall_server::module!(MyGame);
+
+impl Game for MyGame {
+    fn recipes(&self) -> Vec<Recipe> {
+        vec![Recipe::new("torch", 4, &[("wood", 1)])]
+    }
+
+    /// A hook. An error refuses the dig or the placement, and the player sees its text.
+    fn before_edit(&self, ctx: &ReducerContext, edit: &Edit) -> Result<()> {
+        let chunk_id = chunk_id(edit.dimension, edit.at)?;
+        if let Some(claim) = ctx.db.claim().chunk_id().find(chunk_id) {
+            ensure!(claim.owner == edit.by, "somebody has claimed this land");
+        }
+        Ok(())
+    }
+}
+
+/// A table of your own: the chunks in which only one player may dig and build.
+#[table(accessor = claim, public)]
+pub struct Claim {
+    #[primary_key]
+    chunk_id: i64,
+    #[unique]
+    owner: Identity,
+}
+
+/// A reducer of your own: claims the chunk that the sender stands in, and frees their last one.
+#[reducer]
+pub fn claim_land(ctx: &ReducerContext) -> Result<()> {
+    api::charge_action(ctx)?;
+    let owner = ctx.sender();
+    let (dimension, feet) = api::position(ctx, owner).context("call join first")?;
+    let chunk_id = chunk_id(dimension, feet)?;
+
+    ctx.db.claim().owner().delete(owner);
+    let is_free = ctx.db.claim().chunk_id().find(chunk_id).is_none();
+    ensure!(is_free, "somebody has claimed this land");
+    ctx.db.claim().insert(Claim { chunk_id, owner });
+    Ok(())
+}
+
+fn chunk_id(dimension: u32, at: VoxelCoordinates) -> Result<i64> {
+    let chunk = ChunkCoordinates::from_hex(at.to_hex(), dimension);
+    Ok(chunk.to_index().context("that is outside the world")?.get())
+}

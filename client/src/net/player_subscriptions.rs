@@ -1,0 +1,38 @@
+//! Subscribes to the players in some chunks.
+
+use std::collections::HashMap;
+
+use hexfall_hex::ChunkCoordinates;
+
+use super::{Connection, Subscription};
+
+/// The chunks whose players one connection is subscribed to.
+#[derive(Default)]
+pub(crate) struct PlayerSubscriptions(HashMap<ChunkCoordinates, Subscription>);
+
+impl PlayerSubscriptions {
+    /// Follows the players in `chunks`, and no others.
+    pub(crate) fn watch(&mut self, connection: &mut Connection, chunks: &[ChunkCoordinates]) {
+        self.0.retain(|chunk, &mut subscription| {
+            let stays = chunks.contains(chunk);
+            if !stays {
+                connection.end_subscription(subscription);
+            }
+            stays
+        });
+        for &chunk in chunks {
+            if let Some(id) = chunk.to_index() {
+                let query = || vec![format!("SELECT * FROM player WHERE chunk_id = {id}")];
+                self.0
+                    .entry(chunk)
+                    .or_insert_with(|| connection.start_subscription(query()));
+            }
+        }
+    }
+
+    /// Whether the server has sent the players in `chunk`.
+    pub(crate) fn has(&self, connection: &Connection, chunk: ChunkCoordinates) -> bool {
+        let subscription = self.0.get(&chunk);
+        subscription.is_some_and(|&subscription| connection.is_applied(subscription))
+    }
+}

@@ -1,0 +1,133 @@
+//! A game's hooks on a real host: when they run, and what their failures cost.
+
+use std::sync::Arc;
+
+use hexfall_e2e::{Database, Host, programs, wait_until};
+use serde_json::json;
+
+use super::garden::{self, BOULDER, BRISK, at};
+use super::tables::{self, assert_same, count, snapshot};
+
+fn open() -> Database {
+    let db = Database::unpublished(Arc::new(Host::start()), "hexfall");
+    db.publish(programs::test_game()).success();
+    wait_until("on_start", || calls(&db, "on_start") == 1);
+    db
+}
+
+/// The calls of `hook` that were committed.
+fn calls(db: &Database, hook: &str) -> u64 {
+    let query = format!("SELECT * FROM hook_count WHERE hook = '{hook}'");
+    let rows = db.owner().sql(&query);
+    rows.first().map_or(0, |row| row["calls"].as_u64().unwrap())
+}
+
+/// Makes `hook` the only one that fails.
+fn spoil(db: &Database, hook: &str, panics: bool) {
+    mend(db);
+    let insert = format!("INSERT INTO hook_fault (hook, panics) VALUES ('{hook}', {panics})");
+    db.owner().sql(&insert);
+}
+
+fn mend(db: &Database) {
+    db.owner().sql("DELETE FROM hook_fault");
+}
+
+fn logged(db: &Database, text: &str) -> usize {
+    let logs = db.owner().get("logs").unwrap();
+    logs.lines().filter(|line| line.contains(text)).count()
+}
+
+fn plant_garden(db: &Database, rules: &str) {
+    db.define("garden", &garden::definition(rules));
+    db.generate(0, "garden", 1, 2, 2);
+}
+
+#[test]
+fn on_init_runs_once_and_on_start_after_every_restart_and_republish() {
+    let db = open();
+    db.republish_from(programs::test_game());
+    wait_until("the second start", || calls(&db, "on_start") == 2);
+    db.host().stop();
+    db.host().restart();
+    wait_until("the third start", || calls(&db, "on_start") == 3);
+    assert_eq!(calls(&db, "on_init"), 1);
+}
+
+#[test]
+fn an_on_start_that_fails_or_panics_is_undone_and_the_watchdog_goes_on() {
+    let db = open();
+    plant_garden(&db, "weather.change_seconds = 1");
+    let changed_at = || db.owner().sql("SELECT changed_at FROM weather");
+    for (attempts, panics, cause) in [(2, false, "on_start refuses"), (3, true, "on_start panics")]
+    {
+        spoil(&db, "on_start", panics);
+        db.republish_from(programs::test_game());
+        wait_until("the failure", || logged(&db, cause) > 0);
+        // Only the watchdog changes the weather.
+        for _ in 0..3 {
+            let before = changed_at();
+            wait_until("the weather to change", || changed_at() != before);
+        }
+        wait_until("the attempt to end", || count(&db, "watchdog_timer") == 1);
+        assert_eq!(
+            (logged(&db, "on_start runs"), calls(&db, "on_start")),
+            (attempts, 1)
+        );
+    }
+
+    mend(&db);
+    db.republish_from(programs::test_game());
+    wait_until("the mended game to start", || calls(&db, "on_start") == 2);
+}
+
+#[test]
+fn a_game_can_refuse_a_connection_but_not_its_end() {
+    let db = open();
+    plant_garden(&db, BRISK);
+    let ann = db.join("Ann");
+    wait_until("her call to end", || calls(&db, "on_disconnect") == 1);
+    assert_eq!(calls(&db, "on_connect"), 1);
+
+    spoil(&db, "on_connect", false);
+    ann.refusal("join", json!(["Anna"]));
+    assert_eq!(tables::player(&db, &ann).name, "Ann");
+
+    spoil(&db, "on_disconnect", false);
+    ann.must("join", json!(["Anna"]));
+    wait_until("the failure", || logged(&db, "on_disconnect refuses") > 0);
+    wait_until("her to be offline", || !tables::player(&db, &ann).online);
+}
+
+#[test]
+fn every_hook_of_a_command_can_undo_all_of_it() {
+    let db = open();
+    plant_garden(&db, BRISK);
+    let (owner, ground) = (db.owner(), tables::start(&db, 0).below());
+    let boulder = garden::nearest(&db, BOULDER).id;
+    let commands = [
+        ("join", json!(["Owner"]), vec!["on_join"]),
+        ("dig", at(ground), vec!["before_edit", "after_edit"]),
+        ("craft", json!(["mud"]), vec!["before_craft"]),
+        (
+            "harvest_resource",
+            json!([boulder, 40]),
+            vec!["before_harvest", "after_harvest"],
+        ),
+    ];
+    for (reducer, args, hooks) in commands {
+        for hook in &hooks {
+            spoil(&db, hook, false);
+            let before = snapshot(&db);
+            assert_eq!(
+                owner.refusal(reducer, args.clone()),
+                format!("{hook} refuses")
+            );
+            assert_same(&snapshot(&db), &before);
+        }
+        mend(&db);
+        owner.must(reducer, args);
+        assert!(hooks.iter().all(|hook| calls(&db, hook) == 1), "{hooks:?}");
+    }
+    assert_eq!(tables::items(&db, owner), "2 mud, 40 stone");
+}

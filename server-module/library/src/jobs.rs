@@ -1,0 +1,16 @@
+//! Long work, done in short slices so that players' calls get in between.
+//!
+//! One chain of scheduled calls serves every world. Tables say what is left to do, and a slice
+//! commits its work together with its cursor, so a slice may run twice or not at all.
+
+mod budget;
+pub mod chain;
+mod deletion;
+mod generation;
+mod planning;
+mod pregeneration;
+mod respawn;
+mod slice;
+pub mod start;
+pub mod watchdog;
+pub mod world_job;

@@ -1,0 +1,99 @@
+//! The job that makes a world's plan.
+//!
+//! An unfinished plan lives in memory, one at a time, and starts over if that is lost.
+
+use std::cell::RefCell;
+
+use anyhow::Result;
+use hexfall_sim::{Dimension, Phase};
+use hexfall_worldgen::{Plan, Planner};
+use spacetimedb::ReducerContext;
+
+use super::slice::{Next, SLICE_MILLISECONDS};
+use crate::game::sim;
+use crate::store::{LiveWorld, StoredDimension, cell_window, plan, status};
+use crate::tables::WorldSource;
+
+/// About 3 MB.
+const TILES_PER_SLICE: usize = 64;
+
+thread_local! {
+    static UNFINISHED: RefCell<Option<(WorldSource, Stage)>> = const { RefCell::new(None) };
+}
+
+enum Stage {
+    Planning(Box<Planner>),
+    Storing(Plan),
+}
+
+/// The dimension whose unfinished plan is in memory.
+pub fn dimension_in_hand() -> Option<u32> {
+    UNFINISHED.with_borrow(|unfinished| unfinished.as_ref().map(|(source, _)| source.dimension))
+}
+
+/// Runs one slice. The job's cursor counts the tiles that are stored.
+pub fn advance(stored: &StoredDimension, stored_tiles: u32) -> Result<Next> {
+    let (ctx, world) = (stored.ctx, &*stored.live);
+    let stage = match UNFINISHED.take() {
+        Some((source, stage)) if source == world.source => stage,
+        _ => Stage::Planning(Box::new(Planner::new(world.recipe()))),
+    };
+    let (stage, cursor) = match stage {
+        Stage::Planning(planner) => (plan_further(ctx, world, planner)?, stored_tiles),
+        Stage::Storing(plan) if (stored_tiles as usize) < plan.tiles().len() => {
+            let cursor = store_tiles(ctx, world.dimension(), &plan, stored_tiles);
+            (Stage::Storing(plan), cursor)
+        }
+        Stage::Storing(plan) => return open_world(stored, &plan),
+    };
+    UNFINISHED.set(Some((world.source, stage)));
+    Ok(Next::Cursor(cursor))
+}
+
+fn plan_further(
+    ctx: &ReducerContext,
+    world: &LiveWorld,
+    mut planner: Box<Planner>,
+) -> Result<Stage> {
+    let progress = planner.advance(SLICE_MILLISECONDS * Planner::WORK_PER_MILLISECOND)?;
+    status::change(ctx, world.dimension(), |status| {
+        status.progress = progress.fraction;
+    });
+    Ok(if progress.is_done {
+        Stage::Storing(planner.finish()?)
+    } else {
+        Stage::Planning(planner)
+    })
+}
+
+/// Stores the tiles from number `first` on, as many as fit a slice, and gives the next number.
+fn store_tiles(ctx: &ReducerContext, dimension: u32, plan: &Plan, first: u32) -> u32 {
+    let mut number = first;
+    for tile in plan.tiles()[first as usize..].iter().take(TILES_PER_SLICE) {
+        plan::put_tile(ctx, dimension, number, tile);
+        number += 1;
+    }
+    number
+}
+
+/// Makes the start chunk, so that players can join from the moment that planning is over.
+fn open_world(world: &StoredDimension, plan: &Plan) -> Result<Next> {
+    let start = plan.start();
+    sim(world.ctx).ensure_chunk(world, world.chunk_of(start))?;
+    cell_window::pin(world, world.chunk_of(start))?;
+    status::change(world.ctx, world.live.dimension(), |status| {
+        status.enter(Phase::Generating);
+        (status.start_x, status.start_y, status.start_z) = (start.x, start.y, start.z);
+    });
+    Ok(Next::Cursor(0))
+}
+
+/// Removes a slice of a world's plan from tile number `first` on, and gives the number of tiles.
+pub(super) fn delete_tiles(ctx: &ReducerContext, dimension: u32, first: u32) -> u32 {
+    if dimension_in_hand() == Some(dimension) {
+        UNFINISHED.take();
+    }
+    let numbers = (first..).take(TILES_PER_SLICE);
+    let deleted = numbers.filter(|&number| plan::delete_tile(ctx, dimension, number));
+    deleted.count() as u32
+}

@@ -1,0 +1,10 @@
+//! Every reducer. Each authorises its caller, and hands the work to the rules, the store or a job.
+//! A refusal is an `Err`, which makes the host undo the whole call.
+
+mod admin;
+mod chunks;
+mod host;
+mod play;
+mod worlds;
+
+pub use host::{run_jobs, run_watchdog};

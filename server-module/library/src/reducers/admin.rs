@@ -1,0 +1,101 @@
+//! What admins do in a running game, and how the owner appoints them.
+
+use anyhow::{Result, ensure};
+use hexfall_hex::VoxelCoordinates;
+use hexfall_sim::{AdminCommand, Permission, Role, Store};
+use hexfall_world::VoxelBox;
+use spacetimedb::{Identity, ReducerContext, Table, reducer};
+
+use crate::compat::sender;
+use crate::game::sim;
+use crate::tables::{Admin, admin};
+
+fn administer(ctx: &ReducerContext, command: AdminCommand<Identity>) -> Result<()> {
+    Ok(sim(ctx).administer(sender(ctx), command)?)
+}
+
+#[reducer]
+pub fn teleport(
+    ctx: &ReducerContext,
+    identity: Identity,
+    dimension: u32,
+    x: i32,
+    y: i32,
+    z: i32,
+) -> Result<()> {
+    let teleport = AdminCommand::Teleport {
+        player: identity,
+        dimension,
+        to: VoxelCoordinates::new(x, y, z),
+    };
+    administer(ctx, teleport)
+}
+
+#[reducer]
+pub fn give_item(
+    ctx: &ReducerContext,
+    identity: Identity,
+    item: String,
+    amount: u64,
+) -> Result<()> {
+    let give = AdminCommand::GiveItem {
+        owner: identity,
+        item,
+        amount,
+    };
+    administer(ctx, give)
+}
+
+#[reducer]
+#[expect(
+    clippy::too_many_arguments,
+    reason = "plain numbers are easy to give in a shell"
+)]
+pub fn fill_blocks(
+    ctx: &ReducerContext,
+    dimension: u32,
+    x0: i32,
+    y0: i32,
+    z0: i32,
+    x1: i32,
+    y1: i32,
+    z1: i32,
+    block: String,
+) -> Result<()> {
+    let region = VoxelBox::new(
+        VoxelCoordinates::new(x0, y0, z0),
+        VoxelCoordinates::new(x1, y1, z1),
+    );
+    let fill = AdminCommand::Fill {
+        dimension,
+        region,
+        block,
+    };
+    administer(ctx, fill)
+}
+
+/// Makes `identity` an admin.
+#[reducer]
+pub fn grant_admin(ctx: &ReducerContext, identity: Identity) -> Result<()> {
+    let sim = sim(ctx);
+    sim.authorize(sender(ctx), Permission::Owner("grant_admin"))?;
+    if sim.store().role(identity) == Role::User {
+        ctx.db.admin().insert(Admin {
+            identity,
+            is_owner: false,
+        });
+    }
+    Ok(())
+}
+
+/// Takes admin rights away from `identity`.
+#[reducer]
+pub fn revoke_admin(ctx: &ReducerContext, identity: Identity) -> Result<()> {
+    let sim = sim(ctx);
+    sim.authorize(sender(ctx), Permission::Owner("revoke_admin"))?;
+    let role = sim.store().role(identity);
+    ensure!(role != Role::Owner, "the owner is always an admin");
+    ensure!(role == Role::Admin, "{identity} is not an admin");
+    ctx.db.admin().identity().delete(identity);
+    Ok(())
+}

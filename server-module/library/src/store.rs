@@ -1,0 +1,23 @@
+//! The tables as the rules see them, and what is cached from them.
+
+pub mod cell_window;
+pub mod chunks;
+mod database;
+pub mod definitions;
+mod dimension;
+pub mod format;
+mod inventory;
+mod live_world;
+mod nodes;
+mod params;
+pub mod plan;
+pub mod players;
+pub mod queue;
+pub mod status;
+pub mod time;
+pub mod weather;
+pub mod worlds;
+
+pub use database::Database;
+pub use dimension::StoredDimension;
+pub use live_world::LiveWorld;

@@ -1,0 +1,113 @@
+//! Chunks' terrain: its rows, and a cache of them.
+
+use std::cell::RefCell;
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use hexfall_hex::{ChunkCoordinates, ChunkId};
+use hexfall_worldgen::Terrain;
+use lru::LruCache;
+use spacetimedb::{ReducerContext, Table};
+
+use super::LiveWorld;
+use crate::tables::{TerrainChunk, WorldSource, chunk_light, terrain_chunk};
+
+/// About 20 MB: the surroundings of a hundred players, all in different places.
+const CACHED_CHUNKS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
+
+thread_local! {
+    /// Terrain follows from the key alone. Only the tables know whether a chunk is stored.
+    static TERRAIN: RefCell<LruCache<(WorldSource, ChunkId), Arc<Terrain>>> =
+        RefCell::new(LruCache::new(CACHED_CHUNKS));
+}
+
+impl TerrainChunk {
+    fn new(world: &LiveWorld, id: ChunkId, terrain: Terrain) -> Self {
+        let chunk = ChunkCoordinates::from_index(id);
+        Self {
+            chunk_id: id.get(),
+            dimension: chunk.dimension,
+            chunk_x: chunk.x,
+            chunk_z: chunk.z,
+            is_generated: true,
+            generation_seed: world.source.seed,
+            biome_distribution: terrain.biome_distribution(),
+            elevation: terrain.elevation,
+            water_level: terrain.water_level,
+            water_body_type: terrain.water_body_type,
+            flow_direction: terrain.flow_direction,
+            biome_id: terrain.biome_id,
+            second_biome_id: terrain.second_biome_id,
+            biome_blend: terrain.biome_blend,
+            vegetation_density: terrain.vegetation_density,
+            zoning_type: terrain.zoning_type,
+            original_elevation: terrain.original_elevation,
+            distance_to_water: terrain.distance_to_water,
+            distance_to_sea: terrain.distance_to_sea,
+        }
+    }
+
+    fn into_terrain(self) -> Option<Terrain> {
+        let terrain = Terrain {
+            elevation: self.elevation,
+            water_level: self.water_level,
+            water_body_type: self.water_body_type,
+            flow_direction: self.flow_direction,
+            biome_id: self.biome_id,
+            second_biome_id: self.second_biome_id,
+            biome_blend: self.biome_blend,
+            vegetation_density: self.vegetation_density,
+            zoning_type: self.zoning_type,
+            original_elevation: self.original_elevation,
+            distance_to_water: self.distance_to_water,
+            distance_to_sea: self.distance_to_sea,
+        };
+        terrain.is_complete().then_some(terrain)
+    }
+}
+
+/// The `chunk_id` of the rows of `chunk`. No row has the one of a chunk beyond every world.
+pub(super) fn key(chunk: ChunkCoordinates) -> i64 {
+    chunk.to_index().map_or(0, ChunkId::get)
+}
+
+/// Whether the chunk has been generated. It asks the smallest of the chunk's rows.
+pub fn is_stored(ctx: &ReducerContext, id: ChunkId) -> bool {
+    ctx.db.chunk_light().chunk_id().find(id.get()).is_some()
+}
+
+/// The terrain of a stored chunk.
+pub(super) fn terrain(
+    ctx: &ReducerContext,
+    world: &LiveWorld,
+    id: ChunkId,
+) -> Option<Arc<Terrain>> {
+    if !is_stored(ctx, id) {
+        return None;
+    }
+    let load = || {
+        let row = ctx.db.terrain_chunk().chunk_id().find(id.get());
+        row.and_then(TerrainChunk::into_terrain).map(Arc::new)
+    };
+    TERRAIN.with_borrow_mut(|cache| {
+        let terrain = cache.try_get_or_insert((world.source, id), || load().ok_or(()));
+        terrain.ok().cloned()
+    })
+}
+
+/// Keeps terrain from the generator at hand. Says whether the generator has just made it, which
+/// shows in its not being the very copy that was kept before.
+pub(super) fn remember(world: &LiveWorld, id: ChunkId, terrain: &Arc<Terrain>) -> bool {
+    let old = TERRAIN.with_borrow_mut(|cache| cache.put((world.source, id), Arc::clone(terrain)));
+    old.is_none_or(|old| !Arc::ptr_eq(&old, terrain))
+}
+
+pub(super) fn insert_terrain(
+    ctx: &ReducerContext,
+    world: &LiveWorld,
+    id: ChunkId,
+    terrain: &Terrain,
+) {
+    let row = TerrainChunk::new(world, id, terrain.clone());
+    ctx.db.terrain_chunk().insert(row);
+}

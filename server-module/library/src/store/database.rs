@@ -1,0 +1,164 @@
+//! The whole database, as a store for the rules.
+
+use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
+use hexfall_sim::{
+    self as sim, Buckets, Debt, Harvest, Node, Refusal, Result, Role, Status, Store,
+};
+use spacetimedb::{Identity, ReducerContext, Table};
+
+use super::{StoredDimension, inventory, nodes, players};
+use crate::compat::database_identity;
+use crate::tables::*;
+
+/// The tables, during one call. The host undoes its writes if the call fails.
+#[derive(Clone, Copy)]
+pub struct Database<'a>(pub(crate) &'a ReducerContext);
+
+impl Database<'_> {
+    /// The database's own identity holds the buckets that all callers share.
+    fn payer(self, of: Option<Identity>) -> Identity {
+        of.unwrap_or_else(|| database_identity(self.0))
+    }
+}
+
+impl<'a> Store for Database<'a> {
+    type Id = Identity;
+    type Dimension = StoredDimension<'a>;
+
+    fn role(&self, id: Identity) -> Role {
+        match self.0.db.admin().identity().find(id) {
+            Some(Admin { is_owner: true, .. }) => Role::Owner,
+            Some(_) => Role::Admin,
+            None => Role::User,
+        }
+    }
+
+    fn is_online(&self, id: Identity) -> bool {
+        players::is_online(self.0, id)
+    }
+
+    fn open_account(&self, identity: Identity, _: sim::Timestamp) -> bool {
+        let is_new = self.0.db.account().identity().find(identity).is_none();
+        if is_new {
+            self.0.db.account().insert(Account {
+                identity,
+                first_joined_at: self.0.timestamp,
+            });
+        }
+        is_new
+    }
+
+    fn buckets(&self, of: Option<Identity>) -> Buckets {
+        let debt = |TokenDebt { tokens, at }| Debt {
+            tokens,
+            at: sim::Timestamp(at),
+        };
+        let row = self.0.db.rate_limit().identity().find(self.payer(of));
+        row.map_or_else(Buckets::default, |row| Buckets {
+            debts: row.debts.into_iter().map(debt).collect(),
+            idle_at: sim::Timestamp(row.idle_at),
+        })
+    }
+
+    fn put_buckets(&self, of: Option<Identity>, buckets: Buckets) {
+        let identity = self.payer(of);
+        let debt = |Debt { tokens, at }| TokenDebt { tokens, at: at.0 };
+        self.0.db.rate_limit().identity().delete(identity);
+        self.0.db.rate_limit().insert(RateLimit {
+            identity,
+            debts: buckets.debts.into_iter().map(debt).collect(),
+            idle_at: buckets.idle_at.0,
+        });
+    }
+
+    fn player(&self, id: Identity) -> Option<sim::Player<Identity>> {
+        self.0.db.player().identity().find(id).map(Into::into)
+    }
+
+    fn players_in(&self, chunk: ChunkCoordinates) -> Vec<sim::Player<Identity>> {
+        let by_chunk = self.0.db.player().chunk_id();
+        let rows = chunk.to_index().map(|id| by_chunk.filter(id.get()));
+        rows.into_iter().flatten().map(Into::into).collect()
+    }
+
+    fn insert_player(&self, player: sim::Player<Identity>) {
+        self.0.db.player().insert(player.into());
+    }
+
+    fn update_player(&self, player: sim::Player<Identity>) {
+        self.0.db.player().identity().update(player.into());
+    }
+
+    fn remove_player(&self, id: Identity) {
+        self.0.db.player().identity().delete(id);
+    }
+
+    fn put_last_place(&self, player: &sim::Player<Identity>) {
+        players::put_last_place(self.0, player);
+    }
+
+    fn take_last_place(&self, id: Identity, dimension: u32) -> Option<VoxelCoordinates> {
+        players::take_last_place(self.0, id, dimension)
+    }
+
+    fn item_count(&self, owner: Identity, item: &str) -> u64 {
+        inventory::count(self.0, owner, item)
+    }
+
+    fn change_item_count(
+        &self,
+        owner: Identity,
+        item: &str,
+        change: impl FnOnce(u64) -> Result<u64>,
+    ) -> Result {
+        inventory::change(self.0, owner, item, change)
+    }
+
+    fn recipe(&self, item: &str) -> Option<sim::Recipe> {
+        let row = self.0.db.recipe().name().find(item.to_owned());
+        row.map(Into::into)
+    }
+
+    fn recipes(&self) -> Vec<sim::Recipe> {
+        self.0.db.recipe().iter().map(Into::into).collect()
+    }
+
+    /// Subscribers hear only of the rows that differ.
+    fn put_recipes(&self, recipes: Vec<sim::Recipe>) {
+        for old in self.0.db.recipe().iter() {
+            self.0.db.recipe().delete(old);
+        }
+        for recipe in recipes {
+            self.0.db.recipe().insert(recipe.into());
+        }
+    }
+
+    fn node(&self, id: u64) -> Option<Node> {
+        self.0.db.resource_node().id().find(id).map(Into::into)
+    }
+
+    fn update_node(&self, node: Node) {
+        self.0.db.resource_node().id().update(node.into());
+    }
+
+    fn schedule_respawn(&self, node: &Node, due: sim::Timestamp) {
+        nodes::schedule_respawn(self.0, node, due);
+    }
+
+    fn record_harvest(&self, harvest: &Harvest<Identity>, _: sim::Timestamp) {
+        nodes::record_harvest(self.0, harvest);
+    }
+
+    fn status(&self, dimension: u32) -> Option<Status> {
+        let row = self.0.db.world_status().dimension().find(dimension);
+        row.map(Into::into)
+    }
+
+    fn statuses(&self) -> Vec<Status> {
+        self.0.db.world_status().iter().map(Into::into).collect()
+    }
+
+    fn load(&self, dimension: u32) -> Result<StoredDimension<'a>> {
+        StoredDimension::load(self.0, dimension).map_err(|error| Refusal::Store(error.to_string()))
+    }
+}

@@ -1,0 +1,50 @@
+//! The definitions that new worlds are made from: those that admins have stored, and the presets.
+
+use anyhow::{Context, Result};
+use hexfall_sim::Quoted;
+use hexfall_worldgen::definition::{Definition, PRESET_NAMES};
+use spacetimedb::{ReducerContext, Table};
+
+use crate::tables::{StoredDefinition, stored_definition};
+
+/// How many stored definitions a refusal lists.
+const LISTED_NAMES: usize = 16;
+
+/// Stores `definition`, in place of any with that name.
+pub fn put(ctx: &ReducerContext, name: &str, definition: &Definition) {
+    let stored = StoredDefinition {
+        name: normal_name(name),
+        toml: definition.to_toml(),
+    };
+    ctx.db.stored_definition().name().delete(&stored.name);
+    ctx.db.stored_definition().insert(stored);
+}
+
+/// The stored definition or preset called `name`, in any letter case, and its proper name.
+pub fn named(ctx: &ReducerContext, name: &str) -> Result<(String, Definition)> {
+    let normal = normal_name(name);
+    let definition = match ctx.db.stored_definition().name().find(&normal) {
+        Some(stored) => Definition::from_toml(&stored.toml)?,
+        None => Definition::preset(&normal)
+            .ok()
+            .with_context(|| unknown_name(ctx, name))?,
+    };
+    Ok((normal, definition))
+}
+
+fn normal_name(name: &str) -> String {
+    name.trim().to_lowercase()
+}
+
+fn unknown_name(ctx: &ReducerContext, name: &str) -> String {
+    let stored = ctx.db.stored_definition().iter().take(LISTED_NAMES);
+    let mut names: Vec<String> = stored.map(|stored| stored.name).collect();
+    names.extend(PRESET_NAMES.iter().map(|&preset| preset.to_owned()));
+    names.sort();
+    names.dedup();
+    format!(
+        "no definition is named {}; use one of {}, or store it with set_definition",
+        Quoted(name),
+        names.join(", ")
+    )
+}

@@ -1,0 +1,174 @@
+//! One world's tables, as the rules and the voxels read and write them.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use hexfall_hex::{ChunkCoordinates, WorldSize};
+use hexfall_sim::{Dimension, Node, Refusal, Result};
+use hexfall_world::{
+    Catalog, Changes, Resource, SectionChange, SectionCoordinates, SectionRow, WorldStore,
+    section_key,
+};
+use hexfall_worldgen::definition::Rules;
+use hexfall_worldgen::{Chunk, GenerateError, Generator, Terrain};
+use spacetimedb::{ReducerContext, Table};
+
+use super::plan::StoredPlan;
+use super::{LiveWorld, chunks, queue, status};
+use crate::tables::*;
+
+/// One world, during one call.
+#[derive(Clone)]
+pub struct StoredDimension<'a> {
+    pub(crate) ctx: &'a ReducerContext,
+    pub(crate) live: Rc<LiveWorld>,
+}
+
+impl<'a> StoredDimension<'a> {
+    /// The world in `dimension`, whatever its phase.
+    pub(crate) fn load(ctx: &'a ReducerContext, dimension: u32) -> anyhow::Result<Self> {
+        LiveWorld::load(ctx, dimension).map(|live| Self { ctx, live })
+    }
+
+    /// Runs the generator for `chunk`, and shows `on_terrain` each terrain that it had to make.
+    pub(crate) fn generate_watched(
+        &self,
+        chunk: ChunkCoordinates,
+        mut on_terrain: impl FnMut(&Terrain),
+    ) -> Result<Chunk> {
+        let plan = StoredPlan {
+            ctx: self.ctx,
+            dimension: self.dimension(),
+        };
+        let generate = |generator: &mut Generator| {
+            // Resources depend on the terrain round their chunk. Making that is most of the work
+            // for a lone chunk, and none of it for one among others.
+            let reach = u16::from(!self.live.definition.resources().is_empty());
+            for near in chunk.within(reach) {
+                if let Some(id) = self.size().chunk_id(near) {
+                    let terrain = generator.terrain(&plan, near)?;
+                    if chunks::remember(&self.live, id, &terrain) {
+                        on_terrain(&terrain);
+                    }
+                }
+            }
+            generator.chunk(&plan, chunk)
+        };
+        let made = self.live.with_generator(generate);
+        made.map_err(|error: GenerateError| Refusal::Store(error.to_string()))
+    }
+}
+
+impl WorldStore for StoredDimension<'_> {
+    fn dimension(&self) -> u32 {
+        self.live.dimension()
+    }
+
+    fn size(&self) -> WorldSize {
+        self.live.size
+    }
+
+    fn terrain(&self, chunk: ChunkCoordinates) -> Option<Arc<Terrain>> {
+        chunks::terrain(self.ctx, &self.live, chunk.to_index()?)
+    }
+
+    fn resources(&self, chunk: ChunkCoordinates) -> Vec<Resource> {
+        let by_chunk = self.ctx.db.resource_node().chunk_id();
+        let nodes = by_chunk.filter(chunks::key(chunk));
+        nodes.map(|node| node.to_resource()).collect()
+    }
+
+    fn light(&self, chunk: ChunkCoordinates) -> Vec<SectionRow> {
+        let by_chunk = self.ctx.db.section_light().chunk_id();
+        let row = |row: SectionLight| SectionRow {
+            section: SectionCoordinates::new(chunk, row.section_y),
+            data: row.data,
+        };
+        by_chunk.filter(chunks::key(chunk)).map(row).collect()
+    }
+
+    fn edits(&self, section: SectionCoordinates) -> Option<Vec<u8>> {
+        let row = self.ctx.db.section_edit().id().find(section_key(section)?);
+        row.map(|row| row.data)
+    }
+}
+
+impl Dimension for StoredDimension<'_> {
+    fn catalog(&self) -> &Catalog {
+        &self.live.catalog
+    }
+
+    fn rules(&self) -> &Rules {
+        self.live.rules()
+    }
+
+    fn has_chunk(&self, chunk: ChunkCoordinates) -> bool {
+        (chunk.to_index()).is_some_and(|id| chunks::is_stored(self.ctx, id))
+    }
+
+    fn generate(&self, chunk: ChunkCoordinates) -> Result<Chunk> {
+        self.generate_watched(chunk, |_| {})
+    }
+
+    fn insert_chunk(&self, chunk: &Chunk, nodes: Vec<Node>) {
+        for node in nodes {
+            self.ctx.db.resource_node().insert(node.into());
+        }
+        if let Some(id) = chunk.coordinates.to_index() {
+            chunks::insert_terrain(self.ctx, &self.live, id, &chunk.terrain);
+            queue::remove(self.ctx, id);
+        }
+    }
+
+    fn apply(&self, changes: Changes) {
+        let db = &self.ctx.db;
+        if !changes.chunks.is_empty() {
+            status::change(self.ctx, self.dimension(), |status| {
+                status.chunks_generated += changes.chunks.len() as u32;
+            });
+        }
+        for row in changes.chunks {
+            db.chunk_light().insert(ChunkLight {
+                chunk_id: chunks::key(row.chunk),
+                sky_section: row.sky_section,
+            });
+        }
+        for (id, chunk_id, section_y, data) in changes.light.into_iter().filter_map(columns) {
+            db.section_light().id().delete(id);
+            if let Some(data) = data {
+                db.section_light().insert(SectionLight {
+                    id,
+                    chunk_id,
+                    section_y,
+                    data,
+                });
+            }
+        }
+        for (id, chunk_id, section_y, data) in changes.edits.into_iter().filter_map(columns) {
+            db.section_edit().id().delete(id);
+            if let Some(data) = data {
+                db.section_edit().insert(SectionEdit {
+                    id,
+                    chunk_id,
+                    section_y,
+                    data,
+                });
+            }
+        }
+    }
+
+    fn prefetch_around(&self, centre: ChunkCoordinates) {
+        for chunk in centre.within(self.rules().view_radius as u16) {
+            if let Some(id) = self.size().chunk_id(chunk) {
+                queue::add(self.ctx, id, chunk.distance_to(centre) as u8);
+            }
+        }
+    }
+}
+
+/// The `id`, `chunk_id`, `section_y` and `data` of a changed section's row.
+fn columns(change: SectionChange) -> Option<(u64, i64, i32, Option<Vec<u8>>)> {
+    let SectionChange { section, data } = change;
+    let chunk_id = chunks::key(section.chunk);
+    Some((section_key(section)?, chunk_id, section.y, data))
+}

@@ -1,0 +1,73 @@
+//! The rows of inventories and recipes.
+
+use hexfall_sim::{self as sim, Result};
+use spacetimedb::{Identity, ReducerContext, Table};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::tables::{Inventory, ItemStack, Recipe, inventory};
+
+/// Ids stay within the integers that JavaScript holds exactly.
+const ID_MASK: u64 = (1 << 53) - 1;
+
+pub(super) fn count(ctx: &ReducerContext, owner: Identity, item: &str) -> u64 {
+    find(ctx, owner, item).map_or(0, |stack| stack.amount)
+}
+
+pub(super) fn change(
+    ctx: &ReducerContext,
+    owner: Identity,
+    item: &str,
+    change: impl FnOnce(u64) -> Result<u64>,
+) -> Result {
+    let stack = find(ctx, owner, item);
+    let amount = change(stack.as_ref().map_or(0, |stack| stack.amount))?;
+    let table = ctx.db.inventory();
+    match (stack, amount) {
+        (None, 0) => {}
+        (Some(stack), 0) => drop(table.id().delete(stack.id)),
+        (Some(stack), _) => drop(table.id().update(Inventory { amount, ..stack })),
+        (None, _) => drop(table.insert(Inventory {
+            id: free_id(ctx, owner, item),
+            owner,
+            item: item.to_owned(),
+            amount,
+        })),
+    }
+    Ok(())
+}
+
+fn find(ctx: &ReducerContext, owner: Identity, item: &str) -> Option<Inventory> {
+    ctx.db.inventory().stack().filter((owner, item)).next()
+}
+
+/// Ids are derived, because `auto_inc` may repeat them after a restart.
+fn free_id(ctx: &ReducerContext, owner: Identity, item: &str) -> u64 {
+    let seed = xxh3_64_with_seed(&owner.to_byte_array(), 0);
+    let mut id = xxh3_64_with_seed(item.as_bytes(), seed) & ID_MASK;
+    while ctx.db.inventory().id().find(id).is_some() {
+        id = (id + 1) & ID_MASK;
+    }
+    id
+}
+
+impl From<Recipe> for sim::Recipe {
+    fn from(row: Recipe) -> Self {
+        let stack = |ItemStack { item, amount }| hexfall_world::ItemStack { item, amount };
+        Self {
+            name: row.name,
+            makes: row.makes,
+            ingredients: row.ingredients.into_iter().map(stack).collect(),
+        }
+    }
+}
+
+impl From<sim::Recipe> for Recipe {
+    fn from(recipe: sim::Recipe) -> Self {
+        let stack = |hexfall_world::ItemStack { item, amount }| ItemStack { item, amount };
+        Self {
+            name: recipe.name,
+            makes: recipe.makes,
+            ingredients: recipe.ingredients.into_iter().map(stack).collect(),
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! The rows of resource nodes, their respawns and their harvests.
+
+use hexfall_hex::{ChunkCoordinates, ChunkId, VoxelCoordinates};
+use hexfall_sim::{Harvest, Node, Timestamp};
+use hexfall_world::Resource;
+use spacetimedb::{Identity, ReducerContext, Table};
+
+use super::{chunks, time};
+use crate::tables::{HarvestResult, PendingRespawn, ResourceNode, harvest_result, pending_respawn};
+
+impl ResourceNode {
+    /// What the voxels need to know of this node.
+    pub(super) fn to_resource(&self) -> Resource {
+        Resource {
+            id: self.id,
+            origin: VoxelCoordinates::new(self.hex_x, self.y, self.hex_z),
+            resource_def_id: self.resource_def_id,
+            facing: self.facing,
+            standing: !self.is_depleted,
+        }
+    }
+}
+
+impl From<ResourceNode> for Node {
+    fn from(row: ResourceNode) -> Self {
+        let chunk = ChunkId::new(row.chunk_id).map(ChunkCoordinates::from_index);
+        Self {
+            resource: row.to_resource(),
+            dimension: chunk.unwrap_or_default().dimension,
+            clump_id: row.clump_id,
+            amount: row.current_amount,
+            max_amount: row.max_amount,
+            respawn_at: row.respawn_at.map(time::from_row),
+        }
+    }
+}
+
+impl From<Node> for ResourceNode {
+    fn from(node: Node) -> Self {
+        let resource = node.resource;
+        Self {
+            id: resource.id,
+            chunk_id: chunks::key(node.chunk()),
+            hex_x: resource.origin.x,
+            y: resource.origin.y,
+            hex_z: resource.origin.z,
+            resource_def_id: resource.resource_def_id,
+            clump_id: node.clump_id,
+            facing: resource.facing,
+            current_amount: node.amount,
+            max_amount: node.max_amount,
+            is_depleted: !resource.standing,
+            respawn_at: node.respawn_at.map(time::to_row),
+        }
+    }
+}
+
+pub(super) fn schedule_respawn(ctx: &ReducerContext, node: &Node, due: Timestamp) {
+    ctx.db.pending_respawn().insert(PendingRespawn {
+        resource_id: node.resource.id,
+        chunk_id: chunks::key(node.chunk()),
+        due_at: due.0,
+    });
+}
+
+pub(super) fn record_harvest(ctx: &ReducerContext, harvest: &Harvest<Identity>) {
+    let chunk = ChunkCoordinates::from_hex(harvest.at.to_hex(), harvest.dimension);
+    ctx.db.harvest_result().identity().delete(harvest.by);
+    ctx.db.harvest_result().insert(HarvestResult {
+        identity: harvest.by,
+        resource_id: harvest.resource_id,
+        chunk_id: chunks::key(chunk),
+        item: harvest.resource.item.clone(),
+        harvested: harvest.harvested,
+        remaining: harvest.remaining,
+        harvested_at: ctx.timestamp,
+    });
+}

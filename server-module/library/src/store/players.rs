@@ -1,0 +1,110 @@
+//! Players' rows, the places that they have left, and their connections.
+
+use hexfall_hex::{ChunkCoordinates, MAX_WORLD_CHUNKS, VoxelCoordinates};
+use hexfall_sim::{self as sim, Pose};
+use spacetimedb::{Identity, ReducerContext, Table};
+
+use super::{chunks, time};
+use crate::compat::{connection_id, sender};
+use crate::tables::{ClientSession, LastPlace, Player, client_session, last_place, player};
+
+impl From<Player> for sim::Player<Identity> {
+    fn from(row: Player) -> Self {
+        Self {
+            id: row.identity,
+            name: row.name,
+            dimension: row.dimension,
+            feet: VoxelCoordinates::new(row.hex_x, row.y, row.hex_z),
+            pose: Pose {
+                offset_x: row.offset_x,
+                offset_z: row.offset_z,
+                yaw: row.yaw,
+                pitch: row.pitch,
+            },
+            moved_at: time::from_row(row.moved_at),
+            online: row.online,
+        }
+    }
+}
+
+impl From<sim::Player<Identity>> for Player {
+    fn from(player: sim::Player<Identity>) -> Self {
+        Self {
+            identity: player.id,
+            chunk_id: chunks::key(player.chunk()),
+            name: player.name,
+            dimension: player.dimension,
+            hex_x: player.feet.x,
+            y: player.feet.y,
+            hex_z: player.feet.z,
+            offset_x: player.pose.offset_x,
+            offset_z: player.pose.offset_z,
+            yaw: player.pose.yaw,
+            pitch: player.pose.pitch,
+            moved_at: time::to_row(player.moved_at),
+            online: player.online,
+        }
+    }
+}
+
+/// Up to `most` of the players in `dimension`.
+pub fn in_dimension(
+    ctx: &ReducerContext,
+    dimension: u32,
+    most: usize,
+) -> Vec<sim::Player<Identity>> {
+    let [first, last] = [0, MAX_WORLD_CHUNKS as i32]
+        .map(|corner| chunks::key(ChunkCoordinates::new(corner, corner, dimension)));
+    let inside = ctx.db.player().chunk_id().filter(first..last);
+    inside.take(most).map(Into::into).collect()
+}
+
+pub(super) fn put_last_place(ctx: &ReducerContext, player: &sim::Player<Identity>) {
+    ctx.db.last_place().insert(LastPlace {
+        identity: player.id,
+        chunk_id: chunks::key(player.chunk()),
+        dimension: player.dimension,
+        hex_x: player.feet.x,
+        y: player.feet.y,
+        hex_z: player.feet.z,
+    });
+}
+
+pub(super) fn take_last_place(
+    ctx: &ReducerContext,
+    identity: Identity,
+    dimension: u32,
+) -> Option<VoxelCoordinates> {
+    let mut places = ctx.db.last_place().identity().filter(identity);
+    let place = places.find(|place| place.dimension == dimension)?;
+    let feet = VoxelCoordinates::new(place.hex_x, place.y, place.hex_z);
+    ctx.db.last_place().delete(place);
+    Some(feet)
+}
+
+/// Notes that the sender's connection has opened or closed. Every call from a shell does both, so
+/// one closing says nothing of the others.
+pub fn set_connected(ctx: &ReducerContext, is_connected: bool) {
+    let identity = sender(ctx);
+    if let Some(connection_id) = connection_id(ctx) {
+        let session = ClientSession {
+            identity,
+            connection_id,
+        };
+        match is_connected {
+            true => drop(ctx.db.client_session().insert(session)),
+            false => drop(ctx.db.client_session().delete(session)),
+        }
+    }
+    if let Some(mut player) = ctx.db.player().identity().find(identity)
+        && player.online != is_online(ctx, identity)
+    {
+        player.online = !player.online;
+        ctx.db.player().identity().update(player);
+    }
+}
+
+pub(super) fn is_online(ctx: &ReducerContext, identity: Identity) -> bool {
+    let mut sessions = ctx.db.client_session().identity().filter(identity);
+    sessions.next().is_some()
+}

@@ -1,0 +1,35 @@
+//! The host's timestamps and the rules', and the timer that starts the chain of jobs.
+
+use hexfall_sim as sim;
+use spacetimedb::{ReducerContext, Table, Timestamp};
+
+use crate::tables::{JobTimer, job_timer};
+
+/// The moment of this call. The clock stands still until it ends.
+pub fn now(ctx: &ReducerContext) -> sim::Timestamp {
+    from_row(ctx.timestamp)
+}
+
+pub(super) fn from_row(time: Timestamp) -> sim::Timestamp {
+    sim::Timestamp(time.to_micros_since_unix_epoch())
+}
+
+pub(super) fn to_row(time: sim::Timestamp) -> Timestamp {
+    Timestamp::from_micros_since_unix_epoch(time.0)
+}
+
+/// Starts the chain of jobs, unless it is running.
+pub fn wake_jobs(ctx: &ReducerContext) {
+    schedule_jobs(ctx, 0);
+}
+
+/// Adds the link after `previous_id`, unless there is one. Ids come from the clock, because
+/// `auto_inc` may repeat them after a restart.
+pub fn schedule_jobs(ctx: &ReducerContext, previous_id: u64) {
+    if ctx.db.job_timer().count() == 0 {
+        ctx.db.job_timer().insert(JobTimer {
+            scheduled_id: now(ctx).0.unsigned_abs().max(previous_id + 1),
+            scheduled_at: ctx.timestamp.into(),
+        });
+    }
+}

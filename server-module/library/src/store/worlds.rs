@@ -1,0 +1,73 @@
+//! The rows that describe a world: making them, and revising them.
+
+use anyhow::Result;
+use hexfall_hex::WorldSize;
+use hexfall_sim::{Refusal, Weather};
+use hexfall_worldgen::{Definition, GENERATOR_VERSION};
+use spacetimedb::{ReducerContext, Table};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{LiveWorld, params, time, weather};
+use crate::tables::weather as _;
+use crate::tables::{
+    WorldDefinition, WorldSource, WorldStatus, world_definition, world_gen_params, world_source,
+    world_status,
+};
+
+/// Stores a world that has yet to be planned, and began as the definition called `name`.
+pub fn insert(
+    ctx: &ReducerContext,
+    dimension: u32,
+    (name, definition): (String, Definition),
+    seed: u64,
+    size: WorldSize,
+) -> Result<()> {
+    let toml = definition.to_toml();
+    let source = WorldSource {
+        dimension,
+        seed,
+        width_chunks: size.width(),
+        height_chunks: size.height(),
+        generator_version: GENERATOR_VERSION,
+        definition_hash: xxh3_64(toml.as_bytes()),
+    };
+    let world = LiveWorld::new(ctx, source, definition)?;
+
+    ctx.db.world_source().insert(source);
+    ctx.db.world_definition().insert(WorldDefinition {
+        dimension,
+        name,
+        toml,
+    });
+    ctx.db.world_gen_params().insert(params::row(&world, 1));
+    ctx.db.world_status().insert(WorldStatus::new(dimension));
+    weather::put(ctx, dimension, Weather::new(world.rules(), time::now(ctx)));
+    Ok(())
+}
+
+/// Gives the world `old` another definition, which leaves its terrain and light as they are.
+pub fn revise(ctx: &ReducerContext, old: &LiveWorld, definition: Definition) -> Result<()> {
+    let (dimension, toml) = (old.dimension(), definition.to_toml());
+    let source = WorldSource {
+        definition_hash: xxh3_64(toml.as_bytes()),
+        ..old.source
+    };
+    LiveWorld::forget(old.source);
+    let world = LiveWorld::new(ctx, source, definition)?;
+
+    let (texts, params) = (
+        ctx.db.world_definition().dimension(),
+        ctx.db.world_gen_params().id(),
+    );
+    let gone = || Refusal::NoWorld(dimension);
+    let text = texts.find(dimension).ok_or_else(gone)?;
+    let revision = params.find(dimension).ok_or_else(gone)?.revision;
+    let sky = ctx.db.weather().dimension().find(dimension);
+    let sky = Weather::from(sky.ok_or_else(gone)?);
+
+    ctx.db.world_source().dimension().update(source);
+    texts.update(WorldDefinition { toml, ..text });
+    params.update(params::row(&world, revision.saturating_add(1)));
+    weather::put(ctx, dimension, sky.under(world.rules(), time::now(ctx)));
+    Ok(())
+}

@@ -1,0 +1,87 @@
+//! The tables whose rows belong to an identity.
+
+use spacetimedb::{ConnectionId, Identity, SpacetimeType, Timestamp};
+
+use super::tables;
+
+tables! {
+    table admin [];
+    /// An identity that may run the admin reducers.
+    pub struct Admin {
+        #[primary_key]
+        pub identity: Identity,
+        /// Set for the publisher, who appoints the other admins.
+        pub is_owner: bool,
+    }
+
+    table account [];
+    /// An identity that has joined at some time. It outlasts every world.
+    pub struct Account {
+        #[primary_key]
+        pub identity: Identity,
+        pub first_joined_at: Timestamp,
+    }
+
+    table client_session [];
+    /// One open connection.
+    pub struct ClientSession {
+        #[index(btree)]
+        pub identity: Identity,
+        pub connection_id: ConnectionId,
+    }
+
+    table player [public];
+    /// Somebody who has joined and is in a world.
+    pub struct Player {
+        #[primary_key]
+        pub identity: Identity,
+        pub name: String,
+        pub dimension: u32,
+        pub hex_x: i32,
+        /// The voxel of the feet. The head is in the one above.
+        pub y: i32,
+        pub hex_z: i32,
+        #[index(btree)]
+        pub chunk_id: i64,
+        /// East and south of the cell's centre, where neighbouring cells are 1 apart.
+        pub offset_x: f32,
+        pub offset_z: f32,
+        /// Radians clockwise from north.
+        pub yaw: f32,
+        /// Radians above the horizon.
+        pub pitch: f32,
+        pub moved_at: Timestamp,
+        pub online: bool,
+    }
+
+    table inventory [public] index stack [owner, item];
+    /// How many of one item an identity holds. The row goes when the amount reaches 0.
+    pub struct Inventory {
+        #[primary_key]
+        pub id: u64,
+        #[index(btree)]
+        pub owner: Identity,
+        pub item: String,
+        pub amount: u64,
+    }
+
+    table rate_limit [];
+    /// The buckets of one identity. The module's own identity holds those that all callers share.
+    pub struct RateLimit {
+        #[primary_key]
+        pub identity: Identity,
+        /// One for each kind of call.
+        pub debts: Vec<TokenDebt>,
+        /// When all of them are full and the row can go, in microseconds since the Unix epoch.
+        #[index(btree)]
+        pub idle_at: i64,
+    }
+}
+
+/// A [`hexfall_sim::Debt`].
+#[derive(SpacetimeType)]
+pub struct TokenDebt {
+    pub tokens: f64,
+    /// In microseconds since the Unix epoch.
+    pub at: i64,
+}

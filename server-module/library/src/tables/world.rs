@@ -1,0 +1,100 @@
+//! The tables that have one row for each world.
+
+use spacetimedb::Timestamp;
+
+use super::params::{BiomeDefinition, BlockDefinition, ResourceDefinition, WorldRules};
+
+use super::tables;
+
+tables! {
+    /// Deletes the rows of this dimension.
+    pub fn delete_world_rows(u32);
+
+    table world_source by dimension [];
+    /// All that a world is made from, in a row small enough for every call to read.
+    #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+    pub struct WorldSource {
+        #[primary_key]
+        pub dimension: u32,
+        pub seed: u64,
+        pub width_chunks: u32,
+        pub height_chunks: u32,
+        pub generator_version: u32,
+        /// Stands for the text in `world_definition`.
+        pub definition_hash: u64,
+    }
+
+    table world_definition by dimension [public];
+    /// A world's complete definition, with every value written out.
+    pub struct WorldDefinition {
+        #[primary_key]
+        pub dimension: u32,
+        /// The preset or stored definition that the world began as.
+        pub name: String,
+        pub toml: String,
+    }
+
+    table world_gen_params by id [public];
+    /// One world's seed, size and catalog.
+    pub struct WorldGenParams {
+        /// The dimension.
+        #[primary_key]
+        pub id: u32,
+        pub seed: u64,
+        pub width_chunks: u32,
+        pub height_chunks: u32,
+        pub sea_level: i16,
+        pub generator_version: u32,
+        /// 1 for a new world, and one more after each `update_definition`.
+        pub revision: u32,
+        pub biome_definitions: Vec<BiomeDefinition>,
+        pub resource_definitions: Vec<ResourceDefinition>,
+        pub block_definitions: Vec<BlockDefinition>,
+        pub rules: WorldRules,
+    }
+
+    table world_status by dimension [public];
+    /// A world's phase and progress. It changes often, so it is small.
+    pub struct WorldStatus {
+        #[primary_key]
+        pub dimension: u32,
+        /// The name of a [`hexfall_sim::Phase`].
+        pub phase: String,
+        /// How much of the phase is done, from 0 to 1.
+        pub progress: f32,
+        /// How many chunks are stored.
+        pub chunks_generated: u32,
+        /// Why the world failed. Empty in every other phase.
+        pub error: String,
+        /// Where a new player's feet go, once planning is over.
+        pub start_x: i32,
+        pub start_y: i32,
+        pub start_z: i32,
+    }
+
+    table weather by dimension [public];
+    /// One world's clock and sky.
+    pub struct Weather {
+        #[primary_key]
+        pub dimension: u32,
+        /// A moment at which it was midnight.
+        pub day_started_at: Timestamp,
+        pub day_seconds: u32,
+        /// From 0, dry, to 1, a downpour.
+        pub rain_strength: f32,
+        /// Toward the east and the south, each from -1 to 1.
+        pub wind_x: f32,
+        pub wind_z: f32,
+        pub changed_at: Timestamp,
+        pub next_change_at: Timestamp,
+    }
+
+    table world_job by dimension [];
+    /// A world that is being planned, generated or deleted. Its phase says which.
+    pub struct WorldJob {
+        #[primary_key]
+        pub dimension: u32,
+        /// How far the job has got, in its own units.
+        pub cursor: u32,
+    }
+}

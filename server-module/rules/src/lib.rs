@@ -1,0 +1,35 @@
+//! The sample game's rules. They work on any store, so its module and `hexfall preview` share them.
+
+use hexfall_sim::{Hooks, Recipe, Result, Sim, Store};
+
+/// What each player is given, once.
+pub const STARTER_KIT: &[(&str, u64)] = &[("torch", 8)];
+
+/// What players can craft.
+pub fn recipes() -> Vec<Recipe> {
+    vec![
+        Recipe::new("torch", 4, &[("wood", 1)]),
+        Recipe::new("planks", 4, &[("wood", 1)]),
+        Recipe::new("bricks", 2, &[("dirt", 1), ("stone", 1)]),
+        Recipe::new("glass", 2, &[("sand", 2), ("wood", 1)]),
+    ]
+}
+
+/// Gives a newcomer the starter kit.
+pub fn on_join<S: Store>(sim: &Sim<S>, player: S::Id, is_newcomer: bool) -> Result {
+    if is_newcomer {
+        for &(item, amount) in STARTER_KIT {
+            sim.give_items(player, item, amount)?;
+        }
+    }
+    Ok(())
+}
+
+/// The sample game where there is no database.
+pub struct SampleHooks;
+
+impl<S: Store> Hooks<S> for SampleHooks {
+    fn on_join(&self, sim: &Sim<S>, player: S::Id, is_newcomer: bool) -> Result {
+        on_join(sim, player, is_newcomer)
+    }
+}

@@ -1,0 +1,113 @@
+//! Streaming and aiming, on level ground whose grass is at y = 7.
+
+#![cfg(test)]
+
+use std::f64::consts::FRAC_PI_2;
+use std::sync::Arc;
+
+use hexfall_hex::{ChunkCoordinates, HexCoordinates, Point, Ray, VoxelCoordinates, WorldSize};
+use hexfall_play::{Aim, ChunkData, LoadedWorld, pick};
+use hexfall_world::{BlockEdit, Catalog, EYE_HEIGHT, MemoryWorld, NewChunk, WorldStore};
+use hexfall_worldgen::{Definition, Plan, Recipe};
+
+const FEET: VoxelCoordinates = VoxelCoordinates::new(12, 8, 20);
+
+fn east(cells: i32, y: i32) -> VoxelCoordinates {
+    VoxelCoordinates::new(FEET.x + cells, y, FEET.z)
+}
+
+/// A row of four chunks with these blocks set, all loaded, as a player at `FEET` has decoded it.
+fn world_with(blocks: &[(VoxelCoordinates, &str)]) -> LoadedWorld {
+    let definition = Definition::from_toml("extends = 'flat'\nrules.view_radius = 1").unwrap();
+    let (catalog, size) = (
+        Arc::new(Catalog::from_definition(&definition)),
+        WorldSize::new(4, 1).unwrap(),
+    );
+    let plan = Plan::new(Arc::new(Recipe::new(Arc::new(definition), 1, size))).unwrap();
+    let chunks = plan.chunks(&Vec::from_iter(size.chunks(0))).unwrap();
+    let mut server = MemoryWorld::new(Arc::clone(&catalog), 0, size);
+    server
+        .add_chunks(&Vec::from_iter(chunks.iter().map(NewChunk::from)))
+        .unwrap();
+    let edit = |&(at, name)| BlockEdit::set(at, catalog.block_named(name).unwrap().id);
+    server
+        .set_blocks(&Vec::from_iter(blocks.iter().map(edit)))
+        .unwrap();
+
+    let mut world = LoadedWorld::new(catalog, 0, size);
+    for chunk in server.chunks() {
+        let data = ChunkData {
+            terrain: server.terrain(chunk).unwrap(),
+            resources: Vec::new(),
+            light: server.light(chunk),
+            edits: server.chunk_edits(chunk),
+        };
+        world.insert(chunk, data);
+    }
+    world.decode(world.interest(FEET.to_hex())).unwrap();
+    world
+}
+
+fn eastward(pitch: f64) -> Ray {
+    Ray::looking(
+        Point::on_floor_of(FEET).raised(EYE_HEIGHT),
+        FRAC_PI_2,
+        pitch,
+    )
+}
+
+#[test]
+fn a_ray_picks_the_first_block_and_the_voxel_before_it() {
+    let world = world_with(&[(east(3, 9), "bricks"), (east(0, 11), "stone")]);
+    let picked =
+        |pitch, range| pick(&world, eastward(pitch), range).map(|at| (at.voxel, at.before));
+    assert_eq!(picked(0.0, 5.0), Some((east(3, 9), east(2, 9))));
+    assert_eq!(picked(0.0, 2.4), None);
+    assert_eq!(picked(-FRAC_PI_2, 5.0), Some((east(0, 7), east(0, 8))));
+    assert_eq!(picked(FRAC_PI_2, 5.0), Some((east(0, 11), east(0, 10))));
+}
+
+#[test]
+fn a_ray_passes_through_water_and_ends_with_the_decoded_chunks() {
+    let world = world_with(&[(east(0, 7), "water"), (east(50, 9), "stone")]);
+    assert_eq!(
+        pick(&world, eastward(-FRAC_PI_2), 5.0).unwrap().voxel,
+        east(0, 6)
+    );
+    assert_eq!(pick(&world, eastward(0.0), f64::INFINITY), None);
+}
+
+#[test]
+fn a_block_is_aimed_at_only_within_reach() {
+    let aim = |cells| {
+        Aim::along(
+            &world_with(&[(east(cells, 9), "stone")]),
+            eastward(0.0),
+            FEET,
+        )
+    };
+    assert!(matches!(
+        aim(5),
+        Some(Aim::Block {
+            can_dig: true,
+            structure: None,
+            ..
+        })
+    ));
+    assert_eq!(aim(6), None);
+}
+
+#[test]
+fn chunks_are_wanted_nearest_first_and_kept_one_further_out() {
+    let mut world = world_with(&[]);
+    let chunks =
+        |columns: &[i32]| Vec::from_iter(columns.iter().map(|&x| ChunkCoordinates::new(x, 0, 0)));
+    let at_the_far_end = world.interest(HexCoordinates::new(100, 0));
+    assert_eq!(at_the_far_end.chunks(), chunks(&[3, 2]));
+    world.retain(at_the_far_end);
+    assert_eq!(Vec::from_iter(world.memory().chunks()), chunks(&[1, 2, 3]));
+    assert!(
+        world.view(chunks(&[0])[0]).is_some(),
+        "a map still shows it"
+    );
+}

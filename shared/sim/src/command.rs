@@ -1,0 +1,69 @@
+//! What callers ask for.
+
+use hexfall_hex::VoxelCoordinates;
+use hexfall_world::VoxelBox;
+
+use crate::Pose;
+
+/// Something that a player does. Voxels are in the player's own dimension.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    /// Plays under this name: from where they were, or else in the lowest dimension.
+    Join(String),
+    /// Goes to another dimension: where they left it, or else its start zone.
+    EnterDimension(u32),
+    /// Steps to a neighbouring cell, or swims up or down, and falls if nothing holds them there.
+    Move(VoxelCoordinates),
+    /// Moves within their cell, and looks round.
+    SetPose(Pose),
+    /// Moves units from a node to their inventory, one item each.
+    Harvest {
+        /// The node's id.
+        resource_id: u64,
+        /// The most units to take.
+        amount: u32,
+    },
+    /// Digs a voxel. A natural one gives its block's drops, and a placed one exactly its cost.
+    Dig(VoxelCoordinates),
+    /// Places a block in air or water, and pays its cost.
+    Place {
+        /// The voxel.
+        at: VoxelCoordinates,
+        /// The block's name.
+        block: String,
+    },
+    /// Follows the recipe for this item.
+    Craft(String),
+}
+
+/// Something that only an admin does.
+#[derive(Clone, Debug, PartialEq)]
+pub enum AdminCommand<Id> {
+    /// Puts a player's feet at a voxel, lifted out of any blocks and dropped to the ground.
+    Teleport {
+        /// The player.
+        player: Id,
+        /// The voxel's dimension.
+        dimension: u32,
+        /// The voxel.
+        to: VoxelCoordinates,
+    },
+    /// Adds to an inventory.
+    GiveItem {
+        /// Its owner, who need not have joined.
+        owner: Id,
+        /// The item's name.
+        item: String,
+        /// How many.
+        amount: u64,
+    },
+    /// Sets every voxel of a box, whatever its zones and perimeters.
+    Fill {
+        /// The box's dimension.
+        dimension: u32,
+        /// The box.
+        region: VoxelBox,
+        /// The block's name.
+        block: String,
+    },
+}

@@ -1,0 +1,55 @@
+//! The rules of a Hexfall game: joining, moving, digging, building, harvesting, crafting,
+//! inventories, respawns and weather.
+//!
+//! A [`Sim`] takes a [`Command`] through one gate, which asks who is acting, whether they may, and
+//! at what rate. It then changes rows in a [`Store`] and tells the game's [`Hooks`], or gives a
+//! [`Refusal`]. A database is one store, and [`MemoryStore`] is another.
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use hexfall_hex::WorldSize;
+//! use hexfall_sim::{Command, MemoryStore, NoHooks, Refusal, Store, Timestamp};
+//! use hexfall_worldgen::{Definition, Plan, Recipe};
+//!
+//! let flat = Arc::new(Definition::preset("flat")?);
+//! let plan = Plan::new(Arc::new(Recipe::new(flat, 42, WorldSize::new(1, 1)?)))?;
+//! let (store, now) = (MemoryStore::new(), Timestamp::default());
+//! store.set_world(0, plan, now);
+//!
+//! let run = |command| store.transaction(&NoHooks, now, |sim| sim.run("ann", command));
+//! assert_eq!(run(Command::Craft("torch".into())), Err(Refusal::NotJoined));
+//! run(Command::Join("Ann".into()))?;
+//! let feet = store.player("ann").ok_or("she has joined")?.feet;
+//! run(Command::Dig(feet.below()))?;
+//! assert_eq!(store.items("ann"), [("dirt".to_owned(), 1)].into());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod command;
+mod hooks;
+mod memory;
+mod rate;
+mod refusal;
+mod rows;
+mod sim;
+mod status;
+mod store;
+mod text;
+mod time;
+mod weather;
+
+pub use command::{AdminCommand, Command};
+pub use hooks::{Edit, EditKind, Harvest, Hooks, NoHooks};
+pub use memory::{MemoryDimension, MemoryStore};
+pub use rate::{Buckets, Debt, Rate};
+pub use refusal::{Refusal, Result};
+pub use rows::{Node, Player, Pose, Recipe};
+pub use sim::Sim;
+pub use sim::gate::{MAX_CHUNKS_PER_REQUEST, Permission};
+pub use sim::inventory::MAX_ITEMS;
+pub use status::{Phase, Status};
+pub use store::{Dimension, Role, Store};
+pub use text::{Quoted, require_printable};
+pub use time::Timestamp;
+pub use weather::Weather;

@@ -1,0 +1,147 @@
+//! A [`MemoryStore`] as the rules see it.
+
+use std::fmt::Display;
+
+use hexfall_hex::{ChunkCoordinates, ChunkId, VoxelCoordinates};
+
+use super::{MemoryDimension, MemoryStore};
+use crate::{
+    Buckets, Node, Phase, Player, Recipe, Refusal, Result, Role, Status, Store, Timestamp,
+};
+
+impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
+    type Id = Id;
+    type Dimension = MemoryDimension<Id>;
+
+    fn role(&self, id: Id) -> Role {
+        self.read().roles.get(&id).copied().unwrap_or_default()
+    }
+
+    /// There are no connections to lose.
+    fn is_online(&self, _: Id) -> bool {
+        true
+    }
+
+    fn open_account(&self, id: Id, now: Timestamp) -> bool {
+        let is_new = !self.read().accounts.contains_key(&id);
+        if is_new {
+            self.write().accounts.set(id, Some(now));
+        }
+        is_new
+    }
+
+    fn buckets(&self, of: Option<Id>) -> Buckets {
+        self.read().buckets.get(&of).cloned().unwrap_or_default()
+    }
+
+    fn put_buckets(&self, of: Option<Id>, buckets: Buckets) {
+        self.write().buckets.set(of, Some(buckets));
+    }
+
+    fn player(&self, id: Id) -> Option<Player<Id>> {
+        self.read().players.get(&id).cloned()
+    }
+
+    fn players_in(&self, chunk: ChunkCoordinates) -> Vec<Player<Id>> {
+        let tables = self.read();
+        let players = tables.players.values();
+        let inside = players.filter(|player| player.chunk() == chunk);
+        inside.cloned().collect()
+    }
+
+    fn insert_player(&self, player: Player<Id>) {
+        self.update_player(player);
+    }
+
+    fn update_player(&self, player: Player<Id>) {
+        self.write().players.set(player.id, Some(player));
+    }
+
+    fn remove_player(&self, id: Id) {
+        self.write().players.set(id, None);
+    }
+
+    fn put_last_place(&self, player: &Player<Id>) {
+        let key = (player.id, player.dimension);
+        self.write().last_places.set(key, Some(player.feet));
+    }
+
+    fn take_last_place(&self, id: Id, dimension: u32) -> Option<VoxelCoordinates> {
+        let place = self.read().last_places.get(&(id, dimension)).copied();
+        self.write().last_places.set((id, dimension), None);
+        place
+    }
+
+    fn item_count(&self, owner: Id, item: &str) -> u64 {
+        let key = (owner, item.to_owned());
+        self.read().items.get(&key).copied().unwrap_or(0)
+    }
+
+    fn change_item_count(
+        &self,
+        owner: Id,
+        item: &str,
+        change: impl FnOnce(u64) -> Result<u64>,
+    ) -> Result {
+        let count = change(self.item_count(owner, item))?;
+        let key = (owner, item.to_owned());
+        self.write().items.set(key, (count > 0).then_some(count));
+        Ok(())
+    }
+
+    fn recipe(&self, item: &str) -> Option<Recipe> {
+        self.read().recipes.get(item).cloned()
+    }
+
+    fn recipes(&self) -> Vec<Recipe> {
+        self.read().recipes.values().cloned().collect()
+    }
+
+    fn put_recipes(&self, recipes: Vec<Recipe>) {
+        let mut tables = self.write();
+        tables.recipes.remove_where(.., |_| true);
+        for recipe in recipes {
+            tables.recipes.set(recipe.name.clone(), Some(recipe));
+        }
+    }
+
+    fn node(&self, id: u64) -> Option<Node> {
+        let chunk = ChunkCoordinates::from_index(ChunkId::from_cell_id(id)?.0);
+        self.read().nodes.get(&(chunk, id)).copied()
+    }
+
+    fn update_node(&self, node: Node) {
+        let (mut tables, chunk) = (self.write(), node.chunk());
+        tables.nodes.set((chunk, node.resource.id), Some(node));
+        tables.played_in.set(chunk, Some(()));
+    }
+
+    fn schedule_respawn(&self, node: &Node, due: Timestamp) {
+        self.write().respawns.set((due, node.resource.id), Some(()));
+    }
+
+    fn status(&self, dimension: u32) -> Option<Status> {
+        Some(Status {
+            dimension,
+            phase: Phase::Ready,
+            progress: 1.0,
+            error: String::new(),
+            start: self.read().worlds.get(&dimension)?.plan.start(),
+        })
+    }
+
+    fn statuses(&self) -> Vec<Status> {
+        let tables = self.read();
+        let dimensions = tables.worlds.keys();
+        dimensions.filter_map(|&id| self.status(id)).collect()
+    }
+
+    fn load(&self, dimension: u32) -> Result<MemoryDimension<Id>> {
+        let planned = self.read().worlds.get(&dimension).cloned();
+        Ok(MemoryDimension {
+            store: self.clone(),
+            dimension,
+            planned: planned.ok_or(Refusal::NoWorld(dimension))?,
+        })
+    }
+}

@@ -1,0 +1,93 @@
+//! The rows of a [`MemoryStore`](super::MemoryStore).
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
+use hexfall_world::Catalog;
+use hexfall_worldgen::{Plan, Terrain};
+
+use super::table::{Staged, Table};
+use crate::{Buckets, Node, Player, Recipe, Role, Timestamp, Weather};
+
+/// What a world is made from.
+pub(super) struct Planned {
+    pub plan: Plan,
+    pub catalog: Arc<Catalog>,
+}
+
+/// Encoded sections, by chunk and height.
+pub(super) type Sections = Table<(ChunkCoordinates, i32), Vec<u8>>;
+
+/// Declares the tables, so that no transaction can miss one.
+macro_rules! tables {
+    ($($(#[$doc:meta])* $name:ident: $table:ty,)*) => {
+        pub(super) struct Tables<Id> {
+            $($(#[$doc])* pub $name: $table,)*
+        }
+
+        impl<Id: Copy + Ord> Tables<Id> {
+            pub fn new() -> Self {
+                Self { $($name: Table::default(),)* }
+            }
+
+            pub fn each(&mut self, mut act: impl FnMut(&mut dyn Staged)) {
+                $(act(&mut self.$name);)*
+            }
+        }
+    };
+}
+
+tables! {
+    roles: Table<Id, Role>,
+    accounts: Table<Id, Timestamp>,
+    buckets: Table<Option<Id>, Buckets>,
+    players: Table<Id, Player<Id>>,
+    last_places: Table<(Id, u32), VoxelCoordinates>,
+    items: Table<(Id, String), u64>,
+    recipes: Table<String, Recipe>,
+    worlds: Table<u32, Rc<Planned>>,
+    weather: Table<u32, Weather>,
+    terrain: Table<ChunkCoordinates, Arc<Terrain>>,
+    light: Sections,
+    edits: Sections,
+    nodes: Table<(ChunkCoordinates, u64), Node>,
+    /// When each depleted node is to be tried, and its id.
+    respawns: Table<(Timestamp, u64), ()>,
+    /// The chunks that play has changed, which the generator could not make again.
+    played_in: Table<ChunkCoordinates, ()>,
+}
+
+impl<Id: Copy + Ord> Tables<Id> {
+    /// The chunks whose rows have staged writes.
+    pub fn written_chunks(&self) -> BTreeSet<ChunkCoordinates> {
+        let sections = self.light.written().chain(self.edits.written());
+        let chunks = sections.map(|key| key.0);
+        chunks
+            .chain(self.nodes.written().map(|key| key.0))
+            .chain(self.terrain.written().copied())
+            .collect()
+    }
+
+    pub fn remove_chunk(&mut self, chunk: ChunkCoordinates) {
+        self.terrain.set(chunk, None);
+        self.played_in.set(chunk, None);
+        self.light.remove_where(sections_of(chunk), |_| true);
+        self.edits.remove_where(sections_of(chunk), |_| true);
+        let ids: BTreeSet<u64> = (self.nodes.range(nodes_of(chunk)))
+            .map(|(&(_, id), _)| id)
+            .collect();
+        self.nodes.remove_where(nodes_of(chunk), |_| true);
+        self.respawns.remove_where(.., |(_, id)| ids.contains(id));
+    }
+}
+
+pub(super) fn sections_of(chunk: ChunkCoordinates) -> RangeInclusive<(ChunkCoordinates, i32)> {
+    (chunk, i32::MIN)..=(chunk, i32::MAX)
+}
+
+pub(super) fn nodes_of(chunk: ChunkCoordinates) -> RangeInclusive<(ChunkCoordinates, u64)> {
+    (chunk, u64::MIN)..=(chunk, u64::MAX)
+}

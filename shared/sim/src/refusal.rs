@@ -1,0 +1,147 @@
+//! Refusals. Each one's text names the cause, and can be shown to a player as it is.
+
+use std::time::Duration;
+
+use hexfall_hex::{ChunkCoordinates, VoxelCoordinates, WorldSize};
+use hexfall_world::WorldError;
+
+use crate::{MAX_ITEMS, Quoted, Rate};
+
+/// What a rule gives.
+pub type Result<T = ()> = std::result::Result<T, Refusal>;
+
+/// Why a command was not carried out. The store undoes all that it had done so far.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's message says what it means")]
+pub enum Refusal {
+    #[error("you are not in a world: call join first")]
+    NotJoined,
+
+    #[error("only the owner or an admin may call {call}; the owner can grant_admin to {sender}")]
+    NotAdmin { call: &'static str, sender: String },
+
+    #[error("only the owner, who published the module, may call {call}")]
+    NotOwner { call: &'static str },
+
+    #[error("too fast: the limit is {0}")]
+    TooFast(Rate),
+
+    #[error("the server is busy: the limit is {0} from all callers together; try again shortly")]
+    Busy(Rate),
+
+    #[error(
+        "there is no world in dimension {0}; an admin makes one with {call}",
+        call = if *.0 == 0 { "generate_world" } else { "generate_dimension" }
+    )]
+    NoWorld(u32),
+
+    #[error("dimension {dimension} is still being planned ({percent}% done); try again shortly")]
+    Planning { dimension: u32, percent: u8 },
+
+    #[error("dimension {dimension} is being deleted ({percent}% done)")]
+    Deleting { dimension: u32, percent: u8 },
+
+    #[error("dimension {dimension} failed to generate, and delete_world clears it: {error}")]
+    Failed { dimension: u32, error: String },
+
+    #[error(
+        "chunk {chunk} is outside the world, whose chunks run from (0, 0) to ({}, {})",
+        size.width() - 1,
+        size.height() - 1
+    )]
+    ChunkOutside {
+        chunk: ChunkCoordinates,
+        size: WorldSize,
+    },
+
+    #[error("{what} must be 1 to {most} characters long, not {length}")]
+    TextLength {
+        what: &'static str,
+        most: usize,
+        length: usize,
+    },
+
+    #[error(
+        "{what} must be printable, and {} has a control character",
+        Quoted(text)
+    )]
+    Unprintable { what: &'static str, text: String },
+
+    #[error("{0} must not be blank")]
+    Blank(&'static str),
+
+    #[error("{0} must be at least 1")]
+    Zero(&'static str),
+
+    #[error("{0} is not a player in any world")]
+    NoSuchPlayer(String),
+
+    #[error("you are already in dimension {0}")]
+    AlreadyThere(u32),
+
+    #[error("an offset must be from -{most} to {most}; move_to goes to another cell")]
+    OffsetTooLarge { most: f32 },
+
+    #[error("yaw and pitch must be finite angles, in radians")]
+    AngleNotFinite,
+
+    #[error("{} is in the way at {at}", Quoted(name))]
+    PlayerInTheWay { name: String, at: VoxelCoordinates },
+
+    #[error("unknown resource {0}; the ids are in the resource_node table")]
+    UnknownResource(u64),
+
+    #[error("{name} {id} holds nothing to harvest")]
+    NothingToHarvest { name: String, id: u64 },
+
+    #[error("{name} {id} is depleted, and does not respawn")]
+    GoneForGood { name: String, id: u64 },
+
+    #[error("{name} {id} is depleted, and respawns in {} s", wait.as_secs_f64().ceil())]
+    Depleted {
+        name: String,
+        id: u64,
+        wait: Duration,
+    },
+
+    #[error("{name} {id} is depleted, and respawns once nothing is in its way")]
+    RespawnBlocked { name: String, id: u64 },
+
+    #[error("a player may harvest at most {limit} in one call, not {amount}")]
+    HarvestTooLarge { limit: u32, amount: u32 },
+
+    #[error("resource {id} is out of reach: it is in dimension {its}, and you are in {yours}")]
+    ResourceElsewhere { id: u64, its: u32, yours: u32 },
+
+    #[error("you need {needed} of {} and have {held}", Quoted(item))]
+    TooFewItems {
+        item: String,
+        needed: u64,
+        held: u64,
+    },
+
+    #[error(
+        "an inventory holds at most {MAX_ITEMS} of {}, and this one has {held}",
+        Quoted(item)
+    )]
+    TooManyItems { item: String, held: u64 },
+
+    #[error("no recipe makes {}; there are {known}", Quoted(item))]
+    UnknownRecipe { item: String, known: String },
+
+    #[error("two recipes make {}; an item has one at most", Quoted(.0))]
+    DuplicateRecipe(String),
+
+    /// The voxels do not allow it.
+    #[error(transparent)]
+    World(#[from] WorldError),
+
+    /// The game's own rules do not allow it.
+    #[error("{0}")]
+    Game(String),
+
+    /// The store cannot give a world or a chunk.
+    #[error("{0}")]
+    Store(String),
+}

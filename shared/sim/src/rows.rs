@@ -1,0 +1,95 @@
+//! What the rules keep about players, resources and recipes.
+
+use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
+use hexfall_world::{ItemStack, Resource};
+
+use crate::Timestamp;
+
+/// Somebody who has joined and is in a world.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Player<Id> {
+    /// Who plays them.
+    pub id: Id,
+    /// What others see them called.
+    pub name: String,
+    /// The world that they are in.
+    pub dimension: u32,
+    /// The voxel of their feet. Their head is in the one above.
+    pub feet: VoxelCoordinates,
+    /// Where in that cell they stand, and which way they look.
+    pub pose: Pose,
+    /// When their feet or their pose last changed.
+    pub moved_at: Timestamp,
+    /// Whether they have a connection open.
+    pub online: bool,
+}
+
+impl<Id> Player<Id> {
+    /// The chunk that they stand in.
+    pub fn chunk(&self) -> ChunkCoordinates {
+        ChunkCoordinates::from_hex(self.feet.to_hex(), self.dimension)
+    }
+}
+
+/// Where in their cell a player stands, and which way they look.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pose {
+    /// East of the cell's centre, where neighbouring cells are 1 apart.
+    pub offset_x: f32,
+    /// South of the cell's centre.
+    pub offset_z: f32,
+    /// Radians clockwise from north.
+    pub yaw: f32,
+    /// Radians above the horizon.
+    pub pitch: f32,
+}
+
+/// One placed resource or structure, whatever its footprint.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Node {
+    /// Its id, kind and place. It is depleted when it is not standing.
+    pub resource: Resource,
+    /// The world that it is in.
+    pub dimension: u32,
+    /// The clump that its kind belongs to.
+    pub clump_id: u16,
+    /// The units that it holds.
+    pub amount: u32,
+    /// The units that it holds when it is whole.
+    pub max_amount: u32,
+    /// When a depleted node is due back. It waits longer while something is in its way.
+    pub respawn_at: Option<Timestamp>,
+}
+
+impl Node {
+    /// The chunk of its origin, which it belongs to.
+    pub fn chunk(&self) -> ChunkCoordinates {
+        ChunkCoordinates::from_hex(self.resource.origin.to_hex(), self.dimension)
+    }
+}
+
+/// A way to turn some items into others.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Recipe {
+    /// The item that it makes. No two recipes make the same.
+    pub name: String,
+    /// How many of them.
+    pub makes: u32,
+    /// What it uses up.
+    pub ingredients: Vec<ItemStack>,
+}
+
+impl Recipe {
+    /// The recipe that makes so many of `name` from `ingredients`, each an item and an amount.
+    pub fn new(name: &str, makes: u32, ingredients: &[(&str, u32)]) -> Self {
+        let stack = |&(item, amount): &(&str, u32)| ItemStack {
+            item: item.to_owned(),
+            amount,
+        };
+        Self {
+            name: name.to_owned(),
+            makes,
+            ingredients: ingredients.iter().map(stack).collect(),
+        }
+    }
+}

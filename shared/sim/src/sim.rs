@@ -1,0 +1,99 @@
+//! The rules at one moment, over one store. Each file below holds one subject.
+
+mod arrival;
+mod chunks;
+mod crafting;
+mod editing;
+pub(crate) mod gate;
+mod harvest;
+pub(crate) mod inventory;
+mod movement;
+mod respawn;
+
+use std::cell::RefCell;
+
+use hexfall_world::WorldStore;
+
+use crate::{AdminCommand, Command, Hooks, Refusal, Result, Store, Timestamp};
+
+/// The rules. Make one for each transaction.
+///
+/// [`run`](Self::run) and [`administer`](Self::administer) take a caller's word through the gate.
+/// The other methods are for the game's own code and for jobs, and ask nobody's leave.
+pub struct Sim<'a, S: Store> {
+    store: S,
+    hooks: &'a dyn Hooks<S>,
+    now: Timestamp,
+    /// The gate and the rule after it mostly want the same world.
+    last_opened: RefCell<Option<S::Dimension>>,
+}
+
+impl<'a, S: Store> Sim<'a, S> {
+    /// The rules of the game that has these `hooks`, at the moment `now`.
+    pub fn new(store: S, hooks: &'a dyn Hooks<S>, now: Timestamp) -> Self {
+        Self {
+            store,
+            hooks,
+            now,
+            last_opened: RefCell::new(None),
+        }
+    }
+
+    /// The rows.
+    pub fn store(&self) -> &S {
+        &self.store
+    }
+
+    /// Carries out what `sender` asks.
+    pub fn run(&self, sender: S::Id, command: Command) -> Result {
+        let actor = self.admit(sender, command.permission())?;
+        match command {
+            Command::Join(name) => self.join(actor, &name),
+            Command::EnterDimension(dimension) => self.travel(actor.into_player()?, dimension),
+            Command::Move(to) => self.step(actor.into_player()?, to),
+            Command::SetPose(pose) => self.set_pose(actor.into_player()?, pose),
+            Command::Harvest {
+                resource_id,
+                amount,
+            } => self.harvest(&actor, resource_id, amount),
+            Command::Dig(at) => self.dig(&actor, at),
+            Command::Place { at, block } => self.place(&actor, at, &block),
+            Command::Craft(item) => self.craft(sender, &item),
+        }
+    }
+
+    /// Carries out what `sender` asks, if they are an admin.
+    pub fn administer(&self, sender: S::Id, command: AdminCommand<S::Id>) -> Result {
+        self.admit(sender, command.permission())?;
+        match command {
+            AdminCommand::Teleport {
+                player,
+                dimension,
+                to,
+            } => self.teleport(player, dimension, to),
+            AdminCommand::GiveItem {
+                owner,
+                item,
+                amount,
+            } => self.grant_items(owner, &item, amount),
+            AdminCommand::Fill {
+                dimension,
+                region,
+                block,
+            } => self.fill(dimension, region, &block),
+        }
+    }
+
+    /// The world in `dimension`, if its chunks can be read and made. Otherwise says why not.
+    pub fn world(&self, dimension: u32) -> Result<S::Dimension> {
+        let known = self.last_opened.borrow().clone();
+        if let Some(world) = known.filter(|world| world.dimension() == dimension) {
+            return Ok(world);
+        }
+        let status = self.store.status(dimension);
+        status.ok_or(Refusal::NoWorld(dimension))?.require_open()?;
+        let world = self.store.load(dimension)?;
+        self.last_opened.replace(Some(world.clone()));
+        Ok(world)
+    }
+}

@@ -1,0 +1,51 @@
+//! Recipes, and turning their ingredients into items.
+
+use std::collections::BTreeSet;
+
+use super::Sim;
+use super::inventory::require_item_name;
+use crate::{Recipe, Refusal, Result, Store};
+
+/// How many recipes the refusal of an unknown one lists.
+const LISTED_RECIPES: usize = 16;
+
+impl<S: Store> Sim<'_, S> {
+    /// Makes `recipes` the game's only ones. Refuses two for one item, or one that makes nothing.
+    pub fn set_recipes(&self, recipes: Vec<Recipe>) -> Result {
+        let mut names = BTreeSet::new();
+        for recipe in &recipes {
+            require_item_name(&recipe.name)?;
+            if recipe.makes == 0 {
+                return Err(Refusal::Zero("what a recipe makes"));
+            }
+            if !names.insert(&recipe.name) {
+                return Err(Refusal::DuplicateRecipe(recipe.name.clone()));
+            }
+        }
+        self.store.put_recipes(recipes);
+        Ok(())
+    }
+
+    pub(super) fn craft(&self, crafter: S::Id, item: &str) -> Result {
+        let recipe = self.store.recipe(item);
+        let recipe = recipe.ok_or_else(|| self.unknown_recipe(item))?;
+        self.hooks.before_craft(self, crafter, &recipe)?;
+        for stack in &recipe.ingredients {
+            self.take_items(crafter, &stack.item, stack.amount.into())?;
+        }
+        self.give_items(crafter, &recipe.name, recipe.makes.into())
+    }
+
+    fn unknown_recipe(&self, item: &str) -> Refusal {
+        let recipes = self.store.recipes().into_iter();
+        let mut names: Vec<String> = recipes.map(|recipe| recipe.name).collect();
+        names.sort();
+        let known = match names.len() {
+            0 => "none".to_owned(),
+            1..=LISTED_RECIPES => names.join(", "),
+            _ => names[..LISTED_RECIPES].join(", ") + ", …",
+        };
+        let item = item.to_owned();
+        Refusal::UnknownRecipe { item, known }
+    }
+}

@@ -1,0 +1,177 @@
+//! The gate that every call passes: who is acting, whether they may, and at what rate.
+
+use super::Sim;
+use crate::rate::Bucket;
+use crate::{AdminCommand, Command, Dimension, Player, Rate, Refusal, Result, Role, Store};
+
+/// The most chunks that one call may ask for.
+pub const MAX_CHUNKS_PER_REQUEST: u32 = 81;
+
+/// How many may come at once after a pause, so that a stalled connection loses none.
+const ACTION_BURST: u32 = 10;
+const MOVE_BURST: u32 = 8;
+const CALLER_CHUNK_BURST: u32 = 2 * MAX_CHUNKS_PER_REQUEST;
+const TOTAL_CHUNK_BURST: u32 = 6 * MAX_CHUNKS_PER_REQUEST;
+
+const POSES: Rate = Rate::new(Bucket::Poses, 20.0, 20);
+
+/// Joins and changes of dimension by one caller.
+const ARRIVALS: Rate = Rate::new(Bucket::Joins, 2.0, 10);
+
+/// First joins by all callers together. Each leaves rows for good.
+const NEWCOMERS: Rate = Rate::new(Bucket::Joins, 20.0, 500);
+
+/// What a call needs from the gate. Admins are held to no rate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Permission {
+    /// To join, which anybody may.
+    Join,
+    /// For a player to change dimension.
+    Travel,
+    /// For a player to take a step.
+    Move,
+    /// For a player to change their pose.
+    Pose,
+    /// For a player or an admin to harvest, edit, craft, or do something of the game's own.
+    Act,
+    /// To have chunks made, which anybody may.
+    RequestChunks {
+        /// Their dimension.
+        dimension: u32,
+        /// How many requests the call counts as.
+        count: u32,
+    },
+    /// For an admin to make the call of this name.
+    Admin(&'static str),
+    /// For the owner to make the call of this name.
+    Owner(&'static str),
+}
+
+impl Command {
+    pub(super) fn permission(&self) -> Permission {
+        match self {
+            Self::Join(_) => Permission::Join,
+            Self::EnterDimension(_) => Permission::Travel,
+            Self::Move(_) => Permission::Move,
+            Self::SetPose(_) => Permission::Pose,
+            Self::Harvest { .. } | Self::Dig(_) | Self::Place { .. } | Self::Craft(_) => {
+                Permission::Act
+            }
+        }
+    }
+}
+
+impl<Id> AdminCommand<Id> {
+    pub(super) fn permission(&self) -> Permission {
+        Permission::Admin(match self {
+            Self::Teleport { .. } => "teleport",
+            Self::GiveItem { .. } => "give_item",
+            Self::Fill { .. } => "fill_blocks",
+        })
+    }
+}
+
+/// A caller who has passed the gate.
+pub(super) struct Actor<Id> {
+    pub id: Id,
+    role: Role,
+    pub player: Option<Player<Id>>,
+}
+
+impl<Id> Actor<Id> {
+    /// Their player, if they are held to reach and amounts. An admin is not.
+    pub fn restricted(&self) -> Option<&Player<Id>> {
+        self.player.as_ref().filter(|_| self.role == Role::User)
+    }
+
+    /// The dimension that their coordinates refer to: their player's, or else 0.
+    pub fn dimension(&self) -> u32 {
+        self.player.as_ref().map_or(0, |player| player.dimension)
+    }
+
+    pub fn into_player(self) -> Result<Player<Id>> {
+        self.player.ok_or(Refusal::NotJoined)
+    }
+}
+
+impl<S: Store> Sim<'_, S> {
+    /// Takes a call that is no [`Command`] through the gate.
+    pub fn authorize(&self, sender: S::Id, permission: Permission) -> Result {
+        self.admit(sender, permission).map(drop)
+    }
+
+    pub(super) fn admit(&self, sender: S::Id, permission: Permission) -> Result<Actor<S::Id>> {
+        let actor = Actor {
+            id: sender,
+            role: self.store.role(sender),
+            player: self.store.player(sender),
+        };
+        check_access(&actor, permission)?;
+        if actor.role == Role::User {
+            self.check_rate(&actor, permission)?;
+        }
+        Ok(actor)
+    }
+
+    /// Counts a first join, which only the join itself can tell from the others.
+    pub(super) fn admit_newcomer(&self, actor: &Actor<S::Id>) -> Result {
+        match actor.role {
+            Role::User => self.charge(None, NEWCOMERS, 1),
+            Role::Admin | Role::Owner => Ok(()),
+        }
+    }
+
+    fn check_rate(&self, actor: &Actor<S::Id>, permission: Permission) -> Result {
+        let charge = |rate| self.charge(Some(actor.id), rate, 1);
+        match permission {
+            Permission::Join | Permission::Travel => charge(ARRIVALS),
+            Permission::Pose => charge(POSES),
+            Permission::Move => {
+                let speed = self.world(actor.dimension())?.rules().speed;
+                charge(Rate::new(Bucket::Moves, speed, MOVE_BURST))
+            }
+            Permission::Act => {
+                let per_second = self.world(actor.dimension())?.rules().actions_per_second;
+                charge(Rate::new(Bucket::Actions, per_second, ACTION_BURST))
+            }
+            Permission::RequestChunks { dimension, count } => {
+                let world = self.world(dimension)?;
+                let rate = |per_second, burst| Rate::new(Bucket::ChunkRequests, per_second, burst);
+                let own = rate(world.rules().chunk_requests_per_second, CALLER_CHUNK_BURST);
+                self.charge(Some(actor.id), own, count)?;
+                // Identities are free, so a limit on each one is not enough.
+                let total = world.rules().total_chunk_requests_per_second;
+                self.charge(None, rate(total, TOTAL_CHUNK_BURST), count)
+            }
+            Permission::Admin(_) | Permission::Owner(_) => Ok(()),
+        }
+    }
+
+    /// Takes `count` tokens from a caller's bucket, or with `None` from the one that all share.
+    fn charge(&self, payer: Option<S::Id>, rate: Rate, count: u32) -> Result {
+        let left = self.store.buckets(payer).take(rate, count, self.now);
+        let left = left.ok_or(match payer {
+            Some(_) => Refusal::TooFast(rate),
+            None => Refusal::Busy(rate),
+        })?;
+        self.store.put_buckets(payer, left);
+        Ok(())
+    }
+}
+
+fn check_access<Id: ToString>(actor: &Actor<Id>, permission: Permission) -> Result {
+    let (role, has_joined) = (actor.role, actor.player.is_some());
+    match permission {
+        Permission::Travel | Permission::Move | Permission::Pose if !has_joined => {
+            Err(Refusal::NotJoined)
+        }
+        Permission::Act if !has_joined && role < Role::Admin => Err(Refusal::NotJoined),
+        Permission::Admin(call) if role < Role::Admin => {
+            let sender = actor.id.to_string();
+            Err(Refusal::NotAdmin { call, sender })
+        }
+        Permission::Owner(call) if role < Role::Owner => Err(Refusal::NotOwner { call }),
+        _ => Ok(()),
+    }
+}

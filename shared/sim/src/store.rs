@@ -1,0 +1,128 @@
+//! What the rules read and write.
+
+use std::fmt::Display;
+
+use hexfall_hex::{ChunkCoordinates, ChunkId, VoxelCoordinates};
+use hexfall_world::{Catalog, Changes, World, WorldStore};
+use hexfall_worldgen::Chunk;
+use hexfall_worldgen::definition::Rules;
+
+use crate::{Buckets, Harvest, Node, Player, Recipe, Refusal, Result, Status, Timestamp};
+
+/// What an identity is trusted with, from the least to the most.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    /// Anybody.
+    #[default]
+    User,
+    /// Held to no reach or rate, and need not have joined.
+    Admin,
+    /// The admin who appoints the others.
+    Owner,
+}
+
+/// The rows of one game. It holds no rule.
+///
+/// A read sees the writes before it. When a command is refused, whoever ran it undoes them all.
+pub trait Store: Sized {
+    /// Who a caller is.
+    type Id: Copy + Eq + Display;
+    /// The rows of one world.
+    type Dimension: Dimension;
+
+    /// What `id` is trusted with.
+    fn role(&self, id: Self::Id) -> Role;
+    /// Whether `id` has a connection open.
+    fn is_online(&self, id: Self::Id) -> bool;
+    /// Notes that `id` has joined, and says whether that is the first time.
+    fn open_account(&self, id: Self::Id, now: Timestamp) -> bool;
+
+    /// The buckets of a caller, or with `None` those that all callers share.
+    fn buckets(&self, of: Option<Self::Id>) -> Buckets;
+    /// Replaces them.
+    fn put_buckets(&self, of: Option<Self::Id>, buckets: Buckets);
+
+    /// The player whom `id` plays, if they are in a world.
+    fn player(&self, id: Self::Id) -> Option<Player<Self::Id>>;
+    /// The players in a chunk, online or not.
+    fn players_in(&self, chunk: ChunkCoordinates) -> Vec<Player<Self::Id>>;
+    /// Adds a player.
+    fn insert_player(&self, player: Player<Self::Id>);
+    /// Replaces a player who is there.
+    fn update_player(&self, player: Player<Self::Id>);
+    /// Takes a player out of every world.
+    fn remove_player(&self, id: Self::Id);
+    /// Keeps where `player` stands, for when they return to that dimension.
+    fn put_last_place(&self, player: &Player<Self::Id>);
+    /// Removes the place that is kept for `id` in `dimension`, and gives it.
+    fn take_last_place(&self, id: Self::Id, dimension: u32) -> Option<VoxelCoordinates>;
+
+    /// How many of `item` the identity `owner` holds.
+    fn item_count(&self, owner: Self::Id, item: &str) -> u64;
+    /// Sets that number to what `change` makes of it.
+    fn change_item_count(
+        &self,
+        owner: Self::Id,
+        item: &str,
+        change: impl FnOnce(u64) -> Result<u64>,
+    ) -> Result;
+
+    /// The recipe that makes `item`.
+    fn recipe(&self, item: &str) -> Option<Recipe>;
+    /// Every recipe, in any order.
+    fn recipes(&self) -> Vec<Recipe>;
+    /// Replaces them all.
+    fn put_recipes(&self, recipes: Vec<Recipe>);
+
+    /// The node with this id.
+    fn node(&self, id: u64) -> Option<Node>;
+    /// Replaces a node that is there.
+    fn update_node(&self, node: Node);
+    /// Has [`Sim::respawn`](crate::Sim::respawn) called for `node` once, when it is `due`.
+    fn schedule_respawn(&self, node: &Node, due: Timestamp);
+    /// Keeps a harvest for the harvester to read, in a store whose calls give no answer.
+    fn record_harvest(&self, _harvest: &Harvest<Self::Id>, _now: Timestamp) {}
+
+    /// The status of the world in `dimension`, if there is one.
+    fn status(&self, dimension: u32) -> Option<Status>;
+    /// The status of every world, in any order.
+    fn statuses(&self) -> Vec<Status>;
+    /// The world in `dimension`, whatever its phase.
+    fn load(&self, dimension: u32) -> Result<Self::Dimension>;
+}
+
+/// A handle to the rows of one world.
+pub trait Dimension: WorldStore + Clone {
+    /// Its blocks and shapes.
+    fn catalog(&self) -> &Catalog;
+    /// What its players may do.
+    fn rules(&self) -> &Rules;
+
+    /// Whether `chunk` is stored.
+    fn has_chunk(&self, chunk: ChunkCoordinates) -> bool;
+    /// Runs the generator for a chunk of this world, and stores nothing.
+    fn generate(&self, chunk: ChunkCoordinates) -> Result<Chunk>;
+    /// Stores a new chunk's terrain and nodes.
+    fn insert_chunk(&self, chunk: &Chunk, nodes: Vec<Node>);
+    /// Stores light and edits.
+    fn apply(&self, changes: Changes);
+    /// Hears that a player has come to `centre`, and will want the chunks round it.
+    fn prefetch_around(&self, _centre: ChunkCoordinates) {}
+
+    /// A reader of the voxels. It remembers what it reads, so make another after a change.
+    fn voxels(&self) -> World<'_> {
+        World::new(self.catalog(), self)
+    }
+
+    /// The chunk that `voxel` would lie in.
+    fn chunk_of(&self, voxel: VoxelCoordinates) -> ChunkCoordinates {
+        ChunkCoordinates::from_hex(voxel.to_hex(), self.dimension())
+    }
+
+    /// The key of `chunk`. Refuses a chunk outside this world.
+    fn chunk_id(&self, chunk: ChunkCoordinates) -> Result<ChunkId> {
+        let size = self.size();
+        size.chunk_id(chunk)
+            .ok_or(Refusal::ChunkOutside { chunk, size })
+    }
+}

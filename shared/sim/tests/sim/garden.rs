@@ -1,0 +1,114 @@
+//! A level world of 2 x 2 chunks, with an admin, and a clock that the test moves.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use hexfall_hex::{VoxelCoordinates, WorldSize};
+use hexfall_sim::{
+    Command, Hooks, MemoryStore, NoHooks, Node, Result, Role, Sim, Store, Timestamp,
+};
+use hexfall_world::WorldStore;
+use hexfall_worldgen::{Definition, Plan, Recipe};
+
+pub type Memory = MemoryStore<&'static str>;
+
+pub const ADMIN: &str = "admin";
+pub const TREE: u16 = 0;
+pub const BOULDER: u16 = 1;
+
+pub struct Garden {
+    pub store: Memory,
+    pub hooks: Box<dyn Hooks<Memory>>,
+    pub now: Timestamp,
+}
+
+pub fn definition() -> Definition {
+    Definition::from_toml(include_str!("garden.toml")).unwrap()
+}
+
+pub fn plan() -> Plan {
+    let size = WorldSize::new(2, 2).unwrap();
+    Plan::new(Arc::new(Recipe::new(Arc::new(definition()), 1, size))).unwrap()
+}
+
+/// The voxel `east` cells east of `from`, and `up` above it.
+pub fn beside(from: VoxelCoordinates, east: i32, up: i32) -> VoxelCoordinates {
+    VoxelCoordinates::new(from.x + east, from.y + up, from.z)
+}
+
+pub fn place(at: VoxelCoordinates, block: &str) -> Command {
+    let block = block.to_owned();
+    Command::Place { at, block }
+}
+
+impl Garden {
+    /// One in which each of `players` has joined, under their id as a name.
+    pub fn with(players: &[&'static str]) -> Self {
+        let (store, now) = (Memory::new(), Timestamp(1_000_000_000));
+        store.set_role(ADMIN, Role::Admin);
+        store.set_world(0, plan(), now);
+        let hooks = Box::new(NoHooks);
+        let garden = Self { store, hooks, now };
+        garden.arrange(|sim| {
+            let world = sim.world(0)?;
+            let chunks = world.plan().chunks(&Vec::from_iter(world.size().chunks(0)));
+            sim.add_chunks(&world, &chunks.unwrap())
+        });
+        for &player in players {
+            garden.must(player, Command::Join(player.to_owned()));
+        }
+        garden
+    }
+
+    pub fn attempt<T>(&self, work: impl FnOnce(&Sim<Memory>) -> Result<T>) -> Result<T> {
+        self.store.transaction(&*self.hooks, self.now, work)
+    }
+
+    #[track_caller]
+    pub fn arrange<T>(&self, work: impl FnOnce(&Sim<Memory>) -> Result<T>) -> T {
+        self.attempt(work).unwrap()
+    }
+
+    pub fn run(&self, sender: &'static str, command: Command) -> Result {
+        self.attempt(|sim| sim.run(sender, command))
+    }
+
+    #[track_caller]
+    pub fn must(&self, sender: &'static str, command: Command) {
+        self.run(sender, command).unwrap();
+    }
+
+    /// The text of the refusal that `command` has to meet.
+    #[track_caller]
+    pub fn refusal(&self, sender: &'static str, command: Command) -> String {
+        self.run(sender, command).unwrap_err().to_string()
+    }
+
+    pub fn wait(&mut self, seconds: f64) {
+        self.now = self.now + Duration::from_secs_f64(seconds);
+        self.store.tick(&*self.hooks, self.now);
+    }
+
+    pub fn feet(&self, player: &'static str) -> VoxelCoordinates {
+        self.store.player(player).unwrap().feet
+    }
+
+    pub fn block(&self, at: VoxelCoordinates) -> String {
+        self.arrange(|sim| sim.block_at(0, at)).name
+    }
+
+    /// An inventory as text, such as `2 dirt, 8 torch`.
+    pub fn items(&self, owner: &'static str) -> String {
+        let items = self.store.items(owner).into_iter();
+        Vec::from_iter(items.map(|(item, amount)| format!("{amount} {item}"))).join(", ")
+    }
+
+    /// The node of this kind that lies nearest to the start.
+    pub fn nearest(&self, kind: u16) -> Node {
+        let world = self.store.load(0).unwrap();
+        let nodes = world.size().chunks(0).flat_map(|chunk| world.nodes(chunk));
+        let nodes = nodes.filter(|node| node.resource.resource_def_id == kind);
+        let distance = |node: &Node| node.resource.origin.distance_to(world.plan().start());
+        nodes.min_by_key(distance).unwrap()
+    }
+}

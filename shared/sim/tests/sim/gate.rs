@@ -1,0 +1,131 @@
+use hexfall_hex::VoxelCoordinates;
+use hexfall_sim::{AdminCommand, Command, Permission, Pose, Refusal, Role};
+use hexfall_world::VoxelBox;
+
+use crate::garden::{ADMIN, Garden, beside, place};
+
+/// How many calls in a row get through, up to 1,000.
+fn burst(mut call: impl FnMut(usize) -> hexfall_sim::Result) -> usize {
+    (0..1000).take_while(|&number| call(number).is_ok()).count()
+}
+
+#[test]
+fn every_command_but_join_needs_a_player() {
+    let (garden, at) = (Garden::with(&[]), VoxelCoordinates::new(20, 7, 20));
+    let commands = [
+        Command::EnterDimension(1),
+        Command::Move(at),
+        Command::SetPose(Pose::default()),
+        Command::Harvest {
+            resource_id: 1,
+            amount: 1,
+        },
+        Command::Dig(at),
+        place(at, "torch"),
+        Command::Craft("torch".to_owned()),
+    ];
+    for command in commands {
+        assert_eq!(garden.run("ann", command), Err(Refusal::NotJoined));
+    }
+    garden.must(ADMIN, Command::Dig(at));
+    assert_eq!(
+        garden.run(ADMIN, Command::Move(at)),
+        Err(Refusal::NotJoined)
+    );
+}
+
+#[test]
+fn admin_commands_are_for_admins_and_appointments_for_the_owner() {
+    let (garden, to) = (Garden::with(&["ann"]), VoxelCoordinates::new(20, 8, 20));
+    let (player, owner, dimension, region) = ("ann", "ann", 0, VoxelBox::new(to, to));
+    let commands = [
+        (
+            "teleport",
+            AdminCommand::Teleport {
+                player,
+                dimension,
+                to,
+            },
+        ),
+        (
+            "give_item",
+            AdminCommand::GiveItem {
+                owner,
+                item: "wood".to_owned(),
+                amount: 1,
+            },
+        ),
+        (
+            "fill_blocks",
+            AdminCommand::Fill {
+                dimension,
+                region,
+                block: "stone".to_owned(),
+            },
+        ),
+    ];
+    for (call, command) in commands {
+        let refusal = garden.attempt(|sim| sim.administer("ann", command.clone()));
+        let sender = "ann".to_owned();
+        assert_eq!(refusal, Err(Refusal::NotAdmin { call, sender }));
+        garden.arrange(|sim| sim.administer(ADMIN, command));
+    }
+    assert_eq!(
+        (garden.feet("ann"), garden.items("ann").as_str()),
+        (to.above(), "1 wood")
+    );
+
+    let appoint = || garden.attempt(|sim| sim.authorize(ADMIN, Permission::Owner("appoint")));
+    assert_eq!(appoint(), Err(Refusal::NotOwner { call: "appoint" }));
+    garden.store.set_role(ADMIN, Role::Owner);
+    assert_eq!(appoint(), Ok(()));
+}
+
+#[test]
+fn steps_come_in_a_burst_and_then_at_the_worlds_speed() {
+    let mut garden = Garden::with(&["ann", ADMIN]);
+    let start = garden.feet("ann");
+    let pace = |garden: &Garden, who| {
+        burst(|_| {
+            garden.run(
+                who,
+                Command::Move(beside(start, (garden.feet(who) == start).into(), 0)),
+            )
+        })
+    };
+    assert_eq!(pace(&garden, "ann"), 8);
+    let refusal = garden.refusal("ann", Command::Move(start));
+    assert_eq!(refusal, "too fast: the limit is 4 moves a second");
+    garden.wait(1.01);
+    assert_eq!((pace(&garden, "ann"), pace(&garden, ADMIN)), (4, 1000));
+}
+
+#[test]
+fn each_kind_of_call_has_a_bucket_of_its_own_and_a_refusal_costs_nothing() {
+    let garden = Garden::with(&["ann"]);
+    for _ in 0..50 {
+        let air = Command::Dig(garden.feet("ann"));
+        assert!(matches!(garden.run("ann", air), Err(Refusal::World(_))));
+    }
+    let passes = |permission| burst(|_| garden.attempt(|sim| sim.authorize("ann", permission)));
+    let bursts = [Permission::Act, Permission::Pose, Permission::Travel].map(passes);
+    assert_eq!(bursts, [10, 20, 9]);
+}
+
+#[test]
+fn fresh_identities_share_the_limits_on_chunks_and_on_first_joins() {
+    let garden = Garden::with(&[]);
+    let ids = Vec::from_iter((0..1000).map(|number| &*number.to_string().leak()));
+    let chunks = Permission::RequestChunks {
+        dimension: 0,
+        count: 81,
+    };
+    let request = |id| garden.attempt(|sim| sim.authorize(id, chunks));
+    assert_eq!(burst(|_| request("ann")), 2);
+    assert_eq!(burst(|number| request(ids[number])), 4);
+    assert!(matches!(request("bob"), Err(Refusal::Busy(_))));
+
+    let join = |id| garden.run(id, Command::Join("Ann".to_owned()));
+    assert_eq!(burst(|number| join(ids[number])), 500);
+    assert_eq!(join(ids[0]), Ok(()));
+}

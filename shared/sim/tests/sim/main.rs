@@ -1,0 +1,11 @@
+//! The rules, on a store in memory.
+
+#![cfg(test)]
+
+mod arriving;
+mod building;
+mod garden;
+mod gate;
+mod harvesting;
+mod items;
+mod weather;
