@@ -38,8 +38,11 @@ mod version {
 
     macro_rules! table {
         ($name:ident [$($option:tt)*] [$($index:ident: $columns:tt)?] $($row:tt)*) => {
-            #[spacetimedb::table(accessor = $name, $(index(accessor = $index, btree(columns = $columns)),)? $($option)*)]
-            $($row)*
+            // Pasting gives the name the attribute's own hygiene, which the 2.x macro relies on.
+            pastey::paste! {
+                #[spacetimedb::table(accessor = [<$name>], $(index(accessor = $index, btree(columns = $columns)),)? $($option)*)]
+                $($row)*
+            }
         };
     }
     pub(crate) use table;
