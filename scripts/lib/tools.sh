@@ -81,7 +81,7 @@ build_wasm() { with_wasm_toolchain cargo build --release --target "$WASM_TARGET"
 
 # package_crates [OPTIONS FOR cargo]: packs the crates that a game or a client depends on.
 package_crates() {
-  cargo package --quiet --locked --allow-dirty -p hexfall-hex -p hexfall-worldgen -p hexfall-light \
+  cargo package --quiet --allow-dirty -p hexfall-hex -p hexfall-worldgen -p hexfall-light \
     -p hexfall-world -p hexfall-sim -p hexfall-play -p hexfall-rain -p hexfall-server "$@"
 }
 
