@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
-use hexfall_e2e::{Database, Host, Pty, programs, run};
+use hexfall_e2e::{Caller, Database, Host, Pty, programs, run};
+use hexfall_hex::VoxelCoordinates;
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -65,15 +66,18 @@ impl Project {
         run(self.command("cargo").args(clippy)).success();
     }
 
-    /// Publishes the project, makes a garden, and sees the project's own hook refuse a dig.
-    fn play(&self) -> Database {
+    /// Publishes the project, makes a world, and sees the project's own hook refuse a dig. Gives
+    /// the player who was refused.
+    fn play(&self) -> (Database, Caller) {
         let db = Database::unpublished(Arc::new(Host::start()), "my-isle");
         self.publish(&db);
-        db.define("garden", &garden::definition(BRISK));
-        db.generate(0, "garden", 1, 2, 2);
+        db.generate(0, "flat", 1, 2, 2);
 
         let (ann, bob) = (db.join("Ann"), db.join("Bob"));
-        let ground = tables::start(&db, 0).below();
+        let field = VoxelCoordinates::new(10, garden::GROUND, 12);
+        db.teleport(&ann, field);
+        db.teleport(&bob, field);
+        let ground = beside(field, 2, -1);
         ann.must("claim_land", json!([]));
         assert_eq!(
             bob.refusal("dig", at(ground)),
@@ -84,7 +88,7 @@ impl Project {
             (items(&db, &ann), items(&db, &bob)),
             ("1 dirt".to_owned(), String::new())
         );
-        db
+        (db, bob)
     }
 
     /// Adds the example of `docs/game-rules.md` in place of the project's own game.
@@ -120,14 +124,14 @@ fn a_game_made_from_a_git_url_is_published_and_played_with_the_stock_client() {
     // Only a 2.x host can run it, but any machine can check it.
     Project::new(&url, true).lint();
     let project = Project::new(&url, is_v2);
-    let db = project.play();
+    let (db, bob) = project.play();
 
     let mut upload = db.hexfall("upload");
     upload.arg(project.path("world.toml"));
     run(upload.args(["--token", db.owner().token()])).success();
     db.generate(1, "world", 42, 2, 2);
 
-    let mut client = Pty::spawn(&db.hexfall("play"), 80, 16);
+    let mut client = Pty::spawn(db.hexfall("play").args(["--token", bob.token()]), 80, 16);
     client.wait_for_text("? help");
     client.press(&"\x1b[1;2B".repeat(3));
     client.wait_for_text("f dig");
@@ -143,14 +147,14 @@ fn a_game_made_from_a_git_url_is_published_and_played_with_the_stock_client() {
 fn play_the_manuals_example(db: &Database) {
     db.define("garden", &garden::definition(BRISK));
     db.generate(0, "garden", 1, 2, 2);
-    let (start, ann) = (tables::start(db, 0), db.join("Ann"));
+    let ann = db.join("Ann");
     let boulder = garden::nearest(db, BOULDER);
     db.owner().must("harvest_resource", json!([boulder.id, 39]));
     assert_eq!(items(db, db.owner()), "39 stone");
     db.owner().must("harvest_resource", json!([boulder.id, 1]));
     assert_eq!(items(db, db.owner()), "1 medal, 40 stone");
 
-    let cave = beside(start, 0, -20);
+    let cave = beside(tables::start(db, 0), 9, -20);
     db.fill(cave, cave.above(), "air");
     db.teleport(&ann, cave);
     ann.refused("dig", at(beside(cave, 1, 0)), "it is too dark to dig");
