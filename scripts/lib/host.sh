@@ -4,7 +4,10 @@
 #   data/ keys/  the databases, and the keys that sign identities
 #   cli.toml     the owner's token
 #   host.log     what the host printed
+#   backups/     the folder as it was before each upgrade of the host
 #   running      while it runs: its process id, its port and the folder of its programs
+
+. "$ROOT/scripts/lib/data.sh"
 
 DATABASE=hexfall
 PORT=3000
@@ -15,7 +18,7 @@ START_TIMEOUT_SECONDS=60
 
 export NO_PROXY=127.0.0.1${NO_PROXY:+,$NO_PROXY}
 
-# Reads --port and --data. What follows `--` is left in REST.
+# Reads --port, --data and --upgrade-host. What follows `--` is left in REST.
 parse_host_options() {
   REST=()
   while [ $# -gt 0 ]; do
@@ -26,6 +29,7 @@ parse_host_options() {
         if [ "$1" = --port ]; then set_port "$2"; else DATA=$(absolute "$2"); fi
         shift 2
         ;;
+      --upgrade-host) export UPGRADE_HOST=yes && shift ;;
       --) REST=("${@:2}") && export REST && break ;;
       -h | --help) usage && exit ;;
       *) usage_error "unknown option $1" ;;
@@ -57,7 +61,7 @@ owner_cli() { "$HEXFALL_SPACETIME_DIR/spacetimedb-cli" --config-path "$DATA/cli.
 
 # Runs a CLI command against the host. It runs outside the project, because the 2.x CLI reads
 # its arguments differently where it finds spacetime.json.
-on_host() { (cd / && owner_cli "$1" -s "$(url)" -y "${@:2}"); }
+on_host() { (cd / && owner_cli "$1" -s "$(url)" "${@:2}"); }
 
 # Fails early, before any long build, if the host could not start.
 check_host_can_start() {
@@ -75,10 +79,13 @@ start_host() {
   # The host must outlive Ctrl-C and a closed terminal, until stop_host has let it flush.
   (
     trap '' HUP INT
+    # Its own folder of logs would repeat host.log.
+    export SPACETIMEDB_DISABLE_DISK_LOGGING=1
     exec "$HEXFALL_SPACETIME_DIR/spacetimedb-standalone" start --data-dir "$DATA/data" \
       --jwt-key-dir "$DATA/keys" --listen-addr "127.0.0.1:$PORT"
-  ) </dev/null >"$DATA/host.log" 2>&1 &
+  ) </dev/null >>"$DATA/host.log" 2>&1 &
   HOST_PID=$!
+  trim_logs_while "$HOST_PID" </dev/null >/dev/null 2>&1 &
 
   local deadline=$((SECONDS + START_TIMEOUT_SECONDS))
   until port_is_open; do
@@ -104,11 +111,12 @@ stop_host() {
   [ -z "${HOST_IS_UP:-}" ] || rm -f "$DATA/running" "$HOSTS/$PORT"
 }
 
-# Publishing also wakes a stored database, so that its jobs go on.
+# The host's warnings are shown, and any question of its is the user's to answer.
 publish_module() {
-  local output
-  output=$(on_host publish -b "$MODULE" "$DATABASE" 2>&1) || {
-    say "$output"
-    die "the host refused the module. The world in $DATA is unchanged"
-  }
+  if ! grep -qs '^spacetimedb_token' "$DATA/cli.toml"; then
+    (cd / && quietly owner_cli login --server-issued-login "$(url)" >/dev/null) || die "the host gave no identity"
+  fi
+  on_host publish -b "$MODULE" "$DATABASE" >&2 || die "the module was not published. The world in $DATA is unchanged"
+  # An idle database notices a new module when somebody connects, which any call does.
+  on_host call "$DATABASE" request_chunks '[]' >/dev/null 2>&1 || true
 }
