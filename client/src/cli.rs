@@ -1,5 +1,6 @@
 //! The `hexfall` command.
 
+mod admin;
 mod check;
 mod database_args;
 mod export;
@@ -8,7 +9,6 @@ mod map;
 mod new;
 mod new_game;
 mod number;
-mod output;
 mod play;
 mod preview;
 mod screenshot;
@@ -45,6 +45,8 @@ enum Command {
     NewGame(new_game::Args),
     /// Store a definition in a database, or update a live world with it
     Upload(upload::Args),
+    /// Run a server: ban players, see who changed a place, and put it right
+    Admin(admin::Args),
     /// Write a world as height, water and biome images and JSON, for other engines
     Export(export::Args),
     /// Draw a world from above, as a PNG
@@ -65,6 +67,7 @@ impl Command {
             Self::New(args) => new::run(args),
             Self::NewGame(args) => new_game::run(args),
             Self::Upload(args) => upload::run(args),
+            Self::Admin(args) => admin::run(args),
             Self::Export(args) => export::run(args),
             Self::Map(args) => map::run(args),
             Self::Screenshot(args) => screenshot::run(args),

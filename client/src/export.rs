@@ -5,14 +5,16 @@
 mod json;
 
 use std::fs;
+use std::io::{self, Cursor};
 use std::path::Path;
 
 use anyhow::Context;
 use hexfall_hex::CellIndex;
 use hexfall_worldgen::definition::limits::MIN_ELEVATION;
 use hexfall_worldgen::{Chunk, Plan};
-use image::{GrayImage, ImageBuffer, ImageResult, Luma};
+use image::{GrayImage, ImageBuffer, ImageFormat, ImageResult, Luma};
 
+use crate::output::{cannot_write, save};
 use crate::planning;
 
 /// Added to every height, so that the lowest possible ground is pixel value 0.
@@ -20,10 +22,49 @@ const HEIGHT_OFFSET: i16 = -MIN_ELEVATION;
 
 type HeightImage = ImageBuffer<Luma<u16>, Vec<u16>>;
 
-/// Writes the whole world into `folder`, and gives the number of resources.
+/// Where an export is made, inside its folder. One that was interrupted leaves it for the next.
+const DRAFT: &str = ".hexfall-draft";
+
+/// An export's files. The summary is the first to go and the last to come.
+const FILES: [&str; 6] = [
+    "world.json",
+    "resources.json",
+    "height.png",
+    "water_level.png",
+    "water.png",
+    "biome.png",
+];
+
+/// Writes the whole world into `folder`, and gives the number of resources. An earlier export
+/// there stays until all of this one is on the disk, and the two are never mixed.
 pub fn write(plan: &Plan, folder: &Path) -> anyhow::Result<u64> {
-    fs::create_dir_all(folder)
+    let draft = folder.join(DRAFT);
+    fs::create_dir_all(&draft)
         .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+    let outcome = write_files(plan, &draft).and_then(|resources| {
+        replace(&draft, folder).with_context(|| cannot_write(folder))?;
+        Ok(resources)
+    });
+    // The outcome matters more than a draft that could not be cleared.
+    let _ = fs::remove_dir_all(&draft);
+    outcome
+}
+
+fn replace(draft: &Path, folder: &Path) -> io::Result<()> {
+    if let Some(name) = FILES.iter().find(|name| folder.join(name).is_dir()) {
+        return Err(io::Error::other(format!("its {name} is a folder")));
+    }
+    for name in FILES {
+        match fs::remove_file(folder.join(name)) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+            _ => {}
+        }
+    }
+    let mut files = FILES.iter().rev();
+    files.try_for_each(|name| fs::rename(draft.join(name), folder.join(name)))
+}
+
+fn write_files(plan: &Plan, folder: &Path) -> anyhow::Result<u64> {
     let size = plan.recipe().size();
     let mut images = Images::new(size.cols() as u32, size.rows() as u32);
     let mut resources = json::ResourceList::create(folder.join("resources.json"))?;
@@ -75,17 +116,17 @@ impl Images {
     }
 
     fn save(&self, folder: &Path) -> anyhow::Result<()> {
-        let save = |name: &str, save: &dyn Fn(&Path) -> ImageResult<()>| {
-            let path = folder.join(name);
-            save(&path).with_context(|| cannot_write(&path))
+        let save = |name: &str, encode: &dyn Fn(&mut Cursor<Vec<u8>>) -> ImageResult<()>| {
+            let mut png = Cursor::new(Vec::new());
+            encode(&mut png)?;
+            save(&folder.join(name), png.get_ref())
         };
-        save("height.png", &|path| self.height.save(path))?;
-        save("water_level.png", &|path| self.water_level.save(path))?;
-        save("water.png", &|path| self.water.save(path))?;
-        save("biome.png", &|path| self.biome.save(path))
+        let format = ImageFormat::Png;
+        save("height.png", &|png| self.height.write_to(png, format))?;
+        save("water_level.png", &|png| {
+            self.water_level.write_to(png, format)
+        })?;
+        save("water.png", &|png| self.water.write_to(png, format))?;
+        save("biome.png", &|png| self.biome.write_to(png, format))
     }
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
 }

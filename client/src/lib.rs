@@ -15,6 +15,7 @@ mod export;
 mod game;
 mod map;
 pub mod net;
+mod output;
 mod planning;
 mod terminal;
 mod text;

@@ -1,16 +1,16 @@
 //! The player's terminal: keys in, cells out, and always put back as it was found.
 
 mod color;
+mod input;
 mod modes;
 mod painter;
 
 use std::io::{self, IsTerminal};
-use std::sync::mpsc::{self, Receiver};
-use std::thread;
+use std::sync::mpsc::Receiver;
 
 use anyhow::{Context, ensure};
 use ratatui::buffer::Buffer;
-use ratatui::crossterm::event::{self, Event};
+use ratatui::crossterm::event::Event;
 use ratatui::crossterm::terminal;
 use ratatui::layout::Rect;
 
@@ -37,7 +37,7 @@ impl Terminal {
         modes::enter().context("cannot take over the terminal")?;
         Ok(Self {
             painter: Painter::new(depth),
-            events: read_events(),
+            events: input::read_events().context("cannot read the keyboard")?,
         })
     }
 
@@ -69,21 +69,6 @@ impl Drop for Terminal {
     fn drop(&mut self) {
         modes::restore();
     }
-}
-
-/// Reads on a thread of its own, because crossterm never returns once the terminal has hung up.
-fn read_events() -> Receiver<io::Result<Event>> {
-    let (sender, receiver) = mpsc::channel();
-    thread::spawn(move || {
-        loop {
-            let event = event::read();
-            let failed = event.is_err();
-            if sender.send(event).is_err() || failed {
-                break;
-            }
-        }
-    });
-    receiver
 }
 
 #[cfg(all(test, unix))]

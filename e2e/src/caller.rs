@@ -10,7 +10,7 @@ use crate::PATIENCE;
 /// A row of a query's result, by column name.
 pub type Row = Map<String, Value>;
 
-/// An identity on one database. Any number can live in one process, unlike SDK connections.
+/// An identity on one database.
 #[derive(Clone)]
 pub struct Caller {
     agent: ureq::Agent,

@@ -6,6 +6,7 @@ use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use hexfall::net::{Address, Connection};
 use serde_json::json;
 
 use crate::{Caller, Finished, Host, programs, run, wait_until};
@@ -114,6 +115,20 @@ impl Database {
         let path = self.host.dir().join(format!("{}.wasm", self.name));
         fs::write(&path, wasm).expect("the module is copied");
         self.publish(&path).success();
+        self.visit();
+    }
+
+    /// Connects for a moment and changes nothing, which wakes an idle database.
+    pub fn visit(&self) {
+        // Even a call that is refused has connected.
+        let _ = self.owner.call("request_chunks", json!([[]]));
+    }
+
+    /// An SDK connection with `caller`'s identity.
+    #[track_caller]
+    pub fn connect(&self, caller: &Caller) -> Connection {
+        let address = Address::new(&self.host.url(), &self.name).expect("an address");
+        Connection::open(&address, Some(caller.token())).expect("the host lets the client in")
     }
 
     /// `hexfall SUBCOMMAND`, aimed at this database, with its identities kept in the host's folder.

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::net::TcpListener;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -59,6 +59,20 @@ impl Host {
     /// The folder with `data/`, `keys/` and `host.log`. Tests may put their own files there.
     pub fn dir(&self) -> &Path {
         self.dir.path()
+    }
+
+    /// The bytes in the commit logs of its databases, once all that is committed so far is there.
+    pub fn commit_log_bytes(&self) -> u64 {
+        std::thread::sleep(FLUSH_TIME);
+        let entries = |folder: PathBuf| {
+            let entries = fs::read_dir(folder).expect("the host's folder is read");
+            entries.map(|entry| entry.expect("an entry is read").path())
+        };
+        entries(self.dir().join("data/replicas"))
+            .flat_map(|replica| entries(replica.join("clog")))
+            .filter(|file| file.extension().is_some_and(|extension| extension == "log"))
+            .map(|file| file.metadata().expect("a segment has a size").len())
+            .sum()
     }
 
     /// The process id, while it runs.

@@ -1,8 +1,8 @@
 //! The harness for Hexfall's tests and benchmarks on a real SpacetimeDB host.
 //!
 //! [`Database::start`] gives a test a host of its own with the real module published. A
-//! [`Caller`] reaches it over HTTP under one identity, and [`Database::cli`] through the CLI.
-//! Each SDK connection lives in a [`ClientProcess`].
+//! [`Caller`] reaches it over HTTP under one identity, [`Database::connect`] through the SDK, and
+//! [`Database::cli`] through the CLI.
 //! Nothing here skips: what is missing is built, or the test fails and says what it needs.
 
 #![expect(
@@ -11,7 +11,6 @@
 )]
 
 mod caller;
-mod client_process;
 mod database;
 mod host;
 mod output;
@@ -21,7 +20,6 @@ mod scene;
 mod wait;
 
 pub use caller::{Caller, Row};
-pub use client_process::{ClientProcess, Role};
 pub use database::Database;
 pub use host::{Host, free_port};
 pub use output::{Finished, run};

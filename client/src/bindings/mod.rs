@@ -10,6 +10,7 @@ pub mod account_table;
 pub mod account_type;
 pub mod admin_table;
 pub mod admin_type;
+pub mod ban_reducer;
 pub mod biome_definition_type;
 pub mod block_definition_type;
 pub mod cell_offset_type;
@@ -57,10 +58,14 @@ pub mod rate_limit_table;
 pub mod rate_limit_type;
 pub mod recipe_table;
 pub mod recipe_type;
+pub mod relight_region_reducer;
+pub mod report_world_history_reducer;
 pub mod request_chunks_reducer;
+pub mod reset_region_reducer;
 pub mod resource_definition_type;
 pub mod resource_node_table;
 pub mod resource_node_type;
+pub mod return_to_start_reducer;
 pub mod revoke_admin_reducer;
 pub mod run_jobs_reducer;
 pub mod run_watchdog_reducer;
@@ -69,6 +74,7 @@ pub mod section_edit_type;
 pub mod section_light_table;
 pub mod section_light_type;
 pub mod set_definition_reducer;
+pub mod set_dimension_open_reducer;
 pub mod set_pose_reducer;
 pub mod shape_voxel_type;
 pub mod stored_definition_table;
@@ -82,27 +88,51 @@ pub mod terrain_cell_type;
 pub mod terrain_chunk_table;
 pub mod terrain_chunk_type;
 pub mod token_debt_type;
+pub mod transfer_ownership_reducer;
+pub mod unban_reducer;
+pub mod undo_edits_reducer;
 pub mod update_definition_reducer;
 pub mod watchdog_timer_table;
 pub mod watchdog_timer_type;
 pub mod weather_table;
 pub mod weather_type;
+pub mod world_ban_table;
+pub mod world_ban_type;
+pub mod world_counter_table;
+pub mod world_counter_type;
 pub mod world_definition_table;
 pub mod world_definition_type;
+pub mod world_first_cost_table;
+pub mod world_first_cost_type;
 pub mod world_gen_params_table;
 pub mod world_gen_params_type;
+pub mod world_history_report_table;
+pub mod world_history_report_type;
+pub mod world_history_table;
+pub mod world_history_type;
 pub mod world_job_table;
+pub mod world_job_turn_table;
+pub mod world_job_turn_type;
 pub mod world_job_type;
+pub mod world_last_change_table;
+pub mod world_last_change_type;
+pub mod world_receipt_table;
+pub mod world_receipt_type;
 pub mod world_rules_type;
+pub mod world_settings_table;
+pub mod world_settings_type;
 pub mod world_source_table;
 pub mod world_source_type;
 pub mod world_status_table;
 pub mod world_status_type;
+pub mod world_task_table;
+pub mod world_task_type;
 
 pub use account_table::*;
 pub use account_type::Account;
 pub use admin_table::*;
 pub use admin_type::Admin;
+pub use ban_reducer::{ban, set_flags_for_ban, BanCallbackId};
 pub use biome_definition_type::BiomeDefinition;
 pub use block_definition_type::BlockDefinition;
 pub use cell_offset_type::CellOffset;
@@ -164,12 +194,22 @@ pub use rate_limit_table::*;
 pub use rate_limit_type::RateLimit;
 pub use recipe_table::*;
 pub use recipe_type::Recipe;
+pub use relight_region_reducer::{
+    relight_region, set_flags_for_relight_region, RelightRegionCallbackId,
+};
+pub use report_world_history_reducer::{
+    report_world_history, set_flags_for_report_world_history, ReportWorldHistoryCallbackId,
+};
 pub use request_chunks_reducer::{
     request_chunks, set_flags_for_request_chunks, RequestChunksCallbackId,
 };
+pub use reset_region_reducer::{reset_region, set_flags_for_reset_region, ResetRegionCallbackId};
 pub use resource_definition_type::ResourceDefinition;
 pub use resource_node_table::*;
 pub use resource_node_type::ResourceNode;
+pub use return_to_start_reducer::{
+    return_to_start, set_flags_for_return_to_start, ReturnToStartCallbackId,
+};
 pub use revoke_admin_reducer::{revoke_admin, set_flags_for_revoke_admin, RevokeAdminCallbackId};
 pub use run_jobs_reducer::{run_jobs, set_flags_for_run_jobs, RunJobsCallbackId};
 pub use run_watchdog_reducer::{run_watchdog, set_flags_for_run_watchdog, RunWatchdogCallbackId};
@@ -179,6 +219,9 @@ pub use section_light_table::*;
 pub use section_light_type::SectionLight;
 pub use set_definition_reducer::{
     set_definition, set_flags_for_set_definition, SetDefinitionCallbackId,
+};
+pub use set_dimension_open_reducer::{
+    set_dimension_open, set_flags_for_set_dimension_open, SetDimensionOpenCallbackId,
 };
 pub use set_pose_reducer::{set_flags_for_set_pose, set_pose, SetPoseCallbackId};
 pub use shape_voxel_type::ShapeVoxel;
@@ -193,6 +236,11 @@ pub use terrain_cell_type::TerrainCell;
 pub use terrain_chunk_table::*;
 pub use terrain_chunk_type::TerrainChunk;
 pub use token_debt_type::TokenDebt;
+pub use transfer_ownership_reducer::{
+    set_flags_for_transfer_ownership, transfer_ownership, TransferOwnershipCallbackId,
+};
+pub use unban_reducer::{set_flags_for_unban, unban, UnbanCallbackId};
+pub use undo_edits_reducer::{set_flags_for_undo_edits, undo_edits, UndoEditsCallbackId};
 pub use update_definition_reducer::{
     set_flags_for_update_definition, update_definition, UpdateDefinitionCallbackId,
 };
@@ -200,17 +248,37 @@ pub use watchdog_timer_table::*;
 pub use watchdog_timer_type::WatchdogTimer;
 pub use weather_table::*;
 pub use weather_type::Weather;
+pub use world_ban_table::*;
+pub use world_ban_type::WorldBan;
+pub use world_counter_table::*;
+pub use world_counter_type::WorldCounter;
 pub use world_definition_table::*;
 pub use world_definition_type::WorldDefinition;
+pub use world_first_cost_table::*;
+pub use world_first_cost_type::WorldFirstCost;
 pub use world_gen_params_table::*;
 pub use world_gen_params_type::WorldGenParams;
+pub use world_history_report_table::*;
+pub use world_history_report_type::WorldHistoryReport;
+pub use world_history_table::*;
+pub use world_history_type::WorldHistory;
 pub use world_job_table::*;
+pub use world_job_turn_table::*;
+pub use world_job_turn_type::WorldJobTurn;
 pub use world_job_type::WorldJob;
+pub use world_last_change_table::*;
+pub use world_last_change_type::WorldLastChange;
+pub use world_receipt_table::*;
+pub use world_receipt_type::WorldReceipt;
 pub use world_rules_type::WorldRules;
+pub use world_settings_table::*;
+pub use world_settings_type::WorldSettings;
 pub use world_source_table::*;
 pub use world_source_type::WorldSource;
 pub use world_status_table::*;
 pub use world_status_type::WorldStatus;
+pub use world_task_table::*;
+pub use world_task_type::WorldTask;
 
 #[derive(Clone, PartialEq, Debug)]
 
@@ -220,6 +288,10 @@ pub use world_status_type::WorldStatus;
 /// to indicate which reducer caused the event.
 
 pub enum Reducer {
+    Ban {
+        identity: __sdk::Identity,
+        reason: String,
+    },
     ClientConnected,
     ClientDisconnected,
     Craft {
@@ -288,9 +360,31 @@ pub enum Reducer {
         z: i32,
         block: String,
     },
+    RelightRegion {
+        dimension: u32,
+        chunk_x_0: i32,
+        chunk_z_0: i32,
+        chunk_x_1: i32,
+        chunk_z_1: i32,
+    },
+    ReportWorldHistory {
+        dimension: u32,
+        x: i32,
+        y: i32,
+        z: i32,
+        radius: u32,
+    },
     RequestChunks {
         chunk_ids: Vec<i64>,
     },
+    ResetRegion {
+        dimension: u32,
+        chunk_x_0: i32,
+        chunk_z_0: i32,
+        chunk_x_1: i32,
+        chunk_z_1: i32,
+    },
+    ReturnToStart,
     RevokeAdmin {
         identity: __sdk::Identity,
     },
@@ -303,6 +397,10 @@ pub enum Reducer {
     SetDefinition {
         name: String,
         toml: String,
+    },
+    SetDimensionOpen {
+        dimension: u32,
+        open: bool,
     },
     SetPose {
         offset_x: f32,
@@ -317,6 +415,16 @@ pub enum Reducer {
         y: i32,
         z: i32,
     },
+    TransferOwnership {
+        identity: __sdk::Identity,
+    },
+    Unban {
+        identity: __sdk::Identity,
+    },
+    UndoEdits {
+        identity: __sdk::Identity,
+        seconds: u32,
+    },
     UpdateDefinition {
         dimension: u32,
         toml: String,
@@ -330,6 +438,7 @@ impl __sdk::InModule for Reducer {
 impl __sdk::Reducer for Reducer {
     fn reducer_name(&self) -> &'static str {
         match self {
+            Reducer::Ban { .. } => "ban",
             Reducer::ClientConnected => "client_connected",
             Reducer::ClientDisconnected => "client_disconnected",
             Reducer::Craft { .. } => "craft",
@@ -346,13 +455,21 @@ impl __sdk::Reducer for Reducer {
             Reducer::Join { .. } => "join",
             Reducer::MoveTo { .. } => "move_to",
             Reducer::PlaceBlock { .. } => "place_block",
+            Reducer::RelightRegion { .. } => "relight_region",
+            Reducer::ReportWorldHistory { .. } => "report_world_history",
             Reducer::RequestChunks { .. } => "request_chunks",
+            Reducer::ResetRegion { .. } => "reset_region",
+            Reducer::ReturnToStart => "return_to_start",
             Reducer::RevokeAdmin { .. } => "revoke_admin",
             Reducer::RunJobs { .. } => "run_jobs",
             Reducer::RunWatchdog { .. } => "run_watchdog",
             Reducer::SetDefinition { .. } => "set_definition",
+            Reducer::SetDimensionOpen { .. } => "set_dimension_open",
             Reducer::SetPose { .. } => "set_pose",
             Reducer::Teleport { .. } => "teleport",
+            Reducer::TransferOwnership { .. } => "transfer_ownership",
+            Reducer::Unban { .. } => "unban",
+            Reducer::UndoEdits { .. } => "undo_edits",
             Reducer::UpdateDefinition { .. } => "update_definition",
         }
     }
@@ -361,6 +478,9 @@ impl TryFrom<__ws::ReducerCallInfo<__ws::BsatnFormat>> for Reducer {
     type Error = __sdk::Error;
     fn try_from(value: __ws::ReducerCallInfo<__ws::BsatnFormat>) -> __sdk::Result<Self> {
         match &value.reducer_name[..] {
+            "ban" => {
+                Ok(__sdk::parse_reducer_args::<ban_reducer::BanArgs>("ban", &value.args)?.into())
+            }
             "client_connected" => Ok(__sdk::parse_reducer_args::<
                 client_connected_reducer::ClientConnectedArgs,
             >("client_connected", &value.args)?
@@ -440,9 +560,28 @@ impl TryFrom<__ws::ReducerCallInfo<__ws::BsatnFormat>> for Reducer {
                 )?
                 .into(),
             ),
+            "relight_region" => Ok(__sdk::parse_reducer_args::<
+                relight_region_reducer::RelightRegionArgs,
+            >("relight_region", &value.args)?
+            .into()),
+            "report_world_history" => Ok(__sdk::parse_reducer_args::<
+                report_world_history_reducer::ReportWorldHistoryArgs,
+            >("report_world_history", &value.args)?
+            .into()),
             "request_chunks" => Ok(__sdk::parse_reducer_args::<
                 request_chunks_reducer::RequestChunksArgs,
             >("request_chunks", &value.args)?
+            .into()),
+            "reset_region" => Ok(
+                __sdk::parse_reducer_args::<reset_region_reducer::ResetRegionArgs>(
+                    "reset_region",
+                    &value.args,
+                )?
+                .into(),
+            ),
+            "return_to_start" => Ok(__sdk::parse_reducer_args::<
+                return_to_start_reducer::ReturnToStartArgs,
+            >("return_to_start", &value.args)?
             .into()),
             "revoke_admin" => Ok(
                 __sdk::parse_reducer_args::<revoke_admin_reducer::RevokeAdminArgs>(
@@ -467,6 +606,10 @@ impl TryFrom<__ws::ReducerCallInfo<__ws::BsatnFormat>> for Reducer {
                 set_definition_reducer::SetDefinitionArgs,
             >("set_definition", &value.args)?
             .into()),
+            "set_dimension_open" => Ok(__sdk::parse_reducer_args::<
+                set_dimension_open_reducer::SetDimensionOpenArgs,
+            >("set_dimension_open", &value.args)?
+            .into()),
             "set_pose" => Ok(__sdk::parse_reducer_args::<set_pose_reducer::SetPoseArgs>(
                 "set_pose",
                 &value.args,
@@ -477,6 +620,22 @@ impl TryFrom<__ws::ReducerCallInfo<__ws::BsatnFormat>> for Reducer {
                 &value.args,
             )?
             .into()),
+            "transfer_ownership" => Ok(__sdk::parse_reducer_args::<
+                transfer_ownership_reducer::TransferOwnershipArgs,
+            >("transfer_ownership", &value.args)?
+            .into()),
+            "unban" => Ok(__sdk::parse_reducer_args::<unban_reducer::UnbanArgs>(
+                "unban",
+                &value.args,
+            )?
+            .into()),
+            "undo_edits" => Ok(
+                __sdk::parse_reducer_args::<undo_edits_reducer::UndoEditsArgs>(
+                    "undo_edits",
+                    &value.args,
+                )?
+                .into(),
+            ),
             "update_definition" => Ok(__sdk::parse_reducer_args::<
                 update_definition_reducer::UpdateDefinitionArgs,
             >("update_definition", &value.args)?
@@ -519,11 +678,21 @@ pub struct DbUpdate {
     terrain_chunk: __sdk::TableUpdate<TerrainChunk>,
     watchdog_timer: __sdk::TableUpdate<WatchdogTimer>,
     weather: __sdk::TableUpdate<Weather>,
+    world_ban: __sdk::TableUpdate<WorldBan>,
+    world_counter: __sdk::TableUpdate<WorldCounter>,
     world_definition: __sdk::TableUpdate<WorldDefinition>,
+    world_first_cost: __sdk::TableUpdate<WorldFirstCost>,
     world_gen_params: __sdk::TableUpdate<WorldGenParams>,
+    world_history: __sdk::TableUpdate<WorldHistory>,
+    world_history_report: __sdk::TableUpdate<WorldHistoryReport>,
     world_job: __sdk::TableUpdate<WorldJob>,
+    world_job_turn: __sdk::TableUpdate<WorldJobTurn>,
+    world_last_change: __sdk::TableUpdate<WorldLastChange>,
+    world_receipt: __sdk::TableUpdate<WorldReceipt>,
+    world_settings: __sdk::TableUpdate<WorldSettings>,
     world_source: __sdk::TableUpdate<WorldSource>,
     world_status: __sdk::TableUpdate<WorldStatus>,
+    world_task: __sdk::TableUpdate<WorldTask>,
 }
 
 impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
@@ -604,21 +773,51 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "weather" => db_update
                     .weather
                     .append(weather_table::parse_table_update(table_update)?),
+                "world_ban" => db_update
+                    .world_ban
+                    .append(world_ban_table::parse_table_update(table_update)?),
+                "world_counter" => db_update
+                    .world_counter
+                    .append(world_counter_table::parse_table_update(table_update)?),
                 "world_definition" => db_update
                     .world_definition
                     .append(world_definition_table::parse_table_update(table_update)?),
+                "world_first_cost" => db_update
+                    .world_first_cost
+                    .append(world_first_cost_table::parse_table_update(table_update)?),
                 "world_gen_params" => db_update
                     .world_gen_params
                     .append(world_gen_params_table::parse_table_update(table_update)?),
+                "world_history" => db_update
+                    .world_history
+                    .append(world_history_table::parse_table_update(table_update)?),
+                "world_history_report" => db_update.world_history_report.append(
+                    world_history_report_table::parse_table_update(table_update)?,
+                ),
                 "world_job" => db_update
                     .world_job
                     .append(world_job_table::parse_table_update(table_update)?),
+                "world_job_turn" => db_update
+                    .world_job_turn
+                    .append(world_job_turn_table::parse_table_update(table_update)?),
+                "world_last_change" => db_update
+                    .world_last_change
+                    .append(world_last_change_table::parse_table_update(table_update)?),
+                "world_receipt" => db_update
+                    .world_receipt
+                    .append(world_receipt_table::parse_table_update(table_update)?),
+                "world_settings" => db_update
+                    .world_settings
+                    .append(world_settings_table::parse_table_update(table_update)?),
                 "world_source" => db_update
                     .world_source
                     .append(world_source_table::parse_table_update(table_update)?),
                 "world_status" => db_update
                     .world_status
                     .append(world_status_table::parse_table_update(table_update)?),
+                "world_task" => db_update
+                    .world_task
+                    .append(world_task_table::parse_table_update(table_update)?),
 
                 unknown => {
                     return Err(__sdk::InternalError::unknown_name(
@@ -714,14 +913,41 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.weather = cache
             .apply_diff_to_table::<Weather>("weather", &self.weather)
             .with_updates_by_pk(|row| &row.dimension);
+        diff.world_ban = cache
+            .apply_diff_to_table::<WorldBan>("world_ban", &self.world_ban)
+            .with_updates_by_pk(|row| &row.identity);
+        diff.world_counter = cache
+            .apply_diff_to_table::<WorldCounter>("world_counter", &self.world_counter)
+            .with_updates_by_pk(|row| &row.id);
         diff.world_definition = cache
             .apply_diff_to_table::<WorldDefinition>("world_definition", &self.world_definition)
             .with_updates_by_pk(|row| &row.dimension);
+        diff.world_first_cost = cache
+            .apply_diff_to_table::<WorldFirstCost>("world_first_cost", &self.world_first_cost)
+            .with_updates_by_pk(|row| &row.id);
         diff.world_gen_params = cache
             .apply_diff_to_table::<WorldGenParams>("world_gen_params", &self.world_gen_params)
             .with_updates_by_pk(|row| &row.id);
+        diff.world_history = cache
+            .apply_diff_to_table::<WorldHistory>("world_history", &self.world_history)
+            .with_updates_by_pk(|row| &row.number);
+        diff.world_history_report = cache.apply_diff_to_table::<WorldHistoryReport>(
+            "world_history_report",
+            &self.world_history_report,
+        );
         diff.world_job = cache
             .apply_diff_to_table::<WorldJob>("world_job", &self.world_job)
+            .with_updates_by_pk(|row| &row.dimension);
+        diff.world_job_turn =
+            cache.apply_diff_to_table::<WorldJobTurn>("world_job_turn", &self.world_job_turn);
+        diff.world_last_change = cache
+            .apply_diff_to_table::<WorldLastChange>("world_last_change", &self.world_last_change)
+            .with_updates_by_pk(|row| &row.voxel_id);
+        diff.world_receipt = cache
+            .apply_diff_to_table::<WorldReceipt>("world_receipt", &self.world_receipt)
+            .with_updates_by_pk(|row| &row.voxel_id);
+        diff.world_settings = cache
+            .apply_diff_to_table::<WorldSettings>("world_settings", &self.world_settings)
             .with_updates_by_pk(|row| &row.dimension);
         diff.world_source = cache
             .apply_diff_to_table::<WorldSource>("world_source", &self.world_source)
@@ -729,6 +955,9 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.world_status = cache
             .apply_diff_to_table::<WorldStatus>("world_status", &self.world_status)
             .with_updates_by_pk(|row| &row.dimension);
+        diff.world_task = cache
+            .apply_diff_to_table::<WorldTask>("world_task", &self.world_task)
+            .with_updates_by_pk(|row| &row.id);
 
         diff
     }
@@ -762,11 +991,21 @@ pub struct AppliedDiff<'r> {
     terrain_chunk: __sdk::TableAppliedDiff<'r, TerrainChunk>,
     watchdog_timer: __sdk::TableAppliedDiff<'r, WatchdogTimer>,
     weather: __sdk::TableAppliedDiff<'r, Weather>,
+    world_ban: __sdk::TableAppliedDiff<'r, WorldBan>,
+    world_counter: __sdk::TableAppliedDiff<'r, WorldCounter>,
     world_definition: __sdk::TableAppliedDiff<'r, WorldDefinition>,
+    world_first_cost: __sdk::TableAppliedDiff<'r, WorldFirstCost>,
     world_gen_params: __sdk::TableAppliedDiff<'r, WorldGenParams>,
+    world_history: __sdk::TableAppliedDiff<'r, WorldHistory>,
+    world_history_report: __sdk::TableAppliedDiff<'r, WorldHistoryReport>,
     world_job: __sdk::TableAppliedDiff<'r, WorldJob>,
+    world_job_turn: __sdk::TableAppliedDiff<'r, WorldJobTurn>,
+    world_last_change: __sdk::TableAppliedDiff<'r, WorldLastChange>,
+    world_receipt: __sdk::TableAppliedDiff<'r, WorldReceipt>,
+    world_settings: __sdk::TableAppliedDiff<'r, WorldSettings>,
     world_source: __sdk::TableAppliedDiff<'r, WorldSource>,
     world_status: __sdk::TableAppliedDiff<'r, WorldStatus>,
+    world_task: __sdk::TableAppliedDiff<'r, WorldTask>,
 }
 
 impl __sdk::InModule for AppliedDiff<'_> {
@@ -851,9 +1090,20 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
             event,
         );
         callbacks.invoke_table_row_callbacks::<Weather>("weather", &self.weather, event);
+        callbacks.invoke_table_row_callbacks::<WorldBan>("world_ban", &self.world_ban, event);
+        callbacks.invoke_table_row_callbacks::<WorldCounter>(
+            "world_counter",
+            &self.world_counter,
+            event,
+        );
         callbacks.invoke_table_row_callbacks::<WorldDefinition>(
             "world_definition",
             &self.world_definition,
+            event,
+        );
+        callbacks.invoke_table_row_callbacks::<WorldFirstCost>(
+            "world_first_cost",
+            &self.world_first_cost,
             event,
         );
         callbacks.invoke_table_row_callbacks::<WorldGenParams>(
@@ -861,7 +1111,37 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
             &self.world_gen_params,
             event,
         );
+        callbacks.invoke_table_row_callbacks::<WorldHistory>(
+            "world_history",
+            &self.world_history,
+            event,
+        );
+        callbacks.invoke_table_row_callbacks::<WorldHistoryReport>(
+            "world_history_report",
+            &self.world_history_report,
+            event,
+        );
         callbacks.invoke_table_row_callbacks::<WorldJob>("world_job", &self.world_job, event);
+        callbacks.invoke_table_row_callbacks::<WorldJobTurn>(
+            "world_job_turn",
+            &self.world_job_turn,
+            event,
+        );
+        callbacks.invoke_table_row_callbacks::<WorldLastChange>(
+            "world_last_change",
+            &self.world_last_change,
+            event,
+        );
+        callbacks.invoke_table_row_callbacks::<WorldReceipt>(
+            "world_receipt",
+            &self.world_receipt,
+            event,
+        );
+        callbacks.invoke_table_row_callbacks::<WorldSettings>(
+            "world_settings",
+            &self.world_settings,
+            event,
+        );
         callbacks.invoke_table_row_callbacks::<WorldSource>(
             "world_source",
             &self.world_source,
@@ -872,6 +1152,7 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
             &self.world_status,
             event,
         );
+        callbacks.invoke_table_row_callbacks::<WorldTask>("world_task", &self.world_task, event);
     }
 }
 
@@ -982,6 +1263,9 @@ impl __sdk::DbContext for DbConnection {
 
     fn try_identity(&self) -> Option<__sdk::Identity> {
         self.imp.try_identity()
+    }
+    fn try_connection_id(&self) -> Option<__sdk::ConnectionId> {
+        self.imp.try_connection_id()
     }
     fn connection_id(&self) -> __sdk::ConnectionId {
         self.imp.connection_id()
@@ -1201,6 +1485,9 @@ impl __sdk::DbContext for EventContext {
     fn try_identity(&self) -> Option<__sdk::Identity> {
         self.imp.try_identity()
     }
+    fn try_connection_id(&self) -> Option<__sdk::ConnectionId> {
+        self.imp.try_connection_id()
+    }
     fn connection_id(&self) -> __sdk::ConnectionId {
         self.imp.connection_id()
     }
@@ -1277,6 +1564,9 @@ impl __sdk::DbContext for ReducerEventContext {
     fn try_identity(&self) -> Option<__sdk::Identity> {
         self.imp.try_identity()
     }
+    fn try_connection_id(&self) -> Option<__sdk::ConnectionId> {
+        self.imp.try_connection_id()
+    }
     fn connection_id(&self) -> __sdk::ConnectionId {
         self.imp.connection_id()
     }
@@ -1348,6 +1638,9 @@ impl __sdk::DbContext for SubscriptionEventContext {
 
     fn try_identity(&self) -> Option<__sdk::Identity> {
         self.imp.try_identity()
+    }
+    fn try_connection_id(&self) -> Option<__sdk::ConnectionId> {
+        self.imp.try_connection_id()
     }
     fn connection_id(&self) -> __sdk::ConnectionId {
         self.imp.connection_id()
@@ -1425,6 +1718,9 @@ impl __sdk::DbContext for ErrorContext {
     fn try_identity(&self) -> Option<__sdk::Identity> {
         self.imp.try_identity()
     }
+    fn try_connection_id(&self) -> Option<__sdk::ConnectionId> {
+        self.imp.try_connection_id()
+    }
     fn connection_id(&self) -> __sdk::ConnectionId {
         self.imp.connection_id()
     }
@@ -1471,11 +1767,21 @@ impl __sdk::SpacetimeModule for RemoteModule {
         terrain_chunk_table::register_table(client_cache);
         watchdog_timer_table::register_table(client_cache);
         weather_table::register_table(client_cache);
+        world_ban_table::register_table(client_cache);
+        world_counter_table::register_table(client_cache);
         world_definition_table::register_table(client_cache);
+        world_first_cost_table::register_table(client_cache);
         world_gen_params_table::register_table(client_cache);
+        world_history_table::register_table(client_cache);
+        world_history_report_table::register_table(client_cache);
         world_job_table::register_table(client_cache);
+        world_job_turn_table::register_table(client_cache);
+        world_last_change_table::register_table(client_cache);
+        world_receipt_table::register_table(client_cache);
+        world_settings_table::register_table(client_cache);
         world_source_table::register_table(client_cache);
         world_status_table::register_table(client_cache);
+        world_task_table::register_table(client_cache);
     }
 }
 
@@ -1483,6 +1789,7 @@ impl __sdk::SpacetimeModule for RemoteModule {
 impl RemoteReducers {
     /// Registers a callback for every reducer in these bindings.
     pub fn on_any_reducer(&self, callback: impl Fn(&ReducerEventContext) + Clone + Send + 'static) {
+        self.imp.on_reducer("ban", Box::new(callback.clone()));
         self.imp.on_reducer("client_connected", Box::new(callback.clone()));
         self.imp.on_reducer("client_disconnected", Box::new(callback.clone()));
         self.imp.on_reducer("craft", Box::new(callback.clone()));
@@ -1499,13 +1806,21 @@ impl RemoteReducers {
         self.imp.on_reducer("join", Box::new(callback.clone()));
         self.imp.on_reducer("move_to", Box::new(callback.clone()));
         self.imp.on_reducer("place_block", Box::new(callback.clone()));
+        self.imp.on_reducer("relight_region", Box::new(callback.clone()));
+        self.imp.on_reducer("report_world_history", Box::new(callback.clone()));
         self.imp.on_reducer("request_chunks", Box::new(callback.clone()));
+        self.imp.on_reducer("reset_region", Box::new(callback.clone()));
+        self.imp.on_reducer("return_to_start", Box::new(callback.clone()));
         self.imp.on_reducer("revoke_admin", Box::new(callback.clone()));
         self.imp.on_reducer("run_jobs", Box::new(callback.clone()));
         self.imp.on_reducer("run_watchdog", Box::new(callback.clone()));
         self.imp.on_reducer("set_definition", Box::new(callback.clone()));
+        self.imp.on_reducer("set_dimension_open", Box::new(callback.clone()));
         self.imp.on_reducer("set_pose", Box::new(callback.clone()));
         self.imp.on_reducer("teleport", Box::new(callback.clone()));
+        self.imp.on_reducer("transfer_ownership", Box::new(callback.clone()));
+        self.imp.on_reducer("unban", Box::new(callback.clone()));
+        self.imp.on_reducer("undo_edits", Box::new(callback.clone()));
         self.imp.on_reducer("update_definition", Box::new(callback.clone()));
     }
 }

@@ -52,7 +52,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 fn check_local(world: &WorldArgs) -> anyhow::Result<Outcome> {
-    let plan = planning::plan(world.definition()?, world.seed, world.size)?;
+    let definition = world.definition()?;
+    definition.check_new_world()?;
+    let plan = planning::plan(definition, world.seed, world.size)?;
     let (mut checker, mut light) = (Checker::new(&plan), LocalLight::new(&plan));
     for strip in planning::strips(&plan, "checking") {
         checker.add(&strip);

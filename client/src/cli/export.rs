@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::output::report;
+use crate::output::report;
 use crate::world_source::WorldArgs;
 use crate::{export, planning};
 

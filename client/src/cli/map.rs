@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use image::ImageFormat;
 
-use super::output::{has_extension, make_folder_of, report, save};
 use crate::map::{self, Layer};
+use crate::output::{has_extension, make_folder_of, report, save};
 use crate::planning;
 use crate::world_source::WorldArgs;
 

@@ -2,13 +2,12 @@
 
 mod source;
 
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
-use super::output::{cannot_write, make_folder_of, report};
+use crate::output::{create, report};
 use source::Source;
 
 /// Each file's place and text. `@NAME@` stands for what [`Project::fill`] puts there.
@@ -85,7 +84,7 @@ impl Project {
     fn fill(&self, template: &str) -> String {
         let (version, features) = match self.major {
             Major::One => (
-                "=1.2.0",
+                "=1.4.0",
                 r#", default-features = false, features = ["spacetimedb-1"]"#,
             ),
             Major::Two => ("2.10.1", ""),
@@ -121,18 +120,11 @@ fn database_name(dir: &Path) -> anyhow::Result<String> {
 }
 
 fn write_all_or_none(files: &[(PathBuf, String)]) -> anyhow::Result<()> {
-    let mut made = Vec::new();
-    let outcome = files.iter().try_for_each(|(path, text)| {
-        make_folder_of(path)?;
-        let mut file = File::create_new(path).with_context(|| cannot_write(path))?;
-        made.push(path);
-        let written = file.write_all(text.as_bytes());
-        written.with_context(|| cannot_write(path))
-    });
-    if outcome.is_err() {
-        // The first error is the one to report.
-        made.into_iter()
-            .for_each(|path| drop(fs::remove_file(path)));
+    for (written, (path, text)) in files.iter().enumerate() {
+        create(path, text.as_bytes()).inspect_err(|_| {
+            // The first error is the one to report.
+            (files[..written].iter()).for_each(|(path, _)| drop(fs::remove_file(path)));
+        })?;
     }
-    outcome
+    Ok(())
 }

@@ -11,7 +11,7 @@ use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 
 use super::database_args::DatabaseArgs;
 use super::number::between;
-use super::output::{has_extension, report, save};
+use crate::output::{has_extension, report, save};
 use crate::view::{
     Camera, EYE_HEIGHT, Frame, MAX_VIEW_DISTANCE, OVERVIEW_DISTANCE, Point, RainOverlay, Scenery,
     outlook, overview, render,

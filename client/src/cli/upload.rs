@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::bail;
 use hexfall_hex::MAX_DIMENSION;
 
-use super::output::report;
 use super::server_args::ServerArgs;
 use crate::bindings::{set_definition, update_definition};
 use crate::net::NetError;
+use crate::output::report;
 use crate::world_source;
 
 #[derive(clap::Args)]

@@ -1,6 +1,6 @@
 //! The JSON files of an export.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,8 @@ use hexfall_worldgen::{Chunk, Definition, GENERATOR_VERSION, Plan};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{HEIGHT_OFFSET, cannot_write};
+use super::HEIGHT_OFFSET;
+use crate::output::{cannot_write, save};
 
 /// An array of placed resources, one a line. It is streamed, as a large world has millions.
 pub struct ResourceList {
@@ -73,6 +74,7 @@ impl ResourceList {
         self.write("\n]\n")?;
         self.file
             .flush()
+            .and_then(|()| self.file.get_ref().sync_all())
             .with_context(|| cannot_write(&self.path))?;
         Ok(self.count)
     }
@@ -101,7 +103,7 @@ pub fn write_summary(plan: &Plan, path: &Path) -> anyhow::Result<()> {
         "resources": Value::from_iter(definition.resources().iter().map(resource)),
         "blocks": Value::from_iter(definition.blocks().iter().map(block)),
     });
-    fs::write(path, format!("{summary}\n")).with_context(|| cannot_write(path))
+    save(path, format!("{summary}\n").as_bytes())
 }
 
 fn biome(biome: &Biome) -> Value {

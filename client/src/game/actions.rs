@@ -15,6 +15,8 @@ use super::{Game, Panel};
 /// The least seconds between two actions, so that a held key digs at a pace one can follow.
 const LEAST_REST: f64 = 0.12;
 
+const RETURN_OFFER: &str = "press Enter to go back to the start";
+
 impl<B: Backend> Game<B> {
     /// Takes in an event from the terminal, and breaks if the player quits.
     pub(super) fn handle(&mut self, event: &Event) -> ControlFlow<()> {
@@ -27,6 +29,8 @@ impl<B: Backend> Game<B> {
             Action::Inventory => self.toggle(Panel::Inventory),
             Action::Map => self.toggle(Panel::Map),
             Action::Close => self.close(),
+            Action::ReturnToStart => self.offer_return(),
+            Action::Confirm => self.confirm_return(),
             Action::Zoom(by) => self.zoom.change(by),
             Action::LookAhead => self.body.iter_mut().for_each(|body| body.look_ahead()),
             Action::Swim(rise) => self.swim(rise),
@@ -50,6 +54,19 @@ impl<B: Backend> Game<B> {
             (self.panel.take(), &self.backend.state().notice)
         {
             self.closed_problem = Some(problem.clone());
+        }
+    }
+
+    /// A slip of the finger must not undo a long walk, so it takes a second key.
+    fn offer_return(&mut self) {
+        self.say(Message::Hint(RETURN_OFFER.to_owned()));
+    }
+
+    fn confirm_return(&mut self) {
+        let is_offer =
+            |(message, _): &mut _| matches!(message, Message::Hint(text) if text == RETURN_OFFER);
+        if self.message.take_if(is_offer).is_some() {
+            self.backend.request(Command::ReturnToStart);
         }
     }
 

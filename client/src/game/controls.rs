@@ -30,6 +30,8 @@ pub(super) enum Action {
     Dig,
     Place,
     Craft,
+    ReturnToStart,
+    Confirm,
     /// The number keys, counted from 0.
     Choose(usize),
     /// Chooses the block this many places on.
@@ -237,6 +239,7 @@ fn command_of(code: KeyCode) -> Option<Action> {
         KeyCode::Char('f') => Action::Dig,
         KeyCode::Char('r') => Action::Place,
         KeyCode::Char('c') => Action::Craft,
+        KeyCode::Char('t') => Action::ReturnToStart,
         KeyCode::Char(digit @ '1'..='9') => Action::Choose(digit as usize - '1' as usize),
         KeyCode::Tab => Action::Cycle(1),
         KeyCode::BackTab => Action::Cycle(-1),
@@ -248,6 +251,7 @@ fn command_of(code: KeyCode) -> Option<Action> {
         KeyCode::Char('-') => Action::Zoom(-1),
         KeyCode::Char('i') => Action::Inventory,
         KeyCode::Char('?' | '/' | 'h') | KeyCode::F(1) => Action::Help,
+        KeyCode::Enter => Action::Confirm,
         KeyCode::Esc => Action::Close,
         KeyCode::Char('q') => Action::Quit,
         _ => return None,

@@ -137,6 +137,7 @@ impl Trial {
                 '<' => KeyCode::Left,
                 '>' => KeyCode::Right,
                 '\x1b' => KeyCode::Esc,
+                '\n' => KeyCode::Enter,
                 _ => KeyCode::Char(key),
             };
             assert!(

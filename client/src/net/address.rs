@@ -1,7 +1,7 @@
 //! Where a database is, checked before the SDK sees it: the SDK panics on a malformed URL.
 
 use std::fmt;
-use std::net::Ipv6Addr;
+use std::net::{IpAddr, Ipv6Addr};
 
 use super::NetError;
 
@@ -17,6 +17,7 @@ pub struct Address {
 
 impl Address {
     /// Checks `server`, a URL whose scheme may be left out, and `database`, a name or an identity.
+    /// With no scheme, any host but this machine is reached over HTTPS, since a token is a secret.
     ///
     /// ```
     /// let address = hexfall::net::Address::new("LocalHost:3000/", "hexfall")?;
@@ -28,14 +29,15 @@ impl Address {
             url: server.to_owned(),
             reason,
         };
-        let (scheme, rest) = server
-            .trim()
-            .split_once("://")
-            .unwrap_or(("http", server.trim()));
-        let is_secure = match scheme.to_lowercase().as_str() {
-            "http" | "ws" => false,
-            "https" | "wss" => true,
-            _ => return Err(bad_url("it must start with http:// or https://")),
+        let (scheme, rest) = match server.trim().split_once("://") {
+            Some((scheme, rest)) => (Some(scheme.to_lowercase()), rest),
+            None => (None, server.trim()),
+        };
+        let is_secure = match scheme.as_deref() {
+            None => None,
+            Some("http" | "ws") => Some(false),
+            Some("https" | "wss") => Some(true),
+            Some(_) => return Err(bad_url("it must start with http:// or https://")),
         };
         let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
         let (host, port) = split_authority(authority).map_err(bad_url)?;
@@ -50,7 +52,7 @@ impl Address {
             return Err(NetError::BadDatabaseName(database.to_owned()));
         }
         Ok(Self {
-            is_secure,
+            is_secure: is_secure.unwrap_or(!is_loopback(host)),
             host: host.to_lowercase(),
             port,
             path: path.trim_end_matches('/').to_owned(),
@@ -71,7 +73,7 @@ impl Address {
 
     /// A file name that is the same however this server is spelled, and that no other has.
     pub(super) fn server_key(&self) -> String {
-        let host = if self.is_loopback() {
+        let host = if ["127.0.0.1", "[::1]"].contains(&self.host.as_str()) {
             "localhost"
         } else {
             &self.host
@@ -81,7 +83,7 @@ impl Address {
     }
 
     pub(super) fn is_loopback(&self) -> bool {
-        matches!(self.host.as_str(), "localhost" | "127.0.0.1" | "[::1]")
+        is_loopback(&self.host)
     }
 
     fn scheme(&self) -> &'static str {
@@ -93,6 +95,11 @@ impl fmt::Display for Address {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{} at {}", self.database, self.server())
     }
+}
+
+fn is_loopback(host: &str) -> bool {
+    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
+    host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|address| address.is_loopback())
 }
 
 fn split_authority(authority: &str) -> Result<(&str, Option<u16>), &'static str> {
@@ -140,6 +147,23 @@ mod tests {
         );
         assert_eq!(address("http://[::1]:4000").server(), "http://[::1]:4000");
         assert_eq!(address("[::1]").server(), "http://[::1]");
+    }
+
+    #[test]
+    fn a_bare_name_means_https_unless_it_is_this_machine() {
+        for host in [
+            "game.test",
+            "game.test:3000",
+            "192.0.2.1",
+            "localhost.test",
+            "[2001:db8::1]",
+        ] {
+            assert_eq!(address(host).server(), format!("https://{host}"));
+        }
+        for host in ["localhost", "127.0.0.2:3000", "[::1]:3000"] {
+            assert_eq!(address(host).server(), format!("http://{host}"));
+        }
+        assert_eq!(address("http://game.test").server(), "http://game.test");
     }
 
     #[test]

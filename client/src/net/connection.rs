@@ -26,9 +26,6 @@ pub struct Subscription(u64);
 /// A live connection. It never reconnects: after [`NetError::Disconnected`], open another.
 ///
 /// A method that waits gives up after two minutes, with [`NetError::TimedOut`].
-///
-/// The SDK gives every connection of a process the same id, and newer hosts refuse a second one
-/// with it, so keep to one connection at a time.
 pub struct Connection {
     sdk: Arc<DbConnection>,
     identity: Identity,

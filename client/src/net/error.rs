@@ -42,7 +42,7 @@ pub enum NetError {
     BadToken(Address),
     /// The database has no world in this dimension.
     #[error(
-        "the database has no world in dimension {0}; its owner can make one with `spacetime call DATABASE {call}`",
+        "the database has no world in dimension {0}; its owner can make one with `spacetime call -s SERVER DATABASE {call}`",
         call = generating_call(*.0)
     )]
     NoWorld(u32),

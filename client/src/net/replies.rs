@@ -27,7 +27,7 @@ pub(super) fn report_replies(reducers: &RemoteReducers, inbox: &Inbox) {
 fn report_own(context: &ReducerEventContext, inbox: &Inbox) {
     let event = &context.event;
     let is_own = Some(event.caller_identity) == context.try_identity()
-        && event.caller_connection_id == Some(context.connection_id());
+        && event.caller_connection_id == context.try_connection_id();
     if is_own {
         let result = match &event.status {
             Status::Committed => Ok(()),

@@ -85,6 +85,11 @@ pub fn feet(player: &row::Player) -> VoxelCoordinates {
     VoxelCoordinates::new(player.hex_x, player.y, player.hex_z)
 }
 
+/// Whether a player is in no chunk's list.
+pub(crate) fn is_hidden(player: &row::Player) -> bool {
+    player.chunk_id < 0
+}
+
 /// Exactly where a player stands.
 pub(crate) fn position(player: &row::Player) -> Point {
     let centre = Point::on_floor_of(feet(player));

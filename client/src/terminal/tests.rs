@@ -1,4 +1,5 @@
 use std::io::Read;
+use std::thread;
 
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 

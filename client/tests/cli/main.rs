@@ -4,6 +4,7 @@
 
 mod authoring;
 mod definition_files;
+mod failed_writes;
 mod folder;
 mod inspect;
 mod manual;

@@ -1,9 +1,10 @@
 //! What a client process of the benchmarks can be asked to do.
 
 use anyhow::Result;
-use hexfall_e2e::{Caller, ClientProcess, Database, Role};
+use hexfall_e2e::{Caller, Database};
 use serde::{Deserialize, Serialize};
 
+use crate::client_process::{ClientProcess, Role};
 use crate::{crowd, harvests, jobs};
 
 #[derive(Serialize, Deserialize)]

@@ -5,10 +5,11 @@ use std::sync::mpsc::{self, Receiver};
 
 use anyhow::{Result, ensure};
 use hexfall::bindings::{self, harvest_resource};
-use hexfall_e2e::{Database, PATIENCE, Role, programs};
+use hexfall_e2e::{Database, PATIENCE, programs};
 use spacetimedb_sdk::Status;
 
 use crate::bare_bindings::{self, count as _};
+use crate::client_process::Role;
 use crate::clients::{self, Task};
 use crate::timing::{percentile, time};
 use crate::{report, worlds};

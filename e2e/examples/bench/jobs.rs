@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 use hexfall::bindings::harvest_resource;
-use hexfall_e2e::{Database, Role, wait_until};
+use hexfall_e2e::{Database, wait_until};
 use serde_json::json;
 
+use crate::client_process::Role;
 use crate::clients::{self, Task};
 use crate::report;
 use crate::timing::{MILLISECONDS, percentile, time};

@@ -3,6 +3,7 @@
 #[rustfmt::skip]
 #[allow(clippy::all, clippy::pedantic, clippy::restriction, irrefutable_let_patterns)]
 mod bare_bindings;
+mod client_process;
 mod clients;
 mod crowd;
 mod generation;
@@ -11,24 +12,26 @@ mod jobs;
 mod luanti;
 mod native;
 mod report;
+mod strangers;
 mod timing;
 mod view;
 mod worlds;
 
 use anyhow::{Result, ensure};
-use hexfall_e2e::Role;
 
+use client_process::Role;
 use luanti::Luanti;
 
 /// A group's name, and what measures it and prints its rows.
 type Group = (&'static str, fn(&mut Luanti) -> Result<()>);
 
-const GROUPS: [Group; 7] = [
+const GROUPS: [Group; 8] = [
     ("native", native::run),
     ("view", |_| view::run()),
     ("generation", generation::run),
     ("jobs", |_| jobs::run()),
     ("harvests", |_| harvests::run()),
+    ("strangers", |_| strangers::run()),
     ("spread", |_| crowd::spread()),
     ("crowd", |_| crowd::together()),
 ];

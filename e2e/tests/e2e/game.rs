@@ -1,6 +1,7 @@
 //! The real `hexfall` command in a pseudo-terminal.
 
 mod failures;
+mod interruptions;
 mod memory;
 mod playing;
 mod terminal;

@@ -12,8 +12,8 @@ use hexfall::bindings::{
     ResourceNode, SectionEdit, SectionEditTableAccess, SectionLight, SectionLightTableAccess,
     TerrainChunk, WorldGenParams, fill_blocks,
 };
-use hexfall::net::{RemoteWorld, rows};
-use hexfall_e2e::{ClientProcess, Database, Role, programs, run, wait_for};
+use hexfall::net::{ChunkRows, RemoteWorld, rows};
+use hexfall_e2e::{Database, programs, run, wait_for};
 use hexfall_hex::{ChunkCoordinates, ChunkId, VoxelCoordinates};
 use hexfall_world::{MemoryWorld, SectionCoordinates, WorldStore};
 use serde_json::{Value, json};
@@ -78,38 +78,34 @@ fn levels(world: &MemoryWorld, at: VoxelCoordinates) -> (u8, u8) {
     (light.sunlight(), light.block_light())
 }
 
-/// An SDK client that subscribes to the whole world, and sends its rows whenever it is asked.
-fn watch(role: &Role) {
-    let connection = role.connect().unwrap();
-    let mut world = RemoteWorld::open(connection, 0).unwrap();
-    let chunks: Vec<_> = world.size().chunks(0).collect();
-    world.load_stored(&chunks).unwrap();
-    while role.receive() {
-        // The answer to a subscription comes after every earlier transaction.
-        world
-            .connection()
-            .subscribe(["SELECT * FROM recipe"])
-            .unwrap();
-        let held = chunks.iter().map(|&chunk| world.rows(chunk).unwrap());
-        role.send(Vec::from_iter(held.map(|rows| (&rows.light, &rows.edits))));
-    }
+/// A new SDK client that is subscribed to the whole world.
+fn watcher_of(database: &Database) -> RemoteWorld {
+    let mut world = RemoteWorld::open(database.connect(&database.stranger()), 0).unwrap();
+    world
+        .load_stored(&Vec::from_iter(world.size().chunks(0)))
+        .unwrap();
+    world
 }
 
-fn rows_held_by(client: &mut ClientProcess) -> Value {
-    client.send(true);
-    client.receive()
+fn rows_held_by(client: &mut RemoteWorld) -> Vec<ChunkRows> {
+    // The answer to a subscription comes after every earlier transaction.
+    client
+        .connection()
+        .subscribe(["SELECT * FROM recipe"])
+        .unwrap();
+    let chunks = client.size().chunks(0);
+    chunks
+        .map(|chunk| client.rows(chunk).unwrap().clone())
+        .collect()
 }
 
 #[test]
 fn a_torchlit_tunnel_through_three_chunks_is_exact_for_the_database_and_every_client() {
-    if let Some(role) = Role::of_this_process() {
-        return watch(&role);
-    }
     let database = Database::with_world("flat", 1, 3, 1);
-    let mut watcher = ClientProcess::spawn(&database, &database.stranger());
+    let mut watcher = watcher_of(&database);
     let mut seen = rows_held_by(&mut watcher);
     let mut prove = |when: &str| {
-        let mut newcomer = ClientProcess::spawn(&database, &database.stranger());
+        let mut newcomer = watcher_of(&database);
         let held = rows_held_by(&mut newcomer);
         assert!(held != seen, "{when}: no row changed");
         seen = wait_for("the watcher to catch up", || {
@@ -145,27 +141,23 @@ fn a_torchlit_tunnel_through_three_chunks_is_exact_for_the_database_and_every_cl
 
 #[test]
 fn an_edit_whose_light_stays_in_its_section_sends_no_other_and_comes_with_its_light() {
-    if let Some(role) = Role::of_this_process() {
-        let mut connection = role.connect().unwrap();
-        let tables = ["SELECT * FROM section_light", "SELECT * FROM section_edit"];
-        connection.subscribe(tables).unwrap();
-        let (updated, written) = mpsc::channel();
-        let inserted = updated.clone();
-        let light = connection.db().section_light();
-        light.on_insert(move |_, row| inserted.send((row.chunk_id, row.section_y, 0)).unwrap());
-        light.on_update(move |event, _, row| {
-            let edits = event.db.section_edit().count();
-            updated.send((row.chunk_id, row.section_y, edits)).unwrap();
-        });
-        let torch = "torch".to_owned();
-        connection
-            .call(|call| call.fill_blocks(0, 24, 16, 48, 24, 16, 48, torch))
-            .unwrap();
-        return role.send(Vec::from_iter(written.try_iter()));
-    }
     let database = Database::with_world("flat", 1, 3, 3);
-    let client = ClientProcess::spawn(&database, database.owner());
-    assert_eq!(client.receive::<Vec<(i64, i32, u64)>>(), [(1002, 0, 1)]);
+    let mut connection = database.connect(database.owner());
+    let tables = ["SELECT * FROM section_light", "SELECT * FROM section_edit"];
+    connection.subscribe(tables).unwrap();
+    let (updated, written) = mpsc::channel();
+    let inserted = updated.clone();
+    let light = connection.db().section_light();
+    light.on_insert(move |_, row| inserted.send((row.chunk_id, row.section_y, 0)).unwrap());
+    light.on_update(move |event, _, row| {
+        let edits = event.db.section_edit().count();
+        updated.send((row.chunk_id, row.section_y, edits)).unwrap();
+    });
+    let torch = "torch".to_owned();
+    connection
+        .call(|call| call.fill_blocks(0, 24, 16, 48, 24, 16, 48, torch))
+        .unwrap();
+    assert_eq!(Vec::from_iter(written.try_iter()), [(1002, 0, 1)]);
     assert_exact(&database, "after one torch");
 }
 

@@ -3,10 +3,12 @@
 // Lets clippy allow `unwrap` in the helpers as it does in the tests.
 #![cfg(test)]
 
+mod admin;
 mod check_server;
 mod game;
 mod light;
 mod own_world;
+mod proxy;
 mod screenshot;
 mod scripts;
 mod sdk;

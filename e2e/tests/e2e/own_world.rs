@@ -124,8 +124,26 @@ fn the_tutorials_world_is_uploaded_generated_and_played() {
     assert_eq!(items(&database, &player), "5 spores, 8 torch");
 
     // Nobody may build on a mushroom's perimeter.
-    walk_to(&database, &player, &world, start);
-    let lamp = feet(&database, &player).above().above().above();
+    let is_free = |feet: &VoxelCoordinates| {
+        let (mut voxels, gills) = (
+            world.world(),
+            world.catalog().block_named("gills").unwrap().id,
+        );
+        voxels.check_outside_start(*feet).is_ok()
+            && voxels.check_place(feet.above().above(), gills).is_ok()
+    };
+    let nearby = origin(mushroom).to_hex().within(6).filter_map(|cell| {
+        world
+            .world()
+            .settle(VoxelCoordinates::from_hex(cell, i32::MAX))
+            .ok()
+    });
+    let site = nearby
+        .filter(is_free)
+        .min_by_key(|site| site.distance_to(start))
+        .unwrap();
+    database.teleport(&player, site);
+    let lamp = site.above().above();
     act(
         &player,
         "place_block",

@@ -6,6 +6,8 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 
+use hexfall::bindings::dig;
+use hexfall::net::{Address, Connection};
 use hexfall_e2e::{Database, Finished, Host, free_port, programs, run, wait_until};
 use tempfile::TempDir;
 
@@ -28,6 +30,10 @@ struct Serve {
 
 impl Serve {
     fn start(data: &Path) -> Self {
+        Self::start_with(data, |_| {})
+    }
+
+    fn start_with(data: &Path, adjust: impl FnOnce(&mut Command)) -> Self {
         let (port, log) = (free_port(), data.with_extension("log"));
         let output = File::create(&log).unwrap();
         let mut command = script_on("serve", port, data);
@@ -35,6 +41,7 @@ impl Serve {
             .stdin(Stdio::null())
             .stdout(output.try_clone().unwrap())
             .stderr(output);
+        adjust(&mut command);
         let mut serve = Self {
             child: command.spawn().unwrap(),
             port,
@@ -113,6 +120,63 @@ fn serve_and_spacetime_make_read_and_harvest_a_world_that_lasts() {
     let serve = Serve::start(&data);
     assert_eq!(serve.column("SELECT amount FROM inventory"), ["5"]);
     serve.call("delete_world 0").success();
+}
+
+#[test]
+fn refused_calls_cannot_grow_the_logs_past_their_limit() {
+    let folder = TempDir::new().unwrap();
+    let data = folder.path().join("data");
+    let serve = Serve::start_with(&data, |command| {
+        _ = command.env("HEXFALL_LOG_LIMIT_KB", "64")
+    });
+    let address = Address::new(&format!("127.0.0.1:{}", serve.port), "hexfall").unwrap();
+    let mut stranger = Connection::open(&address, None).unwrap();
+    for _ in 0..3000 {
+        stranger.call(|call| call.dig(1, 1, 1)).unwrap_err();
+    }
+    let find = |size: &str| {
+        let logs = ["-name", "*.log", "-not", "-path", "*/clog/*", "-size", size];
+        run(Command::new("find").arg(&data).args(logs)).success()
+    };
+    wait_until("the logs to be cut", || find("+64k").is_empty());
+    assert_ne!(find("+16k"), "", "their newer half is kept");
+}
+
+#[test]
+fn a_folder_of_another_host_is_opened_only_on_request_and_after_a_backup() {
+    let folder = TempDir::new().unwrap();
+    let data = folder.path().join("data");
+    drop(Serve::start(&data));
+    let file = data.join("data/metadata.toml");
+    let metadata = fs::read_to_string(&file).unwrap();
+    let version = metadata
+        .lines()
+        .find(|line| line.starts_with("version"))
+        .unwrap();
+    let older = metadata.replace(version, "version = \"1.1.0\"");
+    fs::write(&file, &older).unwrap();
+    for name in ["serve", "play"] {
+        run(&mut script_on(name, free_port(), &data)).refused("would convert it for good");
+    }
+    assert_eq!(fs::read_to_string(&file).unwrap(), older);
+
+    drop(Serve::start_with(&data, |command| {
+        _ = command.arg("--upgrade-host")
+    }));
+    let backup = fs::read_dir(data.join("backups"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap();
+    let mut tar = Command::new("tar");
+    assert_eq!(
+        run(tar
+            .arg("-xzOf")
+            .arg(backup.path())
+            .arg("./data/metadata.toml"))
+        .success(),
+        older
+    );
 }
 
 #[test]
@@ -197,4 +261,27 @@ fn the_module_publishes_from_source() {
 
     database.generate(0, "flat", 1, 2, 1);
     assert_eq!(count(&database, "terrain_chunk"), 2);
+}
+
+#[test]
+fn pruning_keeps_two_finished_snapshots_and_every_segment_that_follows_the_older() {
+    let data = TempDir::new().unwrap();
+    let replica = data.path().join("data/replicas/1");
+    let segment = |offset: u32, kind| replica.join(format!("clog/{offset:020}.stdb.{kind}"));
+    let snapshot = |offset: u32| replica.join(format!("snapshots/{offset:020}.snapshot_dir"));
+    let (segments, snapshots) = ([0, 80, 190, 201, 350], [0, 100, 200, 300, 400]);
+    fs::create_dir_all(replica.join("clog")).unwrap();
+    for (start, taken) in segments.into_iter().zip(snapshots) {
+        fs::write(segment(start, "log"), "").unwrap();
+        fs::write(segment(start, "ofs"), "").unwrap();
+        fs::create_dir_all(snapshot(taken)).unwrap();
+    }
+    fs::write(snapshot(400).with_extension("lock"), "").unwrap();
+
+    run(programs::script("prune").arg("--data").arg(data.path())).success();
+    let kept = [false, false, true, true, true];
+    for kind in ["log", "ofs"] {
+        assert_eq!(segments.map(|start| segment(start, kind).exists()), kept);
+    }
+    assert_eq!(snapshots.map(|taken| snapshot(taken).exists()), kept);
 }

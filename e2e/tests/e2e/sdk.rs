@@ -1,9 +1,12 @@
 //! The module as a client on the Rust SDK sees it.
 
+use std::sync::Barrier;
+use std::thread;
+
 use anyhow::Result;
 use hexfall::bindings::*;
-use hexfall::net::{NetError, RemoteWorld};
-use hexfall_e2e::{ClientProcess, Database, Role};
+use hexfall::net::{Connection, NetError, RemoteWorld};
+use hexfall_e2e::Database;
 use hexfall_hex::HexDirection;
 use spacetimedb_sdk::Table;
 
@@ -11,13 +14,8 @@ use crate::tables::{self, origin};
 
 #[test]
 fn a_subscriber_sees_a_world_made_and_a_node_harvested() -> Result<()> {
-    let Some(role) = Role::of_this_process() else {
-        let database = Database::start();
-        // The client makes the checks, and answers once they have all passed.
-        ClientProcess::spawn(&database, database.owner()).receive::<()>();
-        return Ok(());
-    };
-    let mut client = role.connect()?;
+    let database = Database::start();
+    let mut client = database.connect(database.owner());
     let streamed = [
         "terrain_chunk",
         "terrain_cell",
@@ -90,18 +88,13 @@ fn a_subscriber_sees_a_world_made_and_a_node_harvested() -> Result<()> {
         .map(|row| (row.item, row.amount))
         .collect();
     assert_eq!(held, [(result.item, 5)]);
-    role.send(());
     Ok(())
 }
 
 #[test]
 fn a_remote_world_is_not_taken_for_the_one_made_in_its_place() -> Result<()> {
-    let Some(role) = Role::of_this_process() else {
-        let database = Database::with_world("flat", 1, 1, 1);
-        ClientProcess::spawn(&database, database.owner()).receive::<()>();
-        return Ok(());
-    };
-    let mut world = RemoteWorld::open(role.connect()?, 0)?;
+    let database = Database::with_world("flat", 1, 1, 1);
+    let mut world = RemoteWorld::open(database.connect(database.owner()), 0)?;
     world.refresh()?;
 
     let client = world.connection();
@@ -110,16 +103,12 @@ fn a_remote_world_is_not_taken_for_the_one_made_in_its_place() -> Result<()> {
     client.call(|call| call.generate_world(1, 1, 1))?;
     let refusal = world.refresh().unwrap_err().to_string();
     assert!(refusal.ends_with("has been deleted"), "{refusal}");
-    role.send(());
     Ok(())
 }
 
 #[test]
-fn eight_processes_racing_for_one_node_gain_exactly_what_it_lost() -> Result<()> {
+fn eight_clients_racing_for_one_node_gain_exactly_what_it_lost() -> Result<()> {
     const UNITS: u64 = 1003;
-    if let Some(role) = Role::of_this_process() {
-        return race(&role);
-    }
     let rich = format!(
         "extends = 'default'\nrules.actions_per_second = 10000\n[[resources]]\nname = 'oak'\namount = {UNITS}"
     );
@@ -132,7 +121,7 @@ fn eight_processes_racing_for_one_node_gain_exactly_what_it_lost() -> Result<()>
     let mut racers = Vec::new();
     for player in &players {
         database.teleport(player, origin(&oak).neighbor(HexDirection::East));
-        racers.push(ClientProcess::spawn(&database, player));
+        racers.push(database.connect(player));
     }
     let wood = || {
         let rows = owner.rows::<Inventory>("SELECT * FROM inventory WHERE item = 'wood'");
@@ -148,9 +137,18 @@ fn eight_processes_racing_for_one_node_gain_exactly_what_it_lost() -> Result<()>
     };
     let before = wood();
 
-    racers.iter().for_each(ClientProcess::receive::<()>);
-    racers.iter_mut().for_each(|racer| racer.send(oak.id));
-    let told: Vec<u64> = racers.iter().map(ClientProcess::receive).collect();
+    let start = &Barrier::new(racers.len());
+    let told: Vec<u64> = thread::scope(|scope| {
+        let running = Vec::from_iter(
+            racers
+                .into_iter()
+                .map(|racer| scope.spawn(move || race(racer, oak.id, start))),
+        );
+        running
+            .into_iter()
+            .map(|racer| racer.join().unwrap())
+            .collect::<Result<_>>()
+    })?;
 
     let gained: Vec<_> = wood()
         .iter()
@@ -169,15 +167,13 @@ fn eight_processes_racing_for_one_node_gain_exactly_what_it_lost() -> Result<()>
 }
 
 /// Harvests until the node is empty, and reports the sum of what `harvest_result` said.
-fn race(role: &Role) -> Result<()> {
-    let mut client = role.connect()?;
+fn race(mut client: Connection, node: u64, start: &Barrier) -> Result<u64> {
     let me = client.identity();
     client.subscribe([format!(
         "SELECT * FROM harvest_result WHERE identity = 0x{}",
         me.to_hex()
     )])?;
-    role.send(());
-    let node: u64 = role.receive();
+    start.wait();
 
     let mut told = 0;
     loop {
@@ -190,6 +186,5 @@ fn race(role: &Role) -> Result<()> {
             Err(error) => return Err(error.into()),
         }
     }
-    role.send(told);
-    Ok(())
+    Ok(u64::from(told))
 }

@@ -19,7 +19,12 @@ pub fn is_admin(ctx: &ReducerContext, identity: Identity) -> bool {
     sim(ctx).store().role(identity) >= Role::Admin
 }
 
-/// Authorises a game's own reducer: refuses a sender who has not joined, and counts the call
+/// Whether an admin has banned `identity`, for a reducer that does not call [`charge_action`].
+pub fn is_banned(ctx: &ReducerContext, identity: Identity) -> bool {
+    sim(ctx).store().ban_reason(identity).is_some()
+}
+
+/// Authorises a game's own reducer: refuses a sender who is banned or has not joined, and counts the call
 /// against their `actions_per_second`. Admins always pass.
 pub fn charge_action(ctx: &ReducerContext) -> Result<()> {
     Ok(sim(ctx).authorize(sender(ctx), Permission::Act)?)

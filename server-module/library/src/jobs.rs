@@ -6,11 +6,13 @@
 mod budget;
 pub mod chain;
 mod deletion;
-mod generation;
+pub mod generation;
 mod planning;
 mod pregeneration;
 mod respawn;
 mod slice;
-pub mod start;
+mod start;
+pub mod tasks;
+mod upgrade;
 pub mod watchdog;
 pub mod world_job;

@@ -4,6 +4,7 @@
 mod admin;
 mod chunks;
 mod host;
+mod moderation;
 mod play;
 mod worlds;
 

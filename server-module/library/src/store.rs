@@ -2,10 +2,12 @@
 
 pub mod cell_window;
 pub mod chunks;
+pub mod counters;
 mod database;
 pub mod definitions;
 mod dimension;
 pub mod format;
+mod history;
 mod inventory;
 mod live_world;
 mod nodes;
@@ -13,6 +15,7 @@ mod params;
 pub mod plan;
 pub mod players;
 pub mod queue;
+pub mod settings;
 pub mod status;
 pub mod time;
 pub mod weather;

@@ -6,6 +6,7 @@ mod chunk;
 mod database;
 mod identity;
 mod params;
+mod visibility;
 mod world;
 
 pub use chunk::*;

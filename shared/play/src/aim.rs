@@ -64,7 +64,7 @@ pub enum Aim {
 }
 
 impl Aim {
-    /// What a player at `feet` sees along `ray`.
+    /// What a player at `feet` sees along `ray`. It is in reach by the server's own rule.
     pub fn along(world: &LoadedWorld, ray: Ray, feet: VoxelCoordinates) -> Option<Self> {
         let (catalog, mut voxels) = (world.catalog(), world.memory().world());
         let target = pick(world, ray, f64::from(catalog.rules().reach) + NAMING_RANGE)?;
@@ -78,14 +78,15 @@ impl Aim {
             return Some(Self::Resource {
                 target,
                 resource,
-                is_in_reach: catalog.check_harvest_reach(feet, resource).is_ok(),
+                is_in_reach: voxels.check_harvest_access(feet, resource).is_ok(),
             });
         }
-        catalog.check_reach(feet, target.voxel).ok()?;
+        voxels.check_access(feet, target.voxel).ok()?;
         Some(Self::Block {
             target,
             structure: owner,
-            can_dig: voxels.check_dig(target.voxel).is_ok(),
+            can_dig: voxels.check_outside_start(target.voxel).is_ok()
+                && voxels.check_dig(target.voxel).is_ok(),
         })
     }
 

@@ -2,13 +2,16 @@
 
 #![cfg(test)]
 
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_PI_2, TAU};
 use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, HexCoordinates, Point, Ray, VoxelCoordinates, WorldSize};
 use hexfall_play::{Aim, ChunkData, LoadedWorld, pick};
-use hexfall_world::{BlockEdit, Catalog, EYE_HEIGHT, MemoryWorld, NewChunk, WorldStore};
+use hexfall_world::{BlockEdit, Catalog, EYE_HEIGHT, MemoryWorld, NewChunk, WorldStore, body};
 use hexfall_worldgen::{Definition, Plan, Recipe};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
 
 const FEET: VoxelCoordinates = VoxelCoordinates::new(12, 8, 20);
 
@@ -110,4 +113,28 @@ fn chunks_are_wanted_nearest_first_and_kept_one_further_out() {
         world.view(chunks(&[0])[0]).is_some(),
         "a map still shows it"
     );
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    /// The eye may be anywhere in the head's voxel, since the server knows no more than that.
+    #[test]
+    fn whatever_an_eye_sees_among_rubble_can_be_dug_and_built_against(
+        rubble in vec((-5..=5, 7..14, -5..=5), 0..400),
+        looks in vec(([-0.35..0.35, 1.01..1.99, -0.35..0.35], 0.0..TAU, -FRAC_PI_2..FRAC_PI_2), 200),
+    ) {
+        let places = rubble.iter().map(|&(x, y, z)| VoxelCoordinates::new(FEET.x + x, y, FEET.z + z));
+        let places = places.filter(|at| !body(FEET).contains(at));
+        let world = world_with(&Vec::from_iter(places.map(|at| (at, "stone"))));
+        let floor = Point::on_floor_of(FEET);
+        for ([x, y, z], yaw, pitch) in looks {
+            let eye = Point { x: floor.x + x, y: floor.y + y, z: floor.z + z };
+            let seen = pick(&world, Ray::looking(eye, yaw, pitch), 9.0);
+            for at in seen.into_iter().flat_map(|target| [target.voxel, target.before]) {
+                let access = world.memory().world().check_access(FEET, at);
+                prop_assert_eq!(access, world.catalog().check_reach(FEET, at));
+            }
+        }
+    }
 }

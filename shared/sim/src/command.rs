@@ -12,6 +12,8 @@ pub enum Command {
     Join(String),
     /// Goes to another dimension: where they left it, or else its start zone.
     EnterDimension(u32),
+    /// Goes to the start zone of their dimension, from wherever they are stuck.
+    ReturnToStart,
     /// Steps to a neighbouring cell, or swims up or down, and falls if nothing holds them there.
     Move(VoxelCoordinates),
     /// Moves within their cell, and looks round.

@@ -8,7 +8,7 @@
 //! ```
 //! use std::sync::Arc;
 //!
-//! use hexfall_hex::WorldSize;
+//! use hexfall_hex::{VoxelCoordinates, WorldSize};
 //! use hexfall_sim::{Command, MemoryStore, NoHooks, Refusal, Store, Timestamp};
 //! use hexfall_worldgen::{Definition, Plan, Recipe};
 //!
@@ -21,17 +21,20 @@
 //! assert_eq!(run(Command::Craft("torch".into())), Err(Refusal::NotJoined));
 //! run(Command::Join("Ann".into()))?;
 //! let feet = store.player("ann").ok_or("she has joined")?.feet;
-//! run(Command::Dig(feet.below()))?;
+//! let outside_the_start_zone = VoxelCoordinates::new(feet.x + 5, feet.y - 1, feet.z);
+//! run(Command::Dig(outside_the_start_zone))?;
 //! assert_eq!(store.items("ann"), [("dirt".to_owned(), 1)].into());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod command;
+mod history;
 mod hooks;
 mod memory;
 mod rate;
 mod refusal;
 mod rows;
+mod settings;
 mod sim;
 mod status;
 mod store;
@@ -40,14 +43,17 @@ mod time;
 mod weather;
 
 pub use command::{AdminCommand, Command};
+pub use history::{Change, HISTORY_LENGTH, Subject};
 pub use hooks::{Edit, EditKind, Harvest, Hooks, NoHooks};
 pub use memory::{MemoryDimension, MemoryStore};
 pub use rate::{Buckets, Debt, Rate};
 pub use refusal::{Refusal, Result};
-pub use rows::{Node, Player, Pose, Recipe};
+pub use rows::{Node, Player, Pose, Receipt, Recipe};
+pub use settings::Settings;
 pub use sim::Sim;
 pub use sim::gate::{MAX_CHUNKS_PER_REQUEST, Permission};
 pub use sim::inventory::MAX_ITEMS;
+pub use sim::respawn::LONGEST_RESPAWN_RETRY;
 pub use status::{Phase, Status};
 pub use store::{Dimension, Role, Store};
 pub use text::{Quoted, require_printable};

@@ -55,8 +55,8 @@ impl<Id: Copy + Ord> MemoryStore<Id> {
         }
         let definition = plan.recipe().definition();
         let weather = match tables.weather.get(&dimension) {
-            Some(old) => old.under(definition.rules(), now),
-            None => Weather::new(definition.rules(), now),
+            Some(old) => old.under(&definition.rules().into(), now),
+            None => Weather::new(&definition.rules().into(), now),
         };
         tables.weather.set(dimension, Some(weather));
         let catalog = Arc::new(Catalog::from_definition(definition));
@@ -67,6 +67,21 @@ impl<Id: Copy + Ord> MemoryStore<Id> {
     /// Says what `id` is trusted with.
     pub fn set_role(&self, id: Id, role: Role) {
         self.write().roles.set(id, Some(role));
+    }
+
+    /// Bans `id` for a reason, or with `None` lets them back.
+    pub fn set_ban(&self, id: Id, reason: Option<String>) {
+        self.write().bans.set(id, reason);
+    }
+
+    /// Says whether `id` is online, as everybody is at first. [`Sim::refresh_presence`] follows it.
+    pub fn set_online(&self, id: Id, is_online: bool) {
+        self.write().offline.set(id, (!is_online).then_some(()));
+    }
+
+    /// Says whether players may enter `dimension`, as they may at first.
+    pub fn set_open(&self, dimension: u32, is_open: bool) {
+        self.write().closed.set(dimension, (!is_open).then_some(()));
     }
 
     /// The clock and sky of a world.
@@ -162,7 +177,10 @@ impl<Id: Copy + Ord + Display> MemoryStore<Id> {
             if let Some(weather) = self.weather(dimension).filter(is_due) {
                 let (seed, definition) =
                     (world.plan.recipe().seed(), world.plan.recipe().definition());
-                self.set_weather(dimension, weather.redrawn(seed, definition.rules(), now));
+                self.set_weather(
+                    dimension,
+                    weather.redrawn(seed, &definition.rules().into(), now),
+                );
             }
         }
         self.commit();

@@ -3,6 +3,7 @@
 //! A bucket is kept as what it lacked when it was last used, so it needs no refilling.
 
 use std::fmt;
+use std::time::Duration;
 
 use crate::Timestamp;
 
@@ -16,6 +17,10 @@ pub(crate) enum Bucket {
     Poses = 2,
     Joins = 3,
     ChunkRequests = 4,
+    Returns = 5,
+    /// What the chunk requests of those who are not players write.
+    StrangerKilobytes = 6,
+    PlayerKilobytes = 7,
 }
 
 /// How fast a bucket fills, and how much it holds.
@@ -45,6 +50,8 @@ impl fmt::Display for Rate {
             Bucket::Poses => "poses",
             Bucket::Joins => "joins",
             Bucket::ChunkRequests => "chunk requests",
+            Bucket::Returns => "returns to the start",
+            Bucket::StrangerKilobytes | Bucket::PlayerKilobytes => "kilobytes",
         };
         write!(f, "{} {counted} a second", self.per_second)
     }
@@ -70,8 +77,9 @@ pub struct Buckets {
 }
 
 impl Buckets {
-    /// What is left after taking `count` tokens, if there are so many.
-    pub(crate) fn take(mut self, rate: Rate, count: u32, now: Timestamp) -> Option<Self> {
+    /// Takes `count` tokens, whether there are so many or not. If not, gives how long it would
+    /// have taken to earn them.
+    pub(crate) fn take(&mut self, rate: Rate, count: u32, now: Timestamp) -> Option<Duration> {
         let bucket = rate.bucket as usize;
         let length = self.debts.len().max(bucket + 1);
         self.debts.resize(length, Debt::default());
@@ -82,6 +90,7 @@ impl Buckets {
         self.debts[bucket] = Debt { tokens, at: now };
         let full_at = Timestamp(now.0.saturating_add((tokens / per_micro) as i64));
         self.idle_at = self.idle_at.max(full_at);
-        (tokens <= f64::from(rate.burst)).then_some(self)
+        let lacking = tokens - f64::from(rate.burst);
+        (lacking > 0.0).then(|| Duration::from_micros((lacking / per_micro) as u64))
     }
 }

@@ -21,8 +21,26 @@ pub enum Refusal {
     #[error("only the owner or an admin may call {call}; the owner can grant_admin to {sender}")]
     NotAdmin { call: &'static str, sender: String },
 
-    #[error("only the owner, who published the module, may call {call}")]
+    #[error("only the owner may call {call}")]
     NotOwner { call: &'static str },
+
+    #[error("you are banned: {0}")]
+    Banned(String),
+
+    #[error("dimension {0} is closed")]
+    Closed(u32),
+
+    #[error("too fast: you can return to the start again in {} s", .0.as_secs_f64().ceil())]
+    ReturnedTooSoon(Duration),
+
+    #[error(
+        "the server is busy: callers who are not admins have had their share of chunks for now; \
+         try again shortly"
+    )]
+    StorageSpent,
+
+    #[error("there is no room above you to build at {0}")]
+    NoHeadroom(VoxelCoordinates),
 
     #[error("too fast: the limit is {0}")]
     TooFast(Rate),
@@ -144,4 +162,13 @@ pub enum Refusal {
     /// The store cannot give a world or a chunk.
     #[error("{0}")]
     Store(String),
+}
+
+impl Refusal {
+    /// Whether the refusal with this text will pass by itself. Text is all that a host sends a
+    /// client, so every such refusal starts or ends as this expects, a game's own too.
+    pub fn is_temporary(text: &str) -> bool {
+        let is_ban = text.starts_with(&Self::Banned(String::new()).to_string());
+        !is_ban && (text.starts_with("too fast") || text.ends_with("try again shortly"))
+    }
 }

@@ -1,7 +1,7 @@
 //! What the rules keep about players, resources and recipes.
 
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
-use hexfall_world::{ItemStack, Resource};
+use hexfall_world::{BlockId, ItemStack, Resource};
 
 use crate::Timestamp;
 
@@ -22,6 +22,8 @@ pub struct Player<Id> {
     pub moved_at: Timestamp,
     /// Whether they have a connection open.
     pub online: bool,
+    /// Whether they are left out of the players of their chunk, as most past visitors are.
+    pub is_hidden: bool,
 }
 
 impl<Id> Player<Id> {
@@ -66,6 +68,15 @@ impl Node {
     pub fn chunk(&self) -> ChunkCoordinates {
         ChunkCoordinates::from_hex(self.resource.origin.to_hex(), self.dimension)
     }
+}
+
+/// What was paid for a placed block, where that is not its first cost in the world.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Receipt {
+    /// The block.
+    pub block: BlockId,
+    /// What digging it up gives back.
+    pub paid: Vec<ItemStack>,
 }
 
 /// A way to turn some items into others.

@@ -6,9 +6,12 @@ mod crafting;
 mod editing;
 pub(crate) mod gate;
 mod harvest;
+mod history;
 pub(crate) mod inventory;
 mod movement;
-mod respawn;
+mod presence;
+mod repair;
+pub(crate) mod respawn;
 
 use std::cell::RefCell;
 
@@ -49,7 +52,8 @@ impl<'a, S: Store> Sim<'a, S> {
         let actor = self.admit(sender, command.permission())?;
         match command {
             Command::Join(name) => self.join(actor, &name),
-            Command::EnterDimension(dimension) => self.travel(actor.into_player()?, dimension),
+            Command::EnterDimension(dimension) => self.travel(actor, dimension),
+            Command::ReturnToStart => self.return_to_start(actor.into_player()?),
             Command::Move(to) => self.step(actor.into_player()?, to),
             Command::SetPose(pose) => self.set_pose(actor.into_player()?, pose),
             Command::Harvest {

@@ -67,7 +67,7 @@ pub struct Status {
 
 impl Status {
     /// Refuses unless the world's chunks can be read and made.
-    pub(crate) fn require_open(self) -> Result {
+    pub fn require_open(self) -> Result {
         let (dimension, percent) = (self.dimension, (self.progress * 100.0) as u8);
         match self.phase {
             Phase::Generating | Phase::Ready => Ok(()),

@@ -3,11 +3,14 @@
 use std::fmt::Display;
 
 use hexfall_hex::{ChunkCoordinates, ChunkId, VoxelCoordinates};
-use hexfall_world::{Catalog, Changes, World, WorldStore};
+use hexfall_world::{BlockId, Catalog, Changes, ItemStack, World, WorldStore};
 use hexfall_worldgen::Chunk;
 use hexfall_worldgen::definition::Rules;
 
-use crate::{Buckets, Harvest, Node, Player, Recipe, Refusal, Result, Status, Timestamp};
+use crate::{
+    Buckets, Change, Harvest, Node, Player, Receipt, Recipe, Refusal, Result, Settings, Status,
+    Timestamp,
+};
 
 /// What an identity is trusted with, from the least to the most.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +35,8 @@ pub trait Store: Sized {
 
     /// What `id` is trusted with.
     fn role(&self, id: Self::Id) -> Role;
+    /// Why `id` is banned, if they are.
+    fn ban_reason(&self, id: Self::Id) -> Option<String>;
     /// Whether `id` has a connection open.
     fn is_online(&self, id: Self::Id) -> bool;
     /// Notes that `id` has joined, and says whether that is the first time.
@@ -44,7 +49,7 @@ pub trait Store: Sized {
 
     /// The player whom `id` plays, if they are in a world.
     fn player(&self, id: Self::Id) -> Option<Player<Self::Id>>;
-    /// The players in a chunk, online or not.
+    /// The players in a chunk who are not hidden, online or not.
     fn players_in(&self, chunk: ChunkCoordinates) -> Vec<Player<Self::Id>>;
     /// Adds a player.
     fn insert_player(&self, player: Player<Self::Id>);
@@ -78,11 +83,28 @@ pub trait Store: Sized {
     fn node(&self, id: u64) -> Option<Node>;
     /// Replaces a node that is there.
     fn update_node(&self, node: Node);
-    /// Has [`Sim::respawn`](crate::Sim::respawn) called for `node` once, when it is `due`.
+    /// Has [`Sim::respawn`](crate::Sim::respawn) called for `node` when it is `due`.
     fn schedule_respawn(&self, node: &Node, due: Timestamp);
     /// Keeps a harvest for the harvester to read, in a store whose calls give no answer.
     fn record_harvest(&self, _harvest: &Harvest<Self::Id>, _now: Timestamp) {}
 
+    /// How many changes have been made: the number of the latest.
+    fn changes_made(&self) -> u64;
+    /// Counts one more, and gives its number.
+    fn count_change(&self) -> u64;
+    /// The change with this number, if it is remembered.
+    fn change(&self, number: u64) -> Option<Change<Self::Id>>;
+    /// Remembers a change.
+    fn put_change(&self, change: Change<Self::Id>);
+    /// Forgets one.
+    fn remove_change(&self, number: u64);
+    /// The number of the latest change to a voxel.
+    fn last_change_at(&self, dimension: u32, at: VoxelCoordinates) -> Option<u64>;
+    /// Sets or forgets it.
+    fn set_last_change_at(&self, dimension: u32, at: VoxelCoordinates, number: Option<u64>);
+
+    /// The settings of the world in `dimension`. They cost little to read.
+    fn settings(&self, dimension: u32) -> Result<Settings>;
     /// The status of the world in `dimension`, if there is one.
     fn status(&self, dimension: u32) -> Option<Status>;
     /// The status of every world, in any order.
@@ -104,8 +126,20 @@ pub trait Dimension: WorldStore + Clone {
     fn generate(&self, chunk: ChunkCoordinates) -> Result<Chunk>;
     /// Stores a new chunk's terrain and nodes.
     fn insert_chunk(&self, chunk: &Chunk, nodes: Vec<Node>);
+    /// Removes a stored chunk, with every row that belongs to it.
+    fn remove_chunk(&self, chunk: ChunkCoordinates);
     /// Stores light and edits.
     fn apply(&self, changes: Changes);
+    /// What `block` cost before the world's definition first changed that, if it ever has.
+    fn first_cost(&self, _block: BlockId) -> Option<Vec<ItemStack>> {
+        None
+    }
+    /// The receipt for the block at `at`, if it has one.
+    fn receipt(&self, _at: VoxelCoordinates) -> Option<Receipt> {
+        None
+    }
+    /// Keeps or drops it. A store whose definitions never change is given none to keep.
+    fn put_receipt(&self, _at: VoxelCoordinates, _receipt: Option<Receipt>) {}
     /// Hears that a player has come to `centre`, and will want the chunks round it.
     fn prefetch_around(&self, _centre: ChunkCoordinates) {}
 

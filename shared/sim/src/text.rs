@@ -5,7 +5,8 @@ use std::fmt;
 use crate::{Refusal, Result};
 
 /// How much of a caller's text a refusal repeats.
-const MAX_QUOTED_CHARS: usize = 64;
+/// The host logs every refusal, so they are kept short.
+const MAX_QUOTED_CHARS: usize = 32;
 
 /// Shows a caller's text in a message: in quotes, escaped, and cut short if it is long.
 pub struct Quoted<'a>(pub &'a str);

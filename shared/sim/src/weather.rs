@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use hexfall_world::DayCycle;
-use hexfall_worldgen::definition::{Interval, Rules};
+use hexfall_worldgen::definition::Interval;
 use hexfall_worldgen::seed::Key;
 
-use crate::Timestamp;
+use crate::{Settings, Timestamp};
 
 /// A new world starts by day, in steady rain and a light wind, as far as its rules allow.
 const FIRST_HOUR: f32 = 9.0;
@@ -33,7 +33,7 @@ pub struct Weather {
 
 impl Weather {
     /// A new world's first morning.
-    pub fn new(rules: &Rules, now: Timestamp) -> Self {
+    pub fn new(rules: &Settings, now: Timestamp) -> Self {
         let morning = Self {
             day: DayCycle::starting_at(FIRST_HOUR, now.0, rules.day_seconds),
             rain: FIRST_RAIN,
@@ -45,33 +45,33 @@ impl Weather {
     }
 
     /// This weather brought within `rules`, until its next change. The hour carries on.
-    pub fn under(self, rules: &Rules, now: Timestamp) -> Self {
+    pub fn under(self, rules: &Settings, now: Timestamp) -> Self {
         let within =
             |value: f32, range: Interval<f64>| value.clamp(range.min as f32, range.max as f32);
-        let east = within(self.wind[0], rules.weather.wind);
+        let east = within(self.wind[0], rules.wind);
         let crosswind = east.abs() * CROSSWIND;
         Self {
             day: match self.day.day_seconds == rules.day_seconds {
                 true => self.day,
                 false => DayCycle::starting_at(self.day.hour(now.0), now.0, rules.day_seconds),
             },
-            rain: within(self.rain, rules.weather.rain),
+            rain: within(self.rain, rules.rain),
             wind: [east, self.wind[1].clamp(-crosswind, crosswind)],
             changed_at: now,
-            next_change_at: now + Duration::from_secs(rules.weather.change_seconds.into()),
+            next_change_at: now + Duration::from_secs(rules.change_seconds.into()),
         }
     }
 
     /// The rain and wind that come next, drawn from the world's `seed` and the moment.
-    pub fn redrawn(self, seed: u64, rules: &Rules, now: Timestamp) -> Self {
+    pub fn redrawn(self, seed: u64, rules: &Settings, now: Timestamp) -> Self {
         let key = Key::new(seed, "weather").with(now.0.unsigned_abs());
         let draw = |name, Interval { min, max }: Interval<f64>| {
             min as f32 + (max - min) as f32 * key.named(name).fraction()
         };
-        let east = draw("wind", rules.weather.wind);
+        let east = draw("wind", rules.wind);
         let south = draw("crosswind", Interval::new(-1.0, 1.0)) * east * CROSSWIND;
         let drawn = Self {
-            rain: draw("rain", rules.weather.rain),
+            rain: draw("rain", rules.rain),
             wind: [east, south],
             ..self
         };

@@ -15,7 +15,7 @@ use crate::WorldError;
 use crate::shape::Shape;
 
 /// How many names a refusal of an unknown block lists.
-const LISTED_BLOCKS: usize = 64;
+const LISTED_BLOCKS: usize = 12;
 
 /// How many cells a footprint, perimeter or shape can reach from its origin.
 pub(crate) const MAX_SHAPE_REACH: u32 = limits::REACH.unsigned_abs();
@@ -57,8 +57,11 @@ impl Catalog {
         rows.resources.sort_by_key(|kind| kind.id);
         let water = rows.blocks.iter().find(|block| block.name == "water");
         let shapes: Vec<_> = rows.resources.iter().map(Shape::new).collect();
-        let perimeters = rows.resources.iter().flat_map(|kind| &kind.perimeter);
-        let reaches = perimeters
+        let cells = rows
+            .resources
+            .iter()
+            .flat_map(|kind| kind.perimeter.iter().chain(&kind.footprint));
+        let reaches = cells
             .map(|cell| cell.to_hex().distance_to(HexCoordinates::ORIGIN))
             .chain(shapes.iter().map(|shape| shape.reach));
         Self {
@@ -90,7 +93,7 @@ impl Catalog {
     ///
     /// # Errors
     ///
-    /// If there is none. The message lists the names that there are.
+    /// If there is none. The message lists some of the names that there are.
     pub fn require_block(&self, name: &str) -> Result<&BlockRow, WorldError> {
         self.block_named(name).ok_or_else(|| {
             let names = self.rows.blocks.iter().map(|block| block.name.as_str());
@@ -143,7 +146,7 @@ impl Catalog {
         Some((&self.rows.resources[index], &self.shapes[index]))
     }
 
-    /// How far the widest shape or perimeter reaches from its origin.
+    /// How far the widest shape, footprint or perimeter reaches from its origin.
     pub(crate) fn widest_reach(&self) -> u32 {
         self.reach
     }

@@ -82,6 +82,18 @@ pub enum WorldError {
     #[error("cell {0} is in a forbidden zone, where nobody may build or dig")]
     ForbiddenZone(HexCoordinates),
 
+    #[error("cell {0} is in the start zone, where players may not build or dig; walk out of it")]
+    StartZone(HexCoordinates),
+
+    #[error("{at} holds up the {resource}, and cannot be dug")]
+    HoldsUp {
+        at: VoxelCoordinates,
+        resource: String,
+    },
+
+    #[error("there is no clear line to {0}")]
+    NoClearLine(VoxelCoordinates),
+
     #[error("cell {cell} is on the perimeter of the {resource}, where nobody may build")]
     OnPerimeter {
         cell: HexCoordinates,

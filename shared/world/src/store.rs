@@ -35,7 +35,7 @@ pub trait WorldStore {
     /// A section's row of edits, if it has one.
     fn edits(&self, section: SectionCoordinates) -> Option<Vec<u8>>;
 
-    /// A chunk's rows of edits, in any order. Only a [`ChunkView`](crate::ChunkView) asks for them.
+    /// A chunk's rows of edits, in any order. Only views and repairs of light ask for them.
     /// The default tries all 1,024 sections, so a store that is drawn from should do better.
     fn chunk_edits(&self, chunk: ChunkCoordinates) -> Vec<SectionRow> {
         let sections = KEYED_SECTIONS.map(|y| SectionCoordinates::new(chunk, y));

@@ -6,6 +6,10 @@ pub(crate) mod editing;
 mod lighting;
 mod movement;
 pub(crate) mod reading;
+mod repair;
+mod sight;
+mod spawning;
+mod support;
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;

@@ -35,6 +35,7 @@ mod resource;
 mod rules;
 mod shape;
 mod spawn;
+mod steepness;
 mod strata;
 mod table;
 mod update;
@@ -132,6 +133,12 @@ impl Definition {
     /// and reads back equal.
     pub fn to_toml(&self) -> String {
         self.resolved_text.clone()
+    }
+
+    /// Checks that a database can make a new world from it in short slices. Reading leaves this
+    /// out, so that a world that is already stored always opens.
+    pub fn check_new_world(&self) -> Result<()> {
+        (self.biomes().iter()).try_for_each(|biome| steepness::check(self, biome))
     }
 
     /// Checks that a live world made from `self` can switch to `new` with its terrain, resources

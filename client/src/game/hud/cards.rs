@@ -19,7 +19,7 @@ const KEYS: [[(&str, &str); 2]; 8] = [
     ],
     [("z x", "dive and rise"), ("c", "craft the chosen block")],
     [("m", "map; + and - zoom"), ("i", "items and recipes")],
-    [("?", "this help"), ("", "")],
+    [("t", "go back to the start"), ("?", "this help")],
     [("Esc", "close"), ("q", "quit")],
 ];
 const TWO_COLUMNS_FROM_WIDTH: u16 = 68;
@@ -99,11 +99,7 @@ fn help_lines(width: u16) -> Vec<Line<'static>> {
         };
         KEYS.map(row).into()
     } else {
-        let column = |side: usize| {
-            KEYS.iter()
-                .map(move |row| row[side])
-                .filter(|(key, _)| !key.is_empty())
-        };
+        let column = |side: usize| KEYS.iter().map(move |row| row[side]);
         column(0).chain(column(1)).map(entry).collect()
     }
 }

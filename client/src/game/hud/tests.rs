@@ -128,7 +128,7 @@ fn the_help_lists_every_key() {
             "~│   space  look straight ahead     1-9 Tab  choose a block         │~",
             "~│     z x  dive and rise                 c  craft the chosen block │~",
             "~│       m  map; + and - zoom             i  items and recipes      │~",
-            "~│       ?  this help                                               │~",
+            "~│       t  go back to the start          ?  this help              │~",
             "~│     Esc  close                         q  quit                   │~",
             "~╰──────────────────────────────────────────────────────────────────╯ ",
         ]

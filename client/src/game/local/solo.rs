@@ -57,7 +57,7 @@ impl Solo {
         missing.retain(|&chunk| !world.has_chunk(chunk));
         missing.truncate(CHUNKS_PER_FRAME);
         let chunks = world.plan().chunks(&missing)?;
-        self.transaction(|sim| sim.add_chunks(&world, &chunks))?;
+        self.transaction(|sim| sim.add_chunks(&world, &chunks).map(drop))?;
         for chunk in self.store.chunks() {
             if !interest.keeps(chunk) {
                 self.store.evict(chunk);

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use hexfall_hex::ChunkCoordinates;
 use hexfall_play::{Notice, State};
-use hexfall_sim::{Command, Phase};
+use hexfall_sim::{Command, Phase, Refusal};
 use spacetimedb_sdk::{TimeDuration, Timestamp};
 
 use super::report;
@@ -135,10 +135,7 @@ impl Session {
             .unwrap_or(TimeDuration::ZERO);
         self.join = Join::Done;
         if let Err(refusal) = reply.result {
-            let will_pass = ["too fast", "the server is busy"]
-                .iter()
-                .any(|start| refusal.starts_with(start));
-            if !will_pass && self.has_open_world() {
+            if !Refusal::is_temporary(&refusal) && self.has_open_world() {
                 return Err(NetError::Refused(format!("cannot join: {refusal}")));
             }
             state.refusals.push(refusal);
@@ -152,10 +149,11 @@ impl Session {
         let identity = self.connection.identity();
         if let Some(me) = self.connection.mirror.players.get(&identity) {
             self.me = Some(me.clone());
-            self.finder
-                .take()
-                .into_iter()
-                .for_each(|finder| self.connection.end_subscription(finder));
+            if !rows::is_hidden(me)
+                && let Some(finder) = self.finder.take()
+            {
+                self.connection.end_subscription(finder);
+            }
             return true;
         }
         match self.finder {
@@ -190,7 +188,10 @@ impl Session {
 
     fn join_when_due(&mut self) -> Result<(), NetError> {
         match self.join {
-            Join::Done if self.me.is_none() => self.join = Join::DueAt(Instant::now()),
+            // A ban hides a player, and the refusal of their join gives its reason.
+            Join::Done if self.me.as_ref().is_none_or(rows::is_hidden) => {
+                self.join = Join::DueAt(Instant::now());
+            }
             Join::DueAt(due) if due <= Instant::now() && self.has_open_world() => {
                 let known = self
                     .name
@@ -246,6 +247,7 @@ fn call(reducers: &RemoteReducers, command: Command) -> spacetimedb_sdk::Result<
     match command {
         Command::Join(name) => reducers.join(name),
         Command::EnterDimension(dimension) => reducers.enter_dimension(dimension),
+        Command::ReturnToStart => reducers.return_to_start(),
         Command::Move(to) => reducers.move_to(to.x, to.y, to.z),
         Command::SetPose(pose) => {
             reducers.set_pose(pose.offset_x, pose.offset_z, pose.yaw, pose.pitch)

@@ -129,19 +129,16 @@ fn a_torch_lights_its_voxel_and_comes_back_when_dug() {
 }
 
 #[test]
-fn digging_straight_down_drops_the_player_who_cannot_build_on_themselves() {
+fn a_player_who_digs_straight_down_can_build_their_way_up_again() {
     let mut trial = Trial::new(FLAT);
-    trial.press("vvvvvvvvvvvvvvff");
+    trial.press("vvvvvvvvvvvvvvfff");
     assert_eq!(
         (trial.feet(), trial.items().as_str()),
-        ((10, 6, 20), "2 dirt, 8 torch")
+        ((10, 5, 20), "3 dirt, 8 torch")
     );
-    trial.press("2r");
+    trial.press("2rrr");
     assert_eq!(
-        (trial.message().to_owned(), trial.items().as_str()),
-        (
-            "\"Walker\" is in the way at (10, 6, 20)".to_owned(),
-            "2 dirt, 8 torch"
-        )
+        (trial.feet(), trial.items().as_str()),
+        ((10, 8, 20), "8 torch")
     );
 }

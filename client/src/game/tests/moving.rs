@@ -122,3 +122,18 @@ fn a_walk_of_200_chunks_holds_no_more_at_its_end_than_early_on() {
     };
     assert_eq!([held_at(40), held_at(200)], [(8, 50), (8, 50)]);
 }
+
+#[test]
+fn going_back_to_the_start_takes_two_keys() {
+    let mut trial = Trial::new(FLAT);
+    trial.press("\nt");
+    assert_eq!(
+        (trial.feet(), trial.message()),
+        ((10, 8, 20), "press Enter to go back to the start")
+    );
+    trial.wait(150);
+    trial.press("\n");
+    assert_eq!(trial.feet(), (10, 8, 20), "the offer has lapsed");
+    trial.press("t\n");
+    assert_eq!(trial.feet(), (16, 8, 32));
+}

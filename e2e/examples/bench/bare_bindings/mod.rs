@@ -234,6 +234,9 @@ impl __sdk::DbContext for DbConnection {
     fn try_identity(&self) -> Option<__sdk::Identity> {
         self.imp.try_identity()
     }
+    fn try_connection_id(&self) -> Option<__sdk::ConnectionId> {
+        self.imp.try_connection_id()
+    }
     fn connection_id(&self) -> __sdk::ConnectionId {
         self.imp.connection_id()
     }
@@ -452,6 +455,9 @@ impl __sdk::DbContext for EventContext {
     fn try_identity(&self) -> Option<__sdk::Identity> {
         self.imp.try_identity()
     }
+    fn try_connection_id(&self) -> Option<__sdk::ConnectionId> {
+        self.imp.try_connection_id()
+    }
     fn connection_id(&self) -> __sdk::ConnectionId {
         self.imp.connection_id()
     }
@@ -528,6 +534,9 @@ impl __sdk::DbContext for ReducerEventContext {
     fn try_identity(&self) -> Option<__sdk::Identity> {
         self.imp.try_identity()
     }
+    fn try_connection_id(&self) -> Option<__sdk::ConnectionId> {
+        self.imp.try_connection_id()
+    }
     fn connection_id(&self) -> __sdk::ConnectionId {
         self.imp.connection_id()
     }
@@ -599,6 +608,9 @@ impl __sdk::DbContext for SubscriptionEventContext {
 
     fn try_identity(&self) -> Option<__sdk::Identity> {
         self.imp.try_identity()
+    }
+    fn try_connection_id(&self) -> Option<__sdk::ConnectionId> {
+        self.imp.try_connection_id()
     }
     fn connection_id(&self) -> __sdk::ConnectionId {
         self.imp.connection_id()
@@ -675,6 +687,9 @@ impl __sdk::DbContext for ErrorContext {
 
     fn try_identity(&self) -> Option<__sdk::Identity> {
         self.imp.try_identity()
+    }
+    fn try_connection_id(&self) -> Option<__sdk::ConnectionId> {
+        self.imp.try_connection_id()
     }
     fn connection_id(&self) -> __sdk::ConnectionId {
         self.imp.connection_id()

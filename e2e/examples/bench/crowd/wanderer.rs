@@ -8,13 +8,13 @@ use hexfall::bindings::{
     PlayerTableAccess, RemoteReducers, harvest_resource, move_to, place_block,
 };
 use hexfall::net::{NetError, PLAYER_RADIUS, RemoteWorld};
-use hexfall_e2e::Role;
 use hexfall_hex::{ChunkCoordinates, HexDirection, VoxelCoordinates};
 use hexfall_world::WorldStore;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 use serde::{Deserialize, Serialize};
 
+use crate::client_process::Role;
 const PLAY_TIME: Duration = Duration::from_secs(60);
 const STEP_TIME: Duration = Duration::from_millis(250);
 const STEPS_PER_HARVEST: u32 = 4;

@@ -61,7 +61,7 @@ fn each_thing_that_is_missing_is_named_with_its_fix() {
     }
     assert_eq!(
         error_of(&server, &[]),
-        "error: the database has no world in dimension 0; its owner can make one with `spacetime call DATABASE generate_world 42 32 32`\n"
+        "error: the database has no world in dimension 0; its owner can make one with `spacetime call -s SERVER DATABASE generate_world 42 32 32`\n"
     );
 
     database.generate(0, "flat", 1, 1, 1);

@@ -4,7 +4,7 @@ use std::thread;
 use std::time::Duration;
 
 use hexfall::bindings::ResourceNode;
-use hexfall_e2e::{wait_for, wait_until};
+use hexfall_e2e::{run, wait_for, wait_until};
 
 use super::*;
 
@@ -151,6 +151,17 @@ fn a_player_stays_the_same_through_a_restart_of_the_host_and_of_the_game() {
     let database = Database::with_definition(STILL, 1, 2, 2);
     let mut game = play(&database, &["--name", "Ana"]);
     let identity = players(&database)[0].identity;
+    run(database.hexfall("admin").args([
+        "teleport",
+        "Ana",
+        "10",
+        "8",
+        "20",
+        "--token",
+        database.owner().token(),
+    ]))
+    .success();
+    game.wait_for_text("10,8,20");
     game.press(&DOWN.repeat(4));
     game.wait_for_text("f dig");
     act(&mut game, "r", "torch 7");

@@ -24,8 +24,14 @@ fn shown(command: &Command) -> Pty {
 
 #[test]
 fn the_terminal_is_restored_on_every_way_out() {
-    // q and Ctrl-C, then Ctrl-C in the kitty protocol.
-    for keys in ["q", "\x03", "\x1b[99;5u"] {
+    // q and Ctrl-C, then Ctrl-C in the kitty protocol, then both on a Cyrillic layout.
+    for keys in [
+        "q",
+        "\x03",
+        "\x1b[99;5u",
+        "\x1b[1089::99;5:1u",
+        "\x1b[1081::113u",
+    ] {
         let mut game = shown(&preview(&["flat"]));
         assert!(!game.is_restored());
         game.press(keys);

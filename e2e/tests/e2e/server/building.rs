@@ -3,27 +3,28 @@
 use hexfall_hex::VoxelCoordinates;
 use serde_json::json;
 
-use super::garden::{self, GROUND, PILLAR, TREE, at, beside, block_at};
+use super::garden::{self, FIELD, GROUND, PILLAR, TREE, at, beside, block_at};
 use super::rates::assert_limited;
 use super::tables::{self, count, items, snapshot};
 
 #[test]
 fn a_natural_voxel_gives_its_drops_and_a_placed_block_its_cost() {
-    let db = garden::open();
-    let (start, ann) = (tables::start(&db, 0), db.join("Ann"));
+    let db = garden::field();
+    let ann = garden::settler(&db, "Ann");
     let before = snapshot(&db);
     db.give(&ann, "glass", 1);
 
-    ann.must("place_block", block_at(beside(start, 1, 0), "lamp"));
+    ann.must("place_block", block_at(beside(FIELD, 1, 0), "lamp"));
     assert_eq!(items(&db, &ann), "7 torch");
     assert_ne!(snapshot(&db)["section_light"], before["section_light"]);
-    ann.must("dig", at(beside(start, 1, 0)));
+    ann.must("dig", at(beside(FIELD, 1, 0)));
     assert_eq!(items(&db, &ann), "1 glass, 8 torch");
     assert_eq!(snapshot(&db)["section_light"], before["section_light"]);
     assert_eq!(count(&db, "section_edit"), 0);
 
-    ann.must("dig", at(beside(start, 1, -1)));
-    ann.must("dig", at(beside(start, 1, -5)));
+    ann.must("dig", at(beside(FIELD, 1, -1)));
+    db.fill(beside(FIELD, 0, -4), beside(FIELD, 1, -2), "air");
+    ann.must("dig", at(beside(FIELD, 1, -5)));
     assert_eq!(items(&db, &ann), "1 dirt, 1 glass, 1 stone, 8 torch");
     ann.must("craft", json!(["bricks"]));
     assert_eq!(items(&db, &ann), "2 bricks, 1 glass, 8 torch");
@@ -34,13 +35,13 @@ fn zones_perimeters_shapes_water_and_players_stand_in_the_way() {
     let db = garden::open();
     let (start, ann) = (tables::start(&db, 0), db.join("Ann"));
     db.give(&ann, "stone", 1);
-    ann.refused(
-        "place_block",
-        block_at(start.above(), "stone"),
-        "\"Ann\" is in the way",
-    );
+    ann.refused("dig", at(start.below()), "in the start zone");
+    let head = block_at(start.above(), "stone");
+    db.owner()
+        .refused("place_block", head, "\"Ann\" is in the way");
     db.put(beside(start, 1, -1), "water");
-    ann.refused("dig", at(beside(start, 1, -1)), "water cannot be dug");
+    db.owner()
+        .refused("dig", at(beside(start, 1, -1)), "water cannot be dug");
 
     let edge = VoxelCoordinates::new(20, GROUND, 1);
     db.teleport(&ann, edge);
@@ -50,6 +51,8 @@ fn zones_perimeters_shapes_water_and_players_stand_in_the_way() {
     let trunk = tables::origin(&garden::nearest(&db, TREE));
     db.teleport(&ann, beside(trunk, 2, 0));
     ann.refused("dig", at(trunk), "harvest it instead");
+    db.owner()
+        .refused("dig", at(trunk.below()), "holds up the tree");
     ann.refused(
         "place_block",
         block_at(beside(trunk, 1, 0), "torch"),
@@ -65,9 +68,9 @@ fn zones_perimeters_shapes_water_and_players_stand_in_the_way() {
 
 #[test]
 fn harvests_edits_and_crafts_share_one_rate_for_each_player() {
-    let db = garden::open_with(&garden::definition("actions_per_second = 0.1"), 2);
-    let ann = db.join("Ann");
-    let spot = beside(tables::start(&db, 0), 1, 0);
+    let db = garden::open_with("extends = 'flat'\nrules.actions_per_second = 0.1", 4);
+    let ann = garden::settler(&db, "Ann");
+    let spot = beside(FIELD, 1, 0);
     db.give(&ann, "wood", 100);
 
     let round = [
@@ -80,5 +83,46 @@ fn harvests_edits_and_crafts_share_one_rate_for_each_player() {
         ann.call(reducer, args.clone())
     });
 
-    db.join("Bob").must("dig", at(spot.below()));
+    garden::settler(&db, "Bob").must("dig", at(spot.below()));
+}
+
+#[test]
+fn a_placed_block_gives_back_what_was_paid_however_its_cost_changes() {
+    let db = garden::field();
+    let ann = garden::settler(&db, "Ann");
+    let set_cost = |cost: &str| {
+        let toml = garden::field_definition(&format!("[[blocks]]\nname = 'stone'\ncost = {cost}"));
+        db.owner().must("update_definition", json!([0, toml]));
+    };
+    let [first, dear, jewelled] = [0, 1, 2].map(|up| beside(FIELD, 1, up));
+    db.give(&ann, "stone", 6);
+    db.give(&ann, "gem", 2);
+    ann.must("place_block", block_at(first, "stone"));
+    set_cost("{ stone = 5 }");
+    ann.must("place_block", block_at(dear, "stone"));
+    set_cost("{ gem = 2 }");
+    ann.must("place_block", block_at(jewelled, "stone"));
+    set_cost("{ gem = 9, stone = 9 }");
+    db.republish();
+
+    let gains = [first, dear, jewelled].map(|voxel| {
+        ann.must("dig", at(voxel));
+        items(&db, &ann)
+    });
+    assert_eq!(
+        gains,
+        [
+            "1 stone, 8 torch",
+            "6 stone, 8 torch",
+            "2 gem, 6 stone, 8 torch"
+        ]
+    );
+    assert_eq!(count(&db, "world_receipt"), 0);
+
+    db.owner()
+        .must("undo_edits", json!([ann.identity_arg(), 3600]));
+    assert_eq!(
+        (items(&db, &ann).as_str(), count(&db, "section_edit")),
+        ("2 gem, 6 stone, 8 torch", 0)
+    );
 }

@@ -76,6 +76,7 @@ fn the_server_refuses_a_definition_in_the_loaders_own_words() {
 fn a_live_world_takes_new_rules_items_and_blocks_but_no_new_terrain() {
     let db = garden::open();
     let (start, ann) = (tables::start(&db, 0), db.join("Ann"));
+    let far = beside(start, 6, 20);
     let before = snapshot(&db);
     let original = garden::definition(BRISK);
     for (toml, key) in [
@@ -93,11 +94,7 @@ fn a_live_world_takes_new_rules_items_and_blocks_but_no_new_terrain() {
             .refused("update_definition", json!([0, toml]), key);
     }
     assert_same(&snapshot(&db), &before);
-    ann.refused(
-        "place_block",
-        block_at(beside(start, 0, 20), "torch"),
-        "out of reach",
-    );
+    ann.refused("place_block", block_at(far, "torch"), "out of reach");
 
     let beacon = "[[blocks]]\nid = 900\nname = 'beacon'\nlight = 15\ncost = { granite = 2 }";
     let toml = garden::definition(&format!("{BRISK}\nreach = 32\n{beacon}"));
@@ -110,11 +107,16 @@ fn a_live_world_takes_new_rules_items_and_blocks_but_no_new_terrain() {
 
     // The change has to outlast the module's memory.
     db.republish();
+    db.teleport(
+        &ann,
+        beside(tables::origin(&garden::nearest(&db, BOULDER)), 1, 0),
+    );
     ann.must(
         "harvest_resource",
         json!([garden::nearest(&db, BOULDER).id, 3]),
     );
-    ann.must("place_block", block_at(beside(start, 0, 20), "beacon"));
+    db.teleport(&ann, start);
+    ann.must("place_block", block_at(far, "beacon"));
     assert_eq!(items(&db, &ann), "1 granite, 8 torch");
 }
 
@@ -127,6 +129,7 @@ fn a_world_starts_by_day_in_rain_and_its_weather_changes_within_the_rules() {
     let toml = "extends = 'flat'\n[rules]\nday_seconds = 600000\n\
                 weather = { change_seconds = 1, rain = [0.1, 0.2], wind = [-1, -0.5] }";
     db.owner().must("update_definition", json!([0, toml]));
+    let _watcher = db.connect(&db.stranger());
     let mut last = weather(&db);
     assert_eq!(last.day_seconds, 600_000);
     assert!((9.0..9.1).contains(&hour(&last)), "{last:?}");

@@ -21,7 +21,8 @@ fn a_played_in_world_leaves_no_row_and_its_players_keep_their_items() {
     db.generate(1, "flat", 1, 1, 1);
     let start = tables::start(&db, 0);
     let (ann, bob) = (db.join("Ann"), db.join("Bob"));
-    ann.must("place_block", block_at(beside(start, 1, 0), "torch"));
+    db.teleport(&ann, beside(start, 4, 0));
+    ann.must("place_block", block_at(beside(start, 5, 0), "torch"));
     bob.must("enter_dimension", json!([1]));
     db.owner().must(
         "harvest_resource",

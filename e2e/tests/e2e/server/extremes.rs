@@ -22,6 +22,15 @@ fn sound_calls(db: &Database, player: &Caller) -> Vec<(&'static str, Value)> {
     let someone = player.identity_arg();
     let timer = json!([[1, { "Time": [0] }]]);
     vec![
+        ("ban", json!([db.stranger().identity_arg(), "griefing"])),
+        ("unban", json!([someone])),
+        ("relight_region", json!([1, 0, 0, 0, 0])),
+        ("report_world_history", json!([0, x, y, z, 3])),
+        ("reset_region", json!([1, 0, 0, 0, 0])),
+        ("return_to_start", json!([])),
+        ("set_dimension_open", json!([1, true])),
+        ("transfer_ownership", json!([someone])),
+        ("undo_edits", json!([someone, 60])),
         ("craft", json!(["torch"])),
         ("dig", json!([x + 1, y - 1, z])),
         ("enter_dimension", json!([1])),
@@ -69,6 +78,7 @@ fn parameter_types(db: &Database) -> Vec<(String, Vec<Value>)> {
 fn extremes_of(parameter_type: &Value) -> Value {
     let kind = parameter_type.as_object().unwrap().keys().next().unwrap();
     match kind.as_str() {
+        "Bool" => json!([false, true]),
         "I32" => json!([i32::MIN, i32::MIN + 1, -1, 0, 8191, i32::MAX - 1, i32::MAX]),
         "U32" => json!([0, 257, 999, 1000, 1_u32 << 31, u32::MAX]),
         "U64" => json!([0, 1_u64 << 48, 1_u64 << 53, u64::MAX]),
@@ -139,9 +149,9 @@ fn a_stranger_may_only_join_and_ask_for_chunks() {
                 db.owner().refused(reducer, args.clone(), "own schedule");
                 "only the module's own schedule"
             }
-            "grant_admin" | "revoke_admin" => "only the owner, who published",
+            "grant_admin" | "revoke_admin" | "transfer_ownership" => "only the owner may call",
             "craft" | "dig" | "enter_dimension" | "harvest_resource" | "move_to"
-            | "place_block" | "set_pose" => "call join first",
+            | "place_block" | "return_to_start" | "set_pose" => "call join first",
             _ => "only the owner or an admin",
         };
         stranger.refused(reducer, args, cause);
@@ -154,6 +164,26 @@ fn a_stranger_may_only_join_and_ask_for_chunks() {
     stranger.must("get_chunk_data", json!([0, 0]));
     stranger.must("request_chunks", json!([[1]]));
     stranger.must("join", json!(["Bob"]));
+}
+
+#[test]
+fn a_banned_player_may_call_nothing_until_the_ban_is_lifted() {
+    let db = garden::open();
+    let ann = db.join("Ann");
+    db.owner()
+        .must("ban", json!([ann.identity_arg(), "griefing"]));
+    db.republish();
+    let before = snapshot(&db);
+    for (reducer, args) in sound_calls(&db, &ann) {
+        let reason = ann.refusal(reducer, args);
+        assert!(
+            reason == "you are banned: griefing" || reason.starts_with("only the"),
+            "{reducer}: {reason}"
+        );
+    }
+    assert_same(&snapshot(&db), &before);
+    db.owner().must("unban", json!([ann.identity_arg()]));
+    ann.must("join", json!(["Ann"]));
 }
 
 #[test]

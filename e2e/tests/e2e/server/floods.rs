@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::garden;
 use super::rates::assert_limited;
-use super::tables::count;
+use super::tables::{self, count};
 
 // The slow world's limits in calls of `get_chunk_data`, each of which counts as four requests.
 const SLOW_RATE: f64 = 0.1 / 4.0;
@@ -73,6 +73,7 @@ fn many_fresh_identities_are_limited_while_a_players_chunks_still_arrive() {
 #[test]
 fn a_caller_who_has_gone_leaves_no_rows() {
     let db = garden::open();
+    let _other = db.connect(db.owner());
     db.stranger().must("request_chunks", json!([[1]]));
     wait_until("the limits to be forgotten", || {
         count(&db, "rate_limit") == 0
@@ -105,4 +106,49 @@ fn joining_and_posing_are_limited() {
         "too fast: the limit is 20 poses a second",
         |_| ann.call("set_pose", json!([0, 0, 0, 0])),
     );
+}
+
+#[test]
+fn strangers_are_stopped_before_their_requests_have_logged_forty_megabytes() {
+    let toml = "extends = 'default'\n[rules]\npregenerate_chunks = 1\n\
+                chunk_requests_per_second = 10000\ntotal_chunk_requests_per_second = 10000";
+    let db = garden::open_with(toml, 10);
+    let ann = db.join("Ann");
+    wait_until("her chunks", || count(&db, "chunk_queue") == 0);
+    let before = db.host().commit_log_bytes();
+    let ask =
+        |caller: &Caller, n: usize| caller.call("get_chunk_data", json!([n % 10, n % 70 / 10]));
+    let (calls, refusal) = (0..1000)
+        .find_map(|n| Some((n, ask(&db.stranger(), n).err()?)))
+        .unwrap();
+    assert!(
+        refusal.contains("have had their share of chunks"),
+        "{refusal}"
+    );
+    let bytes = db.host().commit_log_bytes() - before;
+    assert!(
+        calls > 300 && bytes < 40_000_000,
+        "{calls} calls logged {bytes} bytes"
+    );
+
+    assert_eq!(
+        [ask(&ann, calls), ask(db.owner(), calls + 1)],
+        [Ok(()), Ok(())]
+    );
+}
+
+#[test]
+fn past_visitors_are_left_out_of_their_chunk_until_they_come_back() {
+    let db = garden::open();
+    let visitors = Vec::from_iter((0..30).map(|_| db.join("Guest")));
+    let listed = || count(&db, "player WHERE chunk_id > 0");
+    wait_until("the last to leave", || {
+        count(&db, "player WHERE online = true") == 0
+    });
+    assert_eq!((count(&db, "player"), listed()), (30, 8));
+
+    let _connection = db.connect(&visitors[0]);
+    assert!(tables::player(&db, &visitors[0]).chunk_id > 0);
+    db.delete(0);
+    assert_eq!(count(&db, "player"), 0);
 }

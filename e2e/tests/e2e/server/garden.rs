@@ -3,13 +3,16 @@
 //! The ground is grass at y = 7, dirt from 4 to 6, and stone below, so feet rest at y = 8.
 
 use hexfall::bindings::ResourceNode;
-use hexfall_e2e::Database;
+use hexfall_e2e::{Caller, Database};
 use hexfall_hex::VoxelCoordinates;
 use serde_json::{Value, json};
 
 use super::tables;
 
 pub const GROUND: i32 = 8;
+
+/// A place far from the start zone.
+pub const FIELD: VoxelCoordinates = VoxelCoordinates::new(20, GROUND, 20);
 
 /// Six units of wood. It has a perimeter, and is back a second after it is felled.
 pub const TREE: u16 = 0;
@@ -72,6 +75,22 @@ pub fn open_with(toml: &str, side: u32) -> Database {
     db.define("garden", toml);
     db.generate(0, "garden", 1, side, side);
     db
+}
+
+/// A database whose dimension 0 is `flat`, with [`BRISK`] rules and 4 x 4 chunks.
+pub fn field() -> Database {
+    open_with(&field_definition(""), 4)
+}
+
+pub fn field_definition(more: &str) -> String {
+    format!("extends = 'flat'\n[rules]\n{BRISK}\n{more}")
+}
+
+/// A player who has joined, and stands at [`FIELD`].
+pub fn settler(db: &Database, name: &str) -> Caller {
+    let player = db.join(name);
+    db.teleport(&player, FIELD);
+    player
 }
 
 /// The node of this kind that lies nearest to the start, in dimension 0.

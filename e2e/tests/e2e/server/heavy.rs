@@ -8,27 +8,29 @@ use hexfall::bindings::{
     RemoteTables, ResourceNodeTableAccess, WorldStatusTableAccess, generate_dimension,
     harvest_resource,
 };
-use hexfall_e2e::{ClientProcess, Role};
+use hexfall_e2e::Database;
 use hexfall_worldgen::definition::limits::{BIOMES, LAYERS, RESOURCES};
+use serde_json::json;
 
 use spacetimedb_sdk::TableWithPrimaryKey;
 
 use super::garden::{self, BOULDER};
 use super::tables::{self, assert_no_panic};
 
-/// Every biome in every chunk, each with every layer and octave, cliffs from the lowest ground to
-/// the highest, and a crowd of tall glowing shapes.
+/// Every biome in every chunk, each with every layer and octave, cliffs between them from low
+/// ground to high, and a crowd of tall glowing shapes.
 fn costliest_definition() -> String {
     let mut toml = "extends = 'flat'\ndiscard = ['biomes']\nland.sea_level = -999\n".to_owned();
     toml += "[biome_map]\nstep = 1\ntemperature = { scale = 8, octaves = 8 }\n";
-    let layer = "{ elevation_range = [-2000, 3400], noise = { scale = 12, octaves = 8 } },";
+    let layer = "{ elevation_range = [0, 64], noise = { scale = 12, octaves = 8 } },";
     for id in 0..BIOMES {
         let [coldest, hottest] = [id, id + 1].map(|rank| rank as f64 / BIOMES as f64);
-        let layers = layer.repeat(LAYERS);
+        let (layers, height) = (layer.repeat(LAYERS), id * 37 % BIOMES * 70);
         writeln!(
             toml,
             "[[biomes]]\nid = {id}\nname = 'b{id}'\ntransition_length = 64\nlakes = true\n\
              rivers = {{ width = 16, springs = 1 }}\nnoise_water_multiplier = [[0, 1]]\n\
+             distance_to_sea_curve = [[0, {height}]]\n\
              climate.temperature = [{coldest}, {hottest}]\nelevation_layers = [{layers}]"
         )
         .unwrap();
@@ -48,15 +50,9 @@ fn costliest_definition() -> String {
 
 #[test]
 fn the_costliest_world_is_made_a_chunk_at_a_time_while_another_is_played() -> Result<()> {
-    if let Some(role) = Role::of_this_process() {
-        return harvest_and_watch(&role);
-    }
     let db = garden::open();
     db.define("heavy", &costliest_definition());
-    let mut player = ClientProcess::spawn(&db, db.owner());
-    player.send(garden::nearest(&db, BOULDER).id);
-
-    let (counts, harvested_at): (Vec<u32>, Vec<u32>) = player.receive();
+    let (counts, harvested_at) = harvest_and_watch(&db)?;
     assert_eq!(counts, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]);
     let between_slices = harvested_at.iter().any(|count| (1..9).contains(count));
     assert!(between_slices, "harvests got in at {harvested_at:?}");
@@ -69,11 +65,23 @@ fn the_costliest_world_is_made_a_chunk_at_a_time_while_another_is_played() -> Re
     Ok(())
 }
 
+#[test]
+fn spikes_too_tall_to_light_in_a_slice_are_refused() {
+    let (db, spikes) = (
+        Database::start(),
+        costliest_definition().replace("[0, 64]", "[0, 4500]"),
+    );
+    db.owner().refused(
+        "set_definition",
+        json!(["spikes", spikes]),
+        "voxels across one chunk",
+    );
+}
+
 /// Starts the world and harvests as it grows. A subscriber sees every transaction, so this reports
 /// each count of chunks that was committed, and the counts at which its harvests were.
-fn harvest_and_watch(role: &Role) -> Result<()> {
-    let mut client = role.connect()?;
-    let boulder: u64 = role.receive();
+fn harvest_and_watch(db: &Database) -> Result<(Vec<u32>, Vec<u32>)> {
+    let (mut client, boulder) = (db.connect(db.owner()), garden::nearest(db, BOULDER).id);
     let made = |db: &RemoteTables| {
         db.world_status()
             .dimension()
@@ -103,6 +111,5 @@ fn harvest_and_watch(role: &Role) -> Result<()> {
     }
     let mut counts = Vec::from_iter(counts.try_iter());
     counts.dedup();
-    role.send((counts, Vec::from_iter(harvests.try_iter())));
-    Ok(())
+    Ok((counts, Vec::from_iter(harvests.try_iter())))
 }

@@ -50,6 +50,7 @@ fn on_init_runs_once_and_on_start_after_every_restart_and_republish() {
     wait_until("the second start", || calls(&db, "on_start") == 2);
     db.host().stop();
     db.host().restart();
+    db.visit();
     wait_until("the third start", || calls(&db, "on_start") == 3);
     assert_eq!(calls(&db, "on_init"), 1);
 }
@@ -64,7 +65,8 @@ fn an_on_start_that_fails_or_panics_is_undone_and_the_watchdog_goes_on() {
         spoil(&db, "on_start", panics);
         db.republish_from(programs::test_game());
         wait_until("the failure", || logged(&db, cause) > 0);
-        // Only the watchdog changes the weather.
+        // While somebody stays connected, only the watchdog changes the weather.
+        let _watcher = db.connect(db.owner());
         for _ in 0..3 {
             let before = changed_at();
             wait_until("the weather to change", || changed_at() != before);

@@ -28,11 +28,18 @@ fn played_in_world() -> Database {
     let toml = "extends = 'default'\n[rules]\npregenerate_chunks = 4\nview_radius = 1\nreach = 32";
     let db = garden::open_with(toml, 6);
     let (start, ann) = (tables::start(&db, 0), db.join("Ann"));
-    db.join("雨").must("dig", garden::at(beside(start, -1, -1)));
+    db.join("雨");
+    db.owner().must("dig", garden::at(beside(start, -1, -1)));
     wait_until("the players' chunks", || count(&db, "chunk_queue") == 0);
     db.fill(beside(start, -18, -9), beside(start, 18, -8), "air");
+    db.owner().must("grant_admin", json!([ann.identity_arg()]));
     ann.must("place_block", block_at(beside(start, 0, -9), "torch"));
-    ann.must("place_block", block_at(beside(start, 1, 0), "torch"));
+    let dearer = format!("{toml}\n[[blocks]]\nname = 'torch'\ncost = {{ torch = 2 }}");
+    db.owner().must("update_definition", json!([0, dearer]));
+    ann.must("place_block", block_at(beside(start, 2, 0), "torch"));
+    db.put(beside(start, 1, 0), "torch");
+    db.owner()
+        .must("ban", json!([db.stranger().identity_arg(), "griefing"]));
 
     let mut nodes: Vec<ResourceNode> = db.owner().rows("SELECT * FROM resource_node");
     nodes.retain(|node| node.current_amount > 2);
@@ -67,7 +74,9 @@ fn assert_opens(today: &Database, name: &str, sample: &Sample) {
     wait_until("the upgrade", || {
         format_version(&db) == format_version(today)
     });
+    db.visit();
     wait_until("the blocked respawn to be tried", || due_at() > 0);
+    wait_until("the mending", || count(&db, "world_task") == 0);
     let mut after = snapshot(&db);
     before.retain(|table, _| !["database_format", "pending_respawn", "recipe"].contains(&&**table));
     after.retain(|table, _| before.contains_key(table));

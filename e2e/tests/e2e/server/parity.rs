@@ -69,6 +69,7 @@ impl Pair {
         let call = match &command {
             Command::Join(name) => ("join", json!([name])),
             Command::EnterDimension(dimension) => ("enter_dimension", json!([dimension])),
+            Command::ReturnToStart => ("return_to_start", json!([])),
             Command::Move(to) => ("move_to", at(*to)),
             Command::SetPose(pose) => (
                 "set_pose",
@@ -169,6 +170,8 @@ impl Pair {
         let command = match below(40) {
             0 => Command::Join(name),
             1 => Command::EnterDimension(below(3) as u32),
+            // Anybody else would have to wait out the cool-down.
+            2 if id == self.db.owner().identity() => Command::ReturnToStart,
             2 | 3 => Command::SetPose(Pose {
                 offset_x: dx as f32 / 2.0,
                 offset_z: 0.25,
@@ -237,7 +240,7 @@ fn a_seeded_run_gives_the_same_answers_and_rows_in_memory_and_on_a_host() {
     kinds.dedup();
     assert_eq!(
         kinds.len(),
-        11,
+        12,
         "only these were ever carried out: {kinds:?}"
     );
     assert!(pair.respawns > 0 && pair.accepted.len() > STEPS / 4);

@@ -1,6 +1,6 @@
 //! Joining, walking, and going between dimensions.
 
-use hexfall_e2e::{ClientProcess, Role, wait_until};
+use hexfall_e2e::wait_until;
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use serde_json::json;
 
@@ -62,12 +62,12 @@ fn a_player_climbs_two_falls_any_depth_and_swims() {
 fn players_fall_when_the_ground_goes_and_are_lifted_when_buried() {
     let db = garden::open();
     let (start, ann) = (tables::start(&db, 0), db.join("Ann"));
-    db.join("Bob").must("dig", at(beside(start, 0, -1)));
+    db.owner().must("dig", at(beside(start, 0, -1)));
     assert_eq!(feet(&db, &ann), beside(start, 0, -1));
 
     db.fill(beside(start, 0, -1), beside(start, 0, 4), "stone");
     assert_eq!(feet(&db, &ann), beside(start, 0, 5));
-    assert_eq!(feet(&db, &db.join("Cat")), beside(start, 0, 5));
+    assert_eq!(feet(&db, &db.join("Cat")), beside(start, 1, 0));
 
     let boulder = garden::nearest(&db, BOULDER);
     db.teleport(&ann, tables::origin(&boulder));
@@ -151,20 +151,10 @@ fn the_largest_world_is_made_round_a_player_as_they_go() {
 
 #[test]
 fn a_player_is_online_while_any_of_their_connections_is_open() {
-    if let Some(role) = Role::of_this_process() {
-        let _connection = role.connect().unwrap();
-        role.send(());
-        return role.receive();
-    }
     let db = garden::open();
     let ann = db.join("Ann");
     let is_online = || player(&db, &ann).online;
-    let connect = || {
-        let client = ClientProcess::spawn(&db, &ann);
-        client.receive::<()>();
-        client
-    };
-    let (first, second) = (connect(), connect());
+    let (first, second) = (db.connect(&ann), db.connect(&ann));
     wait_until("Ann to be online", is_online);
 
     drop(first);

@@ -83,8 +83,13 @@ fn an_admins_mistakes_are_named() {
 fn a_players_mistakes_are_named() {
     let db = garden::open();
     let ann = db.join("Ann");
-    let start = tables::start(&db, 0);
     let boulder = garden::nearest(&db, BOULDER);
+    db.generate(2, "flat", 1, 4, 4);
+    let feet = garden::FIELD;
+    db.owner().must(
+        "teleport",
+        json!([ann.identity_arg(), 2, feet.x, feet.y, feet.z]),
+    );
 
     #[rustfmt::skip]
     let mistakes = [
@@ -95,21 +100,22 @@ fn a_players_mistakes_are_named() {
         ("join", json!(["Ann\n"]), "control character"),
         ("join", json!(["\u{1b}[2J"]), r#""\u{1b}[2J" has a control character"#),
         ("join", json!(["\u{202e}nnA"]), "control character"),
-        ("enter_dimension", json!([0]), "already in dimension 0"),
+        ("enter_dimension", json!([2]), "already in dimension 2"),
         ("enter_dimension", json!([1]), "no world in dimension 1"),
-        ("move_to", at(start), "is not next to"),
-        ("move_to", at(beside(start, 2, 0)), "is not next to"),
-        ("move_to", at(beside(start, 1, 3)), "climbs at most 2"),
-        ("move_to", at(beside(start, 1, -1)), "blocked by grass"),
+        ("move_to", at(feet), "is not next to"),
+        ("move_to", at(beside(feet, 2, 0)), "is not next to"),
+        ("move_to", at(beside(feet, 1, 3)), "climbs at most 2"),
+        ("move_to", at(beside(feet, 1, -1)), "blocked by grass"),
         ("set_pose", json!([0.7, 0, 0, 0]), "from -0.6 to 0.6"),
-        ("dig", at(beside(start, 1, 0)), "nothing to dig"),
-        ("dig", at(beside(start, 6, -1)), "out of reach; the reach is 5"),
-        ("dig", at(beside(start, 0, -6)), "out of reach; the reach is 5"),
-        ("place_block", block_at(beside(start, 6, 0), "torch"), "out of reach"),
-        ("place_block", block_at(beside(start, 1, -1), "torch"), "already holds grass"),
-        ("place_block", block_at(beside(start, 1, 0), "stone"), "need 1 of \"stone\" and have 0"),
-        ("place_block", block_at(beside(start, 1, 0), "water"), "water cannot be placed"),
-        ("place_block", block_at(beside(start, 1, 0), "cheese"), "unknown block"),
+        ("dig", at(beside(feet, 1, 0)), "nothing to dig"),
+        ("dig", at(beside(feet, 6, -1)), "out of reach; the reach is 5"),
+        ("dig", at(beside(feet, 0, -6)), "out of reach; the reach is 5"),
+        ("dig", at(beside(feet, 0, -2)), "no clear line"),
+        ("place_block", block_at(beside(feet, 6, 0), "torch"), "out of reach"),
+        ("place_block", block_at(beside(feet, 1, -1), "torch"), "already holds grass"),
+        ("place_block", block_at(beside(feet, 1, 0), "stone"), "need 1 of \"stone\" and have 0"),
+        ("place_block", block_at(beside(feet, 1, 0), "water"), "water cannot be placed"),
+        ("place_block", block_at(beside(feet, 1, 0), "cheese"), "unknown block"),
         ("harvest_resource", json!([boulder.id, 6]), "at most 5 in one call, not 6"),
         ("craft", json!(["torch"]), "need 1 of \"wood\" and have 0"),
         ("craft", json!(["cake"]), "no recipe makes \"cake\"; there are bricks, glass"),

@@ -34,6 +34,8 @@ import {
 } from "@clockworklabs/spacetimedb-sdk";
 
 // Import and reexport all reducer arg types
+import { Ban } from "./ban_reducer.ts";
+export { Ban };
 import { ClientConnected } from "./client_connected_reducer.ts";
 export { ClientConnected };
 import { ClientDisconnected } from "./client_disconnected_reducer.ts";
@@ -66,8 +68,16 @@ import { MoveTo } from "./move_to_reducer.ts";
 export { MoveTo };
 import { PlaceBlock } from "./place_block_reducer.ts";
 export { PlaceBlock };
+import { RelightRegion } from "./relight_region_reducer.ts";
+export { RelightRegion };
+import { ReportWorldHistory } from "./report_world_history_reducer.ts";
+export { ReportWorldHistory };
 import { RequestChunks } from "./request_chunks_reducer.ts";
 export { RequestChunks };
+import { ResetRegion } from "./reset_region_reducer.ts";
+export { ResetRegion };
+import { ReturnToStart } from "./return_to_start_reducer.ts";
+export { ReturnToStart };
 import { RevokeAdmin } from "./revoke_admin_reducer.ts";
 export { RevokeAdmin };
 import { RunJobs } from "./run_jobs_reducer.ts";
@@ -76,10 +86,18 @@ import { RunWatchdog } from "./run_watchdog_reducer.ts";
 export { RunWatchdog };
 import { SetDefinition } from "./set_definition_reducer.ts";
 export { SetDefinition };
+import { SetDimensionOpen } from "./set_dimension_open_reducer.ts";
+export { SetDimensionOpen };
 import { SetPose } from "./set_pose_reducer.ts";
 export { SetPose };
 import { Teleport } from "./teleport_reducer.ts";
 export { Teleport };
+import { TransferOwnership } from "./transfer_ownership_reducer.ts";
+export { TransferOwnership };
+import { Unban } from "./unban_reducer.ts";
+export { Unban };
+import { UndoEdits } from "./undo_edits_reducer.ts";
+export { UndoEdits };
 import { UpdateDefinition } from "./update_definition_reducer.ts";
 export { UpdateDefinition };
 
@@ -132,16 +150,36 @@ import { WatchdogTimerTableHandle } from "./watchdog_timer_table.ts";
 export { WatchdogTimerTableHandle };
 import { WeatherTableHandle } from "./weather_table.ts";
 export { WeatherTableHandle };
+import { WorldBanTableHandle } from "./world_ban_table.ts";
+export { WorldBanTableHandle };
+import { WorldCounterTableHandle } from "./world_counter_table.ts";
+export { WorldCounterTableHandle };
 import { WorldDefinitionTableHandle } from "./world_definition_table.ts";
 export { WorldDefinitionTableHandle };
+import { WorldFirstCostTableHandle } from "./world_first_cost_table.ts";
+export { WorldFirstCostTableHandle };
 import { WorldGenParamsTableHandle } from "./world_gen_params_table.ts";
 export { WorldGenParamsTableHandle };
+import { WorldHistoryTableHandle } from "./world_history_table.ts";
+export { WorldHistoryTableHandle };
+import { WorldHistoryReportTableHandle } from "./world_history_report_table.ts";
+export { WorldHistoryReportTableHandle };
 import { WorldJobTableHandle } from "./world_job_table.ts";
 export { WorldJobTableHandle };
+import { WorldJobTurnTableHandle } from "./world_job_turn_table.ts";
+export { WorldJobTurnTableHandle };
+import { WorldLastChangeTableHandle } from "./world_last_change_table.ts";
+export { WorldLastChangeTableHandle };
+import { WorldReceiptTableHandle } from "./world_receipt_table.ts";
+export { WorldReceiptTableHandle };
+import { WorldSettingsTableHandle } from "./world_settings_table.ts";
+export { WorldSettingsTableHandle };
 import { WorldSourceTableHandle } from "./world_source_table.ts";
 export { WorldSourceTableHandle };
 import { WorldStatusTableHandle } from "./world_status_table.ts";
 export { WorldStatusTableHandle };
+import { WorldTaskTableHandle } from "./world_task_table.ts";
+export { WorldTaskTableHandle };
 
 // Import and reexport all types
 import { Account } from "./account_type.ts";
@@ -210,18 +248,38 @@ import { WatchdogTimer } from "./watchdog_timer_type.ts";
 export { WatchdogTimer };
 import { Weather } from "./weather_type.ts";
 export { Weather };
+import { WorldBan } from "./world_ban_type.ts";
+export { WorldBan };
+import { WorldCounter } from "./world_counter_type.ts";
+export { WorldCounter };
 import { WorldDefinition } from "./world_definition_type.ts";
 export { WorldDefinition };
+import { WorldFirstCost } from "./world_first_cost_type.ts";
+export { WorldFirstCost };
 import { WorldGenParams } from "./world_gen_params_type.ts";
 export { WorldGenParams };
+import { WorldHistory } from "./world_history_type.ts";
+export { WorldHistory };
+import { WorldHistoryReport } from "./world_history_report_type.ts";
+export { WorldHistoryReport };
 import { WorldJob } from "./world_job_type.ts";
 export { WorldJob };
+import { WorldJobTurn } from "./world_job_turn_type.ts";
+export { WorldJobTurn };
+import { WorldLastChange } from "./world_last_change_type.ts";
+export { WorldLastChange };
+import { WorldReceipt } from "./world_receipt_type.ts";
+export { WorldReceipt };
 import { WorldRules } from "./world_rules_type.ts";
 export { WorldRules };
+import { WorldSettings } from "./world_settings_type.ts";
+export { WorldSettings };
 import { WorldSource } from "./world_source_type.ts";
 export { WorldSource };
 import { WorldStatus } from "./world_status_type.ts";
 export { WorldStatus };
+import { WorldTask } from "./world_task_type.ts";
+export { WorldTask };
 
 const REMOTE_MODULE = {
   tables: {
@@ -431,6 +489,24 @@ const REMOTE_MODULE = {
         colType: Weather.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
+    world_ban: {
+      tableName: "world_ban",
+      rowType: WorldBan.getTypeScriptAlgebraicType(),
+      primaryKey: "identity",
+      primaryKeyInfo: {
+        colName: "identity",
+        colType: WorldBan.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_counter: {
+      tableName: "world_counter",
+      rowType: WorldCounter.getTypeScriptAlgebraicType(),
+      primaryKey: "id",
+      primaryKeyInfo: {
+        colName: "id",
+        colType: WorldCounter.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
     world_definition: {
       tableName: "world_definition",
       rowType: WorldDefinition.getTypeScriptAlgebraicType(),
@@ -438,6 +514,15 @@ const REMOTE_MODULE = {
       primaryKeyInfo: {
         colName: "dimension",
         colType: WorldDefinition.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_first_cost: {
+      tableName: "world_first_cost",
+      rowType: WorldFirstCost.getTypeScriptAlgebraicType(),
+      primaryKey: "id",
+      primaryKeyInfo: {
+        colName: "id",
+        colType: WorldFirstCost.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
     world_gen_params: {
@@ -449,6 +534,19 @@ const REMOTE_MODULE = {
         colType: WorldGenParams.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
+    world_history: {
+      tableName: "world_history",
+      rowType: WorldHistory.getTypeScriptAlgebraicType(),
+      primaryKey: "number",
+      primaryKeyInfo: {
+        colName: "number",
+        colType: WorldHistory.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_history_report: {
+      tableName: "world_history_report",
+      rowType: WorldHistoryReport.getTypeScriptAlgebraicType(),
+    },
     world_job: {
       tableName: "world_job",
       rowType: WorldJob.getTypeScriptAlgebraicType(),
@@ -456,6 +554,37 @@ const REMOTE_MODULE = {
       primaryKeyInfo: {
         colName: "dimension",
         colType: WorldJob.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_job_turn: {
+      tableName: "world_job_turn",
+      rowType: WorldJobTurn.getTypeScriptAlgebraicType(),
+    },
+    world_last_change: {
+      tableName: "world_last_change",
+      rowType: WorldLastChange.getTypeScriptAlgebraicType(),
+      primaryKey: "voxelId",
+      primaryKeyInfo: {
+        colName: "voxelId",
+        colType: WorldLastChange.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_receipt: {
+      tableName: "world_receipt",
+      rowType: WorldReceipt.getTypeScriptAlgebraicType(),
+      primaryKey: "voxelId",
+      primaryKeyInfo: {
+        colName: "voxelId",
+        colType: WorldReceipt.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_settings: {
+      tableName: "world_settings",
+      rowType: WorldSettings.getTypeScriptAlgebraicType(),
+      primaryKey: "dimension",
+      primaryKeyInfo: {
+        colName: "dimension",
+        colType: WorldSettings.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
     world_source: {
@@ -476,8 +605,21 @@ const REMOTE_MODULE = {
         colType: WorldStatus.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
+    world_task: {
+      tableName: "world_task",
+      rowType: WorldTask.getTypeScriptAlgebraicType(),
+      primaryKey: "id",
+      primaryKeyInfo: {
+        colName: "id",
+        colType: WorldTask.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
   },
   reducers: {
+    ban: {
+      reducerName: "ban",
+      argsType: Ban.getTypeScriptAlgebraicType(),
+    },
     client_connected: {
       reducerName: "client_connected",
       argsType: ClientConnected.getTypeScriptAlgebraicType(),
@@ -542,9 +684,25 @@ const REMOTE_MODULE = {
       reducerName: "place_block",
       argsType: PlaceBlock.getTypeScriptAlgebraicType(),
     },
+    relight_region: {
+      reducerName: "relight_region",
+      argsType: RelightRegion.getTypeScriptAlgebraicType(),
+    },
+    report_world_history: {
+      reducerName: "report_world_history",
+      argsType: ReportWorldHistory.getTypeScriptAlgebraicType(),
+    },
     request_chunks: {
       reducerName: "request_chunks",
       argsType: RequestChunks.getTypeScriptAlgebraicType(),
+    },
+    reset_region: {
+      reducerName: "reset_region",
+      argsType: ResetRegion.getTypeScriptAlgebraicType(),
+    },
+    return_to_start: {
+      reducerName: "return_to_start",
+      argsType: ReturnToStart.getTypeScriptAlgebraicType(),
     },
     revoke_admin: {
       reducerName: "revoke_admin",
@@ -562,6 +720,10 @@ const REMOTE_MODULE = {
       reducerName: "set_definition",
       argsType: SetDefinition.getTypeScriptAlgebraicType(),
     },
+    set_dimension_open: {
+      reducerName: "set_dimension_open",
+      argsType: SetDimensionOpen.getTypeScriptAlgebraicType(),
+    },
     set_pose: {
       reducerName: "set_pose",
       argsType: SetPose.getTypeScriptAlgebraicType(),
@@ -569,6 +731,18 @@ const REMOTE_MODULE = {
     teleport: {
       reducerName: "teleport",
       argsType: Teleport.getTypeScriptAlgebraicType(),
+    },
+    transfer_ownership: {
+      reducerName: "transfer_ownership",
+      argsType: TransferOwnership.getTypeScriptAlgebraicType(),
+    },
+    unban: {
+      reducerName: "unban",
+      argsType: Unban.getTypeScriptAlgebraicType(),
+    },
+    undo_edits: {
+      reducerName: "undo_edits",
+      argsType: UndoEdits.getTypeScriptAlgebraicType(),
     },
     update_definition: {
       reducerName: "update_definition",
@@ -604,6 +778,7 @@ const REMOTE_MODULE = {
 
 // A type representing all the possible variants of a reducer.
 export type Reducer = never
+| { name: "Ban", args: Ban }
 | { name: "ClientConnected", args: ClientConnected }
 | { name: "ClientDisconnected", args: ClientDisconnected }
 | { name: "Craft", args: Craft }
@@ -620,18 +795,42 @@ export type Reducer = never
 | { name: "Join", args: Join }
 | { name: "MoveTo", args: MoveTo }
 | { name: "PlaceBlock", args: PlaceBlock }
+| { name: "RelightRegion", args: RelightRegion }
+| { name: "ReportWorldHistory", args: ReportWorldHistory }
 | { name: "RequestChunks", args: RequestChunks }
+| { name: "ResetRegion", args: ResetRegion }
+| { name: "ReturnToStart", args: ReturnToStart }
 | { name: "RevokeAdmin", args: RevokeAdmin }
 | { name: "RunJobs", args: RunJobs }
 | { name: "RunWatchdog", args: RunWatchdog }
 | { name: "SetDefinition", args: SetDefinition }
+| { name: "SetDimensionOpen", args: SetDimensionOpen }
 | { name: "SetPose", args: SetPose }
 | { name: "Teleport", args: Teleport }
+| { name: "TransferOwnership", args: TransferOwnership }
+| { name: "Unban", args: Unban }
+| { name: "UndoEdits", args: UndoEdits }
 | { name: "UpdateDefinition", args: UpdateDefinition }
 ;
 
 export class RemoteReducers {
   constructor(private connection: DbConnectionImpl, private setCallReducerFlags: SetReducerFlags) {}
+
+  ban(identity: Identity, reason: string) {
+    const __args = { identity, reason };
+    let __writer = new BinaryWriter(1024);
+    Ban.getTypeScriptAlgebraicType().serialize(__writer, __args);
+    let __argsBuffer = __writer.getBuffer();
+    this.connection.callReducer("ban", __argsBuffer, this.setCallReducerFlags.banFlags);
+  }
+
+  onBan(callback: (ctx: ReducerEventContext, identity: Identity, reason: string) => void) {
+    this.connection.onReducer("ban", callback);
+  }
+
+  removeOnBan(callback: (ctx: ReducerEventContext, identity: Identity, reason: string) => void) {
+    this.connection.offReducer("ban", callback);
+  }
 
   onClientConnected(callback: (ctx: ReducerEventContext) => void) {
     this.connection.onReducer("client_connected", callback);
@@ -873,6 +1072,38 @@ export class RemoteReducers {
     this.connection.offReducer("place_block", callback);
   }
 
+  relightRegion(dimension: number, chunkX0: number, chunkZ0: number, chunkX1: number, chunkZ1: number) {
+    const __args = { dimension, chunkX0, chunkZ0, chunkX1, chunkZ1 };
+    let __writer = new BinaryWriter(1024);
+    RelightRegion.getTypeScriptAlgebraicType().serialize(__writer, __args);
+    let __argsBuffer = __writer.getBuffer();
+    this.connection.callReducer("relight_region", __argsBuffer, this.setCallReducerFlags.relightRegionFlags);
+  }
+
+  onRelightRegion(callback: (ctx: ReducerEventContext, dimension: number, chunkX0: number, chunkZ0: number, chunkX1: number, chunkZ1: number) => void) {
+    this.connection.onReducer("relight_region", callback);
+  }
+
+  removeOnRelightRegion(callback: (ctx: ReducerEventContext, dimension: number, chunkX0: number, chunkZ0: number, chunkX1: number, chunkZ1: number) => void) {
+    this.connection.offReducer("relight_region", callback);
+  }
+
+  reportWorldHistory(dimension: number, x: number, y: number, z: number, radius: number) {
+    const __args = { dimension, x, y, z, radius };
+    let __writer = new BinaryWriter(1024);
+    ReportWorldHistory.getTypeScriptAlgebraicType().serialize(__writer, __args);
+    let __argsBuffer = __writer.getBuffer();
+    this.connection.callReducer("report_world_history", __argsBuffer, this.setCallReducerFlags.reportWorldHistoryFlags);
+  }
+
+  onReportWorldHistory(callback: (ctx: ReducerEventContext, dimension: number, x: number, y: number, z: number, radius: number) => void) {
+    this.connection.onReducer("report_world_history", callback);
+  }
+
+  removeOnReportWorldHistory(callback: (ctx: ReducerEventContext, dimension: number, x: number, y: number, z: number, radius: number) => void) {
+    this.connection.offReducer("report_world_history", callback);
+  }
+
   requestChunks(chunkIds: bigint[]) {
     const __args = { chunkIds };
     let __writer = new BinaryWriter(1024);
@@ -887,6 +1118,34 @@ export class RemoteReducers {
 
   removeOnRequestChunks(callback: (ctx: ReducerEventContext, chunkIds: bigint[]) => void) {
     this.connection.offReducer("request_chunks", callback);
+  }
+
+  resetRegion(dimension: number, chunkX0: number, chunkZ0: number, chunkX1: number, chunkZ1: number) {
+    const __args = { dimension, chunkX0, chunkZ0, chunkX1, chunkZ1 };
+    let __writer = new BinaryWriter(1024);
+    ResetRegion.getTypeScriptAlgebraicType().serialize(__writer, __args);
+    let __argsBuffer = __writer.getBuffer();
+    this.connection.callReducer("reset_region", __argsBuffer, this.setCallReducerFlags.resetRegionFlags);
+  }
+
+  onResetRegion(callback: (ctx: ReducerEventContext, dimension: number, chunkX0: number, chunkZ0: number, chunkX1: number, chunkZ1: number) => void) {
+    this.connection.onReducer("reset_region", callback);
+  }
+
+  removeOnResetRegion(callback: (ctx: ReducerEventContext, dimension: number, chunkX0: number, chunkZ0: number, chunkX1: number, chunkZ1: number) => void) {
+    this.connection.offReducer("reset_region", callback);
+  }
+
+  returnToStart() {
+    this.connection.callReducer("return_to_start", new Uint8Array(0), this.setCallReducerFlags.returnToStartFlags);
+  }
+
+  onReturnToStart(callback: (ctx: ReducerEventContext) => void) {
+    this.connection.onReducer("return_to_start", callback);
+  }
+
+  removeOnReturnToStart(callback: (ctx: ReducerEventContext) => void) {
+    this.connection.offReducer("return_to_start", callback);
   }
 
   revokeAdmin(identity: Identity) {
@@ -953,6 +1212,22 @@ export class RemoteReducers {
     this.connection.offReducer("set_definition", callback);
   }
 
+  setDimensionOpen(dimension: number, open: boolean) {
+    const __args = { dimension, open };
+    let __writer = new BinaryWriter(1024);
+    SetDimensionOpen.getTypeScriptAlgebraicType().serialize(__writer, __args);
+    let __argsBuffer = __writer.getBuffer();
+    this.connection.callReducer("set_dimension_open", __argsBuffer, this.setCallReducerFlags.setDimensionOpenFlags);
+  }
+
+  onSetDimensionOpen(callback: (ctx: ReducerEventContext, dimension: number, open: boolean) => void) {
+    this.connection.onReducer("set_dimension_open", callback);
+  }
+
+  removeOnSetDimensionOpen(callback: (ctx: ReducerEventContext, dimension: number, open: boolean) => void) {
+    this.connection.offReducer("set_dimension_open", callback);
+  }
+
   setPose(offsetX: number, offsetZ: number, yaw: number, pitch: number) {
     const __args = { offsetX, offsetZ, yaw, pitch };
     let __writer = new BinaryWriter(1024);
@@ -985,6 +1260,54 @@ export class RemoteReducers {
     this.connection.offReducer("teleport", callback);
   }
 
+  transferOwnership(identity: Identity) {
+    const __args = { identity };
+    let __writer = new BinaryWriter(1024);
+    TransferOwnership.getTypeScriptAlgebraicType().serialize(__writer, __args);
+    let __argsBuffer = __writer.getBuffer();
+    this.connection.callReducer("transfer_ownership", __argsBuffer, this.setCallReducerFlags.transferOwnershipFlags);
+  }
+
+  onTransferOwnership(callback: (ctx: ReducerEventContext, identity: Identity) => void) {
+    this.connection.onReducer("transfer_ownership", callback);
+  }
+
+  removeOnTransferOwnership(callback: (ctx: ReducerEventContext, identity: Identity) => void) {
+    this.connection.offReducer("transfer_ownership", callback);
+  }
+
+  unban(identity: Identity) {
+    const __args = { identity };
+    let __writer = new BinaryWriter(1024);
+    Unban.getTypeScriptAlgebraicType().serialize(__writer, __args);
+    let __argsBuffer = __writer.getBuffer();
+    this.connection.callReducer("unban", __argsBuffer, this.setCallReducerFlags.unbanFlags);
+  }
+
+  onUnban(callback: (ctx: ReducerEventContext, identity: Identity) => void) {
+    this.connection.onReducer("unban", callback);
+  }
+
+  removeOnUnban(callback: (ctx: ReducerEventContext, identity: Identity) => void) {
+    this.connection.offReducer("unban", callback);
+  }
+
+  undoEdits(identity: Identity, seconds: number) {
+    const __args = { identity, seconds };
+    let __writer = new BinaryWriter(1024);
+    UndoEdits.getTypeScriptAlgebraicType().serialize(__writer, __args);
+    let __argsBuffer = __writer.getBuffer();
+    this.connection.callReducer("undo_edits", __argsBuffer, this.setCallReducerFlags.undoEditsFlags);
+  }
+
+  onUndoEdits(callback: (ctx: ReducerEventContext, identity: Identity, seconds: number) => void) {
+    this.connection.onReducer("undo_edits", callback);
+  }
+
+  removeOnUndoEdits(callback: (ctx: ReducerEventContext, identity: Identity, seconds: number) => void) {
+    this.connection.offReducer("undo_edits", callback);
+  }
+
   updateDefinition(dimension: number, toml: string) {
     const __args = { dimension, toml };
     let __writer = new BinaryWriter(1024);
@@ -1004,6 +1327,11 @@ export class RemoteReducers {
 }
 
 export class SetReducerFlags {
+  banFlags: CallReducerFlags = 'FullUpdate';
+  ban(flags: CallReducerFlags) {
+    this.banFlags = flags;
+  }
+
   craftFlags: CallReducerFlags = 'FullUpdate';
   craft(flags: CallReducerFlags) {
     this.craftFlags = flags;
@@ -1074,9 +1402,29 @@ export class SetReducerFlags {
     this.placeBlockFlags = flags;
   }
 
+  relightRegionFlags: CallReducerFlags = 'FullUpdate';
+  relightRegion(flags: CallReducerFlags) {
+    this.relightRegionFlags = flags;
+  }
+
+  reportWorldHistoryFlags: CallReducerFlags = 'FullUpdate';
+  reportWorldHistory(flags: CallReducerFlags) {
+    this.reportWorldHistoryFlags = flags;
+  }
+
   requestChunksFlags: CallReducerFlags = 'FullUpdate';
   requestChunks(flags: CallReducerFlags) {
     this.requestChunksFlags = flags;
+  }
+
+  resetRegionFlags: CallReducerFlags = 'FullUpdate';
+  resetRegion(flags: CallReducerFlags) {
+    this.resetRegionFlags = flags;
+  }
+
+  returnToStartFlags: CallReducerFlags = 'FullUpdate';
+  returnToStart(flags: CallReducerFlags) {
+    this.returnToStartFlags = flags;
   }
 
   revokeAdminFlags: CallReducerFlags = 'FullUpdate';
@@ -1099,6 +1447,11 @@ export class SetReducerFlags {
     this.setDefinitionFlags = flags;
   }
 
+  setDimensionOpenFlags: CallReducerFlags = 'FullUpdate';
+  setDimensionOpen(flags: CallReducerFlags) {
+    this.setDimensionOpenFlags = flags;
+  }
+
   setPoseFlags: CallReducerFlags = 'FullUpdate';
   setPose(flags: CallReducerFlags) {
     this.setPoseFlags = flags;
@@ -1107,6 +1460,21 @@ export class SetReducerFlags {
   teleportFlags: CallReducerFlags = 'FullUpdate';
   teleport(flags: CallReducerFlags) {
     this.teleportFlags = flags;
+  }
+
+  transferOwnershipFlags: CallReducerFlags = 'FullUpdate';
+  transferOwnership(flags: CallReducerFlags) {
+    this.transferOwnershipFlags = flags;
+  }
+
+  unbanFlags: CallReducerFlags = 'FullUpdate';
+  unban(flags: CallReducerFlags) {
+    this.unbanFlags = flags;
+  }
+
+  undoEditsFlags: CallReducerFlags = 'FullUpdate';
+  undoEdits(flags: CallReducerFlags) {
+    this.undoEditsFlags = flags;
   }
 
   updateDefinitionFlags: CallReducerFlags = 'FullUpdate';
@@ -1215,16 +1583,52 @@ export class RemoteTables {
     return new WeatherTableHandle(this.connection.clientCache.getOrCreateTable<Weather>(REMOTE_MODULE.tables.weather));
   }
 
+  get worldBan(): WorldBanTableHandle {
+    return new WorldBanTableHandle(this.connection.clientCache.getOrCreateTable<WorldBan>(REMOTE_MODULE.tables.world_ban));
+  }
+
+  get worldCounter(): WorldCounterTableHandle {
+    return new WorldCounterTableHandle(this.connection.clientCache.getOrCreateTable<WorldCounter>(REMOTE_MODULE.tables.world_counter));
+  }
+
   get worldDefinition(): WorldDefinitionTableHandle {
     return new WorldDefinitionTableHandle(this.connection.clientCache.getOrCreateTable<WorldDefinition>(REMOTE_MODULE.tables.world_definition));
+  }
+
+  get worldFirstCost(): WorldFirstCostTableHandle {
+    return new WorldFirstCostTableHandle(this.connection.clientCache.getOrCreateTable<WorldFirstCost>(REMOTE_MODULE.tables.world_first_cost));
   }
 
   get worldGenParams(): WorldGenParamsTableHandle {
     return new WorldGenParamsTableHandle(this.connection.clientCache.getOrCreateTable<WorldGenParams>(REMOTE_MODULE.tables.world_gen_params));
   }
 
+  get worldHistory(): WorldHistoryTableHandle {
+    return new WorldHistoryTableHandle(this.connection.clientCache.getOrCreateTable<WorldHistory>(REMOTE_MODULE.tables.world_history));
+  }
+
+  get worldHistoryReport(): WorldHistoryReportTableHandle {
+    return new WorldHistoryReportTableHandle(this.connection.clientCache.getOrCreateTable<WorldHistoryReport>(REMOTE_MODULE.tables.world_history_report));
+  }
+
   get worldJob(): WorldJobTableHandle {
     return new WorldJobTableHandle(this.connection.clientCache.getOrCreateTable<WorldJob>(REMOTE_MODULE.tables.world_job));
+  }
+
+  get worldJobTurn(): WorldJobTurnTableHandle {
+    return new WorldJobTurnTableHandle(this.connection.clientCache.getOrCreateTable<WorldJobTurn>(REMOTE_MODULE.tables.world_job_turn));
+  }
+
+  get worldLastChange(): WorldLastChangeTableHandle {
+    return new WorldLastChangeTableHandle(this.connection.clientCache.getOrCreateTable<WorldLastChange>(REMOTE_MODULE.tables.world_last_change));
+  }
+
+  get worldReceipt(): WorldReceiptTableHandle {
+    return new WorldReceiptTableHandle(this.connection.clientCache.getOrCreateTable<WorldReceipt>(REMOTE_MODULE.tables.world_receipt));
+  }
+
+  get worldSettings(): WorldSettingsTableHandle {
+    return new WorldSettingsTableHandle(this.connection.clientCache.getOrCreateTable<WorldSettings>(REMOTE_MODULE.tables.world_settings));
   }
 
   get worldSource(): WorldSourceTableHandle {
@@ -1233,6 +1637,10 @@ export class RemoteTables {
 
   get worldStatus(): WorldStatusTableHandle {
     return new WorldStatusTableHandle(this.connection.clientCache.getOrCreateTable<WorldStatus>(REMOTE_MODULE.tables.world_status));
+  }
+
+  get worldTask(): WorldTaskTableHandle {
+    return new WorldTaskTableHandle(this.connection.clientCache.getOrCreateTable<WorldTask>(REMOTE_MODULE.tables.world_task));
   }
 }
 

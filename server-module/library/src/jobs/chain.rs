@@ -1,26 +1,111 @@
-//! The chain of scheduled calls, and which work goes first.
+//! The chain of scheduled calls, in which each kind of work takes its turn.
+//!
+//! A slice that traps takes all of its writes with it. So the slice before it commits whose turn
+//! is next, and whoever restarts the chain counts the failure there.
 
+use anyhow::Result;
+use hexfall_sim::Phase;
 use spacetimedb::{ReducerContext, Table};
 
-use super::{generation, respawn, world_job};
+use super::{generation, respawn, tasks, world_job};
 use crate::store::{queue, time};
-use crate::tables::{JobTimer, job_timer, world_job as _};
+use crate::tables::{JobTimer, WorldJobTurn, job_timer, world_job_turn};
 
-/// Runs one slice of the most urgent work, and schedules the next.
-pub fn run(ctx: &ReducerContext, timer: &JobTimer) {
-    // The host would delete this row in a later transaction, and until then the chain would be
-    // taken for a live one.
-    ctx.db.job_timer().scheduled_id().delete(timer.scheduled_id);
+/// After this many failures in a row, the work is passed over.
+const MOST_FAILURES: u32 = 3;
 
-    let worked = generation::serve_players(ctx)
-        || respawn::serve_due(ctx)
-        || generation::serve_requests(ctx)
-        || world_job::advance_one(ctx);
-    if worked {
-        time::schedule_jobs(ctx, timer.scheduled_id);
+#[derive(Clone, Copy, Debug)]
+enum Work {
+    ChunksForPlayers,
+    RequestedChunks,
+    Respawns,
+    World(Phase),
+    Tasks,
+}
+
+/// Players' chunks have every other turn. A kind with nothing to do gives its turn away.
+const TURNS: [Work; 12] = {
+    let mut turns = [Work::ChunksForPlayers; 12];
+    turns[1] = Work::Respawns;
+    turns[3] = Work::RequestedChunks;
+    turns[5] = Work::World(Phase::Deleting);
+    turns[7] = Work::World(Phase::Planning);
+    turns[9] = Work::World(Phase::Generating);
+    turns[11] = Work::Tasks;
+    turns
+};
+
+impl Work {
+    fn is_waiting(self, ctx: &ReducerContext) -> bool {
+        match self {
+            Self::ChunksForPlayers => queue::has_any(ctx, 0..queue::REQUESTED),
+            Self::RequestedChunks => queue::has_any(ctx, queue::REQUESTED..u8::MAX),
+            Self::Respawns => respawn::any_due(ctx),
+            Self::World(phase) => world_job::next(ctx, phase).is_some(),
+            Self::Tasks => tasks::next(ctx).is_some(),
+        }
+    }
+
+    /// After a failure it takes only the first item, so that the blame falls on no other.
+    fn run(self, ctx: &ReducerContext, has_failed: bool) -> Result<()> {
+        let most = if has_failed { 1 } else { usize::MAX };
+        match self {
+            Self::ChunksForPlayers => generation::serve(ctx, 0..queue::REQUESTED, most),
+            Self::RequestedChunks => generation::serve(ctx, queue::REQUESTED..u8::MAX, most),
+            Self::Respawns => respawn::serve_due(ctx, most),
+            Self::World(phase) => world_job::advance(ctx, phase),
+            Self::Tasks => {
+                return tasks::next(ctx).map_or(Ok(()), |task| tasks::advance(ctx, task));
+            }
+        }
+        Ok(())
+    }
+
+    fn give_up(self, ctx: &ReducerContext) {
+        log::error!("a slice of {self:?} failed {MOST_FAILURES} times, and is passed over");
+        match self {
+            Self::ChunksForPlayers => generation::drop_first(ctx, 0..queue::REQUESTED),
+            Self::RequestedChunks => generation::drop_first(ctx, queue::REQUESTED..u8::MAX),
+            Self::Respawns => respawn::put_off_first(ctx),
+            Self::World(phase) => world_job::give_up(ctx, phase),
+            Self::Tasks => tasks::next(ctx)
+                .into_iter()
+                .for_each(|task| tasks::skip(ctx, task)),
+        }
     }
 }
 
+/// Runs the slice whose turn it is, and schedules the next.
+pub fn run(ctx: &ReducerContext, timer: &JobTimer) -> Result<()> {
+    let current = ctx.db.world_job_turn().iter().next();
+    let first = current
+        .as_ref()
+        .map_or(0, |current| current.turn as usize + 1);
+    if let Some(current) = current {
+        let work = TURNS[current.turn as usize % TURNS.len()];
+        match current.failures {
+            MOST_FAILURES.. => work.give_up(ctx),
+            failures => work.run(ctx, failures > 0)?,
+        }
+        ctx.db.world_job_turn().delete(current);
+    }
+
+    // The host would delete this row in a later transaction, and until then the chain would be
+    // taken for a live one.
+    ctx.db.job_timer().scheduled_id().delete(timer.scheduled_id);
+    let mut turns = (first..first + TURNS.len()).map(|turn| turn % TURNS.len());
+    if let Some(turn) = turns.find(|&turn| TURNS[turn].is_waiting(ctx)) {
+        time::schedule_jobs(ctx, timer.scheduled_id);
+        ctx.db.world_job_turn().insert(WorldJobTurn {
+            turn: turn as u32,
+            failures: 0,
+        });
+    }
+    Ok(())
+}
+
+/// Whether there is any work but respawns.
 pub(super) fn has_work(ctx: &ReducerContext) -> bool {
-    ctx.db.world_job().count() > 0 || queue::len(ctx) > 0 || respawn::any_due(ctx)
+    let mut kinds = TURNS.iter().filter(|work| !matches!(work, Work::Respawns));
+    kinds.any(|work| work.is_waiting(ctx))
 }

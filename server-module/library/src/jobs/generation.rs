@@ -1,52 +1,76 @@
 //! Making chunks, a slice at a time.
 
+use std::ops::Range;
+
 use hexfall_hex::ChunkCoordinates;
 use hexfall_sim::{Dimension, Result};
 use spacetimedb::ReducerContext;
 
 use super::budget::Budget;
 use crate::game::sim;
-use crate::store::queue::{self, REQUESTED};
-use crate::store::{LiveWorld, StoredDimension};
+use crate::store::{LiveWorld, StoredDimension, queue};
 
-/// Makes a slice of the chunks nearest to players, and says whether any were waiting.
-pub fn serve_players(ctx: &ReducerContext) -> bool {
-    queue::len(ctx) > 0 && (0..REQUESTED).any(|distance| serve(ctx, distance))
-}
+/// What a request is charged for a new chunk. Those of the presets write less.
+pub const KILOBYTES_PER_CHUNK: u32 = 48;
 
-/// Makes a slice of the chunks that were asked for, and says whether any were waiting.
-pub fn serve_requests(ctx: &ReducerContext) -> bool {
-    serve(ctx, REQUESTED)
-}
+/// What the rows of a chunk's terrain, and of one node, take in the commit log.
+const TERRAIN_BYTES: usize = 20_000;
+const NODE_BYTES: usize = 48;
 
-/// A slice serves one dimension: that of the chunk that has waited longest.
-fn serve(ctx: &ReducerContext, priority: u8) -> bool {
-    let mut chunks = queue::waiting(ctx, priority);
+/// Makes a slice of at most `most` of the most urgent chunks among `priorities`. It serves one
+/// dimension: that of the chunk that has waited longest.
+pub(super) fn serve(ctx: &ReducerContext, priorities: Range<u8>, most: usize) {
+    let is_requested = priorities.contains(&queue::REQUESTED);
+    let mut chunks = queue::most_urgent(ctx, priorities);
     let Some(dimension) = chunks.first().map(|chunk| chunk.dimension) else {
-        return false;
+        return;
     };
     if LiveWorld::warm_up(ctx, dimension) {
-        return true;
+        return;
     }
     chunks.retain(|chunk| chunk.dimension == dimension);
+    chunks.truncate(most);
 
     let served = match sim(ctx).world(dimension) {
-        Ok(world) => run_slice(&world, &chunks).unwrap_or_else(|error| {
-            log::error!("chunks of dimension {dimension} could not be made: {error}");
-            chunks.len()
+        Ok(world) => run_slice(&world, &chunks, is_requested).unwrap_or_else(|error| {
+            log::error!(
+                "chunk {} of dimension {dimension} could not be made: {error}",
+                chunks[0]
+            );
+            1
         }),
         // The world is being deleted, so nobody wants them now.
         Err(_) => chunks.len(),
     };
-    for id in chunks[..served].iter().filter_map(|chunk| chunk.to_index()) {
-        queue::remove(ctx, id);
+    chunks[..served]
+        .iter()
+        .for_each(|&chunk| queue::remove(ctx, chunk));
+}
+
+pub(super) fn drop_first(ctx: &ReducerContext, priorities: Range<u8>) {
+    if let Some(&chunk) = queue::most_urgent(ctx, priorities).first() {
+        queue::remove(ctx, chunk);
     }
-    true
 }
 
 /// Makes the missing chunks among `wanted`, in order, until a slice is full. Gives how many of
-/// `wanted` are dealt with, which is at least one.
-pub fn run_slice(world: &StoredDimension, wanted: &[ChunkCoordinates]) -> Result<usize> {
+/// `wanted` are dealt with, which is at least one. An error is that of the first, and of no other.
+pub fn run_slice(
+    world: &StoredDimension,
+    wanted: &[ChunkCoordinates],
+    is_requested: bool,
+) -> Result<usize> {
+    match run_batch(world, wanted, is_requested) {
+        Err(_) if wanted.len() > 1 => run_batch(world, &wanted[..1], is_requested),
+        outcome => outcome,
+    }
+}
+
+fn run_batch(
+    world: &StoredDimension,
+    wanted: &[ChunkCoordinates],
+    is_requested: bool,
+) -> Result<usize> {
     let (mut batch, mut budget) = (Vec::new(), Budget::default());
     let mut dealt_with = 0;
     for &coordinates in wanted {
@@ -62,6 +86,17 @@ pub fn run_slice(world: &StoredDimension, wanted: &[ChunkCoordinates]) -> Result
             break;
         }
     }
-    sim(world.ctx).add_chunks(world, &batch)?;
+
+    let sim = sim(world.ctx);
+    // The log holds a relit section's old row too.
+    let light = 2 * sim.add_chunks(world, &batch)?;
+    let rows = batch
+        .iter()
+        .map(|chunk| TERRAIN_BYTES + NODE_BYTES * chunk.resources.len());
+    let kilobytes = ((light + rows.sum::<usize>()) / 1000) as u32;
+    let extra = kilobytes.saturating_sub(KILOBYTES_PER_CHUNK * batch.len() as u32);
+    if is_requested && extra > 0 {
+        sim.charge_extra_storage(extra);
+    }
     Ok(dealt_with)
 }

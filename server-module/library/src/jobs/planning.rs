@@ -4,18 +4,21 @@
 
 use std::cell::RefCell;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use hexfall_sim::{Dimension, Phase};
 use hexfall_worldgen::{Plan, Planner};
 use spacetimedb::ReducerContext;
 
 use super::slice::{Next, SLICE_MILLISECONDS};
 use crate::game::sim;
+use crate::store::counters::Counter;
 use crate::store::{LiveWorld, StoredDimension, cell_window, plan, status};
 use crate::tables::WorldSource;
 
 /// About 3 MB.
 const TILES_PER_SLICE: usize = 64;
+
+const MOST_RESTARTS: u64 = 20;
 
 thread_local! {
     static UNFINISHED: RefCell<Option<(WorldSource, Stage)>> = const { RefCell::new(None) };
@@ -36,7 +39,10 @@ pub fn advance(stored: &StoredDimension, stored_tiles: u32) -> Result<Next> {
     let (ctx, world) = (stored.ctx, &*stored.live);
     let stage = match UNFINISHED.take() {
         Some((source, stage)) if source == world.source => stage,
-        _ => Stage::Planning(Box::new(Planner::new(world.recipe()))),
+        _ => {
+            UNFINISHED.set(Some((world.source, start_over(ctx, world)?)));
+            return Ok(Next::Cursor(stored_tiles));
+        }
     };
     let (stage, cursor) = match stage {
         Stage::Planning(planner) => (plan_further(ctx, world, planner)?, stored_tiles),
@@ -48,6 +54,26 @@ pub fn advance(stored: &StoredDimension, stored_tiles: u32) -> Result<Next> {
     };
     UNFINISHED.set(Some((world.source, stage)));
     Ok(Next::Cursor(cursor))
+}
+
+/// Runs the first slice of a plan. Fails one that keeps being lost before it gets any further, as
+/// it would be on a host that gave every call a fresh instance of the module.
+fn start_over(ctx: &ReducerContext, world: &LiveWorld) -> Result<Stage> {
+    let progress = || status::find(ctx, world.dimension()).map(|status| status.progress);
+    let before = progress()?;
+    let stage = plan_further(ctx, world, Box::new(Planner::new(world.recipe())))?;
+    let is_stuck = before > 0.0 && before <= progress()?;
+    let restarts = if is_stuck {
+        Counter::PlanRestarts.get(ctx) + 1
+    } else {
+        0
+    };
+    Counter::PlanRestarts.set(ctx, restarts);
+    ensure!(
+        restarts < MOST_RESTARTS,
+        "its plan makes no progress, because the module keeps losing its memory between calls"
+    );
+    Ok(stage)
 }
 
 fn plan_further(

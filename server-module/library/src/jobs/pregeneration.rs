@@ -24,7 +24,7 @@ pub fn advance(world: &StoredDimension, start: VoxelCoordinates, cursor: u32) ->
         .skip(cursor as usize)
         .take(CANDIDATES_PER_SLICE)
         .collect();
-    let cursor = cursor + generation::run_slice(world, &candidates)? as u32;
+    let cursor = cursor + generation::run_slice(world, &candidates, false)? as u32;
 
     let is_done = cursor >= target;
     status::change(world.ctx, world.dimension(), |status| match is_done {

@@ -5,6 +5,7 @@
 //! attempt. Until then a wiped memory starts nothing, so a hook that panics runs once.
 
 use std::cell::Cell;
+use std::ops::Range;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -21,14 +22,20 @@ thread_local! {
     static STARTED: Cell<bool> = const { Cell::new(false) };
 }
 
+/// The ids of an attempt that is made now, and of its end. The first is even, and the two after
+/// the range are free.
+pub(super) fn timer_ids(ctx: &ReducerContext) -> Range<u64> {
+    let first = 4 * time::now(ctx).0.unsigned_abs();
+    first..first + 2
+}
+
 /// Schedules an attempt, unless this instance has seen one or one is under way.
-pub fn schedule_once(ctx: &ReducerContext) {
+pub(super) fn schedule_once(ctx: &ReducerContext) {
     let timers = ctx.db.watchdog_timer();
     if STARTED.get() || timers.count() > 1 {
         return;
     }
-    // The attempt's id is even, and that of its end is the next.
-    let id = 2 * time::now(ctx).0.unsigned_abs();
+    let id = timer_ids(ctx).start;
     for (scheduled_id, delay) in [(id, Duration::ZERO), (id + 1, ATTEMPT_ENDS_AFTER)] {
         timers.insert(WatchdogTimer {
             scheduled_id,

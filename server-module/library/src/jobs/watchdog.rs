@@ -1,4 +1,6 @@
 //! The one repeating timer. It restarts a broken chain of jobs, and keeps what goes by the clock.
+//!
+//! While nobody is connected and nothing is due it sleeps, and the next connection catches up.
 
 use std::time::Duration;
 
@@ -6,25 +8,26 @@ use anyhow::Result;
 use hexfall_sim::Weather;
 use spacetimedb::{ReducerContext, ScheduleAt, Table};
 
-use super::{chain, start};
-use crate::store::{self, LiveWorld, format, time};
-use crate::tables::{WatchdogTimer, job_timer, rate_limit, watchdog_timer, weather};
+use super::{chain, respawn, start, upgrade};
+use crate::store::{self, format, settings, time};
+use crate::tables::{
+    WatchdogTimer, client_session, job_timer, rate_limit, watchdog_timer, weather,
+};
 
-const INTERVAL: Duration = Duration::from_millis(500);
-
-/// The id of the repeating row. Any other is one of those that start the game.
-const TICK: u64 = 0;
+const AWAKE: Duration = Duration::from_millis(500);
+const ASLEEP: Duration = Duration::from_secs(60);
 
 /// A one-shot timer that is this late will never run.
 const LOST_AFTER: Duration = Duration::from_secs(10);
 
-/// Starts the watchdog, unless it is running.
-pub fn ensure_running(ctx: &ReducerContext) {
-    if ctx.db.watchdog_timer().scheduled_id().find(TICK).is_none() {
-        ctx.db.watchdog_timer().insert(WatchdogTimer {
-            scheduled_id: TICK,
-            scheduled_at: INTERVAL.into(),
-        });
+/// Has the watchdog run twice a second, and first does what it slept through.
+pub fn wake(ctx: &ReducerContext) {
+    let was_asleep = set_interval(ctx, AWAKE);
+    if format::require_current(ctx).is_ok() {
+        start::schedule_once(ctx);
+        if was_asleep {
+            catch_up(ctx, respawn::any_due(ctx));
+        }
     }
 }
 
@@ -32,35 +35,70 @@ pub fn ensure_running(ctx: &ReducerContext) {
 /// is nothing to do.
 pub fn run(ctx: &ReducerContext, timer: &WatchdogTimer) -> Result<()> {
     if format::require_current(ctx).is_err() {
-        return format::upgrade(ctx);
+        set_interval(ctx, AWAKE);
+        return upgrade::advance(ctx);
     }
-    if timer.scheduled_id != TICK {
+    if let ScheduleAt::Time(_) = timer.scheduled_at {
         return start::run(ctx, timer.scheduled_id);
     }
     drop_lost_timers(ctx);
     start::schedule_once(ctx);
-    change_weather_when_due(ctx);
     // Buckets that are full again go, so that passing callers leave nothing behind.
     ctx.db.rate_limit().idle_at().delete(..time::now(ctx).0);
-    if chain::has_work(ctx) {
-        time::wake_jobs(ctx);
+
+    if ctx.db.client_session().count() > 0 {
+        catch_up(ctx, respawn::any_due(ctx));
+        set_interval(ctx, AWAKE);
+        return Ok(());
     }
+    let next_respawn = respawn::time_to_next_unwatched(ctx, ASLEEP);
+    catch_up(ctx, next_respawn == Some(Duration::ZERO));
+    let is_busy = ctx.db.job_timer().count() > 0 || ctx.db.watchdog_timer().count() > 1;
+    set_interval(
+        ctx,
+        if is_busy {
+            AWAKE
+        } else {
+            next_respawn.unwrap_or(ASLEEP)
+        },
+    );
     Ok(())
 }
 
-fn change_weather_when_due(ctx: &ReducerContext) {
+fn catch_up(ctx: &ReducerContext, has_respawns: bool) {
     let all = ctx.db.weather().iter();
     for row in all.filter(|row| row.next_change_at <= ctx.timestamp) {
         let dimension = row.dimension;
-        let was_cold = LiveWorld::warm_up(ctx, dimension);
-        if let Ok(world) = LiveWorld::load(ctx, dimension) {
-            let next = Weather::from(row).redrawn(world.source.seed, world.rules(), time::now(ctx));
+        if let (Ok(settings), Some(source)) = (
+            settings::find(ctx, dimension),
+            store::worlds::source(ctx, dimension),
+        ) {
+            let next = Weather::from(row).redrawn(source.seed, &settings, time::now(ctx));
             store::weather::put(ctx, dimension, next);
         }
-        if was_cold {
-            break;
-        }
     }
+    if has_respawns || chain::has_work(ctx) {
+        time::wake_jobs(ctx);
+    }
+}
+
+/// Says whether the interval was another. A new row starts the wait afresh on every host.
+fn set_interval(ctx: &ReducerContext, interval: Duration) -> bool {
+    let (timers, scheduled_at) = (ctx.db.watchdog_timer(), ScheduleAt::from(interval));
+    let repeats = |timer: &WatchdogTimer| matches!(timer.scheduled_at, ScheduleAt::Interval(_));
+    let mut scheduled_id = start::timer_ids(ctx).end;
+    if let Some(old) = timers.iter().find(repeats) {
+        if old.scheduled_at == scheduled_at {
+            return false;
+        }
+        scheduled_id += u64::from(old.scheduled_id == scheduled_id);
+        timers.delete(old);
+    }
+    timers.insert(WatchdogTimer {
+        scheduled_id,
+        scheduled_at,
+    });
+    true
 }
 
 /// A row can miss its call while one module is swapped for another.

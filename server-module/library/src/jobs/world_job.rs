@@ -19,40 +19,65 @@ pub fn begin(ctx: &ReducerContext, dimension: u32) {
     time::wake_jobs(ctx);
 }
 
-/// Runs a slice of one world's job, and says whether there was any.
-pub(super) fn advance_one(ctx: &ReducerContext) -> bool {
-    let Some(job) = ctx.db.world_job().iter().min_by_key(|job| rank(ctx, job)) else {
-        return false;
+/// The job that is next among those of the worlds in `phase`. Memory holds one unfinished plan, so
+/// that one is finished before another is begun.
+pub(super) fn next(ctx: &ReducerContext, phase: Phase) -> Option<WorldJob> {
+    // A job whose world is gone or at rest is cleared away in a deletion's turn.
+    let turn_of = |job: &WorldJob| match status::find(ctx, job.dimension).map(|status| status.phase)
+    {
+        Ok(phase @ (Phase::Planning | Phase::Generating)) => phase,
+        _ => Phase::Deleting,
     };
-    let next = advance(ctx, &job).unwrap_or_else(|error| {
-        log::error!("dimension {} failed: {error}", job.dimension);
-        status::change(ctx, job.dimension, |status| {
-            status.enter(Phase::Failed);
-            status.error = error.to_string();
-        });
-        Next::Finished
-    });
+    let jobs = ctx
+        .db
+        .world_job()
+        .iter()
+        .filter(|job| turn_of(job) == phase);
+    jobs.min_by_key(|job| {
+        (
+            planning::dimension_in_hand() != Some(job.dimension),
+            job.dimension,
+        )
+    })
+}
+
+/// Runs a slice of that job.
+pub(super) fn advance(ctx: &ReducerContext, phase: Phase) {
+    let Some(job) = next(ctx, phase) else { return };
     let jobs = ctx.db.world_job().dimension();
-    match next {
-        Next::Cursor(cursor) => drop(jobs.update(WorldJob { cursor, ..job })),
-        Next::Finished => drop(jobs.delete(job.dimension)),
+    match run_slice(ctx, &job) {
+        Ok(Next::Cursor(cursor)) => drop(jobs.update(WorldJob { cursor, ..job })),
+        Ok(Next::Finished) => drop(jobs.delete(job.dimension)),
+        Err(error) => fail(ctx, job.dimension, &error.to_string()),
     }
-    true
 }
 
-/// Deletion frees memory, and a planned world can be played in while the rest of it is made.
-/// Memory holds one unfinished plan, so that one is finished before another is begun.
-fn rank(ctx: &ReducerContext, job: &WorldJob) -> (u8, u32) {
-    let urgency = match status::find(ctx, job.dimension).map(|status| status.phase) {
-        Ok(Phase::Planning) if planning::dimension_in_hand() == Some(job.dimension) => 1,
-        Ok(Phase::Planning) => 2,
-        Ok(Phase::Generating) => 3,
-        _ => 0,
-    };
-    (urgency, job.dimension)
+/// Ends that job, which keeps crashing the module. A world that is planned stays open, and its
+/// other chunks are made when somebody goes there.
+pub(super) fn give_up(ctx: &ReducerContext, phase: Phase) {
+    let Some(job) = next(ctx, phase) else { return };
+    if phase == Phase::Generating {
+        ctx.db.world_job().dimension().delete(job.dimension);
+        status::change(ctx, job.dimension, |status| status.enter(Phase::Ready));
+    } else {
+        fail(
+            ctx,
+            job.dimension,
+            "its job keeps crashing the module; the log has the cause",
+        );
+    }
 }
 
-fn advance(ctx: &ReducerContext, job: &WorldJob) -> Result<Next> {
+fn fail(ctx: &ReducerContext, dimension: u32, error: &str) {
+    log::error!("dimension {dimension} failed: {error}");
+    ctx.db.world_job().dimension().delete(dimension);
+    status::change(ctx, dimension, |status| {
+        status.enter(Phase::Failed);
+        error.clone_into(&mut status.error);
+    });
+}
+
+fn run_slice(ctx: &ReducerContext, job: &WorldJob) -> Result<Next> {
     let world = || StoredDimension::load(ctx, job.dimension);
     let status = status::find(ctx, job.dimension)?;
     match status.phase {

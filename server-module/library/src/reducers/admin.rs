@@ -8,7 +8,7 @@ use spacetimedb::{Identity, ReducerContext, Table, reducer};
 
 use crate::compat::sender;
 use crate::game::sim;
-use crate::tables::{Admin, admin};
+use crate::tables::{Admin, account, admin};
 
 fn administer(ctx: &ReducerContext, command: AdminCommand<Identity>) -> Result<()> {
     Ok(sim(ctx).administer(sender(ctx), command)?)
@@ -79,6 +79,7 @@ pub fn fill_blocks(
 pub fn grant_admin(ctx: &ReducerContext, identity: Identity) -> Result<()> {
     let sim = sim(ctx);
     sim.authorize(sender(ctx), Permission::Owner("grant_admin"))?;
+    require_not_banned(ctx, identity)?;
     if sim.store().role(identity) == Role::User {
         ctx.db.admin().insert(Admin {
             identity,
@@ -97,5 +98,30 @@ pub fn revoke_admin(ctx: &ReducerContext, identity: Identity) -> Result<()> {
     ensure!(role != Role::Owner, "the owner is always an admin");
     ensure!(role == Role::Admin, "{identity} is not an admin");
     ctx.db.admin().identity().delete(identity);
+    Ok(())
+}
+
+/// Makes `identity` the owner, who appoints admins. The sender stays an admin.
+#[reducer]
+pub fn transfer_ownership(ctx: &ReducerContext, identity: Identity) -> Result<()> {
+    let sim = sim(ctx);
+    sim.authorize(sender(ctx), Permission::Owner("transfer_ownership"))?;
+    require_not_banned(ctx, identity)?;
+    // A slip here could never be taken back.
+    ensure!(
+        sim.store().role(identity) == Role::Admin
+            || ctx.db.account().identity().find(identity).is_some(),
+        "{identity} is neither an admin nor has ever joined; grant_admin to them first"
+    );
+    for (identity, is_owner) in [(sender(ctx), false), (identity, true)] {
+        ctx.db.admin().identity().delete(identity);
+        ctx.db.admin().insert(Admin { identity, is_owner });
+    }
+    Ok(())
+}
+
+fn require_not_banned(ctx: &ReducerContext, identity: Identity) -> Result<()> {
+    let reason = sim(ctx).store().ban_reason(identity);
+    ensure!(reason.is_none(), "{identity} is banned; unban them first");
     Ok(())
 }

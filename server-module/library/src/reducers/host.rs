@@ -5,8 +5,9 @@ use spacetimedb::{ReducerContext, Table, reducer};
 
 use crate::compat::{database_identity, sender};
 use crate::game::{game, sim};
-use crate::jobs::{chain, start, watchdog};
-use crate::store::{format, players};
+use crate::jobs::{chain, watchdog};
+use crate::store::counters::Counter;
+use crate::store::{format, players, time};
 use crate::tables::{Admin, JobTimer, WatchdogTimer, admin};
 
 /// Runs once, when the database is first published. Only this call knows who published it.
@@ -16,23 +17,25 @@ pub fn init(ctx: &ReducerContext) -> Result<()> {
         identity: sender(ctx),
         is_owner: true,
     });
-    format::record_current(ctx);
+    format::record(ctx, format::CURRENT_VERSION);
     sim(ctx).set_recipes(game().recipes())?;
-    watchdog::ensure_running(ctx);
-    start::schedule_once(ctx);
+    watchdog::wake(ctx);
     game().on_init(ctx)
 }
 
 #[reducer(client_connected)]
 pub fn client_connected(ctx: &ReducerContext) -> Result<()> {
     players::set_connected(ctx, true);
-    watchdog::ensure_running(ctx);
+    sim(ctx).refresh_presence(sender(ctx));
+    watchdog::wake(ctx);
     game().on_connect(ctx)
 }
 
 #[reducer(client_disconnected)]
 pub fn client_disconnected(ctx: &ReducerContext) {
     players::set_connected(ctx, false);
+    sim(ctx).refresh_presence(sender(ctx));
+    Counter::LastSeen.set(ctx, time::now(ctx).0.unsigned_abs());
     // Undoing this call would leave the player online for ever.
     if let Err(error) = game().on_disconnect(ctx) {
         log::error!("the game's on_disconnect failed: {error:#}");
@@ -43,8 +46,7 @@ pub fn client_disconnected(ctx: &ReducerContext) {
 pub fn run_jobs(ctx: &ReducerContext, timer: JobTimer) -> Result<()> {
     require_schedule(ctx, "run_jobs")?;
     format::require_current(ctx)?;
-    chain::run(ctx, &timer);
-    Ok(())
+    chain::run(ctx, &timer)
 }
 
 #[reducer]

@@ -22,6 +22,11 @@ pub fn enter_dimension(ctx: &ReducerContext, dimension: u32) -> Result {
 }
 
 #[reducer]
+pub fn return_to_start(ctx: &ReducerContext) -> Result {
+    run(ctx, Command::ReturnToStart)
+}
+
+#[reducer]
 pub fn move_to(ctx: &ReducerContext, x: i32, y: i32, z: i32) -> Result {
     run(ctx, Command::Move(VoxelCoordinates::new(x, y, z)))
 }

@@ -44,7 +44,9 @@ pub fn generate_dimension(
 pub fn set_definition(ctx: &ReducerContext, name: String, toml: String) -> Result<()> {
     sim(ctx).authorize(sender(ctx), Permission::Admin("set_definition"))?;
     require_printable("a definition's name", &name, limits::NAME_LENGTH)?;
-    definitions::put(ctx, &name, &Definition::from_toml(&toml)?);
+    let definition = Definition::from_toml(&toml)?;
+    definition.check_new_world()?;
+    definitions::put(ctx, &name, &definition);
     Ok(())
 }
 
@@ -80,13 +82,9 @@ fn create(
     size: WorldSize,
 ) -> Result<()> {
     require_vacant(ctx, dimension)?;
-    worlds::insert(
-        ctx,
-        dimension,
-        definitions::named(ctx, definition)?,
-        seed,
-        size,
-    )?;
+    let named = definitions::named(ctx, definition)?;
+    named.1.check_new_world()?;
+    worlds::insert(ctx, dimension, named, seed, size)?;
     world_job::begin(ctx, dimension);
     Ok(())
 }

@@ -16,6 +16,11 @@ use crate::tables::{CellWindow, TerrainCell, cell_window, terrain_cell};
 /// How many chunks the window holds beside the start chunks.
 const WINDOW_CHUNKS: usize = 64;
 
+/// Whether a chunk is in the window.
+pub fn shows(ctx: &ReducerContext, id: ChunkId) -> bool {
+    ctx.db.cell_window().chunk_id().find(id.get()).is_some()
+}
+
 /// Puts a stored chunk in the window, or keeps it there for longer.
 pub fn request(world: &StoredDimension, chunk: ChunkCoordinates) -> Result<()> {
     let (ctx, id) = (world.ctx, world.chunk_id(chunk)?);

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use hexfall_hex::{ChunkCoordinates, ChunkId};
+use hexfall_hex::{ChunkCoordinates, ChunkId, VoxelCoordinates};
 use hexfall_worldgen::Terrain;
 use lru::LruCache;
 use spacetimedb::{ReducerContext, Table};
@@ -69,6 +69,18 @@ impl TerrainChunk {
 /// The `chunk_id` of the rows of `chunk`. No row has the one of a chunk beyond every world.
 pub(super) fn key(chunk: ChunkCoordinates) -> i64 {
     chunk.to_index().map_or(0, ChunkId::get)
+}
+
+pub(super) fn dimension_of(chunk_id: i64) -> u32 {
+    let chunk = ChunkId::new(chunk_id).map(ChunkCoordinates::from_index);
+    chunk.unwrap_or_default().dimension
+}
+
+/// The `chunk_id` and the `voxel_id` of a voxel that can be edited.
+pub(super) fn voxel_keys(dimension: u32, at: VoxelCoordinates) -> (i64, u64) {
+    let chunk = ChunkCoordinates::from_hex(at.to_hex(), dimension);
+    let cell = (chunk.to_index()).map_or(0, |id| id.to_cell_id(at.to_hex().cell_index()));
+    (key(chunk), cell << u16::BITS | u64::from(at.y as u16))
 }
 
 /// Whether the chunk has been generated. It asks the smallest of the chunk's rows.

@@ -2,11 +2,13 @@
 
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_sim::{
-    self as sim, Buckets, Debt, Harvest, Node, Refusal, Result, Role, Status, Store,
+    self as sim, Buckets, Change, Debt, Harvest, Node, Refusal, Result, Role, Settings, Status,
+    Store,
 };
 use spacetimedb::{Identity, ReducerContext, Table};
 
-use super::{StoredDimension, inventory, nodes, players};
+use super::counters::Counter;
+use super::{StoredDimension, history, inventory, nodes, players, settings};
 use crate::compat::database_identity;
 use crate::tables::*;
 
@@ -31,6 +33,11 @@ impl<'a> Store for Database<'a> {
             Some(_) => Role::Admin,
             None => Role::User,
         }
+    }
+
+    fn ban_reason(&self, id: Identity) -> Option<String> {
+        let ban = self.0.db.world_ban().identity().find(id);
+        ban.map(|ban| ban.reason)
     }
 
     fn is_online(&self, id: Identity) -> bool {
@@ -147,6 +154,39 @@ impl<'a> Store for Database<'a> {
 
     fn record_harvest(&self, harvest: &Harvest<Identity>, _: sim::Timestamp) {
         nodes::record_harvest(self.0, harvest);
+    }
+
+    fn changes_made(&self) -> u64 {
+        Counter::Changes.get(self.0)
+    }
+
+    fn count_change(&self) -> u64 {
+        Counter::Changes.increment(self.0)
+    }
+
+    fn change(&self, number: u64) -> Option<Change<Identity>> {
+        let row = self.0.db.world_history().number().find(number);
+        row.map(Into::into)
+    }
+
+    fn put_change(&self, change: Change<Identity>) {
+        self.0.db.world_history().insert(change.into());
+    }
+
+    fn remove_change(&self, number: u64) {
+        self.0.db.world_history().number().delete(number);
+    }
+
+    fn last_change_at(&self, dimension: u32, at: VoxelCoordinates) -> Option<u64> {
+        history::last_change_at(self.0, dimension, at)
+    }
+
+    fn set_last_change_at(&self, dimension: u32, at: VoxelCoordinates, number: Option<u64>) {
+        history::set_last_change_at(self.0, dimension, at, number);
+    }
+
+    fn settings(&self, dimension: u32) -> Result<Settings> {
+        settings::find(self.0, dimension)
     }
 
     fn status(&self, dimension: u32) -> Option<Status> {

@@ -3,18 +3,18 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use hexfall_hex::{ChunkCoordinates, WorldSize};
-use hexfall_sim::{Dimension, Node, Refusal, Result};
+use hexfall_hex::{ChunkCoordinates, VoxelCoordinates, WorldSize};
+use hexfall_sim::{Dimension, Node, Receipt, Refusal, Result};
 use hexfall_world::{
-    Catalog, Changes, Resource, SectionChange, SectionCoordinates, SectionRow, WorldStore,
-    section_key,
+    BlockId, Catalog, Changes, ItemStack, Resource, SectionChange, SectionCoordinates, SectionRow,
+    WorldStore, section_key,
 };
 use hexfall_worldgen::definition::Rules;
 use hexfall_worldgen::{Chunk, GenerateError, Generator, Terrain};
 use spacetimedb::{ReducerContext, Table};
 
 use super::plan::StoredPlan;
-use super::{LiveWorld, chunks, queue, status};
+use super::{LiveWorld, chunks, inventory, queue, settings, status};
 use crate::tables::*;
 
 /// One world, during one call.
@@ -91,6 +91,15 @@ impl WorldStore for StoredDimension<'_> {
         let row = self.ctx.db.section_edit().id().find(section_key(section)?);
         row.map(|row| row.data)
     }
+
+    fn chunk_edits(&self, chunk: ChunkCoordinates) -> Vec<SectionRow> {
+        let by_chunk = self.ctx.db.section_edit().chunk_id();
+        let row = |row: SectionEdit| SectionRow {
+            section: SectionCoordinates::new(chunk, row.section_y),
+            data: row.data,
+        };
+        by_chunk.filter(chunks::key(chunk)).map(row).collect()
+    }
 }
 
 impl Dimension for StoredDimension<'_> {
@@ -116,8 +125,15 @@ impl Dimension for StoredDimension<'_> {
         }
         if let Some(id) = chunk.coordinates.to_index() {
             chunks::insert_terrain(self.ctx, &self.live, id, &chunk.terrain);
-            queue::remove(self.ctx, id);
+            queue::remove(self.ctx, chunk.coordinates);
         }
+    }
+
+    fn remove_chunk(&self, chunk: ChunkCoordinates) {
+        delete_chunk_rows(self.ctx, chunks::key(chunk));
+        status::change(self.ctx, self.dimension(), |status| {
+            status.chunks_generated = status.chunks_generated.saturating_sub(1);
+        });
     }
 
     fn apply(&self, changes: Changes) {
@@ -154,6 +170,33 @@ impl Dimension for StoredDimension<'_> {
                     data,
                 });
             }
+        }
+    }
+
+    fn first_cost(&self, block: BlockId) -> Option<Vec<ItemStack>> {
+        settings::first_cost(self.ctx, self.dimension(), block)
+    }
+
+    fn receipt(&self, at: VoxelCoordinates) -> Option<Receipt> {
+        let (_, voxel_id) = chunks::voxel_keys(self.dimension(), at);
+        let row = self.ctx.db.world_receipt().voxel_id().find(voxel_id)?;
+        Some(Receipt {
+            block: row.block,
+            paid: inventory::from_rows(row.paid),
+        })
+    }
+
+    fn put_receipt(&self, at: VoxelCoordinates, receipt: Option<Receipt>) {
+        let (chunk_id, voxel_id) = chunks::voxel_keys(self.dimension(), at);
+        self.ctx.db.world_receipt().voxel_id().delete(voxel_id);
+        if let Some(Receipt { block, paid }) = receipt {
+            let paid = inventory::to_rows(paid);
+            self.ctx.db.world_receipt().insert(WorldReceipt {
+                voxel_id,
+                chunk_id,
+                block,
+                paid,
+            });
         }
     }
 

@@ -50,24 +50,32 @@ fn free_id(ctx: &ReducerContext, owner: Identity, item: &str) -> u64 {
     id
 }
 
+pub(super) fn from_rows(stacks: Vec<ItemStack>) -> Vec<hexfall_world::ItemStack> {
+    let stack = |ItemStack { item, amount }| hexfall_world::ItemStack { item, amount };
+    stacks.into_iter().map(stack).collect()
+}
+
+pub(super) fn to_rows(stacks: Vec<hexfall_world::ItemStack>) -> Vec<ItemStack> {
+    let stack = |hexfall_world::ItemStack { item, amount }| ItemStack { item, amount };
+    stacks.into_iter().map(stack).collect()
+}
+
 impl From<Recipe> for sim::Recipe {
     fn from(row: Recipe) -> Self {
-        let stack = |ItemStack { item, amount }| hexfall_world::ItemStack { item, amount };
         Self {
             name: row.name,
             makes: row.makes,
-            ingredients: row.ingredients.into_iter().map(stack).collect(),
+            ingredients: from_rows(row.ingredients),
         }
     }
 }
 
 impl From<sim::Recipe> for Recipe {
     fn from(recipe: sim::Recipe) -> Self {
-        let stack = |hexfall_world::ItemStack { item, amount }| ItemStack { item, amount };
         Self {
             name: recipe.name,
             makes: recipe.makes,
-            ingredients: recipe.ingredients.into_iter().map(stack).collect(),
+            ingredients: to_rows(recipe.ingredients),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The rows of resource nodes, their respawns and their harvests.
 
-use hexfall_hex::{ChunkCoordinates, ChunkId, VoxelCoordinates};
+use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_sim::{Harvest, Node, Timestamp};
 use hexfall_world::Resource;
 use spacetimedb::{Identity, ReducerContext, Table};
@@ -23,10 +23,9 @@ impl ResourceNode {
 
 impl From<ResourceNode> for Node {
     fn from(row: ResourceNode) -> Self {
-        let chunk = ChunkId::new(row.chunk_id).map(ChunkCoordinates::from_index);
         Self {
             resource: row.to_resource(),
-            dimension: chunk.unwrap_or_default().dimension,
+            dimension: chunks::dimension_of(row.chunk_id),
             clump_id: row.clump_id,
             amount: row.current_amount,
             max_amount: row.max_amount,
@@ -56,6 +55,10 @@ impl From<Node> for ResourceNode {
 }
 
 pub(super) fn schedule_respawn(ctx: &ReducerContext, node: &Node, due: Timestamp) {
+    ctx.db
+        .pending_respawn()
+        .resource_id()
+        .delete(node.resource.id);
     ctx.db.pending_respawn().insert(PendingRespawn {
         resource_id: node.resource.id,
         chunk_id: chunks::key(node.chunk()),

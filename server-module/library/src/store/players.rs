@@ -23,6 +23,7 @@ impl From<Player> for sim::Player<Identity> {
             },
             moved_at: time::from_row(row.moved_at),
             online: row.online,
+            is_hidden: row.chunk_id < 0,
         }
     }
 }
@@ -31,7 +32,7 @@ impl From<sim::Player<Identity>> for Player {
     fn from(player: sim::Player<Identity>) -> Self {
         Self {
             identity: player.id,
-            chunk_id: chunks::key(player.chunk()),
+            chunk_id: chunks::key(player.chunk()) * if player.is_hidden { -1 } else { 1 },
             name: player.name,
             dimension: player.dimension,
             hex_x: player.feet.x,
@@ -55,7 +56,10 @@ pub fn in_dimension(
 ) -> Vec<sim::Player<Identity>> {
     let [first, last] = [0, MAX_WORLD_CHUNKS as i32]
         .map(|corner| chunks::key(ChunkCoordinates::new(corner, corner, dimension)));
-    let inside = ctx.db.player().chunk_id().filter(first..last);
+    let by_chunk = ctx.db.player().chunk_id();
+    let inside = by_chunk
+        .filter(first..last)
+        .chain(by_chunk.filter(-last..=-first));
     inside.take(most).map(Into::into).collect()
 }
 
@@ -95,12 +99,6 @@ pub fn set_connected(ctx: &ReducerContext, is_connected: bool) {
             true => drop(ctx.db.client_session().insert(session)),
             false => drop(ctx.db.client_session().delete(session)),
         }
-    }
-    if let Some(mut player) = ctx.db.player().identity().find(identity)
-        && player.online != is_online(ctx, identity)
-    {
-        player.online = !player.online;
-        ctx.db.player().identity().update(player);
     }
 }
 

@@ -1,5 +1,7 @@
 //! Chunks that wait to be made: those round players first, nearest first, then those asked for.
 
+use std::ops::Range;
+
 use hexfall_hex::{ChunkCoordinates, ChunkId};
 use spacetimedb::{ReducerContext, Table};
 
@@ -30,8 +32,8 @@ pub fn add(ctx: &ReducerContext, id: ChunkId, priority: u8) -> bool {
 }
 
 /// Takes a chunk off the queue.
-pub fn remove(ctx: &ReducerContext, id: ChunkId) {
-    ctx.db.chunk_queue().chunk_id().delete(id.get());
+pub fn remove(ctx: &ReducerContext, chunk: ChunkCoordinates) {
+    ctx.db.chunk_queue().chunk_id().delete(chunks::key(chunk));
 }
 
 /// How many chunks are waiting.
@@ -39,9 +41,17 @@ pub fn len(ctx: &ReducerContext) -> u64 {
     ctx.db.chunk_queue().count()
 }
 
-/// The chunks of one priority, from the one that has waited longest.
-pub fn waiting(ctx: &ReducerContext, priority: u8) -> Vec<ChunkCoordinates> {
-    let mut entries: Vec<ChunkQueue> = ctx.db.chunk_queue().priority().filter(priority).collect();
+/// Whether any chunk of these priorities is waiting.
+pub fn has_any(ctx: &ReducerContext, priorities: Range<u8>) -> bool {
+    let by_priority = ctx.db.chunk_queue().priority();
+    len(ctx) > 0 && by_priority.filter(priorities).next().is_some()
+}
+
+/// The chunks of the first of these priorities that has any, from the one that has waited longest.
+pub fn most_urgent(ctx: &ReducerContext, priorities: Range<u8>) -> Vec<ChunkCoordinates> {
+    let by_priority = ctx.db.chunk_queue().priority();
+    let mut groups = priorities.map(|priority| Vec::from_iter(by_priority.filter(priority)));
+    let mut entries = groups.find(|group| !group.is_empty()).unwrap_or_default();
     entries.sort_unstable_by_key(|entry| (entry.queued_at, entry.chunk_id));
     let ids = entries.iter().map(|entry| entry.chunk_id);
     let ids = ids.filter_map(ChunkId::new);

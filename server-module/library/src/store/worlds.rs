@@ -2,17 +2,22 @@
 
 use anyhow::Result;
 use hexfall_hex::WorldSize;
-use hexfall_sim::{Refusal, Weather};
+use hexfall_sim::{Refusal, Settings, Weather};
 use hexfall_worldgen::{Definition, GENERATOR_VERSION};
 use spacetimedb::{ReducerContext, Table};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{LiveWorld, params, time, weather};
+use super::{LiveWorld, params, settings, time, weather};
 use crate::tables::weather as _;
 use crate::tables::{
     WorldDefinition, WorldSource, WorldStatus, world_definition, world_gen_params, world_source,
     world_status,
 };
+
+/// What the world in `dimension` is made from, if there is one.
+pub fn source(ctx: &ReducerContext, dimension: u32) -> Option<WorldSource> {
+    ctx.db.world_source().dimension().find(dimension)
+}
 
 /// Stores a world that has yet to be planned, and began as the definition called `name`.
 pub fn insert(
@@ -41,7 +46,9 @@ pub fn insert(
     });
     ctx.db.world_gen_params().insert(params::row(&world, 1));
     ctx.db.world_status().insert(WorldStatus::new(dimension));
-    weather::put(ctx, dimension, Weather::new(world.rules(), time::now(ctx)));
+    let settings = Settings::from(world.rules());
+    settings::put(ctx, dimension, settings);
+    weather::put(ctx, dimension, Weather::new(&settings, time::now(ctx)));
     Ok(())
 }
 
@@ -68,6 +75,13 @@ pub fn revise(ctx: &ReducerContext, old: &LiveWorld, definition: Definition) -> 
     ctx.db.world_source().dimension().update(source);
     texts.update(WorldDefinition { toml, ..text });
     params.update(params::row(&world, revision.saturating_add(1)));
-    weather::put(ctx, dimension, sky.under(world.rules(), time::now(ctx)));
+    let is_open = settings::find(ctx, dimension)?.is_open;
+    let settings = Settings {
+        is_open,
+        ..world.rules().into()
+    };
+    settings::put(ctx, dimension, settings);
+    settings::keep_first_costs(ctx, dimension, &old.catalog, &world.catalog);
+    weather::put(ctx, dimension, sky.under(&settings, time::now(ctx)));
     Ok(())
 }

@@ -73,4 +73,20 @@ tables! {
         pub scheduled_id: u64,
         pub scheduled_at: ScheduleAt,
     }
+
+    table world_job_turn [];
+    /// Which kind of work the next link of the chain does. There is one row while the chain runs.
+    pub struct WorldJobTurn {
+        pub turn: u32,
+        /// How often that slice has failed to commit.
+        pub failures: u32,
+    }
+
+    table world_counter [];
+    /// A number that the module keeps about itself.
+    pub struct WorldCounter {
+        #[primary_key]
+        pub id: u32,
+        pub value: u64,
+    }
 }

@@ -41,6 +41,7 @@ tables! {
         /// The voxel of the feet. The head is in the one above.
         pub y: i32,
         pub hex_z: i32,
+        /// Negated while the player is hidden, so that no subscription to a chunk has them.
         #[index(btree)]
         pub chunk_id: i64,
         /// East and south of the cell's centre, where neighbouring cells are 1 apart.
@@ -75,6 +76,32 @@ tables! {
         /// When all of them are full and the row can go, in microseconds since the Unix epoch.
         #[index(btree)]
         pub idle_at: i64,
+    }
+
+    table world_ban [];
+    /// An identity whose calls are all refused.
+    pub struct WorldBan {
+        #[primary_key]
+        pub identity: Identity,
+        pub reason: String,
+        pub banned_at: Timestamp,
+    }
+
+    table world_history_report [public];
+    /// One line of the answer to an admin's latest `report_world_history`.
+    pub struct WorldHistoryReport {
+        #[index(btree)]
+        pub viewer: Identity,
+        /// Later changes have higher numbers.
+        pub number: u64,
+        pub author: Identity,
+        pub changed_at: Timestamp,
+        /// `dug`, `placed` or `harvested`.
+        pub action: String,
+        pub what: String,
+        pub hex_x: i32,
+        pub y: i32,
+        pub hex_z: i32,
     }
 }
 

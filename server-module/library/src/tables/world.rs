@@ -1,8 +1,8 @@
-//! The tables that have one row for each world.
+//! The tables whose rows belong to one world.
 
-use spacetimedb::Timestamp;
+use spacetimedb::{Identity, Timestamp};
 
-use super::params::{BiomeDefinition, BlockDefinition, ResourceDefinition, WorldRules};
+use super::params::{BiomeDefinition, BlockDefinition, ItemStack, ResourceDefinition, WorldRules};
 
 use super::tables;
 
@@ -96,5 +96,52 @@ tables! {
         pub dimension: u32,
         /// How far the job has got, in its own units.
         pub cursor: u32,
+    }
+
+    table world_settings by dimension [public];
+    /// A [`hexfall_sim::Settings`].
+    pub struct WorldSettings {
+        #[primary_key]
+        pub dimension: u32,
+        pub is_open: bool,
+        pub chunk_requests_per_second: f64,
+        pub total_chunk_requests_per_second: f64,
+        pub day_seconds: u32,
+        pub change_seconds: u32,
+        pub min_rain: f64,
+        pub max_rain: f64,
+        pub min_wind: f64,
+        pub max_wind: f64,
+    }
+
+    table world_first_cost by dimension [];
+    /// What a block cost before `update_definition` first changed that.
+    pub struct WorldFirstCost {
+        /// The dimension in the high 16 bits, and the block's id in the low.
+        #[primary_key]
+        pub id: u32,
+        #[index(btree)]
+        pub dimension: u32,
+        pub cost: Vec<ItemStack>,
+    }
+
+    table world_task by dimension [public];
+    /// An undo, or some work on a rectangle of chunks, that is under way.
+    pub struct WorldTask {
+        #[primary_key]
+        pub id: u64,
+        /// `undo`, `reset`, `relight` or `mend`.
+        pub kind: String,
+        #[index(btree)]
+        pub dimension: u32,
+        pub first_x: i32,
+        pub first_z: i32,
+        pub last_x: i32,
+        pub last_z: i32,
+        /// Whose changes are undone, and from when, in microseconds since the Unix epoch.
+        pub author: Identity,
+        pub since: i64,
+        /// How many chunks are done, or the number of the next change to look at.
+        pub cursor: u64,
     }
 }

@@ -99,6 +99,10 @@ impl<Id: Copy + Ord> Dimension for MemoryDimension<Id> {
         }
     }
 
+    fn remove_chunk(&self, chunk: ChunkCoordinates) {
+        self.store.write().remove_chunk(chunk);
+    }
+
     fn apply(&self, changes: Changes) {
         let mut tables = self.store.write();
         if changes.chunks.is_empty() {

@@ -6,7 +6,8 @@ use hexfall_hex::{ChunkCoordinates, ChunkId, VoxelCoordinates};
 
 use super::{MemoryDimension, MemoryStore};
 use crate::{
-    Buckets, Node, Phase, Player, Recipe, Refusal, Result, Role, Status, Store, Timestamp,
+    Buckets, Change, Dimension, Node, Phase, Player, Recipe, Refusal, Result, Role, Settings,
+    Status, Store, Timestamp,
 };
 
 impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
@@ -17,9 +18,12 @@ impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
         self.read().roles.get(&id).copied().unwrap_or_default()
     }
 
-    /// There are no connections to lose.
-    fn is_online(&self, _: Id) -> bool {
-        true
+    fn ban_reason(&self, id: Id) -> Option<String> {
+        self.read().bans.get(&id).cloned()
+    }
+
+    fn is_online(&self, id: Id) -> bool {
+        !self.read().offline.contains_key(&id)
     }
 
     fn open_account(&self, id: Id, now: Timestamp) -> bool {
@@ -45,7 +49,7 @@ impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
     fn players_in(&self, chunk: ChunkCoordinates) -> Vec<Player<Id>> {
         let tables = self.read();
         let players = tables.players.values();
-        let inside = players.filter(|player| player.chunk() == chunk);
+        let inside = players.filter(|player| player.chunk() == chunk && !player.is_hidden);
         inside.cloned().collect()
     }
 
@@ -118,6 +122,43 @@ impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
 
     fn schedule_respawn(&self, node: &Node, due: Timestamp) {
         self.write().respawns.set((due, node.resource.id), Some(()));
+    }
+
+    fn changes_made(&self) -> u64 {
+        self.read().changes_made.get(&()).copied().unwrap_or(0)
+    }
+
+    fn count_change(&self) -> u64 {
+        let number = self.changes_made() + 1;
+        self.write().changes_made.set((), Some(number));
+        number
+    }
+
+    fn change(&self, number: u64) -> Option<Change<Id>> {
+        self.read().changes.get(&number).cloned()
+    }
+
+    fn put_change(&self, change: Change<Id>) {
+        self.write().changes.set(change.number, Some(change));
+    }
+
+    fn remove_change(&self, number: u64) {
+        self.write().changes.set(number, None);
+    }
+
+    fn last_change_at(&self, dimension: u32, at: VoxelCoordinates) -> Option<u64> {
+        self.read().last_changes.get(&(dimension, at)).copied()
+    }
+
+    fn set_last_change_at(&self, dimension: u32, at: VoxelCoordinates, number: Option<u64>) {
+        self.write().last_changes.set((dimension, at), number);
+    }
+
+    fn settings(&self, dimension: u32) -> Result<Settings> {
+        Ok(Settings {
+            is_open: !self.read().closed.contains_key(&dimension),
+            ..self.load(dimension)?.rules().into()
+        })
     }
 
     fn status(&self, dimension: u32) -> Option<Status> {

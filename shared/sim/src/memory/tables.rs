@@ -10,7 +10,7 @@ use hexfall_world::Catalog;
 use hexfall_worldgen::{Plan, Terrain};
 
 use super::table::{Staged, Table};
-use crate::{Buckets, Node, Player, Recipe, Role, Timestamp, Weather};
+use crate::{Buckets, Change, Node, Player, Recipe, Role, Timestamp, Weather};
 
 /// What a world is made from.
 pub(super) struct Planned {
@@ -42,6 +42,8 @@ macro_rules! tables {
 
 tables! {
     roles: Table<Id, Role>,
+    bans: Table<Id, String>,
+    offline: Table<Id, ()>,
     accounts: Table<Id, Timestamp>,
     buckets: Table<Option<Id>, Buckets>,
     players: Table<Id, Player<Id>>,
@@ -49,6 +51,7 @@ tables! {
     items: Table<(Id, String), u64>,
     recipes: Table<String, Recipe>,
     worlds: Table<u32, Rc<Planned>>,
+    closed: Table<u32, ()>,
     weather: Table<u32, Weather>,
     terrain: Table<ChunkCoordinates, Arc<Terrain>>,
     light: Sections,
@@ -56,6 +59,9 @@ tables! {
     nodes: Table<(ChunkCoordinates, u64), Node>,
     /// When each depleted node is to be tried, and its id.
     respawns: Table<(Timestamp, u64), ()>,
+    changes_made: Table<(), u64>,
+    changes: Table<u64, Change<Id>>,
+    last_changes: Table<(u32, VoxelCoordinates), u64>,
     /// The chunks that play has changed, which the generator could not make again.
     played_in: Table<ChunkCoordinates, ()>,
 }
@@ -73,7 +79,10 @@ impl<Id: Copy + Ord> Tables<Id> {
 
     pub fn remove_chunk(&mut self, chunk: ChunkCoordinates) {
         self.terrain.set(chunk, None);
-        self.played_in.set(chunk, None);
+        if self.played_in.contains_key(&chunk) {
+            self.played_in.set(chunk, None);
+            self.forget_changes_in(chunk);
+        }
         self.light.remove_where(sections_of(chunk), |_| true);
         self.edits.remove_where(sections_of(chunk), |_| true);
         let ids: BTreeSet<u64> = (self.nodes.range(nodes_of(chunk)))
@@ -81,6 +90,18 @@ impl<Id: Copy + Ord> Tables<Id> {
             .collect();
         self.nodes.remove_where(nodes_of(chunk), |_| true);
         self.respawns.remove_where(.., |(_, id)| ids.contains(id));
+    }
+
+    fn forget_changes_in(&mut self, chunk: ChunkCoordinates) {
+        let is_inside = |dimension, at: VoxelCoordinates| {
+            ChunkCoordinates::from_hex(at.to_hex(), dimension) == chunk
+        };
+        let inside =
+            (self.changes.values()).filter(|change| is_inside(change.dimension, change.at));
+        for number in Vec::from_iter(inside.map(|change| change.number)) {
+            self.changes.set(number, None);
+        }
+        (self.last_changes).remove_where(.., |&(dimension, at)| is_inside(dimension, at));
     }
 }
 

@@ -1,7 +1,9 @@
 //! How players come into a world, and how they leave it.
 
+use std::collections::BTreeSet;
+
 use hexfall_hex::VoxelCoordinates;
-use hexfall_world::WorldStore;
+use hexfall_world::{World, WorldError, WorldStore};
 
 use super::Sim;
 use super::gate::Actor;
@@ -19,14 +21,25 @@ impl<S: Store> Sim<'_, S> {
         }
 
         // A world that is being planned is worth waiting for: the refusal gives its progress.
-        let home = || self.lowest_dimension(|phase| phase.is_open() || phase == Phase::Planning);
-        match actor.player {
+        let is_coming = |phase: Phase| phase.is_open() || phase == Phase::Planning;
+        let home = || self.lowest_dimension(is_coming, actor.is_admin());
+        match actor.player.clone() {
             Some(old) => {
-                let player = Player { name, ..old };
-                self.store.update_player(match self.world(old.dimension) {
-                    Ok(world) => self.arrive(player, &world, old.feet)?,
-                    Err(_) => self.enter(player, home())?,
-                });
+                let (is_hidden, feet) = (false, old.feet);
+                let player = Player {
+                    name,
+                    is_hidden,
+                    ..old
+                };
+                self.store
+                    .update_player(match self.world(player.dimension) {
+                        Ok(world) => self.arrive(player, &world, feet, World::return_place)?,
+                        // Any other cause passes, and must not cost them their place.
+                        Err(
+                            Refusal::NoWorld(_) | Refusal::Deleting { .. } | Refusal::Failed { .. },
+                        ) => self.enter(player, home()?)?,
+                        Err(refusal) => return Err(refusal),
+                    });
             }
             None => {
                 let unplaced = Player {
@@ -37,19 +50,30 @@ impl<S: Store> Sim<'_, S> {
                     pose: Pose::default(),
                     moved_at: self.now,
                     online: self.store.is_online(id),
+                    is_hidden: false,
                 };
-                self.store.insert_player(self.enter(unplaced, home())?);
+                self.store.insert_player(self.enter(unplaced, home()?)?);
             }
         }
         self.hooks.on_join(self, id, is_newcomer)
     }
 
-    pub(super) fn travel(&self, player: Player<S::Id>, dimension: u32) -> Result {
+    pub(super) fn travel(&self, actor: Actor<S::Id>, dimension: u32) -> Result {
+        let (is_admin, player) = (actor.is_admin(), actor.into_player()?);
         if player.dimension == dimension {
             return Err(Refusal::AlreadyThere(dimension));
         }
+        if !is_admin && !self.store.settings(dimension)?.is_open {
+            return Err(Refusal::Closed(dimension));
+        }
         self.remember_place(&player);
         self.store.update_player(self.enter(player, dimension)?);
+        Ok(())
+    }
+
+    pub(super) fn return_to_start(&self, player: Player<S::Id>) -> Result {
+        let world = self.world(player.dimension)?;
+        self.store.update_player(self.start(player, &world)?);
         Ok(())
     }
 
@@ -62,51 +86,68 @@ impl<S: Store> Sim<'_, S> {
             self.remember_place(&player);
             self.store.take_last_place(id, dimension);
         }
-        self.store.update_player(self.arrive(player, &world, to)?);
+        self.store
+            .update_player(self.arrive(player, &world, to, World::settle)?);
         Ok(())
     }
 
     /// Moves players out of a world that is being deleted. With no other world to go to they leave
     /// the game, and keep their inventories.
     pub fn evacuate(&self, players: Vec<Player<S::Id>>) {
-        let refuge = self.lowest_dimension(Phase::is_open);
+        let refuge = self.lowest_dimension(Phase::is_open, false);
         for player in players {
             let id = player.id;
-            match self.enter(player, refuge) {
+            match refuge.clone().and_then(|refuge| self.enter(player, refuge)) {
                 Ok(moved) => self.store.update_player(moved),
                 Err(_) => self.store.remove_player(id),
             }
         }
     }
 
-    /// The lowest dimension whose phase suits, or else 0.
-    fn lowest_dimension(&self, suits: impl Fn(Phase) -> bool) -> u32 {
+    /// The lowest dimension whose phase suits and which may be entered, or 0 if no phase suits.
+    fn lowest_dimension(&self, suits: impl Fn(Phase) -> bool, is_admin: bool) -> Result<u32> {
         let statuses = self.store.statuses().into_iter();
         let suitable = statuses.filter(|status| suits(status.phase));
-        suitable.map(|status| status.dimension).min().unwrap_or(0)
+        let dimensions = BTreeSet::from_iter(suitable.map(|status| status.dimension));
+        for &dimension in &dimensions {
+            if is_admin || self.store.settings(dimension)?.is_open {
+                return Ok(dimension);
+            }
+        }
+        (dimensions.first()).map_or(Ok(0), |&closed| Err(Refusal::Closed(closed)))
     }
 
     /// `player` where they left `dimension`, or else in its start zone.
     fn enter(&self, player: Player<S::Id>, dimension: u32) -> Result<Player<S::Id>> {
         let world = self.world(dimension)?;
-        let last_place = self.store.take_last_place(player.id, dimension);
-        let feet = last_place.or_else(|| Some(self.store.status(dimension)?.start));
-        self.arrive(player, &world, feet.ok_or(Refusal::NoWorld(dimension))?)
+        match self.store.take_last_place(player.id, dimension) {
+            Some(feet) => self.arrive(player, &world, feet, World::return_place),
+            None => self.start(player, &world),
+        }
     }
 
-    /// `player` where they come to rest from `feet`. The ground there may have changed since they
-    /// last saw it, or never have been made.
-    fn arrive(
+    fn start(&self, player: Player<S::Id>, world: &S::Dimension) -> Result<Player<S::Id>> {
+        let status = self.store.status(world.dimension());
+        let status = status.ok_or(Refusal::NoWorld(world.dimension()))?;
+        self.arrive(player, world, status.start, World::start_place)
+    }
+
+    /// `player` in the place that `choose` finds from `near`. The ground there may have changed
+    /// since they last saw it, or never have been made.
+    fn arrive<'w>(
         &self,
         player: Player<S::Id>,
-        world: &S::Dimension,
-        feet: VoxelCoordinates,
+        world: &'w S::Dimension,
+        near: VoxelCoordinates,
+        choose: fn(
+            &mut World<'w>,
+            VoxelCoordinates,
+        ) -> std::result::Result<VoxelCoordinates, WorldError>,
     ) -> Result<Player<S::Id>> {
-        let chunk = world.chunk_of(feet);
-        self.ensure_chunk(world, chunk)?;
-        let feet = world.voxels().settle(feet)?;
+        self.ensure_chunk(world, world.chunk_of(near))?;
+        let feet = choose(&mut world.voxels(), near)?;
         // Even where they were before, as the view radius may have grown.
-        world.prefetch_around(chunk);
+        world.prefetch_around(world.chunk_of(feet));
         Ok(Player {
             dimension: world.dimension(),
             ..self.standing_at(player, feet)
@@ -115,7 +156,8 @@ impl<S: Store> Sim<'_, S> {
 
     fn remember_place(&self, player: &Player<S::Id>) {
         // Deletion may already have swept that chunk.
-        if self.world(player.dimension).is_ok() {
+        let status = self.store.status(player.dimension);
+        if status.is_some_and(|status| status.phase.is_open()) {
             self.store.put_last_place(player);
         }
     }

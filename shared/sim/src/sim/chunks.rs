@@ -1,7 +1,7 @@
 //! New chunks: their light, their rows, and the players whom their shapes reach.
 
 use hexfall_hex::ChunkCoordinates;
-use hexfall_world::{NewChunk, WorldStore};
+use hexfall_world::NewChunk;
 use hexfall_worldgen::{Chunk, PlacedResource};
 
 use super::Sim;
@@ -13,31 +13,39 @@ impl<S: Store> Sim<'_, S> {
         world.chunk_id(chunk)?;
         match world.has_chunk(chunk) {
             true => Ok(()),
-            false => self.add_chunks(world, &[world.generate(chunk)?]),
+            false => self.add_chunks(world, &[world.generate(chunk)?]).map(drop),
         }
     }
 
     /// Lights and stores chunks from the generator. It writes nothing unless all of it succeeds.
-    pub fn add_chunks(&self, world: &S::Dimension, chunks: &[Chunk]) -> Result {
+    /// Gives the bytes of light that it wrote.
+    pub fn add_chunks(&self, world: &S::Dimension, chunks: &[Chunk]) -> Result<usize> {
         let new_chunks: Vec<NewChunk> = chunks.iter().map(NewChunk::from).collect();
         let changes = world.voxels().add_chunks(&new_chunks)?;
         let changed_chunks = changes.stale.clone();
+        let rows = changes.light.iter().filter_map(|row| row.data.as_ref());
+        let bytes = rows.map(Vec::len).sum();
         world.apply(changes);
 
-        let node = |(resource, placed): (_, &PlacedResource)| Node {
-            resource,
-            dimension: world.dimension(),
-            clump_id: placed.clump_id,
-            amount: placed.amount,
-            max_amount: placed.amount,
-            respawn_at: None,
-        };
-        for (chunk, new) in chunks.iter().zip(new_chunks) {
-            let resources = new.resources.into_iter().zip(&chunk.resources);
-            world.insert_chunk(chunk, resources.map(node).collect());
+        for chunk in chunks {
+            world.insert_chunk(chunk, nodes_of(chunk));
         }
         // A new chunk's shapes may hang over somebody who stands beside it.
         self.settle(world, self.players_in(changed_chunks));
-        Ok(())
+        Ok(bytes)
     }
+}
+
+/// The nodes of a chunk that has just been generated.
+pub(super) fn nodes_of(chunk: &Chunk) -> Vec<Node> {
+    let node = |(resource, placed): (_, &PlacedResource)| Node {
+        resource,
+        dimension: chunk.coordinates.dimension,
+        clump_id: placed.clump_id,
+        amount: placed.amount,
+        max_amount: placed.amount,
+        respawn_at: None,
+    };
+    let resources = NewChunk::from(chunk).resources.into_iter();
+    resources.zip(&chunk.resources).map(node).collect()
 }

@@ -7,7 +7,7 @@ use super::inventory::require_item_name;
 use crate::{Recipe, Refusal, Result, Store};
 
 /// How many recipes the refusal of an unknown one lists.
-const LISTED_RECIPES: usize = 16;
+const LISTED_RECIPES: usize = 8;
 
 impl<S: Store> Sim<'_, S> {
     /// Makes `recipes` the game's only ones. Refuses two for one item, or one that makes nothing.

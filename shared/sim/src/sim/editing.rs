@@ -1,16 +1,25 @@
 //! Digging, building and filling. Each stores its blocks and all the light that they change.
 
-use hexfall_hex::VoxelCoordinates;
-use hexfall_world::{BlockEdit, BlockId, BlockRow, VoxelBox, WorldError, WorldStore, body};
+use std::collections::BTreeSet;
+
+use hexfall_hex::{HexCoordinates, VoxelCoordinates};
+use hexfall_world::{
+    BlockEdit, BlockId, BlockRow, ItemStack, VoxelBox, World, WorldError, WorldStore, body,
+};
 
 use super::Sim;
 use super::gate::Actor;
-use crate::{Dimension, Edit, EditKind, Refusal, Result, Store};
+use crate::{Dimension, Edit, EditKind, Receipt, Refusal, Result, Store};
 
 impl<S: Store> Sim<'_, S> {
     pub(super) fn dig(&self, actor: &Actor<S::Id>, at: VoxelCoordinates) -> Result {
-        let world = self.world_in_reach(actor, at)?;
-        let dig = world.voxels().check_dig(at)?;
+        let world = self.world(actor.dimension())?;
+        let mut voxels = world.voxels();
+        check_access(actor, &mut voxels, at)?;
+        let mut dig = voxels.check_dig(at)?;
+        if voxels.edit_at(at)?.is_some() {
+            dig.gives = price_paid(&world, at, dig.block).unwrap_or(dig.gives);
+        }
 
         let edit = Edit {
             by: actor.id,
@@ -23,16 +32,20 @@ impl<S: Store> Sim<'_, S> {
         for stack in &dig.gives {
             self.give_items(actor.id, &stack.item, stack.amount.into())?;
         }
+        world.put_receipt(at, None);
+        self.remember_edit(&world, &edit, dig.edit, dig.gives)?;
         self.apply_edits(&world, &[dig.edit])?;
         self.hooks.after_edit(self, &edit)
     }
 
     pub(super) fn place(&self, actor: &Actor<S::Id>, at: VoxelCoordinates, block: &str) -> Result {
-        let world = self.world_in_reach(actor, at)?;
+        let world = self.world(actor.dimension())?;
         let block = world.catalog().require_block(block)?;
-        let place = world.voxels().check_place(at, block.id)?;
+        let mut voxels = world.voxels();
+        check_access(actor, &mut voxels, at)?;
+        let place = voxels.check_place(at, block.id)?;
         if block.solid {
-            self.require_nobody_at(&world, at)?;
+            self.require_room(&world, at, actor.id)?;
         }
 
         let edit = Edit {
@@ -46,6 +59,8 @@ impl<S: Store> Sim<'_, S> {
         for stack in &place.cost {
             self.take_items(actor.id, &stack.item, stack.amount.into())?;
         }
+        self.note_payment(&world, at, block.id, &place.cost);
+        self.remember_edit(&world, &edit, place.edit, place.cost)?;
         self.apply_edits(&world, &[place.edit])?;
         self.hooks.after_edit(self, &edit)
     }
@@ -54,8 +69,7 @@ impl<S: Store> Sim<'_, S> {
         let world = self.world(dimension)?;
         let block = world.catalog().require_block(block)?.id;
         world.apply(world.voxels().fill(region, block)?);
-        self.settle(&world, self.players_on(&world, region.cells()));
-        Ok(())
+        self.follow_edits(&world, region.cells().collect())
     }
 
     /// Sets up to 4,096 voxels to the blocks named, and relights. It heeds no zone, moves no item
@@ -73,33 +87,75 @@ impl<S: Store> Sim<'_, S> {
         block_row(&world, world.voxels().block(at)?).cloned()
     }
 
-    /// Makes `edits`, and lets the players whom they bury or undermine come to rest.
-    fn apply_edits(&self, world: &S::Dimension, edits: &[BlockEdit]) -> Result {
+    pub(super) fn apply_edits(&self, world: &S::Dimension, edits: &[BlockEdit]) -> Result {
         world.apply(world.voxels().set_blocks(edits)?);
-        let cells = edits.iter().map(|edit| edit.at.to_hex());
+        self.follow_edits(world, edits.iter().map(|edit| edit.at.to_hex()).collect())
+    }
+
+    /// Fells the resources that edits in `cells` have undermined, and lets players come to rest.
+    fn follow_edits(&self, world: &S::Dimension, cells: BTreeSet<HexCoordinates>) -> Result {
+        let (mut voxels, mut undermined) = (world.voxels(), BTreeSet::new());
+        for &cell in &cells {
+            for resource in voxels.resources_on(cell) {
+                if resource.standing && voxels.is_undermined(resource)? {
+                    undermined.insert(resource.id);
+                }
+            }
+        }
+        for node in undermined.into_iter().filter_map(|id| self.store.node(id)) {
+            self.deplete(world, node)?;
+        }
         self.settle(world, self.players_on(world, cells));
         Ok(())
     }
 
-    /// The world that `actor` acts in, if they can reach `at` there.
-    fn world_in_reach(&self, actor: &Actor<S::Id>, at: VoxelCoordinates) -> Result<S::Dimension> {
-        let world = self.world(actor.dimension())?;
-        if let Some(player) = actor.restricted() {
-            world.catalog().check_reach(player.feet, at)?;
-        }
-        Ok(world)
+    /// Keeps a receipt, if a dig could not tell what was paid without one.
+    pub(super) fn note_payment(
+        &self,
+        world: &S::Dimension,
+        at: VoxelCoordinates,
+        block: BlockId,
+        paid: &[ItemStack],
+    ) {
+        let differs = world.first_cost(block).is_some_and(|first| first != paid);
+        let paid = paid.to_vec();
+        world.put_receipt(at, differs.then_some(Receipt { block, paid }));
     }
 
-    fn require_nobody_at(&self, world: &S::Dimension, at: VoxelCoordinates) -> Result {
-        let mut players = self.players_on(world, [at.to_hex()]).into_iter();
-        match players.find(|player| body(player.feet).contains(&at)) {
-            Some(player) => Err(Refusal::PlayerInTheWay {
-                name: player.name,
-                at,
-            }),
-            None => Ok(()),
+    /// Refuses a solid block where somebody is. A builder may put one underfoot, and rise onto it.
+    fn require_room(&self, world: &S::Dimension, at: VoxelCoordinates, builder: S::Id) -> Result {
+        for player in self.players_on(world, [at.to_hex()]) {
+            if player.id == builder && player.feet == at {
+                if !world.voxels().fits(at.above())? {
+                    return Err(Refusal::NoHeadroom(at));
+                }
+            } else if body(player.feet).contains(&at) {
+                let name = player.name;
+                return Err(Refusal::PlayerInTheWay { name, at });
+            }
         }
+        Ok(())
     }
+}
+
+/// Holds a player who is no admin to their reach, a clear line, and the outside of the start zone.
+fn check_access<Id>(actor: &Actor<Id>, voxels: &mut World, at: VoxelCoordinates) -> Result {
+    if let Some(player) = actor.restricted() {
+        voxels.check_access(player.feet, at)?;
+        voxels.check_outside_start(at)?;
+    }
+    Ok(())
+}
+
+/// What the placed `block` at `at` cost when it was placed, if that may differ from today.
+fn price_paid(
+    world: &impl Dimension,
+    at: VoxelCoordinates,
+    block: BlockId,
+) -> Option<Vec<ItemStack>> {
+    let first_cost = world.first_cost(block)?;
+    let receipt = world.receipt(at).filter(|receipt| receipt.block == block);
+    Some(receipt.map_or(first_cost, |receipt| receipt.paid))
 }
 
 fn block_row(world: &impl Dimension, id: BlockId) -> Result<&BlockRow> {

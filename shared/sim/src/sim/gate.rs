@@ -1,5 +1,7 @@
 //! The gate that every call passes: who is acting, whether they may, and at what rate.
 
+use std::time::Duration;
+
 use super::Sim;
 use crate::rate::Bucket;
 use crate::{AdminCommand, Command, Dimension, Player, Rate, Refusal, Result, Role, Store};
@@ -21,6 +23,23 @@ const ARRIVALS: Rate = Rate::new(Bucket::Joins, 2.0, 10);
 /// First joins by all callers together. Each leaves rows for good.
 const NEWCOMERS: Rate = Rate::new(Bucket::Joins, 20.0, 500);
 
+const RETURNS: Rate = Rate::new(Bucket::Returns, 1.0 / 30.0, 1);
+
+/// What chunk requests may write, for strangers together and for players together: 40 MB at once
+/// and 130 MB in a day, which leaves room under 200 MB for estimates that fall short.
+const KILOBYTES_PER_SECOND: f64 = 1.5;
+const KILOBYTE_BURST: u32 = 40_000;
+const STRANGER_STORAGE: Rate = Rate::new(
+    Bucket::StrangerKilobytes,
+    KILOBYTES_PER_SECOND,
+    KILOBYTE_BURST,
+);
+const PLAYER_STORAGE: Rate = Rate::new(
+    Bucket::PlayerKilobytes,
+    KILOBYTES_PER_SECOND,
+    KILOBYTE_BURST,
+);
+
 /// What a call needs from the gate. Admins are held to no rate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -29,6 +48,8 @@ pub enum Permission {
     Join,
     /// For a player to change dimension.
     Travel,
+    /// For a player to go back to the start.
+    Return,
     /// For a player to take a step.
     Move,
     /// For a player to change their pose.
@@ -42,6 +63,8 @@ pub enum Permission {
         /// How many requests the call counts as.
         count: u32,
     },
+    /// To have so many kilobytes written by a request for chunks, which anybody may.
+    Storage(u32),
     /// For an admin to make the call of this name.
     Admin(&'static str),
     /// For the owner to make the call of this name.
@@ -53,6 +76,7 @@ impl Command {
         match self {
             Self::Join(_) => Permission::Join,
             Self::EnterDimension(_) => Permission::Travel,
+            Self::ReturnToStart => Permission::Return,
             Self::Move(_) => Permission::Move,
             Self::SetPose(_) => Permission::Pose,
             Self::Harvest { .. } | Self::Dig(_) | Self::Place { .. } | Self::Craft(_) => {
@@ -80,9 +104,13 @@ pub(super) struct Actor<Id> {
 }
 
 impl<Id> Actor<Id> {
+    pub fn is_admin(&self) -> bool {
+        self.role >= Role::Admin
+    }
+
     /// Their player, if they are held to reach and amounts. An admin is not.
     pub fn restricted(&self) -> Option<&Player<Id>> {
-        self.player.as_ref().filter(|_| self.role == Role::User)
+        self.player.as_ref().filter(|_| !self.is_admin())
     }
 
     /// The dimension that their coordinates refer to: their player's, or else 0.
@@ -109,9 +137,22 @@ impl<S: Store> Sim<'_, S> {
         };
         check_access(&actor, permission)?;
         if actor.role == Role::User {
+            if let Some(reason) = self.store.ban_reason(sender) {
+                return Err(Refusal::Banned(reason));
+            }
             self.check_rate(&actor, permission)?;
         }
         Ok(actor)
+    }
+
+    /// Counts what requested chunks turned out to write beyond their estimate. Nobody knows whose
+    /// they were by then, so both strangers and players wait for it.
+    pub fn charge_extra_storage(&self, kilobytes: u32) {
+        let mut buckets = self.store.buckets(None);
+        for rate in [STRANGER_STORAGE, PLAYER_STORAGE] {
+            buckets.take(rate, kilobytes, self.now);
+        }
+        self.store.put_buckets(None, buckets);
     }
 
     /// Counts a first join, which only the join itself can tell from the others.
@@ -127,6 +168,17 @@ impl<S: Store> Sim<'_, S> {
         match permission {
             Permission::Join | Permission::Travel => charge(ARRIVALS),
             Permission::Pose => charge(POSES),
+            Permission::Return => self
+                .take(Some(actor.id), RETURNS, 1)
+                .map_err(Refusal::ReturnedTooSoon),
+            Permission::Storage(0) => Ok(()),
+            Permission::Storage(kilobytes) => {
+                let rate = actor
+                    .player
+                    .as_ref()
+                    .map_or(STRANGER_STORAGE, |_| PLAYER_STORAGE);
+                (self.take(None, rate, kilobytes)).map_err(|_| Refusal::StorageSpent)
+            }
             Permission::Move => {
                 let speed = self.world(actor.dimension())?.rules().speed;
                 charge(Rate::new(Bucket::Moves, speed, MOVE_BURST))
@@ -136,26 +188,38 @@ impl<S: Store> Sim<'_, S> {
                 charge(Rate::new(Bucket::Actions, per_second, ACTION_BURST))
             }
             Permission::RequestChunks { dimension, count } => {
-                let world = self.world(dimension)?;
+                let settings = self.store.settings(dimension)?;
                 let rate = |per_second, burst| Rate::new(Bucket::ChunkRequests, per_second, burst);
-                let own = rate(world.rules().chunk_requests_per_second, CALLER_CHUNK_BURST);
+                let own = rate(settings.chunk_requests_per_second, CALLER_CHUNK_BURST);
                 self.charge(Some(actor.id), own, count)?;
                 // Identities are free, so a limit on each one is not enough.
-                let total = world.rules().total_chunk_requests_per_second;
+                let total = settings.total_chunk_requests_per_second;
                 self.charge(None, rate(total, TOTAL_CHUNK_BURST), count)
             }
             Permission::Admin(_) | Permission::Owner(_) => Ok(()),
         }
     }
 
-    /// Takes `count` tokens from a caller's bucket, or with `None` from the one that all share.
     fn charge(&self, payer: Option<S::Id>, rate: Rate, count: u32) -> Result {
-        let left = self.store.buckets(payer).take(rate, count, self.now);
-        let left = left.ok_or(match payer {
+        self.take(payer, rate, count).map_err(|_| match payer {
             Some(_) => Refusal::TooFast(rate),
             None => Refusal::Busy(rate),
-        })?;
-        self.store.put_buckets(payer, left);
+        })
+    }
+
+    /// Takes `count` tokens from a caller's bucket, or with `None` from the one that all share. The
+    /// error is how long until there are so many.
+    fn take(
+        &self,
+        payer: Option<S::Id>,
+        rate: Rate,
+        count: u32,
+    ) -> std::result::Result<(), Duration> {
+        let mut buckets = self.store.buckets(payer);
+        if let Some(wait) = buckets.take(rate, count, self.now) {
+            return Err(wait);
+        }
+        self.store.put_buckets(payer, buckets);
         Ok(())
     }
 }
@@ -163,7 +227,9 @@ impl<S: Store> Sim<'_, S> {
 fn check_access<Id: ToString>(actor: &Actor<Id>, permission: Permission) -> Result {
     let (role, has_joined) = (actor.role, actor.player.is_some());
     match permission {
-        Permission::Travel | Permission::Move | Permission::Pose if !has_joined => {
+        Permission::Travel | Permission::Return | Permission::Move | Permission::Pose
+            if !has_joined =>
+        {
             Err(Refusal::NotJoined)
         }
         Permission::Act if !has_joined && role < Role::Admin => Err(Refusal::NotJoined),

@@ -35,8 +35,9 @@ impl<S: Store> Sim<'_, S> {
         self.hooks.before_harvest(self, &harvest)?;
         self.give_items(actor.id, &kind.item, harvested.into())?;
         self.store.record_harvest(&harvest, self.now);
+        self.remember_harvest(&harvest);
         match harvest.remaining {
-            0 => self.deplete(&world, node, kind)?,
+            0 => self.deplete(&world, node)?,
             amount => self.store.update_node(Node { amount, ..node }),
         }
         self.hooks.after_harvest(self, &harvest)
@@ -73,6 +74,7 @@ fn require_within_limits<Id>(
             yours: player.dimension,
         });
     }
-    let catalog = world.catalog();
-    Ok(catalog.check_harvest_reach(player.feet, node.resource)?)
+    Ok(world
+        .voxels()
+        .check_harvest_access(player.feet, node.resource)?)
 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::f32::consts::{FRAC_PI_2, TAU};
-use std::time::Duration;
 
 use hexfall_hex::{ChunkCoordinates, HexCoordinates, VoxelCoordinates};
 use hexfall_world::WorldStore;
@@ -12,10 +11,6 @@ use crate::{Dimension, Player, Pose, Refusal, Result, Store};
 
 /// A cell's corners are 0.577 from its centre.
 const MAX_OFFSET: f32 = 0.6;
-
-/// How long a player who is offline still takes up room after their last move. Scripts are
-/// offline between calls, and nobody may hold a place for good by logging off in it.
-const LINGER: Duration = Duration::from_secs(300);
 
 impl<S: Store> Sim<'_, S> {
     pub(super) fn step(&self, player: Player<S::Id>, to: VoxelCoordinates) -> Result {
@@ -93,7 +88,7 @@ impl<S: Store> Sim<'_, S> {
         let chunks = chunks.into_iter();
         chunks
             .flat_map(|chunk| self.store.players_in(chunk))
-            .filter(|player| player.online || self.now < player.moved_at + LINGER)
+            .filter(|player| self.takes_up_room(player))
             .collect()
     }
 }

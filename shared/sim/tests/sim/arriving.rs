@@ -1,6 +1,7 @@
+use hexfall_hex::VoxelCoordinates;
 use hexfall_sim::{Command, Hooks, Pose, Refusal, Result, Sim, Store};
 
-use crate::garden::{self, Garden, Memory, beside};
+use crate::garden::{self, ADMIN, FIELD, Garden, Memory, beside};
 
 fn join(name: &str) -> Command {
     Command::Join(name.to_owned())
@@ -64,7 +65,7 @@ fn each_dimension_keeps_the_place_where_a_player_left_it() {
     assert_eq!(garden.feet("ann"), start);
     garden.arrange(|sim| sim.set_blocks(0, &[(beside(start, 1, 0), "stone")]));
     garden.must("ann", Command::EnterDimension(0));
-    assert_eq!(garden.feet("ann"), beside(start, 1, 1));
+    assert_eq!(garden.feet("ann"), beside(start, 2, 0));
 }
 
 #[test]
@@ -97,4 +98,117 @@ fn a_pose_is_brought_into_range_and_a_step_keeps_only_its_gaze() {
         garden.store.player("ann").unwrap().pose,
         pose(0.0, PI, FRAC_PI_2)
     );
+}
+
+#[test]
+fn a_newcomer_stands_on_open_ground_whatever_was_done_to_the_start() {
+    let spoilings = [
+        (-30, -1, "air"),
+        (0, 20, "stone"),
+        (3, 3, "glass"),
+        (0, 5, "water"),
+    ];
+    for (low, high, block) in spoilings {
+        let garden = Garden::field(&["ann"]);
+        garden.must("ann", Command::ReturnToStart);
+        let start = garden.feet("ann");
+        garden.fill(beside(start, 0, low), beside(start, 0, high), block);
+        garden.must("bob", join("Bob"));
+        let feet = garden.feet("bob");
+        assert_eq!(
+            (feet.y, feet.to_hex().distance_to(start.to_hex())),
+            (8, 1),
+            "{block}"
+        );
+    }
+}
+
+#[test]
+fn a_newcomer_is_not_put_in_a_walled_yard() {
+    let garden = Garden::field(&["ann"]);
+    garden.must("ann", Command::ReturnToStart);
+    let start = garden.feet("ann");
+    let corner = |by, up| VoxelCoordinates::new(start.x + by, start.y + up, start.z + by);
+    garden.fill(corner(-2, 0), corner(2, 9), "stone");
+    garden.fill(corner(-1, 0), corner(1, 9), "air");
+    garden.must("bob", join("Bob"));
+    let feet = garden.feet("bob");
+    assert_eq!((feet.y, feet.to_hex().distance_to(start.to_hex())), (8, 3));
+}
+
+#[test]
+fn a_sealed_in_player_can_return_to_the_start_twice_a_minute() {
+    let mut garden = Garden::field(&["ann", "bob"]);
+    garden.must("bob", Command::ReturnToStart);
+    let cell = beside(FIELD, 0, -20);
+    garden.fill(cell, cell.above(), "air");
+    garden.stand("ann", cell);
+    assert_eq!(garden.feet("ann"), cell);
+    garden.must("ann", Command::ReturnToStart);
+    assert_eq!(garden.feet("ann"), garden.feet("bob"));
+
+    garden.wait(10.5);
+    let refusal = garden.refusal("ann", Command::ReturnToStart);
+    assert_eq!(
+        refusal,
+        "too fast: you can return to the start again in 20 s"
+    );
+    garden.wait(19.6);
+    garden.must("ann", Command::ReturnToStart);
+}
+
+#[test]
+fn a_player_whose_place_is_built_over_comes_back_outside_the_building() {
+    let at = VoxelCoordinates::new;
+    let comebacks: [fn(&Garden); 2] = [
+        |garden| garden.set_online("ann", true),
+        |garden| garden.must("ann", join("Ann")),
+    ];
+    for come_back in comebacks {
+        let mut garden = Garden::field(&["ann"]);
+        garden.stand("ann", at(40, 8, 40));
+        garden.set_online("ann", false);
+        garden.wait(300.0);
+        garden.fill(at(38, 8, 38), at(42, 20, 42), "stone");
+        garden.fill(at(39, 14, 39), at(41, 16, 41), "air");
+        come_back(&garden);
+        let feet = garden.feet("ann");
+        assert_eq!((feet.y, feet.distance_to(at(40, 8, 40))), (8, 3));
+    }
+}
+
+#[test]
+fn a_closed_dimension_lets_only_admins_in_and_keeps_those_who_are_there() {
+    let garden = Garden::with(&["ann", ADMIN]);
+    garden.store.set_world(1, garden::plan(), garden.now);
+    garden.store.set_open(0, false);
+    garden.must("ann", join("Ann"));
+    garden.must("bob", join("Bob"));
+    let dimensions = ["ann", "bob"].map(|id| garden.store.player(id).unwrap().dimension);
+    assert_eq!(dimensions, [0, 1]);
+    assert_eq!(
+        garden.refusal("bob", Command::EnterDimension(0)),
+        "dimension 0 is closed"
+    );
+
+    garden.store.set_open(1, false);
+    assert_eq!(garden.run("cy", join("Cy")), Err(Refusal::Closed(0)));
+    garden.must(ADMIN, Command::EnterDimension(1));
+}
+
+#[test]
+fn a_chunk_lists_only_the_last_eight_who_left_and_anybody_who_is_back() {
+    let mut garden = Garden::with(&[]);
+    let ids = Vec::from_iter((0..20).map(|number| &*format!("{number:02}").leak()));
+    for &id in &ids {
+        garden.must(id, join(id));
+        garden.set_online(id, false);
+        garden.wait(1.0);
+    }
+    garden.set_online(ids[3], true);
+    let listed = garden
+        .store
+        .players_in(garden.store.player(ids[0]).unwrap().chunk());
+    let listed = Vec::from_iter(listed.iter().map(|player| player.id));
+    assert_eq!(listed, [&ids[3..4], &ids[12..]].concat());
 }

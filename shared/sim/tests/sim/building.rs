@@ -1,12 +1,11 @@
-use hexfall_hex::ChunkCoordinates;
+use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_sim::{Command, Dimension, Edit, Hooks, Player, Refusal, Result, Sim, Store};
-use hexfall_world::WorldStore;
 
-use crate::garden::{ADMIN, Garden, Memory, beside, place};
+use crate::garden::{ADMIN, FIELD, Garden, Memory, beside, place};
 
 #[test]
 fn digging_gives_drops_and_drops_whoever_stood_there() {
-    let garden = Garden::with(&["ann", "bob"]);
+    let garden = Garden::field(&["ann", "bob"]);
     let ground = garden.feet("ann").below();
     garden.must("ann", Command::Dig(ground));
     assert_eq!(
@@ -18,7 +17,7 @@ fn digging_gives_drops_and_drops_whoever_stood_there() {
 
 #[test]
 fn a_torch_costs_its_item_lights_its_place_and_gives_the_item_back() {
-    let garden = Garden::with(&["ann"]);
+    let garden = Garden::field(&["ann"]);
     let at = beside(garden.feet("ann"), 2, 0);
     let light =
         || garden.arrange(|sim| Ok(sim.world(0)?.voxels().light(at.above())?.block_light()));
@@ -35,7 +34,7 @@ fn a_torch_costs_its_item_lights_its_place_and_gives_the_item_back() {
 
 #[test]
 fn only_an_admin_digs_beyond_reach() {
-    let garden = Garden::with(&["ann", ADMIN]);
+    let garden = Garden::field(&["ann", ADMIN]);
     let [near, far] = [5, 6].map(|cells| beside(garden.feet("ann"), cells, -1));
     garden.must("ann", Command::Dig(near));
     let refusal = garden.refusal("ann", Command::Dig(far));
@@ -45,7 +44,7 @@ fn only_an_admin_digs_beyond_reach() {
 
 #[test]
 fn an_offline_player_is_in_the_way_for_five_minutes() {
-    let mut garden = Garden::with(&["ann"]);
+    let mut garden = Garden::field(&["ann"]);
     let ann = garden.store.player("ann").unwrap();
     let at = ann.feet.above();
     garden.store.update_player(Player {
@@ -72,14 +71,12 @@ impl Hooks<Memory> for Regret {
 
 #[test]
 fn a_refusal_from_the_last_hook_undoes_every_write() {
-    let mut garden = Garden::with(&["ann"]);
+    let mut garden = Garden::field(&["ann"]);
     garden.hooks = Box::new(Regret);
-    let world = garden.store.load(0).unwrap();
     let rows = || {
-        let sections = |chunk| (world.light(chunk), world.chunk_edits(chunk));
-        let chunks = Vec::from_iter(garden.store.chunks().into_iter().map(sections));
         (
-            chunks,
+            garden.rows(),
+            garden.store.changes_made(),
             garden.store.player("ann"),
             garden.items("ann"),
             garden.store.buckets(Some("ann")),
@@ -97,13 +94,80 @@ fn only_chunks_that_play_has_left_alone_can_be_evicted() {
     let garden = Garden::with(&[]);
     let corner = ChunkCoordinates::new(0, 0, 0);
     garden.store.take_changed_chunks();
-    garden.must(
-        ADMIN,
-        Command::Dig(hexfall_hex::VoxelCoordinates::new(5, -9, 5)),
-    );
+    garden.must(ADMIN, Command::Dig(VoxelCoordinates::new(5, -9, 5)));
     assert_eq!(garden.store.take_changed_chunks(), [corner].into());
     for chunk in garden.store.chunks() {
         garden.store.evict(chunk);
     }
     assert_eq!(garden.store.chunks(), [corner]);
+}
+
+#[test]
+fn only_an_admin_digs_or_builds_in_under_or_over_the_start_zone() {
+    let garden = Garden::field(&["ann"]);
+    garden.must("ann", Command::ReturnToStart);
+    garden.arrange(|sim| sim.give_items("ann", "stone", 1));
+    let start = garden.feet("ann");
+    let refusal = |at: VoxelCoordinates| {
+        let cell = at.to_hex();
+        format!(
+            "cell {cell} is in the start zone, where players may not build or dig; walk out of it"
+        )
+    };
+    let (edge, over) = (beside(start, 4, -1), beside(start, 0, 5));
+    assert_eq!(garden.refusal("ann", Command::Dig(edge)), refusal(edge));
+    assert_eq!(garden.refusal("ann", place(over, "stone")), refusal(over));
+
+    garden.fill(beside(start, 5, -30), beside(start, 5, -1), "air");
+    garden.stand("ann", beside(start, 5, -1));
+    let under = beside(start, 4, -30);
+    assert_eq!(garden.refusal("ann", Command::Dig(under)), refusal(under));
+    garden.must("ann", Command::Dig(beside(start, 6, -30)));
+    garden.must(ADMIN, Command::Dig(under));
+}
+
+#[test]
+fn a_player_builds_their_way_out_of_a_pit_unless_it_has_a_lid() {
+    let garden = Garden::field(&["ann"]);
+    for _ in 0..3 {
+        garden.must("ann", Command::Dig(garden.feet("ann").below()));
+    }
+    let bottom = beside(FIELD, 0, -3);
+    assert_eq!(
+        (garden.feet("ann"), garden.items("ann").as_str()),
+        (bottom, "3 dirt")
+    );
+
+    garden.fill(FIELD, FIELD, "stone");
+    garden.must("ann", place(bottom, "dirt"));
+    let blocked = garden.run("ann", place(bottom.above(), "dirt"));
+    assert_eq!(blocked, Err(Refusal::NoHeadroom(bottom.above())));
+    garden.must("ann", Command::Dig(FIELD));
+    for _ in 0..2 {
+        garden.must("ann", place(garden.feet("ann"), "dirt"));
+    }
+    assert_eq!(garden.feet("ann"), FIELD);
+}
+
+#[test]
+fn a_wall_stops_digging_and_placing_but_can_itself_be_dug() {
+    let garden = Garden::field(&["ann"]);
+    garden.stand("ann", VoxelCoordinates::new(20, 8, 20));
+    garden.arrange(|sim| sim.give_items("ann", "torch", 1));
+    garden.fill(
+        VoxelCoordinates::new(22, 8, 18),
+        VoxelCoordinates::new(24, 10, 22),
+        "stone",
+    );
+    let [face, inside, behind] = [22, 24, 25].map(|x| VoxelCoordinates::new(x, 9, 20));
+    let no_line = |at| format!("there is no clear line to {at}");
+    assert_eq!(garden.refusal("ann", Command::Dig(inside)), no_line(inside));
+    assert_eq!(
+        garden.refusal("ann", place(behind, "torch")),
+        no_line(behind)
+    );
+    for at in [face, beside(face, 1, 0), inside] {
+        garden.must("ann", Command::Dig(at));
+    }
+    garden.must("ann", place(behind, "torch"));
 }

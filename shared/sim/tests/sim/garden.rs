@@ -5,14 +5,16 @@ use std::time::Duration;
 
 use hexfall_hex::{VoxelCoordinates, WorldSize};
 use hexfall_sim::{
-    Command, Hooks, MemoryStore, NoHooks, Node, Result, Role, Sim, Store, Timestamp,
+    AdminCommand, Command, Hooks, MemoryStore, NoHooks, Node, Result, Role, Sim, Store, Timestamp,
 };
-use hexfall_world::WorldStore;
+use hexfall_world::{SectionRow, VoxelBox, WorldStore};
 use hexfall_worldgen::{Definition, Plan, Recipe};
 
 pub type Memory = MemoryStore<&'static str>;
 
 pub const ADMIN: &str = "admin";
+/// Where feet rest in a field, far from its start zone.
+pub const FIELD: VoxelCoordinates = VoxelCoordinates::new(10, 8, 12);
 pub const TREE: u16 = 0;
 pub const BOULDER: u16 = 1;
 
@@ -27,8 +29,20 @@ pub fn definition() -> Definition {
 }
 
 pub fn plan() -> Plan {
+    plan_of(definition())
+}
+
+fn plan_of(definition: Definition) -> Plan {
     let size = WorldSize::new(2, 2).unwrap();
-    Plan::new(Arc::new(Recipe::new(Arc::new(definition()), 1, size))).unwrap()
+    Plan::new(Arc::new(Recipe::new(Arc::new(definition), 1, size))).unwrap()
+}
+
+pub fn harvest(node: Node, amount: u32) -> Command {
+    let resource_id = node.resource.id;
+    Command::Harvest {
+        resource_id,
+        amount,
+    }
 }
 
 /// The voxel `east` cells east of `from`, and `up` above it.
@@ -44,9 +58,20 @@ pub fn place(at: VoxelCoordinates, block: &str) -> Command {
 impl Garden {
     /// One in which each of `players` has joined, under their id as a name.
     pub fn with(players: &[&'static str]) -> Self {
+        Self::of(plan(), players)
+    }
+
+    /// The same ground with nothing on it, and with all of `players` at [`FIELD`].
+    pub fn field(players: &[&'static str]) -> Self {
+        let field = Self::of(plan_of(Definition::preset("flat").unwrap()), players);
+        players.iter().for_each(|player| field.stand(player, FIELD));
+        field
+    }
+
+    fn of(plan: Plan, players: &[&'static str]) -> Self {
         let (store, now) = (Memory::new(), Timestamp(1_000_000_000));
         store.set_role(ADMIN, Role::Admin);
-        store.set_world(0, plan(), now);
+        store.set_world(0, plan, now);
         let hooks = Box::new(NoHooks);
         let garden = Self { store, hooks, now };
         garden.arrange(|sim| {
@@ -87,6 +112,46 @@ impl Garden {
     pub fn wait(&mut self, seconds: f64) {
         self.now = self.now + Duration::from_secs_f64(seconds);
         self.store.tick(&*self.hooks, self.now);
+    }
+
+    pub fn stand(&self, player: &'static str, at: VoxelCoordinates) {
+        self.arrange(|sim| sim.teleport(player, 0, at));
+    }
+
+    /// Sets the box that has these two corners.
+    pub fn fill(&self, from: VoxelCoordinates, to: VoxelCoordinates, block: &str) {
+        let (dimension, region, block) = (0, VoxelBox::new(from, to), block.to_owned());
+        self.arrange(|sim| {
+            sim.administer(
+                ADMIN,
+                AdminCommand::Fill {
+                    dimension,
+                    region,
+                    block,
+                },
+            )
+        });
+    }
+
+    pub fn set_online(&self, player: &'static str, is_online: bool) {
+        self.store.set_online(player, is_online);
+        self.arrange(|sim| {
+            sim.refresh_presence(player);
+            Ok(())
+        });
+    }
+
+    /// Every chunk's light, edits and nodes.
+    pub fn rows(&self) -> Vec<(Vec<SectionRow>, Vec<SectionRow>, Vec<Node>)> {
+        let world = self.store.load(0).unwrap();
+        let rows = |chunk| {
+            (
+                world.light(chunk),
+                world.chunk_edits(chunk),
+                world.nodes(chunk),
+            )
+        };
+        self.store.chunks().into_iter().map(rows).collect()
     }
 
     pub fn feet(&self, player: &'static str) -> VoxelCoordinates {

@@ -14,6 +14,7 @@ fn every_command_but_join_needs_a_player() {
     let (garden, at) = (Garden::with(&[]), VoxelCoordinates::new(20, 7, 20));
     let commands = [
         Command::EnterDimension(1),
+        Command::ReturnToStart,
         Command::Move(at),
         Command::SetPose(Pose::default()),
         Command::Harvest {
@@ -128,4 +129,77 @@ fn fresh_identities_share_the_limits_on_chunks_and_on_first_joins() {
     let join = |id| garden.run(id, Command::Join("Ann".to_owned()));
     assert_eq!(burst(|number| join(ids[number])), 500);
     assert_eq!(join(ids[0]), Ok(()));
+}
+
+#[test]
+fn a_ban_stops_every_call_until_it_is_lifted() {
+    let garden = Garden::field(&["ann"]);
+    garden.store.set_ban("ann", Some("griefing".to_owned()));
+    let (dimension, count) = (0, 1);
+    let permissions = [
+        Permission::Join,
+        Permission::Travel,
+        Permission::Return,
+        Permission::Move,
+        Permission::Pose,
+        Permission::Act,
+        Permission::RequestChunks { dimension, count },
+        Permission::Storage(0),
+    ];
+    let asks = |permission| garden.attempt(|sim| sim.authorize("ann", permission));
+    for permission in permissions {
+        assert_eq!(
+            asks(permission).unwrap_err().to_string(),
+            "you are banned: griefing"
+        );
+    }
+    garden.store.set_ban("ann", None);
+    assert_eq!(permissions.map(asks), [const { Ok(()) }; 8]);
+}
+
+#[test]
+fn strangers_have_170_megabytes_in_a_day_between_them_and_players_have_their_own() {
+    let mut garden = Garden::with(&["ann"]);
+    let ids = Vec::from_iter((0..1000).map(|number| &*number.to_string().leak()));
+    let mut megabytes = 0;
+    for _hour in 0..=24 {
+        megabytes +=
+            burst(|n| garden.attempt(|sim| sim.authorize(ids[n], Permission::Storage(1000))));
+        garden.wait(3600.0);
+    }
+    assert_eq!(megabytes, 169);
+    let asks = |id| garden.attempt(|sim| sim.authorize(id, Permission::Storage(30_000)));
+    assert_eq!(
+        [asks("bob"), asks("ann")],
+        [Err(Refusal::StorageSpent), Ok(())]
+    );
+}
+
+#[test]
+fn the_refusals_that_pass_by_themselves_are_known_by_their_text() {
+    let garden = Garden::with(&["ann"]);
+    let first_refusal = |permission| {
+        (0..1000)
+            .find_map(|_| garden.attempt(|sim| sim.authorize("ann", permission)).err())
+            .unwrap()
+    };
+    let (dimension, percent) = (0, 1);
+    let passing = [
+        Permission::Join,
+        Permission::Return,
+        Permission::Storage(1000),
+    ]
+    .map(first_refusal);
+    for refusal in passing
+        .into_iter()
+        .chain([Refusal::Planning { dimension, percent }])
+    {
+        assert!(Refusal::is_temporary(&refusal.to_string()), "{refusal}");
+    }
+    for refusal in [
+        Refusal::Closed(0),
+        Refusal::Banned("please try again shortly".to_owned()),
+    ] {
+        assert!(!Refusal::is_temporary(&refusal.to_string()), "{refusal}");
+    }
 }

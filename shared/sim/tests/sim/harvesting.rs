@@ -1,14 +1,7 @@
+use hexfall_hex::VoxelCoordinates;
 use hexfall_sim::{Command, Node, Refusal, Store};
 
-use crate::garden::{ADMIN, BOULDER, Garden, TREE, beside};
-
-fn harvest(node: Node, amount: u32) -> Command {
-    let resource_id = node.resource.id;
-    Command::Harvest {
-        resource_id,
-        amount,
-    }
-}
+use crate::garden::{ADMIN, BOULDER, Garden, TREE, beside, harvest};
 
 fn amount(garden: &Garden, node: Node) -> u32 {
     garden.store.node(node.resource.id).unwrap().amount
@@ -99,4 +92,53 @@ fn a_boulder_is_gone_for_good() {
         garden.run(ADMIN, harvest(boulder, 1)),
         Err(Refusal::GoneForGood { name, id })
     );
+}
+
+#[test]
+fn nobody_digs_the_ground_from_under_a_tree_standing_or_felled() {
+    let garden = Garden::with(&[]);
+    let (tree, boulder) = (garden.nearest(TREE), garden.nearest(BOULDER));
+    let root = tree.resource.origin.below();
+    let refusal = format!("{root} holds up the tree, and cannot be dug");
+    assert_eq!(garden.refusal(ADMIN, Command::Dig(root)), refusal);
+    garden.must(ADMIN, harvest(tree, 6));
+    assert_eq!(garden.refusal(ADMIN, Command::Dig(root)), refusal);
+
+    garden.must(ADMIN, harvest(boulder, 2));
+    garden.must(ADMIN, Command::Dig(boulder.resource.origin.below()));
+}
+
+#[test]
+fn a_tree_whose_ground_is_filled_away_falls_and_returns_only_with_the_ground() {
+    let mut garden = Garden::with(&[]);
+    let tree = garden.nearest(TREE);
+    let (trunk, root) = (tree.resource.origin, tree.resource.origin.below());
+    garden.fill(root, root, "air");
+    garden.wait(1000.0);
+    assert_eq!(
+        (garden.block(trunk).as_str(), amount(&garden, tree)),
+        ("air", 0)
+    );
+    garden.fill(root, root, "stone");
+    garden.wait(30.0);
+    assert_eq!(
+        (garden.block(trunk).as_str(), amount(&garden, tree)),
+        ("wood", 6)
+    );
+}
+
+#[test]
+fn a_tree_behind_a_wall_cannot_be_harvested() {
+    let garden = Garden::with(&["ann"]);
+    let tree = garden.nearest(TREE);
+    let trunk = tree.resource.origin;
+    garden.stand("ann", beside(trunk, 4, 0));
+    let corner = |south, up| VoxelCoordinates::new(trunk.x + 2, trunk.y + up, trunk.z + south);
+    garden.fill(corner(-3, 0), corner(3, 4), "glass");
+    assert_eq!(
+        garden.refusal("ann", harvest(tree, 1)),
+        format!("there is no clear line to {trunk}")
+    );
+    garden.fill(corner(0, 1), corner(0, 1), "air");
+    garden.must("ann", harvest(tree, 1));
 }

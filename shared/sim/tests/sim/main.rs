@@ -8,4 +8,6 @@ mod garden;
 mod gate;
 mod harvesting;
 mod items;
+mod repairing;
+mod undoing;
 mod weather;

@@ -31,7 +31,7 @@ fn the_hour_carries_on_when_the_day_gets_another_length() {
         .store
         .weather(0)
         .unwrap()
-        .under(short.rules(), garden.now);
+        .under(&short.rules().into(), garden.now);
     assert_eq!(
         [0, 1_000_000].map(|later| weather.day.hour(garden.now.0 + later)),
         [12.0, 13.0]

@@ -138,11 +138,7 @@ impl World<'_> {
         chunk: ChunkCoordinates,
         relief: &Relief,
     ) -> Result<(), WorldError> {
-        let (mut lowest, mut highest) = (relief.lowest_section(), relief.sky_section() - 1);
-        for shape in self.shapes(chunk).iter() {
-            lowest = lowest.min(*shape.sections().start());
-            highest = highest.max(*shape.sections().end());
-        }
+        let (lowest, highest) = self.natural_sections(chunk, relief);
         for y in lowest..=highest {
             let section = SectionCoordinates::new(chunk, y);
             let voxels = self.section_voxels(section, relief)?;
@@ -153,6 +149,20 @@ impl World<'_> {
             engine.insert_new(SectionCoordinates::new(chunk, y), Section::open_sky());
         }
         Ok(())
+    }
+
+    /// The lowest and the highest section of `chunk` that its terrain or a shape takes part of.
+    pub(super) fn natural_sections(
+        &mut self,
+        chunk: ChunkCoordinates,
+        relief: &Relief,
+    ) -> (i32, i32) {
+        let (mut lowest, mut highest) = (relief.lowest_section(), relief.sky_section() - 1);
+        for shape in self.shapes(chunk).iter() {
+            lowest = lowest.min(*shape.sections().start());
+            highest = highest.max(*shape.sections().end());
+        }
+        (lowest, highest)
     }
 
     /// The highest section beside `chunk` whose stored light is not that of the open sky.

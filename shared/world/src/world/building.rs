@@ -34,8 +34,8 @@ impl World<'_> {
     ///
     /// # Errors
     ///
-    /// For air, water, the shape of a harvestable resource, a forbidden zone, and any voxel that
-    /// cannot be edited.
+    /// For air, water, the shape of a harvestable resource, the ground that one stands on, a
+    /// forbidden zone, and any voxel that cannot be edited.
     pub fn check_dig(&mut self, at: VoxelCoordinates) -> Result<Dig, WorldError> {
         self.check_zone(at)?;
         let voxel = self.voxel(at)?;
@@ -51,6 +51,7 @@ impl World<'_> {
             Source::Edit => &block.cost,
             Source::Terrain | Source::Shape(_) => &block.drops,
         };
+        self.check_supports_nothing(at)?;
         // A block that was placed in open air or water leaves no trace.
         let natural = self.natural_voxel(at)?.block;
         let edit = match self.is_open(natural) {
@@ -89,6 +90,14 @@ impl World<'_> {
         Ok(Place { edit, cost })
     }
 
+    /// Checks that `at` is not in, under or over the start zone, which only admins may change.
+    pub fn check_outside_start(&mut self, at: VoxelCoordinates) -> Result<(), WorldError> {
+        match self.zoning(at.to_hex())? {
+            ZoningType::Start => Err(WorldError::StartZone(at.to_hex())),
+            _ => Ok(()),
+        }
+    }
+
     /// Whether a placed block, or a player with one of these `feet`, is in the way of `resource`.
     pub fn is_obstructed(
         &mut self,
@@ -107,16 +116,15 @@ impl World<'_> {
 
     fn check_zone(&mut self, at: VoxelCoordinates) -> Result<(), WorldError> {
         self.check_editable(at)?;
-        let cell = at.to_hex();
-        match self
-            .relief_at(cell)?
-            .terrain
-            .cell(cell.cell_index())
-            .zoning_type
-        {
-            ZoningType::Forbidden => Err(WorldError::ForbiddenZone(cell)),
+        match self.zoning(at.to_hex())? {
+            ZoningType::Forbidden => Err(WorldError::ForbiddenZone(at.to_hex())),
             _ => Ok(()),
         }
+    }
+
+    fn zoning(&mut self, cell: HexCoordinates) -> Result<ZoningType, WorldError> {
+        let terrain = self.relief_at(cell)?.terrain;
+        Ok(terrain.cell(cell.cell_index()).zoning_type)
     }
 
     fn check_perimeters(&mut self, cell: HexCoordinates) -> Result<(), WorldError> {
@@ -138,7 +146,7 @@ impl World<'_> {
         kind.is_some_and(|kind| kind.is_structure())
     }
 
-    fn resource_name(&self, resource: Resource) -> String {
+    pub(super) fn resource_name(&self, resource: Resource) -> String {
         let kind = self.catalog.resource(resource.resource_def_id);
         kind.map_or_else(|| "resource".to_owned(), |kind| kind.name.clone())
     }

@@ -81,12 +81,12 @@ impl World<'_> {
     }
 
     /// Whether a player with these `feet` is clear of solid blocks.
-    fn fits(&mut self, feet: VoxelCoordinates) -> Result<bool, WorldError> {
+    pub fn fits(&mut self, feet: VoxelCoordinates) -> Result<bool, WorldError> {
         let [feet, head] = body(feet);
         Ok(!self.is_solid(feet)? && !self.is_solid(head)?)
     }
 
-    fn fall(&mut self, from: VoxelCoordinates) -> Result<VoxelCoordinates, WorldError> {
+    pub(super) fn fall(&mut self, from: VoxelCoordinates) -> Result<VoxelCoordinates, WorldError> {
         let y = from.y.min(self.ceiling(from)?);
         let mut feet = VoxelCoordinates { y, ..from };
         while !self.is_water(feet)? && !self.is_solid(feet.below())? {

@@ -102,7 +102,8 @@ impl World<'_> {
         Ok(from(Source::Terrain)(AIR))
     }
 
-    pub(super) fn edit_at(&mut self, at: VoxelCoordinates) -> Result<Option<BlockId>, WorldError> {
+    /// The block that an edit has put at `at`, if there is one.
+    pub fn edit_at(&mut self, at: VoxelCoordinates) -> Result<Option<BlockId>, WorldError> {
         let (section, index) = SectionCoordinates::locate(at, self.store.dimension());
         Ok(self.edits(section)?.get(index))
     }

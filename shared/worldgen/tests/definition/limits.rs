@@ -122,3 +122,39 @@ fn pictures_are_limited() {
     let mask = format!("land.shape = 'painted'\nland.mask = '{}'", "#".repeat(513));
     assert_ends(&mask, "is 513 x 1 pixels; each side must be 1 to 512");
 }
+
+#[test]
+fn a_biome_too_steep_for_a_new_world_still_reads() {
+    let check = |layer: &str, scale, block| {
+        let toml = format!(
+            "[[biomes]]\nname = 'plain'\n\
+             elevation_layers = [{{ {layer}, noise = {{ scale = {scale}, octaves = 4 }} }}]\n\
+             [[resources]]\nid = 0\nname = 'post'\ntype = 'structure'\n\
+             shape = [{{ block = '{block}', y = 0 }}]\nspawns = [{{ biome = 'plain', spawn_chance = 0.1 }}]"
+        );
+        let outcome = flat_with(&toml).check_new_world();
+        outcome.map_err(|error| error.to_string())
+    };
+    let accepted = [(512, 1, "torch"), (2048, 1, "stone"), (4500, 1000, "torch")];
+    for (height, scale, block) in accepted {
+        assert_eq!(
+            check(&format!("elevation_range = [0, {height}]"), scale, block),
+            Ok(())
+        );
+    }
+    assert_eq!(
+        check("elevation_range = [0, 513]", 4, "torch").unwrap_err(),
+        "the elevation_layers of the biome \"plain\" can rise by 513 voxels across one chunk, and \
+         the limit is 512 where a glowing resource spawns; narrow an elevation_range, or raise a noise.scale"
+    );
+    let pillars = check(
+        "elevation_range = [4500, 4500], threshold = 0.5",
+        4,
+        "stone",
+    );
+    assert!(
+        pillars
+            .unwrap_err()
+            .contains("4500 voxels across one chunk, and the limit is 2048;")
+    );
+}

@@ -22,7 +22,7 @@ impl Rows {
     }
 
     fn sorted(mut self) -> Snapshot {
-        assert_eq!(self.0.len(), 7, "a table is empty");
+        assert_eq!(self.0.len(), 8, "a table is empty");
         self.0.values_mut().for_each(|rows| rows.sort());
         self.0
     }
@@ -52,6 +52,9 @@ pub fn in_memory(memory: &Memory, players: &[Identity]) -> Snapshot {
                 all.add("last_place", (id, dimension, feet));
             }
         }
+    }
+    for change in (1..=memory.changes_made()).filter_map(|number| memory.change(number)) {
+        all.add("world_history", (change.number, change.author, change.at));
     }
     for chunk in memory.chunks() {
         let (world, id) = (
@@ -101,6 +104,10 @@ pub fn on_host(db: &Database) -> Snapshot {
     for place in select::<row::LastPlace>(db, "last_place") {
         let feet = VoxelCoordinates::new(place.hex_x, place.y, place.hex_z);
         all.add("last_place", (place.identity, place.dimension, feet));
+    }
+    for change in select::<row::WorldHistory>(db, "world_history") {
+        let at = VoxelCoordinates::new(change.hex_x, change.y, change.hex_z);
+        all.add("world_history", (change.number, change.author, at));
     }
     for chunk in select::<row::TerrainChunk>(db, "terrain_chunk") {
         all.add("terrain_chunk", (chunk.chunk_id, rows::terrain(&chunk)));

@@ -1,20 +1,4 @@
-//! SDK clients in processes of their own.
-//!
-//! The SDK has one connection id per process, and a 2.x host refuses a second live connection with
-//! it. So a test starts itself again for each client, and the copy plays a role:
-//!
-//! ```no_run
-//! # use hexfall_e2e::{ClientProcess, Database, Role};
-//! if let Some(role) = Role::of_this_process() {
-//!     let question: u32 = role.receive();
-//!     // ... use role.connect() ...
-//!     return role.send(question + 1);
-//! }
-//! let database = Database::start();
-//! let mut client = ClientProcess::spawn(&database, &database.stranger());
-//! client.send(1);
-//! assert_eq!(client.receive::<u32>(), 2);
-//! ```
+//! SDK clients in processes of their own, as real ones are. Each is a copy of this program.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
@@ -25,12 +9,9 @@ use hexfall::net::{Address, Connection, NetError};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Caller, Database, PATIENCE};
+use hexfall_e2e::{Caller, Database, PATIENCE};
 
 const ROLE_VARIABLE: &str = "HEXFALL_E2E_ROLE";
-
-/// Starts each message, to tell it from what the test runner prints.
-const MESSAGE_MARK: &str = "@message ";
 
 /// The client's side: where to connect and as whom, and the line to the process that started it.
 #[derive(Debug, Serialize, Deserialize)]
@@ -57,7 +38,7 @@ impl Role {
 
     /// Sends a message to the starting process.
     pub fn send(&self, message: impl Serialize) {
-        println!("\n{MESSAGE_MARK}{}", to_json(message));
+        println!("{}", to_json(message));
     }
 
     /// Waits for a message from the starting process.
@@ -75,19 +56,14 @@ pub struct ClientProcess {
 }
 
 impl ClientProcess {
-    /// Runs the calling test, or else this whole program, again as a client with `caller`'s identity.
+    /// Runs this program again as a client with `caller`'s identity.
     pub fn spawn(database: &Database, caller: &Caller) -> Self {
         let role = Role {
             url: database.host().url(),
             database: database.name().to_owned(),
             token: caller.token().to_owned(),
         };
-        let mut command = Command::new(env::current_exe().expect("a running program has a path"));
-        // The test runner names each thread after its test.
-        if let Some(test) = thread::current().name().filter(|&name| name != "main") {
-            command.args([test, "--exact", "--include-ignored", "--nocapture"]);
-        }
-        let mut child = command
+        let mut child = Command::new(env::current_exe().expect("a running program has a path"))
             .env(ROLE_VARIABLE, to_json(role))
             .env("HEXFALL_HOME", database.host().dir().join("client"))
             .stdin(Stdio::piped())
@@ -98,10 +74,8 @@ impl ClientProcess {
         let output = BufReader::new(child.stdout.take().expect("output is piped"));
         let (sender, messages) = mpsc::channel();
         thread::spawn(move || {
-            let lines = output.lines().map_while(Result::ok);
-            lines
-                .filter_map(|line| Some(line.strip_prefix(MESSAGE_MARK)?.to_owned()))
-                .try_for_each(|message| sender.send(message))
+            let mut lines = output.lines().map_while(Result::ok);
+            lines.try_for_each(|message| sender.send(message))
         });
         Self { child, messages }
     }

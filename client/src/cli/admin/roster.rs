@@ -1,0 +1,99 @@
+//! A database's players, and which of them an admin means.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use anyhow::bail;
+use hexfall_hex::VoxelCoordinates;
+use spacetimedb_sdk::Identity;
+
+use crate::bindings::Player;
+use crate::net::{Connection, NetError, rows};
+
+/// An id is so many of an identity's last digits. Its first ones are the same for everybody.
+const ID_DIGITS: usize = 8;
+
+/// How many namesakes an error lists.
+const LISTED: usize = 10;
+
+pub(super) struct Roster(BTreeMap<Identity, Player>);
+
+impl Roster {
+    pub(super) fn fetch(connection: &mut Connection) -> Result<Self, NetError> {
+        connection.subscribe(["SELECT * FROM player"])?;
+        Ok(Self::of(connection))
+    }
+
+    /// The players as they are now, on a connection that has fetched them.
+    pub(super) fn of(connection: &Connection) -> Self {
+        Self(connection.mirror.players.clone())
+    }
+
+    /// The one player with this name, in any letter case, or id, or whole identity.
+    ///
+    /// Anybody may take any name, even another's id, so it never guesses between two.
+    pub(super) fn find(&self, text: &str) -> anyhow::Result<Identity> {
+        let wanted = text.trim().to_lowercase();
+        if let Ok(identity) = Identity::from_hex(wanted.trim_start_matches("0x")) {
+            return Ok(identity);
+        }
+        let is_meant =
+            |player: &Player| player.name.to_lowercase() == wanted || id(player.identity) == wanted;
+        match self.matching(is_meant).as_slice() {
+            [] => {
+                bail!("no player has the name or id {text:?}; `hexfall admin players` lists them")
+            }
+            [only] => Ok(only.identity),
+            several => {
+                let line =
+                    |player: &&Player| format!("\n  {}  {}", player.identity, describe(player));
+                let lines = String::from_iter(several.iter().take(LISTED).map(line));
+                bail!(
+                    "{text:?} could be any of {} players; give the identity of one:{lines}",
+                    several.len()
+                )
+            }
+        }
+    }
+
+    /// A line for each player whose name contains `part`.
+    pub(super) fn lines(&self, part: &str) -> Vec<String> {
+        let part = part.to_lowercase();
+        let players = self.matching(|player| player.name.to_lowercase().contains(&part));
+        if players.is_empty() {
+            return vec!["No players.".to_owned()];
+        }
+        let line = |player: &Player| format!("{}  {}", id(player.identity), describe(player));
+        players.into_iter().map(line).collect()
+    }
+
+    /// A player's name and id, or the whole identity of somebody who is in no world.
+    pub(super) fn label(&self, identity: Identity) -> String {
+        match self.0.get(&identity) {
+            Some(player) => format!("{} ({})", player.name, id(identity)),
+            None => identity.to_string(),
+        }
+    }
+
+    pub(super) fn feet(&self, identity: Identity) -> Option<VoxelCoordinates> {
+        self.0.get(&identity).map(rows::feet)
+    }
+
+    fn matching(&self, suits: impl Fn(&Player) -> bool) -> Vec<&Player> {
+        let mut players = Vec::from_iter(self.0.values().filter(|player| suits(player)));
+        players.sort_by_key(|player| Reverse((player.online, player.moved_at)));
+        players
+    }
+}
+
+fn id(identity: Identity) -> String {
+    let mut digits = identity.to_string();
+    digits.split_off(digits.len() - ID_DIGITS)
+}
+
+/// The name comes last, where it cannot pass for another column.
+fn describe(player: &Player) -> String {
+    let presence = if player.online { "online" } else { "offline" };
+    let place = format!("dimension {} at {}", player.dimension, rows::feet(player));
+    format!("{presence:7}  {place:32}  {}", player.name)
+}

@@ -1,0 +1,181 @@
+//! What admins have asked to be put right: a player's changes undone, or a region reset or relit.
+
+use anyhow::Result;
+use hexfall_hex::ChunkCoordinates;
+use hexfall_sim::{Dimension, Store, Timestamp};
+use hexfall_world::{WorldStore, sky_section};
+use spacetimedb::{Identity, ReducerContext, Table};
+
+use crate::game::sim;
+use crate::store::{LiveWorld, StoredDimension, cell_window, status, time};
+use crate::tables::{ChunkLight, WorldTask, chunk_light, world_task};
+
+const UNDO: &str = "undo";
+
+/// An undo's `dimension`, which no world has.
+const EVERY_DIMENSION: u32 = u32::MAX;
+
+/// What a slice of a region may spend, and what a chunk costs that is not stored.
+const REGION_BUDGET: u32 = 2000;
+const MISSING_CHUNK_COST: u32 = 1;
+
+/// What is done to each stored chunk of a region.
+#[derive(Clone, Copy)]
+pub enum RegionTask {
+    Reset,
+    Relight,
+    /// Puts the ground back under resources, and hides past visitors.
+    Mend,
+}
+
+impl RegionTask {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Reset => "reset",
+            Self::Relight => "relight",
+            Self::Mend => "mend",
+        }
+    }
+
+    /// Does it to one chunk, and gives what that cost.
+    fn apply(self, world: &StoredDimension, chunk: ChunkCoordinates) -> Result<u32> {
+        let (ctx, sim) = (world.ctx, sim(world.ctx));
+        match self {
+            Self::Reset => {
+                sim.reset_chunk(world, chunk)?;
+                if chunk == world.chunk_of(status::find(ctx, chunk.dimension)?.start) {
+                    cell_window::pin(world, chunk)?;
+                }
+            }
+            Self::Relight => {
+                sim.relight_chunk(world, chunk)?;
+                if let Some(terrain) = world.terrain(chunk) {
+                    ctx.db.chunk_light().chunk_id().update(ChunkLight {
+                        chunk_id: world.chunk_id(chunk)?.get(),
+                        sky_section: sky_section(&terrain),
+                    });
+                }
+            }
+            Self::Mend => {
+                sim.hide_past_visitors(chunk);
+                if world.chunk_edits(chunk).is_empty() {
+                    return Ok(REGION_BUDGET / 200);
+                }
+                sim.restore_supports(world, chunk)?;
+            }
+        }
+        Ok(REGION_BUDGET)
+    }
+}
+
+/// Queues `task` for the chunks from `first` to `last`, each an x and a z.
+pub fn begin_region(
+    ctx: &ReducerContext,
+    task: RegionTask,
+    dimension: u32,
+    first: [i32; 2],
+    last: [i32; 2],
+) {
+    ctx.db.world_task().insert(WorldTask {
+        kind: task.name().to_owned(),
+        dimension,
+        first_x: first[0],
+        first_z: first[1],
+        last_x: last[0],
+        last_z: last[1],
+        ..new_task(ctx)
+    });
+    time::wake_jobs(ctx);
+}
+
+/// Undoes a slice of what `author` has changed `since` then, and queues the rest.
+pub fn begin_undo(ctx: &ReducerContext, author: Identity, since: Timestamp) -> Result<()> {
+    let sim = sim(ctx);
+    if let Some(cursor) = sim.undo(author, since, sim.store().changes_made())? {
+        ctx.db.world_task().insert(WorldTask {
+            author,
+            since: since.0,
+            cursor,
+            ..new_task(ctx)
+        });
+        time::wake_jobs(ctx);
+    }
+    Ok(())
+}
+
+/// Ids come from the clock, so that whoever waits for a task never takes a later one for it.
+fn new_task(ctx: &ReducerContext) -> WorldTask {
+    let ids = ctx.db.world_task().iter().map(|task| task.id + 1);
+    WorldTask {
+        id: ids.fold(time::now(ctx).0.unsigned_abs(), u64::max),
+        kind: UNDO.to_owned(),
+        dimension: EVERY_DIMENSION,
+        first_x: 0,
+        first_z: 0,
+        last_x: 0,
+        last_z: 0,
+        author: Identity::ZERO,
+        since: 0,
+        cursor: 0,
+    }
+}
+
+/// The oldest undo, or else the oldest task of any kind.
+pub(super) fn next(ctx: &ReducerContext) -> Option<WorldTask> {
+    let tasks = ctx.db.world_task().iter();
+    tasks.min_by_key(|task| (task.kind != UNDO, task.id))
+}
+
+/// Runs one slice. An error must undo it.
+pub(super) fn advance(ctx: &ReducerContext, task: WorldTask) -> Result<()> {
+    let kinds = [RegionTask::Reset, RegionTask::Relight, RegionTask::Mend];
+    let cursor = match kinds.into_iter().find(|kind| kind.name() == task.kind) {
+        Some(_) if LiveWorld::warm_up(ctx, task.dimension) => Some(task.cursor),
+        Some(kind) => advance_region(ctx, kind, &task)?,
+        None => sim(ctx).undo(task.author, Timestamp(task.since), task.cursor)?,
+    };
+    move_on(ctx, task, cursor);
+    Ok(())
+}
+
+/// Passes over the chunk or the change that `task` is stuck at.
+pub(super) fn skip(ctx: &ReducerContext, task: WorldTask) {
+    let cursor = match task.kind == UNDO {
+        true => task.cursor.checked_sub(1),
+        false => Some(task.cursor + 1),
+    };
+    move_on(ctx, task, cursor);
+}
+
+fn move_on(ctx: &ReducerContext, task: WorldTask, cursor: Option<u64>) {
+    let tasks = ctx.db.world_task().id();
+    match cursor {
+        Some(cursor) => drop(tasks.update(WorldTask { cursor, ..task })),
+        None => drop(tasks.delete(task.id)),
+    }
+}
+
+/// The cursor counts the region's chunks, row by row.
+fn advance_region(ctx: &ReducerContext, kind: RegionTask, task: &WorldTask) -> Result<Option<u64>> {
+    // A world that is not open has nothing to put right.
+    let Ok(world) = sim(ctx).world(task.dimension) else {
+        return Ok(None);
+    };
+    let row =
+        |z| (task.first_x..=task.last_x).map(move |x| ChunkCoordinates::new(x, z, task.dimension));
+    let chunks = (0..).zip((task.first_z..=task.last_z).flat_map(row));
+    let mut spent = 0;
+    for (cursor, chunk) in chunks.skip(task.cursor as usize) {
+        let is_stored = world.has_chunk(chunk);
+        // A chunk that may fail starts a slice, so that it alone is skipped.
+        if spent >= REGION_BUDGET || (is_stored && spent > 0 && !matches!(kind, RegionTask::Mend)) {
+            return Ok(Some(cursor));
+        }
+        spent += if is_stored {
+            kind.apply(&world, chunk)?
+        } else {
+            MISSING_CHUNK_COST
+        };
+    }
+    Ok(None)
+}

@@ -1,0 +1,201 @@
+//! Keeping troublemakers out, finding who did what, and putting it right.
+
+use anyhow::{Result, ensure};
+use hexfall_hex::{CHUNK_SIZE, ChunkCoordinates, VoxelCoordinates};
+use hexfall_sim::{
+    Change, Dimension, EditKind, Permission, Role, Settings, Store, Subject, Timestamp,
+    require_printable,
+};
+use spacetimedb::{Identity, ReducerContext, Table, reducer};
+
+use crate::compat::sender;
+use crate::game::sim;
+use crate::jobs::tasks::{self, RegionTask};
+use crate::store::{format, settings, time};
+use crate::tables::{WorldBan, WorldHistoryReport, world_ban, world_history, world_history_report};
+
+/// A banned player is told the reason at every call.
+const MAX_REASON_CHARS: usize = 120;
+
+const REPORTED_CHANGES: usize = 100;
+
+fn authorize(ctx: &ReducerContext, reducer: &'static str) -> Result<()> {
+    sim(ctx).authorize(sender(ctx), Permission::Admin(reducer))?;
+    format::require_current(ctx)
+}
+
+/// Refuses every call by `identity` from now on, and takes their player out of everybody's way.
+#[reducer]
+pub fn ban(ctx: &ReducerContext, identity: Identity, reason: String) -> Result<()> {
+    authorize(ctx, "ban")?;
+    require_printable("a reason", &reason, MAX_REASON_CHARS)?;
+    let sim = sim(ctx);
+    ensure!(
+        sim.store().role(identity) == Role::User,
+        "an admin cannot be banned; the owner can revoke_admin first"
+    );
+    ctx.db.world_ban().identity().delete(identity);
+    ctx.db.world_ban().insert(WorldBan {
+        identity,
+        reason,
+        banned_at: ctx.timestamp,
+    });
+    if let Some(player) = sim.store().player(identity) {
+        sim.hide(player);
+    }
+    Ok(())
+}
+
+#[reducer]
+pub fn unban(ctx: &ReducerContext, identity: Identity) -> Result<()> {
+    authorize(ctx, "unban")?;
+    let was_banned = ctx.db.world_ban().identity().delete(identity);
+    ensure!(was_banned, "{identity} is not banned");
+    sim(ctx).refresh_presence(identity);
+    Ok(())
+}
+
+/// Says whether players may go to `dimension` by themselves.
+#[reducer]
+pub fn set_dimension_open(ctx: &ReducerContext, dimension: u32, open: bool) -> Result<()> {
+    authorize(ctx, "set_dimension_open")?;
+    let old = settings::find(ctx, dimension)?;
+    settings::put(
+        ctx,
+        dimension,
+        Settings {
+            is_open: open,
+            ..old
+        },
+    );
+    Ok(())
+}
+
+/// Puts the latest changes within `radius` of a voxel in the sender's `world_history_report`.
+#[reducer]
+pub fn report_world_history(
+    ctx: &ReducerContext,
+    dimension: u32,
+    x: i32,
+    y: i32,
+    z: i32,
+    radius: u32,
+) -> Result<()> {
+    authorize(ctx, "report_world_history")?;
+    ensure!(
+        radius <= CHUNK_SIZE as u32,
+        "a radius is 0 to {CHUNK_SIZE}, not {radius}"
+    );
+    let (sim, centre) = (sim(ctx), VoxelCoordinates::new(x, y, z));
+    let world = sim.world(dimension)?;
+    world.chunk_id(world.chunk_of(centre))?;
+
+    let chunks = world.chunk_of(centre).surrounding().into_iter();
+    let by_chunk = ctx.db.world_history().chunk_id();
+    let rows = chunks
+        .filter_map(ChunkCoordinates::to_index)
+        .flat_map(|id| by_chunk.filter(id.get()));
+    let is_near = |at: VoxelCoordinates| {
+        at.to_hex()
+            .distance_to(centre.to_hex())
+            .max(at.y.abs_diff(y))
+            <= radius
+    };
+    let mut changes = Vec::from_iter(rows.map(Change::from).filter(|change| is_near(change.at)));
+    changes.sort_unstable_by_key(|change| change.number);
+
+    ctx.db.world_history_report().viewer().delete(sender(ctx));
+    for change in changes.into_iter().rev().take(REPORTED_CHANGES) {
+        let (action, what) = match change.subject {
+            Subject::Block { kind, block, .. } => (
+                if kind == EditKind::Dig {
+                    "dug"
+                } else {
+                    "placed"
+                },
+                world.catalog().block(block).map(|block| block.name.clone()),
+            ),
+            Subject::Node(_) => (
+                "harvested",
+                (change.items.first()).map(|stack| format!("{} {}", stack.amount, stack.item)),
+            ),
+        };
+        ctx.db.world_history_report().insert(WorldHistoryReport {
+            viewer: sender(ctx),
+            number: change.number,
+            author: change.author,
+            changed_at: time::to_row(change.time),
+            action: action.to_owned(),
+            what: what.unwrap_or_default(),
+            hex_x: change.at.x,
+            y: change.at.y,
+            hex_z: change.at.z,
+        });
+    }
+    Ok(())
+}
+
+/// Puts back what `identity` has dug, placed and harvested in the last so many seconds.
+#[reducer]
+pub fn undo_edits(ctx: &ReducerContext, identity: Identity, seconds: u32) -> Result<()> {
+    authorize(ctx, "undo_edits")?;
+    let since = Timestamp(time::now(ctx).0 - i64::from(seconds) * 1_000_000);
+    tasks::begin_undo(ctx, identity, since)
+}
+
+/// Returns the stored chunks of a rectangle, both corners included, to how they were generated.
+#[reducer]
+pub fn reset_region(
+    ctx: &ReducerContext,
+    dimension: u32,
+    chunk_x0: i32,
+    chunk_z0: i32,
+    chunk_x1: i32,
+    chunk_z1: i32,
+) -> Result<()> {
+    authorize(ctx, "reset_region")?;
+    begin(
+        ctx,
+        RegionTask::Reset,
+        dimension,
+        [chunk_x0, chunk_x1],
+        [chunk_z0, chunk_z1],
+    )
+}
+
+/// Makes the light of those chunks again, from their blocks.
+#[reducer]
+pub fn relight_region(
+    ctx: &ReducerContext,
+    dimension: u32,
+    chunk_x0: i32,
+    chunk_z0: i32,
+    chunk_x1: i32,
+    chunk_z1: i32,
+) -> Result<()> {
+    authorize(ctx, "relight_region")?;
+    begin(
+        ctx,
+        RegionTask::Relight,
+        dimension,
+        [chunk_x0, chunk_x1],
+        [chunk_z0, chunk_z1],
+    )
+}
+
+fn begin(
+    ctx: &ReducerContext,
+    task: RegionTask,
+    dimension: u32,
+    mut xs: [i32; 2],
+    mut zs: [i32; 2],
+) -> Result<()> {
+    let world = sim(ctx).world(dimension)?;
+    for (x, z) in xs.into_iter().zip(zs) {
+        world.chunk_id(ChunkCoordinates::new(x, z, dimension))?;
+    }
+    xs.sort_unstable();
+    zs.sort_unstable();
+    tasks::begin_region(ctx, task, dimension, [xs[0], zs[0]], [xs[1], zs[1]]);
+    Ok(())
+}

@@ -1,0 +1,12 @@
+//! The public tables in which a client sees only its own rows. The publisher sees them all.
+
+use spacetimedb::{Filter, client_visibility_filter};
+
+#[client_visibility_filter]
+const OWN_INVENTORY: Filter = Filter::Sql("SELECT * FROM inventory WHERE owner = :sender");
+
+#[client_visibility_filter]
+const OWN_HARVEST: Filter = Filter::Sql("SELECT * FROM harvest_result WHERE identity = :sender");
+
+#[client_visibility_filter]
+const OWN_REPORT: Filter = Filter::Sql("SELECT * FROM world_history_report WHERE viewer = :sender");
