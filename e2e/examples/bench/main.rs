@@ -6,6 +6,7 @@ mod bare_bindings;
 mod client_process;
 mod clients;
 mod crowd;
+mod disk;
 mod generation;
 mod harvests;
 mod jobs;
@@ -25,13 +26,14 @@ use luanti::Luanti;
 /// A group's name, and what measures it and prints its rows.
 type Group = (&'static str, fn(&mut Luanti) -> Result<()>);
 
-const GROUPS: [Group; 8] = [
+const GROUPS: [Group; 9] = [
     ("native", native::run),
     ("view", |_| view::run()),
     ("generation", generation::run),
     ("jobs", |_| jobs::run()),
     ("harvests", |_| harvests::run()),
     ("strangers", |_| strangers::run()),
+    ("disk", |_| disk::run()),
     ("spread", |_| crowd::spread()),
     ("crowd", |_| crowd::together()),
 ];
