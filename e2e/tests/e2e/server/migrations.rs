@@ -194,7 +194,7 @@ fn the_host_refuses_a_module_that_has_gained_a_column() {
     }
     .publish(&db);
     let refusal = db.publish(programs::module()).failure(1);
-    assert!(refusal.contains("online"), "{refusal}");
+    assert!(refusal.contains("manual migration"), "{refusal}");
 }
 
 #[test]
