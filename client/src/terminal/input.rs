@@ -89,6 +89,7 @@ impl Perform for Keys {
     fn execute(&mut self, byte: u8) {
         match byte {
             b'\t' => self.press(KeyCode::Tab, KeyModifiers::NONE),
+            b'\r' | b'\n' => self.press(KeyCode::Enter, KeyModifiers::NONE),
             1..=26 => self.press(
                 KeyCode::Char((b'a' - 1 + byte).into()),
                 KeyModifiers::CONTROL,
@@ -124,6 +125,7 @@ impl Perform for Keys {
             'u' => match shifted.or(key) {
                 Some('\t') if modifiers.contains(KeyModifiers::SHIFT) => KeyCode::BackTab,
                 Some('\t') => KeyCode::Tab,
+                Some('\r') => KeyCode::Enter,
                 Some('\x1b') => KeyCode::Esc,
                 Some(typed) => KeyCode::Char(latin(typed, base)),
                 None => return,
@@ -186,6 +188,8 @@ mod tests {
             ("\x1b[119::122u", Char('w'), none, Press),
             ("\x1b[47:63;2u", Char('?'), shift, Press),
             ("\x1b[9;2u", KeyCode::BackTab, shift, Press),
+            ("\x1b[13u", KeyCode::Enter, none, Press),
+            ("\r", KeyCode::Enter, none, Press),
             ("\x1b[27u", KeyCode::Esc, none, Press),
             ("\x1b[1;2:3B", KeyCode::Down, shift, Release),
             ("\x1b[11~", KeyCode::F(1), none, Press),

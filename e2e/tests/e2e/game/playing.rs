@@ -212,3 +212,23 @@ fn the_game_follows_a_fall_a_teleport_new_rules_and_a_new_world() {
     game.wait_for_text("[■ torch 8]");
     assert_eq!(players(&database)[0].dimension, 3);
 }
+
+#[test]
+fn a_player_on_a_cyrillic_layout_walks_and_goes_back_to_the_start() {
+    let database = Database::with_definition(STILL, 1, 2, 2);
+    let ana = player_at(&database, "Ana", 10, true);
+    database.fill(
+        VoxelCoordinates::new(13, 8, 17),
+        VoxelCoordinates::new(13, 11, 23),
+        "stone",
+    );
+    let mut game = play(&database, &["--token", ana.token()]);
+    game.press(&(release('x') + "\x1b[1094::119u"));
+    game.wait_for_text("12,8,20");
+    game.press("\x1b[1094::119;1:3u\x1b[1077::116u");
+    game.wait_for_text("press Enter to go back to the start");
+    game.press("\r");
+    game.wait_for_text("16,8,32");
+    game.press("t\r");
+    game.wait_for_text("too fast: you can return to the start again");
+}
