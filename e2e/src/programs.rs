@@ -1,9 +1,9 @@
 //! The programs under test. Each is brought up to date the first time that it is asked for.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
+use std::{env, fs};
 
 use crate::run;
 
@@ -55,7 +55,11 @@ pub fn spacetime_dir() -> &'static Path {
 pub fn module() -> &'static Path {
     static WASM: LazyLock<PathBuf> = LazyLock::new(|| {
         run(script("build").arg("module")).success();
-        root().join("target/wasm32-unknown-unknown/release/hexfall_module.wasm")
+        let built = root().join("target/wasm32-unknown-unknown/release/hexfall_module.wasm");
+        // A test that has the CLI build the module may put another build in that place.
+        let copy = built.with_file_name("tested_module.wasm");
+        fs::copy(built, &copy).expect("the module is copied");
+        copy
     });
     &WASM
 }

@@ -4,6 +4,7 @@
 // This was generated using spacetimedb cli version 1.2.0
 
 #![allow(unused, clippy::all)]
+use super::item_stack_type::ItemStack;
 use super::world_task_type::WorldTask;
 use spacetimedb_sdk::__codegen::{self as __sdk, __lib, __sats, __ws};
 

@@ -6,6 +6,8 @@
 #![allow(unused, clippy::all)]
 use spacetimedb_sdk::__codegen::{self as __sdk, __lib, __sats, __ws};
 
+use super::item_stack_type::ItemStack;
+
 #[derive(__lib::ser::Serialize, __lib::de::Deserialize, Clone, PartialEq, Debug)]
 #[sats(crate = __lib)]
 pub struct WorldTask {
@@ -18,6 +20,7 @@ pub struct WorldTask {
     pub last_z: i32,
     pub author: __sdk::Identity,
     pub since: i64,
+    pub owed: Vec<ItemStack>,
     pub cursor: u64,
 }
 

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::net::TcpListener;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use hexfall::bindings::dig;
 use hexfall::net::{Address, Connection};
@@ -12,6 +12,9 @@ use hexfall_e2e::{Database, Finished, Host, free_port, programs, run, wait_until
 use tempfile::TempDir;
 
 use crate::tables::count;
+
+/// Held while a test needs the module's wasm to stay as it has just been built.
+static BUILDING: Mutex<()> = Mutex::new(());
 
 /// `scripts/NAME` on a port and data folder of its own.
 fn script_on(name: &str, port: u16, data: &Path) -> Command {
@@ -34,6 +37,8 @@ impl Serve {
     }
 
     fn start_with(data: &Path, adjust: impl FnOnce(&mut Command)) -> Self {
+        let _turn = BUILDING.lock();
+        run(programs::script("build").arg("module")).success();
         let (port, log) = (free_port(), data.with_extension("log"));
         let output = File::create(&log).unwrap();
         let mut command = script_on("serve", port, data);
@@ -257,6 +262,7 @@ fn the_module_publishes_from_source() {
     if version.contains("tool version 1.") {
         publish.args(["-p", "server-module", "hexfall"]);
     }
+    let _turn = BUILDING.lock();
     run(&mut publish).success();
 
     database.generate(0, "flat", 1, 2, 1);

@@ -8,7 +8,7 @@ pub mod definitions;
 mod dimension;
 pub mod format;
 mod history;
-mod inventory;
+pub mod inventory;
 mod live_world;
 mod nodes;
 mod params;

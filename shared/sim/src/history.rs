@@ -46,3 +46,16 @@ pub enum Subject {
     /// The node with this id.
     Node(u64),
 }
+
+/// What is left to do of putting back one player's changes, from the latest to the earliest.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Undo<Id> {
+    /// Whose changes.
+    pub author: Id,
+    /// Earlier changes stay.
+    pub since: Timestamp,
+    /// The number of the next change to look at.
+    pub next: u64,
+    /// Gains that the author no longer held. They come off later refunds.
+    pub owed: Vec<ItemStack>,
+}

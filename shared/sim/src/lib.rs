@@ -43,7 +43,7 @@ mod time;
 mod weather;
 
 pub use command::{AdminCommand, Command};
-pub use history::{Change, HISTORY_LENGTH, Subject};
+pub use history::{Change, HISTORY_LENGTH, Subject, Undo};
 pub use hooks::{Edit, EditKind, Harvest, Hooks, NoHooks};
 pub use memory::{MemoryDimension, MemoryStore};
 pub use rate::{Buckets, Debt, Rate};

@@ -62,8 +62,11 @@ fn zones_perimeters_shapes_water_and_players_stand_in_the_way() {
 
     let pillar = tables::origin(&garden::nearest(&db, PILLAR));
     db.teleport(&ann, beside(pillar, 1, 0));
+    db.owner()
+        .refused("dig", at(pillar.below()), "holds up the pillar");
     ann.must("dig", at(pillar));
-    assert_eq!(items(&db, &ann), "1 bricks, 1 stone, 8 torch");
+    ann.must("dig", at(pillar.below()));
+    assert_eq!(items(&db, &ann), "1 bricks, 1 dirt, 1 stone, 8 torch");
 }
 
 #[test]

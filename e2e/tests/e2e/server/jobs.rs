@@ -69,3 +69,28 @@ fn a_slice_that_keeps_failing_is_passed_over_and_a_reset_mends_its_cause() {
     hexfall_e2e::run(&mut db.hexfall("check")).success();
     assert_no_panic(&db);
 }
+
+#[test]
+fn a_slice_that_crashes_the_module_is_given_up_and_other_jobs_go_on() {
+    let db = Database::with_world("flat", 1, 2, 2);
+    // The chunk now seems to be missing, and a second row of terrain for it breaks a key.
+    db.owner()
+        .sql("UPDATE terrain_chunk SET generation_seed = 7 WHERE chunk_id = 1");
+    db.owner().sql("DELETE FROM chunk_light WHERE chunk_id = 1");
+    db.owner().must("request_chunks", json!([[1]]));
+    db.generate(1, "default", 1, 4, 4);
+    wait_until("the queue to empty", || count(&db, "chunk_queue") == 0);
+    assert_eq!([logged(&db, "Panic"), logged(&db, "passed over")], [3, 1]);
+}
+
+#[test]
+fn a_reset_keeps_the_place_where_a_player_left_the_world() {
+    let db = garden::field();
+    db.generate(1, "flat", 1, 1, 1);
+    let ann = garden::settler(&db, "Ann");
+    ann.must("enter_dimension", json!([1]));
+    db.owner().must("reset_region", json!([0, 0, 0, 0, 0]));
+    wait_until("the reset", || count(&db, "world_task") == 0);
+    ann.must("enter_dimension", json!([0]));
+    assert_eq!(tables::feet(&db, &ann), garden::FIELD);
+}

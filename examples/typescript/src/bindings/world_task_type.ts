@@ -32,6 +32,8 @@ import {
   type ReducerEventContextInterface,
   type SubscriptionEventContextInterface,
 } from "@clockworklabs/spacetimedb-sdk";
+import { ItemStack as __ItemStack } from "./item_stack_type";
+
 export type WorldTask = {
   id: bigint,
   kind: string,
@@ -42,6 +44,7 @@ export type WorldTask = {
   lastZ: number,
   author: Identity,
   since: bigint,
+  owed: __ItemStack[],
   cursor: bigint,
 };
 
@@ -64,6 +67,7 @@ export namespace WorldTask {
       new ProductTypeElement("lastZ", AlgebraicType.createI32Type()),
       new ProductTypeElement("author", AlgebraicType.createIdentityType()),
       new ProductTypeElement("since", AlgebraicType.createI64Type()),
+      new ProductTypeElement("owed", AlgebraicType.createArrayType(__ItemStack.getTypeScriptAlgebraicType())),
       new ProductTypeElement("cursor", AlgebraicType.createU64Type()),
     ]);
   }

@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 use hexfall_hex::ChunkCoordinates;
-use hexfall_sim::{Dimension, Store, Timestamp};
+use hexfall_sim::{Dimension, Store, Timestamp, Undo};
 use hexfall_world::{WorldStore, sky_section};
 use spacetimedb::{Identity, ReducerContext, Table};
 
 use crate::game::sim;
-use crate::store::{LiveWorld, StoredDimension, cell_window, status, time};
+use crate::store::{LiveWorld, StoredDimension, cell_window, inventory, status, time};
 use crate::tables::{ChunkLight, WorldTask, chunk_light, world_task};
 
 const UNDO: &str = "undo";
@@ -91,13 +91,14 @@ pub fn begin_region(
 /// Undoes a slice of what `author` has changed `since` then, and queues the rest.
 pub fn begin_undo(ctx: &ReducerContext, author: Identity, since: Timestamp) -> Result<()> {
     let sim = sim(ctx);
-    if let Some(cursor) = sim.undo(author, since, sim.store().changes_made())? {
-        ctx.db.world_task().insert(WorldTask {
-            author,
-            since: since.0,
-            cursor,
-            ..new_task(ctx)
-        });
+    let undo = Undo {
+        author,
+        since,
+        next: sim.store().changes_made(),
+        owed: Vec::new(),
+    };
+    if let Some(rest) = sim.undo(undo)? {
+        ctx.db.world_task().insert(with_undo(new_task(ctx), rest));
         time::wake_jobs(ctx);
     }
     Ok(())
@@ -116,6 +117,7 @@ fn new_task(ctx: &ReducerContext) -> WorldTask {
         last_z: 0,
         author: Identity::ZERO,
         since: 0,
+        owed: Vec::new(),
         cursor: 0,
     }
 }
@@ -127,14 +129,17 @@ pub(super) fn next(ctx: &ReducerContext) -> Option<WorldTask> {
 }
 
 /// Runs one slice. An error must undo it.
-pub(super) fn advance(ctx: &ReducerContext, task: WorldTask) -> Result<()> {
+pub(super) fn advance(ctx: &ReducerContext, mut task: WorldTask) -> Result<()> {
     let kinds = [RegionTask::Reset, RegionTask::Relight, RegionTask::Mend];
-    let cursor = match kinds.into_iter().find(|kind| kind.name() == task.kind) {
-        Some(_) if LiveWorld::warm_up(ctx, task.dimension) => Some(task.cursor),
-        Some(kind) => advance_region(ctx, kind, &task)?,
-        None => sim(ctx).undo(task.author, Timestamp(task.since), task.cursor)?,
+    let (id, dimension) = (task.id, task.dimension);
+    let rest = match kinds.into_iter().find(|kind| kind.name() == task.kind) {
+        Some(_) if LiveWorld::warm_up(ctx, dimension) => Some(task),
+        Some(kind) => advance_region(ctx, kind, &task)?.map(|cursor| WorldTask { cursor, ..task }),
+        None => sim(ctx)
+            .undo(take_undo(&mut task))?
+            .map(|rest| with_undo(task, rest)),
     };
-    move_on(ctx, task, cursor);
+    move_on(ctx, id, rest);
     Ok(())
 }
 
@@ -144,14 +149,37 @@ pub(super) fn skip(ctx: &ReducerContext, task: WorldTask) {
         true => task.cursor.checked_sub(1),
         false => Some(task.cursor + 1),
     };
-    move_on(ctx, task, cursor);
+    move_on(
+        ctx,
+        task.id,
+        cursor.map(|cursor| WorldTask { cursor, ..task }),
+    );
 }
 
-fn move_on(ctx: &ReducerContext, task: WorldTask, cursor: Option<u64>) {
+fn move_on(ctx: &ReducerContext, id: u64, rest: Option<WorldTask>) {
     let tasks = ctx.db.world_task().id();
-    match cursor {
-        Some(cursor) => drop(tasks.update(WorldTask { cursor, ..task })),
-        None => drop(tasks.delete(task.id)),
+    match rest {
+        Some(rest) => drop(tasks.update(rest)),
+        None => drop(tasks.delete(id)),
+    }
+}
+
+fn take_undo(task: &mut WorldTask) -> Undo<Identity> {
+    Undo {
+        author: task.author,
+        since: Timestamp(task.since),
+        next: task.cursor,
+        owed: inventory::from_rows(std::mem::take(&mut task.owed)),
+    }
+}
+
+fn with_undo(task: WorldTask, undo: Undo<Identity>) -> WorldTask {
+    WorldTask {
+        author: undo.author,
+        since: undo.since.0,
+        cursor: undo.next,
+        owed: inventory::to_rows(undo.owed),
+        ..task
     }
 }
 

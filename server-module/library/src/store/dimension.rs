@@ -130,7 +130,17 @@ impl Dimension for StoredDimension<'_> {
     }
 
     fn remove_chunk(&self, chunk: ChunkCoordinates) {
-        delete_chunk_rows(self.ctx, chunks::key(chunk));
+        let (db, id) = (&self.ctx.db, chunks::key(chunk));
+        // These are their players', and outlast the chunk until its world goes.
+        let places = Vec::from_iter(db.last_place().chunk_id().filter(id));
+        let harvests = Vec::from_iter(db.harvest_result().chunk_id().filter(id));
+        delete_chunk_rows(self.ctx, id);
+        for place in places {
+            db.last_place().insert(place);
+        }
+        for harvest in harvests {
+            db.harvest_result().insert(harvest);
+        }
         status::change(self.ctx, self.dimension(), |status| {
             status.chunks_generated = status.chunks_generated.saturating_sub(1);
         });

@@ -50,12 +50,12 @@ fn free_id(ctx: &ReducerContext, owner: Identity, item: &str) -> u64 {
     id
 }
 
-pub(super) fn from_rows(stacks: Vec<ItemStack>) -> Vec<hexfall_world::ItemStack> {
+pub fn from_rows(stacks: Vec<ItemStack>) -> Vec<hexfall_world::ItemStack> {
     let stack = |ItemStack { item, amount }| hexfall_world::ItemStack { item, amount };
     stacks.into_iter().map(stack).collect()
 }
 
-pub(super) fn to_rows(stacks: Vec<hexfall_world::ItemStack>) -> Vec<ItemStack> {
+pub fn to_rows(stacks: Vec<hexfall_world::ItemStack>) -> Vec<ItemStack> {
     let stack = |hexfall_world::ItemStack { item, amount }| ItemStack { item, amount };
     stacks.into_iter().map(stack).collect()
 }

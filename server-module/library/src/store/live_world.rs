@@ -16,10 +16,10 @@ use hexfall_world::Catalog;
 use hexfall_worldgen::definition::{Definition, Rules};
 use hexfall_worldgen::{GENERATOR_VERSION, Generator, Recipe};
 use lru::LruCache;
-use spacetimedb::ReducerContext;
+use spacetimedb::{ReducerContext, Table};
 
 use super::format;
-use crate::tables::{WorldSource, world_definition, world_source};
+use crate::tables::{WorldSource, world_definition, world_job_turn, world_source};
 
 const CACHED_WORLDS: NonZeroUsize = NonZeroUsize::new(256).unwrap();
 
@@ -74,10 +74,14 @@ impl LiveWorld {
 
     /// Loads the world in `dimension`, and says whether that meant parsing its definition. That
     /// is a slice's work by itself, so scheduled work stops there and goes on in its next call.
+    ///
+    /// A retry goes straight on. A trap empties the memory, so it would otherwise always succeed
+    /// at parsing, and its failures would never add up.
     pub fn warm_up(ctx: &ReducerContext, dimension: u32) -> bool {
         let source = ctx.db.world_source().dimension().find(dimension);
         let is_cold = |source| !WORLDS.with_borrow(|worlds| worlds.contains(&source));
-        source.is_some_and(is_cold) && Self::load(ctx, dimension).is_ok()
+        let is_retry = || ctx.db.world_job_turn().iter().any(|turn| turn.failures > 0);
+        source.is_some_and(is_cold) && !is_retry() && Self::load(ctx, dimension).is_ok()
     }
 
     /// Builds the world that `source` describes, and keeps it for later calls.

@@ -141,6 +141,8 @@ tables! {
         /// Whose changes are undone, and from when, in microseconds since the Unix epoch.
         pub author: Identity,
         pub since: i64,
+        /// What that author has yet to give back.
+        pub owed: Vec<ItemStack>,
         /// How many chunks are done, or the number of the next change to look at.
         pub cursor: u64,
     }

@@ -69,6 +69,7 @@ impl<S: Store> Sim<'_, S> {
         let world = self.world(dimension)?;
         let block = world.catalog().require_block(block)?.id;
         world.apply(world.voxels().fill(region, block)?);
+        self.forget_authors(&world, region.voxels());
         self.follow_edits(&world, region.cells().collect())
     }
 
@@ -78,7 +79,9 @@ impl<S: Store> Sim<'_, S> {
         let world = self.world(dimension)?;
         let edit = |&(at, name)| Ok(BlockEdit::set(at, world.catalog().require_block(name)?.id));
         let edits: Vec<BlockEdit> = blocks.iter().map(edit).collect::<Result<_>>()?;
-        self.apply_edits(&world, &edits)
+        self.apply_edits(&world, &edits)?;
+        self.forget_authors(&world, edits.iter().map(|edit| edit.at));
+        Ok(())
     }
 
     /// The block at a voxel of a generated chunk.

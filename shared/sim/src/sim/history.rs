@@ -1,10 +1,12 @@
 //! Remembering who changed what, and putting it back.
 
+use hexfall_hex::VoxelCoordinates;
 use hexfall_world::{BlockEdit, ItemStack, WorldStore};
 
 use super::Sim;
 use crate::{
-    Change, Dimension, Edit, EditKind, HISTORY_LENGTH, Harvest, Result, Store, Subject, Timestamp,
+    Change, Dimension, Edit, EditKind, HISTORY_LENGTH, Harvest, MAX_ITEMS, Result, Store, Subject,
+    Undo,
 };
 
 /// What a slice of an undo may spend, and what it spends on a change that it undoes. Reading
@@ -70,21 +72,32 @@ impl<S: Store> Sim<'_, S> {
         number
     }
 
-    /// Undoes a slice of what `author` has changed `since` then, going back from the change with
-    /// the number `from`. Gives the number to go on from, or `None` when it is done.
-    pub fn undo(&self, author: S::Id, since: Timestamp, from: u64) -> Result<Option<u64>> {
+    /// Has an undo leave `voxels` alone, and a dig give no price, since no player has set them.
+    pub(super) fn forget_authors(
+        &self,
+        world: &S::Dimension,
+        voxels: impl IntoIterator<Item = VoxelCoordinates>,
+    ) {
+        for at in voxels {
+            self.store.set_last_change_at(world.dimension(), at, None);
+            world.put_receipt(at, None);
+        }
+    }
+
+    /// Does a slice of `undo`, and gives what is left of it.
+    pub fn undo(&self, mut undo: Undo<S::Id>) -> Result<Option<Undo<S::Id>>> {
         let forgotten = self.store.changes_made().saturating_sub(HISTORY_LENGTH);
         let mut spent = 0;
-        for number in (forgotten + 1..=from).rev() {
+        for next in (forgotten + 1..=undo.next).rev() {
             if spent >= UNDO_BUDGET {
-                return Ok(Some(number));
+                return Ok(Some(Undo { next, ..undo }));
             }
             spent += 1;
-            match self.store.change(number) {
-                Some(change) if change.time < since => break,
-                Some(change) if change.author == author => {
+            match self.store.change(next) {
+                Some(change) if change.time < undo.since => break,
+                Some(change) if change.author == undo.author => {
                     spent += UNDO_COST;
-                    self.undo_change(&change)?;
+                    self.undo_change(&change, &mut undo)?;
                 }
                 _ => {}
             }
@@ -92,7 +105,7 @@ impl<S: Store> Sim<'_, S> {
         Ok(None)
     }
 
-    fn undo_change(&self, change: &Change<S::Id>) -> Result {
+    fn undo_change(&self, change: &Change<S::Id>, undo: &mut Undo<S::Id>) -> Result {
         // A world that is being deleted needs no mending.
         let Ok(world) = self.world(change.dimension) else {
             return Ok(());
@@ -118,20 +131,22 @@ impl<S: Store> Sim<'_, S> {
                     self.note_payment(&world, at, block, &change.items);
                 }
                 for stack in &change.items {
-                    match kind {
-                        EditKind::Dig => {
-                            self.take_back(change.author, &stack.item, stack.amount)?;
-                        }
-                        EditKind::Place => {
-                            self.give_items(change.author, &stack.item, stack.amount.into())?;
-                        }
-                    }
+                    let amount = i64::from(stack.amount);
+                    self.settle_up(
+                        undo,
+                        &stack.item,
+                        if kind == EditKind::Dig {
+                            -amount
+                        } else {
+                            amount
+                        },
+                    )?;
                 }
             }
             Subject::Node(id) => {
                 if let Some((node, stack)) = self.store.node(id).zip(change.items.first()) {
                     let returned = self.refill(node, stack.amount)?;
-                    self.take_back(change.author, &stack.item, returned)?;
+                    self.settle_up(undo, &stack.item, -i64::from(returned))?;
                 }
             }
         }
@@ -139,9 +154,17 @@ impl<S: Store> Sim<'_, S> {
         Ok(())
     }
 
-    /// Takes as many of the items as `owner` still has.
-    fn take_back(&self, owner: S::Id, item: &str, amount: u32) -> Result {
-        let less = |held: u64| Ok(held.saturating_sub(amount.into()));
-        self.store.change_item_count(owner, item, less)
+    /// Adds `amount` to the author's items, less what they owe. What they cannot pay, they owe.
+    fn settle_up(&self, undo: &mut Undo<S::Id>, item: &str, amount: i64) -> Result {
+        let debt = undo.owed.extract_if(.., |stack| stack.item == item).next();
+        let balance = amount - debt.map_or(0, |debt| debt.amount.into());
+        self.store.change_item_count(undo.author, item, |held| {
+            let balance = balance.saturating_add_unsigned(held);
+            if balance < 0 {
+                let (item, amount) = (item.to_owned(), u32::try_from(-balance).unwrap_or(u32::MAX));
+                undo.owed.push(ItemStack { item, amount });
+            }
+            Ok(balance.max(0).unsigned_abs().min(MAX_ITEMS))
+        })
     }
 }

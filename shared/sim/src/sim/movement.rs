@@ -58,7 +58,7 @@ impl<S: Store> Sim<'_, S> {
     pub(super) fn settle(&self, world: &S::Dimension, players: Vec<Player<S::Id>>) {
         let mut voxels = world.voxels();
         for player in players {
-            if let Ok(feet) = voxels.settle(player.feet)
+            if let Ok(feet) = voxels.rest_place(player.feet)
                 && feet != player.feet
             {
                 self.store.update_player(Player {

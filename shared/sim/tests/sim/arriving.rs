@@ -137,6 +137,45 @@ fn a_newcomer_is_not_put_in_a_walled_yard() {
 }
 
 #[test]
+fn nothing_that_players_may_dig_moves_the_start() {
+    let garden = Garden::field(&["ann"]);
+    garden.must("ann", Command::ReturnToStart);
+    let start = garden.feet("ann");
+    for cell in start
+        .to_hex()
+        .within(7)
+        .filter(|cell| cell.distance_to(start.to_hex()) > 4)
+    {
+        garden.fill(
+            VoxelCoordinates::from_hex(cell, -20),
+            VoxelCoordinates::from_hex(cell, 7),
+            "air",
+        );
+    }
+    garden.must("bob", join("Bob"));
+    assert_eq!(garden.feet("bob"), start);
+}
+
+#[test]
+fn nobody_is_put_in_a_house_whose_wall_or_floor_is_built_on_them() {
+    let at = VoxelCoordinates::new;
+    let garden = Garden::field(&["ann", "bob"]);
+    garden.store.set_world(1, garden::plan(), garden.now);
+    garden.stand("ann", at(30, 8, 20));
+    garden.must("ann", Command::EnterDimension(1));
+    garden.fill(at(30, 8, 18), at(34, 11, 22), "glass");
+    garden.fill(at(31, 8, 19), at(33, 9, 21), "air");
+    garden.must("ann", Command::EnterDimension(0));
+    assert_eq!(garden.feet("ann"), at(29, 8, 20));
+
+    garden.stand("bob", at(40, 8, 40));
+    garden.fill(at(38, 10, 38), at(42, 20, 42), "stone");
+    garden.fill(at(39, 14, 39), at(41, 16, 41), "air");
+    garden.fill(at(40, 8, 40), at(40, 9, 40), "stone");
+    assert_eq!(garden.feet("bob"), at(41, 8, 40));
+}
+
+#[test]
 fn a_sealed_in_player_can_return_to_the_start_twice_a_minute() {
     let mut garden = Garden::field(&["ann", "bob"]);
     garden.must("bob", Command::ReturnToStart);

@@ -1,11 +1,21 @@
-use hexfall_sim::{Command, HISTORY_LENGTH, Store, Timestamp};
+use hexfall_sim::{Command, HISTORY_LENGTH, Store, Timestamp, Undo};
 
 use crate::garden::{ADMIN, BOULDER, FIELD, Garden, TREE, beside, harvest, place};
 
 /// Undoes what `author` has changed `since` then, and gives how many slices that took.
 fn undo(garden: &Garden, author: &'static str, since: Timestamp) -> usize {
-    let slice = |&from: &u64| garden.arrange(|sim| sim.undo(author, since, from));
-    std::iter::successors(Some(garden.store.changes_made()), slice).count()
+    let (next, owed) = (garden.store.changes_made(), Vec::new());
+    let slice = |undo: &Undo<_>| garden.arrange(|sim| sim.undo(undo.clone()));
+    std::iter::successors(
+        Some(Undo {
+            author,
+            since,
+            next,
+            owed,
+        }),
+        slice,
+    )
+    .count()
 }
 
 #[test]
@@ -43,16 +53,16 @@ fn an_undo_leaves_older_changes_and_the_later_work_of_others() {
     garden.must("bob", place(refilled, "stone"));
     garden.must("bob", place(redug, "stone"));
     garden.must("bob", Command::Dig(redug));
-    garden.fill(scripted, scripted, "glass");
+    garden.fill(scripted, scripted, "air");
 
     undo(&garden, "ann", since);
     let blocks = || [old, own, refilled, redug, scripted].map(|at| garden.block(at));
-    assert_eq!(blocks(), ["air", "grass", "stone", "air", "glass"]);
+    assert_eq!(blocks(), ["air", "grass", "stone", "air", "air"]);
     assert_eq!(garden.items("ann"), "4 dirt");
 
     undo(&garden, "bob", since);
     undo(&garden, "ann", since);
-    assert_eq!(blocks(), ["air", "grass", "grass", "grass", "glass"]);
+    assert_eq!(blocks(), ["air", "grass", "grass", "grass", "air"]);
     assert_eq!(
         [garden.items("ann"), garden.items("bob")],
         ["2 dirt", "2 stone"]
@@ -108,5 +118,29 @@ fn the_history_forgets_what_is_past_its_length() {
     assert_eq!(
         [garden.block(first), garden.block(second)],
         ["air", "grass"]
+    );
+}
+
+#[test]
+fn an_undo_refunds_nothing_that_has_passed_to_another_player() {
+    let mut garden = Garden::field(&["ann", "bob"]);
+    let [first, second, busy] = [1, 2, -2].map(|east| beside(FIELD, east, 0));
+    garden.arrange(|sim| sim.give_items("ann", "stone", 1));
+    garden.arrange(|sim| sim.give_items("ann", "torch", 1));
+    let since = garden.now;
+    garden.must("ann", place(first, "stone"));
+    // The debt has to last from one slice to the next.
+    for _ in 0..10 {
+        garden.must("ann", place(busy, "torch"));
+        garden.must("ann", Command::Dig(busy));
+        garden.wait(1.0);
+    }
+    garden.must("ann", Command::Dig(first));
+    garden.must("ann", place(second, "stone"));
+    garden.must("bob", Command::Dig(second));
+    assert_eq!(undo(&garden, "ann", since), 3);
+    assert_eq!(
+        [garden.items("ann"), garden.items("bob")],
+        ["1 torch", "1 stone"]
     );
 }

@@ -141,7 +141,7 @@ impl World<'_> {
         block == AIR || block == self.catalog.water()
     }
 
-    fn is_structure(&self, resource: Resource) -> bool {
+    pub(super) fn is_structure(&self, resource: Resource) -> bool {
         let kind = self.catalog.resource(resource.resource_def_id);
         kind.is_some_and(|kind| kind.is_structure())
     }

@@ -1,5 +1,7 @@
 //! Where players who arrive are put, whatever has been dug or built there.
 
+use std::collections::{BTreeSet, VecDeque};
+
 use hexfall_hex::{HexCoordinates, HexDirection, VoxelCoordinates};
 
 use super::World;
@@ -10,6 +12,9 @@ const START_SEARCH: u32 = 24;
 
 /// How far from a place that is walled up to look for one under the sky.
 const RETURN_SEARCH: u32 = 8;
+
+/// How many places to walk to in search of the sky.
+const WALK_SEARCH: usize = 256;
 
 impl World<'_> {
     /// The place nearest to `start` that is on untouched ground, under the sky and not walled in.
@@ -26,15 +31,21 @@ impl World<'_> {
         self.top_of(start.to_hex())
     }
 
-    /// Where a player who left from `feet` comes back: there or a step away if they fit, and
-    /// otherwise the nearest place under the sky. They never pass through a block into a room.
+    /// Where a player who left from `feet` comes back: there if they fit, and otherwise the nearest
+    /// place from which they can walk out under the sky.
     pub fn return_place(&mut self, feet: VoxelCoordinates) -> Result<VoxelCoordinates, WorldError> {
         self.column(feet.to_hex())?;
+        if self.fits(feet) == Ok(true) {
+            return self.fall(feet);
+        }
         let beside = |from: VoxelCoordinates| HexDirection::all().map(|side| from.neighbor(side));
-        let adjacent = [feet].into_iter().chain(beside(feet));
-        for place in adjacent.chain([feet.above()]).chain(beside(feet.above())) {
-            if self.fits(place) == Ok(true) {
-                return self.fall(place);
+        let adjacent = beside(feet).into_iter().chain([feet.above()]);
+        for place in adjacent.chain(beside(feet.above())) {
+            if self.fits(place) == Ok(true)
+                && let Ok(place) = self.fall(place)
+                && self.leads_outside(place)
+            {
+                return Ok(place);
             }
         }
         let own_top = self.top_of(feet.to_hex())?;
@@ -44,15 +55,47 @@ impl World<'_> {
             .unwrap_or(own_top))
     }
 
+    /// Where a player at `feet` comes to rest once the blocks have changed. One who is buried is
+    /// lifted clear, but not through a floor into a closed room.
+    pub fn rest_place(&mut self, feet: VoxelCoordinates) -> Result<VoxelCoordinates, WorldError> {
+        let settled = self.settle(feet)?;
+        match settled.y > feet.y + 2 && !self.leads_outside(settled) {
+            true => self.return_place(feet),
+            false => Ok(settled),
+        }
+    }
+
+    /// Whether a short walk from `feet` ends under the sky.
+    fn leads_outside(&mut self, feet: VoxelCoordinates) -> bool {
+        let (mut open, mut seen) = (VecDeque::from([feet]), BTreeSet::from([feet]));
+        while let Some(at) = open.pop_front().filter(|_| seen.len() < WALK_SEARCH) {
+            if self.top_of(at.to_hex()) == Ok(at) {
+                return true;
+            }
+            let steps = HexDirection::all().map(|direction| self.step(at, direction));
+            open.extend(
+                steps
+                    .into_iter()
+                    .flatten()
+                    .filter(|&next| seen.insert(next)),
+            );
+        }
+        false
+    }
+
     fn top_of(&mut self, cell: HexCoordinates) -> Result<VoxelCoordinates, WorldError> {
         self.fall(VoxelCoordinates::from_hex(cell, i32::MAX))
     }
 
-    /// Whether a straight walk leads to where a player may dig and build.
+    /// Whether a straight walk leads to the zone's edge. Past it a player may dig and build, so
+    /// nothing that players do there counts.
     fn can_leave_start_zone(&mut self, from: VoxelCoordinates) -> bool {
         HexDirection::all().into_iter().any(|direction| {
             let mut feet = from;
-            while self.check_outside_start(feet).is_err() {
+            while [feet, feet.neighbor(direction)]
+                .into_iter()
+                .all(|at| self.check_outside_start(at).is_err())
+            {
                 match self.step(feet, direction) {
                     Ok(next) if next.y >= from.y => feet = next,
                     // The zone may reach into a chunk that has yet to be made, or the world's edge.

@@ -3,7 +3,7 @@
 use hexfall_hex::{HexCoordinates, VoxelCoordinates};
 
 use super::World;
-use crate::{Resource, WorldError};
+use crate::{Resource, Source, WorldError};
 
 impl World<'_> {
     /// The top voxel of ground under each cell of `resource`'s footprint.
@@ -48,12 +48,18 @@ impl World<'_> {
         &mut self,
         at: VoxelCoordinates,
     ) -> Result<(), WorldError> {
-        for resource in self.resources_on(at.to_hex()) {
-            if self.supports(resource).contains(&at) {
-                let resource = self.resource_name(resource);
-                return Err(WorldError::HoldsUp { at, resource });
-            }
+        let mut carried = self.resources_on(at.to_hex());
+        carried.retain(|&resource| self.supports(resource).contains(&at));
+        // A structure is dug block by block, so the ground holds only what is left of it.
+        if let (Source::Terrain, Source::Shape(above)) =
+            (self.voxel(at)?.source, self.voxel(at.above())?.source)
+            && self.is_structure(above)
+        {
+            carried.push(above);
         }
-        Ok(())
+        carried.first().map_or(Ok(()), |&resource| {
+            let resource = self.resource_name(resource);
+            Err(WorldError::HoldsUp { at, resource })
+        })
     }
 }
