@@ -15,6 +15,11 @@ const NOT_A_REFUSAL: [&str; 3] = [
     "no answer from the host",
 ];
 
+/// The host of a 2.x build hides a scheduled reducer from strangers, and otherwise the module refuses.
+fn is_for_the_schedule(refusal: &str) -> bool {
+    refusal.starts_with("only the module's own schedule") || refusal == "No such procedure"
+}
+
 /// Arguments with which each reducer would work, for the right caller.
 fn sound_calls(db: &Database, player: &Caller) -> Vec<(&'static str, Value)> {
     let start = tables::start(db, 0);
@@ -147,7 +152,8 @@ fn a_stranger_may_only_join_and_ask_for_chunks() {
             "join" | "get_chunk_data" | "request_chunks" => continue,
             "run_jobs" | "run_watchdog" => {
                 db.owner().refused(reducer, args.clone(), "own schedule");
-                "only the module's own schedule"
+                assert!(is_for_the_schedule(&stranger.refusal(reducer, args)));
+                continue;
             }
             "grant_admin" | "revoke_admin" | "transfer_ownership" => "only the owner may call",
             "craft" | "dig" | "enter_dimension" | "harvest_resource" | "move_to"
@@ -177,7 +183,9 @@ fn a_banned_player_may_call_nothing_until_the_ban_is_lifted() {
     for (reducer, args) in sound_calls(&db, &ann) {
         let reason = ann.refusal(reducer, args);
         assert!(
-            reason == "you are banned: griefing" || reason.starts_with("only the"),
+            reason == "you are banned: griefing"
+                || reason.starts_with("only the owner")
+                || is_for_the_schedule(&reason),
             "{reducer}: {reason}"
         );
     }
