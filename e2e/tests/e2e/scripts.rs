@@ -132,7 +132,7 @@ fn refused_calls_cannot_grow_the_logs_past_their_limit() {
     let folder = TempDir::new().unwrap();
     let data = folder.path().join("data");
     let serve = Serve::start_with(&data, |command| {
-        _ = command.env("HEXFALL_LOG_LIMIT_KB", "64")
+        _ = command.env("HEXFALL_LOG_LIMIT_KB", "64");
     });
     let address = Address::new(&format!("127.0.0.1:{}", serve.port), "hexfall").unwrap();
     let mut stranger = Connection::open(&address, None).unwrap();
@@ -166,7 +166,7 @@ fn a_folder_of_another_host_is_opened_only_on_request_and_after_a_backup() {
     assert_eq!(fs::read_to_string(&file).unwrap(), older);
 
     drop(Serve::start_with(&data, |command| {
-        _ = command.arg("--upgrade-host")
+        _ = command.arg("--upgrade-host");
     }));
     let backup = fs::read_dir(data.join("backups"))
         .unwrap()
