@@ -79,10 +79,14 @@ with_wasm_toolchain() {
 # build_wasm PACKAGE [OPTIONS FOR cargo]
 build_wasm() { with_wasm_toolchain cargo build --release --target "$WASM_TARGET" -p "$@"; }
 
-# package_crates [OPTIONS FOR cargo]: packs the crates that a game or a client depends on.
-package_crates() {
-  cargo package --quiet --allow-dirty -p hexfall-hex -p hexfall-worldgen -p hexfall-light \
-    -p hexfall-world -p hexfall-sim -p hexfall-play -p hexfall-rain -p hexfall-server "$@"
+# unpack_packages FOLDER: packs the crates that a game or a client depends on, and unpacks them there.
+# Cargo's own verification is left out, since it takes a crate that it has seen before from its cache.
+unpack_packages() {
+  local crate packages=(-p hexfall-server)
+  for crate in "$ROOT"/shared/*; do packages+=(-p "hexfall-${crate##*/}"); done
+  rm -rf "$CARGO_TARGET_DIR/package"
+  cargo package --quiet --locked --allow-dirty --no-verify "${packages[@]}"
+  for crate in "$CARGO_TARGET_DIR"/package/*.crate; do tar -xzmf "$crate" -C "$1"; done
 }
 
 # conda_install FOLDER PACKAGE...

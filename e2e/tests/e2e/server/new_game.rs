@@ -175,8 +175,7 @@ fn play_the_manuals_example(db: &Database) {
 #[ignore = "builds the engine once more, which takes minutes"]
 fn a_game_is_published_from_the_crates_that_cargo_packages() {
     let crates = TempDir::new().unwrap();
-    let unpack = r#"package_crates --no-verify
-        for crate in target/package/*.crate; do tar -xzf "$crate" -C "$1"; done"#;
+    let unpack = r#"unpack_packages "$1""#;
     run(programs::with_tools(unpack).arg(crates.path())).success();
 
     let project = Project::new(programs::root().to_str().unwrap(), programs::host_is_v2());
