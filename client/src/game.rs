@@ -157,7 +157,7 @@ impl<B: Backend> Game<B> {
         let requests = self
             .body
             .as_mut()
-            .map(|body| body.advance(motion, seconds, self.backend.state()));
+            .map(|body| body.advance(motion, seconds, self.backend.state().authority()));
         requests
             .into_iter()
             .flatten()

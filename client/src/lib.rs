@@ -13,7 +13,6 @@ pub mod bindings;
 pub mod cli;
 mod export;
 mod game;
-mod map;
 pub mod net;
 mod output;
 mod planning;

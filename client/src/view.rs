@@ -5,20 +5,16 @@
 
 mod camera;
 mod cells;
-mod daylight;
 mod environment;
 mod exposing;
 mod figure;
 mod film;
 mod frame;
 mod glow;
-mod grain;
 mod heights;
 mod hit;
 mod land;
 mod lighting;
-mod material;
-mod math;
 mod meadow;
 mod outlook;
 mod painter;

@@ -3,9 +3,9 @@
 use std::io::Cursor;
 use std::path::PathBuf;
 
-use image::ImageFormat;
+use hexfall_map::{self as map, Layer, Picture};
+use image::{ColorType, ImageFormat};
 
-use crate::map::{self, Layer};
 use crate::output::{has_extension, make_folder_of, report, save};
 use crate::planning;
 use crate::world_source::WorldArgs;
@@ -32,12 +32,20 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     make_folder_of(&args.output)?;
     let plan = planning::plan(definition.clone(), world.seed, world.size)?;
     let strips = planning::strips(&plan, "drawing");
-    let picture = map::draw(&definition, world.size, strips, args.layer, args.pixels);
+    let Picture { width, height, rgb } =
+        map::draw(&definition, world.size, strips, args.layer, args.pixels);
     let mut png = Cursor::new(Vec::new());
-    picture.write_to(&mut png, ImageFormat::Png)?;
+    image::write_buffer_with_format(
+        &mut png,
+        &rgb,
+        width,
+        height,
+        ColorType::Rgb8,
+        ImageFormat::Png,
+    )?;
     save(&args.output, png.get_ref())?;
 
-    let (shown, (width, height)) = (args.output.display(), picture.dimensions());
+    let shown = args.output.display();
     report(&format!("Wrote {shown}, {width} x {height} pixels"))
 }
 

@@ -72,7 +72,9 @@ impl<B: Backend> Game<B> {
 
     fn swim(&mut self, rise: i32) {
         let body = self.body.as_mut().filter(|_| self.rest <= 0.0);
-        if let Some(request) = body.and_then(|body| body.swim(rise, self.backend.state())) {
+        if let Some(request) =
+            body.and_then(|body| body.swim(rise, self.backend.state().authority()))
+        {
             self.rest = LEAST_REST;
             self.backend.request(request);
         }

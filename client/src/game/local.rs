@@ -1,17 +1,18 @@
 //! The backend of `preview`: a world made in this process, and made again when its file is saved.
 
-pub(super) mod solo;
+mod report;
 mod watch;
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use hexfall_play::{Notice, State};
+use hexfall_play::{Notice, Solo, State};
+use hexfall_sample::SampleHooks;
 use hexfall_sim::Command;
 use hexfall_worldgen::{Definition, Planner, Recipe};
 
 use super::backend::Backend;
 use crate::world_source::{LoadedDefinition, WorldArgs};
-use solo::Solo;
 use watch::Watch;
 
 /// Planning takes about this long in each frame.
@@ -44,7 +45,7 @@ impl Local {
             source,
             watch: Watch::new(files),
             planner: None,
-            solo: Solo::new(sky.hour),
+            solo: Solo::new(SampleHooks, hexfall_sample::recipes(), sky.hour),
             fixed_rain: sky.rain,
             state: State::default(),
         };
@@ -72,7 +73,8 @@ impl Local {
         };
         let progress = planner.advance(PLANNING_PER_FRAME)?;
         if progress.is_done {
-            self.solo.enter(planner.finish()?, &mut self.state)?;
+            self.solo.enter(planner.finish()?)?;
+            report::open(&self.solo, &mut self.state)?;
             self.state.notice = None;
         } else {
             self.state.notice = Some(Notice::Busy(
@@ -99,13 +101,20 @@ impl Backend for Local {
             Err(error) if self.state.world.is_some() => self.give_up(format!("{error:#}")),
             other => other?,
         }
-        self.solo.update(seconds, &mut self.state)?;
+        self.solo.advance(Duration::from_secs_f64(seconds))?;
+        report::fill(&self.solo, &mut self.state);
         self.state.sky.rain = self.fixed_rain.unwrap_or(self.state.sky.rain);
         Ok(())
     }
 
     fn request(&mut self, command: Command) {
-        self.solo.run(command, &mut self.state);
+        // A pose that is lost is made good by the next.
+        let is_pose = matches!(command, Command::SetPose(_));
+        match self.solo.run(command) {
+            Ok(()) => report::fill(&self.solo, &mut self.state),
+            Err(_) if is_pose => {}
+            Err(refusal) => self.state.refusals.push(refusal.to_string()),
+        }
     }
 
     fn state(&mut self) -> &mut State {

@@ -7,6 +7,7 @@ mod reloading;
 use std::collections::VecDeque;
 use std::fs;
 
+use hexfall_play::Solo;
 use hexfall_sim::{Command, MemoryStore, Sim};
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent};
@@ -14,7 +15,6 @@ use ratatui::layout::Rect;
 use tempfile::TempDir;
 
 use super::hud::tests::lines_of;
-use super::local::solo::{DIMENSION, PLAYER};
 use super::*;
 use crate::world_source::WorldArgs;
 
@@ -102,8 +102,13 @@ impl Trial {
         while local.state().world.is_none() {
             local.update(0.0).unwrap();
         }
-        let start =
-            |sim: &Sim<_>| sim.teleport(PLAYER, DIMENSION, VoxelCoordinates::new(10, 100, 20));
+        let start = |sim: &Sim<_>| {
+            sim.teleport(
+                Solo::PLAYER,
+                Solo::DIMENSION,
+                VoxelCoordinates::new(10, 100, 20),
+            )
+        };
         local.solo.transaction(start).unwrap();
         local.state().last_yaw = Some(std::f64::consts::FRAC_PI_2);
         let backend = Distant {
@@ -163,7 +168,7 @@ impl Trial {
         let [from, to] = [from, to].map(|[x, y, z]| VoxelCoordinates::new(x, y, z));
         let voxels = hexfall_world::VoxelBox::new(from, to).voxels();
         let blocks = Vec::from_iter(voxels.map(|at| (at, block)));
-        self.arrange(|sim| sim.set_blocks(DIMENSION, &blocks));
+        self.arrange(|sim| sim.set_blocks(Solo::DIMENSION, &blocks));
     }
 
     /// Changes the world behind the player's back.

@@ -93,7 +93,7 @@ impl Stream {
                 .to_index()
                 .and_then(|id| connection.mirror.chunks.get(&id.get()));
             match rows.and_then(|rows| chunk_data(chunk, rows)) {
-                Some(data) => world.insert(chunk, data),
+                Some(data) => drop(world.insert(chunk, data)),
                 None => world.remove(chunk),
             }
         }

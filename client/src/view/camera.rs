@@ -4,8 +4,8 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Vec2, Vec3A};
 use hexfall_hex::Point;
+use hexfall_look::math::within;
 
-use super::math::within;
 use super::space::{Ray, Space};
 use crate::rain::HORIZON;
 

@@ -1,15 +1,12 @@
 //! A frame and its rain as the characters of a terminal.
 
+use hexfall_look::math::blend;
+
 use super::frame::Frame;
-use super::math::blend;
-use crate::rain::{BUCKETS, Mark, Rain};
+use crate::rain::{Mark, Rain};
 
 /// Shows two pixels: the upper in its foreground colour, and the lower in its background.
 pub const UPPER_HALF_BLOCK: char = '▀';
-
-/// How far the farthest and the nearest rain stand out from what is behind them.
-const FAINTEST_RAIN: f32 = 0.35;
-const BOLDEST_RAIN: f32 = 0.9;
 
 /// One character of the view, in sRGB colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +44,7 @@ pub fn cells<'a>(frame: &'a Frame, rain: &'a Rain) -> impl Iterator<Item = Cell>
                 let foreground = wetted(
                     background,
                     frame.rain.tint(column, row, mark.bucket()),
-                    boldness(mark),
+                    mark.boldness(),
                 );
                 Cell {
                     glyph: mark.glyph(),
@@ -57,12 +54,6 @@ pub fn cells<'a>(frame: &'a Frame, rain: &'a Rain) -> impl Iterator<Item = Cell>
             }
         }
     })
-}
-
-/// How far a mark stands out, 0 to 1.
-pub(super) fn boldness(mark: Mark) -> f32 {
-    FAINTEST_RAIN
-        + (BOLDEST_RAIN - FAINTEST_RAIN) * f32::from(mark.bucket()) / f32::from(BUCKETS - 1)
 }
 
 /// A colour with rain of `tint` in front. Rain adds its light, so it never looks like a dark scratch.

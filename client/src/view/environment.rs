@@ -1,12 +1,10 @@
 //! The hour and the weather.
 
 use glam::Vec2;
+use hexfall_look::math::within;
 
 use super::camera::Camera;
-use super::math::within;
 use crate::rain::Weather;
-
-const HOURS_PER_DAY: f32 = 24.0;
 
 /// What the sky is doing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,15 +34,6 @@ impl Environment {
     /// The rain and the crosswind, as a camera sees them.
     pub fn weather(&self, camera: &Camera) -> Weather {
         Weather::new(self.rain, Vec2::from(self.wind).dot(camera.right()))
-    }
-
-    /// How much of the day has gone since midnight, 0 to 1.
-    pub(super) fn day_fraction(&self) -> f32 {
-        within(
-            self.hour.rem_euclid(HOURS_PER_DAY) / HOURS_PER_DAY,
-            0.0,
-            1.0,
-        )
     }
 
     pub(super) fn wetness(&self) -> f32 {

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use glam::{Vec2, Vec3A};
+use hexfall_look::math::{higher, lower};
 
 use super::figure::Figure;
 use super::film::WHITE;
 use super::hit::{Sample, Sight};
-use super::math::{higher, lower};
 use super::painter::Painter;
 
 /// A frame is exposed in bands of this many rows. It is odd, so that rays close a band at both ends.

@@ -1,12 +1,13 @@
 //! Other players.
 
 use glam::{Vec2, Vec3A, Vec3Swizzles, vec3a};
+use hexfall_look::math::{ease, to_linear};
+use hexfall_look::prism::level;
 
 use super::Point;
 use super::camera::clamped;
-use super::math::{ease, to_linear};
 use super::prop::Touch;
-use super::space::{Ray, Space, level};
+use super::space::{Ray, Space};
 
 const COATS: [[u8; 3]; 8] = [
     [245, 190, 40],

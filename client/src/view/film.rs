@@ -3,8 +3,7 @@
 use std::sync::LazyLock;
 
 use glam::Vec3A;
-
-use super::math::to_srgb;
+use hexfall_look::math::to_srgb;
 
 /// Light above this cannot be shown, and spills into the pixels round it.
 pub(super) const WHITE: f32 = 1.7;

@@ -5,8 +5,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use glam::Vec3A;
-
-use super::math::floor;
+use hexfall_look::math::floor;
 
 /// The glow is worked out on a grid of about this many rows, whatever the picture's size.
 const GLOW_ROWS: usize = 60;

@@ -4,9 +4,9 @@
 
 use glam::{Vec3A, Vec4};
 use hexfall_hex::{CHUNK_SIZE, HexCoordinates, HexDirection, ROW_SPACING};
+use hexfall_look::prism::{level, side_normal};
 
 use super::land::Land;
-use super::space::{level, side_normal};
 
 pub(super) struct Heights {
     /// The grid is a parallelogram in axial coordinates, and this is its first cell.

@@ -6,13 +6,13 @@ use hexfall_hex::{
     VoxelCoordinates, WorldSize,
 };
 use hexfall_light::VoxelLight;
+use hexfall_look::material::{Material, Materials};
+use hexfall_look::math::within;
 use hexfall_world::{AIR, ChunkView};
 use hexfall_worldgen::{Terrain, WaterBodyType};
 
 use super::camera::Lens;
 use super::heights::Heights;
-use super::material::{Material, Materials};
-use super::math::within;
 use super::scenery::Scenery;
 use super::space::Space;
 
@@ -55,6 +55,12 @@ impl<'a> Column<'a> {
     #[inline]
     pub fn terrain<T: Copy + 'a>(&self, field: impl FnOnce(&'a Terrain) -> &'a Vec<T>) -> T {
         field(self.chunk.terrain())[self.cell.get()]
+    }
+
+    /// The colour of a grass block here.
+    #[inline]
+    pub fn grass(&self, materials: &Materials, grass: &Material) -> Vec3A {
+        materials.grass(grass, self.chunk.terrain(), self.cell)
     }
 
     #[inline]

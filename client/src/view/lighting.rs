@@ -3,11 +3,11 @@
 use glam::{FloatExt, Vec3A, vec3a};
 use hexfall_hex::{HexDirection, VoxelCoordinates};
 use hexfall_light::{MAX_LIGHT, VoxelLight};
+use hexfall_look::daylight::Daylight;
+use hexfall_look::material::Look;
+use hexfall_look::math::{ease, luminance, ramp};
 
-use super::daylight::Daylight;
 use super::land::Land;
-use super::material::Look;
-use super::math::{ease, luminance, ramp};
 use super::surface::Surface;
 use super::trace::Face;
 

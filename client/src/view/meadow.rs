@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 use hexfall_hex::VoxelCoordinates;
+use hexfall_look::grain::speckle;
+use hexfall_look::material::Look;
+use hexfall_look::math::ramp;
 
-use super::grain::speckle;
 use super::land::{Column, Land};
-use super::material::Look;
-use super::math::ramp;
 use super::prop::{Touch, tufts};
 use super::space::Ray;
 use super::walk::Walk;
@@ -85,7 +85,7 @@ impl Meadow {
         let count = FEWEST_TUFTS
             + (MOST_TUFTS - FEWEST_TUFTS) * lushness * 2.0 * speckle(voxel.x, voxel.z, -1);
         let growth = ramp(self.range, self.range * 0.6, root.distance(ray.origin));
-        let color = land.materials.grass(ground, column);
+        let color = column.grass(&land.materials, ground);
         tufts(
             &local,
             voxel,

@@ -4,13 +4,13 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3Swizzles};
 use hexfall_hex::VoxelCoordinates;
+use hexfall_look::material::Look;
+use hexfall_look::math::ramp;
 
 use super::camera::{Camera, Lens};
 use super::environment::Environment;
 use super::hit::Hit;
 use super::land::Land;
-use super::material::Look;
-use super::math::ramp;
 use super::painter::Painter;
 use super::scenery::Scenery;
 use super::space::Ray;

@@ -2,14 +2,14 @@
 
 use glam::{FloatExt, Vec2};
 use hexfall_hex::VoxelCoordinates;
+use hexfall_look::grain::Billows;
+use hexfall_look::material::Look;
 
 use super::camera::Lens;
 use super::environment::Environment;
 use super::figure::Figure;
-use super::grain::Billows;
 use super::hit::{Hit, Sample};
 use super::land::Land;
-use super::material::Look;
 use super::meadow::Meadow;
 use super::prop::{self, Touch};
 use super::scenery::Scenery;

@@ -7,8 +7,7 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU8, Ordering};
 
 use glam::{Mat3, Vec3, Vec3Swizzles};
-
-use super::math::{ramp, to_linear};
+use hexfall_look::math::{ramp, to_linear};
 
 /// The first 16 entries follow the user's theme, so they are never used.
 const FIRST_CUBE_INDEX: u8 = 16;

@@ -2,17 +2,14 @@
 
 use glam::{Vec2, Vec3A, Vec3Swizzles, vec3a};
 use hexfall_hex::{HexDirection, VoxelCoordinates};
+use hexfall_look::grain::speckle;
+use hexfall_look::material::{IRON, Look, STEM, TORCH_WOOD};
+use hexfall_look::math::floor;
+use hexfall_look::prism::{VOXEL_RISE, level, side_normal};
 
-use super::grain::speckle;
 use super::land::Land;
-use super::material::Look;
-use super::math::floor;
-use super::space::{Ray, VOXEL_RISE, level, side_normal};
+use super::space::Ray;
 use super::trace::Crossing;
-
-const TORCH_WOOD: Vec3A = vec3a(0.09, 0.05, 0.025);
-const IRON: Vec3A = vec3a(0.03, 0.022, 0.018);
-const STEM: Vec3A = vec3a(0.08, 0.24, 0.04);
 
 /// Where a ray meets a prop.
 #[derive(Clone, Copy, Debug)]

@@ -1,11 +1,11 @@
 //! Rain over a picture, where each mark is a fine stroke instead of a glyph.
 
-use glam::{FloatExt, Vec2};
+use glam::Vec2;
+use hexfall_look::math::ramp;
 use image::{Rgb, RgbImage};
 
-use super::cells::{boldness, wetted};
+use super::cells::wetted;
 use super::frame::Frame;
-use super::math::ramp;
 use crate::rain::{MarkKind, Rain, Stroke, TICKS_PER_SECOND, Weather};
 
 /// A stroke covers far less than a glyph does, so a picture takes several screens of rain.
@@ -13,9 +13,6 @@ const LAYERS: u64 = 4;
 
 /// Long enough for the slowest drop to land and its stream to run.
 const WARM_UP_TICKS: u32 = 5 * TICKS_PER_SECOND;
-
-/// The opacity of each cell of a drop's trail, from its head.
-const TRAIL_OPACITIES: [f32; 4] = [0.6, 0.44, 0.28, 0.13];
 
 /// Steady rain over one frame.
 pub struct RainOverlay<'a> {
@@ -64,15 +61,18 @@ impl<'a> RainOverlay<'a> {
             picture.width() as f32 / f32::from(columns),
             picture.height() as f32 / f32::from(rows),
         );
-        let (reach, opacity) = shape(stroke, slant);
+        let line = stroke.line(slant);
         let tint = self
             .frame
             .rain
             .tint(stroke.x as usize, stroke.y as usize, stroke.mark.bucket());
-        let (start, reach) = (Vec2::new(stroke.x, stroke.y) * cell, reach * cell);
-        let half_width = cell.x * 0.17.lerp(0.07, stroke.z);
+        let (start, reach) = (
+            Vec2::new(stroke.x, stroke.y) * cell,
+            Vec2::from(line.reach) * cell,
+        );
+        let half_width = cell.x * line.half_width;
         // A stroke thinner than a pixel is drawn a pixel wide, and fainter.
-        let strength = opacity * boldness(stroke.mark) * (half_width * 2.0).sqrt().min(1.0);
+        let strength = line.opacity * (half_width * 2.0).sqrt().min(1.0);
         let radius = half_width.max(0.5) + 0.5;
 
         let low = start.min(start + reach) - radius;
@@ -93,26 +93,5 @@ impl<'a> RainOverlay<'a> {
                 }
             }
         }
-    }
-}
-
-/// The line that stands for a mark, in cells from its place, and its opacity.
-fn shape(stroke: Stroke, slant: f32) -> (Vec2, f32) {
-    let size = 1.0.lerp(0.3, stroke.z);
-    match (stroke.mark.kind(), stroke.mark.glyph()) {
-        (MarkKind::Drop, _) => (
-            Vec2::new(-slant, -1.0),
-            TRAIL_OPACITIES[usize::from(stroke.mark.variant())],
-        ),
-        (MarkKind::Stream, _) => (
-            Vec2::new(0.0, -0.5) * size,
-            0.12 + 0.08 * f32::from(stroke.mark.variant()),
-        ),
-        (_, '|') => (Vec2::new(0.0, -0.7) * size, 0.6),
-        (_, '\\') => (Vec2::new(-0.6, -0.5) * size, 0.55),
-        (_, '/') => (Vec2::new(0.6, -0.5) * size, 0.55),
-        (_, '*') => (Vec2::new(0.8, 0.0) * size, 0.7),
-        (_, '\'') => (Vec2::new(0.0, -0.2) * size, 0.55),
-        _ => (Vec2::new(0.0, -0.05), 0.45),
     }
 }

@@ -1,27 +1,18 @@
 //! What the rain needs to know of a frame: depth, flow, where the sky is open, and the light.
 
-use std::sync::LazyLock;
-
 use glam::{Vec2, Vec3A};
 use hexfall_hex::{HexDirection, VoxelCoordinates};
 use hexfall_light::{MAX_LIGHT, VoxelLight};
+use hexfall_look::daylight::Daylight;
+use hexfall_look::prism::{fall, level, runoff, side_normal};
 
 use super::camera::Lens;
-use super::daylight::Daylight;
 use super::film::ToneCurve;
 use super::hit::Sight;
 use super::land::{Column, Land};
 use super::lighting::Exposure;
 use super::painter::Painter;
-use super::space::{Ray, VOXEL_RISE, level, side_normal};
-use crate::rain::{BUCKETS, NEAREST_DEPTH, SKY_DEPTH, Scene, ScenePoint};
-
-/// The distances in cells at which the rain's `z` is 0 and 1. Between them it is logarithmic.
-const NEAREST: f32 = 1.2;
-const FARTHEST: f32 = 40.0;
-
-/// Ground at least this steep has the full flow.
-const FULL_FLOW_SLOPE: f32 = 0.5;
+use crate::rain::{Air, FARTHEST, Scene, ScenePoint, depth_byte};
 
 /// Light is sampled this far in front of a surface.
 const STAND_OFF: f32 = 0.05;
@@ -29,21 +20,12 @@ const STAND_OFF: f32 = 0.05;
 /// The air is sampled once for a square of points with this many along its side.
 const SQUARE: usize = 2;
 
-const DEPTHS_PER_BUCKET: u8 = u8::MAX / BUCKETS + 1;
-
-/// The middle of each depth bucket as a distance, nearest first.
-static BUCKET_DISTANCES: LazyLock<[f32; BUCKETS as usize]> = LazyLock::new(|| {
-    std::array::from_fn(|step| {
-        NEAREST * (FARTHEST / NEAREST).powf((step as f32 + 0.5) / f32::from(BUCKETS))
-    })
-});
-
 pub(super) struct RainScene {
     /// The screen that the rain falls on, in cells.
     pub screen: (u16, u16),
     pub scene: Scene,
-    /// The block light in each bucket of each point: four bits a bucket.
-    lamplight: Vec<u32>,
+    /// The air behind each point.
+    air: Vec<Air>,
     tints: [[u8; 3]; MAX_LIGHT as usize + 1],
 }
 
@@ -53,7 +35,7 @@ impl RainScene {
         let scene = Scene::new(columns.div_ceil(2), rows);
         Self {
             screen: (columns, rows),
-            lamplight: vec![0; usize::from(scene.size().0) * usize::from(rows)],
+            air: vec![Air::default(); usize::from(scene.size().0) * usize::from(rows)],
             scene,
             tints: Default::default(),
         }
@@ -64,7 +46,7 @@ impl RainScene {
     pub fn tint(&self, column: usize, row: usize, bucket: u8) -> [u8; 3] {
         let width = usize::from(self.scene.size().0);
         let point = row * width + column * width / usize::from(self.screen.0);
-        self.tints[(self.lamplight[point] >> (4 * bucket) & 15) as usize]
+        self.tints[usize::from(self.air[point].lamplight(bucket))]
     }
 
     /// Fills in the scene from a frame of `size`, given each pixel's distance and sight.
@@ -92,7 +74,10 @@ impl RainScene {
                 }
             }
             let (length, x, y) = longest;
-            Air::along(land, &ray(x, y), length)
+            let ray = ray(x, y);
+            Air::along(length, |distance| {
+                land.light(land.space.voxel_at(ray.at(distance)))
+            })
         };
         let mut squares = Vec::new();
         let (mut last_sight, mut fall) = (Sight::Sky, Vec3A::ZERO);
@@ -109,7 +94,7 @@ impl RainScene {
                         Sight::Floor(voxel) | Sight::Water(voxel) => voxel.above(),
                         _ => land.space.voxel_at(ray(x, y).at(distance - STAND_OFF)),
                     };
-                    air.end_at(depth / DEPTHS_PER_BUCKET, land.light(before));
+                    air.end_at(depth, land.light(before));
                 }
                 if sight != last_sight {
                     (last_sight, fall) = (sight, downhill(land, sight));
@@ -121,11 +106,11 @@ impl RainScene {
                 };
                 let point = ScenePoint {
                     depth,
-                    open: air.open,
+                    open: air.open(),
                     flow,
                 };
                 self.scene.set(column as u16, row as u16, point);
-                self.lamplight[row * xs.len() + column] = air.lamplight;
+                self.air[row * xs.len() + column] = air;
             }
         }
     }
@@ -147,53 +132,6 @@ fn middles(count: u16, pixels: usize) -> Vec<usize> {
     (0..count)
         .map(|i| (2 * i + 1) * pixels / (2 * count))
         .collect()
-}
-
-fn depth_byte(distance: f32) -> u8 {
-    if distance.is_infinite() {
-        return 0;
-    }
-    let z = (distance / NEAREST).log2() / (FARTHEST / NEAREST).log2();
-    (((1.0 - z) * f32::from(NEAREST_DEPTH)) as u8).max(SKY_DEPTH + 1)
-}
-
-/// The air in each depth bucket of a ray.
-#[derive(Clone, Copy, Default)]
-struct Air {
-    /// A bit a bucket, set where it is open to the sky.
-    open: u8,
-    /// Four bits a bucket, for its block light.
-    lamplight: u32,
-}
-
-impl Air {
-    /// The air in the middle of each bucket, as far as `length`.
-    fn along(land: &Land, ray: &Ray, length: f32) -> Self {
-        let mut air = Self::default();
-        for (bucket, &middle) in (0..BUCKETS).rev().zip(BUCKET_DISTANCES.iter()) {
-            if middle > length {
-                break;
-            }
-            air.add(bucket, land.light(land.space.voxel_at(ray.at(middle))));
-        }
-        air
-    }
-
-    /// Ends the ray on a surface in `bucket`, which is then judged by the light at that surface.
-    #[inline]
-    fn end_at(&mut self, bucket: u8, light: VoxelLight) {
-        self.open &= !1 << bucket;
-        self.lamplight &= !15 << (4 * bucket);
-        self.add(bucket, light);
-    }
-
-    /// Only sunlight that falls straight from the sky through clear voxels is at full strength,
-    /// and that is just where rain can go.
-    #[inline]
-    fn add(&mut self, bucket: u8, light: VoxelLight) {
-        self.open |= u8::from(light.sunlight() == MAX_LIGHT) << bucket;
-        self.lamplight |= u32::from(light.block_light()) << (4 * bucket);
-    }
 }
 
 /// The way that water runs on a surface, at most 1 long.
@@ -222,15 +160,11 @@ fn slope(land: &Land, voxel: VoxelCoordinates) -> Option<Vec3A> {
             column.top()
         }
     };
-    let mut fall = Vec2::ZERO;
+    let mut drops = [0; 6];
     for side in HexDirection::all() {
-        let drop = voxel.y + 1 - height(land.column(voxel.to_hex().neighbor(side))?);
-        fall += side_normal(side) * (drop as f32 * VOXEL_RISE / 3.0);
+        drops[side as usize] = voxel.y + 1 - height(land.column(voxel.to_hex().neighbor(side))?);
     }
-    let direction = level(fall)
-        .with_y(-fall.length_squared())
-        .normalize_or_zero();
-    Some(direction * (fall.length() / FULL_FLOW_SLOPE).min(1.0))
+    Some(runoff(fall(|side| drops[side as usize])))
 }
 
 /// A flow at a point as the screen shows it, in cells that are twice as tall as wide.

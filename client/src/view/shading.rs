@@ -2,11 +2,11 @@
 
 use glam::Vec3A;
 use hexfall_hex::VoxelCoordinates;
+use hexfall_look::material::Look;
+use hexfall_look::math::{decay, ease};
 
 use super::hit::Hit;
 use super::lighting::{Exposure, illumination};
-use super::material::Look;
-use super::math::{decay, ease};
 use super::painter::Painter;
 use super::prop::Touch;
 use super::space::Ray;

@@ -4,10 +4,11 @@ use std::sync::OnceLock;
 
 use glam::{Vec2, Vec3A, Vec3Swizzles, Vec4};
 use hexfall_hex::HexCoordinates;
+use hexfall_look::math::ramp;
+use hexfall_look::prism::VOXEL_RISE;
 
 use super::land::Land;
-use super::math::ramp;
-use super::space::{Ray, VOXEL_RISE};
+use super::space::Ray;
 
 /// Shadows are cast from at most this far away, and this far above.
 const LONGEST: f32 = 20.0;

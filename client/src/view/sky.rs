@@ -1,12 +1,12 @@
 //! The sky: its gradient, the sun, the moon, stars and clouds.
 
 use glam::{FloatExt, Vec2, Vec2Swizzles, Vec3A, Vec3Swizzles, vec3a};
+use hexfall_look::daylight::Daylight;
+use hexfall_look::grain::{Billows, speckle};
+use hexfall_look::math::{ease, floors, ramp};
 
 use super::camera::Lens;
-use super::daylight::Daylight;
 use super::environment::Environment;
-use super::grain::{Billows, speckle};
-use super::math::{ease, floors, ramp};
 
 /// The radii of the two discs, in radians: larger than life, so that a terminal shows them.
 const SUN_RADIUS: f32 = 0.04;
@@ -37,8 +37,8 @@ pub(super) struct Sky {
 impl Sky {
     pub fn new(environment: &Environment, lens: &Lens) -> Self {
         Self {
-            ground_anchor: Billows::anchor(&lens.space, CLOUD_SHADOW_SCALE),
-            daylight: Daylight::new(environment),
+            ground_anchor: Billows::anchor(lens.space.origin.to_hex(), CLOUD_SHADOW_SCALE),
+            daylight: Daylight::new(environment.hour, environment.rain),
             billows: Billows::shared(),
             cloud_line: DRY_CLOUD_LINE.lerp(WET_CLOUD_LINE, environment.wetness()),
             cloud_drift: Vec2::new(-environment.drift(CLOUD_SPEED, Billows::PERIOD), 2.0),

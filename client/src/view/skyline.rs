@@ -6,10 +6,11 @@
 use std::sync::OnceLock;
 
 use glam::{Vec2, Vec3A, Vec3Swizzles, Vec4};
+use hexfall_look::math::{floor, higher, lower};
+use hexfall_look::prism::{VOXEL_RISE, level};
 
 use super::land::Land;
-use super::math::{floor, higher, lower};
-use super::space::{Ray, VOXEL_RISE, level};
+use super::space::Ray;
 use super::walk::Walk;
 
 /// The widest gap between two spokes. A cell is 1 across at its narrowest.

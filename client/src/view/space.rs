@@ -5,42 +5,16 @@
 //! of any size.
 
 use glam::{Vec2, Vec3A, Vec3Swizzles};
-use hexfall_hex::{
-    HEX_INNER_RADIUS, HexCoordinates, HexDirection, ROW_SPACING, VOXEL_HEIGHT, VoxelCoordinates,
-};
+use hexfall_hex::{HexCoordinates, VoxelCoordinates};
+use hexfall_look::math::{floor, floors, higher, third};
+use hexfall_look::prism::{ROW, VOXEL_RISE, level};
 
 use super::Point;
-use super::math::{floor, floors, higher, third};
-
-/// A voxel's height. Its sides are square, so this is also their width.
-pub(super) const VOXEL_RISE: f32 = (VOXEL_HEIGHT / (2.0 * HEX_INNER_RADIUS)) as f32;
-
-const ROW: f32 = ROW_SPACING as f32;
-
-/// The step to the neighbour in each direction, which is also the normal of the side between.
-#[inline]
-pub(super) fn side_normal(direction: HexDirection) -> Vec2 {
-    const NORMALS: [Vec2; 6] = [
-        Vec2::new(1.0, 0.0),
-        Vec2::new(0.5, -ROW),
-        Vec2::new(-0.5, -ROW),
-        Vec2::new(-1.0, 0.0),
-        Vec2::new(-0.5, ROW),
-        Vec2::new(0.5, ROW),
-    ];
-    NORMALS[direction as usize]
-}
 
 /// How far an offset from a cell's centre goes toward its first three sides, which are 0.5 away.
 #[inline]
 pub(super) fn toward_sides(offset: Vec2) -> Vec3A {
     Vec3A::new(1.0, 0.5, -0.5) * offset.x + Vec3A::new(0.0, -ROW, -ROW) * offset.y
-}
-
-/// A level vector.
-#[inline]
-pub(super) fn level(flat: Vec2) -> Vec3A {
-    Vec3A::new(flat.x, 0.0, flat.y)
 }
 
 /// A half-line whose direction is 1 long.

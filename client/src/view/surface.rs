@@ -2,8 +2,9 @@
 
 use glam::{Vec2, Vec3A, Vec3Swizzles};
 use hexfall_hex::HexDirection;
+use hexfall_look::prism::{VOXEL_RISE, side_normal};
 
-use super::space::{Ray, Space, VOXEL_RISE, side_normal, toward_sides};
+use super::space::{Ray, Space, toward_sides};
 use super::trace::{Crossing, Face};
 
 /// Where a ray meets a voxel.

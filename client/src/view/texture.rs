@@ -1,22 +1,20 @@
 //! The patterns on blocks. Each fades to its plain colour where a pixel is too wide to show it.
 
 use glam::{FloatExt, Vec2, Vec3A, Vec3Swizzles, vec3a};
+use hexfall_look::grain::speckle;
+use hexfall_look::material::{EARTH, Look};
+use hexfall_look::math::{floor, floors, ramp};
+use hexfall_look::prism::VOXEL_RISE;
 
 use hexfall_hex::ROW_SPACING;
 
-use super::grain::speckle;
 use super::land::Land;
-use super::material::Look;
-use super::math::{floor, floors, ramp};
-use super::space::{VOXEL_RISE, toward_sides};
+use super::space::toward_sides;
 use super::surface::Surface;
 use super::trace::Face;
 
 /// Texels along a face's edge. They are squares on the sides, and triangles on top.
 const TEXELS: f32 = 6.0;
-
-/// The earth that shows under the turf on a grass block's sides.
-const EARTH: Vec3A = vec3a(0.2, 0.115, 0.055);
 
 /// The share of the texels of leaves that are holes.
 const LEAF_GAPS: f32 = 0.2;
@@ -116,7 +114,7 @@ impl Surface<'_> {
     }
 
     fn turf(&self, land: &Land) -> Vec3A {
-        let green = land.materials.grass(self.at.material, &self.at.column);
+        let green = self.at.column.grass(&land.materials, self.at.material);
         let green = green * (1.0 + (self.lot() - 0.5) * vec3a(0.26, 0.14, 0.05));
         match self.at.face {
             Face::Side(side) => {

@@ -2,11 +2,12 @@
 
 use glam::Vec3A;
 use hexfall_hex::{HexDirection, VoxelCoordinates};
+use hexfall_look::material::{Look, Material};
+use hexfall_look::math::{higher, lower};
+use hexfall_look::prism::{level, side_normal};
 
 use super::land::{Column, Land};
-use super::material::{Look, Material};
-use super::math::{higher, lower};
-use super::space::{Ray, level, side_normal};
+use super::space::Ray;
 use super::walk::Walk;
 
 /// After passing over this many columns in a row, a ray looks for a short cut.

@@ -2,21 +2,20 @@
 
 use glam::{FloatExt, Vec2, Vec2Swizzles, Vec3A, Vec3Swizzles, vec3a};
 use hexfall_hex::VoxelCoordinates;
+use hexfall_look::grain::Billows;
+use hexfall_look::material::Look;
+use hexfall_look::math::{decay, ease, ramp};
+use hexfall_look::prism::FREEBOARD;
+use hexfall_look::prism::{VOXEL_RISE, level};
 
 use super::environment::Environment;
-use super::grain::Billows;
 use super::hit::{Hit, Sample, Sight};
 use super::land::{Column, Land};
 use super::lighting::{Exposure, illumination};
-use super::material::Look;
-use super::math::{decay, ease, ramp};
 use super::painter::Painter;
-use super::space::{Ray, Space, VOXEL_RISE, level};
+use super::space::{Ray, Space};
 use super::surface::Surface;
 use super::trace::{Crossing, Face};
-
-/// How far the surface lies under the top of its voxel, which gives every shore a lip.
-const FREEBOARD: f32 = 0.16;
 
 const REFRACTIVE_INDEX: f32 = 1.33;
 
@@ -39,7 +38,7 @@ impl Ripples {
     pub fn new(environment: &Environment, space: &Space) -> Self {
         Self {
             billows: Billows::shared(),
-            anchor: Billows::anchor(space, SWELL),
+            anchor: Billows::anchor(space.origin.to_hex(), SWELL),
             drift: environment.drift(0.09, Billows::PERIOD),
             steepness: 0.12.lerp(0.2, environment.wetness()),
         }

@@ -1,6 +1,6 @@
 //! What to stream to a player.
 
-use hexfall_hex::{ChunkCoordinates, WorldSize};
+use hexfall_hex::{CHUNK_SIZE, ChunkCoordinates, ROW_SPACING, WorldSize};
 use hexfall_world::Catalog;
 
 /// Other players are followed this many chunks from the player's own, however far the land is seen.
@@ -14,6 +14,9 @@ pub(crate) const SLACK: u32 = 1;
 
 /// The widest view radius that a client follows, whatever the rules say.
 const LARGEST_RADIUS: u32 = 8;
+
+/// The most chunks on each side that far land is drawn from.
+const LARGEST_SIGHT: u32 = 14;
 
 /// The area of interest of a player who stands in one chunk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,8 +53,25 @@ impl Interest {
 
     /// Those of [`chunks`](Self::chunks) that are at most `radius` from the player's own.
     pub fn chunks_within(self, radius: u32) -> Vec<ChunkCoordinates> {
+        self.square(radius.min(self.radius))
+    }
+
+    /// The chunks of which some part may be within `distance` cells of the player, nearest first.
+    /// They are for drawing far land, so the view radius does not limit them.
+    pub fn chunks_in_sight(self, distance: f64) -> Vec<ChunkCoordinates> {
+        let side = f64::from(CHUNK_SIZE);
+        let radius = ((distance / (side * ROW_SPACING)).ceil() as u32).min(LARGEST_SIGHT);
+        let gap = |from: i32, to: i32| f64::from(from.abs_diff(to).saturating_sub(1)) * side;
+        let mut chunks = self.square(radius);
+        chunks.retain(|chunk| {
+            gap(chunk.x, self.centre.x).hypot(gap(chunk.z, self.centre.z) * ROW_SPACING) < distance
+        });
+        chunks
+    }
+
+    fn square(self, radius: u32) -> Vec<ChunkCoordinates> {
         let Self { centre, size, .. } = self;
-        let square = centre.within(radius.min(self.radius) as u16);
+        let square = centre.within(radius as u16);
         let mut chunks: Vec<_> = square.filter(|&chunk| size.contains_chunk(chunk)).collect();
         chunks.sort_by_key(|chunk| (chunk.x - centre.x).pow(2) + (chunk.z - centre.z).pow(2));
         chunks

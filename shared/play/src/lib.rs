@@ -3,20 +3,23 @@
 //! The client keeps a [`State`] in step with the server, subscribing to the chunks that an
 //! [`Interest`] names. Each frame, a [`Prediction`] moves the player at once and gives the commands
 //! to send, [`RemotePlayers`] smooths the others, and an [`Aim`] says what the crosshair is on.
-//! The client brings the sockets, the clock and the screen.
+//! The client brings the sockets, the clock and the screen. With no server, a [`Solo`] game
+//! takes its place.
 
 mod aim;
 mod interest;
 mod loaded;
 mod prediction;
 mod remote_players;
+mod solo;
 mod state;
 mod walker;
 
 pub use aim::{Aim, Target, pick};
 pub use interest::{Interest, PLAYER_RADIUS};
 pub use loaded::{ChunkData, LoadedWorld};
-pub use prediction::{Motion, Prediction};
+pub use prediction::{Authority, Motion, Prediction};
 pub use remote_players::RemotePlayers;
+pub use solo::Solo;
 pub use state::{Items, Notice, RemotePlayer, Sky, State, times_affordable};
 pub use walker::{cell_at, eased};

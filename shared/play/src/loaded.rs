@@ -82,13 +82,14 @@ impl LoadedWorld {
         Interest::new(self.catalog(), self.memory.size(), self.chunk_of(cell))
     }
 
-    /// Replaces all that is held of `chunk`.
-    pub fn insert(&mut self, chunk: ChunkCoordinates, data: ChunkData) {
+    /// Replaces all that is held of `chunk`, and gives the chunks whose voxels may have changed.
+    pub fn insert(&mut self, chunk: ChunkCoordinates, data: ChunkData) -> Vec<ChunkCoordinates> {
         let resources = Vec::from_iter(data.resources.iter().map(|&(resource, _)| resource));
         // Shapes hang over chunk borders.
         let reach = u16::from(resources != self.memory.resources(chunk));
-        for changed in chunk.within(reach) {
-            if let Some(decoded) = self.views.peek_mut(&changed) {
+        let changed = Vec::from_iter(chunk.within(reach));
+        for chunk in &changed {
+            if let Some(decoded) = self.views.peek_mut(chunk) {
                 decoded.is_stale = true;
             }
         }
@@ -107,6 +108,7 @@ impl LoadedWorld {
         for row in data.edits {
             self.memory.put_edits(row.section, Some(row.data));
         }
+        changed
     }
 
     /// Drops the rows of the chunks that `interest` has left behind. Their views stay a while.
@@ -145,10 +147,28 @@ impl LoadedWorld {
                 && self.memory.contains(*chunk)
         });
         for chunk in due.into_iter().take(DECODES_PER_FRAME) {
+            self.current_view(chunk)?;
+        }
+        Ok(())
+    }
+
+    /// The view of a chunk as its rows are now, or `None` if they are not held.
+    pub fn current_view(
+        &mut self,
+        chunk: ChunkCoordinates,
+    ) -> Result<Option<&ChunkView>, WorldError> {
+        if !self.memory.contains(chunk) {
+            return Ok(None);
+        }
+        if self
+            .views
+            .peek(&chunk)
+            .is_none_or(|decoded| decoded.is_stale)
+        {
             let (view, is_stale) = (self.memory.view(chunk)?, false);
             self.views.put(chunk, Decoded { view, is_stale });
         }
-        Ok(())
+        Ok(self.view(chunk))
     }
 
     /// The latest view of a chunk, which may be a frame or two behind its rows.

@@ -8,8 +8,8 @@ use hexfall_hex::{Point, VoxelCoordinates};
 use hexfall_sim::{Command, Pose};
 use hexfall_world::{EYE_HEIGHT, World};
 
+use crate::LoadedWorld;
 use crate::walker::{Walker, eased};
-use crate::{LoadedWorld, State};
 
 /// The rules limit cells entered, and a straight line enters about 1.27 for each cell of length.
 const WALKING_SHARE: f64 = 0.77;
@@ -32,6 +32,21 @@ pub struct Motion {
     pub walk: DVec2,
     /// To the right and up, in degrees.
     pub look: DVec2,
+}
+
+/// What the server has said that bears on a player's movement.
+#[derive(Clone, Copy)]
+pub struct Authority<'a> {
+    /// The world that they are in.
+    pub world: Option<&'a LoadedWorld>,
+    /// Where it has them.
+    pub feet: Option<VoxelCoordinates>,
+    /// Whether commands would be heard.
+    pub is_live: bool,
+    /// Steps that have no answer yet.
+    pub steps_under_way: usize,
+    /// Whether it has refused anything since the last frame.
+    pub was_refused: bool,
 }
 
 /// The player, a few steps ahead of the server.
@@ -104,20 +119,20 @@ impl Prediction {
     }
 
     /// Lives through one frame, and returns what the server must be told.
-    pub fn advance(&mut self, motion: Motion, seconds: f64, state: &State) -> Vec<Command> {
+    pub fn advance(&mut self, motion: Motion, seconds: f64, server: Authority) -> Vec<Command> {
         self.age += seconds;
         self.look(motion.look, seconds);
-        self.reconcile(state);
-        let Some(world) = &state.world else {
+        self.reconcile(server);
+        let Some(world) = server.world else {
             return Vec::new();
         };
-        let steps = self.walk(motion.walk, seconds, state, world);
+        let steps = self.walk(motion.walk, seconds, server, world);
 
         // A step puts the player in the middle of their cell, so a pose follows it at once.
         self.since_pose += seconds;
         let pose = self.pose();
         let is_due = self.since_pose >= POSE_INTERVAL && self.sent_pose != Some(pose);
-        let is_sent = state.is_live && (is_due || !steps.is_empty());
+        let is_sent = server.is_live && (is_due || !steps.is_empty());
         if is_sent {
             (self.sent_pose, self.since_pose) = (Some(pose), 0.0);
         }
@@ -129,20 +144,14 @@ impl Prediction {
     }
 
     /// Swims one voxel up or down, if the rules allow it.
-    pub fn swim(&mut self, rise: i32, state: &State) -> Option<Command> {
+    pub fn swim(&mut self, rise: i32, server: Authority) -> Option<Command> {
         let from = self.feet();
         let to = VoxelCoordinates {
             y: from.y + rise,
             ..from
         };
-        let feet = state
-            .world
-            .as_ref()?
-            .memory()
-            .world()
-            .check_move(from, to)
-            .ok()?;
-        (feet != from && self.steps_allowed(state) > 0).then(|| {
+        let feet = server.world?.memory().world().check_move(from, to).ok()?;
+        (feet != from && self.steps_allowed(server) > 0).then(|| {
             self.steps_saved -= 1.0;
             self.walker.correct(feet);
             Command::Move(feet)
@@ -160,12 +169,11 @@ impl Prediction {
 
     /// Once every step is answered the server's word is final. That one rule covers a refused
     /// step, a fall when the ground is dug away, a teleport and a restarted server.
-    fn reconcile(&mut self, state: &State) {
-        self.is_in_doubt =
-            state.steps_under_way > 0 && (self.is_in_doubt || !state.refusals.is_empty());
-        if let Some(feet) = state
+    fn reconcile(&mut self, server: Authority) {
+        self.is_in_doubt = server.steps_under_way > 0 && (self.is_in_doubt || server.was_refused);
+        if let Some(feet) = server
             .feet
-            .filter(|&feet| state.steps_under_way == 0 && feet != self.feet())
+            .filter(|&feet| server.steps_under_way == 0 && feet != self.feet())
         {
             self.walker.correct(feet);
         }
@@ -175,7 +183,7 @@ impl Prediction {
         &mut self,
         walk: DVec2,
         seconds: f64,
-        state: &State,
+        server: Authority,
         world: &LoadedWorld,
     ) -> Vec<VoxelCoordinates> {
         let speed = world.catalog().rules().speed;
@@ -193,16 +201,16 @@ impl Prediction {
         let rule = |from, direction| voxels.borrow_mut().step(from, direction).ok();
         let steps = self
             .walker
-            .advance(wish, seconds, self.steps_allowed(state), &rule);
+            .advance(wish, seconds, self.steps_allowed(server), &rule);
         self.steps_saved -= steps.len() as f64;
         steps
     }
 
-    fn steps_allowed(&self, state: &State) -> usize {
-        if !state.is_live || self.is_in_doubt {
+    fn steps_allowed(&self, server: Authority) -> usize {
+        if !server.is_live || self.is_in_doubt {
             return 0;
         }
-        (self.steps_saved as usize).min(MOST_STEPS_UNDER_WAY.saturating_sub(state.steps_under_way))
+        (self.steps_saved as usize).min(MOST_STEPS_UNDER_WAY.saturating_sub(server.steps_under_way))
     }
 
     /// Rounded, so that a player who has all but stopped sends nothing.

@@ -6,7 +6,7 @@ use hexfall_hex::{Point, VoxelCoordinates};
 use hexfall_sim::{Recipe, Timestamp, Weather};
 use hexfall_world::ItemStack;
 
-use crate::LoadedWorld;
+use crate::{Authority, LoadedWorld};
 
 /// All that one player's client knows.
 #[derive(Default)]
@@ -35,6 +35,19 @@ pub struct State {
     pub actions_under_way: usize,
     /// Why commands were refused. The client takes these each frame, after the prediction.
     pub refusals: Vec<String>,
+}
+
+impl State {
+    /// The part that a [`Prediction`](crate::Prediction) goes by.
+    pub fn authority(&self) -> Authority<'_> {
+        Authority {
+            world: self.world.as_ref(),
+            feet: self.feet,
+            is_live: self.is_live,
+            steps_under_way: self.steps_under_way,
+            was_refused: !self.refusals.is_empty(),
+        }
+    }
 }
 
 /// Amounts by item, none of them 0.

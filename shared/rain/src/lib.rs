@@ -16,7 +16,9 @@
 
 mod backdrop;
 mod canvas;
+mod depth;
 mod droplets;
+mod line;
 mod mark;
 mod place;
 mod random;
@@ -27,6 +29,8 @@ mod streams;
 #[cfg(test)]
 mod tests;
 
+pub use depth::{Air, FARTHEST, depth_byte, distance_at};
+pub use line::Line;
 pub use mark::{BUCKETS, Mark, MarkKind, Stroke};
 pub use scene::{NEAREST_DEPTH, SKY_DEPTH, Scene, ScenePoint};
 

@@ -12,6 +12,10 @@ const DROP_GLYPHS: [char; 4] = ['|', ':', '.', '.'];
 const SPLASH_GLYPHS: [char; 8] = ['.', '|', '\'', '*', '\\', '/', '.', '.'];
 const STREAM_GLYPHS: [char; 4] = ['.', ',', '-', '~'];
 
+/// How far the farthest and the nearest rain stand out from what is behind them.
+const FAINTEST_RAIN: f32 = 0.35;
+const BOLDEST_RAIN: f32 = 0.9;
+
 /// The bucket of depth `z`, which runs from 0 (near) to 1 (far).
 #[inline]
 pub(super) fn bucket(z: f32) -> u8 {
@@ -98,6 +102,13 @@ impl Mark {
     /// Which of its kind's glyphs it is: see [`MarkKind`].
     pub fn variant(self) -> u8 {
         self.variant
+    }
+
+    /// How far it stands out from what is behind it, 0 to 1.
+    #[inline]
+    pub fn boldness(self) -> f32 {
+        FAINTEST_RAIN
+            + (BOLDEST_RAIN - FAINTEST_RAIN) * f32::from(self.bucket) / f32::from(BUCKETS - 1)
     }
 
     /// The character that shows it in a terminal.

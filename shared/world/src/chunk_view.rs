@@ -117,7 +117,8 @@ impl ChunkView {
 
     /// The heights of a column that are kept. Above them is sunlit air, and below them is dark
     /// water or ground.
-    pub(crate) fn detailed_heights(&self, cell: CellIndex) -> Range<i32> {
+    #[inline]
+    pub fn detailed_heights(&self, cell: CellIndex) -> Range<i32> {
         self.column(cell).heights()
     }
 

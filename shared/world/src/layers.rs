@@ -110,6 +110,14 @@ impl TerrainColumn {
     }
 }
 
+impl Catalog {
+    /// The highest block of a cell's ground as it was generated.
+    pub fn top_ground(&self, terrain: &Terrain, cell: CellIndex) -> BlockId {
+        let column = TerrainColumn::new(terrain, cell);
+        column.block(self, i32::from(column.elevation) - 1)
+    }
+}
+
 /// What layers are painted on. It starts as air, and each call covers what is there.
 pub(crate) trait Canvas {
     /// Paints all of the canvas with `fill`.

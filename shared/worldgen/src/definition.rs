@@ -55,7 +55,7 @@ pub use interval::Interval;
 pub use land::{Land, LandShape};
 pub use noise_specs::NoiseSpecs;
 pub use painting::{BiomePainting, Image, LandMask};
-pub use presets::PRESET_NAMES;
+pub use presets::{PRESET_NAMES, preset_source};
 pub use properties::Properties;
 pub use resource::{Resource, ResourceType};
 pub use rules::{Rules, Weather};

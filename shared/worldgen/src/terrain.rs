@@ -14,6 +14,11 @@ use crate::cell::{Cell, NO_FLOW, WaterBodyType, ZoningType};
 /// assert_eq!(ramp.cell(CellIndex::from_row_col(2, 5)).elevation, 5);
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "camelCase")
+)]
 pub struct Terrain {
     /// See [`Cell::elevation`].
     pub elevation: Vec<i16>,

@@ -28,11 +28,11 @@ fn facing_an_oak(cells: i32) -> Trial {
         standing: true,
     };
     trial.arrange(|sim| {
-        let world = sim.world(DIMENSION)?;
+        let world = sim.world(Solo::DIMENSION)?;
         world.apply(world.voxels().set_standing(oak, true)?);
         sim.store().update_node(Node {
             resource: oak,
-            dimension: DIMENSION,
+            dimension: Solo::DIMENSION,
             clump_id: 0,
             amount: 12,
             max_amount: 12,

@@ -48,7 +48,13 @@ fn the_player_floats_dives_and_rises() {
 #[test]
 fn the_player_swims_in_kelp_as_in_open_water() {
     let mut trial = Trial::new("extends = 'archipelago'\nrules.view_radius = 1");
-    trial.arrange(|sim| sim.teleport(PLAYER, DIMENSION, VoxelCoordinates::new(0, 100, 0)));
+    trial.arrange(|sim| {
+        sim.teleport(
+            Solo::PLAYER,
+            Solo::DIMENSION,
+            VoxelCoordinates::new(0, 100, 0),
+        )
+    });
     let (x, y, z) = trial.feet();
     trial.fill([x, y, z], [x, y, z], "kelp");
     trial.wait(1);

@@ -1,13 +1,14 @@
 use glam::{Vec2, Vec3A};
 use hexfall_hex::{ChunkCoordinates, WorldPosition};
+use hexfall_look::grain::speckle;
+use hexfall_look::material::Look;
+use hexfall_look::prism::side_normal;
 
 use super::*;
 use crate::view::camera::Lens;
-use crate::view::grain::speckle;
-use crate::view::material::Look;
 use crate::view::shadow::Shadows;
 use crate::view::skyline::Skyline;
-use crate::view::space::{Ray, Space, side_normal};
+use crate::view::space::{Ray, Space};
 use crate::view::surface::Surface;
 use crate::view::trace::{Crossing, Face};
 

@@ -28,6 +28,11 @@ pub struct CatalogRows {
 
 /// A kind of voxel.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "camelCase")
+)]
 pub struct BlockRow {
     /// What edits and shapes call it.
     pub id: BlockId,
@@ -51,6 +56,11 @@ pub struct BlockRow {
 
 /// A kind of country.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "camelCase")
+)]
 pub struct BiomeRow {
     /// What cells call it.
     pub id: u16,
@@ -68,6 +78,11 @@ pub struct BiomeRow {
 
 /// One band of ground.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "camelCase")
+)]
 pub struct StratumRow {
     /// What it is made of.
     pub block: BlockId,
@@ -85,6 +100,11 @@ pub struct StratumRow {
 
 /// A kind of resource or structure.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "camelCase")
+)]
 pub struct ResourceRow {
     /// What placed resources call it.
     pub id: u16,
@@ -108,6 +128,11 @@ pub struct ResourceRow {
 
 /// An axial step from a resource's origin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "camelCase")
+)]
 pub struct CellOffset {
     /// Along axial x.
     pub x: i8,
@@ -117,6 +142,11 @@ pub struct CellOffset {
 
 /// One voxel of a shape, measured from the resource's origin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "camelCase")
+)]
 pub struct ShapeVoxel {
     /// Along axial x.
     pub x: i8,
@@ -130,6 +160,11 @@ pub struct ShapeVoxel {
 
 /// The rules that a client needs in order to predict the server.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "camelCase")
+)]
 pub struct RulesRow {
     /// How far a player harvests, digs and builds, in cells and in voxels.
     pub reach: u32,
@@ -149,6 +184,11 @@ pub struct RulesRow {
 
 /// Some number of one item.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "camelCase")
+)]
 pub struct ItemStack {
     /// The item's name.
     pub item: String,
@@ -158,6 +198,11 @@ pub struct ItemStack {
 
 /// A free-form value.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "camelCase")
+)]
 pub struct Property {
     /// Its name.
     pub key: String,

@@ -35,6 +35,16 @@ pub(super) fn texts(name: &str) -> Result<&'static [&'static str]> {
     })
 }
 
+/// A definition to start editing from, which makes the preset `name` and shows its own values.
+pub fn preset_source(name: &str) -> Result<String> {
+    let (own, below) = texts(name)?.split_last().unwrap_or((&"", &[]));
+    let base = match below.last() {
+        Some(&DEFAULT) => PRESET_NAMES[0].to_owned(),
+        _ => name.trim().to_ascii_lowercase(),
+    };
+    Ok(format!("extends = \"{base}\"\n\n{own}"))
+}
+
 /// One tree from built-in texts.
 pub(super) fn tree(texts: &[&str]) -> Result<Node> {
     let mut tree = Node::empty_table(None);
@@ -59,6 +69,8 @@ mod tests {
                 preset,
                 "{name}"
             );
+            let source = preset_source(name).unwrap();
+            assert_eq!(Definition::from_toml(&source).unwrap(), preset, "{name}");
         }
     }
 }

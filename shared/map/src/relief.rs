@@ -2,8 +2,8 @@
 
 use hexfall_hex::{HexCoordinates, HexDirection, OffsetCoordinates};
 
-use super::color::Color;
-use super::sheet::Sheet;
+use crate::color::Color;
+use crate::sheet::Sheet;
 
 /// How many rows of heights shading needs on each side of a cell.
 pub const REACH: i32 = 8;

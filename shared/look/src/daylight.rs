@@ -4,8 +4,9 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3A, vec3a};
 
-use super::environment::Environment;
-use super::math::{ease, luminance, ramp};
+use crate::math::{ease, luminance, ramp, within};
+
+const HOURS_PER_DAY: f32 = 24.0;
 
 /// How far south of overhead the sun passes at noon, in radians.
 const SUN_TILT: f32 = 0.62;
@@ -18,12 +19,16 @@ const LAST_SUNBEAM: f32 = -0.06;
 
 /// The sky's colours and the light that it sheds, in linear RGB.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Tints {
+pub struct Tints {
+    /// The sky overhead.
     pub zenith: Vec3A,
+    /// The sky at the horizon.
     pub horizon: Vec3A,
     /// Added to the sky on the sun's side.
     pub glow: Vec3A,
+    /// A cloud where the light strikes it.
     pub cloud_lit: Vec3A,
+    /// A cloud in its own shade.
     pub cloud_shade: Vec3A,
     /// The sun's or the moon's light on a face that looks straight at it.
     pub beam: Vec3A,
@@ -129,9 +134,12 @@ impl Tints {
 
 /// Where the sun and the moon are, and what light they give.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Daylight {
+pub struct Daylight {
+    /// The colours.
     pub tints: Tints,
+    /// The way to the sun.
     pub sun: Vec3A,
+    /// The way to the moon.
     pub moon: Vec3A,
     /// The way to whichever of the two casts shadows.
     pub source: Vec3A,
@@ -140,13 +148,14 @@ pub(super) struct Daylight {
 }
 
 impl Daylight {
-    pub fn new(environment: &Environment) -> Self {
-        let day = environment.day_fraction();
+    /// The light at `hour`, in rain of strength 0 to 1.
+    pub fn new(hour: f32, rain: f32) -> Self {
+        let day = within(hour.rem_euclid(HOURS_PER_DAY) / HOURS_PER_DAY, 0.0, 1.0);
         let (sun, moon) = (orbit(day), orbit(day + 0.5 - MOON_LAG));
         let clear = Tints::at(sun.y);
         let source = if sun.y > LAST_SUNBEAM { sun } else { moon };
         Self {
-            tints: clear.toward(&clear.overcast(), environment.wetness().powi(2)),
+            tints: clear.toward(&clear.overcast(), within(rain, 0.0, 1.0).powi(2)),
             sun,
             moon,
             // Light from any lower would leave every top face black and every shadow endless.

@@ -1,27 +1,43 @@
 //! How each block of a catalog is drawn.
 
 use glam::Vec3A;
+use hexfall_hex::CellIndex;
 use hexfall_world::{AIR, BlockRow, Catalog, Opacity};
+use hexfall_worldgen::Terrain;
 
-use super::land::Column;
-use super::math::to_linear;
+use crate::math::to_linear;
 
 /// A block's form and texture. Its `look` property names one, or else it is guessed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Look {
+#[non_exhaustive]
+pub enum Look {
+    /// Nothing.
     Air,
+    /// The block named `water`.
     Water,
+    /// A speckled prism.
     Solid,
+    /// Turf in the biome's colour, over earth.
     Grass,
+    /// A furrowed prism.
     Bark,
+    /// A prism of boards.
     Planks,
+    /// A prism of bricks.
     Bricks,
+    /// A leafy prism with gaps.
     Foliage,
+    /// A tinted pane in a frame.
     Glass,
+    /// A small lantern.
     Lantern,
+    /// A pointed column.
     Crystal,
+    /// A torch, on the floor or on a wall.
     Torch,
+    /// Tufts of blades.
     Plant,
+    /// Heads on stems.
     Flower,
 }
 
@@ -74,13 +90,17 @@ impl Look {
     }
 }
 
+/// How one kind of block is drawn.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Material {
+#[non_exhaustive]
+pub struct Material {
+    /// Its form and pattern.
     pub look: Look,
     /// In linear RGB.
     pub color: Vec3A,
     /// The light that it emits, 0 to 1.
     pub glow: f32,
+    /// Whether it stops all light.
     pub is_opaque: bool,
     /// Whether it is a whole prism that stops every ray.
     pub is_plain: bool,
@@ -89,6 +109,7 @@ pub(super) struct Material {
 }
 
 impl Material {
+    /// Empty space.
     pub const AIR: Self = Self {
         look: Look::Air,
         color: Vec3A::ZERO,
@@ -140,14 +161,25 @@ impl Material {
     }
 }
 
+/// The earth that shows under the turf on a grass block's sides.
+pub const EARTH: Vec3A = Vec3A::new(0.2, 0.115, 0.055);
+/// A torch's stick.
+pub const TORCH_WOOD: Vec3A = Vec3A::new(0.09, 0.05, 0.025);
+/// A lantern's frame.
+pub const IRON: Vec3A = Vec3A::new(0.03, 0.022, 0.018);
+/// A flower's stem.
+pub const STEM: Vec3A = Vec3A::new(0.08, 0.24, 0.04);
+
 /// A catalog's blocks and biome colours, by id.
-pub(super) struct Materials {
+pub struct Materials {
     blocks: Vec<Material>,
     biomes: Vec<Option<Vec3A>>,
+    /// The water block's colour, in linear RGB.
     pub water: Vec3A,
 }
 
 impl Materials {
+    /// The materials of `catalog`.
     pub fn new(catalog: &Catalog) -> Self {
         let rows = catalog.rows();
         let blocks = rows
@@ -167,6 +199,7 @@ impl Materials {
         materials
     }
 
+    /// The material of a block.
     #[inline]
     pub fn of(&self, block: u16) -> &Material {
         self.blocks
@@ -176,7 +209,7 @@ impl Materials {
 
     /// The colour of grass in a column: mostly that of the column's biomes.
     #[inline]
-    pub fn grass(&self, grass: &Material, column: &Column) -> Vec3A {
+    pub fn grass(&self, grass: &Material, terrain: &Terrain, cell: CellIndex) -> Vec3A {
         const BIOME_SHARE: f32 = 0.7;
         /// Blades shade each other, so turf is darker than its colour on a map.
         const SELF_SHADING: Vec3A = Vec3A::new(0.8, 0.72, 0.7);
@@ -187,9 +220,9 @@ impl Materials {
                 .flatten()
                 .unwrap_or(grass.color)
         };
-        let first = color(column.terrain(|terrain| &terrain.biome_id));
-        let second = color(column.terrain(|terrain| &terrain.second_biome_id));
-        let weight = f32::from(column.terrain(|terrain| &terrain.biome_blend)) / 255.0;
+        let first = color(terrain.biome_id[cell.get()]);
+        let second = color(terrain.second_biome_id[cell.get()]);
+        let weight = f32::from(terrain.biome_blend[cell.get()]) / 255.0;
         grass.color.lerp(second.lerp(first, weight), BIOME_SHARE) * SELF_SHADING
     }
 }

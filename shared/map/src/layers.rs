@@ -6,10 +6,10 @@ use hexfall_hex::{ChunkCoordinates, HexCoordinates, OffsetCoordinates, WorldSize
 use hexfall_worldgen::definition::{AIR, Resource, ResourceType};
 use hexfall_worldgen::{Cell, Definition, Strip, WaterBodyType, ZoningType};
 
-use super::color::Color;
-use super::relief::{self, lit, sunshine};
-use super::sheet::Sheet;
-use super::surface::{self, Grounds};
+use crate::color::Color;
+use crate::relief::{self, lit, sunshine};
+use crate::sheet::Sheet;
+use crate::surface::{self, Grounds};
 
 /// Rows of cells that are coloured beyond a strip's own, for pixels that straddle its edge.
 const OVERLAP: i32 = 3;
@@ -37,7 +37,8 @@ const COVER: f32 = 0.62;
 const WATER_SHADING: f32 = 0.12;
 
 /// What a map shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Layer {
     /// Ground, water, trees and structures in their own colours
     #[default]

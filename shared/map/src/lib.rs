@@ -10,7 +10,6 @@ mod surface;
 
 use hexfall_hex::{CHUNK_SIZE, HexCoordinates, ROW_SPACING, WorldPosition, WorldSize};
 use hexfall_worldgen::{Definition, Strip};
-use image::RgbImage;
 use rayon::prelude::*;
 
 pub use layers::Layer;
@@ -27,6 +26,17 @@ const DEFAULT_PIXELS_PER_CELL: u32 = 2;
 /// Each pixel is the mean of at least this many samples each way.
 const MIN_SAMPLES: f64 = 2.0;
 
+/// A map. North is up, and it covers the whole world.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Picture {
+    /// In pixels.
+    pub width: u32,
+    /// In pixels.
+    pub height: u32,
+    /// Red, green and blue for each pixel, row by row.
+    pub rgb: Vec<u8>,
+}
+
 /// Draws a world from its strips. The picture's longer side has `side` pixels.
 pub fn draw(
     definition: &Definition,
@@ -34,23 +44,26 @@ pub fn draw(
     strips: impl Iterator<Item = Strip>,
     layer: Layer,
     side: Option<u32>,
-) -> RgbImage {
+) -> Picture {
     let scale = Scale::new(size, side);
     let painter = Painter::new(definition, layer);
-    let mut picture = RgbImage::new(scale.width, scale.height);
     let row_bytes = scale.width as usize * 3;
+    let mut rgb = vec![0; row_bytes * scale.height as usize];
     for strip in strips {
         let colors = painter.paint(&strip, size);
         let [first, end] = [0, 1].map(|next| scale.first_pixel_row(strip.z() + next));
-        let bytes: &mut [u8] = &mut picture;
-        let rows = bytes[first * row_bytes..end * row_bytes].par_chunks_mut(row_bytes);
+        let rows = rgb[first * row_bytes..end * row_bytes].par_chunks_mut(row_bytes);
         rows.enumerate().for_each(|(row, bytes)| {
             for (col, pixel) in bytes.chunks_exact_mut(3).enumerate() {
                 pixel.copy_from_slice(&scale.pixel(&colors, col, first + row).to_bytes());
             }
         });
     }
-    picture
+    Picture {
+        width: scale.width,
+        height: scale.height,
+        rgb,
+    }
 }
 
 /// How pixels lie over a world.

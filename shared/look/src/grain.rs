@@ -3,13 +3,13 @@
 use std::sync::LazyLock;
 
 use glam::{FloatExt, Vec2};
+use hexfall_hex::HexCoordinates;
 
-use super::math::floor;
-use super::space::Space;
+use crate::math::floor;
 
 /// A fixed number in `0.0..1.0` for each point of a lattice.
 #[inline]
-pub(super) fn speckle(a: i32, b: i32, c: i32) -> f32 {
+pub fn speckle(a: i32, b: i32, c: i32) -> f32 {
     let mut bits = (a as u32).wrapping_mul(0x9e37_79b1)
         ^ (b as u32).wrapping_mul(0x85eb_ca77).rotate_left(11)
         ^ (c as u32).wrapping_mul(0xc2b2_ae3d).rotate_left(22);
@@ -24,12 +24,24 @@ const SIDE: usize = 256;
 const UNIT: f32 = 1.0 / i16::MAX as f32;
 
 /// A square of smooth fractal noise that tiles, read with one look-up instead of one per octave.
-pub(super) struct Billows(Box<[[i16; SIDE]]>);
+pub struct Billows(Box<[[i16; SIDE]]>);
 
 impl Billows {
     /// The distance after which the noise repeats. Its largest features are about 1 across.
     pub const PERIOD: f32 = 8.0;
 
+    /// Values along each side of the square.
+    pub const SIDE: usize = SIDE;
+
+    /// The square, row by row, for a texture.
+    pub fn values(&self) -> impl Iterator<Item = f32> {
+        self.0
+            .iter()
+            .flatten()
+            .map(|&value| f32::from(value) * UNIT)
+    }
+
+    /// The one square, which is made on first use.
     pub fn shared() -> &'static Self {
         static SHARED: LazyLock<Billows> = LazyLock::new(Billows::new);
         &SHARED
@@ -48,10 +60,10 @@ impl Billows {
         Self((0..SIDE).map(row).collect())
     }
 
-    /// Where the rays' origin lies in the pattern, when that is laid over the world at `scale`
+    /// Where the cell `origin` lies in the pattern, when that is laid over the world at `scale`
     /// periods a cell. Adding it to a place keeps the pattern still as the viewer moves.
-    pub fn anchor(space: &Space, scale: f32) -> Vec2 {
-        let origin = space.origin.to_hex().to_unit_position();
+    pub fn anchor(origin: HexCoordinates, scale: f32) -> Vec2 {
+        let origin = origin.to_unit_position();
         let wrap = |value: f64| value.rem_euclid((Self::PERIOD / scale).into()) as f32;
         Vec2::new(wrap(origin.x), wrap(origin.z))
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use hexfall_worldgen::definition::{Biome, Ground, Interval};
 use hexfall_worldgen::{Cell, Definition, WaterBodyType};
 
-use super::color::Color;
+use crate::color::Color;
 
 /// Water's colour by its depth.
 const SEA: [(f32, u32); 5] = [

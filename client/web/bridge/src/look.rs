@@ -1,0 +1,90 @@
+//! What the shaders take from `hexfall-look`.
+
+use glam::Vec3A;
+use hexfall_look::daylight::{Daylight, Tints};
+use hexfall_look::grain::Billows;
+use hexfall_look::material::{EARTH, Look};
+use hexfall_look::prism::{FREEBOARD, ROW, VOXEL_RISE};
+use hexfall_world::DayCycle;
+use wasm_bindgen::prelude::*;
+
+/// The looks' numbers and the voxel's measures, as GLSL.
+#[wasm_bindgen(js_name = shaderConstants)]
+pub fn shader_constants() -> String {
+    use Look::{Bark, Bricks, Crystal, Foliage, Grass, Planks, Plant, Solid};
+    let looks = [Solid, Grass, Bark, Planks, Bricks, Foliage, Crystal, Plant].map(|look| {
+        format!(
+            "const int {} = {};\n",
+            format!("{look:?}").to_uppercase(),
+            look as u8
+        )
+    });
+    let measures = [
+        ("ROW", ROW),
+        ("RISE", VOXEL_RISE),
+        ("FREEBOARD", FREEBOARD),
+        ("PERIOD", Billows::PERIOD),
+    ]
+    .map(|(name, value)| format!("const float {name} = {value:?};\n"));
+    let [red, green, blue] = EARTH.to_array();
+    format!(
+        "{}{}const vec3 EARTH = vec3({red}, {green}, {blue});\n",
+        looks.concat(),
+        measures.concat()
+    )
+}
+
+/// A square of noise that tiles.
+#[wasm_bindgen]
+pub fn billows() -> Vec<f32> {
+    Billows::shared().values().collect()
+}
+
+/// Three numbers each for the zenith, the horizon, the glow, lit and shaded cloud, the beam, the
+/// ambient light, and the ways to the sun, the moon and whichever casts shadows. Then the darkness.
+#[wasm_bindgen]
+pub fn daylight(hour: f32, rain: f32) -> Vec<f32> {
+    let Daylight {
+        tints,
+        sun,
+        moon,
+        source,
+        darkness,
+    } = Daylight::new(hour, rain);
+    let Tints {
+        zenith,
+        horizon,
+        glow,
+        cloud_lit,
+        cloud_shade,
+        beam,
+        ambient,
+    } = tints;
+    let vectors = [
+        zenith,
+        horizon,
+        glow,
+        cloud_lit,
+        cloud_shade,
+        beam,
+        ambient,
+        sun,
+        moon,
+        source,
+    ];
+    vectors
+        .iter()
+        .flat_map(Vec3A::to_array)
+        .chain([darkness])
+        .collect()
+}
+
+/// The hour at `now`. Both moments are in microseconds.
+#[wasm_bindgen(js_name = hourAt)]
+pub fn hour_at(midnight: i64, day_seconds: u32, now: f64) -> f32 {
+    DayCycle {
+        midnight,
+        day_seconds,
+    }
+    .hour(now as i64)
+}

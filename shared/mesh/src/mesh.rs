@@ -1,0 +1,205 @@
+//! What comes out.
+
+use std::sync::LazyLock;
+
+use glam::Vec3A;
+use hexfall_look::material::Look;
+use hexfall_look::math::to_srgb;
+
+/// One section's triangles, by how they have to be drawn.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Mesh {
+    /// Whole blocks.
+    pub opaque: Surface,
+    /// Leaves, which have gaps, and small things such as plants and torches. Both sides show.
+    pub cutout: Surface,
+    /// Blades on the grass, which are worth drawing only close up. Both sides show.
+    pub meadow: Surface,
+    /// Water's surface and its falls, to blend. Both sides show.
+    pub water: Surface,
+    /// Panes, to blend.
+    pub glass: Surface,
+    /// Flames, for a glow to be drawn round.
+    pub lamps: Vec<Lamp>,
+}
+
+/// Indexed triangles.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Surface {
+    /// Their corners.
+    pub vertices: Vec<Vertex>,
+    /// Three places in `vertices` for each triangle.
+    pub indices: Vec<u32>,
+}
+
+/// A corner of a triangle. Position, normal, colour and the three shares of light are enough for a
+/// plain material. The rest lets a shader draw each look's pattern.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Vertex {
+    /// Equal corners have equal bits, in any section.
+    pub position: [f32; 3],
+    /// Each part is out of 127.
+    pub normal: [i8; 3],
+    /// The pattern to draw.
+    pub look: Look,
+    /// In sRGB.
+    pub color: [u8; 3],
+    /// The light that it gives off, in sixteenths of its colour.
+    pub glow: u8,
+    /// The stored sunlight, smoothed, out of 255. Under water it is that of the surface.
+    pub sunlight: u8,
+    /// The stored block light, smoothed, out of 255.
+    pub block_light: u8,
+    /// 255 in the open, and less in a corner or, on water, at a shore.
+    #[doc(alias = "ambient_occlusion")]
+    pub openness: u8,
+    /// The water before the face fills up to this many voxels above the floor of the face's own
+    /// voxel, less [`FREEBOARD`](crate::FREEBOARD). 0 is dry.
+    pub water: u8,
+    /// Its place in its voxel. Each part runs from -126 to 126 across the box round the prism.
+    pub offset: [i8; 3],
+    /// A number that is the same all over the voxel, and unlike its neighbours'.
+    pub seed: u8,
+    /// Which way the hillside falls here, east and south, in 32nds of a cell for each cell.
+    pub fall: [i8; 2],
+    /// On a top, a bit for each direction in which it ends at a step down.
+    pub brinks: u8,
+}
+
+/// A small, bright light.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Lamp {
+    /// Its middle.
+    pub position: [f32; 3],
+    /// In sRGB.
+    pub color: [u8; 3],
+}
+
+impl Mesh {
+    /// Whether there is nothing to draw.
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Empties it, and keeps its room.
+    pub(crate) fn clear(&mut self) {
+        for surface in [
+            &mut self.opaque,
+            &mut self.cutout,
+            &mut self.meadow,
+            &mut self.water,
+            &mut self.glass,
+        ] {
+            surface.vertices.clear();
+            surface.indices.clear();
+        }
+        self.lamps.clear();
+    }
+}
+
+impl Surface {
+    /// Adds a convex polygon, as a fan from its first corner.
+    #[inline]
+    pub(crate) fn polygon<const N: usize>(&mut self, corners: &[Vertex; N]) {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend_from_slice(corners);
+        for next in 2..N as u32 {
+            self.indices
+                .extend_from_slice(&[first, first + next - 1, first + next]);
+        }
+    }
+
+    /// Adds a quad, cut so that one odd corner's light stays in that corner.
+    #[inline]
+    pub(crate) fn quad(&mut self, corners: &[Vertex; 4]) {
+        let step = |from: usize| {
+            corners[from]
+                .brightness()
+                .abs_diff(corners[from + 2].brightness())
+        };
+        let first = self.vertices.len() as u32;
+        let [a, b, c, d] = [first, first + 1, first + 2, first + 3];
+        self.vertices.extend_from_slice(corners);
+        self.indices.extend_from_slice(&if step(0) <= step(1) {
+            [a, b, c, a, c, d]
+        } else {
+            [b, c, d, b, d, a]
+        });
+    }
+
+    /// Adds a hexagon. Its middle is a vertex only where the light would show the lack of one.
+    #[inline]
+    pub(crate) fn hexagon(&mut self, (middle, rim): &(Vertex, [Vertex; 6])) {
+        if rim.iter().all(|corner| corner.shade() == middle.shade()) {
+            return self.polygon(rim);
+        }
+        let hub = self.vertices.len() as u32;
+        self.vertices.push(*middle);
+        self.vertices.extend_from_slice(rim);
+        for corner in 0..6 {
+            self.indices
+                .extend_from_slice(&[hub, hub + 1 + corner, hub + 1 + (corner + 1) % 6]);
+        }
+    }
+}
+
+impl Vertex {
+    /// A dry, unlit vertex that faces up.
+    pub(crate) const fn new(look: Look, color: [u8; 3]) -> Self {
+        Self {
+            position: [0.0; 3],
+            normal: [0, 127, 0],
+            look,
+            color,
+            glow: 0,
+            sunlight: 0,
+            block_light: 0,
+            openness: u8::MAX,
+            water: 0,
+            offset: [0; 3],
+            seed: 0,
+            fall: [0; 2],
+            brinks: 0,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn facing(self, normal: Vec3A) -> Self {
+        let scaled = normal * 127.0;
+        let normal = [scaled.x as i8, scaled.y as i8, scaled.z as i8];
+        Self { normal, ..self }
+    }
+
+    /// Makes it give off so many times its colour.
+    #[inline]
+    pub(crate) fn glowing(self, strength: f32) -> Self {
+        let glow = (strength * 16.0) as u8;
+        Self { glow, ..self }
+    }
+
+    #[inline]
+    fn shade(&self) -> [u8; 3] {
+        [self.sunlight, self.block_light, self.openness]
+    }
+
+    #[inline]
+    fn brightness(&self) -> u16 {
+        u16::from(self.sunlight) + u16::from(self.block_light) + u16::from(self.openness)
+    }
+}
+
+pub(crate) fn srgb(color: Vec3A) -> [u8; 3] {
+    /// Enough steps that even the darkest bytes all have one.
+    const STEPS: usize = 1 << 13;
+    static BYTES: LazyLock<Vec<u8>> = LazyLock::new(|| {
+        (0..=STEPS)
+            .map(|step| to_srgb(step as f32 / STEPS as f32))
+            .collect()
+    });
+    let steps = color * STEPS as f32 + 0.5;
+    let byte = |step: f32| BYTES[(step as usize).min(STEPS)];
+    [byte(steps.x), byte(steps.y), byte(steps.z)]
+}

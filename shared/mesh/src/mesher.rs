@@ -1,0 +1,170 @@
+//! Keeps the meshes of a changing world current, a section at a time.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use hexfall_hex::{CellIndex, ChunkCoordinates, OffsetCoordinates};
+use hexfall_light::{SECTION_SIZE, SectionCoordinates};
+use hexfall_look::material::Materials;
+use hexfall_world::{Catalog, ChunkView};
+
+use crate::column::{Column, DEEPEST_WATER, Surroundings};
+use crate::{Mesh, section};
+
+/// The views of the loaded chunks, and which of their sections are due to be meshed.
+pub struct Mesher {
+    catalog: Arc<Catalog>,
+    materials: Materials,
+    views: BTreeMap<ChunkCoordinates, ChunkView>,
+    due: BTreeSet<(ChunkCoordinates, i32)>,
+    /// The sections whose last mesh was not empty.
+    drawn: BTreeSet<(ChunkCoordinates, i32)>,
+    /// The latest mesh, whose room the next one takes over.
+    mesh: Mesh,
+}
+
+impl Mesher {
+    /// A mesher with no chunks.
+    pub fn new(catalog: &Arc<Catalog>) -> Self {
+        Self {
+            catalog: Arc::clone(catalog),
+            materials: Materials::new(catalog),
+            views: BTreeMap::new(),
+            due: BTreeSet::new(),
+            drawn: BTreeSet::new(),
+            mesh: Mesh::default(),
+        }
+    }
+
+    /// Takes new blocks or colours. Every chunk then needs a new view, and is meshed again.
+    pub fn set_catalog(&mut self, catalog: &Arc<Catalog>) {
+        *self = Self {
+            drawn: std::mem::take(&mut self.drawn),
+            ..Self::new(catalog)
+        };
+    }
+
+    /// The catalog's materials.
+    pub fn materials(&self) -> &Materials {
+        &self.materials
+    }
+
+    /// The latest view of a chunk.
+    pub fn view(&self, chunk: ChunkCoordinates) -> Option<&ChunkView> {
+        self.views.get(&chunk)
+    }
+
+    /// Takes a chunk that is new or has changed. Only the sections in which a voxel differs, or
+    /// lies next to one that does, come due.
+    pub fn set_view(&mut self, view: ChunkView) {
+        let chunk = view.coordinates();
+        let old = self
+            .views
+            .remove(&chunk)
+            .filter(|old| old.terrain() == view.terrain());
+        if let Some(old) = &old {
+            self.note_differences(old, &view);
+        }
+        self.views.insert(chunk, view);
+        if old.is_none() {
+            chunk.within(1).for_each(|chunk| self.note_whole(chunk));
+        }
+    }
+
+    /// Forgets a chunk. Its neighbours keep the faces that they have toward it.
+    pub fn remove(&mut self, chunk: ChunkCoordinates) {
+        self.views.remove(&chunk);
+        self.due.retain(|due| due.0 != chunk);
+        self.drawn.retain(|drawn| drawn.0 != chunk);
+    }
+
+    /// Whether any section of `chunk` is due.
+    pub fn is_due(&self, chunk: ChunkCoordinates) -> bool {
+        self.due.range(sections_of(chunk)).next().is_some()
+    }
+
+    /// The chunk nearest to `centre` that has a section due.
+    pub fn next_chunk(&self, centre: ChunkCoordinates) -> Option<ChunkCoordinates> {
+        let chunks = self.due.iter().map(|&(chunk, _)| chunk);
+        chunks.min_by_key(|chunk| (chunk.x - centre.x).pow(2) + (chunk.z - centre.z).pow(2))
+    }
+
+    /// Meshes the due section that is nearest to `centre`. An empty mesh means that the section
+    /// has nothing to draw, or nothing any more.
+    pub fn next_mesh(&mut self, centre: ChunkCoordinates) -> Option<(SectionCoordinates, &Mesh)> {
+        let chunk = self.next_chunk(centre)?;
+        let &(_, y) = self.due.range(sections_of(chunk)).next()?;
+        self.due.remove(&(chunk, y));
+        let mut mesh = std::mem::take(&mut self.mesh);
+        mesh.clear();
+        section::add(&mut mesh, &self.catalog, &self.surroundings(chunk), y);
+        if mesh.is_empty() {
+            self.drawn.remove(&(chunk, y));
+        } else {
+            self.drawn.insert((chunk, y));
+        }
+        self.mesh = mesh;
+        Some((SectionCoordinates::new(chunk, y), &self.mesh))
+    }
+
+    fn surroundings(&self, centre: ChunkCoordinates) -> Surroundings<'_> {
+        let view =
+            |place: usize| self.view(centre.shifted(place as i32 % 3 - 1, place as i32 / 3 - 1));
+        Surroundings {
+            materials: &self.materials,
+            centre,
+            views: std::array::from_fn(view),
+        }
+    }
+
+    fn note_whole(&mut self, chunk: ChunkCoordinates) {
+        let Some(view) = self.view(chunk) else { return };
+        // A cliff at the border goes down as far as the neighbour's ground.
+        let surroundings = self.surroundings(chunk);
+        let corner = chunk.offset_at(CellIndex::default());
+        let span = || -1..=SECTION_SIZE;
+        let cells =
+            span().flat_map(|row| span().map(move |col| (corner.row + row, corner.col + col)));
+        let hexes = cells.map(|(row, col)| OffsetCoordinates::new(row, col).to_hex());
+        let bedrock = hexes
+            .filter_map(|hex| surroundings.column(hex))
+            .map(|column| column.bedrock());
+        let heights = bedrock.min().unwrap_or(0)..=view.highest_top() - 1;
+        self.due.extend(sections(heights).map(|y| (chunk, y)));
+        self.due.extend(self.drawn.range(sections_of(chunk)));
+    }
+
+    fn note_differences(&mut self, old: &ChunkView, new: &ChunkView) {
+        let chunk = new.coordinates();
+        for cell in CellIndex::all() {
+            let [before, after] = [old, new].map(|view| Column::new(&self.materials, view, cell));
+            let [first, second] = [old, new].map(|view| view.detailed_heights(cell));
+            let differs =
+                |&y: &i32| (before.block(y), before.light(y)) != (after.block(y), after.light(y));
+            let hex = chunk.hex_at(cell);
+            let mut due = BTreeSet::new();
+            for y in (first.start.min(second.start)..first.end.max(second.end)).filter(differs) {
+                // What lies under water shows how deep it is, and the light at the surface.
+                let is_wet = |below: &i32| before.is_wet(y - below) || after.is_wet(y - below);
+                let wet = (1..=DEEPEST_WATER).take_while(is_wet).count() as i32;
+                due.extend(sections(y - wet - 1..=y + 1));
+            }
+            for y in due {
+                let near = hex
+                    .within(1)
+                    .map(|hex| ChunkCoordinates::from_hex(hex, chunk.dimension));
+                let loaded = near.filter(|near| *near == chunk || self.views.contains_key(near));
+                self.due.extend(loaded.map(|near| (near, y)));
+            }
+        }
+    }
+}
+
+fn sections(heights: RangeInclusive<i32>) -> RangeInclusive<i32> {
+    heights.start().div_euclid(SECTION_SIZE)..=heights.end().div_euclid(SECTION_SIZE)
+}
+
+fn sections_of(chunk: ChunkCoordinates) -> RangeInclusive<(ChunkCoordinates, i32)> {
+    (chunk, i32::MIN)..=(chunk, i32::MAX)
+}

@@ -1,0 +1,7 @@
+//! Meshes of generated and edited worlds.
+#![allow(clippy::unwrap_used)]
+
+mod faces;
+mod far;
+mod scene;
+mod updates;

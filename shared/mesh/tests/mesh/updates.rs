@@ -1,0 +1,43 @@
+use hexfall_hex::{OffsetCoordinates, VoxelCoordinates};
+use hexfall_world::WorldStore;
+use hexfall_worldgen::seed::Key;
+
+use crate::scene::{ORIGIN, Scene};
+
+#[test]
+fn an_edit_meshes_only_the_sections_that_it_touches() {
+    let mut scene = Scene::flat();
+    assert_eq!(scene.put(10, 7, 10, "air"), [(0, 0, 0)]);
+    assert_eq!(scene.put(26, 7, 10, "air"), [(0, 0, 0), (1, 0, 0)]);
+    assert_eq!(scene.put(10, -20, 10, "air"), [(0, -1, 0)]);
+    assert_eq!(scene.refresh([ORIGIN]), []);
+}
+
+#[test]
+fn after_random_edits_and_fellings_the_meshes_equal_fresh_ones() {
+    let mut scene = Scene::new("extends = 'archipelago'", 3);
+    assert!(scene.meshes == scene.fresh_meshes());
+    let blocks = ["air", "air", "stone", "water", "torch", "glass", "lamp"];
+    for round in 0..120 {
+        let draw = |name, count: i32| (Key::new(round, name).fraction() * count as f32) as i32;
+        // Near the borders of chunks, and at any depth from under the sea to the next section.
+        let cell = OffsetCoordinates::new(
+            30 + draw("row", 4),
+            30 + draw("col", 4) + 32 * draw("side", 2),
+        );
+        let at = VoxelCoordinates::from_hex(cell.to_hex(), draw("y", 44) - 8);
+        scene.set(&[at, at.above()], blocks[draw("block", 7) as usize]);
+
+        let nodes = scene.world.resources(ORIGIN.shifted(1, 1));
+        let node = nodes[draw("node", nodes.len() as i32) as usize];
+        let stale = scene
+            .world
+            .set_standing(node, !node.standing)
+            .unwrap()
+            .stale;
+        scene.refresh(stale);
+        if round % 4 == 3 {
+            assert!(scene.meshes == scene.fresh_meshes(), "round {round}");
+        }
+    }
+}

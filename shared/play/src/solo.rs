@@ -1,0 +1,140 @@
+//! A game for one player, on a store in memory. It stands where a database does.
+
+use std::time::Duration;
+
+use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
+use hexfall_sim::{
+    Command, Dimension, Hooks, MemoryStore, Recipe, Refusal, Result, Sim, Store, Timestamp,
+};
+use hexfall_world::{DayCycle, WorldStore};
+use hexfall_worldgen::Plan;
+
+use crate::{ChunkData, Interest};
+
+const CHUNKS_PER_FRAME: usize = 6;
+
+/// The rows, and a clock that moves with the frames.
+pub struct Solo {
+    store: MemoryStore<u8>,
+    hooks: Box<dyn Hooks<MemoryStore<u8>>>,
+    now: Timestamp,
+    /// The recipes and the hour with which the first world starts.
+    beginning: Option<(Vec<Recipe>, f32)>,
+}
+
+impl Solo {
+    /// The only world's dimension.
+    pub const DIMENSION: u32 = 0;
+    /// The only player's id.
+    pub const PLAYER: u8 = 0;
+
+    /// A game with no world yet.
+    pub fn new(
+        hooks: impl Hooks<MemoryStore<u8>> + 'static,
+        recipes: Vec<Recipe>,
+        hour: f32,
+    ) -> Self {
+        Self {
+            store: MemoryStore::new(),
+            hooks: Box::new(hooks),
+            now: Timestamp::default(),
+            beginning: Some((recipes, hour)),
+        }
+    }
+
+    /// The rows.
+    pub fn store(&self) -> &MemoryStore<u8> {
+        &self.store
+    }
+
+    /// The time on its clock, which starts at 0.
+    pub fn now(&self) -> Timestamp {
+        self.now
+    }
+
+    /// Puts the player in the world of `plan`: in the cell where they were, or else at its start.
+    pub fn enter(&mut self, plan: Plan) -> Result {
+        self.store.set_world(Self::DIMENSION, plan, self.now);
+        match self.beginning.take() {
+            Some((recipes, hour)) => self.begin(recipes, hour),
+            None => self.feet().map_or(Ok(()), |feet| self.teleport(feet)),
+        }
+    }
+
+    /// Puts the player's feet at a voxel, with all that they can reach from there generated.
+    pub fn teleport(&self, feet: VoxelCoordinates) -> Result {
+        let world = self.store.load(Self::DIMENSION)?;
+        let centre = world.chunk_of(feet);
+        self.generate(
+            Interest::new(world.catalog(), world.size(), centre).chunks_within(1),
+            9,
+        )?;
+        self.transaction(|sim| sim.teleport(Self::PLAYER, Self::DIMENSION, feet))
+    }
+
+    /// Lets `time` pass, makes some chunks ahead of the player, and frees those behind.
+    pub fn advance(&mut self, time: Duration) -> Result {
+        self.now = self.now + time;
+        let Some(feet) = self.feet() else {
+            return Ok(());
+        };
+        let world = self.store.load(Self::DIMENSION)?;
+        let interest = Interest::new(world.catalog(), world.size(), world.chunk_of(feet));
+        self.generate(interest.chunks(), CHUNKS_PER_FRAME)?;
+        for chunk in self.store.chunks() {
+            if !interest.keeps(chunk) {
+                self.store.evict(chunk);
+            }
+        }
+        self.store.tick(&*self.hooks, self.now);
+        Ok(())
+    }
+
+    /// Answers the player at once.
+    pub fn run(&self, command: Command) -> Result {
+        self.transaction(|sim| sim.run(Self::PLAYER, command))
+    }
+
+    /// Runs `work` on the rules. If it refuses, none of its writes are kept.
+    pub fn transaction(&self, work: impl FnOnce(&Sim<MemoryStore<u8>>) -> Result) -> Result {
+        self.store.transaction(&*self.hooks, self.now, work)
+    }
+
+    /// Where the player is, once there is a world.
+    pub fn feet(&self) -> Option<VoxelCoordinates> {
+        self.store.player(Self::PLAYER).map(|player| player.feet)
+    }
+
+    /// A chunk's rows, if it is generated.
+    pub fn chunk(&self, chunk: ChunkCoordinates) -> Option<ChunkData> {
+        let world = self.store.load(Self::DIMENSION).ok()?;
+        let nodes = world.nodes(chunk).into_iter();
+        Some(ChunkData {
+            terrain: world.terrain(chunk)?,
+            resources: nodes.map(|node| (node.resource, node.amount)).collect(),
+            light: world.light(chunk),
+            edits: world.chunk_edits(chunk),
+        })
+    }
+
+    /// Makes the first `most` of `chunks` that are missing.
+    fn generate(&self, mut chunks: Vec<ChunkCoordinates>, most: usize) -> Result {
+        let world = self.store.load(Self::DIMENSION)?;
+        chunks.retain(|&chunk| !world.has_chunk(chunk));
+        chunks.truncate(most);
+        let chunks = world.plan().chunks(&chunks);
+        let chunks = chunks.map_err(|error| Refusal::Store(error.to_string()))?;
+        self.transaction(|sim| sim.add_chunks(&world, &chunks).map(drop))
+    }
+
+    fn begin(&self, recipes: Vec<Recipe>, hour: f32) -> Result {
+        if let Some(mut weather) = self.store.weather(Self::DIMENSION) {
+            weather.day = DayCycle::starting_at(hour, self.now.0, weather.day.day_seconds);
+            self.store.set_weather(Self::DIMENSION, weather);
+        }
+        self.transaction(|sim| {
+            sim.set_recipes(recipes)?;
+            sim.run(Self::PLAYER, Command::Join("Walker".to_owned()))
+        })
+    }
+}
