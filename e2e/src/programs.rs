@@ -105,7 +105,8 @@ pub fn hexfall() -> Command {
 pub fn typescript_example() -> Command {
     static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
         let folder = root().join("examples/typescript");
-        if !folder.join("node_modules").exists() {
+        if !folder.join("node_modules/hexfall").exists() {
+            run(script("build").arg("web")).success();
             let install = ["ci", "--ignore-scripts"];
             run(Command::new("npm").args(install).current_dir(&folder)).success();
         }

@@ -8,6 +8,13 @@ BUILT_SPACETIME=$TOOL_CACHE/spacetimedb-$SPACETIME_VERSION
 
 need_cargo() { have cargo || die "cargo is not installed. Get Rust from https://rustup.rs"; }
 
+need_node() {
+  have npm || die "Node.js is not installed. Get 20.19 or later from https://nodejs.org"
+  node -e 'const [major, minor] = process.versions.node.split(".").map(Number);
+    process.exit(major * 100 + minor < 2019 ? 1 : 0)' ||
+    die "Node.js $(node --version) is too old. Get 20.19 or later from https://nodejs.org"
+}
+
 # The SDK and the host both link to the system's TLS library.
 need_openssl() {
   [ "$(uname)" = Linux ] && [ -z "${OPENSSL_DIR:-}" ] || return 0

@@ -16,6 +16,7 @@ mod report;
 mod strangers;
 mod timing;
 mod view;
+mod web;
 mod worlds;
 
 use anyhow::{Result, ensure};
@@ -26,7 +27,7 @@ use luanti::Luanti;
 /// A group's name, and what measures it and prints its rows.
 type Group = (&'static str, fn(&mut Luanti) -> Result<()>);
 
-const GROUPS: [Group; 9] = [
+const GROUPS: [Group; 10] = [
     ("native", native::run),
     ("view", |_| view::run()),
     ("generation", generation::run),
@@ -34,6 +35,7 @@ const GROUPS: [Group; 9] = [
     ("harvests", |_| harvests::run()),
     ("strangers", |_| strangers::run()),
     ("disk", |_| disk::run()),
+    ("web", |_| web::run()),
     ("spread", |_| crowd::spread()),
     ("crowd", |_| crowd::together()),
 ];

@@ -1,6 +1,6 @@
 // The SDK's callbacks as promises.
 
-import { DbConnection, type ReducerEventContext } from "./bindings";
+import { DbConnection } from "./bindings";
 
 /** Connects, does `work` and disconnects. It fails if the connection is lost on the way. */
 export function withConnection(
@@ -13,6 +13,8 @@ export function withConnection(
       .withUri(server)
       .withModuleName(database)
       .withToken(token)
+      // This SDK lets a small message overtake a compressed one.
+      .withCompression("none")
       .onConnect((connection) => {
         problem = "lost the connection to";
         work(connection)
@@ -32,20 +34,5 @@ export function subscribe(connection: DbConnection, queries: string[]): Promise<
       .onApplied(resolve)
       .onError(() => reject(new Error("the server refused a subscription")))
       .subscribe(queries),
-  );
-}
-
-/** Settles when the reducer that `listen` watches has answered this client. */
-export function answer(
-  { identity }: DbConnection,
-  listen: (callback: (ctx: ReducerEventContext) => void) => void,
-): Promise<void> {
-  return new Promise((resolve, reject) =>
-    listen(({ event: { callerIdentity, status } }) => {
-      // Other players' calls arrive here too.
-      if (!identity?.isEqual(callerIdentity)) return;
-      if (status.tag === "Committed") resolve();
-      else reject(new Error(status.tag === "Failed" ? status.value : status.tag));
-    }),
   );
 }

@@ -1,56 +1,49 @@
 // Joins a world, works out the voxels round the player, and harvests the nearest resource.
 
+import { setTimeout } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import type { DbConnection, Player, ResourceNode, WorldGenParams } from "./bindings";
-import { answer, subscribe, withConnection } from "./connection";
-import { chunkId, locate, type Voxel, World } from "./world";
+import { type Voxel, Voxels, Walker } from "hexfall/voxels";
+import type { DbConnection, ResourceNode } from "./bindings";
+import { subscribe, withConnection } from "./connection";
 
-const CHUNK_TABLES = ["terrain_chunk", "resource_node", "chunk_light", "section_light", "section_edit"];
 /** A box this wide, and every shape that reaches into it, lies in the player's 3 x 3 chunks. */
 const RADIUS = 12;
 
-async function join(connection: DbConnection): Promise<Player> {
-  const me = `0x${connection.identity!.toHexString()}`;
-  await subscribe(connection, [
-    "SELECT * FROM world_gen_params",
-    `SELECT * FROM player WHERE identity = ${me}`,
-    `SELECT * FROM harvest_result WHERE identity = ${me}`,
-  ]);
-  connection.reducers.join("TypeScript");
-  await answer(connection, (callback) => connection.reducers.onJoin(callback));
-  return [...connection.db.player.iter()][0]!;
+/** Joins, and waits until the player's 3 x 3 chunks are here. */
+async function arrive(walker: Walker): Promise<Voxel> {
+  await walker.join("TypeScript");
+  while (!walker.feet) {
+    // This pause lets the process end, should the connection be lost.
+    await setTimeout(20, undefined, { ref: false });
+    walker.update({}, 0);
+  }
+  return walker.feet;
 }
 
-/** Subscribes to the player's 3 x 3 chunks, and waits until the server has made them all. */
-async function streamChunks(connection: DbConnection, params: WorldGenParams, player: Player): Promise<void> {
-  const { chunkX, chunkZ } = locate(player.hexX, player.hexZ);
-  const near = (at: number, count: number): number[] => [at - 1, at, at + 1].filter((n) => n >= 0 && n < count);
-  const ids = near(chunkZ, params.heightChunks).flatMap((z) =>
-    near(chunkX, params.widthChunks).map((x) => chunkId(params.id, x, z)),
-  );
-  const queries = ids.flatMap((id) => CHUNK_TABLES.map((table) => `SELECT * FROM ${table} WHERE chunk_id = ${id}`));
-  await subscribe(connection, queries);
-  const { chunkLight } = connection.db;
-  while (chunkLight.count() < ids.length) await new Promise((arrived) => chunkLight.onInsert(arrived));
+/** One entry of `hexfall inspect --json`. */
+function describe(voxels: Voxels, at: Voxel): object | undefined {
+  const light = voxels.lightAt(at);
+  return light && { ...at, block: voxels.blockAt(at), sunlight: light.sunlight, block_light: light.blockLight };
 }
 
-function voxelsRound(world: World, { hexX, y, hexZ }: Player): Voxel[] {
+function round({ x, y, z }: Voxel): Voxel[] {
   const span = (at: number): number[] => Array.from({ length: 2 * RADIUS + 1 }, (_, i) => at - RADIUS + i);
-  return span(y).flatMap((y) => span(hexZ).flatMap((z) => span(hexX).flatMap((x) => world.voxel(x, y, z) ?? [])));
+  return span(y).flatMap((y) => span(z).flatMap((z) => span(x).map((x) => ({ x, y, z }))));
 }
 
-async function harvestNearest(connection: DbConnection, player: Player): Promise<string> {
+async function harvestNearest(connection: DbConnection, walker: Walker, feet: Voxel): Promise<string> {
   const steps = ({ hexX, hexZ }: ResourceNode): number => {
-    const [dx, dz] = [hexX - player.hexX, hexZ - player.hexZ];
+    const [dx, dz] = [hexX - feet.x, hexZ - feet.z];
     return Math.max(Math.abs(dx), Math.abs(dz), Math.abs(dx + dz));
   };
+  // The streamed rows are in the connection's own cache.
   const nodes = [...connection.db.resourceNode.iter()].filter((node) => node.currentAmount > 0);
   const [nearest] = nodes.sort((a, b) => steps(a) - steps(b) || Number(a.id - b.id));
   if (!nearest) return "nothing to harvest here";
 
-  connection.reducers.harvestResource(nearest.id, 1);
+  await subscribe(connection, ["SELECT * FROM harvest_result"]);
   try {
-    await answer(connection, (callback) => connection.reducers.onHarvestResource(callback));
+    await walker.harvest(Number(nearest.id), 1);
   } catch (refusal) {
     return `refused: ${(refusal as Error).message}`;
   }
@@ -67,14 +60,13 @@ async function main(): Promise<void> {
     },
   });
   await withConnection({ ...options, token: process.env.HEXFALL_TOKEN }, async (connection) => {
-    const player = await join(connection);
-    const params = connection.db.worldGenParams.id.find(player.dimension)!;
-    await streamChunks(connection, params, player);
+    const world = await Voxels.open(connection);
+    const walker = new Walker(world);
+    const feet = await arrive(walker);
 
-    const world = new World(connection.db, params);
-    const underfoot = world.voxel(player.hexX, player.y - 1, player.hexZ);
-    const voxels = options.json ? voxelsRound(world, player) : undefined;
-    const harvest = await harvestNearest(connection, player);
+    const underfoot = describe(world, { ...feet, y: feet.y - 1 });
+    const voxels = options.json ? round(feet).flatMap((at) => describe(world, at) ?? []) : undefined;
+    const harvest = await harvestNearest(connection, walker, feet);
     process.stdout.write(`${JSON.stringify({ underfoot, harvest, voxels })}\n`);
   });
 }

@@ -1,0 +1,21 @@
+import { element, refresh } from "./dom";
+
+/** Why there is nothing to play yet, and what to do about it. */
+export interface Notice {
+  title: string;
+  detail?: string;
+  /** From 0 to 1. */
+  progress?: number;
+}
+
+/** Covers the page with a notice, or with `undefined` uncovers it. */
+export function curtain(notice: Notice | undefined): void {
+  const where = document.querySelector<HTMLElement>("#curtain");
+  if (!where) return;
+  if (where.hidden !== !notice) where.hidden = !notice;
+  refresh(where, notice ?? null, () => [
+    element("h1", {}, notice?.title),
+    element("p", {}, notice?.detail),
+    element("progress", { hidden: notice?.progress === undefined, value: notice?.progress ?? 0 }),
+  ]);
+}

@@ -1,0 +1,36 @@
+type Child = Node | string | false | undefined;
+
+/** Makes an element. A string among its children is always text. */
+export function element<K extends keyof HTMLElementTagNameMap>(
+  tag: K,
+  properties: Partial<HTMLElementTagNameMap[K]> = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[K] {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children.filter((child) => child !== false && child !== undefined));
+  return made;
+}
+
+export function button(label: string, onclick: () => void, more: Partial<HTMLButtonElement> = {}): HTMLButtonElement {
+  return element("button", { type: "button", onclick, ...more }, label);
+}
+
+/** Sets an element's text, and hides it while it has none. */
+export function say(where: HTMLElement, text: string): void {
+  if (where.textContent !== text) where.textContent = text;
+  if (where.hidden !== !text) where.hidden = !text;
+}
+
+const shown = new WeakMap<Element, string>();
+
+/** Builds an element's children again, if `facts` differ from those that it last showed. */
+export function refresh(where: Element, facts: unknown, build: () => Node[]): void {
+  const key = JSON.stringify(facts);
+  if (shown.get(where) !== key) where.replaceChildren(...build());
+  shown.set(where, key);
+}
+
+/** A name from a definition, as it is read aloud. */
+export function spaced(name: string): string {
+  return name.replaceAll("_", " ");
+}

@@ -1,0 +1,43 @@
+import { element } from "../../dom";
+import { QUALITIES } from "../quality";
+import type { Attempt, Panel, Subject } from "./panel";
+
+const KEYS = [
+  ["W A S D", "Walk, climb and swim"],
+  ["Mouse", "Look, after a click on the world. A drag or the arrows look too"],
+  ["Left button", "Harvest or dig. E only harvests, and F only digs"],
+  ["Right button, R", "Place the block in hand. Look straight down to build up out of a pit"],
+  ["1 to 9, wheel", "Choose a block"],
+  ["Space, Shift", "Swim up and down"],
+  ["I, M, T, H", "Items, the map, travel, and this"],
+  ["Esc", "Close what is open, and free the mouse"],
+];
+
+const FINGERS = [
+  ["The stick", "Walk, climb and swim"],
+  ["A drag", "Look"],
+  ["Take", "Harvest or dig what the cross is on"],
+  ["Place", "Place the block in hand. Look straight down to build up out of a pit"],
+];
+
+/** The controls, the player's name, and the picture's quality. */
+export function helpPanel({ walker, screen }: Subject, attempt: Attempt): Panel {
+  const table = (rows: string[][], className: string): HTMLElement =>
+    element("dl", { className }, ...rows.flatMap(([key, does]) => [element("dt", {}, key), element("dd", {}, does)]));
+
+  const name = element("input", { value: walker.me?.name ?? "", ariaLabel: "Your name", required: true });
+  const rename = element("form", { className: "setting" }, name, element("button", {}, "Change name"));
+  rename.onsubmit = (event): void => {
+    event.preventDefault();
+    void attempt(walker.join(name.value));
+  };
+
+  const levels = QUALITIES.map((_, level) => new Option(`Quality ${level}`, String(level)));
+  const quality = element("select", { ariaLabel: "Quality" }, new Option("Quality to suit the machine", ""), ...levels);
+  quality.value = String(screen.fixedLevel ?? "");
+  quality.onchange = () => (screen.fixedLevel = quality.value === "" ? undefined : Number(quality.value));
+
+  const settings = [rename, element("p", { className: "setting" }, quality)];
+  const body = element("div", {}, table(KEYS, "keys"), table(FINGERS, "gestures"), ...settings);
+  return { title: "Help", body, update: () => undefined };
+}

@@ -1,0 +1,52 @@
+import type { Motion } from "hexfall";
+import type { Input, PanelName, Work } from "./input";
+
+const TURNING = 2.2;
+
+/** Keys go by their place on the keyboard, whatever its layout. */
+const HELD: Partial<Record<string, Motion & { work?: Work }>> = {
+  KeyW: { forward: 1 },
+  KeyS: { forward: -1 },
+  KeyA: { right: -1 },
+  KeyD: { right: 1 },
+  Space: { rise: 1 },
+  ShiftLeft: { rise: -1 },
+  ArrowLeft: { turn: -TURNING },
+  ArrowRight: { turn: TURNING },
+  ArrowUp: { tilt: TURNING / 2 },
+  ArrowDown: { tilt: -TURNING / 2 },
+  KeyE: { work: "harvest" },
+  KeyF: { work: "dig" },
+  KeyR: { work: "place" },
+};
+
+const PANELS: Partial<Record<string, PanelName>> = { KeyI: "items", KeyM: "map", KeyT: "travel", KeyH: "help" };
+
+export interface Commands {
+  /** Opens a panel, or closes it if it is open. With `undefined` it closes any. */
+  toggle(panel: PanelName | undefined): void;
+  isPanelOpen(): boolean;
+  choose(slot: number): void;
+  cycle(by: number): void;
+}
+
+export function listenToKeys(input: Input, commands: Commands, signal: AbortSignal): void {
+  const press = (event: KeyboardEvent): void => {
+    const { code, target } = event;
+    if (code === "Escape") return commands.toggle(undefined);
+    const isTyping = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
+    const isButton = code === "Space" && target instanceof HTMLButtonElement && target.closest(".panel");
+    if (isTyping || isButton || event.ctrlKey || event.metaKey || event.altKey) return;
+    const [held, panel, digit] = [HELD[code], event.key === "?" ? "help" : PANELS[code], /^Digit([1-9])$/.exec(code)];
+    if (!held && !panel && !digit) return;
+    event.preventDefault();
+    if (event.repeat) return;
+    if (held) input.hold(code, held);
+    if (panel) commands.toggle(panel);
+    if (digit) commands.choose(Number(digit[1]) - 1);
+  };
+  addEventListener("keydown", press, { signal });
+  addEventListener("keyup", ({ code }) => input.held.delete(code), { signal });
+  // A key that is let go in another window is never heard of.
+  addEventListener("blur", () => input.held.clear(), { signal });
+}

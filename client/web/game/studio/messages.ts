@@ -1,0 +1,57 @@
+import type { Call, Place, Table, Voxel } from "hexfall";
+
+/** What a world is made from. The seed is text, as it may be too large for a number. */
+export interface Draft {
+  text: string;
+  seed: string;
+  width: number;
+  height: number;
+}
+
+export interface Mistake {
+  line?: number;
+  message: string;
+}
+
+export interface WorldMap {
+  width: number;
+  height: number;
+  rgba: Uint8Array<ArrayBuffer>;
+  /** How far the world goes east and south. */
+  extent: [number, number];
+  start: [number, number, number];
+}
+
+/** What the map's worker says of a draft. */
+export type Survey =
+  { kind: "mistake"; mistake: Mistake } | { kind: "progress"; share: number } | { kind: "map"; map: WorldMap };
+
+/** Something that the player did to the world, from which it can be done again. */
+export interface Deed {
+  /** In microseconds on the sandbox's clock. */
+  now: number;
+  feet: Voxel;
+  call: Call;
+}
+
+/** All that is needed to take up a walk where it was left. */
+export interface Walk {
+  deeds: Deed[];
+  now: number;
+  feet?: Voxel;
+  yaw?: number;
+}
+
+/** The tables that are always watched together are named by the first of them. */
+export type ToSandbox =
+  | { kind: "open"; module: WebAssembly.Module; draft: Draft; walk: Walk; landing?: Place }
+  | { kind: "watch"; id: number; table: Table; key?: number | string }
+  | { kind: "stop"; id: number }
+  | { kind: "call"; id: number; call: Call };
+
+export interface FromSandbox {
+  now: number;
+  rows: [id: number, tables: object][];
+  answer?: { id: number; refusal?: string; deed?: Deed };
+  error?: string;
+}

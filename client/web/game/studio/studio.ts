@@ -1,0 +1,90 @@
+import type { Place } from "hexfall";
+import { load } from "../../dist/load.js";
+import { presets } from "../../dist/wasm/hexfall.js";
+import { curtain } from "../curtain";
+import { button, element, say } from "../dom";
+import { Screen } from "../play/screen";
+import { Chart } from "./chart";
+import { Editor } from "./editor";
+import type { Mistake, Survey } from "./messages";
+import "./studio.css";
+import { Surveyor } from "./surveyor";
+import { toolbar } from "./toolbar";
+import { walk } from "./walk";
+import { Work } from "./work";
+
+/** The map is drawn once the typing has paused for this long. */
+const PAUSE_MILLISECONDS = 60;
+
+/** Edits a definition beside its map, and walks in it. */
+export async function openStudio(options: URLSearchParams): Promise<void> {
+  const module = await load();
+  const work = new Work(new Map(presets() as [string, string][]));
+  const source = element("div", { className: "source" });
+  const problem = button("", () => mistake?.line !== undefined && editor.goTo(mistake.line), { className: "problem" });
+  const progress = element("progress", { ariaLabel: "Drawing the map" });
+  let mistake: Mistake | undefined;
+  let timer: number | undefined;
+  let screen: Screen | undefined;
+
+  const complain = (found: Mistake | undefined): void => {
+    mistake = found;
+    say(problem, found?.message ?? (work.isSafe ? "" : "This browser stores nothing, so download your work"));
+    editor.mark(found);
+  };
+  const surveyor = new Surveyor(module, (survey: Survey) => {
+    progress.hidden = survey.kind !== "progress";
+    if (survey.kind === "progress") progress.value = survey.share;
+    if (survey.kind === "map") chart.draw(survey.map);
+    if (survey.kind !== "progress" || survey.share === 0)
+      complain(survey.kind === "mistake" ? survey.mistake : undefined);
+    root.dataset.state = survey.kind;
+  });
+  const changed = (): void => {
+    root.dataset.state = "changed";
+    clearTimeout(timer);
+    timer = window.setTimeout(() => surveyor.survey(work.draft), PAUSE_MILLISECONDS);
+  };
+  const editor = new Editor(source, work.draft.text, (text) => {
+    work.write(text);
+    changed();
+  });
+  work.onOtherTab(() => {
+    editor.open(work.draft.text);
+    changed();
+  });
+  const go = async (landing?: Place): Promise<void> => {
+    if (root.dataset.state === "mistake") return;
+    root.hidden = true;
+    try {
+      screen ??= new Screen(options.get("quality"));
+      await walk(screen, module, work, landing);
+    } catch (error) {
+      // A fault in the draft is on show already, with its line.
+      if (!mistake) complain({ message: (error as Error).message });
+    }
+    root.hidden = false;
+  };
+  const chart = new Chart((place) => void go(place));
+
+  const hint = element("small", {}, "Click the map to walk there. The red dot is the start.");
+  const side = element(
+    "aside",
+    {},
+    chart.root,
+    element(
+      "p",
+      {},
+      hint,
+      progress,
+      button("Walk", () => void go()),
+    ),
+  );
+  const tools = toolbar(work, editor, changed, (message) => complain({ message }));
+  const root = element("main", { className: "studio" }, tools, element("section", {}, source, problem), side);
+  problem.hidden = true;
+  document.body.append(root);
+  curtain(undefined);
+  changed();
+  if (work.walk().isUnderWay) void go();
+}

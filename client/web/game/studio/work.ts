@@ -1,0 +1,62 @@
+import { onChange, recall, remember } from "../storage";
+import type { Draft, Walk } from "./messages";
+
+type Settings = Omit<Draft, "text"> & { preset: string };
+
+/** A walk, with the draft that it is in. */
+type KeptWalk = Walk & { draft: string; isUnderWay: boolean };
+
+/** The author's work, which outlasts a reload. Each part is stored by itself, so that no tab undoes another's. */
+export class Work {
+  readonly settings: Settings = { preset: "default", seed: "42", width: 16, height: 16, ...recall("studio settings") };
+  /** False once the browser has refused to store something. */
+  isSafe = true;
+  /** What this tab has written and walked, which lasts even if the browser stores nothing. */
+  private readonly texts = new Map<string, string>();
+  private latestWalk = recall<KeptWalk>("studio walk");
+
+  constructor(readonly presets: Map<string, string>) {}
+
+  /** Each preset has a text of its own, so that a look at another loses nothing. */
+  get draft(): Draft {
+    const { preset, seed, width, height } = this.settings;
+    const text = this.texts.get(this.textKey) ?? recall<string>(this.textKey) ?? this.presets.get(preset) ?? "";
+    return { text, seed, width, height };
+  }
+
+  adjust(settings: Partial<Settings>): void {
+    this.store("studio settings", Object.assign(this.settings, settings));
+  }
+
+  write(text: string): void {
+    this.texts.set(this.textKey, text);
+    this.store(this.textKey, text);
+  }
+
+  /** The latest walk if it was in today's draft, and otherwise a new one. */
+  walk(): KeptWalk {
+    const draft = JSON.stringify(this.draft);
+    return this.latestWalk?.draft === draft ? this.latestWalk : { draft, deeds: [], now: 0, isUnderWay: false };
+  }
+
+  keep(walk: KeptWalk): void {
+    this.latestWalk = walk;
+    this.store("studio walk", walk);
+  }
+
+  /** Hears that another tab has changed the text on show. */
+  onOtherTab(hear: () => void): void {
+    onChange((key) => {
+      this.texts.delete(key);
+      if (key === this.textKey) hear();
+    });
+  }
+
+  private get textKey(): string {
+    return `studio text ${this.settings.preset}`;
+  }
+
+  private store(key: string, value: unknown): void {
+    this.isSafe = remember(key, value);
+  }
+}

@@ -1,0 +1,52 @@
+import type { ChunkRows } from "../stream.js";
+import type { Params, TerrainRow, Triple } from "../types.js";
+
+export type Order =
+  | { kind: "load"; module: WebAssembly.Module }
+  | { kind: "begin"; params?: Params }
+  | { kind: "revise"; params: Params }
+  | { kind: "centre"; id: number }
+  | { kind: "terrain"; id: number; terrain?: TerrainRow }
+  | { kind: "rows"; id: number; rows?: ChunkRows };
+
+/** Indexed triangles. `details` has 20 bytes for each vertex, which `shaders/vertex.ts` unpacks. */
+export interface Packed {
+  positions: Float32Array;
+  details: Uint8Array;
+  indices: Uint16Array | Uint32Array;
+  bounds: [Triple, Triple];
+}
+
+export const SURFACES = ["opaque", "cutout", "meadow", "water", "glass"] as const;
+
+export type Section = { chunk: number; y: number; lamps: [position: Triple, color: Triple][] } & Partial<
+  Record<(typeof SURFACES)[number], Packed>
+>;
+
+/** Far land, named by its first chunk. */
+export interface Tile {
+  chunk: number;
+  sheet?: Packed;
+}
+
+/** A chunk from above: red, green, blue and height for each cell, or nothing if it is gone. */
+export interface Tops {
+  x: number;
+  z: number;
+  texels: Uint8Array;
+}
+
+/** What is shown in one frame, so that no gap opens between its parts. */
+export interface Batch {
+  /** How many orders it follows. */
+  orders: number;
+  isDone: boolean;
+  /** Chunks that are now left to the far land. */
+  dropped: number[];
+  sections: Section[];
+  tiles: Tile[];
+  tops: Tops[];
+  /** The time that its sections took. */
+  milliseconds: number;
+  error?: string;
+}

@@ -1,0 +1,88 @@
+// Meshes off the main thread.
+
+import { initSync, Mesher } from "../wasm/hexfall.js";
+import { type Batch, type Order, type Section, SURFACES, type Tile, type Tops } from "./messages.js";
+
+/** After this long, the worker sends what it has and looks for newer orders. */
+const BATCH_MILLISECONDS = 25;
+
+let mesher: Mesher | undefined;
+let [orders, centre, isWaking] = [0, 1, false];
+const dropped: number[] = [];
+let error: string | undefined;
+
+// A message to itself comes after the orders that are waiting, and no timer slows it.
+const alarm = new MessageChannel();
+alarm.port1.onmessage = work;
+
+self.onmessage = ({ data: order }: MessageEvent<Order>): void => {
+  orders++;
+  attempt(() => obey(order));
+  wake();
+};
+
+function obey(order: Order): void {
+  switch (order.kind) {
+    case "load":
+      return void initSync({ module: order.module });
+    case "begin":
+      mesher?.free();
+      mesher = undefined;
+      mesher = order.params && new Mesher(order.params);
+      return;
+    case "revise":
+      return mesher?.revise(order.params);
+    case "centre":
+      centre = order.id;
+      return;
+    case "terrain":
+      return mesher?.setTerrain(order.id, order.terrain);
+    case "rows":
+      if (!order.rows) dropped.push(order.id);
+      return mesher?.setRows(order.id, order.rows);
+  }
+}
+
+function wake(): void {
+  if (!isWaking) alarm.port2.postMessage(undefined);
+  isWaking = true;
+}
+
+function attempt(work: () => void): void {
+  try {
+    work();
+  } catch (caught) {
+    error = (caught as Error).message;
+  }
+}
+
+function work(): void {
+  isWaking = false;
+  const batch: Batch = {
+    orders,
+    isDone: false,
+    dropped: dropped.splice(0),
+    sections: [],
+    tiles: [],
+    tops: [],
+    milliseconds: 0,
+  };
+  const started = performance.now();
+  attempt(() => {
+    while (!batch.isDone && batch.milliseconds < BATCH_MILLISECONDS) {
+      const sections = mesher?.nextSections(centre) as Section[] | undefined;
+      batch.sections.push(...(sections ?? []));
+      batch.isDone = !sections;
+      batch.milliseconds = performance.now() - started;
+    }
+    batch.tiles = (mesher?.takeTiles() as Tile[] | undefined) ?? [];
+    batch.tops = (mesher?.takeTops() as Tops[] | undefined) ?? [];
+  });
+  [batch.error, error] = [error, undefined];
+
+  const surfaces = batch.sections.flatMap((section) => SURFACES.map((kind) => section[kind]));
+  const packed = [...surfaces, ...batch.tiles.map(({ sheet }) => sheet)].filter((part) => part !== undefined);
+  const transfer = packed.flatMap(({ positions, details, indices }) => [positions, details, indices]);
+  self.postMessage(batch, { transfer: transfer.map(({ buffer }) => buffer) });
+  if (!batch.isDone) wake();
+}

@@ -1,0 +1,144 @@
+import {
+  Box3,
+  BufferAttribute,
+  BufferGeometry,
+  Group,
+  InterleavedBuffer,
+  InterleavedBufferAttribute,
+  type Material,
+  Mesh,
+  PlaneGeometry,
+  Sphere,
+  Vector3,
+} from "three";
+import { type Packed, type Section, SURFACES, type Tile } from "../meshing/messages.js";
+import type { Materials } from "./materials.js";
+import { Quads } from "./quads.js";
+import { MEADOW_RANGE } from "./shaders/vertex.js";
+
+const DETAILS = ["facing", "paint", "exposure", "inVoxel", "hillside"];
+/** What is in the fog is looked for again after a move of this many cells. */
+const CULLING_STEP = 2;
+const MOST_HALOS = 2048;
+
+interface Shown {
+  meshes: Mesh[];
+  lamps: Section["lamps"];
+}
+
+/** The scene's meshes: each section's, the far land's, the lamps' halos and the sky's. */
+export class Meshes {
+  readonly group = new Group();
+  private readonly chunks = new Map<number, Map<number, Shown>>();
+  private readonly tiles = new Map<number, Mesh>();
+  private readonly land = new Group();
+  private readonly halos: Quads;
+  private readonly dome: Mesh;
+  private culled = { eye: new Vector3(), range: 0 };
+
+  constructor(private readonly materials: Materials) {
+    this.halos = new Quads(materials.halo, MOST_HALOS, 2);
+    this.dome = new Mesh(new PlaneGeometry(2, 2), materials.dome);
+    // The sky is drawn last of all that is opaque, and so only where it shows.
+    Object.assign(this.dome, { frustumCulled: false, renderOrder: 1, raycast: () => undefined });
+    this.land.name = "land";
+    // Its meshes stand where their vertices say, so none of their matrices is ever due.
+    this.land.updateMatrixWorld = () => undefined;
+    this.group.add(this.land, this.halos, this.dome);
+  }
+
+  has(chunk: number): boolean {
+    return this.chunks.has(chunk);
+  }
+
+  show(sections: Section[], tiles: Tile[]): void {
+    this.culled.range = 0;
+    let haveLampsChanged = false;
+    for (const section of sections) {
+      const chunk = this.chunks.get(section.chunk) ?? new Map<number, Shown>();
+      const old = chunk.get(section.y);
+      old?.meshes.forEach(discard);
+      haveLampsChanged ||= section.lamps.length + (old?.lamps.length ?? 0) > 0;
+      this.chunks.set(section.chunk, chunk.set(section.y, this.build(section)));
+    }
+    for (const { chunk, sheet } of tiles) {
+      discard(this.tiles.get(chunk));
+      if (sheet) this.tiles.set(chunk, this.add(sheet, this.materials.far, `far ${chunk}`));
+      else this.tiles.delete(chunk);
+    }
+    if (haveLampsChanged) this.placeHalos();
+  }
+
+  drop(chunk: number): void {
+    for (const { meshes } of this.chunks.get(chunk)?.values() ?? []) meshes.forEach(discard);
+    this.chunks.delete(chunk);
+    this.placeHalos();
+  }
+
+  clear(): void {
+    for (const mesh of [...this.land.children] as Mesh[]) discard(mesh);
+    this.chunks.clear();
+    this.tiles.clear();
+    this.placeHalos();
+  }
+
+  /** Hides what is wholly in the fog. */
+  cull(eye: Vector3, range: number): void {
+    if (range === this.culled.range && eye.distanceTo(this.culled.eye) < CULLING_STEP) return;
+    this.culled = { eye: eye.clone(), range };
+    const nearest = new Vector3();
+    for (const mesh of this.land.children as Mesh[]) {
+      mesh.geometry.boundingBox?.clampPoint(eye, nearest);
+      const reach = mesh.name.startsWith("meadow") ? Math.min(MEADOW_RANGE, range) : range;
+      mesh.visible = Math.hypot(nearest.x - eye.x, nearest.z - eye.z) < reach + CULLING_STEP;
+    }
+  }
+
+  dispose(): void {
+    this.clear();
+    [this.halos, this.dome].forEach(discard);
+  }
+
+  private build(section: Section): Shown {
+    const meshes = SURFACES.flatMap((kind) => {
+      const packed = section[kind];
+      if (!packed) return [];
+      const mesh = this.add(
+        packed,
+        this.materials[kind === "meadow" ? "cutout" : kind],
+        `${kind} ${section.chunk} ${section.y}`,
+      );
+      mesh.castShadow = kind === "opaque" || kind === "cutout";
+      mesh.receiveShadow = true;
+      if (kind === "cutout") mesh.customDepthMaterial = this.materials.leafShadow;
+      return [mesh];
+    });
+    return { meshes, lamps: section.lamps };
+  }
+
+  private add({ positions, details, indices, bounds: [low, high] }: Packed, material: Material, name: string): Mesh {
+    const geometry = new BufferGeometry()
+      .setIndex(new BufferAttribute(indices, 1))
+      .setAttribute("position", new BufferAttribute(positions, 3));
+    const bytes = new InterleavedBuffer(details, 4 * DETAILS.length);
+    DETAILS.forEach((name, place) => geometry.setAttribute(name, new InterleavedBufferAttribute(bytes, 4, 4 * place)));
+    const box = (geometry.boundingBox = new Box3(new Vector3(...low), new Vector3(...high)));
+    geometry.boundingSphere = box.getBoundingSphere(new Sphere());
+    const mesh = Object.assign(new Mesh(geometry, material), { name, matrixAutoUpdate: false });
+    // A section is far wider than tall, so its box culls much more than its sphere would.
+    mesh.intersectsFrustum = (frustum) => frustum.intersectsBox(box);
+    this.land.add(mesh);
+    return mesh;
+  }
+
+  private placeHalos(): void {
+    const sections = [...this.chunks.values()].flatMap((chunk) => [...chunk.values()]);
+    const lamps = sections.flatMap(({ lamps }) => lamps).slice(0, MOST_HALOS);
+    lamps.forEach(([position, color], place) => this.halos.numbers.set([...position, 0, ...color], 8 * place));
+    this.halos.draw(lamps.length);
+  }
+}
+
+function discard(mesh: Mesh | undefined): void {
+  mesh?.removeFromParent().geometry.dispose();
+}

@@ -1,0 +1,59 @@
+/** Blades of grass are drawn within this many cells. */
+export const MEADOW_RANGE = 22;
+
+/** What a surface's vertex stage hands on. */
+export const VARYINGS = /* glsl */ `
+varying vec3 fromEye;
+// The place in the voxel: cells east and south of its middle, and voxels above it.
+varying vec3 local;
+// Sunlight, block light and openness, each from 0 to 1, and the cells of water overhead.
+varying vec4 light;
+varying vec3 color, normal_;
+flat varying vec3 face;
+// Which way the hillside falls, how much light it gives off, and the voxel's own number.
+flat varying vec4 traits;
+// Its look, and a bit for each side of a top that ends at a step down.
+flat varying ivec2 kind;
+`;
+
+/** Unpacks the bytes that the bridge's `packing.rs` wrote. */
+export const SURFACE_VERTEX = /* glsl */ `
+#include <common>
+#ifdef SHADOWED
+#include <shadowmap_pars_vertex>
+#endif
+attribute vec4 facing, paint, exposure, inVoxel, hillside;
+${VARYINGS}
+
+void main() {
+  face = normal_ = normalize(facing.xyz - 128.0);
+  kind = ivec2(facing.w, hillside.z);
+  color = fromSrgb(paint.rgb);
+  local = (inVoxel.xyz - 128.0) / 126.0 * vec3(0.5, 0.5, RISE);
+  traits = vec4((hillside.xy - 128.0) / 32.0, paint.a / 16.0, inVoxel.w);
+  float depth = exposure.w > 0.0 ? (exposure.w - local.y - 0.5) * RISE - FREEBOARD : -1.0;
+  light = vec4(exposure.xyz / 255.0, depth);
+
+  vec3 place = position;
+  #ifdef CUTOUT
+  if (kind.x == PLANT || kind.x == GRASS) {
+    float height = (local.y + 0.5) * RISE;
+    // Blades lean in the wind, and those of the meadow sink into it before they would flicker.
+    place.x += billow(position.xz * 0.2 + clock * 0.2) * height * 0.35;
+    if (kind.x == GRASS) place.y -= (height + 0.01) * ramp(12.0, ${MEADOW_RANGE}.0, distance(position, cameraPosition));
+  }
+  #endif
+  // Taking the eye from a place first keeps it exact, however large the world.
+  fromEye = place - cameraPosition;
+  vec4 mvPosition = vec4(mat3(viewMatrix) * fromEye, 1.0);
+  gl_Position = projectionMatrix * mvPosition;
+
+  #ifdef LEAVES_ONLY
+  gl_Position = kind.x == FOLIAGE ? projectionMatrix * modelViewMatrix * vec4(position, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
+  #endif
+  #ifdef SHADOWED
+  vec4 worldPosition = vec4(place + face * 0.03, 1.0);
+  #include <shadowmap_vertex>
+  #endif
+}
+`;

@@ -1,0 +1,131 @@
+import { Group, MathUtils, type PerspectiveCamera, Vector3 } from "three";
+import type { Connection } from "./link/connection.js";
+import type { Link } from "./link/link.js";
+import { load } from "./load.js";
+import { MeshingWorker } from "./meshing/client.js";
+import type { Batch } from "./meshing/messages.js";
+import { Atmosphere } from "./render/atmosphere.js";
+import { Materials, type Shading } from "./render/materials.js";
+import { Meshes } from "./render/meshes.js";
+import { Overhead } from "./render/overhead.js";
+import { Rain } from "./render/rain.js";
+import { Sun } from "./render/sun.js";
+import type { Listener } from "./stream.js";
+import type { Params, Place } from "./types.js";
+import { type Sky, voxelAt, Voxels } from "./voxels.js";
+
+const [NEAREST_FOG, FARTHEST_FOG] = [16, 256];
+const SEA = 1;
+
+/** A world to draw. Add its group to a scene, untransformed, and call `update` before each frame. */
+export class World extends Voxels {
+  /** The land, the sky, the rain, and lights that suit them for a game's own objects. */
+  readonly group = new Group();
+  /** The cells to where the fog is complete, from 16 to 256. Beyond the view radius, land is drawn coarsely. */
+  distance = 200;
+  /** `plain` suits software rendering. In `full`, water mirrors the sky, and in `mirrored` the land too. */
+  shading: Shading = "mirrored";
+  /** Any part of the sky to show in place of the server's. */
+  fixedSky: Partial<Sky> = {};
+  /** Hears of the sections that have new meshes, and of the time that the worker took over them. */
+  onMeshed?: (sections: { chunk: number; y: number }[], milliseconds: number) => void;
+  /** The colours and heights of the land round the camera, for a map. */
+  readonly overhead = new Overhead();
+  readonly sun = new Sun();
+  readonly rain: Rain;
+
+  private readonly atmosphere = new Atmosphere(this.overhead);
+  private readonly materials = new Materials(this.atmosphere.uniforms);
+  private readonly meshes = new Meshes(this.materials);
+  private readonly worker: MeshingWorker;
+  private readonly eye = new Vector3();
+  private centre = 0;
+
+  /** Takes a connection that has its identity. */
+  static override async open(connection: Connection | Link, dimension = 0): Promise<World> {
+    return new World(await load(), dimension).connect(connection);
+  }
+
+  private constructor(module: WebAssembly.Module, dimension: number) {
+    super(dimension);
+    this.worker = new MeshingWorker(
+      module,
+      (batch) => this.show(batch),
+      (error) => this.onError(error),
+    );
+    this.rain = new Rain(this.materials.rain);
+    this.group.add(this.meshes.group, this.sun.group, this.rain.mesh);
+  }
+
+  /** Whether all that is wanted has arrived and has its meshes. */
+  get isSettled(): boolean {
+    return this.isLoaded() && this.worker.isDone && this.stream?.isQuiet === true;
+  }
+
+  /** Whether the chunk that is followed has its meshes. */
+  get isVisible(): boolean {
+    return this.meshes.has(this.centre);
+  }
+
+  /** Moves the sky and the rain on by `seconds`. It streams round a walker who has joined, or else `centre` or the camera. */
+  update(camera: PerspectiveCamera, seconds: number, centre?: Place): void {
+    camera.updateWorldMatrix(true, false);
+    const eye = this.eye.setFromMatrixPosition(camera.matrixWorld);
+    if (!this.isLed) this.follow(centre ?? eye);
+    const isSubmerged = this.land?.isUnderWater(eye.x, eye.y, eye.z) ?? false;
+    const sky = this.atmosphere.advance({ ...this.sky, ...this.fixedSky }, seconds, !this.isVisible);
+    this.atmosphere.view(this.sight(), isSubmerged ? this.lightAt(voxelAt(eye))?.sunlight : undefined);
+    this.materials.shade(this.shading);
+    this.sun.follow(camera, this.atmosphere.uniforms);
+    this.meshes.cull(eye, this.sight());
+    this.rain.fall(isSubmerged ? undefined : this.land, camera, sky, seconds);
+  }
+
+  override follow(place: Place): void {
+    super.follow(place);
+    const id = this.stream?.centre ?? 0;
+    if (id > 0 && id !== this.centre) this.worker.send({ kind: "centre", id });
+    this.centre = id;
+  }
+
+  override dispose(): void {
+    super.dispose();
+    this.group.removeFromParent();
+    const parts = [this.worker, this.meshes, this.materials, this.atmosphere, this.overhead, this.sun, this.rain];
+    for (const part of parts) part.dispose();
+  }
+
+  protected override sight(): number {
+    return MathUtils.clamp(this.distance || NEAREST_FOG, NEAREST_FOG, FARTHEST_FOG);
+  }
+
+  protected override begin(params: Params | undefined): Listener | undefined {
+    this.worker.send({ kind: "begin", params });
+    this.meshes.clear();
+    this.overhead.clear();
+    this.atmosphere.hasSea = false;
+    this.centre = 0;
+    if (!params) return undefined;
+    this.atmosphere.takeColors(params);
+    return {
+      terrain: (id, terrain) => {
+        this.atmosphere.hasSea ||= Array.from(terrain?.waterBodyType ?? []).includes(SEA);
+        this.worker.send({ kind: "terrain", id, terrain });
+      },
+      rows: (id, rows) => this.worker.send({ kind: "rows", id, rows }),
+    };
+  }
+
+  protected override revise(params: Params): void {
+    super.revise(params);
+    this.atmosphere.takeColors(params);
+    this.worker.send({ kind: "revise", params });
+  }
+
+  private show({ dropped, sections, tiles, tops, milliseconds }: Batch): void {
+    for (const chunk of dropped) this.meshes.drop(chunk);
+    this.meshes.show(sections, tiles);
+    for (const chunk of tops) this.overhead.put(chunk);
+    if (sections.length > 0) this.onMeshed?.(sections, milliseconds);
+  }
+}
