@@ -188,7 +188,8 @@ function meshAgain(page: Page) {
     };
     world["revise"](world.params!);
     while (!world.isSettled) await new Promise((later) => setTimeout(later, 100));
-    [hexfall.frame, world.onMeshed] = [frame, onMeshed];
+    hexfall.frame = frame;
+    world.onMeshed = onMeshed;
     return total.milliseconds / total.chunks;
   });
 }
