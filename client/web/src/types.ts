@@ -59,7 +59,6 @@ export interface Block {
 export interface Params {
   id: number;
   seed?: bigint;
-  revision?: number;
   widthChunks: number;
   heightChunks: number;
   seaLevel: number;

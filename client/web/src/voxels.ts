@@ -11,6 +11,7 @@ import * as wasm from "./wasm/hexfall.js";
 export type { Connection, Link };
 export type { Where } from "./link/link.js";
 export type * from "./types.js";
+export { floorOf, voxelAt } from "./places.js";
 export { type Motion, type Other, Walker } from "./walker.js";
 
 /** The hour, from 0 up to 24; the rain, from 0 to 1; and the wind toward the east and the south, from -1 to 1. */
@@ -18,17 +19,6 @@ export interface Sky {
   hour: number;
   rain: number;
   wind: [number, number];
-}
-
-/** The voxel that holds a place. */
-export function voxelAt({ x, y, z }: Place): Voxel {
-  return wasm.voxelAt(x, y, z) as Voxel;
-}
-
-/** The middle of a voxel's floor. */
-export function floorOf(voxel: Voxel): Place {
-  const [x = 0, y = 0, z = 0] = wasm.floorOf(voxel);
-  return { x, y, z };
 }
 
 /** Whether a refusal will pass by itself, as a rate's does. */

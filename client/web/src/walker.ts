@@ -1,8 +1,9 @@
 import type { Link, Stop } from "./link/link.js";
 import { type Other, Others } from "./others.js";
+import { floorOf } from "./places.js";
 import type { Aim, Call, ItemStack, Place, PlayerRow, Recipe, Triple, Voxel } from "./types.js";
 import type { Voxels } from "./voxels.js";
-import { Body, floorOf, type Land, timesAffordable } from "./wasm/hexfall.js";
+import { Body, type Land, timesAffordable } from "./wasm/hexfall.js";
 
 export type { Other };
 
@@ -183,7 +184,7 @@ export class Walker {
   }
 
   private arrive(land: Land, feet: Voxel, yaw: number): void {
-    const [x = 0, y = 0, z = 0] = floorOf(feet);
+    const { x, y, z } = floorOf(feet);
     this.eye = { x, y: y + 1, z };
     this.world.follow(this.eye);
     // A new player's row is all zeros.
