@@ -127,6 +127,8 @@ pub mod world_status_table;
 pub mod world_status_type;
 pub mod world_task_table;
 pub mod world_task_type;
+pub mod world_underground_table;
+pub mod world_underground_type;
 
 pub use account_table::*;
 pub use account_type::Account;
@@ -279,6 +281,8 @@ pub use world_status_table::*;
 pub use world_status_type::WorldStatus;
 pub use world_task_table::*;
 pub use world_task_type::WorldTask;
+pub use world_underground_table::*;
+pub use world_underground_type::WorldUnderground;
 
 #[derive(Clone, PartialEq, Debug)]
 
@@ -693,6 +697,7 @@ pub struct DbUpdate {
     world_source: __sdk::TableUpdate<WorldSource>,
     world_status: __sdk::TableUpdate<WorldStatus>,
     world_task: __sdk::TableUpdate<WorldTask>,
+    world_underground: __sdk::TableUpdate<WorldUnderground>,
 }
 
 impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
@@ -818,6 +823,9 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_task" => db_update
                     .world_task
                     .append(world_task_table::parse_table_update(table_update)?),
+                "world_underground" => db_update
+                    .world_underground
+                    .append(world_underground_table::parse_table_update(table_update)?),
 
                 unknown => {
                     return Err(__sdk::InternalError::unknown_name(
@@ -958,6 +966,9 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.world_task = cache
             .apply_diff_to_table::<WorldTask>("world_task", &self.world_task)
             .with_updates_by_pk(|row| &row.id);
+        diff.world_underground = cache
+            .apply_diff_to_table::<WorldUnderground>("world_underground", &self.world_underground)
+            .with_updates_by_pk(|row| &row.chunk_id);
 
         diff
     }
@@ -1006,6 +1017,7 @@ pub struct AppliedDiff<'r> {
     world_source: __sdk::TableAppliedDiff<'r, WorldSource>,
     world_status: __sdk::TableAppliedDiff<'r, WorldStatus>,
     world_task: __sdk::TableAppliedDiff<'r, WorldTask>,
+    world_underground: __sdk::TableAppliedDiff<'r, WorldUnderground>,
 }
 
 impl __sdk::InModule for AppliedDiff<'_> {
@@ -1153,6 +1165,11 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
             event,
         );
         callbacks.invoke_table_row_callbacks::<WorldTask>("world_task", &self.world_task, event);
+        callbacks.invoke_table_row_callbacks::<WorldUnderground>(
+            "world_underground",
+            &self.world_underground,
+            event,
+        );
     }
 }
 
@@ -1782,6 +1799,7 @@ impl __sdk::SpacetimeModule for RemoteModule {
         world_source_table::register_table(client_cache);
         world_status_table::register_table(client_cache);
         world_task_table::register_table(client_cache);
+        world_underground_table::register_table(client_cache);
     }
 }
 

@@ -5,9 +5,11 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use hexfall_worldgen::{DamagedUnderground, Terrain, Underground};
 use spacetimedb_sdk::{Identity, TableWithPrimaryKey};
 
 use super::link::{Event, Inbox};
+use super::rows;
 use crate::bindings::*;
 
 /// One row's arrival, change or departure.
@@ -23,10 +25,27 @@ pub struct ChunkRows {
     pub chunk_light: Option<ChunkLight>,
     /// Its resources, by id.
     pub resources: BTreeMap<u64, ResourceNode>,
-    /// Its encoded light, by `section_y`.
-    pub light: BTreeMap<i32, Vec<u8>>,
-    /// Its encoded edits, by `section_y`.
-    pub edits: BTreeMap<i32, Vec<u8>>,
+    /// Its caves and ore, if it has any.
+    pub underground: Option<WorldUnderground>,
+    /// Its rows of light, by id.
+    pub light: BTreeMap<u64, SectionLight>,
+    /// Its rows of edits, by id.
+    pub edits: BTreeMap<u64, SectionEdit>,
+}
+
+impl ChunkRows {
+    /// Its terrain with its caves and ore, once it is generated.
+    pub fn whole_terrain(&self) -> Result<Option<Terrain>, DamagedUnderground> {
+        let underground = self
+            .underground
+            .as_ref()
+            .map(|row| Underground::from_bytes(&row.data));
+        let underground = underground.transpose()?.unwrap_or_default();
+        Ok((self.terrain.as_ref()).map(|row| Terrain {
+            underground,
+            ..rows::terrain(row)
+        }))
+    }
 }
 
 /// Each table by its primary key, and the chunks' tables by `chunk_id`.
@@ -85,6 +104,9 @@ pub(super) fn report_rows(db: &RemoteTables, inbox: &Inbox) {
     report(db.chunk_light(), inbox, |mirror, row, stays| {
         mirror.change_chunk(row.chunk_id, |rows| rows.chunk_light = stays.then_some(row));
     });
+    report(db.world_underground(), inbox, |mirror, row, stays| {
+        mirror.change_chunk(row.chunk_id, |rows| rows.underground = stays.then_some(row));
+    });
     report(db.resource_node(), inbox, |mirror, row, stays| {
         mirror.change_chunk(row.chunk_id, |rows| {
             put(&mut rows.resources, row.id, row, stays);
@@ -92,12 +114,12 @@ pub(super) fn report_rows(db: &RemoteTables, inbox: &Inbox) {
     });
     report(db.section_light(), inbox, |mirror, row, stays| {
         mirror.change_chunk(row.chunk_id, |rows| {
-            put(&mut rows.light, row.section_y, row.data, stays);
+            put(&mut rows.light, row.id, row, stays);
         });
     });
     report(db.section_edit(), inbox, |mirror, row, stays| {
         mirror.change_chunk(row.chunk_id, |rows| {
-            put(&mut rows.edits, row.section_y, row.data, stays);
+            put(&mut rows.edits, row.id, row, stays);
         });
     });
 }

@@ -137,8 +137,7 @@ impl RemoteWorld {
         }
         (self.status, self.weather) = (status.clone(), weather.clone());
         self.stream
-            .copy_changes(&mut self.connection, &mut self.loaded);
-        Ok(())
+            .copy_changes(&mut self.connection, &mut self.loaded)
     }
 
     /// The loaded chunks: their voxels, their light and the rules, and `view` to decode one.

@@ -3,7 +3,7 @@
 use hexfall_hex::{VoxelCoordinates, WorldSize};
 use hexfall_sim::Phase;
 use hexfall_world::{self as world, Catalog, CatalogRows, DayCycle, Resource};
-use hexfall_worldgen::Terrain;
+use hexfall_worldgen::{Terrain, Underground};
 use spacetimedb_sdk::{Identity, Timestamp};
 
 use super::NetError;
@@ -105,13 +105,23 @@ pub(crate) fn player_seed(identity: Identity) -> u64 {
     identity.to_u256().as_u64()
 }
 
-/// A chunk's terrain.
+/// A chunk's terrain, without the caves and ore that its `world_underground` row holds.
 pub fn terrain(chunk: &row::TerrainChunk) -> Terrain {
-    copy!(chunk => Terrain {
-        elevation, water_level, water_body_type, flow_direction, biome_id, second_biome_id,
-        biome_blend, vegetation_density, zoning_type, original_elevation, distance_to_water,
-        distance_to_sea
-    })
+    Terrain {
+        elevation: chunk.elevation.clone(),
+        water_level: chunk.water_level.clone(),
+        water_body_type: chunk.water_body_type.clone(),
+        flow_direction: chunk.flow_direction.clone(),
+        biome_id: chunk.biome_id.clone(),
+        second_biome_id: chunk.second_biome_id.clone(),
+        biome_blend: chunk.biome_blend.clone(),
+        vegetation_density: chunk.vegetation_density.clone(),
+        zoning_type: chunk.zoning_type.clone(),
+        original_elevation: chunk.original_elevation.clone(),
+        distance_to_water: chunk.distance_to_water.clone(),
+        distance_to_sea: chunk.distance_to_sea.clone(),
+        underground: Underground::default(),
+    }
 }
 
 /// What a node says about the voxels.

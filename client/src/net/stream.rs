@@ -1,18 +1,19 @@
 //! Subscribes to chunks, and keeps a [`LoadedWorld`] in step with their rows.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, ChunkId};
 use hexfall_play::{ChunkData, Interest, LoadedWorld};
-use hexfall_world::{SectionCoordinates, SectionRow};
+use hexfall_world::SectionRow;
 
-use super::{ChunkRows, Connection, Subscription, rows};
+use super::{ChunkRows, Connection, NetError, Subscription, rows};
 
 /// Equality on an indexed column is the only query that is cheap for a host to keep up.
-const CHUNK_TABLES: [&str; 5] = [
+const CHUNK_TABLES: [&str; 6] = [
     "terrain_chunk",
     "chunk_light",
+    "world_underground",
     "resource_node",
     "section_light",
     "section_edit",
@@ -79,7 +80,11 @@ impl Stream {
     }
 
     /// Copies the rows that have changed into `world`.
-    pub(crate) fn copy_changes(&mut self, connection: &mut Connection, world: &mut LoadedWorld) {
+    pub(crate) fn copy_changes(
+        &mut self,
+        connection: &mut Connection,
+        world: &mut LoadedWorld,
+    ) -> Result<(), NetError> {
         let changed = std::mem::take(&mut connection.mirror.changed);
         let changed = changed
             .into_iter()
@@ -92,30 +97,40 @@ impl Stream {
             let rows = chunk
                 .to_index()
                 .and_then(|id| connection.mirror.chunks.get(&id.get()));
-            match rows.and_then(|rows| chunk_data(chunk, rows)) {
+            match rows
+                .map(|rows| chunk_data(chunk, rows))
+                .transpose()?
+                .flatten()
+            {
                 Some(data) => drop(world.insert(chunk, data)),
                 None => world.remove(chunk),
             }
         }
+        Ok(())
     }
 }
 
 /// `None` if the chunk is not generated.
-fn chunk_data(chunk: ChunkCoordinates, rows: &ChunkRows) -> Option<ChunkData> {
-    let sections = |table: &BTreeMap<i32, Vec<u8>>| {
-        let row = |(&y, data): (&i32, &Vec<u8>)| SectionRow {
-            section: SectionCoordinates::new(chunk, y),
-            data: data.clone(),
-        };
-        table.iter().map(row).collect()
-    };
+fn chunk_data(chunk: ChunkCoordinates, rows: &ChunkRows) -> Result<Option<ChunkData>, NetError> {
+    let unreadable = |cause| NetError::Incompatible(format!("chunk {chunk}: {cause}"));
     let nodes = rows.resources.values();
-    Some(ChunkData {
-        terrain: Arc::new(rows::terrain(rows.terrain.as_ref()?)),
-        resources: nodes
-            .map(|node| (rows::resource(node), node.current_amount))
-            .collect(),
-        light: sections(&rows.light),
-        edits: sections(&rows.edits),
-    })
+    let light = rows
+        .light
+        .values()
+        .map(|row| (row.section_y, row.data.clone()));
+    let edits = rows
+        .edits
+        .values()
+        .map(|row| (row.section_y, row.data.clone()));
+    Ok(rows
+        .whole_terrain()
+        .map_err(unreadable)?
+        .map(|terrain| ChunkData {
+            terrain: Arc::new(terrain),
+            resources: nodes
+                .map(|node| (rows::resource(node), node.current_amount))
+                .collect(),
+            light: SectionRow::join(chunk, light),
+            edits: SectionRow::join(chunk, edits),
+        }))
 }

@@ -51,6 +51,12 @@ impl<'a> Column<'a> {
         self.chunk.light(self.cell, y)
     }
 
+    /// Whether a plant or a torch at `y` would stand in water.
+    #[inline]
+    pub fn is_flooded(&self, y: i32) -> bool {
+        self.chunk.is_flooded(self.cell, y)
+    }
+
     /// One field of the generated terrain.
     #[inline]
     pub fn terrain<T: Copy + 'a>(&self, field: impl FnOnce(&'a Terrain) -> &'a Vec<T>) -> T {
@@ -66,11 +72,6 @@ impl<'a> Column<'a> {
     #[inline]
     pub fn elevation(&self) -> i32 {
         self.terrain(|terrain| &terrain.elevation).into()
-    }
-
-    #[inline]
-    pub fn water_level(&self) -> i32 {
-        self.terrain(|terrain| &terrain.water_level).into()
     }
 }
 

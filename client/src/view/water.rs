@@ -72,7 +72,7 @@ impl Crossing<'_> {
 
 #[inline]
 fn is_wet(look: Look, column: &Column, y: i32) -> bool {
-    look == Look::Water || look.is_prop() && (column.elevation()..column.water_level()).contains(&y)
+    look == Look::Water || look.is_prop() && column.is_flooded(y)
 }
 
 impl Land<'_> {

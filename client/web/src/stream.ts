@@ -2,7 +2,7 @@ import type { Link, Stop } from "./link/link.js";
 import type { Tables, TerrainRow } from "./types.js";
 import type { Land } from "./wasm/hexfall.js";
 
-const CHUNK_TABLES = ["chunkLight", "resourceNode", "sectionLight", "sectionEdit"] as const;
+const CHUNK_TABLES = ["chunkLight", "worldUnderground", "resourceNode", "sectionLight", "sectionEdit"] as const;
 export type ChunkRows = Tables<(typeof CHUNK_TABLES)[number]>;
 
 /** So many subscriptions wait for their rows at once, so that the nearest land and a step's answer come first. */
@@ -148,8 +148,7 @@ export class Stream {
 
   private deliver(id: number): void {
     const [terrain, rows] = [this.terrains.get(id)?.value, this.chunks.get(id)?.value];
-    if (terrain && rows) {
-      this.land.put(id, this.held.get(id) === terrain ? undefined : terrain, rows);
+    if (terrain && rows && this.land.put(id, this.held.get(id) === terrain ? undefined : terrain, rows)) {
       this.held.set(id, terrain);
       this.listener.rows(id, rows);
     } else if (this.held.delete(id)) {

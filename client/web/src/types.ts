@@ -116,6 +116,7 @@ export interface Rows {
   weather: WeatherRow;
   terrainChunk: TerrainRow;
   chunkLight: object;
+  worldUnderground: object;
   resourceNode: object;
   sectionLight: object;
   sectionEdit: object;

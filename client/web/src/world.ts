@@ -40,6 +40,7 @@ export class World extends Voxels {
   private readonly worker: MeshingWorker;
   private readonly eye = new Vector3();
   private centre = 0;
+  private isUnderground = false;
 
   /** Takes a connection that has its identity. */
   static override async open(connection: Connection | Link, dimension = 0): Promise<World> {
@@ -84,8 +85,10 @@ export class World extends Voxels {
   override follow(place: Place): void {
     super.follow(place);
     const id = this.stream?.centre ?? 0;
-    if (id > 0 && id !== this.centre) this.worker.send({ kind: "centre", id });
-    this.centre = id;
+    const isUnderground = this.land?.isUnderground(this.eye.x, this.eye.y, this.eye.z) ?? false;
+    const hasMoved = id !== this.centre || isUnderground !== this.isUnderground;
+    if (id > 0 && hasMoved) this.worker.send({ kind: "centre", id, isUnderground });
+    [this.centre, this.isUnderground] = [id, isUnderground];
   }
 
   override dispose(): void {

@@ -4,7 +4,7 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
-use hexfall::bindings::{dig, harvest_resource, place_block};
+use hexfall::bindings::{dig, harvest_resource};
 use hexfall_e2e::{Database, Pty};
 
 use crate::report;
@@ -38,15 +38,11 @@ pub fn run() -> Result<()> {
         );
         Ok::<(), anyhow::Error>(())
     };
-    database.give(database.owner(), "torch", REPEATS as u64);
     each(
         "Commit log for a dig, among 100 in one chunk",
         &database,
         &mut |n| Ok(admin.call(|call| call.dig(12 + n % 10, 7, 4 + n / 10))?),
     )?;
-    each("The same for a torch", &database, &mut |n| {
-        Ok(admin.call(|call| call.place_block(76 + n % 10, 8, 4 + n / 10, "torch".to_owned()))?)
-    })?;
     each("Commit log for a connection", &database, &mut |_| {
         drop(database.connect(&database.stranger()));
         Ok(())

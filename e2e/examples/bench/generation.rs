@@ -47,7 +47,7 @@ fn large_world(small_per_chunk: f64) -> Result<()> {
     report::at_most(
         "Host memory for each stored chunk",
         grown / CHUNKS,
-        100.0,
+        40.0,
         "kB",
     );
     Ok(())

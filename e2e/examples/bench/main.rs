@@ -7,6 +7,7 @@ mod client_process;
 mod clients;
 mod crowd;
 mod disk;
+mod edits;
 mod generation;
 mod harvests;
 mod jobs;
@@ -27,7 +28,7 @@ use luanti::Luanti;
 /// A group's name, and what measures it and prints its rows.
 type Group = (&'static str, fn(&mut Luanti) -> Result<()>);
 
-const GROUPS: [Group; 10] = [
+const GROUPS: [Group; 11] = [
     ("native", native::run),
     ("view", |_| view::run()),
     ("generation", generation::run),
@@ -35,6 +36,7 @@ const GROUPS: [Group; 10] = [
     ("harvests", |_| harvests::run()),
     ("strangers", |_| strangers::run()),
     ("disk", |_| disk::run()),
+    ("edits", |_| edits::run()),
     ("web", |_| web::run()),
     ("spread", |_| crowd::spread()),
     ("crowd", |_| crowd::together()),

@@ -171,7 +171,13 @@ fn download_bytes(database: &Database, start: VoxelCoordinates) -> f64 {
     let chunks = ChunkCoordinates::from_hex(start.to_hex(), 0).within(2);
     let mut bytes = 0;
     for id in chunks.filter_map(ChunkCoordinates::to_index) {
-        for table in ["terrain_chunk", "resource_node", "section_light", "player"] {
+        for table in [
+            "terrain_chunk",
+            "world_underground",
+            "resource_node",
+            "section_light",
+            "player",
+        ] {
             let rows = database
                 .owner()
                 .sql(&format!("SELECT * FROM {table} WHERE chunk_id = {id}"));

@@ -80,7 +80,7 @@ fn every_kind_of_spoiled_row_fails_the_rule_that_covers_it() {
             "light: the light at",
         ),
         (
-            "UPDATE section_light SET data = 0x01ff WHERE LIGHT",
+            "UPDATE section_light SET data = 0x0200 WHERE LIGHT",
             "cannot be read: it is cut short",
         ),
         (

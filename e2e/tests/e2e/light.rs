@@ -1,28 +1,19 @@
 //! Stored light on a real host, and the tools that read it.
 
-#[expect(dead_code, reason = "the world crate's tests use the rest")]
-#[path = "../../../shared/world/tests/world/reference.rs"]
-mod reference;
-
-use std::collections::BTreeMap;
-
-use std::sync::{Arc, mpsc};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::mpsc;
 
 use hexfall::bindings::{
-    ResourceNode, SectionEdit, SectionEditTableAccess, SectionLight, SectionLightTableAccess,
-    TerrainChunk, WorldGenParams, fill_blocks,
+    SectionEditTableAccess, SectionLight, SectionLightTableAccess, fill_blocks,
 };
-use hexfall::net::{ChunkRows, RemoteWorld, rows};
+use hexfall::net::{ChunkRows, RemoteWorld};
 use hexfall_e2e::{Database, programs, run, wait_for};
-use hexfall_hex::{ChunkCoordinates, ChunkId, VoxelCoordinates};
-use hexfall_world::{MemoryWorld, SectionCoordinates, WorldStore};
+use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
+use hexfall_world::{MemoryWorld, WorldStore};
 use serde_json::{Value, json};
-use spacetimedb_sdk::{Table, TableWithPrimaryKey};
+use spacetimedb_sdk::Table;
 
-use reference::Reference;
-
-/// Rows of light by `chunk_id` and `section_y`.
-type LightRows = BTreeMap<(i64, i32), Vec<u8>>;
+use crate::voxels::{assert_exact, download};
 
 /// The tunnel runs along this row, where a cell's axial x is 8 less than its column.
 const ROW: i32 = 16;
@@ -31,45 +22,11 @@ fn in_row(col: i32, y: i32) -> VoxelCoordinates {
     VoxelCoordinates::new(col - ROW / 2, y, ROW)
 }
 
-fn light_rows(database: &Database) -> LightRows {
+fn light_rows(database: &Database) -> BTreeMap<u64, Vec<u8>> {
     let rows = database
         .owner()
         .rows::<SectionLight>("SELECT * FROM section_light");
-    rows.into_iter()
-        .map(|row| ((row.chunk_id, row.section_y), row.data))
-        .collect()
-}
-
-/// All that the database holds of dimension 0, read with SQL.
-fn download(database: &Database) -> MemoryWorld {
-    let owner = database.owner();
-    let params = &owner.rows::<WorldGenParams>("SELECT * FROM world_gen_params")[0];
-    let (catalog, size) = (rows::catalog(params).unwrap(), rows::size(params).unwrap());
-    let mut world = MemoryWorld::new(Arc::new(catalog), 0, size);
-    let chunk = |id| ChunkCoordinates::from_index(ChunkId::new(id).unwrap());
-    let nodes = owner.rows::<ResourceNode>("SELECT * FROM resource_node");
-    for row in owner.rows::<TerrainChunk>("SELECT * FROM terrain_chunk") {
-        let own = nodes.iter().filter(|node| node.chunk_id == row.chunk_id);
-        world.put_terrain(chunk(row.chunk_id), Arc::new(rows::terrain(&row)));
-        world.put_resources(chunk(row.chunk_id), own.map(rows::resource).collect());
-    }
-    for ((id, y), data) in light_rows(database) {
-        world.put_light(SectionCoordinates::new(chunk(id), y), Some(data));
-    }
-    for row in owner.rows::<SectionEdit>("SELECT * FROM section_edit") {
-        world.put_edits(
-            SectionCoordinates::new(chunk(row.chunk_id), row.section_y),
-            Some(row.data),
-        );
-    }
-    world
-}
-
-/// Asserts that the stored light equals the reference flood's, and gives the world.
-fn assert_exact(database: &Database, when: &str) -> MemoryWorld {
-    let world = download(database);
-    Reference::new(world.catalog().rows(), &world).assert_light_of(&world, when);
-    world
+    rows.into_iter().map(|row| (row.id, row.data)).collect()
 }
 
 /// Sunlight, then block light.
@@ -145,19 +102,22 @@ fn an_edit_whose_light_stays_in_its_section_sends_no_other_and_comes_with_its_li
     let mut connection = database.connect(database.owner());
     let tables = ["SELECT * FROM section_light", "SELECT * FROM section_edit"];
     connection.subscribe(tables).unwrap();
-    let (updated, written) = mpsc::channel();
-    let inserted = updated.clone();
-    let light = connection.db().section_light();
-    light.on_insert(move |_, row| inserted.send((row.chunk_id, row.section_y, 0)).unwrap());
-    light.on_update(move |event, _, row| {
-        let edits = event.db.section_edit().count();
-        updated.send((row.chunk_id, row.section_y, edits)).unwrap();
-    });
+    let (inserted, written) = mpsc::channel();
+    connection
+        .db()
+        .section_light()
+        .on_insert(move |event, row| {
+            let edits = event.db.section_edit().count();
+            inserted.send((row.chunk_id, row.section_y, edits)).unwrap();
+        });
     let torch = "torch".to_owned();
     connection
         .call(|call| call.fill_blocks(0, 24, 16, 48, 24, 16, 48, torch))
         .unwrap();
-    assert_eq!(Vec::from_iter(written.try_iter()), [(1002, 0, 1)]);
+    assert_eq!(
+        BTreeSet::from_iter(written.try_iter()),
+        [(1002, 0, 1)].into()
+    );
     assert_exact(&database, "after one torch");
 }
 

@@ -15,3 +15,4 @@ mod sdk;
 mod server;
 mod tables;
 mod typescript;
+mod voxels;

@@ -23,5 +23,6 @@ mod privacy;
 mod rates;
 mod refusals;
 mod restarts;
+mod underground;
 
 use crate::tables;

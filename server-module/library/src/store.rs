@@ -15,6 +15,7 @@ mod params;
 pub mod plan;
 pub mod players;
 pub mod queue;
+pub mod sections;
 pub mod settings;
 pub mod status;
 pub mod time;

@@ -1,145 +1,146 @@
-//! The bytes in which a section's light is stored.
+//! The bytes in which a section's light is stored: [parts](crate::parts) 0 to 63 hold sunlight,
+//! and 64 to 127 block light. A brick that is dark in a channel has no part for it.
 //!
-//! After a version byte come the 32 layers from the bottom up, each as its difference from the one
-//! below. The layer under the first is dark. Words are little-endian `u32`s.
-//!
-//! ```text
-//! layer = planes: u8, then for each set bit p, from the lowest: plane
-//! plane = rows: u32,  then for each set bit r, from the lowest: cols: u32
-//! ```
-//!
-//! Each set bit `c` of `cols` XORs the voxel in row `r` and column `c` with the `p`th of
-//! `01 03 07 0F 10 30 70 F0`. That is a Gray code, so the commonest changes, between 0 and 15 and
-//! between neighbouring levels, each take one plane.
+//! Each voxel's level is guessed from the one below it. Sunlight is guessed to be the same, and
+//! block light 1 less. Under a brick's first layer lie 15 of sunlight and no block light. What is
+//! stored is the level less the guess, modulo 16, in Gray code, so that both 1 and -1 set a single
+//! bit. A part is four sets of voxels: those that have bit 0, bit 1, bit 2 and bit 3.
 
-use crate::band::{BAND_ROWS, BANDS_PER_LAYER, Band, BandLevels};
-use crate::coordinates::SIDE;
+use std::array;
+
+use crate::band::{BANDS_PER_LAYER, Band, BandLevels};
 use crate::levels::LEVEL_BITS;
-use crate::{Channel, ChunkLightMap, set_bits};
+use crate::parts::{self, BRICK_SIDE, BRICKS, BrickSet, DecodeError, FORMAT_VERSION};
+use crate::{Channel, ChunkLightMap, MAX_LIGHT};
 
-/// The first byte of encoded light.
-const LIGHT_FORMAT_VERSION: u8 = 1;
+/// The bricks that lie side by side in eight bands, one above another, are worked on at once.
+const BRICKS_PER_STRIP: u8 = 4;
+const STRIPS: u8 = BRICKS / BRICKS_PER_STRIP;
 
-/// One channel of one layer.
-type Layer = [BandLevels; BANDS_PER_LAYER];
-
-const DARK_LAYER: Layer = [BandLevels::DARK; BANDS_PER_LAYER];
-
-/// Why bytes are not a row of the format that they were read as.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum DecodeError {
-    /// The first byte names a format that this version does not know.
-    #[error("it is in format {0}, which needs a newer Hexfall")]
-    UnknownVersion(u8),
-    /// The bytes end too soon.
-    #[error("it is cut short")]
-    Truncated,
-    /// The bytes go on after the section's last voxel.
-    #[error("it runs past the end of its section")]
-    TooLong,
-}
+/// The errors of the guesses in each layer of a strip.
+type Errors = [BandLevels; BRICK_SIDE];
 
 impl ChunkLightMap {
     /// This light in its stored form. Equal maps give equal bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = vec![LIGHT_FORMAT_VERSION];
-        for y in 0..SIDE {
-            let header = bytes.len();
-            bytes.push(0);
-            for channel in Channel::all() {
-                let planes = self.write_layer(channel, y, &mut bytes);
-                bytes[header] |= planes << (channel as usize * LEVEL_BITS);
+        let mut bytes = vec![FORMAT_VERSION];
+        for (channel, first) in [(Channel::Sun, 0), (Channel::Block, BRICKS)] {
+            if !self.channel(channel).is_plain(&BandLevels::DARK) {
+                for strip in 0..STRIPS {
+                    self.write_strip(channel, first + strip * BRICKS_PER_STRIP, &mut bytes);
+                }
             }
         }
         bytes
     }
 
-    /// Writes the planes in which layer `y` differs from the one below, and returns which they are.
-    fn write_layer(&self, channel: Channel, y: usize, bytes: &mut Vec<u8>) -> u8 {
-        let light = self.channel(channel);
-        if y > 0 && light.is_plain(light.get(0)) {
-            return 0;
+    /// Writes the parts of the strip that starts with part `first`.
+    fn write_strip(&self, channel: Channel, first: u8, bytes: &mut Vec<u8>) {
+        let layers: [_; BRICK_SIDE] =
+            array::from_fn(|layer| self.channel(channel).get(band_of(first, layer)));
+        let lit = layers.iter().fold(Band::NONE, |all, band| all | band.lit());
+        if !lit.any() {
+            return;
         }
-        let flips: Layer = std::array::from_fn(|place| {
-            let band = y * BANDS_PER_LAYER + place;
-            let below = band.checked_sub(BANDS_PER_LAYER);
-            let below = below.map_or(&BandLevels::DARK, |band| light.get(band));
-            let change = BandLevels::from_fn(|bit| light.get(band).0[bit] ^ below.0[bit]);
-            BandLevels::from_fn(|bit| change.0[bit] ^ *change.0.get(bit + 1).unwrap_or(&Band::NONE))
+        let mut guess = first_guess(channel);
+        let errors: Errors = layers.map(|levels| {
+            let error = levels.minus(&guess).to_gray();
+            guess = guess_above(channel, levels);
+            error
         });
-        let mut planes = 0;
-        for bit in 0..LEVEL_BITS {
-            if flips.iter().any(|band| band.0[bit].any()) {
-                planes |= 1 << bit;
-                write_plane(flips.iter().flat_map(|band| band.0[bit].0), bytes);
-            }
+        let columns: [_; LEVEL_BITS] = array::from_fn(|bit| {
+            errors
+                .each_ref()
+                .map(|error| error.0[bit].merged().to_le_bytes())
+        });
+        let lit_bricks = (0..).zip(lit.merged().to_le_bytes());
+        for (place, _) in lit_bricks.filter(|&(_, cols)| cols != 0) {
+            parts::write_part(bytes, first + place as u8, |bytes| {
+                for (bit, columns) in columns.iter().enumerate() {
+                    let layer = |layer: usize| match columns[layer][place] {
+                        0 => 0,
+                        _ => gather(&errors[layer].0[bit], place),
+                    };
+                    parts::write_set(bytes, &array::from_fn(layer));
+                }
+            });
         }
-        planes
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.
     ///
     /// # Errors
     ///
-    /// If the version is unknown, or the bytes are too few or too many.
-    pub fn from_bytes(mut bytes: &[u8]) -> Result<Self, DecodeError> {
-        match take(&mut bytes)? {
-            [LIGHT_FORMAT_VERSION] => {}
-            [version] => return Err(DecodeError::UnknownVersion(version)),
-        }
+    /// If the version is another, or the bytes are too few, too many or out of order.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
         let mut map = Self::default();
-        let mut layers = [DARK_LAYER; 2];
-        for y in 0..SIDE {
-            let [planes] = take(&mut bytes)?;
-            for plane in set_bits(planes.into()) {
-                let layer = &mut layers[plane / LEVEL_BITS];
-                read_plane(&mut bytes, plane % LEVEL_BITS, layer)?;
-            }
-            for (channel, layer) in Channel::all().into_iter().zip(&layers) {
-                for (place, levels) in layer.iter().enumerate() {
-                    if levels.lit().any() {
-                        let light = map.channel_mut(channel);
-                        *light.get_mut(y * BANDS_PER_LAYER + place) = *levels;
-                    }
+        let parts = parts::read_parts(bytes)?;
+        for strip in parts.chunk_by(|a, b| a.0 / BRICKS_PER_STRIP == b.0 / BRICKS_PER_STRIP) {
+            let (mut errors, mut present) = ([BandLevels::DARK; BRICK_SIDE], 0);
+            for &(number, mut contents) in strip {
+                let place = usize::from(number % BRICKS_PER_STRIP);
+                present |= 0xFF << (place * BRICK_SIDE);
+                for bit in 0..LEVEL_BITS {
+                    scatter(parts::read_set(&mut contents)?, place, bit, &mut errors);
+                }
+                if !contents.is_empty() {
+                    return Err(DecodeError::TooLong);
                 }
             }
+            map.restore_strip(strip[0].0, &errors, Band::repeat(present));
         }
-        match bytes {
-            [] => Ok(map),
-            _ => Err(DecodeError::TooLong),
+        Ok(map)
+    }
+
+    fn restore_strip(&mut self, part: u8, errors: &Errors, present: Band) {
+        let channel = if part < BRICKS {
+            Channel::Sun
+        } else {
+            Channel::Block
+        };
+        let mut guess = first_guess(channel);
+        for (layer, error) in errors.iter().enumerate() {
+            let levels = error.to_binary().plus(&guess).only(present);
+            *self.channel_mut(channel).get_mut(band_of(part, layer)) = levels;
+            guess = guess_above(channel, &levels);
         }
     }
 }
 
-fn write_plane(words: impl Iterator<Item = u32>, bytes: &mut Vec<u8>) {
-    // Every word is written, and an empty one is then overwritten. That spares a branch.
-    let mut packed = [[0; 4]; SIDE + 1];
-    let (mut rows, mut count) = (0_u32, 1);
-    for (row, cols) in words.enumerate() {
-        packed[count] = cols.to_le_bytes();
-        rows |= u32::from(cols != 0) << row;
-        count += usize::from(cols != 0);
-    }
-    packed[0] = rows.to_le_bytes();
-    bytes.extend_from_slice(packed[..count].as_flattened());
+/// The band that holds one layer of a part.
+#[inline(always)]
+fn band_of(part: u8, layer: usize) -> usize {
+    let strip = usize::from(part % BRICKS / BRICKS_PER_STRIP);
+    (strip / BANDS_PER_LAYER * BRICK_SIDE + layer) * BANDS_PER_LAYER + strip % BANDS_PER_LAYER
 }
 
-fn read_plane(bytes: &mut &[u8], top_bit: usize, layer: &mut Layer) -> Result<(), DecodeError> {
-    let mut flips = [Band::NONE; BANDS_PER_LAYER];
-    for row in set_bits(u32::from_le_bytes(take(bytes)?)) {
-        flips[row / BAND_ROWS].0[row % BAND_ROWS] = u32::from_le_bytes(take(bytes)?);
+#[inline(always)]
+fn first_guess(channel: Channel) -> BandLevels {
+    match channel {
+        Channel::Sun => BandLevels::uniform(MAX_LIGHT),
+        Channel::Block => BandLevels::DARK,
     }
-    for (levels, flips) in layer.iter_mut().zip(flips) {
-        for plane in &mut levels.0[..=top_bit] {
-            *plane = *plane ^ flips;
+}
+
+#[inline(always)]
+fn guess_above(channel: Channel, below: &BandLevels) -> BandLevels {
+    match channel {
+        Channel::Sun => *below,
+        Channel::Block => below.dimmed(Band::ALL),
+    }
+}
+
+/// One brick's share of a band.
+#[inline(always)]
+fn gather(band: &Band, place: usize) -> u64 {
+    u64::from_le_bytes(band.0.map(|cols| (cols >> (place * BRICK_SIDE)) as u8))
+}
+
+#[inline(always)]
+fn scatter(set: BrickSet, place: usize, bit: usize, errors: &mut Errors) {
+    for (error, bits) in errors.iter_mut().zip(set).filter(|layer| layer.1 != 0) {
+        for (row, cols) in error.0[bit].0.iter_mut().zip(bits.to_le_bytes()) {
+            *row |= u32::from(cols) << (place * BRICK_SIDE);
         }
     }
-    Ok(())
-}
-
-fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], DecodeError> {
-    let (first, rest) = bytes.split_first_chunk().ok_or(DecodeError::Truncated)?;
-    *bytes = rest;
-    Ok(*first)
 }

@@ -105,6 +105,44 @@ impl<const N: usize> Levels<N> {
         dimmed
     }
 
+    /// The sum in each voxel, modulo 16.
+    #[inline(always)]
+    pub fn plus(&self, other: &Self) -> Self {
+        let (mut sum, mut carry) = (Self::DARK, Rows::NONE);
+        for bit in 0..LEVEL_BITS {
+            let differing = self.0[bit] ^ other.0[bit];
+            sum.0[bit] = differing ^ carry;
+            carry = self.0[bit].blend(differing, carry);
+        }
+        sum
+    }
+
+    /// The difference in each voxel, modulo 16.
+    #[inline(always)]
+    pub fn minus(&self, other: &Self) -> Self {
+        let (mut difference, mut borrow) = (Self::DARK, Rows::NONE);
+        for bit in 0..LEVEL_BITS {
+            let differing = self.0[bit] ^ other.0[bit];
+            difference.0[bit] = differing ^ borrow;
+            borrow = borrow.blend(differing, other.0[bit]);
+        }
+        difference
+    }
+
+    /// Each level in Gray code.
+    #[inline(always)]
+    pub fn to_gray(self) -> Self {
+        let [a, b, c, d] = self.0;
+        Self([a ^ b, b ^ c, c ^ d, d])
+    }
+
+    /// Undoes [`to_gray`](Self::to_gray).
+    #[inline(always)]
+    pub fn to_binary(self) -> Self {
+        let [a, b, c, d] = self.0;
+        Self([a ^ b ^ c ^ d, b ^ c ^ d, c ^ d, d])
+    }
+
     /// Moves levels along their rows, by a `shift` of each plane.
     #[inline(always)]
     pub fn shifted(&self, shift: impl Fn(Rows<N>) -> Rows<N>) -> Self {
@@ -137,6 +175,10 @@ mod tests {
             assert_eq!(first.below(&second).contains(a, b), a < b);
             assert_eq!(first.differing(&second).contains(a, b), a != b);
             assert_eq!(first.max(&second).get(a, b), a.max(b) as u8);
+            assert_eq!(first.plus(&second).get(a, b), (a + b) as u8 % 16);
+            assert_eq!(first.minus(&second).get(a, b), (16 + a - b) as u8 % 16);
+            assert_eq!(first.to_gray().get(a, b), (a ^ a >> 1) as u8);
+            assert_eq!(first.to_gray().to_binary().get(a, b), a as u8);
             assert_eq!(first.dimmed(Rows::ALL).get(a, b), a.saturating_sub(1) as u8);
         }
     }

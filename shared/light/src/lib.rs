@@ -36,12 +36,14 @@ mod coordinates;
 mod engine;
 mod face;
 mod flood;
+mod format_1;
 mod front;
 mod grid;
 mod levels;
 mod light_map;
 mod link;
 mod optics;
+pub mod parts;
 mod rows;
 mod single;
 mod slot;
@@ -50,13 +52,13 @@ mod voxel_set;
 mod voxels;
 
 pub use border::{BorderLightFace, ChunkBorderLights, border_changed, extract_border};
-pub use codec::DecodeError;
 pub use coordinates::{SECTION_SIZE, SECTION_VOXELS, SectionCoordinates, VoxelIndex};
 pub use engine::LightEngine;
 pub use face::Face;
 pub use light_map::ChunkLightMap;
 pub use link::Link;
 pub use optics::{Opacity, Optics};
+pub use parts::DecodeError;
 pub use rows::set_bits;
 pub use single::{
     WrongBorder, propagate_block_light, propagate_cross_chunk, remove_block_light,

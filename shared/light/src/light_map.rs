@@ -59,6 +59,13 @@ impl ChunkLightMap {
         differing(Channel::Sun) | differing(Channel::Block)
     }
 
+    /// The voxels of one row that any sunlight reaches.
+    #[inline]
+    pub fn row_in_daylight(&self, y: usize, row: usize) -> u32 {
+        let (band, row) = locate_row(y, row);
+        self.channel(Channel::Sun).get(band).lit().0[row]
+    }
+
     #[inline(always)]
     pub(crate) fn channel(&self, channel: Channel) -> &Grid<BandLevels> {
         &self.channels[channel as usize]

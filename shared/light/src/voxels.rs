@@ -1,9 +1,9 @@
 //! A section's voxels, as light sees them.
 
-use hexfall_hex::CHUNK_CELLS;
+use hexfall_hex::CellIndex;
 
 use crate::band::{BANDS, BANDS_PER_LAYER, Band, BandLevels, locate_row};
-use crate::coordinates::SIDE;
+
 use crate::grid::Grid;
 use crate::{Opacity, Optics, SECTION_SIZE, VoxelIndex};
 
@@ -87,17 +87,23 @@ impl ChunkVoxels {
     ///
     /// `heights` gives the number of voxels to fill in each cell, in the order of their indices.
     pub fn fill_columns(&mut self, heights: impl IntoIterator<Item = i32>, optics: Optics) {
-        // First mark the top voxel of each column, then let the marks run down.
+        self.fill_between(CellIndex::all().zip(heights), optics);
+    }
+
+    /// Fills the voxels that have an odd number of `edges` above them, as ground with caves does.
+    /// An edge is a cell and a height above the section's bottom. They may come in any order.
+    #[inline]
+    pub fn fill_between(&mut self, edges: impl Iterator<Item = (CellIndex, i32)>, optics: Optics) {
+        // First mark the voxel under each edge, then let the marks run down.
         let mut filled = [Band::NONE; BANDS];
-        for (cell, height) in (0..CHUNK_CELLS).zip(heights) {
+        edges.for_each(|(cell, height)| {
             if height > 0 {
-                let (band, row) = locate_row(height.min(SECTION_SIZE) as usize - 1, cell / SIDE);
-                filled[band].0[row] |= 1 << (cell % SIDE);
+                let (band, row) = locate_row(height.min(SECTION_SIZE) as usize - 1, cell.row());
+                filled[band].0[row] ^= 1 << cell.col();
             }
-        }
+        });
         for band in (BANDS_PER_LAYER..BANDS).rev() {
-            let above = filled[band];
-            filled[band - BANDS_PER_LAYER] |= above;
+            filled[band - BANDS_PER_LAYER] = filled[band - BANDS_PER_LAYER] ^ filled[band];
         }
         let fill = Self::filled(optics);
         for (band, voxels) in filled.into_iter().enumerate() {

@@ -27,6 +27,15 @@ const HEIGHTS: [(f32, u32); 9] = [
 ];
 /// Land's colour by its distance to water.
 const DRYNESS: [(f32, u32); 2] = [(0.0, 0xd5e3cf), (60.0, 0xf1e3c0)];
+/// A cave's colour by the depth of its floor.
+const DEPTHS: [(f32, u32); 4] = [
+    (8.0, 0xf5c431),
+    (28.0, 0xd9731f),
+    (48.0, 0x93325f),
+    (90.0, 0x2a1659),
+];
+const MOUTH: Color = Color::from_hex(0xff1030);
+const POOL: Color = Color::from_hex(0x14c8e6);
 const PAPER: Color = Color::from_hex(0xe8e6df);
 const PALE_WATER: Color = Color::from_hex(0xbdd5e6);
 const START_ZONE: Color = Color::from_hex(0xe6194b);
@@ -51,6 +60,8 @@ pub enum Layer {
     Water,
     /// Trees in green, plants in lime, rocks in grey, ore in violet and structures in red
     Resources,
+    /// Caves from yellow near the surface to violet deep down, with mouths in red and pools in cyan
+    Caves,
 }
 
 pub struct Painter {
@@ -88,7 +99,10 @@ impl Painter {
                 cell.surface()
             })
         });
-        let marks = self.marks(strip, size);
+        let marks = match self.layer {
+            Layer::Caves => Sheet::new(size, strip.z(), OVERLAP, |cell| cave_color(strip, cell)),
+            _ => self.marks(strip, size),
+        };
         Sheet::new(size, strip.z(), OVERLAP, |cell: OffsetCoordinates| {
             self.color(
                 cell_at(cell),
@@ -116,8 +130,8 @@ impl Painter {
             Layer::Water => water_color(cell).unwrap_or_else(|| {
                 softly_lit(Color::on_ramp(&DRYNESS, cell.distance_to_water.into()), 0.4)
             }),
-            Layer::Resources if cell.is_wet() => mark.unwrap_or(PALE_WATER),
-            Layer::Resources => mark.unwrap_or(softly_lit(PAPER, 0.3)),
+            Layer::Resources | Layer::Caves if cell.is_wet() => mark.unwrap_or(PALE_WATER),
+            Layer::Resources | Layer::Caves => mark.unwrap_or(softly_lit(PAPER, 0.3)),
         }
     }
 
@@ -143,6 +157,11 @@ impl Painter {
         for placed in chunks
             .filter_map(|chunk| strip.chunk(chunk))
             .flat_map(|chunk| &chunk.resources)
+            .filter(|placed| {
+                strip
+                    .cell(placed.origin.to_offset())
+                    .is_some_and(|cell| placed.y >= cell.elevation.into())
+            })
         {
             for &(offset, color) in self
                 .marks
@@ -159,6 +178,20 @@ impl Painter {
         }
         sheet
     }
+}
+
+/// The colour of a cell's highest cave.
+fn cave_color(strip: &Strip, cell: OffsetCoordinates) -> Option<Color> {
+    let terrain = &strip.chunk(ChunkCoordinates::from_offset(cell, 0))?.terrain;
+    let surface = terrain.elevation[cell.cell_index().get()];
+    let hollow = terrain.underground.hollows(cell.cell_index()).last()?;
+    Some(if hollow.water_level > hollow.floor {
+        POOL
+    } else if hollow.roof == surface {
+        MOUTH
+    } else {
+        Color::on_ramp(&DEPTHS, f32::from(surface - hollow.floor))
+    })
 }
 
 fn water_color(cell: Cell) -> Option<Color> {

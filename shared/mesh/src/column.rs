@@ -32,7 +32,6 @@ pub(crate) struct Column<'a> {
     pub view: &'a ChunkView,
     pub cell: CellIndex,
     pub elevation: i32,
-    water_level: i32,
 }
 
 impl<'a> Column<'a> {
@@ -43,7 +42,6 @@ impl<'a> Column<'a> {
             view,
             cell,
             elevation: view.terrain().elevation[cell.get()].into(),
-            water_level: view.terrain().water_level[cell.get()].into(),
         }
     }
 
@@ -87,7 +85,7 @@ impl<'a> Column<'a> {
     #[inline]
     pub fn is_wet(&self, y: i32) -> bool {
         let look = self.material(y).look;
-        look == Look::Water || look.is_prop() && (self.elevation..self.water_level).contains(&y)
+        look == Look::Water || look.is_prop() && self.view.is_flooded(self.cell, y)
     }
 
     /// How many voxels in a row are wet, from `y` up.

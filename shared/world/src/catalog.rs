@@ -20,6 +20,9 @@ const LISTED_BLOCKS: usize = 12;
 /// How many cells a footprint, perimeter or shape can reach from its origin.
 pub(crate) const MAX_SHAPE_REACH: u32 = limits::REACH.unsigned_abs();
 
+/// The property of the rules that is `true` where water flows.
+const FLOWING_WATER: &str = "flowing_water";
+
 /// The part of a definition that turns terrain and resources into voxels.
 ///
 /// A server makes it from the [`Definition`]. A client makes the same catalog from the typed columns
@@ -31,6 +34,8 @@ pub struct Catalog {
     /// One for each of `rows.resources`.
     shapes: Vec<Shape>,
     reach: u32,
+    water_flows: bool,
+    has_glowing_strata: bool,
 }
 
 impl Catalog {
@@ -64,7 +69,16 @@ impl Catalog {
         let reaches = cells
             .map(|cell| cell.to_hex().distance_to(HexCoordinates::ORIGIN))
             .chain(shapes.iter().map(|shape| shape.reach));
+        let glows = |id| {
+            rows.blocks
+                .iter()
+                .any(|block| block.id == id && block.light > 0)
+        };
+        let mut strata = rows.biomes.iter().flat_map(|biome| &biome.strata);
+        let mut rules = rows.rules.properties.iter();
         Self {
+            has_glowing_strata: strata.any(|stratum| glows(stratum.block)),
+            water_flows: rules.any(|rule| rule.key == FLOWING_WATER && rule.value == "true"),
             water: water.map_or(AIR, |block| block.id),
             reach: reaches.max().unwrap_or(0),
             shapes,
@@ -127,6 +141,15 @@ impl Catalog {
     #[inline]
     pub fn water(&self) -> BlockId {
         self.water
+    }
+
+    /// Whether water runs into what is dug beside or under it.
+    pub fn water_flows(&self) -> bool {
+        self.water_flows
+    }
+
+    pub(crate) fn has_glowing_strata(&self) -> bool {
+        self.has_glowing_strata
     }
 
     /// What a block does to light. One that is not in the catalog is opaque.

@@ -11,24 +11,32 @@ use hexfall_worldgen::Terrain;
 
 use crate::layers::TerrainColumn;
 use crate::{BlockId, Catalog, WorldError, WorldStore};
+use decode::Depth;
 
 /// A chunk's blocks and light at every height, with lookups in constant time.
 ///
-/// Each column keeps only the voxels round its surface that terrain alone does not explain. Above
-/// them is sunlit air, and below them dark water and ground.
+/// Each column keeps only the voxels from its deepest cave or edit up to its surface and what
+/// stands there. Above them is sunlit air, and below them dark water and ground.
 #[derive(Clone, Debug)]
 pub struct ChunkView {
     coordinates: ChunkCoordinates,
     catalog: Arc<Catalog>,
     terrain: Arc<Terrain>,
     columns: Box<[Column; CHUNK_CELLS]>,
-    voxels: Vec<(BlockId, VoxelLight)>,
+    voxels: Vec<Kept>,
     highest_top: i32,
 }
 
 #[derive(Clone, Copy, Debug)]
+struct Kept {
+    block: BlockId,
+    light: VoxelLight,
+    /// Whether water stands there, unless the block keeps it out.
+    is_flooded: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
 struct Column {
-    terrain: TerrainColumn,
     /// The height of the lowest kept voxel.
     bottom: i32,
     /// How many voxels are kept.
@@ -63,7 +71,17 @@ impl ChunkView {
         store: &dyn WorldStore,
         chunk: ChunkCoordinates,
     ) -> Result<Self, WorldError> {
-        decode::decode(catalog, store, chunk)
+        decode::decode(catalog, store, chunk, Depth::Whole)
+    }
+
+    /// Like [`new`](Self::new), but each column is solid below its deepest edit or daylight. That
+    /// is all that shows from afar, and it is much less to decode and to mesh.
+    pub fn shallow(
+        catalog: &Arc<Catalog>,
+        store: &dyn WorldStore,
+        chunk: ChunkCoordinates,
+    ) -> Result<Self, WorldError> {
+        decode::decode(catalog, store, chunk, Depth::Shallow)
     }
 
     /// The chunk that this is a view of.
@@ -95,8 +113,17 @@ impl ChunkView {
     pub fn block(&self, cell: CellIndex, y: i32) -> BlockId {
         let column = self.column(cell);
         match column.place(y) {
-            Some(place) => self.voxels[place].0,
-            None => column.terrain.block(&self.catalog, y),
+            Some(place) => self.voxels[place].block,
+            None => TerrainColumn::new(&self.terrain, cell).uncut_block(&self.catalog, y),
+        }
+    }
+
+    /// Whether a plant or a torch at this height of a column would stand in water.
+    #[inline]
+    pub fn is_flooded(&self, cell: CellIndex, y: i32) -> bool {
+        match self.column(cell).place(y) {
+            Some(place) => self.voxels[place].is_flooded,
+            None => self.block(cell, y) == self.catalog.water(),
         }
     }
 
@@ -105,7 +132,7 @@ impl ChunkView {
     pub fn light(&self, cell: CellIndex, y: i32) -> VoxelLight {
         let column = self.column(cell);
         match column.place(y) {
-            Some(place) => self.voxels[place].1,
+            Some(place) => self.voxels[place].light,
             None if y < column.bottom => VoxelLight::DARK,
             None => VoxelLight::SKY,
         }

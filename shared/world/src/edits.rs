@@ -1,17 +1,14 @@
-//! Edited voxels, and the bytes in which a section's edits are stored.
+//! Edited voxels and the water that has flowed among them, and the bytes in which both are stored.
 //!
-//! After a version byte come runs of three little-endian `u16`s: the voxels to skip since the last
-//! run, the voxels in this run, and their block. Voxels are counted `y * 1024 + row * 32 + col`.
+//! [Parts](hexfall_light::parts) 0 to 63 mark voxels with their blocks. Parts 64 to 127 mark them
+//! with their water's strength, plus 256 where it shares the voxel with a block.
 
 use hexfall_hex::VoxelCoordinates;
-use hexfall_light::{DecodeError, SECTION_VOXELS, VoxelIndex};
+use hexfall_light::parts::{self, BRICKS, FORMAT_VERSION};
+use hexfall_light::{DecodeError, VoxelIndex};
 
 use crate::BlockId;
-
-/// The first byte of encoded edits.
-const EDITS_FORMAT_VERSION: u8 = 1;
-
-const RUN_BYTES: usize = 6;
+use crate::marks::Marks;
 
 /// A change to one voxel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,85 +32,96 @@ impl BlockEdit {
     }
 }
 
-/// The edited voxels of one section.
+/// Water that has flowed into a voxel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Flow {
+    /// From [`WATER_REACH`](crate::WATER_REACH) beside its source, down to 1 where it stops.
+    pub strength: u8,
+    /// Whether the voxel keeps a block of its own, such as a torch. If not, its block is water.
+    pub is_shared: bool,
+}
+
+impl Flow {
+    fn from_mark(mark: u16) -> Self {
+        let [strength, shared] = mark.to_le_bytes();
+        Self {
+            strength,
+            is_shared: shared != 0,
+        }
+    }
+}
+
+/// The edited voxels of one section, and the water that has flowed into it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SectionEdits {
-    /// In order of index.
-    voxels: Vec<(VoxelIndex, BlockId)>,
+    blocks: Marks,
+    flows: Marks,
 }
 
 impl SectionEdits {
-    /// Reads a row of edits.
+    /// Reads a section's edits, or one row of them.
     ///
     /// # Errors
     ///
-    /// If the version is unknown, a run is cut short, or one leaves the section.
+    /// If the version is another, or the bytes are too few or out of order.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
-        let runs = match bytes {
-            [EDITS_FORMAT_VERSION, runs @ ..] => runs,
-            [version, ..] => return Err(DecodeError::UnknownVersion(*version)),
-            [] => return Err(DecodeError::Truncated),
-        };
-        let (runs, []) = runs.as_chunks::<RUN_BYTES>() else {
-            return Err(DecodeError::Truncated);
-        };
-        let (mut voxels, mut end) = (Vec::new(), 0);
-        for run in runs {
-            let [skip, length, block] = [0, 2, 4].map(|i| u16::from_le_bytes([run[i], run[i + 1]]));
-            let start = end + usize::from(skip);
-            end = start + usize::from(length);
-            if end > SECTION_VOXELS {
-                return Err(DecodeError::TooLong);
+        let mut edits = Self::default();
+        for (number, part) in parts::read_parts(bytes)? {
+            match number.checked_sub(BRICKS) {
+                None => edits.blocks.read(number, part)?,
+                Some(brick) => edits.flows.read(brick, part)?,
             }
-            let indices = (start..end).filter_map(VoxelIndex::new);
-            voxels.extend(indices.map(|index| (index, block)));
         }
-        Ok(Self { voxels })
+        Ok(edits)
     }
 
     /// These edits in their stored form. Equal edits give equal bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = vec![EDITS_FORMAT_VERSION];
-        let mut end = 0;
-        let continues = |a: &(VoxelIndex, BlockId), b: &(VoxelIndex, BlockId)| {
-            a.0.get() + 1 == b.0.get() && a.1 == b.1
-        };
-        for run in self.voxels.chunk_by(continues) {
-            let (start, block) = (run[0].0.get(), run[0].1);
-            for number in [(start - end) as u16, run.len() as u16, block] {
-                bytes.extend(number.to_le_bytes());
-            }
-            end = start + run.len();
-        }
+        let mut bytes = vec![FORMAT_VERSION];
+        self.blocks.write(0, &mut bytes);
+        self.flows.write(BRICKS, &mut bytes);
         bytes
     }
 
     /// The block at `index`, if that voxel is edited.
     pub fn get(&self, index: VoxelIndex) -> Option<BlockId> {
-        let found = self.voxels.binary_search_by_key(&index, |voxel| voxel.0);
-        found.ok().map(|position| self.voxels[position].1)
+        self.blocks.get(index)
     }
 
-    /// Each edited voxel with its block, in order of index.
+    /// Each edited voxel with its block.
     pub fn iter(&self) -> impl Iterator<Item = (VoxelIndex, BlockId)> {
-        self.voxels.iter().copied()
+        self.blocks.iter()
     }
 
-    /// Whether no voxel is edited.
+    /// The water that has flowed to `index`, if any has.
+    pub fn flow(&self, index: VoxelIndex) -> Option<Flow> {
+        self.flows.get(index).map(Flow::from_mark)
+    }
+
+    /// Each voxel that water has flowed to.
+    pub fn flows(&self) -> impl Iterator<Item = (VoxelIndex, Flow)> {
+        self.flows
+            .iter()
+            .map(|(index, mark)| (index, Flow::from_mark(mark)))
+    }
+
+    /// Whether no voxel is edited or flooded.
     pub fn is_empty(&self) -> bool {
-        self.voxels.is_empty()
+        self.blocks.is_empty() && self.flows.is_empty()
     }
 
-    /// These edits after `changes`, of which the last to a voxel wins.
-    pub(crate) fn with(&self, changes: &[(VoxelIndex, Option<BlockId>)]) -> Self {
-        let old = self.iter().map(|(index, block)| (index, Some(block)));
-        let mut all: Vec<_> = changes.iter().rev().copied().chain(old).collect();
-        all.sort_by_key(|voxel| voxel.0);
-        all.dedup_by_key(|voxel| voxel.0);
-        let kept = all.into_iter();
-        let voxels = kept
-            .filter_map(|(index, block)| Some((index, block?)))
-            .collect();
-        Self { voxels }
+    /// Whether any water has flowed here, or has been put here as the block `water`.
+    pub(crate) fn has_water(&self, water: BlockId) -> bool {
+        !self.flows.is_empty() || self.blocks.has(water)
+    }
+
+    pub(crate) fn set(&mut self, index: VoxelIndex, block: Option<BlockId>) {
+        self.blocks.set(index, block);
+    }
+
+    pub(crate) fn set_flow(&mut self, index: VoxelIndex, flow: Option<Flow>) {
+        let mark = |flow: Flow| u16::from_le_bytes([flow.strength, flow.is_shared.into()]);
+        self.flows.set(index, flow.map(mark));
     }
 }

@@ -1,4 +1,4 @@
-//! Voxels, edits, movement rules and row formats for Hexfall worlds.
+//! Voxels, edits, water, movement rules and row formats for Hexfall worlds.
 //!
 //! A [`Catalog`] says what the blocks and shapes are, and a [`WorldStore`] holds the rows. A
 //! [`World`] over the two reads voxels, applies the rules, and returns the [`Changes`] that an edit
@@ -35,12 +35,14 @@ mod clock;
 mod edits;
 mod error;
 mod layers;
+mod marks;
 mod memory;
 mod reach;
 mod relief;
 mod resource;
 mod shape;
 mod store;
+pub mod upgrade;
 mod voxel_box;
 mod world;
 
@@ -49,10 +51,11 @@ pub use catalog::rows::{
     RulesRow, ShapeVoxel, StratumRow,
 };
 pub use catalog::{Catalog, CatalogError};
-pub use check::{LightFault, check_light};
+pub use check::light::{LightFault, check_light};
+pub use check::water::{WaterFault, check_water};
 pub use chunk_view::ChunkView;
 pub use clock::DayCycle;
-pub use edits::{BlockEdit, SectionEdits};
+pub use edits::{BlockEdit, Flow, SectionEdits};
 pub use error::WorldError;
 pub use hexfall_light::{Opacity, SectionCoordinates, VoxelLight};
 pub use memory::MemoryWorld;
@@ -65,4 +68,5 @@ pub use world::World;
 pub use world::arrival::NewChunk;
 pub use world::building::{Dig, Place};
 pub use world::editing::{EDIT_RANGE, MAX_FILL_SIDE, MAX_FILL_VOXELS};
+pub use world::flow::WATER_REACH;
 pub use world::reading::{Source, Voxel};

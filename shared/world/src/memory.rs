@@ -67,6 +67,11 @@ impl MemoryWorld {
         ChunkView::new(&self.catalog, self, chunk)
     }
 
+    /// The same without its dark caves, as [`ChunkView::shallow`] makes it.
+    pub fn shallow_view(&self, chunk: ChunkCoordinates) -> Result<ChunkView, WorldError> {
+        ChunkView::shallow(&self.catalog, self, chunk)
+    }
+
     /// Whether `chunk` is stored.
     pub fn contains(&self, chunk: ChunkCoordinates) -> bool {
         let rows = self.chunks.get(&chunk);
@@ -99,6 +104,8 @@ impl MemoryWorld {
             }
             all.chunks.append(&mut changes.chunks);
             all.light.append(&mut changes.light);
+            all.edits.append(&mut changes.edits);
+            all.drained.append(&mut changes.drained);
             all.stale.append(&mut changes.stale);
         }
         Ok(all)
@@ -132,6 +139,11 @@ impl MemoryWorld {
             None => resources.push(changed),
         }
         Ok(changes)
+    }
+
+    /// Brings a chunk's water to rest and stores the result, as [`World::settle_water`] does.
+    pub fn settle_water(&mut self, chunk: ChunkCoordinates) -> Result<Changes, WorldError> {
+        self.change(|world| world.settle_water(chunk))
     }
 
     /// Stores a chunk's terrain, which makes the chunk count as stored.

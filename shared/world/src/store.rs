@@ -1,11 +1,11 @@
 //! What a world reads from storage, and what it hands back to be stored.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use hexfall_hex::{ChunkCoordinates, WorldSize};
-use hexfall_light::SectionCoordinates;
+use hexfall_hex::{ChunkCoordinates, HexCoordinates, WorldSize};
+use hexfall_light::{SectionCoordinates, parts};
 use hexfall_worldgen::Terrain;
 
 use crate::Resource;
@@ -35,8 +35,8 @@ pub trait WorldStore {
     /// A section's row of edits, if it has one.
     fn edits(&self, section: SectionCoordinates) -> Option<Vec<u8>>;
 
-    /// A chunk's rows of edits, in any order. Only views and repairs of light ask for them.
-    /// The default tries all 1,024 sections, so a store that is drawn from should do better.
+    /// A chunk's rows of edits, in any order. Views ask for them, and so does each chunk that
+    /// arrives beside this one. The default tries all 1,024 sections, so a store should do better.
     fn chunk_edits(&self, chunk: ChunkCoordinates) -> Vec<SectionRow> {
         let sections = KEYED_SECTIONS.map(|y| SectionCoordinates::new(chunk, y));
         let row = |section| self.edits(section).map(|data| SectionRow { section, data });
@@ -51,6 +51,40 @@ pub struct SectionRow {
     pub section: SectionCoordinates,
     /// Its bytes, which start with the format's version.
     pub data: Vec<u8>,
+}
+
+impl SectionRow {
+    /// Cuts it into short rows, each with its key. A table that holds these in its place writes
+    /// and sends only the few that an edit changes.
+    ///
+    /// A key is [`section_key`] plus 2^40 times the number of the row's first part.
+    pub fn split(&self) -> Vec<(u64, Vec<u8>)> {
+        let keyed = |(part, data)| Some((section_key(self.section)? | u64::from(part) << 40, data));
+        parts::split(&self.data)
+            .into_iter()
+            .filter_map(keyed)
+            .collect()
+    }
+
+    /// Puts a chunk's short rows together again, given each one's `section_y` and data.
+    pub fn join(
+        chunk: ChunkCoordinates,
+        rows: impl IntoIterator<Item = (i32, Vec<u8>)>,
+    ) -> Vec<Self> {
+        let mut sections = BTreeMap::<_, Vec<_>>::new();
+        rows.into_iter()
+            .for_each(|(y, data)| sections.entry(y).or_default().push(data));
+        let whole = |(y, rows)| Self {
+            section: SectionCoordinates::new(chunk, y),
+            data: parts::join(rows),
+        };
+        sections.into_iter().map(whole).collect()
+    }
+
+    /// Whether it is in an earlier format, as it is until an upgrade reaches it.
+    pub fn is_outdated(&self) -> bool {
+        matches!(self.data.first(), Some(1..parts::FORMAT_VERSION))
+    }
 }
 
 /// The key of a section's rows: `chunk_id * 1024 + section_y + 512`. `None` beyond any world.
@@ -90,8 +124,10 @@ pub struct Changes {
     pub chunks: Vec<ChunkLightRow>,
     /// The rows of light that differ.
     pub light: Vec<SectionChange>,
-    /// The rows of edits that differ.
+    /// The rows of edits that differ, in their blocks or in the water that has flowed there.
     pub edits: Vec<SectionChange>,
     /// The chunks whose blocks or light may differ, and whose views should be made again.
     pub stale: BTreeSet<ChunkCoordinates>,
+    /// The cells from which water has gone, in which a swimmer may fall.
+    pub drained: BTreeSet<HexCoordinates>,
 }

@@ -3,8 +3,10 @@
 pub(crate) mod arrival;
 pub(crate) mod building;
 pub(crate) mod editing;
+pub(crate) mod flow;
 mod lighting;
 mod movement;
+mod painting;
 pub(crate) mod reading;
 mod repair;
 mod sight;
@@ -82,7 +84,9 @@ impl<'a> World<'a> {
             return Ok(known.clone());
         }
         let terrain = self.contains(chunk).then(|| self.store.terrain(chunk));
-        let relief = terrain.flatten().map(|terrain| Relief::new(chunk, terrain));
+        let relief = terrain
+            .flatten()
+            .map(|terrain| Relief::new(self.catalog, chunk, terrain));
         let relief = relief.transpose()?;
         self.reliefs.insert(chunk, relief.clone());
         Ok(relief)

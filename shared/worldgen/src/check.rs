@@ -15,12 +15,14 @@
 //! ```
 
 mod borders;
+mod caves;
 mod cells;
 mod drainage;
 mod report;
 mod statistics;
 #[cfg(test)]
 mod tests;
+mod walking;
 
 pub use report::{Finding, Report, Rule};
 pub use statistics::Statistics;
@@ -33,12 +35,14 @@ use crate::resources::check::check as check_resources;
 use crate::strip::Strip;
 use drainage::{InlandWater, Waterways};
 use report::Faults;
+use walking::Floors;
 
 /// Tests every [`Rule`] on the strips of one world.
 pub struct Checker<'a> {
     plan: &'a Plan,
     faults: Faults,
     waterways: Waterways,
+    floors: Floors,
     statistics: Statistics,
     hasher: ChunkHasher,
 }
@@ -50,6 +54,7 @@ impl<'a> Checker<'a> {
             plan,
             faults: Faults::default(),
             waterways: Waterways::new(plan.recipe().size()),
+            floors: Floors::new(),
             statistics: Statistics::new(plan),
             hasher: ChunkHasher::new(),
         }
@@ -66,6 +71,7 @@ impl<'a> Checker<'a> {
         for (chunk, (faults, water)) in strip.chunks().iter().zip(results) {
             self.faults.merge(faults);
             self.waterways.push(water);
+            self.floors.add(self.plan, strip, chunk);
             self.statistics.add(chunk);
             self.hasher.add(chunk);
         }
@@ -74,6 +80,10 @@ impl<'a> Checker<'a> {
     /// Follows the rivers, which needs the whole world, and reports.
     pub fn finish(mut self) -> Report {
         self.waterways.check(self.plan, &mut self.faults);
+        (
+            self.statistics.cave_floors,
+            self.statistics.walkable_cave_floors,
+        ) = self.floors.count();
         Report {
             findings: self.faults.into_findings(),
             statistics: self.statistics,
@@ -85,6 +95,7 @@ impl<'a> Checker<'a> {
 fn check_chunk(plan: &Plan, strip: &Strip, chunk: &Chunk) -> Faults {
     let mut faults = Faults::default();
     cells::check(plan, strip, chunk, &mut faults);
+    caves::check(plan, strip, chunk, &mut faults);
     borders::check(plan, strip, chunk, &mut faults);
     let lookup = |at| {
         strip

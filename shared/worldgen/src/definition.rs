@@ -17,6 +17,7 @@
 mod biome;
 mod biome_map;
 mod block;
+mod cave;
 mod color;
 mod curve;
 mod document;
@@ -40,6 +41,7 @@ mod strata;
 mod table;
 mod update;
 mod value;
+mod vein;
 mod water;
 mod zones;
 
@@ -48,6 +50,7 @@ use serde::Serialize;
 pub use biome::{Biome, BlendMode, Climate, ElevationLayer};
 pub use biome_map::BiomeMap;
 pub use block::{AIR, Block, ItemStack, Opacity};
+pub use cave::{Cave, FloorSpawn};
 pub use color::Color;
 pub use curve::Curve;
 pub use error::DefinitionError;
@@ -62,6 +65,7 @@ pub use rules::{Rules, Weather};
 pub use shape::{Shape, ShapeVoxel};
 pub use spawn::BiomeSpawn;
 pub use strata::{Ground, Stratum};
+pub use vein::Vein;
 pub use water::{Lakes, Rivers};
 pub use zones::{ForbiddenZone, Zones};
 
@@ -88,6 +92,8 @@ struct Parts {
     biome_map: BiomeMap,
     zones: Zones,
     biomes: Vec<Biome>,
+    caves: Vec<Cave>,
+    veins: Vec<Vein>,
     resources: Vec<Resource>,
     blocks: Vec<Block>,
 }
@@ -167,6 +173,16 @@ impl Definition {
         &self.parts.biomes
     }
 
+    /// The networks of caves, in the order of the text.
+    pub fn caves(&self) -> &[Cave] {
+        &self.parts.caves
+    }
+
+    /// The kinds of vein. Where two meet, the later wins.
+    pub fn veins(&self) -> &[Vein] {
+        &self.parts.veins
+    }
+
     /// The resources and structures in order of id.
     pub fn resources(&self) -> &[Resource] {
         &self.parts.resources
@@ -215,12 +231,24 @@ impl Parts {
         let biomes = Biome::read_all(table, &blocks)?;
         let block_names = Names::of_blocks(&blocks);
         let biome_names = Names::of_biomes(&biomes);
+        let resources = Resource::read_all(table, &biome_names, &block_names)?;
+        let known = cave::Known {
+            blocks: &blocks,
+            biomes: &biome_names,
+            resources: &resources,
+        };
+        let (caves, veins) = (
+            Cave::read_all(table, &known)?,
+            Vein::read_all(table, &known)?,
+        );
         Ok(Self {
             rules: table.table("rules", Rules::read)?,
             land: table.table("land", |land| Land::read(land, images))?,
             biome_map: table.table("biome_map", |map| BiomeMap::read(map, &biomes, images))?,
-            zones: table.table("zones", Zones::read)?,
-            resources: Resource::read_all(table, &biome_names, &block_names)?,
+            zones: table.table("zones", |zones| Zones::read(zones, &caves))?,
+            caves,
+            veins,
+            resources,
             biomes,
             blocks,
         })

@@ -1,10 +1,11 @@
 //! From a plan tile to cells: the detail that the plan is too coarse for.
 //!
-//! Each cell is first worked out alone, from its own position. Only the last step looks at
+//! Each cell is first worked out alone, from its own position. Only the last steps look at
 //! neighbours, and for that the window has a halo of one cell. So a cell is the same whichever
 //! window it is made in, and nothing shows at a chunk's border.
 
 mod banks;
+mod caves;
 mod column;
 mod lakes;
 mod mix;
@@ -12,6 +13,8 @@ mod reading;
 mod rivers;
 mod terraces;
 mod texture;
+mod underground;
+mod veins;
 mod window;
 mod zones;
 
@@ -21,6 +24,7 @@ use crate::recipe::Recipe;
 use crate::terrain::Terrain;
 use crate::tile::PlanTile;
 use column::Shaper;
+pub(crate) use underground::START_FOUNDATION;
 use window::Window;
 
 /// The 32 x 32 cells from `corner` on, which tile `number` must describe.
@@ -38,5 +42,8 @@ pub(crate) fn terrain(
         .zip(&rivers)
         .map(|(cell, river)| shaper.column(cell, river))
         .collect();
-    Terrain::from_fn(|cell| banks::finish(&columns, &rivers, window, cell))
+    Terrain {
+        underground: underground::make(recipe, tile, window, &columns),
+        ..Terrain::from_fn(|cell| banks::finish(&columns, &rivers, window, cell))
+    }
 }

@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::generator::Chunk;
 
-/// Hashes chunks: their places, every field of every cell, and their resources. The order of the
+/// Hashes chunks: their places, every field of every cell, their resources, caves and ore. The order of the
 /// chunks matters, and their dimension does not.
 #[derive(Clone, Default)]
 pub struct ChunkHasher(Xxh3Default);
@@ -53,6 +53,9 @@ impl ChunkHasher {
             bytes.extend(resource.clump_id.to_le_bytes());
             bytes.push(resource.facing);
             bytes.extend(resource.amount.to_le_bytes());
+        }
+        if !terrain.underground.is_empty() {
+            bytes.extend(terrain.underground.to_bytes());
         }
         self.0.update(&bytes);
     }

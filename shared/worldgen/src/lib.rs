@@ -1,4 +1,4 @@
-//! Deterministic hex worlds with biomes, lakes, rivers and resources, from a TOML definition.
+//! Deterministic hex worlds with biomes, lakes, rivers, caves and resources, from a TOML definition.
 //!
 //! A [`Definition`], a seed and a size make a [`Recipe`]. A [`Plan`] settles all that is global in
 //! that world, and a [`Generator`] makes any [`Chunk`] from it, in any order. [`check`] proves the
@@ -21,6 +21,8 @@ pub mod seed;
 mod strip;
 mod terrain;
 mod tile;
+mod tunnel;
+mod underground;
 mod warp;
 
 pub use cell::{Cell, NO_FLOW, NO_WATER, WaterBodyType, ZoningType};
@@ -33,3 +35,4 @@ pub use resources::PlacedResource;
 pub use strip::Strip;
 pub use terrain::Terrain;
 pub use tile::{PlanTile, TileError, TileSource};
+pub use underground::{DamagedUnderground, Filling, Hollow, Run, Underground};

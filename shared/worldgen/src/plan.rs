@@ -8,6 +8,7 @@ mod biomes;
 mod blur;
 mod budget;
 mod canvas;
+mod caves;
 mod channels;
 mod climate;
 mod cutting;
@@ -36,6 +37,7 @@ pub use planner::{Planner, Progress};
 
 use crate::recipe::Recipe;
 use crate::tile::{PlanTile, TileSource};
+use crate::tunnel::PassageKind;
 use budget::{Budget, Job};
 
 /// Why a world cannot be planned.
@@ -128,9 +130,17 @@ async fn make(recipe: Arc<Recipe>, budget: Arc<Budget>) -> Result<Plan, PlanErro
     job.begin("valleys", 0.81);
     let ground = valleys::shape(job, &country, &rivers).await;
 
-    job.begin("tiles", 0.9);
+    job.begin("caves", 0.88);
     let zone = country.start.zone(job, &ground.height);
-    let tiles = cutting::cut(job, &country, &ground, &segments, zone).await;
+    let distances = shore::distances(job, &country, &segments).await;
+    let passages = caves::dig(job, &country, &ground.height, &distances[1], zone).await;
+
+    job.begin("tiles", 0.95);
+    let lines = cutting::Lines {
+        rivers: &segments,
+        passages: &passages,
+    };
+    let tiles = cutting::cut(job, &country, &ground, &distances, lines, zone).await;
 
     let cell_of = |lake: lakes::LakeId| {
         recipe
@@ -144,7 +154,11 @@ async fn make(recipe: Arc<Recipe>, budget: Arc<Budget>) -> Result<Plan, PlanErro
     })
     .await;
     let root_lake = country.lakes.root.map(cell_of);
-    let feet = i32::from(recipe.definition().land().sea_level) + i32::from(zone.height);
+    let chamber = passages
+        .iter()
+        .find(|passage| passage.kind == PassageKind::Start);
+    let floor = chamber.map_or(zone.height, |chamber| chamber.from.floor);
+    let feet = i32::from(recipe.definition().land().sea_level) + i32::from(floor);
     let start = VoxelCoordinates::from_hex(zone.centre, feet);
     Ok(Plan {
         recipe: Arc::clone(&recipe),

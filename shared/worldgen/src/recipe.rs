@@ -15,6 +15,8 @@ use crate::warp::Warp;
 const GRAIN_SCALES: [f32; 2] = [1.0, 0.45];
 /// The size of a patch of thicker or thinner vegetation, in cells.
 const VEGETATION_SCALE: f32 = 11.0;
+/// The size of a bay in a chamber's wall, in cells.
+const CHAMBER_WALL_SCALE: f32 = 5.0;
 
 /// A definition, a seed and a size, with the noise that every chunk shares. Equal recipes give
 /// equal worlds.
@@ -27,6 +29,8 @@ pub struct Recipe {
     pub(crate) warp: Warp,
     pub(crate) grain: [Octave; 2],
     pub(crate) vegetation: Octave,
+    pub(crate) passages: Key,
+    pub(crate) chamber_walls: Octave,
 }
 
 impl Recipe {
@@ -46,6 +50,8 @@ impl Recipe {
             warp: Warp::new(seed, lattice),
             grain,
             vegetation,
+            passages: Key::new(seed, "passages"),
+            chamber_walls: Octave::new(Key::new(seed, "chamber walls"), CHAMBER_WALL_SCALE),
         }
     }
 

@@ -3,10 +3,11 @@
 //! A chunk's resources must not depend on which chunk is made first. So each candidate is decided
 //! by its own draws and the terrain alone (`kind`), and it loses to any overlapping candidate of
 //! higher priority, whether or not that one survives (`contest`). Neither step looks farther than
-//! the chunks next door (`neighborhood`).
+//! the chunks next door (`neighborhood`). Those in caves come last (`floors`).
 
 pub mod check;
 mod contest;
+mod floors;
 mod kind;
 mod neighborhood;
 mod rank;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, HexCoordinates, WorldSize};
 
+use floors::Floors;
 use kind::{Candidate, Kind, NoiseFields};
 use neighborhood::{Neighborhood, Rectangle};
 use rank::Rank;
@@ -30,7 +32,7 @@ use crate::definition::Definition;
 pub struct PlacedResource {
     /// The cell that its footprint and shape are measured from.
     pub origin: HexCoordinates,
-    /// The origin's elevation.
+    /// The origin's elevation, or the height of its floor in a cave.
     pub y: i32,
     /// The id of its [`Resource`](crate::definition::Resource).
     pub resource_def_id: u16,
@@ -56,6 +58,7 @@ pub struct Placer {
     /// Structures, then the rest. The two are searched for separately, since structures are few
     /// but matter from far away.
     ranks: [Rank; 2],
+    floors: Option<Floors>,
     sea_level: i16,
 }
 
@@ -70,6 +73,11 @@ impl Placer {
             .partition(Kind::is_structure);
         Self {
             ranks: [structures, others].map(|kinds| Rank::new(kinds, seed)),
+            floors: (definition
+                .caves()
+                .iter()
+                .any(|cave| !cave.resources.is_empty()))
+            .then(|| Floors::new(definition, seed)),
             sea_level: definition.land().sea_level,
         }
     }
@@ -79,6 +87,20 @@ impl Placer {
     /// `terrain` is asked for those of the 3 x 3 chunks round it that lie in the world, or for none
     /// if nothing can spawn.
     pub fn place(
+        &self,
+        chunk: ChunkCoordinates,
+        size: WorldSize,
+        terrain: &mut impl FnMut(ChunkCoordinates) -> Arc<Terrain>,
+    ) -> Vec<PlacedResource> {
+        let mut placed = self.on_the_surface(chunk, size, terrain);
+        if let Some(floors) = &self.floors {
+            floors.place(chunk, &terrain(chunk), &mut placed);
+        }
+        placed.sort_unstable_by_key(|resource| resource.origin.cell_index());
+        placed
+    }
+
+    fn on_the_surface(
         &self,
         chunk: ChunkCoordinates,
         size: WorldSize,
@@ -106,8 +128,6 @@ impl Placer {
             }
         }
 
-        let mut placed = contest::survivors(chunk, &candidates, own);
-        placed.sort_unstable_by_key(|resource| resource.origin.cell_index());
-        placed
+        contest::survivors(chunk, &candidates, own)
     }
 }

@@ -11,6 +11,7 @@ use crate::parallel::map_in_parallel;
 use crate::plan::Plan;
 use crate::resources::Placer;
 use crate::terrain::Terrain;
+use crate::underground::Run;
 
 /// One row of a world's chunks, with the rows to its north and south. All are of dimension 0.
 #[derive(Clone, Debug)]
@@ -42,6 +43,15 @@ impl Strip {
     pub fn cell(&self, cell: OffsetCoordinates) -> Option<Cell> {
         let chunk = self.chunk(ChunkCoordinates::from_offset(cell, 0))?;
         Some(chunk.terrain.cell(cell.cell_index()))
+    }
+
+    /// The caves and ore in a cell of the row, or of one beside it.
+    #[inline]
+    pub fn runs(&self, cell: OffsetCoordinates) -> &[Run] {
+        let chunk = self.chunk(ChunkCoordinates::from_offset(cell, 0));
+        chunk.map_or(&[], |chunk| {
+            chunk.terrain.underground.runs(cell.cell_index())
+        })
     }
 
     /// Slides a strip down rows of chunks.

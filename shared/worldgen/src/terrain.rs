@@ -3,6 +3,7 @@
 use hexfall_hex::{CHUNK_CELLS, CellIndex, HexDirection};
 
 use crate::cell::{Cell, NO_FLOW, WaterBodyType, ZoningType};
+use crate::underground::Underground;
 
 /// One vector per field of [`Cell`], each with 1,024 values in the order of [`CellIndex`].
 ///
@@ -44,10 +45,13 @@ pub struct Terrain {
     pub distance_to_water: Vec<i16>,
     /// See [`Cell::distance_to_sea`].
     pub distance_to_sea: Vec<i16>,
+    /// Its caves and ore, which have a row of their own.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub underground: Underground,
 }
 
 impl Terrain {
-    /// Builds a chunk's terrain cell by cell.
+    /// Builds a chunk's terrain cell by cell, with no caves or ore.
     pub fn from_fn(cell_at: impl FnMut(CellIndex) -> Cell) -> Self {
         fn column<T>(cells: &[Cell], field: impl Fn(&Cell) -> T) -> Vec<T> {
             cells.iter().map(field).collect()
@@ -67,6 +71,7 @@ impl Terrain {
             original_elevation: column(&cells, |cell| cell.original_elevation),
             distance_to_water: column(&cells, |cell| cell.distance_to_water),
             distance_to_sea: column(&cells, |cell| cell.distance_to_sea),
+            underground: Underground::default(),
         }
     }
 

@@ -11,6 +11,7 @@ pub use bytes::TileError;
 use crate::lattice::Lattice;
 use crate::math::Point;
 use crate::recipe::BiomeIndex;
+use crate::tunnel::Passage;
 
 /// Nodes from one tile's start to the next one's.
 const TILE_PITCH: u32 = 32;
@@ -41,7 +42,9 @@ pub struct PlanTile {
     pub(crate) start: StartZone,
     /// [`TILE_SIDE`] rows of as many nodes.
     pub(crate) nodes: Vec<PlanNode>,
+    /// Each reach of a river runs downstream, and comes after the one that it flows into.
     pub(crate) segments: Vec<Segment>,
+    pub(crate) passages: Vec<Passage>,
 }
 
 /// What the plan knows at one node. Heights and levels are measured from the sea.

@@ -1,11 +1,11 @@
-//! The light rule: stored light equals a relight from scratch.
+//! The rules of light and water: what is stored equals what the blocks give from scratch.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use hexfall_hex::ChunkCoordinates;
 use hexfall_world::{
-    Catalog, ChunkView, MemoryWorld, NewChunk, WorldError, WorldStore, check_light,
+    Catalog, ChunkView, MemoryWorld, NewChunk, WorldError, WorldStore, check_light, check_water,
 };
 use hexfall_worldgen::{Plan, Strip};
 use rayon::prelude::*;
@@ -13,9 +13,10 @@ use rayon::prelude::*;
 use super::outcome::Outcome;
 use super::rule::RuleOutcome;
 
-/// Checks light a row of chunks at a time. A chunk counts as one fault, however wrong it is.
+/// Checks light and water a row of chunks at a time. A chunk counts as one fault, however wrong it is.
 pub struct LightCheck {
     rule: RuleOutcome,
+    water: RuleOutcome,
     views: BTreeMap<ChunkCoordinates, Result<ChunkView, WorldError>>,
     chunks: u64,
     bytes: u64,
@@ -25,6 +26,10 @@ impl LightCheck {
     pub fn new() -> Self {
         Self {
             rule: RuleOutcome::unbroken("light", "stored light equals a relight from scratch"),
+            water: RuleOutcome::unbroken(
+                "water",
+                "stored water is at rest, as the blocks alone have it",
+            ),
             views: BTreeMap::new(),
             chunks: 0,
             bytes: 0,
@@ -52,6 +57,13 @@ impl LightCheck {
         };
         let faults: Vec<_> = row.par_iter().filter_map(fault).collect();
         faults.iter().for_each(|fault| self.rule.add_fault(fault));
+        let sound = row.par_iter().filter(|&&chunk| {
+            world.contains(chunk) && !chunk.surrounding().into_iter().any(is_damaged)
+        });
+        let faults: Vec<_> = sound
+            .filter_map(|&chunk| check_water(world.catalog(), world, chunk).err())
+            .collect();
+        faults.iter().for_each(|fault| self.water.add_fault(fault));
 
         for &chunk in row.iter().filter(|&&chunk| world.contains(chunk)) {
             let sections = world.light(chunk).into_iter();
@@ -72,6 +84,7 @@ impl LightCheck {
     }
 
     pub fn finish(self, mut outcome: Outcome) -> Outcome {
+        outcome.add_rule(self.water);
         outcome.add_rule(self.rule);
         outcome.lit_chunks = self.chunks;
         outcome.light_bytes_per_chunk = self.bytes / self.chunks.max(1);

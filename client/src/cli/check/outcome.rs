@@ -48,6 +48,8 @@ struct Statistics {
     river_cells: u64,
     swamp_cells: u64,
     joined_lakes: u64,
+    cave_floors: u64,
+    walkable_cave_floors: u64,
     lowest_elevation: i16,
     highest_elevation: i16,
     /// Dry cells by biome name.
@@ -84,6 +86,8 @@ impl Outcome {
                 river_cells: found.river_cells,
                 swamp_cells: found.swamp_cells,
                 joined_lakes: found.joined_lakes,
+                cave_floors: found.cave_floors,
+                walkable_cave_floors: found.walkable_cave_floors,
                 lowest_elevation: found.lowest_elevation,
                 highest_elevation: found.highest_elevation,
                 // The definition and the counts are both in order of id.
@@ -202,6 +206,12 @@ impl fmt::Display for Statistics {
             "network",
             [format!("{} lakes joined by rivers", self.joined_lakes)],
         )?;
+        let walkable = 100 * self.walkable_cave_floors / self.cave_floors.max(1);
+        let caves = format!(
+            "{} cells of floor, of which {walkable}% can be walked to",
+            self.cave_floors
+        );
+        write_list(out, "caves", (self.cave_floors > 0).then_some(caves))?;
         write_list(out, "biomes", biomes)?;
         write_list(out, "placed", resources)
     }

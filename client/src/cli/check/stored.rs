@@ -7,7 +7,7 @@ use hexfall_world::sky_section;
 use hexfall_worldgen::{Chunk, PlacedResource};
 
 use crate::bindings::ResourceNode;
-use crate::net::{ChunkRows, rows};
+use crate::net::ChunkRows;
 
 /// Ids from here up belong to nodes that a game spawns, which no generator knows of.
 const FIRST_SPAWNED_ID: u64 = 1 << 48;
@@ -18,10 +18,12 @@ pub fn terrain_fault(
     fresh: &Chunk,
     seed: u64,
 ) -> Option<String> {
-    let Some(row) = &stored.terrain else {
+    let (Some(row), Ok(Some(terrain))) = (&stored.terrain, stored.whole_terrain()) else {
         return Some("it has rows, but no terrain".to_owned());
     };
-    let terrain = rows::terrain(row);
+    if terrain.underground != fresh.terrain.underground {
+        return Some("its caves or ore differ".to_owned());
+    }
     if terrain != *fresh.terrain {
         let differs = |&cell: &CellIndex| terrain.cell(cell) != fresh.terrain.cell(cell);
         let cell = terrain

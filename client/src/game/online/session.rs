@@ -236,7 +236,7 @@ impl Session {
             .get_or_insert_with(|| Visit::begin(connection, me.dimension));
         if let Some(world) = visit.open_world(connection, &mut state.world, seed)? {
             let interest = world.interest(rows::feet(me).to_hex());
-            visit.follow(connection, world, interest);
+            visit.follow(connection, world, interest)?;
             report::fill(state, connection, me, Timestamp::now() + self.clock_lead);
         }
         Ok(())

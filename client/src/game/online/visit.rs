@@ -44,10 +44,10 @@ impl Visit {
         connection: &mut Connection,
         world: &mut LoadedWorld,
         interest: Interest,
-    ) {
+    ) -> Result<(), NetError> {
         self.players.watch(connection, &interest.player_chunks());
         self.stream.follow(connection, world, interest);
-        self.stream.copy_changes(connection, world);
+        self.stream.copy_changes(connection, world)
     }
 
     /// Makes `world` this dimension's, once its parameters have come.

@@ -6,7 +6,7 @@ use glam::DVec3;
 use hexfall_hex::{HexCoordinates, OffsetCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_mesh::FREEBOARD;
 use hexfall_play::{Interest, LoadedWorld, Target, pick};
-use hexfall_world::{AIR, ChunkView, WorldStore};
+use hexfall_world::{AIR, ChunkView, SectionRow, WorldStore};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -55,15 +55,24 @@ impl Land {
         Ok(())
     }
 
-    /// Takes a chunk's rows. Without `terrain`, the chunk keeps what it has.
-    pub fn put(&mut self, id: u32, terrain: JsValue, rows: JsValue) -> Result {
+    /// Takes a chunk's rows, and says whether it did: they may be waiting for an upgrade. Without
+    /// `terrain`, the chunk keeps what it has.
+    pub fn put(&mut self, id: u32, terrain: JsValue, rows: JsValue) -> Result<bool> {
         let chunk = convert::chunk(id)?;
         let terrain = read::<Option<_>>(terrain)?.map(Arc::new);
-        if let Some(terrain) = terrain.or_else(|| self.world.memory().terrain(chunk)) {
-            self.world
-                .insert(chunk, read::<ChunkRows>(rows)?.into_data(chunk, terrain));
+        let Some(terrain) = terrain.or_else(|| self.world.memory().terrain(chunk)) else {
+            return Ok(false);
+        };
+        let data = read::<ChunkRows>(rows)?.into_data(chunk, terrain)?;
+        let is_ready = !data
+            .light
+            .iter()
+            .chain(&data.edits)
+            .any(SectionRow::is_outdated);
+        if is_ready {
+            self.world.insert(chunk, data);
         }
-        Ok(())
+        Ok(is_ready)
     }
 
     pub fn remove(&mut self, id: u32) -> Result {
@@ -137,6 +146,23 @@ impl Land {
         let ray = convert::ray(DVec3::new(x, y, z), DVec3::new(east, up, south));
         // A ray that goes straight up never leaves the loaded chunks.
         write(&pick(&self.world, ray, range.min(LONGEST_PICK)).map(|target| self.hit(target)))
+    }
+
+    /// Whether a place lies deeper than the terrain's surface.
+    #[wasm_bindgen(js_name = isUnderground)]
+    pub fn is_underground(&self, x: f64, y: f64, z: f64) -> bool {
+        let voxel = convert::point(DVec3::new(x, y, z)).voxel();
+        let terrain = self
+            .world
+            .memory()
+            .terrain(self.world.chunk_of(voxel.to_hex()));
+        let surface = terrain.and_then(|terrain| {
+            terrain
+                .elevation
+                .get(voxel.to_hex().cell_index().get())
+                .copied()
+        });
+        surface.is_some_and(|surface| voxel.y < surface.into())
     }
 
     /// Whether a place is below the surface of some water.

@@ -18,6 +18,10 @@ use crate::rows::{ChunkRows, Params};
 /// Far land is drawn in tiles of this many chunks each way, which saves draw calls.
 const TILE: i32 = 6;
 
+/// Dark caves are meshed in the chunks this near to the middle one, for a viewer on the surface and
+/// for one under it. They stay for one chunk more, so that pacing a border meshes nothing again.
+const CAVE_RADII: [u32; 2] = [1, 2];
+
 /// One world's rows, and what is left to draw of them.
 #[wasm_bindgen]
 pub struct Mesher {
@@ -26,6 +30,8 @@ pub struct Mesher {
     terrains: BTreeMap<ChunkCoordinates, Arc<Terrain>>,
     /// Chunks whose views are to be made again.
     stale: BTreeSet<ChunkCoordinates>,
+    /// Chunks whose views have their dark caves.
+    deep: BTreeSet<ChunkCoordinates>,
     /// Chunks that have been meshed in full, and so are left out of the far land.
     detailed: BTreeSet<ChunkCoordinates>,
     due_tiles: BTreeSet<ChunkCoordinates>,
@@ -70,6 +76,7 @@ impl Mesher {
             world,
             terrains: BTreeMap::new(),
             stale: BTreeSet::new(),
+            deep: BTreeSet::new(),
             detailed: BTreeSet::new(),
             due_tiles: BTreeSet::new(),
             due_tops: BTreeSet::new(),
@@ -109,7 +116,7 @@ impl Mesher {
         let chunk = convert::chunk(id)?;
         match read::<Option<ChunkRows>>(rows)?.zip(self.terrains.get(&chunk)) {
             Some((rows, terrain)) => {
-                let data = rows.into_data(chunk, Arc::clone(terrain));
+                let data = rows.into_data(chunk, Arc::clone(terrain))?;
                 self.stale.extend(self.world.insert(chunk, data));
             }
             None => {
@@ -124,10 +131,18 @@ impl Mesher {
 
     /// The due sections of the chunk nearest to `centre` that has any.
     #[wasm_bindgen(js_name = nextSections)]
-    pub fn next_sections(&mut self, centre: u32) -> Result<JsValue> {
+    pub fn next_sections(&mut self, centre: u32, is_underground: bool) -> Result<JsValue> {
+        self.choose_deep(
+            convert::chunk(centre)?,
+            CAVE_RADII[usize::from(is_underground)],
+        );
         while let Some(chunk) = self.stale.pop_first() {
-            if self.world.memory().contains(chunk) {
-                self.sections.set_view(self.world.memory().view(chunk)?);
+            let memory = self.world.memory();
+            if memory.contains(chunk) {
+                self.sections.set_view(match self.deep.contains(&chunk) {
+                    true => memory.view(chunk)?,
+                    false => memory.shallow_view(chunk)?,
+                });
             }
         }
         let Some(chunk) = self.sections.next_chunk(convert::chunk(centre)?) else {
@@ -206,6 +221,14 @@ impl Mesher {
             }
         };
         write(&Vec::from_iter(due.into_iter().map(tops)))
+    }
+
+    fn choose_deep(&mut self, centre: ChunkCoordinates, radius: u32) {
+        let mut deep = self.deep.clone();
+        deep.retain(|chunk| chunk.distance_to(centre) <= radius + 1);
+        deep.extend(centre.within(radius as u16));
+        self.stale.extend(deep.symmetric_difference(&self.deep));
+        self.deep = deep;
     }
 
     /// A sheet's edges and normals depend on the chunks round it.

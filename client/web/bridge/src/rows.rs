@@ -6,10 +6,9 @@ use hexfall_hex::{ChunkCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_play::{ChunkData, LoadedWorld};
 use hexfall_sim::{Command, Pose};
 use hexfall_world::{
-    BiomeRow, BlockRow, Catalog, CatalogRows, Resource, ResourceRow, RulesRow, SectionCoordinates,
-    SectionRow,
+    BiomeRow, BlockRow, Catalog, CatalogRows, Resource, ResourceRow, RulesRow, SectionRow,
 };
-use hexfall_worldgen::Terrain;
+use hexfall_worldgen::{Terrain, Underground};
 use serde::{Deserialize, Serialize};
 
 use crate::convert::Result;
@@ -56,10 +55,11 @@ impl Params {
     }
 }
 
-/// The rows of a chunk that can change, by table.
+/// The rows that a near chunk has beside its terrain, by table.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ChunkRows {
+    world_underground: Vec<Bytes>,
     resource_node: Vec<Node>,
     section_light: Vec<Section>,
     section_edit: Vec<Section>,
@@ -86,12 +86,27 @@ struct Section {
     data: Vec<u8>,
 }
 
+#[derive(Serialize, Deserialize)]
+struct Bytes {
+    #[serde(with = "serde_bytes")]
+    data: Vec<u8>,
+}
+
 impl ChunkRows {
-    pub fn into_data(mut self, chunk: ChunkCoordinates, terrain: Arc<Terrain>) -> ChunkData {
-        let section = |Section { section_y, data }| SectionRow {
-            section: SectionCoordinates::new(chunk, section_y),
-            data,
-        };
+    pub fn into_data(
+        mut self,
+        chunk: ChunkCoordinates,
+        mut terrain: Arc<Terrain>,
+    ) -> Result<ChunkData> {
+        let underground = self
+            .world_underground
+            .first()
+            .map(|row| Underground::from_bytes(&row.data));
+        let underground = underground.transpose()?.unwrap_or_default();
+        if terrain.underground != underground {
+            Arc::make_mut(&mut terrain).underground = underground;
+        }
+        let section = |Section { section_y, data }| (section_y, data);
         let node = |node: Node| {
             let resource = Resource {
                 id: node.id,
@@ -103,12 +118,12 @@ impl ChunkRows {
             (resource, node.current_amount)
         };
         self.resource_node.sort_by_key(|node| node.id);
-        ChunkData {
+        Ok(ChunkData {
             terrain,
             resources: self.resource_node.into_iter().map(node).collect(),
-            light: self.section_light.into_iter().map(section).collect(),
-            edits: self.section_edit.into_iter().map(section).collect(),
-        }
+            light: SectionRow::join(chunk, self.section_light.into_iter().map(section)),
+            edits: SectionRow::join(chunk, self.section_edit.into_iter().map(section)),
+        })
     }
 }
 
@@ -129,6 +144,9 @@ impl From<ChunkData> for ChunkRows {
             is_depleted: !resource.standing,
         };
         Self {
+            world_underground: vec![Bytes {
+                data: chunk.terrain.underground.to_bytes(),
+            }],
             resource_node: chunk.resources.into_iter().map(node).collect(),
             section_light: chunk.light.into_iter().map(section).collect(),
             section_edit: chunk.edits.into_iter().map(section).collect(),

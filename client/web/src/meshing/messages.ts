@@ -5,7 +5,7 @@ export type Order =
   | { kind: "load"; module: WebAssembly.Module }
   | { kind: "begin"; params?: Params }
   | { kind: "revise"; params: Params }
-  | { kind: "centre"; id: number }
+  | { kind: "centre"; id: number; isUnderground: boolean }
   | { kind: "terrain"; id: number; terrain?: TerrainRow }
   | { kind: "rows"; id: number; rows?: ChunkRows };
 

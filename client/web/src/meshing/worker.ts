@@ -7,7 +7,7 @@ import { type Batch, type Order, type Section, SURFACES, type Tile, type Tops } 
 const BATCH_MILLISECONDS = 25;
 
 let mesher: Mesher | undefined;
-let [orders, centre, isWaking] = [0, 1, false];
+let [orders, centre, isUnderground, isWaking] = [0, 1, false, false];
 const dropped: number[] = [];
 let error: string | undefined;
 
@@ -33,7 +33,7 @@ function obey(order: Order): void {
     case "revise":
       return mesher?.revise(order.params);
     case "centre":
-      centre = order.id;
+      [centre, isUnderground] = [order.id, order.isUnderground];
       return;
     case "terrain":
       return mesher?.setTerrain(order.id, order.terrain);
@@ -70,7 +70,7 @@ function work(): void {
   const started = performance.now();
   attempt(() => {
     while (!batch.isDone && batch.milliseconds < BATCH_MILLISECONDS) {
-      const sections = mesher?.nextSections(centre) as Section[] | undefined;
+      const sections = mesher?.nextSections(centre, isUnderground) as Section[] | undefined;
       batch.sections.push(...(sections ?? []));
       batch.isDone = !sections;
       batch.milliseconds = performance.now() - started;

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use hexfall::bindings::{ResourceNode, SectionLight, TerrainCell, TerrainChunk};
-use hexfall::net::rows;
+
 use hexfall_e2e::Database;
 use hexfall_hex::{CellIndex, ChunkCoordinates, ChunkId, HexCoordinates, WorldSize};
-use hexfall_world::{Catalog, MemoryWorld, NewChunk, section_key};
+use hexfall_world::{Catalog, MemoryWorld, NewChunk, SectionRow};
 use hexfall_worldgen::{Chunk, Definition, Plan, Recipe};
 use serde_json::json;
 
@@ -41,7 +41,7 @@ fn assert_matches_native(db: &Database, dimension: u32, recipe: Recipe) {
         );
         assert_eq!(row.biome_distribution, chunk.terrain.biome_distribution());
         assert!(
-            rows::terrain(row) == *chunk.terrain,
+            crate::voxels::terrain(db, row) == *chunk.terrain,
             "chunk {}",
             chunk.coordinates
         );
@@ -84,8 +84,14 @@ fn native_light(recipe: &Recipe, dimension: u32, chunks: &[Chunk]) -> BTreeMap<u
     let chunks: Vec<NewChunk> = chunks.iter().map(NewChunk::from).collect();
     let changes = MemoryWorld::new(catalog, dimension, recipe.size()).add_chunks(&chunks);
     let rows = changes.unwrap().light.into_iter();
-    rows.map(|row| (section_key(row.section).unwrap(), row.data.unwrap()))
-        .collect()
+    rows.flat_map(|row| {
+        SectionRow {
+            section: row.section,
+            data: row.data.unwrap(),
+        }
+        .split()
+    })
+    .collect()
 }
 
 #[test]
@@ -96,6 +102,7 @@ fn every_preset_has_the_same_bytes_in_the_module_as_natively() {
         (1, "archipelago", u64::MAX, 7, 3),
         (2, "highlands", 1 << 32, 1, 9),
         (3, "flat", 0, 2, 2),
+        (4, "caverns", 7, 3, 2),
         (999, "default", 0, 1, 1),
     ];
     for (dimension, preset, seed, width, height) in worlds {

@@ -1,5 +1,6 @@
 //! Every released format opens under today's module, and today's format is on record.
 
+mod format_1;
 mod sample;
 
 use std::collections::BTreeMap;
@@ -22,7 +23,7 @@ fn folder(version: u32) -> PathBuf {
     programs::root().join(format!("migrations/v{version}"))
 }
 
-/// A corner of an island with a tunnel, torches, inventories, two depleted nodes (one of which is
+/// A corner of an island with caves, a flooded tunnel, torches, inventories, two depleted nodes (one of which is
 /// kept from respawning) and chunks not yet generated.
 fn played_in_world() -> Database {
     let toml = "extends = 'default'\n[rules]\npregenerate_chunks = 4\nview_radius = 1\nreach = 32";
@@ -38,6 +39,7 @@ fn played_in_world() -> Database {
     db.owner().must("update_definition", json!([0, dearer]));
     ann.must("place_block", block_at(beside(start, 2, 0), "torch"));
     db.put(beside(start, 1, 0), "torch");
+    db.put(beside(start, -12, -9), "water");
     db.owner()
         .must("ban", json!([db.stranger().identity_arg(), "griefing"]));
 
@@ -54,14 +56,20 @@ fn played_in_world() -> Database {
     db
 }
 
-/// Loads `sample` under its own schema, publishes today's module over it, and plays on.
-fn assert_opens(today: &Database, name: &str, sample: &Sample) {
-    let db = Database::unpublished(today.host().clone(), name);
-    sample.publish(&db);
+/// Makes the publisher of a sample its owner.
+fn adopt(db: &Database) {
     let owner = db.owner().identity_literal();
     db.owner().sql(&format!(
         "INSERT INTO admin (identity, is_owner) VALUES ({owner}, true)"
     ));
+}
+
+/// Loads `sample` under its own schema, publishes today's module over it, and plays on.
+fn assert_opens(today: &Database, name: &str, sample: &Sample) {
+    let db = Database::unpublished(today.host().clone(), name);
+    sample.publish(&db);
+    adopt(&db);
+    let version = format_version(&db);
     let due_at = || {
         db.owner()
             .rows::<PendingRespawn>("SELECT * FROM pending_respawn")[0]
@@ -79,6 +87,9 @@ fn assert_opens(today: &Database, name: &str, sample: &Sample) {
     wait_until("the mending", || count(&db, "world_task") == 0);
     let mut after = snapshot(&db);
     before.retain(|table, _| !["database_format", "pending_respawn", "recipe"].contains(&&**table));
+    if version == 1 {
+        format_1::assert_voxels_are_kept(&db, sample, &mut before, &mut after);
+    }
     after.retain(|table, _| before.contains_key(table));
     assert_same(&after, &before);
 

@@ -14,13 +14,13 @@ use super::tables::{self, Snapshot, assert_no_panic, assert_same, count, node, s
 const SIDE: u32 = 48;
 const WORLD: &str = "extends = 'default'\nrules.pregenerate_chunks = 100";
 
-fn set_format(db: &Database, version: u32) {
+pub fn set_format(db: &Database, version: u32) {
     db.owner()
         .sql(&format!("UPDATE database_format SET version = {version}"));
 }
 
 /// Looks with no pause in between, since a whole job may take a fraction of a second.
-fn watch_until(is_done: impl Fn() -> bool) {
+pub fn watch_until(is_done: impl Fn() -> bool) {
     let started = Instant::now();
     while !is_done() {
         assert!(started.elapsed() < PATIENCE, "the job has stalled");

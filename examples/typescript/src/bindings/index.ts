@@ -180,6 +180,8 @@ import { WorldStatusTableHandle } from "./world_status_table.ts";
 export { WorldStatusTableHandle };
 import { WorldTaskTableHandle } from "./world_task_table.ts";
 export { WorldTaskTableHandle };
+import { WorldUndergroundTableHandle } from "./world_underground_table.ts";
+export { WorldUndergroundTableHandle };
 
 // Import and reexport all types
 import { Account } from "./account_type.ts";
@@ -280,6 +282,8 @@ import { WorldStatus } from "./world_status_type.ts";
 export { WorldStatus };
 import { WorldTask } from "./world_task_type.ts";
 export { WorldTask };
+import { WorldUnderground } from "./world_underground_type.ts";
+export { WorldUnderground };
 
 const REMOTE_MODULE = {
   tables: {
@@ -612,6 +616,15 @@ const REMOTE_MODULE = {
       primaryKeyInfo: {
         colName: "id",
         colType: WorldTask.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_underground: {
+      tableName: "world_underground",
+      rowType: WorldUnderground.getTypeScriptAlgebraicType(),
+      primaryKey: "chunkId",
+      primaryKeyInfo: {
+        colName: "chunkId",
+        colType: WorldUnderground.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
   },
@@ -1641,6 +1654,10 @@ export class RemoteTables {
 
   get worldTask(): WorldTaskTableHandle {
     return new WorldTaskTableHandle(this.connection.clientCache.getOrCreateTable<WorldTask>(REMOTE_MODULE.tables.world_task));
+  }
+
+  get worldUnderground(): WorldUndergroundTableHandle {
+    return new WorldUndergroundTableHandle(this.connection.clientCache.getOrCreateTable<WorldUnderground>(REMOTE_MODULE.tables.world_underground));
   }
 }
 

@@ -20,6 +20,9 @@ const PER_SECTION: u64 = 150;
 const PER_RESOURCE: u64 = 10;
 const SHAPE_VOXELS_PER_MICROSECOND: u64 = 4;
 
+/// Cutting caves and ore, and again lighting and writing them.
+const RUNS_PER_MICROSECOND: u64 = 4;
+
 /// What a slice has spent so far.
 #[derive(Default)]
 pub struct Budget {
@@ -28,13 +31,16 @@ pub struct Budget {
 
 impl Budget {
     pub fn spend_on_terrain(&mut self, world: &LiveWorld, terrain: &Terrain) {
-        self.spent += PER_TERRAIN + PER_OCTAVE * octaves(world, terrain);
+        self.spent += PER_TERRAIN
+            + PER_OCTAVE * octaves(world, terrain)
+            + runs(terrain) / RUNS_PER_MICROSECOND;
     }
 
     /// Counts all but the terrain.
     pub fn spend_on_chunk(&mut self, world: &LiveWorld, chunk: &Chunk) {
         self.spent += PER_CHUNK
             + PER_SECTION * u64::from(chunk_cost(&chunk.terrain))
+            + runs(&chunk.terrain) / RUNS_PER_MICROSECOND
             + PER_RESOURCE * chunk.resources.len() as u64
             + shape_voxels(world, chunk) / SHAPE_VOXELS_PER_MICROSECOND;
     }
@@ -53,6 +59,10 @@ fn octaves(world: &LiveWorld, terrain: &Terrain) -> u64 {
         .filter(|biome| has_cells(biome.id))
         .flat_map(|biome| &biome.elevation_layers);
     layers.map(|layer| u64::from(layer.noise.octaves)).sum()
+}
+
+fn runs(terrain: &Terrain) -> u64 {
+    terrain.underground.len() as u64
 }
 
 fn shape_voxels(world: &LiveWorld, chunk: &Chunk) -> u64 {

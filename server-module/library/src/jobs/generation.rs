@@ -13,8 +13,9 @@ use crate::store::{LiveWorld, StoredDimension, queue};
 /// What a request is charged for a new chunk. Those of the presets write less.
 pub const KILOBYTES_PER_CHUNK: u32 = 48;
 
-/// What the rows of a chunk's terrain, and of one node, take in the commit log.
+/// What the rows of a chunk's terrain, one run of its caves or ore, and one node take in the commit log.
 const TERRAIN_BYTES: usize = 20_000;
+const RUN_BYTES: usize = 5;
 const NODE_BYTES: usize = 48;
 
 /// Makes a slice of at most `most` of the most urgent chunks among `priorities`. It serves one
@@ -90,9 +91,11 @@ fn run_batch(
     let sim = sim(world.ctx);
     // The log holds a relit section's old row too.
     let light = 2 * sim.add_chunks(world, &batch)?;
-    let rows = batch
-        .iter()
-        .map(|chunk| TERRAIN_BYTES + NODE_BYTES * chunk.resources.len());
+    let rows = batch.iter().map(|chunk| {
+        TERRAIN_BYTES
+            + RUN_BYTES * chunk.terrain.underground.len()
+            + NODE_BYTES * chunk.resources.len()
+    });
     let kilobytes = ((light + rows.sum::<usize>()) / 1000) as u32;
     let extra = kilobytes.saturating_sub(KILOBYTES_PER_CHUNK * batch.len() as u32);
     if is_requested && extra > 0 {

@@ -1,7 +1,7 @@
-//! What admins have asked to be put right: a player's changes undone, or a region reset or relit.
+//! What admins have asked to be put right: a player's changes undone, or a region reset, relit or settled.
 
 use anyhow::Result;
-use hexfall_hex::ChunkCoordinates;
+use hexfall_hex::{ChunkCoordinates, WorldSize};
 use hexfall_sim::{Dimension, Store, Timestamp, Undo};
 use hexfall_world::{WorldStore, sky_section};
 use spacetimedb::{Identity, ReducerContext, Table};
@@ -24,6 +24,8 @@ const MISSING_CHUNK_COST: u32 = 1;
 pub enum RegionTask {
     Reset,
     Relight,
+    /// Has water flow, or drain away, after `rules.flowing_water` has changed.
+    Settle,
     /// Puts the ground back under resources, and hides past visitors.
     Mend,
 }
@@ -33,13 +35,25 @@ impl RegionTask {
         match self {
             Self::Reset => "reset",
             Self::Relight => "relight",
+            Self::Settle => "settle",
             Self::Mend => "mend",
         }
+    }
+
+    /// Whether it may change a stored chunk's voxels or light.
+    fn has_work(self, world: &StoredDimension, chunk: ChunkCoordinates) -> bool {
+        matches!(self, Self::Reset | Self::Relight) || !world.chunk_edits(chunk).is_empty()
     }
 
     /// Does it to one chunk, and gives what that cost.
     fn apply(self, world: &StoredDimension, chunk: ChunkCoordinates) -> Result<u32> {
         let (ctx, sim) = (world.ctx, sim(world.ctx));
+        if let Self::Mend = self {
+            sim.hide_past_visitors(chunk);
+        }
+        if !self.has_work(world, chunk) {
+            return Ok(REGION_BUDGET / 200);
+        }
         match self {
             Self::Reset => {
                 sim.reset_chunk(world, chunk)?;
@@ -56,13 +70,9 @@ impl RegionTask {
                     });
                 }
             }
-            Self::Mend => {
-                sim.hide_past_visitors(chunk);
-                if world.chunk_edits(chunk).is_empty() {
-                    return Ok(REGION_BUDGET / 200);
-                }
-                sim.restore_supports(world, chunk)?;
-            }
+
+            Self::Settle => sim.settle_water(world, chunk)?,
+            Self::Mend => sim.restore_supports(world, chunk)?,
         }
         Ok(REGION_BUDGET)
     }
@@ -86,6 +96,12 @@ pub fn begin_region(
         ..new_task(ctx)
     });
     time::wake_jobs(ctx);
+}
+
+/// Queues `task` for every chunk of a world.
+pub fn begin_world(ctx: &ReducerContext, task: RegionTask, dimension: u32, size: WorldSize) {
+    let last = [size.width(), size.height()].map(|side| side as i32 - 1);
+    begin_region(ctx, task, dimension, [0, 0], last);
 }
 
 /// Undoes a slice of what `author` has changed `since` then, and queues the rest.
@@ -130,7 +146,12 @@ pub(super) fn next(ctx: &ReducerContext) -> Option<WorldTask> {
 
 /// Runs one slice. An error must undo it.
 pub(super) fn advance(ctx: &ReducerContext, mut task: WorldTask) -> Result<()> {
-    let kinds = [RegionTask::Reset, RegionTask::Relight, RegionTask::Mend];
+    let kinds = [
+        RegionTask::Reset,
+        RegionTask::Relight,
+        RegionTask::Settle,
+        RegionTask::Mend,
+    ];
     let (id, dimension) = (task.id, task.dimension);
     let rest = match kinds.into_iter().find(|kind| kind.name() == task.kind) {
         Some(_) if LiveWorld::warm_up(ctx, dimension) => Some(task),
@@ -196,7 +217,7 @@ fn advance_region(ctx: &ReducerContext, kind: RegionTask, task: &WorldTask) -> R
     for (cursor, chunk) in chunks.skip(task.cursor as usize) {
         let is_stored = world.has_chunk(chunk);
         // A chunk that may fail starts a slice, so that it alone is skipped.
-        if spent >= REGION_BUDGET || (is_stored && spent > 0 && !matches!(kind, RegionTask::Mend)) {
+        if spent >= REGION_BUDGET || (is_stored && spent > 0 && kind.has_work(&world, chunk)) {
             return Ok(Some(cursor));
         }
         spent += if is_stored {

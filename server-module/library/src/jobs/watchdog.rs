@@ -15,6 +15,8 @@ use crate::tables::{
 };
 
 const AWAKE: Duration = Duration::from_millis(500);
+/// Nobody can play during an upgrade, so its slices follow closely on one another.
+const UPGRADING: Duration = Duration::from_millis(2);
 const ASLEEP: Duration = Duration::from_secs(60);
 
 /// A one-shot timer that is this late will never run.
@@ -22,12 +24,14 @@ const LOST_AFTER: Duration = Duration::from_secs(10);
 
 /// Has the watchdog run twice a second, and first does what it slept through.
 pub fn wake(ctx: &ReducerContext) {
+    if format::require_current(ctx).is_err() {
+        set_interval(ctx, UPGRADING);
+        return;
+    }
     let was_asleep = set_interval(ctx, AWAKE);
-    if format::require_current(ctx).is_ok() {
-        start::schedule_once(ctx);
-        if was_asleep {
-            catch_up(ctx, respawn::any_due(ctx));
-        }
+    start::schedule_once(ctx);
+    if was_asleep {
+        catch_up(ctx, respawn::any_due(ctx));
     }
 }
 
@@ -35,8 +39,9 @@ pub fn wake(ctx: &ReducerContext) {
 /// is nothing to do.
 pub fn run(ctx: &ReducerContext, timer: &WatchdogTimer) -> Result<()> {
     if format::require_current(ctx).is_err() {
-        set_interval(ctx, AWAKE);
-        return upgrade::advance(ctx);
+        let is_upgrading = upgrade::advance(ctx)?;
+        set_interval(ctx, if is_upgrading { UPGRADING } else { AWAKE });
+        return Ok(());
     }
     if let ScheduleAt::Time(_) = timer.scheduled_at {
         return start::run(ctx, timer.scheduled_id);

@@ -8,6 +8,7 @@ use spacetimedb::{ReducerContext, reducer};
 
 use crate::compat::sender;
 use crate::game::sim;
+use crate::jobs::tasks::{self, RegionTask};
 use crate::jobs::world_job;
 use crate::store::{definitions, format, status, worlds};
 
@@ -50,13 +51,16 @@ pub fn set_definition(ctx: &ReducerContext, name: String, toml: String) -> Resul
     Ok(())
 }
 
-/// Changes a live world's definition in ways that leave its terrain and light as they are.
+/// Changes a live world's definition in ways that leave its terrain and resources as they are.
 #[reducer]
 pub fn update_definition(ctx: &ReducerContext, dimension: u32, toml: String) -> Result<()> {
     sim(ctx).authorize(sender(ctx), Permission::Admin("update_definition"))?;
     let old = sim(ctx).world(dimension)?.live;
     let definition = Definition::from_toml(&toml)?;
     old.definition.check_update(&definition)?;
+    if definition.rules().flowing_water != old.rules().flowing_water {
+        tasks::begin_world(ctx, RegionTask::Settle, dimension, old.size);
+    }
     worlds::revise(ctx, &old, definition)
 }
 

@@ -5,14 +5,16 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, ChunkId, VoxelCoordinates};
-use hexfall_worldgen::Terrain;
+use hexfall_worldgen::{Terrain, Underground};
 use lru::LruCache;
 use spacetimedb::{ReducerContext, Table};
 
 use super::LiveWorld;
-use crate::tables::{TerrainChunk, WorldSource, chunk_light, terrain_chunk};
+use crate::tables::{
+    TerrainChunk, WorldSource, WorldUnderground, chunk_light, terrain_chunk, world_underground,
+};
 
-/// About 20 MB: the surroundings of a hundred players, all in different places.
+/// About 25 MB: the surroundings of a hundred players, all in different places.
 const CACHED_CHUNKS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
 
 thread_local! {
@@ -22,7 +24,7 @@ thread_local! {
 }
 
 impl TerrainChunk {
-    fn new(world: &LiveWorld, id: ChunkId, terrain: Terrain) -> Self {
+    fn new(world: &LiveWorld, id: ChunkId, terrain: &Terrain) -> Self {
         let chunk = ChunkCoordinates::from_index(id);
         Self {
             chunk_id: id.get(),
@@ -32,22 +34,22 @@ impl TerrainChunk {
             is_generated: true,
             generation_seed: world.source.seed,
             biome_distribution: terrain.biome_distribution(),
-            elevation: terrain.elevation,
-            water_level: terrain.water_level,
-            water_body_type: terrain.water_body_type,
-            flow_direction: terrain.flow_direction,
-            biome_id: terrain.biome_id,
-            second_biome_id: terrain.second_biome_id,
-            biome_blend: terrain.biome_blend,
-            vegetation_density: terrain.vegetation_density,
-            zoning_type: terrain.zoning_type,
-            original_elevation: terrain.original_elevation,
-            distance_to_water: terrain.distance_to_water,
-            distance_to_sea: terrain.distance_to_sea,
+            elevation: terrain.elevation.clone(),
+            water_level: terrain.water_level.clone(),
+            water_body_type: terrain.water_body_type.clone(),
+            flow_direction: terrain.flow_direction.clone(),
+            biome_id: terrain.biome_id.clone(),
+            second_biome_id: terrain.second_biome_id.clone(),
+            biome_blend: terrain.biome_blend.clone(),
+            vegetation_density: terrain.vegetation_density.clone(),
+            zoning_type: terrain.zoning_type.clone(),
+            original_elevation: terrain.original_elevation.clone(),
+            distance_to_water: terrain.distance_to_water.clone(),
+            distance_to_sea: terrain.distance_to_sea.clone(),
         }
     }
 
-    fn into_terrain(self) -> Option<Terrain> {
+    fn into_terrain(self, underground: Underground) -> Option<Terrain> {
         let terrain = Terrain {
             elevation: self.elevation,
             water_level: self.water_level,
@@ -61,6 +63,7 @@ impl TerrainChunk {
             original_elevation: self.original_elevation,
             distance_to_water: self.distance_to_water,
             distance_to_sea: self.distance_to_sea,
+            underground,
         };
         terrain.is_complete().then_some(terrain)
     }
@@ -98,8 +101,12 @@ pub(super) fn terrain(
         return None;
     }
     let load = || {
-        let row = ctx.db.terrain_chunk().chunk_id().find(id.get());
-        row.and_then(TerrainChunk::into_terrain).map(Arc::new)
+        let underground = match ctx.db.world_underground().chunk_id().find(id.get()) {
+            Some(row) => Underground::from_bytes(&row.data).ok()?,
+            None => Underground::default(),
+        };
+        let row = ctx.db.terrain_chunk().chunk_id().find(id.get())?;
+        row.into_terrain(underground).map(Arc::new)
     };
     TERRAIN.with_borrow_mut(|cache| {
         let terrain = cache.try_get_or_insert((world.source, id), || load().ok_or(()));
@@ -120,6 +127,13 @@ pub(super) fn insert_terrain(
     id: ChunkId,
     terrain: &Terrain,
 ) {
-    let row = TerrainChunk::new(world, id, terrain.clone());
-    ctx.db.terrain_chunk().insert(row);
+    ctx.db
+        .terrain_chunk()
+        .insert(TerrainChunk::new(world, id, terrain));
+    if !terrain.underground.is_empty() {
+        ctx.db.world_underground().insert(WorldUnderground {
+            chunk_id: id.get(),
+            data: terrain.underground.to_bytes(),
+        });
+    }
 }

@@ -13,6 +13,8 @@ pub enum Counter {
     LastSeen = 1,
     /// How often in a row a plan has been lost before it got any further.
     PlanRestarts = 2,
+    /// The id of the first chunk that an upgrade has yet to reach.
+    NextToUpgrade = 3,
 }
 
 impl Counter {

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_sim::{Dimension, Node, Receipt, Refusal, Result};
 use hexfall_world::{
-    BlockId, Catalog, Changes, ItemStack, Resource, SectionChange, SectionCoordinates, SectionRow,
-    WorldStore, section_key,
+    BlockId, Catalog, Changes, ItemStack, Resource, SectionCoordinates, SectionRow, WorldStore,
 };
 use hexfall_worldgen::definition::Rules;
 use hexfall_worldgen::{Chunk, GenerateError, Generator, Terrain};
 use spacetimedb::{ReducerContext, Table};
 
 use super::plan::StoredPlan;
+use super::sections::Sections;
 use super::{LiveWorld, chunks, inventory, queue, settings, status};
 use crate::tables::*;
 
@@ -79,26 +79,16 @@ impl WorldStore for StoredDimension<'_> {
     }
 
     fn light(&self, chunk: ChunkCoordinates) -> Vec<SectionRow> {
-        let by_chunk = self.ctx.db.section_light().chunk_id();
-        let row = |row: SectionLight| SectionRow {
-            section: SectionCoordinates::new(chunk, row.section_y),
-            data: row.data,
-        };
-        by_chunk.filter(chunks::key(chunk)).map(row).collect()
+        Sections::Light.read(self.ctx, chunk, |_| true)
     }
 
     fn edits(&self, section: SectionCoordinates) -> Option<Vec<u8>> {
-        let row = self.ctx.db.section_edit().id().find(section_key(section)?);
-        row.map(|row| row.data)
+        let mut rows = Sections::Edits.read(self.ctx, section.chunk, |y| y == section.y);
+        rows.pop().map(|row| row.data)
     }
 
     fn chunk_edits(&self, chunk: ChunkCoordinates) -> Vec<SectionRow> {
-        let by_chunk = self.ctx.db.section_edit().chunk_id();
-        let row = |row: SectionEdit| SectionRow {
-            section: SectionCoordinates::new(chunk, row.section_y),
-            data: row.data,
-        };
-        by_chunk.filter(chunks::key(chunk)).map(row).collect()
+        Sections::Edits.read(self.ctx, chunk, |_| true)
     }
 }
 
@@ -159,28 +149,8 @@ impl Dimension for StoredDimension<'_> {
                 sky_section: row.sky_section,
             });
         }
-        for (id, chunk_id, section_y, data) in changes.light.into_iter().filter_map(columns) {
-            db.section_light().id().delete(id);
-            if let Some(data) = data {
-                db.section_light().insert(SectionLight {
-                    id,
-                    chunk_id,
-                    section_y,
-                    data,
-                });
-            }
-        }
-        for (id, chunk_id, section_y, data) in changes.edits.into_iter().filter_map(columns) {
-            db.section_edit().id().delete(id);
-            if let Some(data) = data {
-                db.section_edit().insert(SectionEdit {
-                    id,
-                    chunk_id,
-                    section_y,
-                    data,
-                });
-            }
-        }
+        Sections::Light.write(self.ctx, changes.light);
+        Sections::Edits.write(self.ctx, changes.edits);
     }
 
     fn first_cost(&self, block: BlockId) -> Option<Vec<ItemStack>> {
@@ -217,11 +187,4 @@ impl Dimension for StoredDimension<'_> {
             }
         }
     }
-}
-
-/// The `id`, `chunk_id`, `section_y` and `data` of a changed section's row.
-fn columns(change: SectionChange) -> Option<(u64, i64, i32, Option<Vec<u8>>)> {
-    let SectionChange { section, data } = change;
-    let chunk_id = chunks::key(section.chunk);
-    Some((section_key(section)?, chunk_id, section.y, data))
 }

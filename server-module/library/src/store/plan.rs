@@ -8,7 +8,7 @@ use spacetimedb::{ReducerContext, Table};
 use crate::tables::{StoredPlanTile, stored_plan_tile};
 
 /// The stored plan of one dimension, as the generator reads it.
-pub(super) struct StoredPlan<'a> {
+pub struct StoredPlan<'a> {
     pub ctx: &'a ReducerContext,
     pub dimension: u32,
 }

@@ -45,10 +45,18 @@ tables! {
         pub sky_section: i32,
     }
 
+    table world_underground by chunk_id [public];
+    /// The caves and ore of a chunk that has any. Written once.
+    pub struct WorldUnderground {
+        #[primary_key]
+        pub chunk_id: i64,
+        pub data: Vec<u8>,
+    }
+
     table section_light by chunk_id [public];
-    /// The light of a section that is neither plain sky nor plain dark.
+    /// Some of the light of a section that is neither plain sky nor plain dark.
     pub struct SectionLight {
-        /// `chunk_id * 1024 + section_y + 512`
+        /// See [`hexfall_world::SectionRow::split`].
         #[primary_key]
         pub id: u64,
         #[index(btree)]
@@ -58,9 +66,9 @@ tables! {
     }
 
     table section_edit by chunk_id [public];
-    /// The blocks that have been dug or placed in a section.
+    /// Some of the blocks that have been dug or placed in a section, or of the water among them.
     pub struct SectionEdit {
-        /// `chunk_id * 1024 + section_y + 512`
+        /// See [`hexfall_world::SectionRow::split`].
         #[primary_key]
         pub id: u64,
         #[index(btree)]

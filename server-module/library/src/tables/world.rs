@@ -130,7 +130,7 @@ tables! {
     pub struct WorldTask {
         #[primary_key]
         pub id: u64,
-        /// `undo`, `reset`, `relight` or `mend`.
+        /// `undo`, `reset`, `relight`, `settle` or `mend`.
         pub kind: String,
         #[index(btree)]
         pub dimension: u32,

@@ -18,12 +18,16 @@ impl<S: Store> Sim<'_, S> {
     }
 
     /// Lights and stores chunks from the generator. It writes nothing unless all of it succeeds.
-    /// Gives the bytes of light that it wrote.
+    /// Gives the bytes of light and water that it wrote.
     pub fn add_chunks(&self, world: &S::Dimension, chunks: &[Chunk]) -> Result<usize> {
         let new_chunks: Vec<NewChunk> = chunks.iter().map(NewChunk::from).collect();
         let changes = world.voxels().add_chunks(&new_chunks)?;
         let changed_chunks = changes.stale.clone();
-        let rows = changes.light.iter().filter_map(|row| row.data.as_ref());
+        let rows = changes
+            .light
+            .iter()
+            .chain(&changes.edits)
+            .filter_map(|row| row.data.as_ref());
         let bytes = rows.map(Vec::len).sum();
         world.apply(changes);
 

@@ -1,10 +1,10 @@
-//! Digging, building and filling. Each stores its blocks and all the light that they change.
+//! Digging, building and filling. Each stores its blocks and all the water and light that they change.
 
 use std::collections::BTreeSet;
 
 use hexfall_hex::{HexCoordinates, VoxelCoordinates};
 use hexfall_world::{
-    BlockEdit, BlockId, BlockRow, ItemStack, VoxelBox, World, WorldError, WorldStore, body,
+    BlockEdit, BlockId, BlockRow, Changes, ItemStack, VoxelBox, World, WorldError, WorldStore, body,
 };
 
 use super::Sim;
@@ -68,9 +68,9 @@ impl<S: Store> Sim<'_, S> {
     pub(super) fn fill(&self, dimension: u32, region: VoxelBox, block: &str) -> Result {
         let world = self.world(dimension)?;
         let block = world.catalog().require_block(block)?.id;
-        world.apply(world.voxels().fill(region, block)?);
+        let changes = world.voxels().fill(region, block)?;
         self.forget_authors(&world, region.voxels());
-        self.follow_edits(&world, region.cells().collect())
+        self.follow_edits(&world, changes, region.cells().collect())
     }
 
     /// Sets up to 4,096 voxels to the blocks named, and relights. It heeds no zone, moves no item
@@ -91,12 +91,22 @@ impl<S: Store> Sim<'_, S> {
     }
 
     pub(super) fn apply_edits(&self, world: &S::Dimension, edits: &[BlockEdit]) -> Result {
-        world.apply(world.voxels().set_blocks(edits)?);
-        self.follow_edits(world, edits.iter().map(|edit| edit.at.to_hex()).collect())
+        let changes = world.voxels().set_blocks(edits)?;
+        self.follow_edits(
+            world,
+            changes,
+            edits.iter().map(|edit| edit.at.to_hex()).collect(),
+        )
     }
 
-    /// Fells the resources that edits in `cells` have undermined, and lets players come to rest.
-    fn follow_edits(&self, world: &S::Dimension, cells: BTreeSet<HexCoordinates>) -> Result {
+    /// Stores edits in `cells`, fells the resources that they undermine, and lets players come to rest.
+    fn follow_edits(
+        &self,
+        world: &S::Dimension,
+        changes: Changes,
+        cells: BTreeSet<HexCoordinates>,
+    ) -> Result {
+        let drained = store(world, changes);
         let (mut voxels, mut undermined) = (world.voxels(), BTreeSet::new());
         for &cell in &cells {
             for resource in voxels.resources_on(cell) {
@@ -108,7 +118,10 @@ impl<S: Store> Sim<'_, S> {
         for node in undermined.into_iter().filter_map(|id| self.store.node(id)) {
             self.deplete(world, node)?;
         }
-        self.settle(world, self.players_on(world, cells));
+        self.settle(
+            world,
+            self.players_on(world, cells.into_iter().chain(drained)),
+        );
         Ok(())
     }
 
@@ -139,6 +152,13 @@ impl<S: Store> Sim<'_, S> {
         }
         Ok(())
     }
+}
+
+/// Stores `changes`, and gives the cells in which a swimmer may have lost their water.
+pub(super) fn store(world: &impl Dimension, mut changes: Changes) -> BTreeSet<HexCoordinates> {
+    let drained = std::mem::take(&mut changes.drained);
+    world.apply(changes);
+    drained
 }
 
 /// Holds a player who is no admin to their reach, a clear line, and the outside of the start zone.

@@ -5,6 +5,7 @@ use hexfall_world::{BlockEdit, Changes, ChunkLightRow, WorldStore, sky_section};
 
 use super::Sim;
 use super::chunks::nodes_of;
+use super::editing::store;
 use crate::{Dimension, Result, Store};
 
 impl<S: Store> Sim<'_, S> {
@@ -27,7 +28,15 @@ impl<S: Store> Sim<'_, S> {
 
         let affected = Vec::from_iter(chunk.within(changes_blocks.into()));
         world.apply(world.voxels().relight_chunks(&affected)?);
+        self.settle_water(world, chunk)?;
         self.settle(world, self.players_in(affected.into_iter().collect()));
+        Ok(())
+    }
+
+    /// Brings the water in and at the edge of a stored chunk to rest, as its rules now have it.
+    pub fn settle_water(&self, world: &S::Dimension, chunk: ChunkCoordinates) -> Result {
+        let drained = store(world, world.voxels().settle_water(chunk)?);
+        self.settle(world, self.players_on(world, drained));
         Ok(())
     }
 

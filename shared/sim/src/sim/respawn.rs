@@ -5,6 +5,7 @@ use std::time::Duration;
 use hexfall_world::Resource;
 
 use super::Sim;
+use super::editing::store;
 use crate::{Dimension, Node, Player, Result, Store};
 
 /// A blocked node is tried again after a part of the time that it has been late, within bounds.
@@ -80,10 +81,11 @@ impl<S: Store> Sim<'_, S> {
 
     /// Stores a node that gains or loses its shape, with the light that this changes.
     fn set_standing(&self, world: &S::Dimension, mut node: Node, standing: bool) -> Result {
-        world.apply(world.voxels().set_standing(node.resource, standing)?);
+        let drained = store(world, world.voxels().set_standing(node.resource, standing)?);
         node.resource.standing = standing;
         self.store.update_node(node);
         self.settle(world, self.players_under(world, node.resource));
+        self.settle(world, self.players_on(world, drained));
         Ok(())
     }
 

@@ -31,11 +31,12 @@ pub(super) fn check(catalog: &Catalog) -> Result<(), CatalogError> {
         || "no block named \"water\" is translucent, dark and not solid".into(),
     )?;
     for biome in &rows.biomes {
-        let strata = biome.strata.iter().map(|stratum| stratum.block);
-        let mut ground = strata.chain([biome.base_block]);
-        require(ground.all(|block| is(block, Optics::ROCK, true)), || {
+        let glowing = |block| Optics::new(Opacity::Opaque, catalog.optics(block).emission());
+        let mut strata = biome.strata.iter().map(|stratum| stratum.block);
+        let is_sound = strata.all(|block| is(block, glowing(block), true));
+        require(is_sound && is(biome.base_block, Optics::ROCK, true), || {
             format!(
-                "the ground of biome {} is not opaque, dark and solid",
+                "the ground of biome {} is not opaque and solid, over a base that is dark",
                 biome.id
             )
         })?;

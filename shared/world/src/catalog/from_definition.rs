@@ -90,7 +90,10 @@ fn rules(source: &definition::Rules) -> RulesRow {
         harvest_per_call: source.harvest_per_call,
         actions_per_second: source.actions_per_second,
         view_radius: source.view_radius,
-        properties: Vec::new(),
+        properties: Vec::from_iter(source.flowing_water.then(|| Property {
+            key: super::FLOWING_WATER.to_owned(),
+            value: true.to_string(),
+        })),
     }
 }
 

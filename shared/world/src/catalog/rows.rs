@@ -178,7 +178,7 @@ pub struct RulesRow {
     pub actions_per_second: f64,
     /// How many chunks are generated on each side of a player's own.
     pub view_radius: u32,
-    /// Room for later rules.
+    /// Further rules: `flowing_water` is `true` where water flows.
     pub properties: Vec<Property>,
 }
 

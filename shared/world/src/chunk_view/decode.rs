@@ -8,8 +8,9 @@ use hexfall_hex::{CHUNK_CELLS, CHUNK_SIZE, CellIndex, ChunkCoordinates};
 use hexfall_light::{
     ChunkLightMap, SECTION_SIZE, SectionCoordinates, VoxelIndex, VoxelLight, set_bits,
 };
+use hexfall_worldgen::definition::limits::SHAPE_DEPTH;
 
-use super::{ChunkView, Column};
+use super::{ChunkView, Column, Kept};
 use crate::layers::{Canvas, Fill, Layers, TerrainColumn};
 use crate::relief::Relief;
 use crate::shape::Stroke;
@@ -17,49 +18,48 @@ use crate::store::KEYED_SECTIONS;
 use crate::world::decode_edits;
 use crate::{AIR, BlockId, Catalog, SectionEdits, World, WorldError, WorldStore};
 
-/// A voxel that is not the terrain's. Each beats those before it.
-type Override = (CellIndex, i32, BlockId);
-
 /// Light by the height of its section, for every section that is not all rock or all sky.
 type LightMaps = BTreeMap<i32, ChunkLightMap>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Depth {
+    Whole,
+    Shallow,
+}
+
+/// A voxel that is not the terrain's. Each beats those before it.
+struct Override {
+    cell: CellIndex,
+    y: i32,
+    /// `None` leaves the block as it is.
+    block: Option<BlockId>,
+    origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Origin {
+    Shape,
+    Edit,
+    Flow,
+}
+
+/// A view works out the fills for itself, so here they only hide what lies under them.
+struct Overrides {
+    water: BlockId,
+    voxels: Vec<Override>,
+}
 
 pub(super) fn decode(
     catalog: &Arc<Catalog>,
     store: &dyn WorldStore,
     chunk: ChunkCoordinates,
+    depth: Depth,
 ) -> Result<ChunkView, WorldError> {
     let mut world = World::new(catalog, store);
     world.check_inside(chunk)?;
     let relief = world
         .relief(chunk)?
         .ok_or(WorldError::NotGenerated(chunk))?;
-    let overrides = overrides(&mut world, store, chunk, &relief)?;
-    let light = light_maps(&mut world, chunk, &relief)?;
-
-    let mut view = ChunkView {
-        coordinates: chunk,
-        catalog: Arc::clone(catalog),
-        columns: lay_out_columns(&relief, &overrides, &light),
-        voxels: Vec::new(),
-        highest_top: i32::MIN,
-        terrain: Arc::clone(&relief.terrain),
-    };
-    fill_columns(&mut view, &relief, &light);
-    for (cell, y, block) in overrides {
-        if let Some(place) = view.column(cell).place(y) {
-            view.voxels[place].0 = block;
-        }
-    }
-    find_tops(&mut view);
-    Ok(view)
-}
-
-fn overrides(
-    world: &mut World,
-    store: &dyn WorldStore,
-    chunk: ChunkCoordinates,
-    relief: &Relief,
-) -> Result<Vec<Override>, WorldError> {
     let rows = store.chunk_edits(chunk).into_iter();
     let edits = rows
         .filter(|row| KEYED_SECTIONS.contains(&row.section.y))
@@ -67,33 +67,98 @@ fn overrides(
         .collect::<Result<Vec<_>, WorldError>>()?;
     let layers = Layers {
         heights: i32::MIN..i32::MAX,
-        relief,
+        relief: &relief,
         shapes: &world.shapes(chunk),
         edits: &Vec::from_iter(edits.iter().map(|(section, edits)| (*section, edits))),
     };
-    let mut overrides = Vec::new();
+    let mut overrides = Overrides {
+        water: catalog.water(),
+        voxels: Vec::new(),
+    };
     layers.paint(&mut overrides);
-    Ok(overrides)
+    let light = light_maps(&mut world, chunk, &relief)?;
+
+    let mut view = ChunkView {
+        coordinates: chunk,
+        catalog: Arc::clone(catalog),
+        columns: lay_out_columns(kept_heights(&relief, &overrides.voxels, &light, depth)),
+        voxels: Vec::new(),
+        highest_top: i32::MIN,
+        terrain: Arc::clone(&relief.terrain),
+    };
+    fill_columns(&mut view, &relief, &light);
+    for Override {
+        cell,
+        y,
+        block,
+        origin,
+    } in overrides.voxels
+    {
+        if let Some(place) = view.column(cell).place(y) {
+            let kept = &mut view.voxels[place];
+            kept.block = block.unwrap_or(kept.block);
+            kept.is_flooded |= origin == Origin::Flow;
+        }
+    }
+    find_tops(&mut view);
+    Ok(view)
 }
 
-/// A view works out the fills for itself, so here they only hide what lies under them.
-impl Canvas for Vec<Override> {
+impl Overrides {
+    fn add(
+        &mut self,
+        section: SectionCoordinates,
+        index: VoxelIndex,
+        block: Option<BlockId>,
+        origin: Origin,
+    ) {
+        let (cell, y) = (index.cell(), section.voxel_at(index).y);
+        self.voxels.push(Override {
+            cell,
+            y,
+            block,
+            origin,
+        });
+    }
+}
+
+impl Canvas for Overrides {
     fn cover(&mut self, _: Fill) {
-        self.clear();
+        self.voxels.clear();
     }
 
-    fn fill(&mut self, _: Fill, tops: &[i16]) {
-        self.retain(|&(cell, y, _)| y >= tops[cell.get()].into());
+    fn fill(&mut self, _: Fill, relief: &Relief) {
+        self.voxels.retain(|&Override { cell, y, .. }| {
+            y >= relief.terrain.elevation[cell.get()].into()
+                || TerrainColumn::new(&relief.terrain, cell).is_in_cave(y)
+        });
     }
 
     fn stroke(&mut self, stroke: Stroke) {
-        self.extend(stroke.cells().map(|cell| (cell, stroke.y, stroke.block)));
+        let (y, block, origin) = (stroke.y, Some(stroke.block), Origin::Shape);
+        (self.voxels).extend(stroke.cells().map(|cell| Override {
+            cell,
+            y,
+            block,
+            origin,
+        }));
     }
 
     fn edits(&mut self, section: SectionCoordinates, edits: &SectionEdits) {
-        let place =
-            |(index, block): (VoxelIndex, _)| (index.cell(), section.voxel_at(index).y, block);
-        self.extend(edits.iter().map(place));
+        edits
+            .iter()
+            .for_each(|(index, block)| self.add(section, index, Some(block), Origin::Edit));
+    }
+
+    fn flows(&mut self, section: SectionCoordinates, edits: &SectionEdits) {
+        for (index, flow) in edits.flows() {
+            self.add(
+                section,
+                index,
+                (!flow.is_shared).then_some(self.water),
+                Origin::Flow,
+            );
+        }
     }
 }
 
@@ -116,38 +181,67 @@ fn light_maps(
     heights.into_iter().map(load).collect()
 }
 
-fn lay_out_columns(
+fn kept_heights(
     relief: &Relief,
     overrides: &[Override],
     light: &LightMaps,
-) -> Box<[Column; CHUNK_CELLS]> {
+    depth: Depth,
+) -> Vec<Range<i32>> {
     let terrain = |cell| TerrainColumn::new(&relief.terrain, cell);
-    let surfaces = CellIndex::all().map(|cell| terrain(cell).surface());
-    let mut heights: Vec<Range<i32>> = surfaces.map(|surface| surface - 1..surface).collect();
+    let surface = |cell| terrain(cell).surface();
+    let mut heights = Vec::from_iter(CellIndex::all().map(|cell| surface(cell) - 1..surface(cell)));
     let mut keep = |cell: CellIndex, y: i32| {
         let kept = &mut heights[cell.get()];
         *kept = kept.start.min(y)..kept.end.max(y + 1);
     };
-    overrides.iter().for_each(|&(cell, y, _)| keep(cell, y));
+    let is_wanted = |cell: CellIndex, y: i32| {
+        depth == Depth::Whole || y >= i32::from(relief.terrain.elevation[cell.get()]) - SHAPE_DEPTH
+    };
+    for &Override {
+        cell, y, origin, ..
+    } in overrides
+    {
+        if origin == Origin::Edit || is_wanted(cell, y) {
+            keep(cell, y);
+        }
+    }
 
     let layers = || {
         let sections = light.iter();
         sections.flat_map(|(&y, map)| (0..SECTION_SIZE).map(move |up| (y * SECTION_SIZE + up, map)))
     };
     // A first voxel that is merely dark ground, or merely sunlit air, needs no keeping.
-    find_first_other_than(VoxelLight::SKY, layers().rev(), |cell, y| {
-        keep(cell, y.max(terrain(cell).surface() - 1));
+    let other_than = |light| move |map: &ChunkLightMap, y, row| map.row_other_than(y, row, light);
+    find_first(layers().rev(), other_than(VoxelLight::SKY), |cell, y| {
+        keep(cell, y.max(surface(cell) - 1));
     });
-    find_first_other_than(VoxelLight::DARK, layers(), |cell, y| {
-        keep(cell, y.min(terrain(cell).surface() - 1));
+    find_first(layers(), other_than(VoxelLight::DARK), |cell, y| {
+        if is_wanted(cell, y) {
+            keep(cell, y.min(surface(cell) - 1));
+        }
     });
+    match depth {
+        Depth::Shallow => find_first(layers(), ChunkLightMap::row_in_daylight, |cell, y| {
+            keep(cell, y.min(surface(cell) - 1));
+        }),
+        Depth::Whole => {
+            let caves = relief
+                .terrain
+                .underground
+                .iter()
+                .filter(|(_, run)| run.is_hollow());
+            caves.for_each(|(cell, run)| keep(cell, run.bottom.into()));
+        }
+    }
+    heights
+}
 
+fn lay_out_columns(heights: Vec<Range<i32>>) -> Box<[Column; CHUNK_CELLS]> {
     let mut end = 0;
     Box::new(std::array::from_fn(|cell| {
         let (kept, start) = (&heights[cell], end);
         end += kept.len() as u32;
         Column {
-            terrain: terrain(CellIndex::new(cell).unwrap_or_default()),
             bottom: kept.start,
             length: kept.len() as u32,
             start,
@@ -156,17 +250,17 @@ fn lay_out_columns(
     }))
 }
 
-/// Reports, for each column, the first of `layers` in which it does not hold `light`.
-fn find_first_other_than<'a>(
-    light: VoxelLight,
+/// Reports, for each column, the first of `layers` in which it is among the `wanted` of its row.
+fn find_first<'a>(
     layers: impl Iterator<Item = (i32, &'a ChunkLightMap)>,
+    wanted: impl Fn(&ChunkLightMap, usize, usize) -> u32,
     mut report: impl FnMut(CellIndex, i32),
 ) {
     let mut unreported = [u32::MAX; CHUNK_SIZE as usize];
     for (y, map) in layers {
         let layer = y.rem_euclid(SECTION_SIZE) as usize;
         for (row, cols) in unreported.iter_mut().enumerate().filter(|row| *row.1 != 0) {
-            let found = *cols & map.row_other_than(layer, row, light);
+            let found = *cols & wanted(map, layer, row);
             *cols ^= found;
             set_bits(found).for_each(|col| report(CellIndex::from_row_col(row, col), y));
         }
@@ -177,14 +271,24 @@ fn fill_columns(view: &mut ChunkView, relief: &Relief, light: &LightMaps) {
     let lengths = view.columns.iter().map(|column| column.length as usize);
     view.voxels.reserve_exact(lengths.sum());
     for (cell, column) in CellIndex::all().zip(view.columns.iter()) {
-        view.voxels.extend(column.heights().map(|y| {
-            let section = y.div_euclid(SECTION_SIZE);
-            let light = match light.get(&section) {
-                Some(map) => map.get(VoxelIndex::from_cell(cell, y)),
-                None => relief.unstored_light(section),
-            };
-            (column.terrain.block(&view.catalog, y), light)
-        }));
+        let (terrain, mut heights) = (TerrainColumn::new(&relief.terrain, cell), column.heights());
+        while !heights.is_empty() {
+            let section = heights.start.div_euclid(SECTION_SIZE);
+            let (map, end) = (
+                light.get(&section),
+                heights.end.min((section + 1) * SECTION_SIZE),
+            );
+            view.voxels.extend((heights.start..end).map(|y| {
+                let block = terrain.block(&view.catalog, y);
+                let stored = map.map(|map| map.get(VoxelIndex::from_cell(cell, y)));
+                Kept {
+                    block,
+                    light: stored.unwrap_or_else(|| relief.unstored_light(section)),
+                    is_flooded: block == view.catalog.water(),
+                }
+            }));
+            heights.start = end;
+        }
     }
 }
 

@@ -62,6 +62,7 @@ impl From<&Chunk> for NewChunk {
 
 impl World<'_> {
     /// Lights `chunks`, which the store does not hold yet, and relights the stored ones beside them.
+    /// Water flows across the borders that this opens.
     ///
     /// Each section is written once, so a batch of touching chunks is cheaper than the same chunks
     /// one by one. The light that results is the same.
@@ -72,7 +73,10 @@ impl World<'_> {
     pub fn add_chunks(mut self, chunks: &[NewChunk]) -> Result<Changes, WorldError> {
         let reliefs = self.check_arrivals(chunks)?;
         let overhung = self.overhung_sections(chunks, &reliefs);
-        let mut engine = self.reshape(&overhung, |world| {
+        let arriving = Vec::from_iter(reliefs.keys().copied());
+        let shore = self.edits_near(&arriving, |chunk| !reliefs.contains_key(chunk))?;
+        let mut engine = LightEngine::new();
+        self.reshape(&mut engine, &overhung, |world| {
             for chunk in chunks {
                 let at = chunk.coordinates;
                 world.reliefs.insert(at, reliefs.get(&at).cloned());
@@ -93,7 +97,7 @@ impl World<'_> {
             changes.chunks.push(ChunkLightRow { chunk, sky_section });
             changes.stale.insert(chunk);
         }
-        self.relight(engine, changes)
+        self.conclude(engine, changes, BTreeSet::new(), &shore)
     }
 
     fn check_arrivals(
@@ -104,7 +108,7 @@ impl World<'_> {
         for new in chunks {
             let chunk = new.coordinates;
             self.check_inside(chunk)?;
-            let relief = Relief::new(chunk, Arc::clone(&new.terrain))?;
+            let relief = Relief::new(self.catalog, chunk, Arc::clone(&new.terrain))?;
             if self.relief(chunk)?.is_some() || reliefs.insert(chunk, relief).is_some() {
                 return Err(WorldError::AlreadyStored(chunk));
             }

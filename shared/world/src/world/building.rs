@@ -2,6 +2,7 @@
 
 use hexfall_hex::{HexCoordinates, VoxelCoordinates};
 use hexfall_worldgen::ZoningType;
+use hexfall_worldgen::definition::limits::SHAPE_DEPTH;
 
 use super::World;
 use crate::{AIR, BlockEdit, BlockId, ItemStack, Resource, Source, WorldError, body};
@@ -49,7 +50,7 @@ impl World<'_> {
                 return Err(WorldError::HarvestInstead { id, resource });
             }
             Source::Edit => &block.cost,
-            Source::Terrain | Source::Shape(_) => &block.drops,
+            Source::Terrain | Source::Shape(_) | Source::Flow => &block.drops,
         };
         self.check_supports_nothing(at)?;
         // A block that was placed in open air or water leaves no trace.
@@ -85,7 +86,7 @@ impl World<'_> {
             let block = self.block_name(present);
             return Err(WorldError::Occupied { at, block });
         }
-        self.check_perimeters(at.to_hex())?;
+        self.check_perimeters(at)?;
         let (edit, cost) = (BlockEdit::set(at, block), row.cost.clone());
         Ok(Place { edit, cost })
     }
@@ -127,9 +128,15 @@ impl World<'_> {
         Ok(terrain.cell(cell.cell_index()).zoning_type)
     }
 
-    fn check_perimeters(&mut self, cell: HexCoordinates) -> Result<(), WorldError> {
+    /// A perimeter does not reach from the surface into a cave, or out of one.
+    fn check_perimeters(&mut self, at: VoxelCoordinates) -> Result<(), WorldError> {
+        let cell = at.to_hex();
         for resource in self.resources_near(cell) {
-            if resource.perimeter(self.catalog).any(|kept| kept == cell) {
+            let (origin, rise) = (resource.origin, at.y - resource.origin.y);
+            if resource.perimeter(self.catalog).any(|kept| kept == cell)
+                && rise >= -SHAPE_DEPTH
+                && (rise <= SHAPE_DEPTH || !self.is_in_cave(origin))
+            {
                 let resource = self.resource_name(resource);
                 return Err(WorldError::OnPerimeter { cell, resource });
             }

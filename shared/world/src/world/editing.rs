@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
-use hexfall_light::SectionCoordinates;
+use hexfall_light::{LightEngine, SectionCoordinates};
 
 use super::World;
 use crate::shape::PlacedShape;
-use crate::{BlockEdit, BlockId, Changes, Resource, SectionChange, VoxelBox, WorldError};
+use crate::{BlockEdit, BlockId, Changes, Resource, VoxelBox, WorldError};
 
 /// How far above or below its column's `elevation` an edit may lie.
 pub const EDIT_RANGE: u32 = 128;
@@ -40,21 +40,23 @@ impl World<'_> {
             by_section.entry(section).or_default().push((index, block));
         }
 
-        let mut changes = Changes::default();
         let mut edited = BTreeMap::new();
         for (section, voxels) in by_section {
             let old = self.edits(section)?;
-            let new = old.with(&voxels);
+            let mut new = old.clone();
+            voxels
+                .into_iter()
+                .for_each(|(index, block)| new.set(index, block));
             if new != *old {
-                let data = (!new.is_empty()).then(|| new.to_bytes());
-                changes.edits.push(SectionChange { section, data });
-                changes.stale.insert(section.chunk);
                 edited.insert(section, new);
             }
         }
-        let sections = edited.keys().copied().collect();
-        let engine = self.reshape(&sections, |world| world.edits.append(&mut edited))?;
-        self.relight(engine, changes)
+        let (sections, mut engine) = (edited.keys().copied().collect(), LightEngine::new());
+        self.reshape(&mut engine, &sections, |world| {
+            world.edits.append(&mut edited);
+        })?;
+        let changed = Vec::from_iter(edits.iter().map(|edit| edit.at));
+        self.conclude(engine, Changes::default(), sections, &changed)
     }
 
     /// Sets every voxel of `region` to `block`.
@@ -99,6 +101,8 @@ impl World<'_> {
 
         let (mut changes, mut sections) = (Changes::default(), BTreeSet::new());
         let both = replaced.into_iter().chain([resource]);
+        let voxels = both.clone().flat_map(|resource| resource.shape(catalog));
+        let changed = Vec::from_iter(voxels.map(|(at, _)| at));
         for shape in both.filter_map(|resource| PlacedShape::new(catalog, resource)) {
             for chunk in shape.chunks(dimension) {
                 if self.relief(chunk)?.is_some() {
@@ -107,7 +111,8 @@ impl World<'_> {
                 }
             }
         }
-        let engine = self.reshape(&sections, |world| {
+        let mut engine = LightEngine::new();
+        self.reshape(&mut engine, &sections, |world| {
             world.shapes.clear();
             let resources = world.resources(owner);
             resources.retain(|stored| stored.id != resource.id);
@@ -116,7 +121,7 @@ impl World<'_> {
                 ..resource
             });
         })?;
-        self.relight(engine, changes)
+        self.conclude(engine, changes, BTreeSet::new(), &changed)
     }
 
     /// Checks that `at` lies in a generated chunk, near enough to the ground to be edited.

@@ -1,26 +1,25 @@
-//! The path that every change takes: voxels into the light engine, and changed rows out.
+//! Voxels into the light engine, and changed rows out.
 
 use std::collections::BTreeSet;
 
-use hexfall_light::{ChunkVoxels, LightEngine, Optics, SECTION_SIZE, Section, SectionCoordinates};
+use hexfall_light::{LightEngine, Section, SectionCoordinates};
 
 use super::World;
-use crate::layers::{Canvas, Fill, Layers};
-use crate::relief::Relief;
-use crate::shape::Stroke;
-use crate::{Catalog, Changes, SectionChange, SectionEdits, WorldError};
+use crate::{Changes, SectionChange, WorldError};
 
 impl World<'_> {
-    /// Makes `change` to what this world has read, which alters voxels only in `sections`. Returns
-    /// an engine that has yet to relight them.
+    /// Makes `change` to what this world has read, which alters voxels only in `sections`. That
+    /// leaves `engine` to relight them.
     pub(super) fn reshape(
         &mut self,
+        engine: &mut LightEngine,
         sections: &BTreeSet<SectionCoordinates>,
         change: impl FnOnce(&mut Self),
-    ) -> Result<LightEngine, WorldError> {
-        let mut engine = LightEngine::new();
+    ) -> Result<(), WorldError> {
         for &section in sections {
-            if let Some(stored) = self.stored_section(section)? {
+            if engine.section(section).is_none()
+                && let Some(stored) = self.stored_section(section)?
+            {
                 engine.insert(section, stored);
             }
         }
@@ -31,7 +30,7 @@ impl World<'_> {
                 engine.set_voxels(section, self.section_voxels(section, &relief)?);
             }
         }
-        Ok(engine)
+        Ok(())
     }
 
     /// Runs `engine`, and adds the rows of light that differ to `changes`.
@@ -66,68 +65,5 @@ impl World<'_> {
             voxels: self.section_voxels(section, &relief)?,
             light: self.stored_light(section, &relief)?,
         }))
-    }
-
-    /// What a section's voxels do to light.
-    pub(super) fn section_voxels(
-        &mut self,
-        section: SectionCoordinates,
-        relief: &Relief,
-    ) -> Result<ChunkVoxels, WorldError> {
-        let bottom = section.bottom();
-        let mut canvas = SectionOptics {
-            catalog: self.catalog,
-            bottom,
-            voxels: ChunkVoxels::filled(Optics::AIR),
-        };
-        let layers = Layers {
-            heights: bottom..bottom + SECTION_SIZE,
-            relief,
-            shapes: &self.shapes(section.chunk),
-            edits: &[(section, self.edits(section)?)],
-        };
-        layers.paint(&mut canvas);
-        Ok(canvas.voxels)
-    }
-}
-
-/// One section as the light engine takes it.
-struct SectionOptics<'a> {
-    catalog: &'a Catalog,
-    bottom: i32,
-    voxels: ChunkVoxels,
-}
-
-impl SectionOptics<'_> {
-    fn optics(&self, fill: Fill) -> Optics {
-        match fill {
-            Fill::Water => self.catalog.optics(self.catalog.water()),
-            // A catalog allows no other kind of ground.
-            Fill::Ground => Optics::ROCK,
-        }
-    }
-}
-
-impl Canvas for SectionOptics<'_> {
-    fn cover(&mut self, fill: Fill) {
-        self.voxels = ChunkVoxels::filled(self.optics(fill));
-    }
-
-    fn fill(&mut self, fill: Fill, tops: &[i16]) {
-        let heights = tops.iter().map(|&top| i32::from(top) - self.bottom);
-        self.voxels.fill_columns(heights, self.optics(fill));
-    }
-
-    #[inline]
-    fn stroke(&mut self, stroke: Stroke) {
-        let y = (stroke.y - self.bottom) as usize;
-        self.voxels
-            .set_row(y, stroke.row, stroke.cols, stroke.optics);
-    }
-
-    fn edits(&mut self, _: SectionCoordinates, edits: &SectionEdits) {
-        for (index, block) in edits.iter() {
-            self.voxels.set(index, self.catalog.optics(block));
-        }
     }
 }

@@ -69,7 +69,7 @@ impl World<'_> {
     pub fn settle(&mut self, feet: VoxelCoordinates) -> Result<VoxelCoordinates, WorldError> {
         // Deeper than any edit or shape there is only rock.
         let column = self.column(feet.to_hex())?;
-        let deepest_edit = i32::from(column.terrain.elevation) - EDIT_RANGE as i32;
+        let deepest_edit = i32::from(column.terrain().elevation) - EDIT_RANGE as i32;
         let deepest_shape = column.shape_heights().next();
         let floor = deepest_edit.min(deepest_shape.unwrap_or(i32::MAX));
         let y = feet.y.clamp(floor, self.ceiling(feet)?);
@@ -95,11 +95,11 @@ impl World<'_> {
         Ok(feet)
     }
 
-    /// A height in the column of `at` from which there is only air.
+    /// A height in the column of `at` from which there is only air, or water falling from a cliff.
     fn ceiling(&mut self, at: VoxelCoordinates) -> Result<i32, WorldError> {
         let column = self.column(at.to_hex())?;
         let highest_shape = column.shape_heights().next_back();
-        let highest_edit = column.terrain.surface() + EDIT_RANGE as i32;
+        let highest_edit = column.terrain().surface() + EDIT_RANGE as i32;
         Ok(highest_edit.max(highest_shape.unwrap_or(i32::MIN)) + 1)
     }
 
@@ -122,12 +122,11 @@ impl World<'_> {
         Ok(self.catalog.is_solid(self.block(at)?))
     }
 
-    /// Whether one swims at `at`: it holds water, or a plant that grows in it.
+    /// Whether one swims at `at`: it holds water, or a plant or a torch that stands in it.
     pub fn is_water(&mut self, at: VoxelCoordinates) -> Result<bool, WorldError> {
-        let (voxel, terrain) = (self.voxel(at)?, self.column(at.to_hex())?.terrain);
-        let is_plant = voxel.block != AIR && !self.catalog.is_solid(voxel.block);
-        let water = self.catalog.water();
-        let is_submerged = is_plant && terrain.block(self.catalog, at.y) == water;
-        Ok(voxel.block == water || is_submerged)
+        let (block, water) = (self.block(at)?, self.catalog.water());
+        let is_prop = block != AIR && !self.catalog.is_solid(block);
+        Ok(block == water
+            || is_prop && (self.terrain_block(at)? == water || self.flow_at(at)?.is_some()))
     }
 }

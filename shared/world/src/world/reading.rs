@@ -1,14 +1,16 @@
 //! Single voxels, read without building the chunk round them.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use hexfall_hex::{ChunkCoordinates, HexCoordinates, VoxelCoordinates};
+use hexfall_hex::{CellIndex, ChunkCoordinates, HexCoordinates, VoxelCoordinates};
 use hexfall_light::{SectionCoordinates, VoxelLight};
+use hexfall_worldgen::Terrain;
 
 use super::World;
 use crate::layers::{Layer, STACK, TerrainColumn};
 use crate::shape::{ChunkShapes, PlacedShape, ShapeKind};
-use crate::{AIR, BlockId, Resource, WorldError};
+use crate::{AIR, BlockId, Flow, Resource, WorldError};
 
 /// A voxel's block, and where it came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,22 +26,29 @@ pub struct Voxel {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Source {
-    /// The ground, the water on it or the air above.
+    /// The ground with its caves and ore, the water on it or the air above.
     Terrain,
     /// The shape of this resource or structure.
     Shape(Resource),
     /// Somebody dug or built there.
     Edit,
+    /// Water has flowed there.
+    Flow,
 }
 
 /// What the terrain and the shapes have in one cell.
 pub(super) struct Column {
-    pub terrain: TerrainColumn,
+    terrain: Arc<Terrain>,
+    cell: CellIndex,
     /// By height, and then by layer.
     shapes: BTreeMap<(i32, ShapeKind), Voxel>,
 }
 
 impl Column {
+    pub fn terrain(&self) -> TerrainColumn<'_> {
+        TerrainColumn::new(&self.terrain, self.cell)
+    }
+
     /// The heights at which it has shapes, from the lowest.
     pub fn shape_heights(&self) -> impl DoubleEndedIterator<Item = i32> {
         self.shapes.keys().map(|&(y, _)| y)
@@ -75,7 +84,18 @@ impl World<'_> {
 
     /// What `at` would hold if nobody had edited it.
     pub(super) fn natural_voxel(&mut self, at: VoxelCoordinates) -> Result<Voxel, WorldError> {
-        self.topmost(at, |layer| layer != Layer::Edits)
+        self.topmost(at, |layer| !matches!(layer, Layer::Edits | Layer::Flow))
+    }
+
+    /// What `at` would hold if no water had flowed there.
+    pub(crate) fn dry_voxel(&mut self, at: VoxelCoordinates) -> Result<Voxel, WorldError> {
+        self.topmost(at, |layer| layer != Layer::Flow)
+    }
+
+    /// The ground, water or air that the terrain has at `at`.
+    pub(crate) fn terrain_block(&mut self, at: VoxelCoordinates) -> Result<BlockId, WorldError> {
+        let catalog = self.catalog;
+        Ok(self.column(at.to_hex())?.terrain().block(catalog, at.y))
     }
 
     /// The voxel of the highest layer that has one at `at`, among those that count.
@@ -85,15 +105,19 @@ impl World<'_> {
         counts: impl Fn(Layer) -> bool,
     ) -> Result<Voxel, WorldError> {
         let (catalog, cell) = (self.catalog, at.to_hex());
-        let terrain = self.column(cell)?.terrain;
+        let filled = self.column(cell)?.terrain().fill_at(catalog, at.y);
         let from = |source| move |block| Voxel { block, source };
         for layer in STACK.into_iter().rev().filter(|&layer| counts(layer)) {
             let voxel = match layer {
+                Layer::Flow => self
+                    .flow_at(at)?
+                    .filter(|flow| !flow.is_shared)
+                    .map(|_| from(Source::Flow)(catalog.water())),
                 Layer::Edits => self.edit_at(at)?.map(from(Source::Edit)),
                 Layer::Shapes(kind) => self.column(cell)?.shapes.get(&(at.y, kind)).copied(),
-                Layer::Fill(fill) => terrain
-                    .fill_block(catalog, fill, at.y)
-                    .map(from(Source::Terrain)),
+                Layer::Fill(fill) => filled
+                    .filter(|filled| filled.0 == fill)
+                    .map(|(_, block)| from(Source::Terrain)(block)),
             };
             if let Some(voxel) = voxel {
                 return Ok(voxel);
@@ -106,6 +130,12 @@ impl World<'_> {
     pub fn edit_at(&mut self, at: VoxelCoordinates) -> Result<Option<BlockId>, WorldError> {
         let (section, index) = SectionCoordinates::locate(at, self.store.dimension());
         Ok(self.edits(section)?.get(index))
+    }
+
+    /// The water that has flowed to `at`, if any has.
+    pub fn flow_at(&mut self, at: VoxelCoordinates) -> Result<Option<Flow>, WorldError> {
+        let (section, index) = SectionCoordinates::locate(at, self.store.dimension());
+        Ok(self.edits(section)?.flow(index))
     }
 
     pub(super) fn column(&mut self, hex: HexCoordinates) -> Result<&Column, WorldError> {
@@ -135,8 +165,11 @@ impl World<'_> {
                 }
             });
         }
-        let terrain = TerrainColumn::new(&terrain, hex.cell_index());
-        Ok(Column { terrain, shapes })
+        Ok(Column {
+            terrain,
+            cell: hex.cell_index(),
+            shapes,
+        })
     }
 
     /// A block's name, for a message.

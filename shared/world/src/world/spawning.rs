@@ -10,29 +10,40 @@ use crate::WorldError;
 /// How far from the start to look for open ground. It passes the widest start zone.
 const START_SEARCH: u32 = 24;
 
-/// How far from a place that is walled up to look for one under the sky.
+/// How far from a place that is walled up to look for one that is open.
 const RETURN_SEARCH: u32 = 8;
+
+/// How many of the places within it are tried.
+const RETURN_TRIES: usize = 24;
 
 /// How many places to walk to in search of the sky.
 const WALK_SEARCH: usize = 256;
 
 impl World<'_> {
-    /// The place nearest to `start` that is on untouched ground, under the sky and not walled in.
-    /// If there is none, it is on top of whatever is at `start`.
+    /// The place nearest to `start` that is on untouched ground, not walled in, and under the
+    /// sky unless `start` is in a cave. If there is none, it is on top of whatever is at `start`.
     pub fn start_place(&mut self, start: VoxelCoordinates) -> Result<VoxelCoordinates, WorldError> {
+        let is_in_cave = self.is_in_cave(start);
+        let from =
+            |cell| VoxelCoordinates::from_hex(cell, if is_in_cave { start.y } else { i32::MAX });
         for cell in outward(start.to_hex(), START_SEARCH) {
-            if let Ok(feet) = self.top_of(cell)
-                && feet.y == self.column(cell)?.terrain.elevation.into()
+            if let Ok(feet) = self.settle(from(cell))
+                && feet.y
+                    == if is_in_cave {
+                        start.y
+                    } else {
+                        self.column(cell)?.terrain().elevation.into()
+                    }
                 && self.can_leave_start_zone(feet)
             {
                 return Ok(feet);
             }
         }
-        self.top_of(start.to_hex())
+        self.settle(from(start.to_hex()))
     }
 
     /// Where a player who left from `feet` comes back: there if they fit, and otherwise the nearest
-    /// place from which they can walk out under the sky.
+    /// place from which they can walk out under the sky, or along a cave.
     pub fn return_place(&mut self, feet: VoxelCoordinates) -> Result<VoxelCoordinates, WorldError> {
         self.column(feet.to_hex())?;
         if self.fits(feet) == Ok(true) {
@@ -49,10 +60,21 @@ impl World<'_> {
             }
         }
         let own_top = self.top_of(feet.to_hex())?;
-        let tops = outward(feet.to_hex(), RETURN_SEARCH).filter_map(|cell| self.top_of(cell).ok());
-        Ok(tops
-            .min_by_key(|top| top.distance_to(feet))
-            .unwrap_or(own_top))
+        let mut places = Vec::new();
+        for cell in outward(feet.to_hex(), RETURN_SEARCH) {
+            places.extend(self.top_of(cell));
+            let runs = self
+                .column(cell)
+                .map_or(&[][..], |column| column.terrain().runs);
+            let caves = runs.iter().filter(|run| run.is_hollow());
+            places.extend(caves.map(|run| VoxelCoordinates::from_hex(cell, run.bottom.into())));
+        }
+        places.sort_by_key(|place| place.distance_to(feet));
+        let mut nearest = places.into_iter().take(RETURN_TRIES);
+        let open = nearest.find(|&at| {
+            self.fits(at) == Ok(true) && self.fall(at) == Ok(at) && self.leads_outside(at)
+        });
+        Ok(open.unwrap_or(own_top))
     }
 
     /// Where a player at `feet` comes to rest once the blocks have changed. One who is buried is
@@ -65,7 +87,7 @@ impl World<'_> {
         }
     }
 
-    /// Whether a short walk from `feet` ends under the sky.
+    /// Whether a short walk from `feet` ends under the sky, or goes on along a cave.
     fn leads_outside(&mut self, feet: VoxelCoordinates) -> bool {
         let (mut open, mut seen) = (VecDeque::from([feet]), BTreeSet::from([feet]));
         while let Some(at) = open.pop_front().filter(|_| seen.len() < WALK_SEARCH) {
@@ -80,7 +102,12 @@ impl World<'_> {
                     .filter(|&next| seen.insert(next)),
             );
         }
-        false
+        seen.len() >= WALK_SEARCH && self.is_in_cave(feet)
+    }
+
+    /// Whether the terrain has a cave at `at`, whatever has been built there.
+    pub(super) fn is_in_cave(&mut self, at: VoxelCoordinates) -> bool {
+        (self.column(at.to_hex())).is_ok_and(|column| column.terrain().is_in_cave(at.y))
     }
 
     fn top_of(&mut self, cell: HexCoordinates) -> Result<VoxelCoordinates, WorldError> {

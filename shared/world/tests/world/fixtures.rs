@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, LazyLock};
 
-use hexfall_hex::{ChunkCoordinates, OffsetCoordinates, VoxelCoordinates, WorldSize};
+use hexfall_hex::{CellIndex, ChunkCoordinates, OffsetCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_world::{
     BlockEdit, BlockId, Catalog, Changes, MemoryWorld, NewChunk, Resource, SectionCoordinates,
     VoxelBox,
 };
-use hexfall_worldgen::{Cell, Definition, Terrain, WaterBodyType};
+use hexfall_worldgen::{Cell, Definition, Filling, Run, Terrain, Underground, WaterBodyType};
 
 use crate::reference::Reference;
 
@@ -22,6 +22,8 @@ pub const CRYSTAL: BlockId = 8;
 pub const WOOD: BlockId = 9;
 pub const SAND: BlockId = 300;
 
+pub const CAVE: Filling = Filling::Air { cave: 0 };
+
 pub const TREE: u16 = 0;
 pub const HUT: u16 = 1;
 pub const GEODE: u16 = 2;
@@ -30,6 +32,16 @@ pub const AWNING: u16 = 40;
 pub static CATALOG: LazyLock<Arc<Catalog>> = LazyLock::new(|| {
     let definition = Definition::from_toml(include_str!("fixture.toml")).unwrap();
     Arc::new(Catalog::from_definition(&definition))
+});
+
+/// The same with flowing water, and a biome 1 whose second voxel of ground glows.
+pub static FLOWING: LazyLock<Arc<Catalog>> = LazyLock::new(|| {
+    let more = "[rules]\nflowing_water = true\n\
+        [[biomes]]\nid = 1\nname = 'embers'\nstrata = [{ block = 'dirt' }, { block = 'lantern' }]";
+    let text = [include_str!("fixture.toml"), more].concat();
+    Arc::new(Catalog::from_definition(
+        &Definition::from_toml(&text).unwrap(),
+    ))
 });
 
 /// The voxel in a column and row of the world.
@@ -65,6 +77,32 @@ pub fn new_chunk(
         cell(offset.col, offset.row)
     });
     NewChunk::generated(coordinates, Arc::new(terrain), &[])
+}
+
+/// `chunk` with the runs that `runs(col, row)` gives each cell.
+pub fn hollowed(mut chunk: NewChunk, mut runs: impl FnMut(i32, i32) -> Vec<Run>) -> NewChunk {
+    let all = CellIndex::all().flat_map(|cell| {
+        let offset = chunk.coordinates.offset_at(cell);
+        runs(offset.col, offset.row)
+            .into_iter()
+            .map(move |run| (cell, run))
+    });
+    Arc::make_mut(&mut chunk.terrain).underground = Underground::new(all.collect());
+    chunk
+}
+
+/// A complete world of [`FLOWING`], with these cells and these runs in them.
+pub fn flowing_world(
+    width: u32,
+    height: u32,
+    cell: impl Fn(i32, i32) -> Cell,
+    runs: impl Fn(i32, i32) -> Vec<Run>,
+) -> MemoryWorld {
+    let mut world = MemoryWorld::new(FLOWING.clone(), 0, WorldSize::new(width, height).unwrap());
+    let chunks = WorldSize::new(width, height).unwrap().chunks(0);
+    let chunks = Vec::from_iter(chunks.map(|chunk| hollowed(new_chunk(chunk, &cell), &runs)));
+    world.add_chunks(&chunks).unwrap();
+    world
 }
 
 pub fn empty_world(width: u32, height: u32) -> MemoryWorld {
@@ -136,6 +174,6 @@ impl Sandbox for MemoryWorld {
     }
 
     fn assert_equals_the_reference(&self) {
-        Reference::new(self.catalog().rows(), self).assert_light_of(self, "at the end");
+        Reference::new(self.catalog().rows(), self).assert_rows_of(self, "at the end");
     }
 }

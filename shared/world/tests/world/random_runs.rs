@@ -1,13 +1,16 @@
 //! Seeded runs of digging, building, lamps, harvests and arrivals, held to the reference flood.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
 use hexfall_hex::{CellIndex, ChunkCoordinates, VoxelCoordinates};
 use hexfall_world::{
     AIR, BlockEdit, BlockId, Changes, MemoryWorld, NewChunk, Resource, VoxelBox, WorldStore,
-    check_light,
+    check_light, check_water,
 };
+use hexfall_worldgen::{Cell, Filling};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
@@ -22,16 +25,21 @@ const BLOCKS: [BlockId; 12] = [
 ];
 
 #[test]
-fn light_equals_the_reference_after_every_step() {
+fn water_and_light_equal_the_reference_after_every_step() {
     let steps = std::env::var("HEXFALL_LIGHT_STEPS").map_or(QUICK_STEPS, |n| n.parse().unwrap());
     let seeds = 0..steps.div_ceil(STEPS_IN_A_RUN);
     let threads = thread::available_parallelism().unwrap().get();
+    let flooded = AtomicU64::new(0);
     thread::scope(|scope| {
         for first in 0..threads {
             let share = seeds.clone().skip(first).step_by(threads);
-            scope.spawn(|| share.for_each(prove_run));
+            scope.spawn(|| share.for_each(|seed| prove_run(seed, &flooded)));
         }
     });
+    assert!(
+        flooded.into_inner() > steps / 10,
+        "water moved too seldom to prove much"
+    );
 }
 
 #[test]
@@ -43,14 +51,17 @@ fn the_reference_notices_an_edit_that_was_never_relit() {
     world.assert_equals_the_reference();
 }
 
-fn prove_run(seed: u64) {
-    let mut run = Run::new(seed);
+/// Counts in `flooded` the steps that move water.
+fn prove_run(seed: u64, flooded: &AtomicU64) {
+    let (mut run, mut wet) = (Run::new(seed), 0);
     for step in 1..=STEPS_IN_A_RUN {
         let when = format!("seed {seed}, step {step}");
         let before = run.world.clone();
         let changes = run.step();
-        let reference = Reference::new(CATALOG.rows(), &run.world);
-        reference.assert_light_of(&run.world, &when);
+        let reference = Reference::new(run.world.catalog().rows(), &run.world);
+        reference.assert_rows_of(&run.world, &when);
+        let has_moved = std::mem::replace(&mut wet, reference.flooded()) != wet;
+        flooded.fetch_add(has_moved.into(), Ordering::Relaxed);
         assert_eq!(reference::edits(&run.world), run.edits, "{when}");
         assert_every_row_differs(&before, &changes, &when);
         if step == STEPS_IN_A_RUN {
@@ -90,6 +101,9 @@ impl Run {
             edits: BTreeMap::new(),
             level: 0,
         };
+        if !seed.is_multiple_of(4) {
+            run.world.set_catalog(Arc::clone(&FLOWING));
+        }
         run.level = run.pick(&[0, 0, -32, -64, 32]);
         let chunks = run.world.size().chunks(0);
         run.waiting = chunks.map(|chunk| run.generate(chunk)).collect();
@@ -120,17 +134,20 @@ impl Run {
         at(col, self.near(self.level), row)
     }
 
-    /// Plains, rough ground, a lake or a plateau, with resources crowded along the borders.
+    /// Plains, rough ground, a lake or a plateau, with caves, and resources crowded along the borders.
     fn generate(&mut self, chunk: ChunkCoordinates) -> NewChunk {
         let base = self.level + self.pick(&[-9, -4, -1, 0, 0, 3, 8, 8, 36, -36]);
         let roughness = self.pick(&[0, 0, 2, 6]);
         let water_level = base + self.pick(&[-9, -9, 1, 9]);
-        let mut new = new_chunk(chunk, |_, _| {
-            flooded(
-                self.between(base - roughness, base) as i16,
-                water_level as i16,
-            )
+        let biome_id = u16::from(self.world.catalog().water_flows() && self.between(0, 4) == 0);
+        let new = new_chunk(chunk, |_, _| {
+            let ground = self.between(base - roughness, base) as i16;
+            Cell {
+                biome_id,
+                ..flooded(ground, water_level as i16)
+            }
         });
+        let mut new = self.hollow_out(new, (base - roughness) as i16);
         let mut resources = BTreeMap::new();
         for _ in 0..self.between(0, 8) {
             let [row, col] = [0; 2].map(|_| self.near(32) as usize % 32);
@@ -143,6 +160,33 @@ impl Run {
         }
         new.resources = resources.into_values().collect();
         new
+    }
+
+    /// Gives it some boxes of air, water, ore and glowing ore below `lowest`, one under another.
+    fn hollow_out(&mut self, chunk: NewChunk, mut lowest: i16) -> NewChunk {
+        let mut boxes = Vec::new();
+        for _ in 0..self.between(0, 4) {
+            let fillings = [
+                CAVE,
+                CAVE,
+                CAVE,
+                Filling::Water,
+                Filling::Rock(SAND),
+                Filling::Rock(LANTERN),
+            ];
+            let top = lowest - self.between(0, 2) as i16;
+            lowest = top - self.between(1, 4) as i16;
+            let run = hexfall_worldgen::Run::new(lowest..top, self.pick(&fillings));
+            boxes.push(([0; 2].map(|_| self.between(2, 12)), run));
+        }
+        hollowed(chunk, |col, row| {
+            let holds = |[cols, rows]: [i32; 2]| (col - 32).abs() < cols && (row - 32).abs() < rows;
+            boxes
+                .iter()
+                .filter(|found| holds(found.0))
+                .map(|found| found.1)
+                .collect()
+        })
     }
 
     /// Makes one change that the world accepts.
@@ -233,7 +277,7 @@ impl Run {
         (!edits.is_empty()).then(|| self.world.set_blocks(&edits).unwrap())
     }
 
-    /// Views and single reads give the reference's blocks and light, and pass the light rule.
+    /// Views and single reads give the reference's blocks and light, and pass both rules.
     fn assert_readers_agree(
         &self,
         reference: &Reference,
@@ -249,6 +293,11 @@ impl Run {
         for (&chunk, view) in &views {
             assert_eq!(
                 check_light(view, |chunk| views.get(&chunk)),
+                Ok(()),
+                "{when}"
+            );
+            assert_eq!(
+                check_water(self.world.catalog(), &self.world, chunk),
                 Ok(()),
                 "{when}"
             );

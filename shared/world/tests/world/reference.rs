@@ -1,17 +1,28 @@
-//! Blocks and light worked out the slow, plain way, from the manual alone.
+//! Blocks, water and light worked out the slow, plain way, from the manual alone.
 //!
 //! Nothing here calls the engine, the shape painter or the row decoders.
+
+// The end-to-end tests include this file by its path, which would hide these from them.
+#[path = "reference/decoding.rs"]
+mod decoding;
+#[path = "reference/water.rs"]
+mod water;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
-use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
+use hexfall_hex::{CellIndex, ChunkCoordinates, VoxelCoordinates};
 use hexfall_world::{AIR, BlockId, CatalogRows, Resource, WorldStore};
+use hexfall_worldgen::Filling;
+
+use decoding::{decode_light, marks};
 
 /// The block that stands for a chunk that is not stored, and for what lies beyond the sides.
 const ABSENT: BlockId = BlockId::MAX;
 const OPAQUE: u8 = 2;
 const SKY: u8 = 0xF0;
+/// How deep the fixtures' strata glow.
+const GLOWING_STRATA: i32 = 2;
 
 /// Every voxel of a world between two heights, with one more all round.
 pub struct Reference {
@@ -20,6 +31,8 @@ pub struct Reference {
     rows: usize,
     blocks: Vec<BlockId>,
     light: Vec<u8>,
+    /// As the rows of edits should mark them.
+    flows: BTreeMap<VoxelCoordinates, u16>,
 }
 
 impl Reference {
@@ -33,7 +46,13 @@ impl Reference {
         let mut tall: Vec<i32> = edits.keys().chain(shapes.keys()).map(|at| at.y).collect();
         for terrain in chunks.iter().filter_map(|&chunk| store.terrain(chunk)) {
             let levels = terrain.elevation.iter().chain(&terrain.water_level);
-            tall.extend(levels.map(|&y| i32::from(y)));
+            tall.extend(levels.flat_map(|&y| [i32::from(y), i32::from(y) - GLOWING_STRATA]));
+            tall.extend(
+                terrain
+                    .underground
+                    .iter()
+                    .map(|(_, run)| i32::from(run.bottom)),
+            );
         }
         let (lowest, highest) = (tall.iter().min(), tall.iter().max());
         let heights = *lowest.unwrap_or(&0)..highest.unwrap_or(&0) + 16;
@@ -49,16 +68,24 @@ impl Reference {
             rows,
             blocks,
             light,
+            flows: BTreeMap::new(),
         };
 
         for &chunk in &chunks {
             world.lay_terrain(catalog, store, chunk);
         }
+        let terrain = world.blocks.clone();
+        let water = catalog
+            .blocks
+            .iter()
+            .find(|block| block.name == "water")
+            .unwrap()
+            .id;
         for (&at, &((is_structure, ..), block)) in &shapes {
-            let hex = at.to_hex();
-            let terrain = store.terrain(ChunkCoordinates::from_hex(hex, store.dimension()));
-            let elevation = terrain.map(|terrain| terrain.elevation[hex.cell_index().get()]);
-            if elevation.is_some_and(|elevation| is_structure || at.y >= elevation.into()) {
+            let chunk = ChunkCoordinates::from_hex(at.to_hex(), store.dimension());
+            if chunks.contains(&chunk)
+                && (is_structure || [AIR, water].contains(&terrain[world.index(at)]))
+            {
                 let index = world.index(at);
                 world.blocks[index] = block;
             }
@@ -66,6 +93,14 @@ impl Reference {
         for (&at, &block) in &edits {
             let index = world.index(at);
             world.blocks[index] = block;
+        }
+        if catalog
+            .rules
+            .properties
+            .iter()
+            .any(|rule| rule.key == "flowing_water")
+        {
+            world.pour(catalog, water, &terrain, &edits);
         }
         world.flood(catalog);
         world
@@ -76,13 +111,27 @@ impl Reference {
         self.heights.clone()
     }
 
+    /// How many voxels water has flowed to.
+    pub fn flooded(&self) -> usize {
+        self.flows.len()
+    }
+
     /// The block and the light byte of a voxel at one of [`Self::heights`].
     pub fn voxel(&self, at: VoxelCoordinates) -> (BlockId, u8) {
         (self.blocks[self.index(at)], self.light[self.index(at)])
     }
 
-    /// Asserts that `store` holds exactly this light, and no row that it could do without.
-    pub fn assert_light_of(&self, store: &dyn WorldStore, when: &str) {
+    /// Asserts that `store` holds exactly this water and light, and no row that it could do without.
+    pub fn assert_rows_of(&self, store: &dyn WorldStore, when: &str) {
+        let stored = marks(store, 64..128);
+        let differs = |at: &&VoxelCoordinates| stored.get(at) != self.flows.get(at);
+        if let Some(at) = stored.keys().chain(self.flows.keys()).find(differs) {
+            panic!(
+                "{when}: the water at {at} is {:?}, not {:?}",
+                stored.get(at),
+                self.flows.get(at)
+            );
+        }
         for chunk in stored_chunks(store) {
             let terrain = store.terrain(chunk).unwrap();
             let surface = terrain.elevation.iter().chain(&terrain.water_level).max();
@@ -156,6 +205,16 @@ impl Reference {
                     true => strata.next().unwrap_or(biome.base_block),
                     false => water.unwrap().id,
                 };
+            }
+            for run in terrain.underground.runs(CellIndex::new(cell).unwrap()) {
+                for y in run.heights() {
+                    let index = self.offset_index(col, y, row);
+                    self.blocks[index] = match run.filling {
+                        Filling::Air { .. } => AIR,
+                        Filling::Water => water.unwrap().id,
+                        Filling::Rock(block) => block,
+                    };
+                }
             }
         }
     }
@@ -273,46 +332,5 @@ fn shapes(
 
 /// Every stored edit.
 pub fn edits(store: &dyn WorldStore) -> BTreeMap<VoxelCoordinates, BlockId> {
-    let mut edits = BTreeMap::new();
-    let chunks = stored_chunks(store).into_iter();
-    for row in chunks.flat_map(|chunk| store.chunk_edits(chunk)) {
-        assert!(row.data[0] == 1 && row.data.len() > 1);
-        let (chunk, mut index) = (row.section.chunk, 0);
-        for run in row.data[1..].chunks(6) {
-            let [skip, length, block] = [0, 2, 4].map(|i| u16::from_le_bytes([run[i], run[i + 1]]));
-            index += i32::from(skip);
-            for _ in 0..length {
-                let (y, z) = (
-                    row.section.y * 32 + index / 1024,
-                    chunk.z * 32 + index / 32 % 32,
-                );
-                let x = chunk.x * 32 + index % 32 - z.div_euclid(2);
-                edits.insert(VoxelCoordinates::new(x, y, z), block);
-                index += 1;
-            }
-        }
-    }
-    edits
-}
-
-fn decode_light(data: &[u8]) -> Vec<u8> {
-    const FLIPS: [u8; 8] = [0x01, 0x03, 0x07, 0x0F, 0x10, 0x30, 0x70, 0xF0];
-    let mut bytes = data.iter().copied();
-    let mut bits = |count: usize| {
-        let word = (0..count).fold(0, |word, i| {
-            word | u32::from(bytes.next().unwrap()) << (8 * i)
-        });
-        (0..32).filter(move |bit| word >> bit & 1 == 1)
-    };
-    assert!(bits(1).eq([0]), "the version is not 1");
-    let (mut light, mut layer) = (Vec::new(), [0; 1024]);
-    for _ in 0..32 {
-        for plane in bits(1) {
-            for row in bits(4) {
-                bits(4).for_each(|col| layer[row * 32 + col] ^= FLIPS[plane]);
-            }
-        }
-        light.extend(layer);
-    }
-    light
+    marks(store, 0..64)
 }

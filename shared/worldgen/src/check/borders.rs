@@ -30,5 +30,12 @@ pub fn check(plan: &Plan, strip: &Strip, chunk: &Chunk, faults: &mut Faults) {
                 format_args!("{found:?} should be {expected:?}"),
             );
         }
+        if strip.cell(place).is_some() && strip.runs(place) != piece.underground.runs(index) {
+            faults.add(
+                Rule::Borders,
+                place.to_hex(),
+                format_args!("its caves or ore differ"),
+            );
+        }
     }
 }

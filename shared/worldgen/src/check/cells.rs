@@ -8,6 +8,7 @@ use crate::definition::limits::{MAX_ELEVATION, MIN_ELEVATION};
 use crate::generator::Chunk;
 use crate::plan::Plan;
 use crate::strip::Strip;
+use crate::underground::{Filling, Run};
 
 pub fn check(plan: &Plan, strip: &Strip, chunk: &Chunk, faults: &mut Faults) {
     for index in CellIndex::all() {
@@ -117,6 +118,15 @@ impl Site<'_> {
             return (self.hex == start.to_hex()).then_some("the start is not in a start zone");
         }
         let step_height = i64::from(self.plan.recipe().definition().rules().step_height);
+        if self.plan.recipe().definition().zones().start_in.is_some() {
+            let mut runs = self.strip.runs(self.hex.to_offset()).iter();
+            let is_room = |run: &Run| {
+                matches!(run.filling, Filling::Air { .. })
+                    && start.y == run.bottom.into()
+                    && run.top - run.bottom >= 2
+            };
+            return (!runs.any(is_room)).then_some("the start zone is not a level floor in a cave");
+        }
         let is_wall = |other: Cell| i64::from(other.surface()) - i64::from(start.y) > step_height;
         if self.cell.is_wet() {
             Some("the start zone is under water")

@@ -1,6 +1,7 @@
 //! Follows the water up from the root, to find any river or joined lake that cannot get down to it.
+//! Then follows each river's flow, to find any that goes round in a circle.
 
-use hexfall_hex::{CellIndex, ChunkCoordinates, HexCoordinates, WorldSize};
+use hexfall_hex::{CellIndex, ChunkCoordinates, HexCoordinates, HexDirection, WorldSize};
 
 use super::report::{Faults, Rule};
 use crate::cell::{Cell, WaterBodyType};
@@ -23,6 +24,9 @@ struct WetCell {
     level: i16,
     is_river: bool,
     drains: bool,
+    /// Taken away once it is known where it leads.
+    flow: Option<HexDirection>,
+    is_circling: bool,
 }
 
 impl InlandWater {
@@ -46,6 +50,8 @@ impl InlandWater {
                     level: cell.water_level,
                     is_river,
                     drains,
+                    flow: cell.flow_direction,
+                    is_circling: false,
                 });
             }
         }
@@ -93,6 +99,10 @@ impl Waterways {
                 format_args!("a river at {} has no way down", cell.level),
             );
         }
+        self.follow_flows();
+        for (hex, _) in self.cells().filter(|(_, cell)| cell.is_circling) {
+            faults.add(Rule::Flow, hex, format_args!("its flow ends in a circle"));
+        }
         for &lake in &plan.joined_lakes {
             let drains = |hex| self.get_mut(hex).is_some_and(|cell| cell.drains);
             if !lake.within(LAKE_MIDDLE).any(drains) {
@@ -101,6 +111,27 @@ impl Waterways {
                     lake,
                     format_args!("a joined lake has no way down"),
                 );
+            }
+        }
+    }
+
+    /// A cell counts as circling until the walk through it ends, so a walk that meets itself does.
+    fn follow_flows(&mut self) {
+        let rivers = self.cells().filter(|(_, cell)| cell.is_river);
+        for mut hex in Vec::from_iter(rivers.map(|(hex, _)| hex)) {
+            let mut walked = Vec::new();
+            while let Some(cell) = self.get_mut(hex)
+                && let Some(way) = cell.flow.take()
+            {
+                cell.is_circling = true;
+                walked.push(hex);
+                hex = hex.neighbor(way);
+            }
+            let is_circling = self.get_mut(hex).is_some_and(|end| end.is_circling);
+            for hex in walked {
+                if let Some(cell) = self.get_mut(hex) {
+                    cell.is_circling = is_circling;
+                }
             }
         }
     }

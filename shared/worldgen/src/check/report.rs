@@ -20,13 +20,16 @@ pub enum Rule {
     Levels,
     Rivers,
     Lakes,
+    Flow,
     Fields,
     Start,
+    Caves,
+    Pools,
     Resources,
     Borders,
 }
 
-const RULES: [(Rule, &str, &str); 9] = [
+const RULES: [(Rule, &str, &str); 12] = [
     (
         Rule::Wetness,
         "wetness",
@@ -53,6 +56,11 @@ const RULES: [(Rule, &str, &str); 9] = [
         "so does every lake that is joined to the rivers",
     ),
     (
+        Rule::Flow,
+        "flow",
+        "every river's flow leads to a lake or the sea",
+    ),
+    (
         Rule::Fields,
         "fields",
         "flows, distances and biomes agree with the cells",
@@ -63,6 +71,12 @@ const RULES: [(Rule, &str, &str); 9] = [
         "the start zone is dry and level, and can be left on foot",
     ),
     (
+        Rule::Caves,
+        "caves",
+        "no cave opens any water, or undermines the start",
+    ),
+    (Rule::Pools, "pools", "the pools in caves hold their water"),
+    (
         Rule::Resources,
         "resources",
         "each stands where it may, and none overlap",
@@ -70,7 +84,7 @@ const RULES: [(Rule, &str, &str); 9] = [
     (
         Rule::Borders,
         "borders",
-        "cells are the same when made across a chunk's border",
+        "cells and caves are the same when made across a chunk's border",
     ),
 ];
 

@@ -24,6 +24,10 @@ pub struct Statistics {
     pub swamp_cells: u64,
     /// Lakes and swamps that are joined to the river network.
     pub joined_lakes: u64,
+    /// Places in caves where a player can stand or swim. A column may have several.
+    pub cave_floors: u64,
+    /// Those that can be walked to and back from the surface, or from a start in a chamber.
+    pub walkable_cave_floors: u64,
     /// The lowest ground.
     pub lowest_elevation: i16,
     /// The highest ground.

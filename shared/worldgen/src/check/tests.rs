@@ -2,10 +2,12 @@
 
 use std::sync::{Arc, LazyLock};
 
-use hexfall_hex::{CellIndex, ChunkCoordinates, HexCoordinates, WorldSize};
+use hexfall_hex::{CellIndex, ChunkCoordinates, HexCoordinates, HexDirection, WorldSize};
 
 use super::*;
-use crate::{Cell, Definition, Recipe, Terrain, WaterBodyType, ZoningType};
+use crate::{
+    Cell, Definition, Filling, Recipe, Run, Terrain, Underground, WaterBodyType, ZoningType,
+};
 
 static SOUND: LazyLock<World> = LazyLock::new(|| World::new("extends = 'default'"));
 
@@ -64,8 +66,35 @@ impl World {
                 terrain.cell(index)
             }
         };
-        *terrain = Arc::new(Terrain::from_fn(cell_at));
+        let underground = terrain.underground.clone();
+        *terrain = Arc::new(Terrain {
+            underground,
+            ..Terrain::from_fn(cell_at)
+        });
         self
+    }
+
+    /// Gives a cell one run in place of its own.
+    fn with_run(mut self, hex: HexCoordinates, run: Run) -> Self {
+        let underground =
+            &mut Arc::make_mut(&mut self.chunks[Self::place(hex)].terrain).underground;
+        let others = underground
+            .iter()
+            .filter(|&(cell, _)| cell != hex.cell_index());
+        *underground = Underground::new(others.chain([(hex.cell_index(), run)]).collect());
+        self
+    }
+
+    /// Hollows out two voxels of a cell, under the height `roof`.
+    fn with_cave(self, hex: HexCoordinates, roof: i16) -> Self {
+        self.with_run(hex, Run::new(roof - 2..roof, Filling::Air { cave: 0 }))
+    }
+
+    fn runs(&self) -> impl Iterator<Item = (HexCoordinates, Run)> {
+        self.chunks.iter().flat_map(|chunk| {
+            let runs = chunk.terrain.underground.iter();
+            runs.map(|(cell, run)| (chunk.coordinates.hex_at(cell), run))
+        })
     }
 
     /// Walls in the cells near one with high, dry ground.
@@ -253,4 +282,117 @@ fn a_seam_breaks_borders_and_changes_the_hash() {
         .with(first_of_its_chunk, |cell| cell.vegetation_density ^= 1);
     assert_eq!(world.faults(Rule::Borders), 1);
     assert_ne!(world.report().hash, SOUND.report().hash);
+}
+
+#[test]
+fn two_river_cells_that_flow_into_each_other_break_flow() {
+    let is_river = |cell: Cell| cell.water_body_type == WaterBodyType::River;
+    let east = HexDirection::East;
+    let river = SOUND.find(|hex, cell| is_river(cell) && is_river(SOUND.cell(hex.neighbor(east))));
+    let world = SOUND
+        .clone()
+        .with(river, |cell| cell.flow_direction = Some(east));
+    let world = world.with(river.neighbor(east), |cell| {
+        cell.flow_direction = Some(east.opposite());
+    });
+    assert!(world.faults(Rule::Flow) >= 2);
+}
+
+#[test]
+fn a_cave_under_or_beside_any_water_breaks_caves() {
+    for body in [
+        WaterBodyType::Sea,
+        WaterBodyType::Lake,
+        WaterBodyType::River,
+    ] {
+        let water = SOUND.find_water(body);
+        assert_eq!(
+            SOUND
+                .clone()
+                .with_cave(water, SOUND.cell(water).elevation)
+                .faults(Rule::Caves),
+            1
+        );
+    }
+    let lake = SOUND.find_water(WaterBodyType::Lake);
+    let bank = lake
+        .neighbors()
+        .into_iter()
+        .find(|&hex| !SOUND.cell(hex).is_wet())
+        .unwrap();
+    assert_eq!(
+        SOUND
+            .clone()
+            .with_cave(bank, SOUND.cell(lake).water_level)
+            .faults(Rule::Caves),
+        1
+    );
+}
+
+#[test]
+fn a_cave_under_the_start_breaks_caves() {
+    let start = SOUND.plan.start();
+    assert_eq!(
+        SOUND
+            .clone()
+            .with_cave(start.to_hex(), start.y as i16 - 1)
+            .faults(Rule::Caves),
+        1
+    );
+}
+
+#[test]
+fn a_cave_under_a_resource_and_a_resource_off_its_floor_break_resources() {
+    let mut all = SOUND.chunks.iter().flat_map(|chunk| &chunk.resources);
+    let depth =
+        |placed: &&crate::PlacedResource| i32::from(SOUND.cell(placed.origin).elevation) - placed.y;
+    let (outside, inside) = (
+        all.clone().find(|placed| depth(placed) == 0),
+        all.find(|placed| depth(placed) > 0),
+    );
+    for placed in [outside.unwrap(), inside.unwrap()] {
+        let world = SOUND.clone().with_cave(placed.origin, placed.y as i16 - 1);
+        assert_eq!(world.faults(Rule::Resources), 1);
+    }
+}
+
+#[test]
+fn a_cave_beside_a_pool_breaks_pools() {
+    let (hex, pool) = SOUND
+        .runs()
+        .find(|(_, run)| run.filling == Filling::Water)
+        .unwrap();
+    assert!(
+        SOUND
+            .clone()
+            .with_cave(hex.neighbor(HexDirection::West), pool.top)
+            .faults(Rule::Pools)
+            >= 1
+    );
+}
+
+#[test]
+fn a_tunnel_that_misses_itself_at_a_chunk_border_breaks_borders() {
+    let is_at_border =
+        |(hex, run): &(HexCoordinates, Run)| run.is_hollow() && hex.cell_index().col() == 0;
+    let (hex, run) = SOUND.runs().find(is_at_border).unwrap();
+    assert_eq!(
+        SOUND
+            .clone()
+            .with_cave(hex, run.bottom)
+            .faults(Rule::Borders),
+        1
+    );
+}
+
+#[test]
+fn a_start_chamber_that_is_filled_in_breaks_start() {
+    let world = World::new("extends = 'caverns'");
+    let start = world.plan.start();
+    assert_eq!(
+        world
+            .with_cave(start.to_hex(), start.y as i16 + 9)
+            .faults(Rule::Start),
+        1
+    );
 }

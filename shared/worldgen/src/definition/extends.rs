@@ -5,7 +5,7 @@ use super::error::{alternatives, printable};
 use super::{Result, Value, presets};
 
 /// Lists whose entries are changed one by one. Any other list is replaced whole.
-const MERGED_LISTS: [&str; 4] = ["biomes", "resources", "blocks", "spawns"];
+const MERGED_LISTS: [&str; 6] = ["biomes", "resources", "blocks", "spawns", "caves", "veins"];
 /// Tables that are replaced whole. Any other table is changed key by key.
 const REPLACED_TABLES: [&str; 2] = ["cost", "drops"];
 /// Far more paths than a preset has entries.
@@ -78,12 +78,17 @@ fn merge(base: &mut Node, over: Node, key: &str) {
             merge_tables(base, over);
         }
         (Content::List(base), Content::List(over))
-            if MERGED_LISTS.contains(&key) && !over.is_empty() =>
+            if MERGED_LISTS.contains(&key) && !over.is_empty() && !is_inside_cave_or_vein(base) =>
         {
             merge_lists(base, over);
         }
         (base, over) => *base = over,
     }
+}
+
+/// They have a list of `biomes` and one of `resources` too, whose items have no names to merge by.
+fn is_inside_cave_or_vein(list: &[Node]) -> bool {
+    list.iter().any(|item| item.label().is_none())
 }
 
 fn merge_tables(base: &mut Vec<(String, Node)>, over: Vec<(String, Node)>) {

@@ -12,6 +12,20 @@ pub const BIOMES: usize = 128;
 pub const LAYERS: usize = 8;
 /// Strata in one biome.
 pub(crate) const STRATA: usize = 32;
+/// How far below the surface a glowing stratum may reach, since each of its voxels stores light.
+pub const GLOWING_DEPTH: i32 = 32;
+/// Networks of caves.
+pub(crate) const CAVES: usize = 8;
+/// How far below the surface a network's junctions may lie.
+pub(crate) const CAVE_DEPTH: i16 = 100;
+/// Kinds of resource on one network's floors.
+pub(crate) const FLOOR_SPAWNS: usize = 16;
+/// Kinds of vein.
+pub(crate) const VEINS: usize = 32;
+/// How far below the surface ore or any part of a cave may lie, which is within reach of digging.
+pub(crate) const UNDERGROUND_DEPTH: i16 = 126;
+/// The sum over the veins of `per_chunk` times the greatest `size`.
+pub(crate) const VEIN_VOXELS_PER_CHUNK: f64 = 8192.0;
 /// Forbidden circles.
 pub(crate) const FORBIDDEN_ZONES: usize = 64;
 /// Points in one curve.
@@ -25,7 +39,7 @@ pub(crate) const ITEM_KINDS: usize = 8;
 /// How many cells a footprint, perimeter or shape reaches sideways from its origin.
 pub const REACH: i32 = 8;
 /// How far a shape reaches below the ground at its origin.
-pub(crate) const SHAPE_DEPTH: i32 = 8;
+pub const SHAPE_DEPTH: i32 = 8;
 /// How many voxels a shape stands above the ground at its origin.
 pub(crate) const SHAPE_HEIGHT: i32 = 48;
 /// Parts in one shape.

@@ -5,20 +5,23 @@ use super::error::{alternatives, printable};
 use super::{DefinitionError, Result, extends};
 
 /// The names that [`Definition::preset`](super::Definition::preset) and `extends` accept.
-pub const PRESET_NAMES: &[&str] = &["default", "archipelago", "highlands", "flat"];
+pub const PRESET_NAMES: &[&str] = &["default", "archipelago", "highlands", "caverns", "flat"];
 
 pub(super) const BLOCKS: &str = include_str!("../../presets/blocks.toml");
 const RESOURCES: &str = include_str!("../../presets/resources.toml");
+const UNDERGROUND: &str = include_str!("../../presets/underground.toml");
 const DEFAULT: &str = include_str!("../../presets/default.toml");
 const ARCHIPELAGO: &str = include_str!("../../presets/archipelago.toml");
 const HIGHLANDS: &str = include_str!("../../presets/highlands.toml");
+const CAVERNS: &str = include_str!("../../presets/caverns.toml");
 const FLAT: &str = include_str!("../../presets/flat.toml");
 
 /// The texts of each of [`PRESET_NAMES`]. Each text is laid over those before it.
 const TEXTS: [&[&str]; PRESET_NAMES.len()] = [
-    &[BLOCKS, RESOURCES, DEFAULT],
-    &[BLOCKS, RESOURCES, DEFAULT, ARCHIPELAGO],
-    &[BLOCKS, RESOURCES, DEFAULT, HIGHLANDS],
+    &[BLOCKS, RESOURCES, UNDERGROUND, DEFAULT],
+    &[BLOCKS, RESOURCES, UNDERGROUND, DEFAULT, ARCHIPELAGO],
+    &[BLOCKS, RESOURCES, UNDERGROUND, DEFAULT, HIGHLANDS],
+    &[BLOCKS, RESOURCES, UNDERGROUND, CAVERNS],
     &[BLOCKS, FLAT],
 ];
 

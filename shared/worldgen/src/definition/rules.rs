@@ -30,6 +30,8 @@ pub struct Rules {
     pub pregenerate_chunks: u32,
     /// Real seconds in one day and night.
     pub day_seconds: u32,
+    /// Whether water runs into what is dug beside or under it.
+    pub flowing_water: bool,
     /// Rain and wind.
     pub weather: Weather,
 }
@@ -64,6 +66,7 @@ impl Rules {
             view_radius: table.number("view_radius", 3, 1..=8)?,
             pregenerate_chunks: table.number("pregenerate_chunks", 1024, 1..=65_536)?,
             day_seconds: table.number("day_seconds", 1200, 1..=SECONDS_IN_A_WEEK)?,
+            flowing_water: table.boolean("flowing_water", false)?,
             weather: table.table("weather", Weather::read)?,
         })
     }

@@ -10,7 +10,7 @@ use super::{Block, Interval, Opacity, Result, Table, Value, limits, names};
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Stratum {
-    /// The block's id. It is opaque and emits nothing.
+    /// The block's id. It is opaque and solid.
     pub block: u16,
     /// The band's thickness in voxels.
     pub depth: u16,
@@ -40,8 +40,9 @@ pub(super) fn read_strata(biome: &mut Table, blocks: &[Block]) -> Result<Vec<Str
         ("dry", Ground::Dry),
         ("wet", Ground::Wet),
     ];
+    let mut deepest = 0;
     biome.tables("strata", limits::STRATA, |table| {
-        Ok(Stratum {
+        let stratum = Stratum {
             block: read_ground_block(&table.required("block")?, blocks)?,
             depth: table.number("depth", 1, 1..=256)?,
             elevation_range: table.interval(
@@ -50,29 +51,44 @@ pub(super) fn read_strata(biome: &mut Table, blocks: &[Block]) -> Result<Vec<Str
                 -ELEVATION_SPAN..=ELEVATION_SPAN,
             )?,
             ground: table.choice("ground", &grounds)?,
-        })
+        };
+        deepest += i32::from(stratum.depth);
+        if glows(stratum.block, blocks) && deepest > limits::GLOWING_DEPTH {
+            let message = format!(
+                "this stratum glows, and with those above it is {deepest} deep; the limit is {}",
+                limits::GLOWING_DEPTH
+            );
+            return Err(table.error("depth", message));
+        }
+        Ok(stratum)
     })
 }
 
 /// Reads a biome's `base_block`, which is `stone` by default.
 pub(super) fn read_base_block(biome: &mut Table, blocks: &[Block]) -> Result<u16> {
     if let Some(reference) = biome.get("base_block") {
-        return read_ground_block(&reference, blocks);
+        let block = read_ground_block(&reference, blocks)?;
+        if glows(block, blocks) {
+            let message =
+                "a base block goes down for ever, so it cannot glow; use a stratum or a vein";
+            return Err(reference.error(message));
+        }
+        return Ok(block);
     }
     let stone = blocks
         .iter()
-        .find(|block| block.name == "stone" && can_be_ground(block));
+        .find(|block| block.name == "stone" && can_be_ground(block) && block.light == 0);
     let message = "this key is required, as there is no dark, opaque block named \"stone\"";
     stone
         .map(|block| block.id)
         .ok_or_else(|| biome.missing("base_block", message))
 }
 
-fn read_ground_block(reference: &Value, blocks: &[Block]) -> Result<u16> {
+pub(super) fn read_ground_block(reference: &Value, blocks: &[Block]) -> Result<u16> {
     let block = names::find("block", blocks, |block| (block.id, &block.name), reference)?;
     if !can_be_ground(block) {
         return Err(reference.error(format!(
-            "ground must be opaque and solid and emit no light, which \"{}\" is not; \
+            "ground must be opaque and solid, which \"{}\" is not; \
              use it in a resource's shape instead",
             block.name
         )));
@@ -80,7 +96,10 @@ fn read_ground_block(reference: &Value, blocks: &[Block]) -> Result<u16> {
     Ok(block.id)
 }
 
-/// Deep ground stores no light, so it must be plain dark rock.
 fn can_be_ground(block: &Block) -> bool {
-    block.opacity == Opacity::Opaque && block.light == 0 && block.solid
+    block.opacity == Opacity::Opaque && block.solid
+}
+
+fn glows(id: u16, blocks: &[Block]) -> bool {
+    blocks.iter().any(|block| block.id == id && block.light > 0)
 }

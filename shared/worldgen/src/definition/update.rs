@@ -19,6 +19,21 @@ pub(super) fn check(old: &Parts, new: &Parts) -> Result<()> {
     new.blocks
         .retain(|block| old.blocks.iter().any(|known| known.id == block.id));
 
+    let has_underground = |parts: &Parts| !(parts.caves.is_empty() && parts.veins.is_empty());
+    if has_underground(&new) && !has_underground(old) {
+        return Err(DefinitionError::at(
+            None,
+            if new.caves.is_empty() {
+                "veins"
+            } else {
+                "caves"
+            },
+            "a live world cannot gain caves or veins. If they come from a preset, add \
+             `discard = [\"caves\", \"veins\"]`, and `rules.flowing_water = false` unless its \
+             water is to flow from now on",
+        ));
+    }
+
     match first_difference(Some(&frozen_keys(old)?), Some(&frozen_keys(&new)?)) {
         None => Ok(()),
         Some(path) => Err(DefinitionError::at(

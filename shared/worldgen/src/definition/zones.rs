@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::{Result, Table, Value, limits};
+use super::error::{alternatives, printable};
+use super::{Cave, Result, Table, Value, limits};
 
 /// The start zone and the forbidden zones.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -13,6 +14,8 @@ pub struct Zones {
     /// Where on the largest island to look for a start: `[x, z]` across the world, each 0 to 1.
     /// With none, it is near that island's coast.
     pub start_near: Option<[f64; 2]>,
+    /// The name of the caves in which players start, under that place. With none, they start on it.
+    pub start_in: Option<String>,
     /// How many cells along the world's edge are forbidden.
     pub forbidden_border: u16,
     /// Forbidden circles.
@@ -30,10 +33,11 @@ pub struct ForbiddenZone {
 }
 
 impl Zones {
-    pub(super) fn read(table: &mut Table) -> Result<Self> {
+    pub(super) fn read(table: &mut Table, caves: &[Cave]) -> Result<Self> {
         Ok(Self {
             start_radius: table.number("start_radius", 4, 1..=16)?,
             start_near: table.optional("start_near", read_place)?,
+            start_in: table.optional("start_in", |name| read_cave(name, caves))?,
             forbidden_border: table.number("forbidden_border", 0, 0..=4096)?,
             forbidden: table.tables("forbidden", limits::FORBIDDEN_ZONES, |table| {
                 Ok(ForbiddenZone {
@@ -43,6 +47,19 @@ impl Zones {
             })?,
         })
     }
+}
+
+fn read_cave(value: &Value, caves: &[Cave]) -> Result<String> {
+    let names = Vec::from_iter(caves.iter().map(|cave| cave.name.as_str()));
+    let name = value.name()?;
+    if !names.contains(&name.as_str()) {
+        let advice = alternatives(&name, &names);
+        return Err(value.error(format!(
+            "no cave is named \"{}\"; {advice}",
+            printable(&name)
+        )));
+    }
+    Ok(name)
 }
 
 fn read_place(value: &Value) -> Result<[f64; 2]> {

@@ -1,4 +1,4 @@
-//! The last step, and the only one that looks at a cell's neighbours.
+//! The last step at the surface, which looks at a cell's neighbours.
 
 use hexfall_hex::{CellIndex, HexDirection};
 
@@ -28,16 +28,22 @@ pub fn finish(columns: &[Cell], rivers: &[RiverCell], window: Window, cell: Cell
         && let Some(river) = rivers[window.index(place)].water
     {
         let ways_down = wet_neighbors().filter(|&(_, level)| level <= cell.water_level);
-        let alignment = |way: HexDirection| Point::from_hex(way.to_vector()).dot(river.heading);
+        let merit = |way: HexDirection| {
+            let next = window.index(place.neighbor(way));
+            let is_onward = rivers[next]
+                .water
+                .is_some_and(|next| next.progress > river.progress);
+            let is_an_end = columns[next].water_body_type != WaterBodyType::River;
+            let alignment = Point::from_hex(way.to_vector()).dot(river.heading);
+            (
+                is_onward || is_an_end && alignment > 0.0,
+                is_onward || is_an_end,
+                alignment,
+            )
+        };
         cell.flow_direction = ways_down
             .map(|(direction, _)| direction)
-            .reduce(|best, way| {
-                if alignment(way) > alignment(best) {
-                    way
-                } else {
-                    best
-                }
-            });
+            .reduce(|best, way| if merit(way) > merit(best) { way } else { best });
     }
     cell
 }

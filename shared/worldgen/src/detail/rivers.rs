@@ -2,6 +2,11 @@
 //!
 //! Where segments overlap, the lowest level wins. A path down any river therefore either stays on
 //! it or drops onto a lower one, which has its own way down.
+//!
+//! Each cell also learns how far downstream it is. Water that only ever goes to a cell farther
+//! down cannot go round in a circle.
+
+use std::cmp::Reverse;
 
 use hexfall_hex::OffsetCoordinates;
 
@@ -37,6 +42,18 @@ pub struct RiverWater {
     /// The way that the nearest of the segments runs.
     pub heading: Point,
     from_middle: f32,
+    pub progress: Progress,
+}
+
+/// How far downstream a cell is, by the last of the segments that cover it. The greater is farther.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub struct Progress {
+    level: Reverse<i16>,
+    /// The place in the tile of the reach's first segment, and of the segment itself.
+    reach: Reverse<usize>,
+    segment: usize,
+    /// Less the square of the distance to the segment's end.
+    nearness: f32,
 }
 
 impl RiverCell {
@@ -68,8 +85,14 @@ impl RiverCell {
         let old = self.water.unwrap_or(new);
         let is_better = (new.level, new.from_middle) < (old.level, old.from_middle);
         let depth = old.depth.at_least(new.depth);
+        let progress = if new.progress > old.progress {
+            new.progress
+        } else {
+            old.progress
+        };
         self.water = Some(RiverWater {
             depth,
+            progress,
             ..if is_better { new } else { old }
         });
     }
@@ -77,16 +100,32 @@ impl RiverCell {
 
 pub fn stamp(recipe: &Recipe, segments: &[Segment], window: Window) -> Vec<RiverCell> {
     let mut cells = vec![RiverCell::UNTOUCHED; WINDOW_CELLS];
-    for segment in segments {
+    let mut reach = 0;
+    for (place, segment) in segments.iter().enumerate() {
+        if place > 0 && segments[place - 1].to != segment.from {
+            reach = place;
+        }
         let (rows, cols) = window.overlap(segment.bounds());
         if !rows.is_empty() && !cols.is_empty() {
-            stamp_segment(recipe, segment, window, &mut cells);
+            let progress = Progress {
+                level: Reverse(segment.level),
+                reach: Reverse(reach),
+                segment: place,
+                nearness: 0.0,
+            };
+            stamp_segment(recipe, segment, progress, window, &mut cells);
         }
     }
     cells
 }
 
-fn stamp_segment(recipe: &Recipe, segment: &Segment, window: Window, cells: &mut [RiverCell]) {
+fn stamp_segment(
+    recipe: &Recipe,
+    segment: &Segment,
+    progress: Progress,
+    window: Window,
+    cells: &mut [RiverCell],
+) {
     let Some(settings) = &recipe.biome(segment.biome).rivers else {
         return;
     };
@@ -115,7 +154,12 @@ fn stamp_segment(recipe: &Recipe, segment: &Segment, window: Window, cells: &mut
         if from_middle <= segment.radius {
             let across = f64::from(from_middle / segment.radius);
             let depth = settings.depth_curve.evaluate(across) as f32 * maturity;
+            let to_end = segment.to - centre(cell);
             river.cover(RiverWater {
+                progress: Progress {
+                    nearness: -to_end.dot(to_end),
+                    ..progress
+                },
                 level: segment.level,
                 depth,
                 heading,

@@ -42,6 +42,34 @@ impl Window {
         OffsetCoordinates::new(self.first.row + 1 + row, self.first.col + 1 + col)
     }
 
+    /// The cells inside the halo that lie in a box, each with its place among them.
+    #[inline]
+    pub fn inner_cells(
+        self,
+        bounds: [Point; 2],
+    ) -> impl Iterator<Item = (CellIndex, OffsetCoordinates)> {
+        let (rows, cols) = self.overlap(bounds);
+        let inside = |span: Range<i32>, first: i32| {
+            span.start.max(first + 1)..span.end.min(first + 1 + CHUNK_SIZE)
+        };
+        let (first, cols) = (self.first, inside(cols, self.first.col));
+        let rows = if cols.is_empty() {
+            0..0
+        } else {
+            inside(rows, first.row)
+        };
+        rows.flat_map(move |row| {
+            cols.clone().map(move |col| {
+                let [down, across] =
+                    [row - first.row, col - first.col].map(|steps| steps as usize - 1);
+                (
+                    CellIndex::from_row_col(down, across),
+                    OffsetCoordinates::new(row, col),
+                )
+            })
+        })
+    }
+
     /// Its rows and columns that hold every cell in a box.
     pub fn overlap(self, [first, last]: [Point; 2]) -> (Range<i32>, Range<i32>) {
         let span = |from: f32, to: f32, start: i32| {

@@ -8,18 +8,27 @@ use super::{Country, shore};
 use crate::lattice::{Field, Node};
 use crate::math::Point;
 use crate::tile::{PlanNode, PlanTile, Segment, StartZone, TILE_SIDE, Tiling};
+use crate::tunnel::Passage;
 
+/// What is drawn across the lattice. Each goes to the tiles that it touches.
+pub struct Lines<'a> {
+    pub rivers: &'a [Segment],
+    pub passages: &'a [Passage],
+}
+
+/// `distances` are each node's to the sea and to any water.
 pub async fn cut(
     job: Job<'_>,
     country: &Country,
     ground: &Ground,
-    segments: &[Segment],
+    distances: &[Field<i16>; 2],
+    lines: Lines<'_>,
     start: StartZone,
 ) -> Vec<Arc<PlanTile>> {
     let tiling = Tiling::new(job.lattice);
-    let distances = shore::distances(job, country, segments).await;
+
     let mut rivers = vec![Vec::new(); tiling.count() as usize];
-    job.each(segments, NEIGHBORS, |&segment| {
+    job.each(lines.rivers, NEIGHBORS, |&segment| {
         let segment = segment.as_stored();
         let [first, last]: [Point; 2] = segment.bounds();
         for number in tiling.numbers_between(first, last) {
@@ -28,14 +37,24 @@ pub async fn cut(
     })
     .await;
 
+    let mut caves = vec![Vec::new(); tiling.count() as usize];
+    job.each(lines.passages, NEIGHBORS, |&passage| {
+        let cave = &job.recipe.definition().caves()[usize::from(passage.cave)];
+        let [first, last] = passage.bounds(cave);
+        for number in tiling.numbers_between(first, last) {
+            caves[number as usize].push(passage);
+        }
+    })
+    .await;
+
     let mut tiles = Vec::new();
-    for (number, segments) in (0..).zip(rivers) {
+    for (number, (segments, passages)) in (0..).zip(rivers.into_iter().zip(caves)) {
         let (first_col, first_row) = tiling.first_node(number);
         let mut nodes = Vec::with_capacity(TILE_SIDE * TILE_SIDE);
         for row in first_row..first_row + TILE_SIDE as i32 {
             let cols = first_col..first_col + TILE_SIDE as i32;
             let row = cols.map(|col| job.lattice.nearest_node(col, row));
-            nodes.extend(row.map(|node| plan_node(job, country, ground, &distances, node)));
+            nodes.extend(row.map(|node| plan_node(job, country, ground, distances, node)));
             job.spend(TILE_SIDE as Work * (NEIGHBORS + 6 * SIMPLE))
                 .await;
         }
@@ -43,6 +62,7 @@ pub async fn cut(
             start,
             nodes,
             segments,
+            passages,
         }));
     }
     tiles

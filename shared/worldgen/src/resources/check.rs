@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use hexfall_hex::{ChunkCoordinates, HexCoordinates};
 
 use super::PlacedResource;
-use super::kind::{EVEN_STEP, FACINGS};
+use super::kind::{EVEN_STEP, FACINGS, FOUNDATION};
 use crate::definition::{Definition, Resource};
-use crate::{Cell, Terrain, ZoningType};
+use crate::{Cell, Hollow, Terrain, ZoningType};
 
 /// A rule that a placed resource breaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,6 +19,10 @@ pub enum ResourceRule {
     Owner,
     #[error("it does not stand on the ground")]
     Ground,
+    #[error("a cave undermines it")]
+    Undermined,
+    #[error("it does not stand on the dry floor of a cave that has its kind")]
+    Floor,
     #[error("its footprint leaves the world")]
     Bounds,
     #[error("its footprint lies in a biome where it does not spawn")]
@@ -49,6 +53,8 @@ pub fn check<'a>(
     chunk: ChunkCoordinates,
     lookup: impl Fn(ChunkCoordinates) -> Option<(&'a Terrain, &'a [PlacedResource])>,
 ) -> Vec<ResourceFault> {
+    let terrain_at = |hex| Some(lookup(ChunkCoordinates::from_hex(hex, chunk.dimension))?.0);
+    let cell_at = |hex: HexCoordinates| Some(terrain_at(hex)?.cell(hex.cell_index()));
     let mut claims = BTreeMap::new();
     for placed in chunk
         .surrounding()
@@ -61,19 +67,19 @@ pub fn check<'a>(
                 .cells(&resource.footprint)
                 .chain(placed.cells(&resource.perimeter))
             {
-                *claims.entry(cell).or_insert(0) += 1;
+                *claims
+                    .entry((cell, storey(placed, cell_at(placed.origin))))
+                    .or_insert(0) += 1;
             }
         }
     }
-    let cell_at = |hex: HexCoordinates| {
-        let (terrain, _) = lookup(ChunkCoordinates::from_hex(hex, chunk.dimension))?;
-        Some(terrain.cell(hex.cell_index()))
-    };
+
     let checker = Checker {
         definition,
         chunk,
         claims,
         cell_at: &cell_at,
+        terrain_at: &terrain_at,
     };
     let resources = lookup(chunk).into_iter().flat_map(|found| found.1);
     resources
@@ -86,15 +92,21 @@ pub fn check<'a>(
         .collect()
 }
 
-struct Checker<'a> {
-    definition: &'a Definition,
-    chunk: ChunkCoordinates,
-    /// How many footprints and perimeters cover each cell.
-    claims: BTreeMap<HexCoordinates, u32>,
-    cell_at: &'a dyn Fn(HexCoordinates) -> Option<Cell>,
+/// The height of a resource's floor if it is in a cave, and `None` on the surface.
+fn storey(placed: &PlacedResource, origin: Option<Cell>) -> Option<i32> {
+    Some(placed.y).filter(|&y| origin.is_some_and(|origin| y < origin.elevation.into()))
 }
 
-impl Checker<'_> {
+struct Checker<'a, 'world> {
+    definition: &'a Definition,
+    chunk: ChunkCoordinates,
+    /// How many footprints and perimeters cover each cell of each storey.
+    claims: BTreeMap<(HexCoordinates, Option<i32>), u32>,
+    cell_at: &'a dyn Fn(HexCoordinates) -> Option<Cell>,
+    terrain_at: &'a dyn Fn(HexCoordinates) -> Option<&'world Terrain>,
+}
+
+impl Checker<'_, '_> {
     fn check(&self, placed: &PlacedResource) -> Result<(), ResourceRule> {
         let resource = self
             .definition
@@ -107,10 +119,19 @@ impl Checker<'_> {
         let owner = ChunkCoordinates::from_hex(placed.origin, self.chunk.dimension);
         require(owner == self.chunk, ResourceRule::Owner)?;
         let origin = (self.cell_at)(placed.origin).ok_or(ResourceRule::Bounds)?;
-        require(placed.y == origin.elevation.into(), ResourceRule::Ground)?;
+        let is_in_cave = self
+            .hollows(placed.origin)
+            .any(|hollow| placed.y == hollow.floor.into());
+        require(
+            is_in_cave || placed.y == origin.elevation.into(),
+            ResourceRule::Ground,
+        )?;
 
         for hex in placed.cells(&resource.footprint) {
-            self.check_footprint_cell(resource, hex, origin)?;
+            match is_in_cave {
+                true => self.check_floor_cell(placed, hex)?,
+                false => self.check_footprint_cell(resource, hex, origin)?,
+            }
         }
         let shape: Vec<_> = resource
             .shape
@@ -130,6 +151,38 @@ impl Checker<'_> {
         )
     }
 
+    fn hollows(&self, hex: HexCoordinates) -> impl Iterator<Item = Hollow> {
+        let terrain = (self.terrain_at)(hex).into_iter();
+        terrain.flat_map(move |terrain| terrain.underground.hollows(hex.cell_index()))
+    }
+
+    fn check_floor_cell(
+        &self,
+        placed: &PlacedResource,
+        hex: HexCoordinates,
+    ) -> Result<(), ResourceRule> {
+        let is_floor =
+            |hollow: &Hollow| [hollow.floor, hollow.water_level].map(i32::from) == [placed.y; 2];
+        let cave = self
+            .hollows(placed.origin)
+            .find(is_floor)
+            .and_then(|hollow| hollow.cave);
+        let cave = cave.and_then(|cave| self.definition.caves().get(usize::from(cave)));
+        let mut spawns = cave.into_iter().flat_map(|cave| &cave.resources);
+        require(
+            spawns.any(|spawn| spawn.resource == placed.resource_def_id),
+            ResourceRule::Floor,
+        )?;
+        require(
+            self.hollows(hex).any(|hollow| is_floor(&hollow)),
+            ResourceRule::Floor,
+        )?;
+        require(
+            self.claims.get(&(hex, Some(placed.y))) == Some(&1),
+            ResourceRule::Overlap,
+        )
+    }
+
     fn check_footprint_cell(
         &self,
         resource: &Resource,
@@ -137,6 +190,10 @@ impl Checker<'_> {
         origin: Cell,
     ) -> Result<(), ResourceRule> {
         let cell = (self.cell_at)(hex).ok_or(ResourceRule::Bounds)?;
+        let is_sound = self
+            .hollows(hex)
+            .all(|hollow| hollow.roof <= cell.elevation - FOUNDATION);
+        require(is_sound, ResourceRule::Undermined)?;
         let is_native = resource.spawns.iter().any(|spawn| {
             spawn.spawn_chance > 0.0 && [cell.biome_id, cell.second_biome_id].contains(&spawn.biome)
         });
@@ -164,7 +221,10 @@ impl Checker<'_> {
 
         let is_level = cell.elevation.abs_diff(origin.elevation) <= resource.flat_tolerance;
         require(is_level || !resource.requires_flat_area, ResourceRule::Flat)?;
-        require(self.claims.get(&hex) == Some(&1), ResourceRule::Overlap)
+        require(
+            self.claims.get(&(hex, None)) == Some(&1),
+            ResourceRule::Overlap,
+        )
     }
 }
 

@@ -15,6 +15,9 @@ pub(super) const FACINGS: u8 = 6;
 /// A cell is uneven if a neighbour is higher or lower by more than this.
 pub(super) const EVEN_STEP: u16 = 2;
 
+/// Voxels of whole ground under a footprint.
+pub(super) const FOUNDATION: i16 = 3;
+
 /// A resource's definition, made ready for one world.
 pub(super) struct Kind {
     /// Draws for spawning, keyed by the resource's id so that no other resource affects them.
@@ -180,7 +183,10 @@ impl Kind {
         });
         // Players appear in the start zone, so not even a branch may reach into it.
         let mut shaded = self.shadow.iter().filter_map(site_at);
-        stands && !(around.has_start_zone && shaded.any(Site::is_in_start_zone))
+        // A building's walls may stand outside its footprint.
+        let is_undermined =
+            self.is_structure() && shaded.clone().any(|site| site.is_hollow_within(FOUNDATION));
+        stands && !is_undermined && !(around.has_start_zone && shaded.any(Site::is_in_start_zone))
     }
 
     /// Whether one cell of the footprint may lie here.
@@ -195,6 +201,7 @@ impl Kind {
         };
         is_in_range
             && !site.is_in_start_zone()
+            && !site.is_hollow_within(FOUNDATION)
             && site
                 .biomes()
                 .into_iter()

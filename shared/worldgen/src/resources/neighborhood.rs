@@ -152,6 +152,13 @@ impl Site<'_> {
         [first, 1.0 - first]
     }
 
+    /// Whether a cave comes within `depth` of the surface.
+    pub fn is_hollow_within(self, depth: i16) -> bool {
+        let runs = self.terrain.underground.runs(self.hex.cell_index());
+        runs.iter()
+            .any(|run| run.is_hollow() && run.top > self.elevation() - depth)
+    }
+
     pub fn is_in_start_zone(self) -> bool {
         self.terrain.zoning_type[self.index] == ZoningType::Start.to_code()
     }

@@ -1,10 +1,12 @@
-//! A tile as bytes: a version, the start zone, the nodes, then the segments. All is little-endian.
+//! A tile as bytes: a version, the start zone, the nodes, the segments, then any passages to the
+//! end. All is little-endian.
 
 use hexfall_hex::HexCoordinates;
 
 use super::{PlanNode, PlanTile, Segment, StartZone, TILE_SIDE};
 use crate::math::Point;
 use crate::recipe::BiomeIndex;
+use crate::tunnel::{Junction, Passage, PassageKind};
 
 const FORMAT: u8 = 1;
 /// Positions are stored in eighths of a cell, which fits the largest world in 16 bits.
@@ -12,6 +14,7 @@ const POSITION_UNITS: f32 = 8.0;
 const RADIUS_UNITS: f32 = 16.0;
 const NODE_BYTES: usize = 30;
 const SEGMENT_BYTES: usize = 13;
+const PASSAGE_BYTES: usize = 16;
 
 /// Why bytes are not a [`PlanTile`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,7 +26,7 @@ pub enum TileError {
     /// They end in the middle of something.
     #[error("the plan tile is cut short")]
     CutShort,
-    /// They go on after its end.
+    /// They go on after its last whole passage.
     #[error("the plan tile has bytes after its end")]
     TooLong,
 }
@@ -43,6 +46,9 @@ impl PlanTile {
         self.segments
             .iter()
             .for_each(|segment| segment.write(&mut bytes));
+        self.passages
+            .iter()
+            .for_each(|passage| passage.write(&mut bytes));
         bytes
     }
 
@@ -63,9 +69,11 @@ impl PlanTile {
         let nodes = nodes.collect::<Result<_, _>>()?;
         let segments = (0..segment_count).map(|_| Segment::read(&mut reader));
         let segments = segments.collect::<Result<_, _>>()?;
-        if !reader.0.is_empty() {
+        if !reader.0.len().is_multiple_of(PASSAGE_BYTES) {
             return Err(TileError::TooLong);
         }
+        let passages = (0..reader.0.len() / PASSAGE_BYTES).map(|_| Passage::read(&mut reader));
+        let passages = passages.collect::<Result<_, _>>()?;
         let start = StartZone {
             centre: HexCoordinates::new(x, z),
             radius,
@@ -75,6 +83,7 @@ impl PlanTile {
             start,
             nodes,
             segments,
+            passages,
         })
     }
 }
@@ -138,6 +147,40 @@ impl Segment {
             radius: unpack_radius(reader.byte()?),
             biome: BiomeIndex(reader.byte()?),
             is_mouth: reader.byte()? != 0,
+        })
+    }
+}
+
+impl Passage {
+    fn write(&self, bytes: &mut Vec<u8>) {
+        bytes.extend([self.cave, self.kind as u8]);
+        for end in [self.from, self.to] {
+            bytes.extend(end.place.into_iter().flat_map(u16::to_le_bytes));
+            bytes.extend(end.floor.to_le_bytes());
+            bytes.push(end.radius);
+        }
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self, TileError> {
+        let [cave, kind] = reader.take()?;
+        let mut end = || {
+            Ok(Junction {
+                place: [reader.take()?, reader.take()?].map(u16::from_le_bytes),
+                floor: reader.short()?,
+                radius: reader.byte()?,
+            })
+        };
+        let kind = match kind {
+            1 => PassageKind::Mouth,
+            2 => PassageKind::Chamber,
+            3 => PassageKind::Start,
+            _ => PassageKind::Tunnel,
+        };
+        Ok(Self {
+            cave,
+            kind,
+            from: end()?,
+            to: end()?,
         })
     }
 }

@@ -10,6 +10,7 @@ mod paintings;
 mod presets;
 mod saved_forms;
 mod shapes;
+mod underground;
 mod updates;
 
 use hexfall_worldgen::Definition;

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use hexfall_hex::ChunkCoordinates;
 use hexfall_worldgen::seed::Key;
 use hexfall_worldgen::{
-    Chunk, ChunkHasher, GENERATOR_VERSION, GenerateError, Generator, Plan, PlanTile, TileError,
-    TileSource,
+    Chunk, ChunkHasher, GENERATOR_VERSION, GenerateError, Generator, NO_FLOW, Plan, PlanTile,
+    TileError, TileSource,
 };
 
 use crate::world::plan;
@@ -17,13 +17,23 @@ const DEFAULT: &str = "extends = 'default'";
 
 /// Stored worlds go on making chunks, so these may change only with `GENERATOR_VERSION`, or with
 /// the preset that they are made from.
-const GOLDEN: [(&str, u64, &str, u64); 6] = [
+const GOLDEN: [(&str, u64, &str, u64); 7] = [
     ("default", 42, "8x8", 0x7fd2_1425_f3a1_5e06),
     ("default", 1 << 32, "3x11", 0xcade_e0d0_774a_afa7),
     ("default", u64::MAX, "256x10", 0x367f_207b_b066_8187),
     ("archipelago", 42, "8x8", 0x2b94_9877_92b2_e3b3),
     ("highlands", 42, "8x8", 0xc691_9d53_1de2_be9e),
+    ("caverns", 42, "4x4", 0),
     ("flat", 42, "2x2", 0x9b66_3d8e_a8e2_96f7),
+];
+
+/// What format 1 made of the first five, leaving out `flow_direction`, which its upgrade corrects.
+const FORMAT_1: [u64; 5] = [
+    0xdf6b_54ce_bdf2_cbda,
+    0xcade_e0d0_774a_afa7,
+    0x5de2_d0bc_1ad5_03ce,
+    0x50f9_3f45_1ee3_17c1,
+    0x2f72_fcbd_98e2_92a2,
 ];
 
 fn hash(plan: &Plan) -> u64 {
@@ -67,6 +77,25 @@ fn golden_hashes_pin_the_generator() {
         GOLDEN.map(|(name, seed, size, _)| hash(&plan(&format!("extends = '{name}'"), seed, size)));
     assert_eq!(GENERATOR_VERSION, 1);
     assert_eq!(found, GOLDEN.map(|golden| golden.3), "{found:#x?}");
+}
+
+#[test]
+fn a_definition_with_no_caves_or_veins_makes_the_chunks_that_format_1_did() {
+    for ((name, seed, size, _), released) in GOLDEN.into_iter().zip(FORMAT_1) {
+        let plan = plan(
+            &format!("extends = '{name}'\ndiscard = ['caves', 'veins']"),
+            seed,
+            size,
+        );
+        let mut hasher = ChunkHasher::new();
+        for mut chunk in plan.strips().flat_map(|strip| strip.chunks().to_vec()) {
+            Arc::make_mut(&mut chunk.terrain)
+                .flow_direction
+                .fill(NO_FLOW);
+            hasher.add(&chunk);
+        }
+        assert_eq!(hasher.finish(), released, "{name}, seed {seed}");
+    }
 }
 
 #[test]
@@ -173,6 +202,10 @@ fn damaged_tiles_are_refused_or_read_without_a_panic() {
     let bytes = plan.tiles()[0].to_bytes();
     assert_eq!(
         PlanTile::from_bytes(&bytes[..bytes.len() - 1]),
+        Err(TileError::TooLong)
+    );
+    assert_eq!(
+        PlanTile::from_bytes(&bytes[..1000]),
         Err(TileError::CutShort)
     );
     assert_eq!(PlanTile::from_bytes(&[]), Err(TileError::CutShort));

@@ -10,5 +10,6 @@ mod ground;
 mod presets;
 mod random_definitions;
 mod slices;
+mod underground;
 mod water;
 mod world;

@@ -80,7 +80,10 @@ impl Dice {
 fn definition(dice: &mut Dice) -> String {
     let mut text = land(dice);
     let letters = &['a', 'b', 'c', 'd', 'e', 'f'][..=dice.below(6) as usize];
+    // These have dice of their own, so the land and the water do not depend on them.
+    let (underground, start_in) = underground(&mut Dice(dice.0.named("underground")));
     writeln!(text, "[zones]\nstart_radius = {}", 1 + dice.below(16)).unwrap();
+    text += start_in;
     if dice.one_in(3) {
         writeln!(text, "start_near = [{}, {}]", dice.share(), dice.share()).unwrap();
     }
@@ -121,7 +124,42 @@ fn definition(dice: &mut Dice) -> String {
         )
         .unwrap();
     }
-    text
+    text + &underground
+}
+
+/// Some caves and veins, and perhaps the line that puts the start in a cave.
+fn underground(dice: &mut Dice) -> (String, &'static str) {
+    let mut text =
+        String::from("[[resources]]\nid = 0\nname = 'rock'\nshape = [{ block = 'stone' }]\n");
+    let networks = dice.below(4);
+    for network in 0..networks {
+        let (depth, radius) = (
+            dice.whole([8.0, 8.0, 50.0, 96.0]),
+            dice.number([4.0, 4.0, 10.0, 24.0]),
+        );
+        writeln!(
+            text,
+            "[[caves]]\nname = '{network}'\ndepth = [{depth}, {}]\nspacing = {}\nchamber_radius = [4, {radius}]\n\
+             width = {}\nheight = {}\nwinding = {}\nloops = {}\nmouths = {}\nramps = {}\nchambers = {}\npools = {}\n\
+             ground = 'sand'\nwalls = 'mud'\nresources = [{{ resource = 'rock', spawn_chance = 0.1 }}]",
+            depth + 4.0,
+            dice.number([24.0, 24.0, 50.0, 128.0]).max(3.0 * radius),
+            dice.interval([3.0, 3.0, 6.0, 12.0]),
+            dice.interval([4.0, 4.0, 8.0, 16.0]),
+            dice.share(), dice.share(), dice.share(), dice.share(), dice.share(), dice.share(),
+        )
+        .unwrap();
+    }
+    let size = dice.whole([1.0, 4.0, 40.0, 512.0]);
+    writeln!(text, "[[veins]]\nname = 'ore'\nblock = 'coal_ore'\ndepth = [1, 126]\nsize = {size}\nper_chunk = 16").unwrap();
+    (
+        text,
+        if networks > 0 && dice.one_in(4) {
+            "start_in = '0'\n"
+        } else {
+            ""
+        },
+    )
 }
 
 fn land(dice: &mut Dice) -> String {

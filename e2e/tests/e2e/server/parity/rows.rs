@@ -67,10 +67,16 @@ pub fn in_memory(memory: &Memory, players: &[Identity]) -> Snapshot {
             all.add("resource_node", (id, node.resource, node.clump_id, amounts));
         }
         for section in world.light(chunk) {
-            all.add("section_light", (id, section.section.y, section.data));
+            section
+                .split()
+                .into_iter()
+                .for_each(|row| all.add("section_light", (id, section.section.y, row)));
         }
         for section in world.chunk_edits(chunk) {
-            all.add("section_edit", (id, section.section.y, section.data));
+            section
+                .split()
+                .into_iter()
+                .for_each(|row| all.add("section_edit", (id, section.section.y, row)));
         }
     }
     all.sorted()
@@ -110,7 +116,10 @@ pub fn on_host(db: &Database) -> Snapshot {
         all.add("world_history", (change.number, change.author, at));
     }
     for chunk in select::<row::TerrainChunk>(db, "terrain_chunk") {
-        all.add("terrain_chunk", (chunk.chunk_id, rows::terrain(&chunk)));
+        all.add(
+            "terrain_chunk",
+            (chunk.chunk_id, crate::voxels::terrain(db, &chunk)),
+        );
     }
     for node in select::<row::ResourceNode>(db, "resource_node") {
         let amounts = (
@@ -126,13 +135,21 @@ pub fn on_host(db: &Database) -> Snapshot {
     for section in select::<row::SectionLight>(db, "section_light") {
         all.add(
             "section_light",
-            (section.chunk_id, section.section_y, section.data),
+            (
+                section.chunk_id,
+                section.section_y,
+                (section.id, section.data),
+            ),
         );
     }
     for section in select::<row::SectionEdit>(db, "section_edit") {
         all.add(
             "section_edit",
-            (section.chunk_id, section.section_y, section.data),
+            (
+                section.chunk_id,
+                section.section_y,
+                (section.id, section.data),
+            ),
         );
     }
     all.sorted()

@@ -1,0 +1,129 @@
+//! The light and the edits of sections, each cut into short rows.
+
+use std::collections::BTreeMap;
+
+use hexfall_hex::ChunkCoordinates;
+use hexfall_world::{SectionChange, SectionRow};
+use spacetimedb::{ReducerContext, Table};
+
+use super::chunks;
+use crate::tables::{SectionEdit, SectionLight, section_edit, section_light};
+
+/// Two tables with the same columns.
+#[derive(Clone, Copy)]
+pub enum Sections {
+    Light,
+    Edits,
+}
+
+/// A row of either.
+pub struct Row {
+    pub id: u64,
+    pub section_y: i32,
+    pub data: Vec<u8>,
+}
+
+/// Runs `$work` with `$table` as the table of `$sections`, and `$row` as the type of its rows.
+macro_rules! on_table {
+    ($sections:expr, $ctx:expr, |$table:ident $(: $row:ident)?| $work:expr) => {
+        match $sections {
+            Sections::Light => {
+                $(type $row = SectionLight;)?
+                let $table = $ctx.db.section_light();
+                $work
+            }
+            Sections::Edits => {
+                $(type $row = SectionEdit;)?
+                let $table = $ctx.db.section_edit();
+                $work
+            }
+        }
+    };
+}
+
+impl Sections {
+    /// A chunk's rows, as they are stored.
+    pub fn rows(self, ctx: &ReducerContext, chunk: ChunkCoordinates) -> Vec<Row> {
+        on_table!(self, ctx, |table| {
+            let rows = table.chunk_id().filter(chunks::key(chunk));
+            rows.map(|row| Row {
+                id: row.id,
+                section_y: row.section_y,
+                data: row.data,
+            })
+            .collect()
+        })
+    }
+
+    /// Those of a chunk's sections whose heights are `wanted`, each whole.
+    pub fn read(
+        self,
+        ctx: &ReducerContext,
+        chunk: ChunkCoordinates,
+        wanted: impl Fn(i32) -> bool,
+    ) -> Vec<SectionRow> {
+        let rows = self
+            .rows(ctx, chunk)
+            .into_iter()
+            .filter(|row| wanted(row.section_y));
+        SectionRow::join(chunk, rows.map(|row| (row.section_y, row.data)))
+    }
+
+    /// Writes the rows that differ, and no others.
+    pub fn write(self, ctx: &ReducerContext, changes: Vec<SectionChange>) {
+        let mut by_chunk = BTreeMap::<_, Vec<_>>::new();
+        for change in changes {
+            by_chunk
+                .entry(change.section.chunk)
+                .or_default()
+                .push(change);
+        }
+        for (chunk, changes) in by_chunk {
+            let mut stale = self.rows(ctx, chunk);
+            stale.retain(|row| {
+                changes
+                    .iter()
+                    .any(|change| change.section.y == row.section_y)
+            });
+            let mut fresh = Vec::new();
+            for SectionChange { section, data } in changes {
+                let pieces = data.map(|data| SectionRow { section, data }.split());
+                for (id, data) in pieces.into_iter().flatten() {
+                    match stale
+                        .iter()
+                        .position(|old| old.id == id && old.data == data)
+                    {
+                        Some(unchanged) => drop(stale.swap_remove(unchanged)),
+                        None => fresh.push(Row {
+                            id,
+                            section_y: section.y,
+                            data,
+                        }),
+                    }
+                }
+            }
+            self.replace(ctx, chunks::key(chunk), &stale, fresh);
+        }
+    }
+
+    fn replace(self, ctx: &ReducerContext, chunk_id: i64, stale: &[Row], fresh: Vec<Row>) {
+        on_table!(self, ctx, |table: Stored| {
+            for row in stale {
+                table.id().delete(row.id);
+            }
+            for Row {
+                id,
+                section_y,
+                data,
+            } in fresh
+            {
+                table.insert(Stored {
+                    id,
+                    chunk_id,
+                    section_y,
+                    data,
+                });
+            }
+        });
+    }
+}

@@ -1,0 +1,122 @@
+//! A number for some of a section's voxels, kept as the sets that are stored.
+//!
+//! A brick's part lists each value that it has, from the least: a `u16`, then the set of its voxels.
+//! Each layer of that set is given as its difference from the one below.
+
+use hexfall_light::parts::{self, BRICK_SIDE, BrickSet};
+use hexfall_light::{DecodeError, VoxelIndex};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Marks {
+    /// In order of brick, and then of value. None is empty.
+    sets: Vec<Marked>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Marked {
+    brick: u8,
+    value: u16,
+    voxels: BrickSet,
+}
+
+impl Marks {
+    pub fn is_empty(&self) -> bool {
+        self.sets.is_empty()
+    }
+
+    /// Whether any voxel has `value`.
+    pub fn has(&self, value: u16) -> bool {
+        self.sets.iter().any(|set| set.value == value)
+    }
+
+    #[inline]
+    pub fn get(&self, index: VoxelIndex) -> Option<u16> {
+        self.find(index).map(|place| self.sets[place].value)
+    }
+
+    pub fn set(&mut self, index: VoxelIndex, value: Option<u16>) {
+        let (brick, layer, bit) = parts::locate(index);
+        if let Some(old) = self.find(index) {
+            self.sets[old].voxels[layer] ^= bit;
+            if self.sets[old].voxels == BrickSet::default() {
+                self.sets.remove(old);
+            }
+        }
+        let Some(value) = value else { return };
+        let found = (self.sets).binary_search_by_key(&(brick, value), |set| (set.brick, set.value));
+        let place = found.unwrap_or_else(|place| {
+            let voxels = BrickSet::default();
+            self.sets.insert(
+                place,
+                Marked {
+                    brick,
+                    value,
+                    voxels,
+                },
+            );
+            place
+        });
+        self.sets[place].voxels[layer] |= bit;
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (VoxelIndex, u16)> {
+        self.sets
+            .iter()
+            .flat_map(|set| parts::voxels(set.brick, set.voxels).map(|index| (index, set.value)))
+    }
+
+    /// Adds a part for each brick, numbered from `first`.
+    pub fn write(&self, first: u8, bytes: &mut Vec<u8>) {
+        for brick in self.sets.chunk_by(|a, b| a.brick == b.brick) {
+            parts::write_part(bytes, first + brick[0].brick, |bytes| {
+                for &Marked {
+                    value, mut voxels, ..
+                } in brick
+                {
+                    (1..BRICK_SIDE)
+                        .rev()
+                        .for_each(|layer| voxels[layer] ^= voxels[layer - 1]);
+                    bytes.extend(value.to_le_bytes());
+                    parts::write_set(bytes, &voxels);
+                }
+            });
+        }
+    }
+
+    /// Takes in the part of a brick that comes after all that it has.
+    pub fn read(&mut self, brick: u8, mut part: &[u8]) -> Result<(), DecodeError> {
+        let (mut taken, mut last) = (BrickSet::default(), None);
+        while !part.is_empty() {
+            let value = u16::from_le_bytes(parts::take(&mut part)?);
+            let mut voxels = parts::read_set(&mut part)?;
+            (1..BRICK_SIDE).for_each(|layer| voxels[layer] ^= voxels[layer - 1]);
+            let is_repeated = taken
+                .iter()
+                .zip(voxels)
+                .any(|(taken, new)| taken & new != 0);
+            if is_repeated || voxels == BrickSet::default() || last.replace(value) >= Some(value) {
+                return Err(DecodeError::Disordered);
+            }
+            taken
+                .iter_mut()
+                .zip(voxels)
+                .for_each(|(taken, new)| *taken |= new);
+            self.sets.push(Marked {
+                brick,
+                value,
+                voxels,
+            });
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn find(&self, index: VoxelIndex) -> Option<usize> {
+        let (brick, layer, bit) = parts::locate(index);
+        let first = self.sets.partition_point(|set| set.brick < brick);
+        let mut sets = self.sets[first..]
+            .iter()
+            .take_while(|set| set.brick == brick);
+        Some(first + sets.position(|set| set.voxels[layer] & bit != 0)?)
+    }
+}

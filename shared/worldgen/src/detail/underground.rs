@@ -1,0 +1,186 @@
+//! Lays caves and ore over one another in each column, and keeps them from what they must not touch.
+
+use std::ops::Range;
+
+use hexfall_hex::CellIndex;
+
+use super::window::Window;
+use super::{caves, veins, zones};
+use crate::cell::Cell;
+use crate::definition::limits::UNDERGROUND_DEPTH;
+use crate::recipe::Recipe;
+use crate::tile::PlanTile;
+use crate::underground::{Filling, Run, Underground};
+
+/// Voxels of whole ground under a start zone on the surface.
+pub const START_FOUNDATION: i16 = 8;
+/// Voxels of whole ground under the bed of any water in or beside a column.
+const BED: i16 = 2;
+/// Voxels at the surface that a cave's walls leave as they are.
+const TOPSOIL: i16 = 3;
+
+/// What is painted over what, from the first coat to the last.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Coat {
+    Walls,
+    Floor,
+    Ore,
+    Air,
+    Pool,
+    Start,
+}
+
+/// What is to be painted. Heights are given from the sea, and a filling of `None` is the strata.
+pub struct Strokes {
+    pub sea_level: i16,
+    all: Vec<Stroke>,
+}
+
+struct Stroke {
+    /// Its cell, its coat, and then its place among the strokes.
+    order: (CellIndex, Coat, u32),
+    heights: Range<i16>,
+    filling: Option<Filling>,
+}
+
+impl Strokes {
+    #[inline]
+    pub fn add(
+        &mut self,
+        cell: CellIndex,
+        coat: Coat,
+        heights: Range<i16>,
+        filling: Option<Filling>,
+    ) {
+        let [start, end] = [heights.start, heights.end].map(|y| y.saturating_add(self.sea_level));
+        let (order, heights) = ((cell, coat, self.all.len() as u32), start..end);
+        self.all.push(Stroke {
+            order,
+            heights,
+            filling,
+        });
+    }
+
+    /// Each stroke's place, in the order of painting.
+    fn in_order(&self) -> Vec<&Stroke> {
+        let rank = |Stroke {
+                        order: (cell, coat, place),
+                        ..
+                    }: &Stroke| {
+            (cell.get() as u64) << 40 | (*coat as u64) << 32 | u64::from(*place)
+        };
+        let mut ranks = Vec::from_iter(self.all.iter().map(rank));
+        ranks.sort_unstable();
+        ranks
+            .into_iter()
+            .map(|rank| &self.all[rank as u32 as usize])
+            .collect()
+    }
+}
+
+/// `columns` are the window's cells before their banks are raised.
+pub fn make(recipe: &Recipe, tile: &PlanTile, window: Window, columns: &[Cell]) -> Underground {
+    let sea_level = recipe.definition().land().sea_level;
+    let mut strokes = Strokes {
+        sea_level,
+        all: Vec::new(),
+    };
+    caves::cut(recipe, tile, window, &mut strokes);
+    veins::scatter(recipe, window, columns, &mut strokes);
+
+    let (mut all, mut runs) = (Vec::new(), Vec::new());
+    for strokes in strokes.in_order().chunk_by(|a, b| a.order.0 == b.order.0) {
+        let index = strokes[0].order.0;
+        let room = Room::new(tile, window, columns, index);
+        for stroke in strokes {
+            paint(&mut runs, room.fit(stroke), stroke.filling);
+        }
+        // A roof of one voxel would be a mere skin.
+        if let Some(last) = runs.iter().rfind(|run| run.is_hollow()).copied()
+            && last.top == room.surface - 1
+            && room.highest_air == room.surface
+            && last.filling != Filling::Water
+        {
+            paint(&mut runs, last.top..room.surface, Some(last.filling));
+        }
+        runs.dedup_by(|above, below| {
+            let is_one = below.top == above.bottom && below.filling == above.filling;
+            below.top = if is_one { above.top } else { below.top };
+            is_one
+        });
+        all.extend(runs.drain(..).map(|run| (index, run)));
+    }
+    Underground::new(all)
+}
+
+/// The heights that one column leaves to each filling.
+struct Room {
+    surface: i16,
+    highest_air: i16,
+    /// The lowest ground in or beside it. A pool above this would hang in the open.
+    lowest_surface: i16,
+}
+
+impl Room {
+    fn new(tile: &PlanTile, window: Window, columns: &[Cell], index: CellIndex) -> Self {
+        let cell = window.inner(index);
+        let surface = columns[window.index(cell)].elevation;
+        let foundation = START_FOUNDATION * i16::from(zones::is_levelled(tile.start, cell));
+        let mut room = Self {
+            surface,
+            highest_air: surface - foundation,
+            lowest_surface: surface,
+        };
+        for near in cell.neighbors().into_iter().chain([cell]) {
+            let near = &columns[window.index(near)];
+            room.lowest_surface = room.lowest_surface.min(near.elevation);
+            if near.is_wet() {
+                room.highest_air = room.highest_air.min(near.elevation - BED);
+            }
+        }
+        room
+    }
+
+    fn fit(&self, stroke: &Stroke) -> Range<i16> {
+        let top = match (stroke.order.1, stroke.filling) {
+            (Coat::Walls, _) => self.surface - TOPSOIL,
+            (_, Some(Filling::Water)) => self.highest_air.min(self.lowest_surface - 1),
+            (_, Some(Filling::Air { .. })) => self.highest_air,
+            _ => self.surface,
+        };
+        let bottom = self.surface - UNDERGROUND_DEPTH;
+        stroke.heights.start.max(bottom)..stroke.heights.end.min(top)
+    }
+}
+
+/// Makes `heights` hold `filling`, among `runs` that are in order.
+fn paint(runs: &mut Vec<Run>, heights: Range<i16>, filling: Option<Filling>) {
+    if heights.is_empty() {
+        return;
+    }
+    let first = runs.partition_point(|run| run.top <= heights.start);
+    let end = runs.partition_point(|run| run.bottom < heights.end);
+    let covered = &runs[first..end];
+    let below = covered.first().map(|&run| Run {
+        top: heights.start,
+        ..run
+    });
+    let above = covered.last().map(|&run| Run {
+        bottom: heights.end,
+        ..run
+    });
+    let new = [
+        below,
+        filling.map(|filling| Run::new(heights, filling)),
+        above,
+    ];
+    runs.drain(first..end);
+    for run in new
+        .into_iter()
+        .rev()
+        .flatten()
+        .filter(|run| run.bottom < run.top)
+    {
+        runs.insert(first, run);
+    }
+}
