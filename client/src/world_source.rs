@@ -20,7 +20,7 @@ const MAX_FILE_BYTES: usize = 2 * limits::TEXT_BYTES + 2;
 /// The arguments `[WORLD] --seed N --size WxH`.
 #[derive(Clone, Debug, clap::Args)]
 pub(crate) struct WorldArgs {
-    /// A preset (default, archipelago, highlands, flat) or a definition file [default: default]
+    /// A preset (default, archipelago, highlands, caverns, flat) or a definition file [default: default]
     pub(crate) world: Option<PathBuf>,
     /// The world's seed
     #[arg(long, default_value_t = 42, value_name = "N")]

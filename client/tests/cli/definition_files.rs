@@ -75,7 +75,7 @@ fn a_missing_file_lists_the_presets() {
             .definition
             .unwrap_err()
             .to_string(),
-        "defualt is neither a file nor a preset (default, archipelago, highlands, flat)"
+        "defualt is neither a file nor a preset (default, archipelago, highlands, caverns, flat)"
     );
 }
 

@@ -89,7 +89,7 @@ fn check_prints_statistics_rules_and_the_hash_of_the_chunks() {
         "biomes     plain 100.0%",
         "banks      ok    no dry cell lies below the water beside it",
         &format!("hash       {hash}"),
-        "lit chunks 6, with 165 bytes of light each",
+        "lit chunks 6, with 337 bytes of light each",
     ] {
         assert!(text.lines().any(|found| found == line), "{line}\n{text}");
     }
@@ -102,7 +102,7 @@ fn check_prints_statistics_rules_and_the_hash_of_the_chunks() {
     );
     assert_eq!(
         [&object["lit_chunks"], &object["light_bytes_per_chunk"]],
-        [6, 165]
+        [6, 337]
     );
     assert_eq!(object["start"], json!({ "x": 32, "y": 8, "z": 32 }));
     assert_eq!(object["statistics"]["biomes"], json!({ "plain": 6144 }));

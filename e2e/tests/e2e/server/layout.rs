@@ -13,7 +13,10 @@ const LAYERS: [&str; 7] = [
 /// The source of a module and all those in it.
 fn source_of(module: &Path) -> String {
     let children = fs::read_dir(module).into_iter().flatten();
-    let children = children.map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap());
+    let files = children
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.is_file());
+    let children = files.map(|file| source_of(&file.with_extension("")));
     fs::read_to_string(module.with_extension("rs")).unwrap() + &children.collect::<String>()
 }
 

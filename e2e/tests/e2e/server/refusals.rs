@@ -45,7 +45,7 @@ fn an_admins_mistakes_are_named() {
         ("generate_world", json!([1, 4, 257]), "1 to 256 chunks on each side, not 4 x 257"),
         ("generate_world", json!([1, 4, 4]), "a world already exists in dimension 0"),
         ("generate_dimension", json!([1000, "flat", 1, 1, 1]), "0 to 999, not 1000"),
-        ("generate_dimension", json!([1, "flta", 1, 1, 1]), "archipelago, default, flat, garden"),
+        ("generate_dimension", json!([1, "flta", 1, 1, 1]), "archipelago, caverns, default, flat, garden"),
         ("set_definition", json!(["", "extends = 'flat'"]), "1 to 48 characters"),
         ("set_definition", json!(["a", "extends = 'flat'\nrules.raech = 3"]), "line 2"),
         ("delete_world", json!([7]), "no world in dimension 7"),

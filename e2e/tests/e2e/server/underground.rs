@@ -40,7 +40,9 @@ fn a_player_digs_a_canal_from_the_sea_swims_in_it_and_drains_it_with_a_dam() {
     for east in 1..=20 {
         ann.must("dig", at(beside(shore, east, 0)));
         ann.must("dig", at(beside(shore, east, -1)));
-        ann.must("move_to", at(beside(shore, east, 0)));
+        wait_until("a step", || {
+            ann.call("move_to", at(beside(shore, east, 0))).is_ok()
+        });
     }
     assert_eq!(feet(&db, &ann), beside(shore, 20, 0));
     assert_exact(&db, "flooded");

@@ -26,7 +26,7 @@ fn a_catalog_reads_back_from_its_rows_and_refuses_damaged_ones() {
     refuses(|rows| rows.biomes.clear(), "no biome");
     refuses(
         |rows| rows.biomes[0].base_block = TORCH,
-        "not opaque, dark and solid",
+        "not opaque and solid",
     );
     refuses(
         |rows| rows.resources[0].shape[0].x = 127,

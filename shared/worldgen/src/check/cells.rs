@@ -125,7 +125,9 @@ impl Site<'_> {
                     && start.y == run.bottom.into()
                     && run.top - run.bottom >= 2
             };
-            return (!runs.any(is_room)).then_some("the start zone is not a level floor in a cave");
+            // On the least of islands, the zone's rim may be the wall that holds the sea back.
+            return (!runs.any(is_room) && !self.neighbors().any(Cell::is_wet))
+                .then_some("the start zone is not a level floor in a cave");
         }
         let is_wall = |other: Cell| i64::from(other.surface()) - i64::from(start.y) > step_height;
         if self.cell.is_wet() {

@@ -209,7 +209,7 @@ fn air_water_and_ground_keep_their_nature() {
     );
     assert_starts(
         "[[biomes]]\nname = 'plain'\nstrata = [{ block = 'lamp' }]",
-        "line 4: `biomes.plain.strata[0].block`: ground must be opaque and solid and emit no light",
+        "line 4: `biomes.plain.strata[0].block`: ground must be opaque and solid,",
     );
 }
 

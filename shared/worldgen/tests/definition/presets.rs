@@ -24,10 +24,9 @@ fn the_standard_blocks_have_their_known_light() {
         .iter()
         .map(|block| (&*block.name, block.opacity, block.light));
     assert_eq!(blocks.take(8).collect::<Vec<_>>(), expected);
-    assert_eq!(
-        flat.blocks(),
-        Definition::preset("default").unwrap().blocks()
-    );
+    let default = Definition::preset("default").unwrap();
+    assert!(default.blocks().starts_with(flat.blocks()));
+    assert!(default.blocks().iter().all(|block| block.id < 100));
     assert_eq!(flat.resources(), []);
 }
 

@@ -18,12 +18,12 @@ const DEFAULT: &str = "extends = 'default'";
 /// Stored worlds go on making chunks, so these may change only with `GENERATOR_VERSION`, or with
 /// the preset that they are made from.
 const GOLDEN: [(&str, u64, &str, u64); 7] = [
-    ("default", 42, "8x8", 0x7fd2_1425_f3a1_5e06),
-    ("default", 1 << 32, "3x11", 0xcade_e0d0_774a_afa7),
-    ("default", u64::MAX, "256x10", 0x367f_207b_b066_8187),
-    ("archipelago", 42, "8x8", 0x2b94_9877_92b2_e3b3),
-    ("highlands", 42, "8x8", 0xc691_9d53_1de2_be9e),
-    ("caverns", 42, "4x4", 0),
+    ("default", 42, "8x8", 0x1f3e_b930_0d8a_dda7),
+    ("default", 1 << 32, "3x11", 0xfd97_de62_7fa9_b3f9),
+    ("default", u64::MAX, "256x10", 0xf580_07a4_5c14_4a77),
+    ("archipelago", 42, "8x8", 0x8cdb_379a_58fd_95d5),
+    ("highlands", 42, "8x8", 0x811f_84ec_36be_3326),
+    ("caverns", 42, "4x4", 0x3cf8_c130_82aa_2a68),
     ("flat", 42, "2x2", 0x9b66_3d8e_a8e2_96f7),
 ];
 

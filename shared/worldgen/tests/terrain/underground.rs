@@ -117,7 +117,7 @@ fn a_vein_keeps_to_its_depths_and_biomes_and_has_about_its_size_and_number() {
         *voxels.entry(run.filling).or_insert(0) += run.heights().len();
     }
     assert!(voxels[&Filling::Rock(42)] > 100);
-    let each = voxels[&Filling::Rock(734)] as f64 / (144.0 * 2.5);
+    let each = voxels[&Filling::Rock(99)] as f64 / (144.0 * 2.5);
     assert!((26.0..34.0).contains(&each), "{each}");
 }
 

@@ -25,10 +25,7 @@ pub fn assert_voxels_are_kept(
 ) {
     let world = voxels::assert_exact(db, "after the upgrade");
     assert_eq!(reference::edits(&world), edits_of(sample));
-    assert!(
-        before["terrain_chunk"] != after["terrain_chunk"],
-        "no flow was corrected"
-    );
+
     for snapshot in [before, after] {
         snapshot.retain(|table, _| !table.starts_with("section_"));
         for table in ["terrain_chunk", "terrain_cell"] {
@@ -41,6 +38,10 @@ pub fn assert_voxels_are_kept(
             rows.sort();
         }
     }
+}
+
+fn assert_cells_flow_as_their_chunks_do(db: &Database) {
+    let world = voxels::download(db);
     for cell in db.owner().rows::<TerrainCell>("SELECT * FROM terrain_cell") {
         let terrain = world.terrain(chunk_of(cell.chunk_id)).unwrap();
         assert_eq!(
@@ -86,9 +87,16 @@ fn edits_of(sample: &Sample) -> BTreeMap<VoxelCoordinates, u16> {
     edits
 }
 
-/// The sample, with its world in several dimensions.
+/// The sample, with its world in several dimensions, and every cell flowing east.
 fn multiplied() -> Sample {
     let mut sample = Sample::read(&folder(1));
+    for (table, row) in &mut sample.rows {
+        match table.as_str() {
+            "terrain_chunk" => row[10] = json!("00".repeat(1024)),
+            "terrain_cell" => row[8] = json!(0),
+            _ => {}
+        }
+    }
     for (table, row) in sample.rows.clone() {
         // What a dimension adds to each of the first columns.
         let strides: &[u64] = match table.as_str() {
@@ -178,6 +186,7 @@ fn an_upgrade_survives_a_kill_and_no_hole_floods_until_an_admin_turns_water_on()
     for table in ["section_light", "section_edit"] {
         assert!((1..COPIES).all(|dimension| rows(table, dimension) == rows(table, 0)));
     }
+    assert_cells_flow_as_their_chunks_do(&db);
     db.owner().must("get_chunk_data", json!([0, 0]));
     assert_eq!(count(&db, "world_underground"), 0);
 

@@ -2,6 +2,7 @@
 
 use super::overburden::Overburden;
 use crate::definition::Cave;
+use crate::detail::START_FOUNDATION;
 use crate::math::{Bounded, Point, lerp};
 use crate::plan::budget::JUMP;
 use crate::seed::Key;
@@ -51,8 +52,13 @@ impl Junctions {
         }
         if job.recipe.definition().zones().start_in.as_ref() == Some(&cave.name) {
             let (zone, point) = (overburden.start, Point::from_hex(overburden.start.centre));
-            let mut start = junction(overburden, cave, point, key);
-            start.radius = (zone.radius + START_MARGIN).max(cave.chamber_radius.min as u8);
+            let roof = zone.height - START_FOUNDATION;
+            let floor = (zone.height - cave.depth.min.midpoint(cave.depth.max))
+                .min(roof - cave.height.max as i16);
+            let start = Junction {
+                radius: (zone.radius + START_MARGIN).max(cave.chamber_radius.min as u8),
+                ..Junction::new(point, floor)
+            };
             let [col, row] = junctions.square_of(point).map(|part| part as usize);
             let place = row.min(height - 1) * width + col.min(width - 1);
             (junctions.squares[place], junctions.start) = (Some(start), Some(place));
