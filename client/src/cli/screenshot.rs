@@ -84,7 +84,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut scenery = site.scenery();
     scenery.view_distance = args.distance;
 
-    let camera = args.camera(&scenery, site.feet, environment.hour);
+    let camera = match args.is_overview() && !site.is_underground {
+        true => overview(&scenery, site.feet, environment.hour),
+        false => args.camera(&scenery, site.feet, environment.hour),
+    };
 
     let mut frame = Frame::for_picture(args.resolution.0, args.resolution.1);
     render(&scenery, &camera, &environment, &mut frame);
@@ -110,9 +113,6 @@ impl Args {
     }
 
     fn camera(&self, scenery: &Scenery, feet: VoxelCoordinates, hour: f32) -> Camera {
-        if self.is_overview() {
-            return overview(scenery, feet, hour);
-        }
         let feet = Point::on_floor_of(feet).raised(self.lift.unwrap_or(0.0).into());
         let yaw = self
             .yaw

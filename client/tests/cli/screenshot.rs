@@ -35,6 +35,13 @@ fn by_default_it_shows_green_land_under_a_blue_sky_and_always_the_same() {
 }
 
 #[test]
+fn a_start_in_a_cave_is_shown_from_inside() {
+    let arguments = "caverns --size 4 --distance 16 --resolution 64x36";
+    let said = Folder::new().shoot(arguments).0;
+    assert!(said.starts_with("Wrote view.png: at 32,66,64,"), "{said}");
+}
+
+#[test]
 fn it_stands_where_it_is_told_and_says_so() {
     let folder = Folder::new();
     let said = |place| folder.shoot(&format!("{FLAT} {place}")).0;

@@ -92,6 +92,7 @@ pub struct Site {
     avatars: Vec<Avatar>,
     /// Where the feet are of someone who stands in the middle.
     pub feet: VoxelCoordinates,
+    pub is_underground: bool,
     pub environment: Environment,
 }
 
@@ -103,7 +104,7 @@ impl Site {
 
         let mut environment = Environment::new(LOCAL_HOUR);
         (environment.rain, environment.wind) = (LOCAL_RAIN, LOCAL_WIND);
-        Self::new(&world, place, environment, Vec::new())
+        Self::new(&world, plan.start(), place, environment, Vec::new())
     }
 
     pub fn from_database(mut world: RemoteWorld, area: Area) -> anyhow::Result<Self> {
@@ -120,11 +121,12 @@ impl Site {
             .filter(|player| player.online)
             .map(avatar)
             .collect();
-        Self::new(world.memory(), place, environment, avatars)
+        Self::new(world.memory(), world.start(), place, environment, avatars)
     }
 
     fn new(
         world: &MemoryWorld,
+        start: VoxelCoordinates,
         Place { hex, y }: Place,
         environment: Environment,
         avatars: Vec<Avatar>,
@@ -137,6 +139,7 @@ impl Site {
             VoxelCoordinates::from_hex(hex, terrain.cell(hex.cell_index()).surface().into());
         let feet = match y {
             Some(y) => VoxelCoordinates::from_hex(hex, y.into()),
+            None if hex == start.to_hex() && start.y < ground.y => start,
             None => world.world().settle(ground)?,
         };
         Ok(Self {
@@ -148,6 +151,7 @@ impl Site {
                 .collect::<Result<_, _>>()?,
             avatars,
             feet,
+            is_underground: feet.y < ground.y,
             environment,
         })
     }

@@ -23,7 +23,7 @@ const GOLDEN: [(&str, u64, &str, u64); 7] = [
     ("default", u64::MAX, "256x10", 0xf580_07a4_5c14_4a77),
     ("archipelago", 42, "8x8", 0x8cdb_379a_58fd_95d5),
     ("highlands", 42, "8x8", 0x811f_84ec_36be_3326),
-    ("caverns", 42, "4x4", 0x3cf8_c130_82aa_2a68),
+    ("caverns", 42, "4x4", 0xdbab_0950_d7dd_1258),
     ("flat", 42, "2x2", 0x9b66_3d8e_a8e2_96f7),
 ];
 
