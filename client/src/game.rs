@@ -14,11 +14,15 @@ mod pack;
 mod picture;
 mod run;
 mod screen;
+mod typing;
 mod words;
+mod work;
 
 use glam::Vec2;
 use hexfall_hex::{CHUNK_SIZE, ROW_SPACING, VoxelCoordinates};
-use hexfall_play::{Aim, LoadedWorld, Prediction, RemotePlayer, RemotePlayers, Sky, State, eased};
+use hexfall_play::{
+    Aim, Herd, LoadedWorld, Prediction, RemotePlayer, RemotePlayers, Sky, State, eased,
+};
 use hexfall_world::WorldStore;
 
 pub(crate) use local::{Local, LocalSky};
@@ -33,6 +37,7 @@ use hud::Message;
 use map::Zoom;
 use pack::Pack;
 use picture::Picture;
+use work::Work;
 
 /// The player appears once this many chunks on each side of theirs can be drawn.
 const ARRIVAL_RADIUS: u32 = 2;
@@ -53,6 +58,10 @@ struct Game<B> {
     aim: Option<LabelledAim>,
     pack: Pack,
     others: RemotePlayers,
+    herd: Herd,
+    work: Option<Work>,
+    /// The line of chat that is being written.
+    typing: Option<String>,
     environment: Environment,
     picture: Picture,
     panel: Option<Panel>,
@@ -83,6 +92,9 @@ impl<B: Backend> Game<B> {
             aim: None,
             pack: Pack::default(),
             others: RemotePlayers::default(),
+            herd: Herd::default(),
+            work: None,
+            typing: None,
             environment: Environment::new(0.0),
             picture: Picture::new(),
             panel: None,
@@ -101,8 +113,12 @@ impl<B: Backend> Game<B> {
         self.follow_arrival()?;
         self.move_player(seconds);
         self.take_news();
-        self.others.follow(&self.backend.state().others, seconds);
+        let state = self.backend.state();
+        self.others.follow(&state.others, seconds);
+        self.herd
+            .follow(&state.entity_kinds, &state.entities, seconds);
         self.take_aim();
+        self.go_on_working(seconds);
         Ok(())
     }
 
@@ -169,6 +185,7 @@ impl<B: Backend> Game<B> {
         let state = self.backend.state();
         // After a refused step the rest are refused too, and the first says why.
         let refusal = std::mem::take(&mut state.refusals).into_iter().next();
+        self.work.take_if(|_| refusal.is_some());
         let world = state.world.as_ref().filter(|_| state.is_live);
         let gain = world.and_then(|world| self.pack.update(world.catalog(), &state.items));
         if let Some(message) = refusal.map(Message::Refusal).or(gain.map(Message::Gain)) {
@@ -177,13 +194,15 @@ impl<B: Backend> Game<B> {
     }
 
     fn take_aim(&mut self) {
-        let seen = self.body.as_ref().zip(self.backend.state().world.as_ref());
-        self.aim = seen.and_then(|(body, world)| {
-            LabelledAim::new(
-                world,
-                Aim::along(world, camera_of(body).crosshair(), body.feet())?,
-            )
-        });
+        let state = self.backend.state();
+        self.aim = self
+            .body
+            .as_ref()
+            .zip(state.world.as_ref())
+            .and_then(|(body, world)| {
+                let aim = Aim::along(world, &self.herd, camera_of(body).crosshair(), body.feet())?;
+                LabelledAim::new(world, &self.herd, &state.items, aim)
+            });
     }
 
     fn say(&mut self, message: Message) {

@@ -23,6 +23,8 @@ const LARGEST_SIDE: u16 = 2_000;
 /// The terminal while the game has it. Dropping this gives it back.
 pub(crate) struct Terminal {
     painter: Painter,
+    is_typing: bool,
+
     events: Receiver<io::Result<Event>>,
 }
 
@@ -37,6 +39,7 @@ impl Terminal {
         modes::enter().context("cannot take over the terminal")?;
         Ok(Self {
             painter: Painter::new(depth),
+            is_typing: false,
             events: input::read_events().context("cannot read the keyboard")?,
         })
     }
@@ -57,6 +60,15 @@ impl Terminal {
             self.painter.forget();
         }
         Ok(event)
+    }
+
+    /// While the player types, the terminal sends text on their own layout, and not the keys' places.
+    pub(crate) fn set_typing(&mut self, is_typing: bool) -> anyhow::Result<()> {
+        if std::mem::replace(&mut self.is_typing, is_typing) != is_typing {
+            let mode = if is_typing { modes::TEXT } else { modes::KEYS };
+            modes::write(mode.as_bytes()).context("cannot write to the terminal")?;
+        }
+        Ok(())
     }
 
     /// Shows `screen`.

@@ -64,7 +64,10 @@ pub fn render(scenery: &Scenery, camera: &Camera, environment: &Environment, fra
     let land = Land::new(scenery, &lens, scenery.view_distance);
     let painter = Painter::new(&land, scenery, lens, environment);
     let place = |avatar| Figure::new(avatar, &lens.space, lens.eye);
-    let figures: Vec<Figure> = scenery.avatars.iter().filter_map(place).collect();
+    let entities = scenery.herd.into_iter().flat_map(|herd| herd.iter());
+    let entities =
+        entities.filter_map(|shown| Figure::of_entity(shown, &lens.space, lens.eye, land.range));
+    let figures = Vec::from_iter(scenery.avatars.iter().filter_map(place).chain(entities));
 
     let excess = frame.expose(&painter, &figures);
     frame.add_glow(&excess);

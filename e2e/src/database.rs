@@ -25,8 +25,13 @@ pub struct Database {
 impl Database {
     /// Starts a host and publishes the module on it as `hexfall`, with no world.
     pub fn start() -> Self {
+        Self::of_game(programs::module())
+    }
+
+    /// The same for another game's module.
+    pub fn of_game(wasm: &Path) -> Self {
         let database = Self::unpublished(Arc::new(Host::start()), "hexfall");
-        database.publish(programs::module()).success();
+        database.publish(wasm).success();
         database
     }
 

@@ -73,6 +73,15 @@ pub fn test_game() -> &'static Path {
     &WASM
 }
 
+/// The wasm of the game in `examples/homestead`.
+pub fn homestead() -> &'static Path {
+    static WASM: LazyLock<PathBuf> = LazyLock::new(|| {
+        run(&mut with_tools("build_wasm homestead")).success();
+        root().join("target/wasm32-unknown-unknown/release/homestead.wasm")
+    });
+    &WASM
+}
+
 /// Whether the host is a 2.x one.
 pub fn host_is_v2() -> bool {
     let mut cli = Command::new(spacetime_dir().join("spacetimedb-cli"));

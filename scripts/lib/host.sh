@@ -18,15 +18,20 @@ START_TIMEOUT_SECONDS=60
 
 export NO_PROXY=127.0.0.1${NO_PROXY:+,$NO_PROXY}
 
-# Reads --port, --data and --upgrade-host. What follows `--` is left in REST.
+# Reads --port, --data, --game and --upgrade-host. What follows `--` is left in REST.
 parse_host_options() {
-  REST=()
+  local data=
+  REST=() GAME=
   while [ $# -gt 0 ]; do
     case $1 in
-      --port=* | --data=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
-      --port | --data)
+      --port=* | --data=* | --game=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
+      --port | --data | --game)
         [ -n "${2:-}" ] || usage_error "$1 needs a value"
-        if [ "$1" = --port ]; then set_port "$2"; else DATA=$(absolute "$2"); fi
+        case $1 in
+          --port) set_port "$2" ;;
+          --data) data=$(absolute "$2") ;;
+          --game) GAME=$(absolute "$2") ;;
+        esac
         shift 2
         ;;
       --upgrade-host) export UPGRADE_HOST=yes && shift ;;
@@ -35,6 +40,22 @@ parse_host_options() {
       *) usage_error "unknown option $1" ;;
     esac
   done
+  if [ -n "$GAME" ]; then
+    [ -f "$GAME/Cargo.toml" ] || usage_error "--game takes the folder of a crate, and $GAME has no Cargo.toml"
+    DATA=$GAME/.hexfall
+  fi
+  DATA=${data:-$DATA}
+}
+
+# Builds the sample game's module, or that of --game, and sets MODULE to its wasm.
+build_module() {
+  if [ -z "$GAME" ]; then
+    "$ROOT/scripts/build" module
+    return
+  fi
+  MODULE=$(cd "$GAME" && with_wasm_toolchain cargo build --release --target "$WASM_TARGET" \
+    --message-format json-render-diagnostics | sed -n 's/.*"\([^"]*\.wasm\)".*/\1/p' | tail -n 1)
+  [ -n "$MODULE" ] || die "$GAME builds no wasm module. Its crate-type must be cdylib"
 }
 
 set_port() {

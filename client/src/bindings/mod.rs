@@ -48,6 +48,7 @@ pub mod join_reducer;
 pub mod last_place_table;
 pub mod last_place_type;
 pub mod move_to_reducer;
+pub mod mute_reducer;
 pub mod pending_respawn_table;
 pub mod pending_respawn_type;
 pub mod place_block_reducer;
@@ -69,6 +70,8 @@ pub mod return_to_start_reducer;
 pub mod revoke_admin_reducer;
 pub mod run_jobs_reducer;
 pub mod run_watchdog_reducer;
+pub mod run_world_tick_reducer;
+pub mod say_in_chat_reducer;
 pub mod section_edit_table;
 pub mod section_edit_type;
 pub mod section_light_table;
@@ -77,6 +80,7 @@ pub mod set_definition_reducer;
 pub mod set_dimension_open_reducer;
 pub mod set_pose_reducer;
 pub mod shape_voxel_type;
+pub mod start_work_reducer;
 pub mod stored_definition_table;
 pub mod stored_definition_type;
 pub mod stored_plan_tile_table;
@@ -91,17 +95,28 @@ pub mod token_debt_type;
 pub mod transfer_ownership_reducer;
 pub mod unban_reducer;
 pub mod undo_edits_reducer;
+pub mod unmute_reducer;
 pub mod update_definition_reducer;
+pub mod use_target_reducer;
 pub mod watchdog_timer_table;
 pub mod watchdog_timer_type;
 pub mod weather_table;
 pub mod weather_type;
+pub mod world_added_recipe_table;
+pub mod world_added_recipe_type;
 pub mod world_ban_table;
 pub mod world_ban_type;
+pub mod world_chat_table;
+pub mod world_chat_type;
 pub mod world_counter_table;
 pub mod world_counter_type;
 pub mod world_definition_table;
 pub mod world_definition_type;
+pub mod world_entity_kind_table;
+pub mod world_entity_kind_type;
+pub mod world_entity_part_type;
+pub mod world_entity_table;
+pub mod world_entity_type;
 pub mod world_first_cost_table;
 pub mod world_first_cost_type;
 pub mod world_gen_params_table;
@@ -116,8 +131,17 @@ pub mod world_job_turn_type;
 pub mod world_job_type;
 pub mod world_last_change_table;
 pub mod world_last_change_type;
+pub mod world_message_table;
+pub mod world_message_type;
+pub mod world_meter_type;
+pub mod world_meters_table;
+pub mod world_meters_type;
+pub mod world_mute_table;
+pub mod world_mute_type;
 pub mod world_receipt_table;
 pub mod world_receipt_type;
+pub mod world_removed_node_table;
+pub mod world_removed_node_type;
 pub mod world_rules_type;
 pub mod world_settings_table;
 pub mod world_settings_type;
@@ -125,10 +149,16 @@ pub mod world_source_table;
 pub mod world_source_type;
 pub mod world_status_table;
 pub mod world_status_type;
+pub mod world_target_type;
 pub mod world_task_table;
 pub mod world_task_type;
+pub mod world_tick_timer_table;
+pub mod world_tick_timer_type;
 pub mod world_underground_table;
 pub mod world_underground_type;
+pub mod world_voxel_type;
+pub mod world_work_table;
+pub mod world_work_type;
 
 pub use account_table::*;
 pub use account_type::Account;
@@ -186,6 +216,7 @@ pub use join_reducer::{join, set_flags_for_join, JoinCallbackId};
 pub use last_place_table::*;
 pub use last_place_type::LastPlace;
 pub use move_to_reducer::{move_to, set_flags_for_move_to, MoveToCallbackId};
+pub use mute_reducer::{mute, set_flags_for_mute, MuteCallbackId};
 pub use pending_respawn_table::*;
 pub use pending_respawn_type::PendingRespawn;
 pub use place_block_reducer::{place_block, set_flags_for_place_block, PlaceBlockCallbackId};
@@ -215,6 +246,10 @@ pub use return_to_start_reducer::{
 pub use revoke_admin_reducer::{revoke_admin, set_flags_for_revoke_admin, RevokeAdminCallbackId};
 pub use run_jobs_reducer::{run_jobs, set_flags_for_run_jobs, RunJobsCallbackId};
 pub use run_watchdog_reducer::{run_watchdog, set_flags_for_run_watchdog, RunWatchdogCallbackId};
+pub use run_world_tick_reducer::{
+    run_world_tick, set_flags_for_run_world_tick, RunWorldTickCallbackId,
+};
+pub use say_in_chat_reducer::{say_in_chat, set_flags_for_say_in_chat, SayInChatCallbackId};
 pub use section_edit_table::*;
 pub use section_edit_type::SectionEdit;
 pub use section_light_table::*;
@@ -227,6 +262,7 @@ pub use set_dimension_open_reducer::{
 };
 pub use set_pose_reducer::{set_flags_for_set_pose, set_pose, SetPoseCallbackId};
 pub use shape_voxel_type::ShapeVoxel;
+pub use start_work_reducer::{set_flags_for_start_work, start_work, StartWorkCallbackId};
 pub use stored_definition_table::*;
 pub use stored_definition_type::StoredDefinition;
 pub use stored_plan_tile_table::*;
@@ -243,19 +279,30 @@ pub use transfer_ownership_reducer::{
 };
 pub use unban_reducer::{set_flags_for_unban, unban, UnbanCallbackId};
 pub use undo_edits_reducer::{set_flags_for_undo_edits, undo_edits, UndoEditsCallbackId};
+pub use unmute_reducer::{set_flags_for_unmute, unmute, UnmuteCallbackId};
 pub use update_definition_reducer::{
     set_flags_for_update_definition, update_definition, UpdateDefinitionCallbackId,
 };
+pub use use_target_reducer::{set_flags_for_use_target, use_target, UseTargetCallbackId};
 pub use watchdog_timer_table::*;
 pub use watchdog_timer_type::WatchdogTimer;
 pub use weather_table::*;
 pub use weather_type::Weather;
+pub use world_added_recipe_table::*;
+pub use world_added_recipe_type::WorldAddedRecipe;
 pub use world_ban_table::*;
 pub use world_ban_type::WorldBan;
+pub use world_chat_table::*;
+pub use world_chat_type::WorldChat;
 pub use world_counter_table::*;
 pub use world_counter_type::WorldCounter;
 pub use world_definition_table::*;
 pub use world_definition_type::WorldDefinition;
+pub use world_entity_kind_table::*;
+pub use world_entity_kind_type::WorldEntityKind;
+pub use world_entity_part_type::WorldEntityPart;
+pub use world_entity_table::*;
+pub use world_entity_type::WorldEntity;
 pub use world_first_cost_table::*;
 pub use world_first_cost_type::WorldFirstCost;
 pub use world_gen_params_table::*;
@@ -270,8 +317,17 @@ pub use world_job_turn_type::WorldJobTurn;
 pub use world_job_type::WorldJob;
 pub use world_last_change_table::*;
 pub use world_last_change_type::WorldLastChange;
+pub use world_message_table::*;
+pub use world_message_type::WorldMessage;
+pub use world_meter_type::WorldMeter;
+pub use world_meters_table::*;
+pub use world_meters_type::WorldMeters;
+pub use world_mute_table::*;
+pub use world_mute_type::WorldMute;
 pub use world_receipt_table::*;
 pub use world_receipt_type::WorldReceipt;
+pub use world_removed_node_table::*;
+pub use world_removed_node_type::WorldRemovedNode;
 pub use world_rules_type::WorldRules;
 pub use world_settings_table::*;
 pub use world_settings_type::WorldSettings;
@@ -279,10 +335,16 @@ pub use world_source_table::*;
 pub use world_source_type::WorldSource;
 pub use world_status_table::*;
 pub use world_status_type::WorldStatus;
+pub use world_target_type::WorldTarget;
 pub use world_task_table::*;
 pub use world_task_type::WorldTask;
+pub use world_tick_timer_table::*;
+pub use world_tick_timer_type::WorldTickTimer;
 pub use world_underground_table::*;
 pub use world_underground_type::WorldUnderground;
+pub use world_voxel_type::WorldVoxel;
+pub use world_work_table::*;
+pub use world_work_type::WorldWork;
 
 #[derive(Clone, PartialEq, Debug)]
 
@@ -358,6 +420,9 @@ pub enum Reducer {
         y: i32,
         z: i32,
     },
+    Mute {
+        identity: __sdk::Identity,
+    },
     PlaceBlock {
         x: i32,
         y: i32,
@@ -398,6 +463,12 @@ pub enum Reducer {
     RunWatchdog {
         timer: WatchdogTimer,
     },
+    RunWorldTick {
+        timer: WorldTickTimer,
+    },
+    SayInChat {
+        text: String,
+    },
     SetDefinition {
         name: String,
         toml: String,
@@ -411,6 +482,9 @@ pub enum Reducer {
         offset_z: f32,
         yaw: f32,
         pitch: f32,
+    },
+    StartWork {
+        target: WorldTarget,
     },
     Teleport {
         identity: __sdk::Identity,
@@ -429,9 +503,15 @@ pub enum Reducer {
         identity: __sdk::Identity,
         seconds: u32,
     },
+    Unmute {
+        identity: __sdk::Identity,
+    },
     UpdateDefinition {
         dimension: u32,
         toml: String,
+    },
+    UseTarget {
+        target: WorldTarget,
     },
 }
 
@@ -458,6 +538,7 @@ impl __sdk::Reducer for Reducer {
             Reducer::HarvestResource { .. } => "harvest_resource",
             Reducer::Join { .. } => "join",
             Reducer::MoveTo { .. } => "move_to",
+            Reducer::Mute { .. } => "mute",
             Reducer::PlaceBlock { .. } => "place_block",
             Reducer::RelightRegion { .. } => "relight_region",
             Reducer::ReportWorldHistory { .. } => "report_world_history",
@@ -467,14 +548,19 @@ impl __sdk::Reducer for Reducer {
             Reducer::RevokeAdmin { .. } => "revoke_admin",
             Reducer::RunJobs { .. } => "run_jobs",
             Reducer::RunWatchdog { .. } => "run_watchdog",
+            Reducer::RunWorldTick { .. } => "run_world_tick",
+            Reducer::SayInChat { .. } => "say_in_chat",
             Reducer::SetDefinition { .. } => "set_definition",
             Reducer::SetDimensionOpen { .. } => "set_dimension_open",
             Reducer::SetPose { .. } => "set_pose",
+            Reducer::StartWork { .. } => "start_work",
             Reducer::Teleport { .. } => "teleport",
             Reducer::TransferOwnership { .. } => "transfer_ownership",
             Reducer::Unban { .. } => "unban",
             Reducer::UndoEdits { .. } => "undo_edits",
+            Reducer::Unmute { .. } => "unmute",
             Reducer::UpdateDefinition { .. } => "update_definition",
+            Reducer::UseTarget { .. } => "use_target",
         }
     }
 }
@@ -557,6 +643,9 @@ impl TryFrom<__ws::ReducerCallInfo<__ws::BsatnFormat>> for Reducer {
                 &value.args,
             )?
             .into()),
+            "mute" => Ok(
+                __sdk::parse_reducer_args::<mute_reducer::MuteArgs>("mute", &value.args)?.into(),
+            ),
             "place_block" => Ok(
                 __sdk::parse_reducer_args::<place_block_reducer::PlaceBlockArgs>(
                     "place_block",
@@ -606,6 +695,17 @@ impl TryFrom<__ws::ReducerCallInfo<__ws::BsatnFormat>> for Reducer {
                 )?
                 .into(),
             ),
+            "run_world_tick" => Ok(__sdk::parse_reducer_args::<
+                run_world_tick_reducer::RunWorldTickArgs,
+            >("run_world_tick", &value.args)?
+            .into()),
+            "say_in_chat" => Ok(
+                __sdk::parse_reducer_args::<say_in_chat_reducer::SayInChatArgs>(
+                    "say_in_chat",
+                    &value.args,
+                )?
+                .into(),
+            ),
             "set_definition" => Ok(__sdk::parse_reducer_args::<
                 set_definition_reducer::SetDefinitionArgs,
             >("set_definition", &value.args)?
@@ -619,6 +719,13 @@ impl TryFrom<__ws::ReducerCallInfo<__ws::BsatnFormat>> for Reducer {
                 &value.args,
             )?
             .into()),
+            "start_work" => Ok(
+                __sdk::parse_reducer_args::<start_work_reducer::StartWorkArgs>(
+                    "start_work",
+                    &value.args,
+                )?
+                .into(),
+            ),
             "teleport" => Ok(__sdk::parse_reducer_args::<teleport_reducer::TeleportArgs>(
                 "teleport",
                 &value.args,
@@ -640,10 +747,22 @@ impl TryFrom<__ws::ReducerCallInfo<__ws::BsatnFormat>> for Reducer {
                 )?
                 .into(),
             ),
+            "unmute" => Ok(__sdk::parse_reducer_args::<unmute_reducer::UnmuteArgs>(
+                "unmute",
+                &value.args,
+            )?
+            .into()),
             "update_definition" => Ok(__sdk::parse_reducer_args::<
                 update_definition_reducer::UpdateDefinitionArgs,
             >("update_definition", &value.args)?
             .into()),
+            "use_target" => Ok(
+                __sdk::parse_reducer_args::<use_target_reducer::UseTargetArgs>(
+                    "use_target",
+                    &value.args,
+                )?
+                .into(),
+            ),
             unknown => {
                 Err(
                     __sdk::InternalError::unknown_name("reducer", unknown, "ReducerCallInfo")
@@ -682,9 +801,13 @@ pub struct DbUpdate {
     terrain_chunk: __sdk::TableUpdate<TerrainChunk>,
     watchdog_timer: __sdk::TableUpdate<WatchdogTimer>,
     weather: __sdk::TableUpdate<Weather>,
+    world_added_recipe: __sdk::TableUpdate<WorldAddedRecipe>,
     world_ban: __sdk::TableUpdate<WorldBan>,
+    world_chat: __sdk::TableUpdate<WorldChat>,
     world_counter: __sdk::TableUpdate<WorldCounter>,
     world_definition: __sdk::TableUpdate<WorldDefinition>,
+    world_entity: __sdk::TableUpdate<WorldEntity>,
+    world_entity_kind: __sdk::TableUpdate<WorldEntityKind>,
     world_first_cost: __sdk::TableUpdate<WorldFirstCost>,
     world_gen_params: __sdk::TableUpdate<WorldGenParams>,
     world_history: __sdk::TableUpdate<WorldHistory>,
@@ -692,12 +815,18 @@ pub struct DbUpdate {
     world_job: __sdk::TableUpdate<WorldJob>,
     world_job_turn: __sdk::TableUpdate<WorldJobTurn>,
     world_last_change: __sdk::TableUpdate<WorldLastChange>,
+    world_message: __sdk::TableUpdate<WorldMessage>,
+    world_meters: __sdk::TableUpdate<WorldMeters>,
+    world_mute: __sdk::TableUpdate<WorldMute>,
     world_receipt: __sdk::TableUpdate<WorldReceipt>,
+    world_removed_node: __sdk::TableUpdate<WorldRemovedNode>,
     world_settings: __sdk::TableUpdate<WorldSettings>,
     world_source: __sdk::TableUpdate<WorldSource>,
     world_status: __sdk::TableUpdate<WorldStatus>,
     world_task: __sdk::TableUpdate<WorldTask>,
+    world_tick_timer: __sdk::TableUpdate<WorldTickTimer>,
     world_underground: __sdk::TableUpdate<WorldUnderground>,
+    world_work: __sdk::TableUpdate<WorldWork>,
 }
 
 impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
@@ -778,15 +907,27 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "weather" => db_update
                     .weather
                     .append(weather_table::parse_table_update(table_update)?),
+                "world_added_recipe" => db_update
+                    .world_added_recipe
+                    .append(world_added_recipe_table::parse_table_update(table_update)?),
                 "world_ban" => db_update
                     .world_ban
                     .append(world_ban_table::parse_table_update(table_update)?),
+                "world_chat" => db_update
+                    .world_chat
+                    .append(world_chat_table::parse_table_update(table_update)?),
                 "world_counter" => db_update
                     .world_counter
                     .append(world_counter_table::parse_table_update(table_update)?),
                 "world_definition" => db_update
                     .world_definition
                     .append(world_definition_table::parse_table_update(table_update)?),
+                "world_entity" => db_update
+                    .world_entity
+                    .append(world_entity_table::parse_table_update(table_update)?),
+                "world_entity_kind" => db_update
+                    .world_entity_kind
+                    .append(world_entity_kind_table::parse_table_update(table_update)?),
                 "world_first_cost" => db_update
                     .world_first_cost
                     .append(world_first_cost_table::parse_table_update(table_update)?),
@@ -808,9 +949,21 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_last_change" => db_update
                     .world_last_change
                     .append(world_last_change_table::parse_table_update(table_update)?),
+                "world_message" => db_update
+                    .world_message
+                    .append(world_message_table::parse_table_update(table_update)?),
+                "world_meters" => db_update
+                    .world_meters
+                    .append(world_meters_table::parse_table_update(table_update)?),
+                "world_mute" => db_update
+                    .world_mute
+                    .append(world_mute_table::parse_table_update(table_update)?),
                 "world_receipt" => db_update
                     .world_receipt
                     .append(world_receipt_table::parse_table_update(table_update)?),
+                "world_removed_node" => db_update
+                    .world_removed_node
+                    .append(world_removed_node_table::parse_table_update(table_update)?),
                 "world_settings" => db_update
                     .world_settings
                     .append(world_settings_table::parse_table_update(table_update)?),
@@ -823,9 +976,15 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_task" => db_update
                     .world_task
                     .append(world_task_table::parse_table_update(table_update)?),
+                "world_tick_timer" => db_update
+                    .world_tick_timer
+                    .append(world_tick_timer_table::parse_table_update(table_update)?),
                 "world_underground" => db_update
                     .world_underground
                     .append(world_underground_table::parse_table_update(table_update)?),
+                "world_work" => db_update
+                    .world_work
+                    .append(world_work_table::parse_table_update(table_update)?),
 
                 unknown => {
                     return Err(__sdk::InternalError::unknown_name(
@@ -921,15 +1080,27 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.weather = cache
             .apply_diff_to_table::<Weather>("weather", &self.weather)
             .with_updates_by_pk(|row| &row.dimension);
+        diff.world_added_recipe = cache
+            .apply_diff_to_table::<WorldAddedRecipe>("world_added_recipe", &self.world_added_recipe)
+            .with_updates_by_pk(|row| &row.name);
         diff.world_ban = cache
             .apply_diff_to_table::<WorldBan>("world_ban", &self.world_ban)
             .with_updates_by_pk(|row| &row.identity);
+        diff.world_chat = cache
+            .apply_diff_to_table::<WorldChat>("world_chat", &self.world_chat)
+            .with_updates_by_pk(|row| &row.id);
         diff.world_counter = cache
             .apply_diff_to_table::<WorldCounter>("world_counter", &self.world_counter)
             .with_updates_by_pk(|row| &row.id);
         diff.world_definition = cache
             .apply_diff_to_table::<WorldDefinition>("world_definition", &self.world_definition)
             .with_updates_by_pk(|row| &row.dimension);
+        diff.world_entity = cache
+            .apply_diff_to_table::<WorldEntity>("world_entity", &self.world_entity)
+            .with_updates_by_pk(|row| &row.id);
+        diff.world_entity_kind = cache
+            .apply_diff_to_table::<WorldEntityKind>("world_entity_kind", &self.world_entity_kind)
+            .with_updates_by_pk(|row| &row.id);
         diff.world_first_cost = cache
             .apply_diff_to_table::<WorldFirstCost>("world_first_cost", &self.world_first_cost)
             .with_updates_by_pk(|row| &row.id);
@@ -951,9 +1122,21 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.world_last_change = cache
             .apply_diff_to_table::<WorldLastChange>("world_last_change", &self.world_last_change)
             .with_updates_by_pk(|row| &row.voxel_id);
+        diff.world_message = cache
+            .apply_diff_to_table::<WorldMessage>("world_message", &self.world_message)
+            .with_updates_by_pk(|row| &row.id);
+        diff.world_meters = cache
+            .apply_diff_to_table::<WorldMeters>("world_meters", &self.world_meters)
+            .with_updates_by_pk(|row| &row.owner);
+        diff.world_mute = cache
+            .apply_diff_to_table::<WorldMute>("world_mute", &self.world_mute)
+            .with_updates_by_pk(|row| &row.identity);
         diff.world_receipt = cache
             .apply_diff_to_table::<WorldReceipt>("world_receipt", &self.world_receipt)
             .with_updates_by_pk(|row| &row.voxel_id);
+        diff.world_removed_node = cache
+            .apply_diff_to_table::<WorldRemovedNode>("world_removed_node", &self.world_removed_node)
+            .with_updates_by_pk(|row| &row.id);
         diff.world_settings = cache
             .apply_diff_to_table::<WorldSettings>("world_settings", &self.world_settings)
             .with_updates_by_pk(|row| &row.dimension);
@@ -966,9 +1149,15 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.world_task = cache
             .apply_diff_to_table::<WorldTask>("world_task", &self.world_task)
             .with_updates_by_pk(|row| &row.id);
+        diff.world_tick_timer = cache
+            .apply_diff_to_table::<WorldTickTimer>("world_tick_timer", &self.world_tick_timer)
+            .with_updates_by_pk(|row| &row.scheduled_id);
         diff.world_underground = cache
             .apply_diff_to_table::<WorldUnderground>("world_underground", &self.world_underground)
             .with_updates_by_pk(|row| &row.chunk_id);
+        diff.world_work = cache
+            .apply_diff_to_table::<WorldWork>("world_work", &self.world_work)
+            .with_updates_by_pk(|row| &row.identity);
 
         diff
     }
@@ -1002,9 +1191,13 @@ pub struct AppliedDiff<'r> {
     terrain_chunk: __sdk::TableAppliedDiff<'r, TerrainChunk>,
     watchdog_timer: __sdk::TableAppliedDiff<'r, WatchdogTimer>,
     weather: __sdk::TableAppliedDiff<'r, Weather>,
+    world_added_recipe: __sdk::TableAppliedDiff<'r, WorldAddedRecipe>,
     world_ban: __sdk::TableAppliedDiff<'r, WorldBan>,
+    world_chat: __sdk::TableAppliedDiff<'r, WorldChat>,
     world_counter: __sdk::TableAppliedDiff<'r, WorldCounter>,
     world_definition: __sdk::TableAppliedDiff<'r, WorldDefinition>,
+    world_entity: __sdk::TableAppliedDiff<'r, WorldEntity>,
+    world_entity_kind: __sdk::TableAppliedDiff<'r, WorldEntityKind>,
     world_first_cost: __sdk::TableAppliedDiff<'r, WorldFirstCost>,
     world_gen_params: __sdk::TableAppliedDiff<'r, WorldGenParams>,
     world_history: __sdk::TableAppliedDiff<'r, WorldHistory>,
@@ -1012,12 +1205,18 @@ pub struct AppliedDiff<'r> {
     world_job: __sdk::TableAppliedDiff<'r, WorldJob>,
     world_job_turn: __sdk::TableAppliedDiff<'r, WorldJobTurn>,
     world_last_change: __sdk::TableAppliedDiff<'r, WorldLastChange>,
+    world_message: __sdk::TableAppliedDiff<'r, WorldMessage>,
+    world_meters: __sdk::TableAppliedDiff<'r, WorldMeters>,
+    world_mute: __sdk::TableAppliedDiff<'r, WorldMute>,
     world_receipt: __sdk::TableAppliedDiff<'r, WorldReceipt>,
+    world_removed_node: __sdk::TableAppliedDiff<'r, WorldRemovedNode>,
     world_settings: __sdk::TableAppliedDiff<'r, WorldSettings>,
     world_source: __sdk::TableAppliedDiff<'r, WorldSource>,
     world_status: __sdk::TableAppliedDiff<'r, WorldStatus>,
     world_task: __sdk::TableAppliedDiff<'r, WorldTask>,
+    world_tick_timer: __sdk::TableAppliedDiff<'r, WorldTickTimer>,
     world_underground: __sdk::TableAppliedDiff<'r, WorldUnderground>,
+    world_work: __sdk::TableAppliedDiff<'r, WorldWork>,
 }
 
 impl __sdk::InModule for AppliedDiff<'_> {
@@ -1102,7 +1301,13 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
             event,
         );
         callbacks.invoke_table_row_callbacks::<Weather>("weather", &self.weather, event);
+        callbacks.invoke_table_row_callbacks::<WorldAddedRecipe>(
+            "world_added_recipe",
+            &self.world_added_recipe,
+            event,
+        );
         callbacks.invoke_table_row_callbacks::<WorldBan>("world_ban", &self.world_ban, event);
+        callbacks.invoke_table_row_callbacks::<WorldChat>("world_chat", &self.world_chat, event);
         callbacks.invoke_table_row_callbacks::<WorldCounter>(
             "world_counter",
             &self.world_counter,
@@ -1111,6 +1316,16 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
         callbacks.invoke_table_row_callbacks::<WorldDefinition>(
             "world_definition",
             &self.world_definition,
+            event,
+        );
+        callbacks.invoke_table_row_callbacks::<WorldEntity>(
+            "world_entity",
+            &self.world_entity,
+            event,
+        );
+        callbacks.invoke_table_row_callbacks::<WorldEntityKind>(
+            "world_entity_kind",
+            &self.world_entity_kind,
             event,
         );
         callbacks.invoke_table_row_callbacks::<WorldFirstCost>(
@@ -1144,9 +1359,25 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
             &self.world_last_change,
             event,
         );
+        callbacks.invoke_table_row_callbacks::<WorldMessage>(
+            "world_message",
+            &self.world_message,
+            event,
+        );
+        callbacks.invoke_table_row_callbacks::<WorldMeters>(
+            "world_meters",
+            &self.world_meters,
+            event,
+        );
+        callbacks.invoke_table_row_callbacks::<WorldMute>("world_mute", &self.world_mute, event);
         callbacks.invoke_table_row_callbacks::<WorldReceipt>(
             "world_receipt",
             &self.world_receipt,
+            event,
+        );
+        callbacks.invoke_table_row_callbacks::<WorldRemovedNode>(
+            "world_removed_node",
+            &self.world_removed_node,
             event,
         );
         callbacks.invoke_table_row_callbacks::<WorldSettings>(
@@ -1165,11 +1396,17 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
             event,
         );
         callbacks.invoke_table_row_callbacks::<WorldTask>("world_task", &self.world_task, event);
+        callbacks.invoke_table_row_callbacks::<WorldTickTimer>(
+            "world_tick_timer",
+            &self.world_tick_timer,
+            event,
+        );
         callbacks.invoke_table_row_callbacks::<WorldUnderground>(
             "world_underground",
             &self.world_underground,
             event,
         );
+        callbacks.invoke_table_row_callbacks::<WorldWork>("world_work", &self.world_work, event);
     }
 }
 
@@ -1784,9 +2021,13 @@ impl __sdk::SpacetimeModule for RemoteModule {
         terrain_chunk_table::register_table(client_cache);
         watchdog_timer_table::register_table(client_cache);
         weather_table::register_table(client_cache);
+        world_added_recipe_table::register_table(client_cache);
         world_ban_table::register_table(client_cache);
+        world_chat_table::register_table(client_cache);
         world_counter_table::register_table(client_cache);
         world_definition_table::register_table(client_cache);
+        world_entity_table::register_table(client_cache);
+        world_entity_kind_table::register_table(client_cache);
         world_first_cost_table::register_table(client_cache);
         world_gen_params_table::register_table(client_cache);
         world_history_table::register_table(client_cache);
@@ -1794,12 +2035,18 @@ impl __sdk::SpacetimeModule for RemoteModule {
         world_job_table::register_table(client_cache);
         world_job_turn_table::register_table(client_cache);
         world_last_change_table::register_table(client_cache);
+        world_message_table::register_table(client_cache);
+        world_meters_table::register_table(client_cache);
+        world_mute_table::register_table(client_cache);
         world_receipt_table::register_table(client_cache);
+        world_removed_node_table::register_table(client_cache);
         world_settings_table::register_table(client_cache);
         world_source_table::register_table(client_cache);
         world_status_table::register_table(client_cache);
         world_task_table::register_table(client_cache);
+        world_tick_timer_table::register_table(client_cache);
         world_underground_table::register_table(client_cache);
+        world_work_table::register_table(client_cache);
     }
 }
 
@@ -1823,6 +2070,7 @@ impl RemoteReducers {
         self.imp.on_reducer("harvest_resource", Box::new(callback.clone()));
         self.imp.on_reducer("join", Box::new(callback.clone()));
         self.imp.on_reducer("move_to", Box::new(callback.clone()));
+        self.imp.on_reducer("mute", Box::new(callback.clone()));
         self.imp.on_reducer("place_block", Box::new(callback.clone()));
         self.imp.on_reducer("relight_region", Box::new(callback.clone()));
         self.imp.on_reducer("report_world_history", Box::new(callback.clone()));
@@ -1832,13 +2080,18 @@ impl RemoteReducers {
         self.imp.on_reducer("revoke_admin", Box::new(callback.clone()));
         self.imp.on_reducer("run_jobs", Box::new(callback.clone()));
         self.imp.on_reducer("run_watchdog", Box::new(callback.clone()));
+        self.imp.on_reducer("run_world_tick", Box::new(callback.clone()));
+        self.imp.on_reducer("say_in_chat", Box::new(callback.clone()));
         self.imp.on_reducer("set_definition", Box::new(callback.clone()));
         self.imp.on_reducer("set_dimension_open", Box::new(callback.clone()));
         self.imp.on_reducer("set_pose", Box::new(callback.clone()));
+        self.imp.on_reducer("start_work", Box::new(callback.clone()));
         self.imp.on_reducer("teleport", Box::new(callback.clone()));
         self.imp.on_reducer("transfer_ownership", Box::new(callback.clone()));
         self.imp.on_reducer("unban", Box::new(callback.clone()));
         self.imp.on_reducer("undo_edits", Box::new(callback.clone()));
+        self.imp.on_reducer("unmute", Box::new(callback.clone()));
         self.imp.on_reducer("update_definition", Box::new(callback.clone()));
+        self.imp.on_reducer("use_target", Box::new(callback.clone()));
     }
 }

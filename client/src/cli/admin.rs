@@ -38,6 +38,10 @@ enum Action {
     Ban { player: String, reason: String },
     /// Lift a ban
     Unban { player: String },
+    /// Keep a player from chatting, and remove what they have said
+    Mute { player: String },
+    /// Let them chat again
+    Unmute { player: String },
     /// Show who has dug, built and harvested round a voxel, the latest first
     History {
         #[command(flatten)]
@@ -130,6 +134,16 @@ fn carry_out(action: Action, db: &mut Connection, roster: &Roster) -> anyhow::Re
             let who = roster.find(&player)?;
             db.call(|call| call.unban(who))?;
             format!("{} may play again.", roster.label(who))
+        }
+        Action::Mute { player } => {
+            let who = roster.find(&player)?;
+            db.call(|call| call.mute(who))?;
+            format!("Muted {}.", roster.label(who))
+        }
+        Action::Unmute { player } => {
+            let who = roster.find(&player)?;
+            db.call(|call| call.unmute(who))?;
+            format!("{} may chat again.", roster.label(who))
         }
         Action::Undo { player, time } => {
             let who = roster.find(&player)?;

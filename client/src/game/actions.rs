@@ -9,6 +9,7 @@ use ratatui::crossterm::event::Event;
 use super::backend::Backend;
 use super::controls::Action;
 use super::hud::Message;
+use super::typing::{Ending, type_into};
 use super::words::spaced;
 use super::{Game, Panel};
 
@@ -20,6 +21,15 @@ const RETURN_OFFER: &str = "press Enter to go back to the start";
 impl<B: Backend> Game<B> {
     /// Takes in an event from the terminal, and breaks if the player quits.
     pub(super) fn handle(&mut self, event: &Event) -> ControlFlow<()> {
+        if let (Some(line), Event::Key(key)) = (&mut self.typing, event) {
+            match type_into(line, key) {
+                Some(Ending::Quit) => return ControlFlow::Break(()),
+                Some(Ending::Send) => self.send_line(),
+                Some(Ending::Cancel) => self.typing = None,
+                None => {}
+            }
+            return ControlFlow::Continue(());
+        }
         let Some(action) = self.controls.handle(event) else {
             return ControlFlow::Continue(());
         };
@@ -30,7 +40,7 @@ impl<B: Backend> Game<B> {
             Action::Map => self.toggle(Panel::Map),
             Action::Close => self.close(),
             Action::ReturnToStart => self.offer_return(),
-            Action::Confirm => self.confirm_return(),
+            Action::Confirm => self.confirm_or_chat(),
             Action::Zoom(by) => self.zoom.change(by),
             Action::LookAhead => self.body.iter_mut().for_each(|body| body.look_ahead()),
             Action::Swim(rise) => self.swim(rise),
@@ -38,7 +48,12 @@ impl<B: Backend> Game<B> {
             Action::Choose(place) if self.panel != Some(Panel::Inventory) => {
                 self.pack.choose(place);
             }
-            Action::Choose(_) | Action::Harvest | Action::Dig | Action::Place | Action::Craft => {
+            Action::Choose(_)
+            | Action::Harvest
+            | Action::Dig
+            | Action::Place
+            | Action::Craft
+            | Action::Use => {
                 self.act(action);
             }
         }
@@ -62,11 +77,24 @@ impl<B: Backend> Game<B> {
         self.say(Message::Hint(RETURN_OFFER.to_owned()));
     }
 
-    fn confirm_return(&mut self) {
+    fn confirm_or_chat(&mut self) {
         let is_offer =
             |(message, _): &mut _| matches!(message, Message::Hint(text) if text == RETURN_OFFER);
         if self.message.take_if(is_offer).is_some() {
             self.backend.request(Command::ReturnToStart);
+        } else if self.body.is_some() {
+            // No release is heard while they type.
+            self.controls.let_go();
+            self.typing = Some(String::new());
+        }
+    }
+
+    /// The line stays while the connection is down.
+    fn send_line(&mut self) {
+        let is_live = self.backend.state().is_live;
+        let line = self.typing.take_if(|line| is_live || line.is_empty());
+        if let Some(line) = line.filter(|line| !line.trim().is_empty()) {
+            self.backend.request(Command::Say(line));
         }
     }
 
@@ -95,7 +123,7 @@ impl<B: Backend> Game<B> {
         match self.request_for(action) {
             Some(Ok(request)) => {
                 (self.rest, self.message) = (rest, None);
-                self.backend.request(request);
+                self.begin(request);
             }
             Some(Err(advice)) => self.say(Message::Refusal(advice)),
             None => {}
@@ -131,6 +159,7 @@ impl<B: Backend> Game<B> {
             // The crosshair is hidden.
             _ if self.panel.is_some() => return None,
             Action::Harvest => aim.and_then(|aim| aim.harvest(world)),
+            Action::Use => aim.map(|aim| Command::Use(aim.aim.to_use())),
             Action::Dig => aim.and_then(|aim| aim.dig()),
             Action::Place => block.and_then(|block| aim?.place(block)),
             _ => return None,

@@ -1,6 +1,6 @@
 //! What the HUD says of the crosshair's target, and what each key would do to it.
 
-use hexfall_play::{Aim, LoadedWorld, Target};
+use hexfall_play::{Aim, Herd, Items, LoadedWorld, Target};
 use hexfall_sim::Command;
 use hexfall_world::Resource;
 
@@ -12,12 +12,14 @@ use super::words::spaced;
 pub(super) struct LabelledAim {
     pub(super) aim: Aim,
     pub(super) label: Label,
+    /// How long digging or harvesting it takes.
+    pub(super) seconds: f64,
 }
 
 impl LabelledAim {
-    pub(super) fn new(world: &LoadedWorld, aim: Aim) -> Option<Self> {
+    pub(super) fn new(world: &LoadedWorld, herd: &Herd, items: &Items, aim: Aim) -> Option<Self> {
         let kind = |resource: Resource| world.catalog().resource(resource.resource_def_id);
-        let label = match aim {
+        let mut label = match aim {
             Aim::Resource {
                 resource,
                 is_in_reach,
@@ -28,6 +30,7 @@ impl LabelledAim {
                     name: spaced(&kind.name),
                     detail: Some(format!("{left} {} left", spaced(&kind.item))),
                     action: is_in_reach.then_some(('e', "harvest")),
+                    ..Label::default()
                 }
             }
             Aim::Block {
@@ -38,14 +41,32 @@ impl LabelledAim {
                 name: spaced(&world.catalog().block(target.block)?.name),
                 detail: structure.and_then(kind).map(|kind| spaced(&kind.name)),
                 action: can_dig.then_some(('f', "dig")),
+                ..Label::default()
+            },
+            Aim::Entity { id, .. } => Label {
+                name: spaced(&herd.get(id)?.kind.name),
+                ..Label::default()
             },
         };
-        Some(Self { aim, label })
+        let handling = aim.handling(world.catalog());
+        label.verb = aim.verb(world.catalog(), herd).map(spaced);
+        if let Some(tools) = handling.lacking_tool(|tool| items.contains_key(tool)) {
+            label.lack = label
+                .action
+                .take()
+                .map(|_| format!("needs {}", spaced(&tools)));
+        }
+        Some(Self {
+            aim,
+            label,
+            seconds: handling.time.as_secs_f64(),
+        })
     }
 
     /// Harvests as much as the rules allow.
     pub(super) fn harvest(&self, world: &LoadedWorld) -> Result<Command, String> {
         let Aim::Resource { resource, .. } = self.aim else {
+            self.require_reach()?;
             return Err(format!("{} cannot be harvested; f digs", self.label.name));
         };
         self.require_reach()?;
@@ -58,8 +79,8 @@ impl LabelledAim {
     pub(super) fn dig(&self) -> Result<Command, String> {
         let (target, name) = (self.require_reach()?, &self.label.name);
         match self.aim {
-            Aim::Resource { .. } => Err(format!("the {name} cannot be dug; e harvests it")),
             Aim::Block { .. } => Ok(Command::Dig(target.voxel)),
+            _ => Err(format!("the {name} cannot be dug; e harvests it")),
         }
     }
 
@@ -72,7 +93,9 @@ impl LabelledAim {
     }
 
     fn require_reach(&self) -> Result<Target, String> {
-        let too_far = || format!("the {} is out of reach; go closer", self.label.name);
-        self.aim.in_reach().ok_or_else(too_far)
+        self.aim.in_reach().ok_or_else(|| match self.aim {
+            Aim::Entity { .. } => format!("the {} is in the way; u uses it", self.label.name),
+            _ => format!("the {} is out of reach; go closer", self.label.name),
+        })
     }
 }

@@ -30,6 +30,7 @@ pub(super) enum Action {
     Dig,
     Place,
     Craft,
+    Use,
     ReturnToStart,
     Confirm,
     /// The number keys, counted from 0.
@@ -80,11 +81,16 @@ impl Controls {
         match event {
             Event::Key(key) => self.handle_key(key),
             Event::FocusLost => {
-                self.held.clear();
+                self.let_go();
                 None
             }
             _ => None,
         }
+    }
+
+    /// Counts every key as released.
+    pub(super) fn let_go(&mut self) {
+        self.held.clear();
     }
 
     /// The motion for a frame of `seconds`.
@@ -239,6 +245,7 @@ fn command_of(code: KeyCode) -> Option<Action> {
         KeyCode::Char('f') => Action::Dig,
         KeyCode::Char('r') => Action::Place,
         KeyCode::Char('c') => Action::Craft,
+        KeyCode::Char('u') => Action::Use,
         KeyCode::Char('t') => Action::ReturnToStart,
         KeyCode::Char(digit @ '1'..='9') => Action::Choose(digit as usize - '1' as usize),
         KeyCode::Tab => Action::Cycle(1),

@@ -2,6 +2,7 @@
 
 mod cards;
 mod paint;
+mod talk;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Position;
@@ -10,7 +11,8 @@ use ratatui::text::{Line, Span};
 
 pub(super) use cards::{Card, RecipeLine};
 pub(super) use paint::INK;
-use paint::{Anchor, BAD, BRIGHT, FAINT, GOOD, KEY, plate, plate_width, sight, span, wrap};
+use paint::{Anchor, BAD, BRIGHT, FAINT, GOOD, KEY, bar, plate, plate_width, sight, span, wrap};
+pub(super) use talk::Talk;
 
 /// The least sizes at which the hotbar, the top row and a message are worth the picture that they hide.
 const HOTBAR_FROM_HEIGHT: u16 = 4;
@@ -30,6 +32,9 @@ pub(super) struct Hud {
     pub(super) banner: Option<String>,
     pub(super) has_crosshair: bool,
     pub(super) target: Option<Label>,
+    /// How much of the work on it is done.
+    pub(super) progress: Option<f32>,
+    pub(super) talk: Talk,
     /// Other players' names, each centred on a cell.
     pub(super) tags: Vec<(Position, String)>,
     pub(super) hotbar: Vec<Slot>,
@@ -40,13 +45,17 @@ pub(super) struct Hud {
 }
 
 /// What the crosshair is on.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Label {
     pub(super) name: String,
     /// What is left of it, or the structure that it is part of.
     pub(super) detail: Option<String>,
     /// The key that acts on it, and what that does.
     pub(super) action: Option<(char, &'static str)>,
+    /// The tool that the player lacks for that.
+    pub(super) lack: Option<String>,
+    /// What using it is called.
+    pub(super) verb: Option<String>,
 }
 
 /// A block that can be placed, and how many the player can pay for.
@@ -83,16 +92,19 @@ impl Hud {
         if screen.area.height >= TOP_ROW_FROM_HEIGHT {
             self.draw_top_row(screen);
             self.draw_items(screen);
+            self.talk.draw_meters(screen);
         }
         if screen.area.height >= HOTBAR_FROM_HEIGHT {
             self.draw_hotbar(screen);
         }
+        self.talk.draw_lines(screen);
         if let Some(card) = &self.card {
             card.draw(screen);
         } else if self.has_crosshair {
             self.draw_crosshair(screen);
         }
         self.draw_notices(screen);
+        self.talk.draw_prompt(screen);
     }
 
     fn draw_top_row(&self, screen: &mut Buffer) {
@@ -172,7 +184,16 @@ impl Hud {
                 .iter()
                 .map(|detail| span(format!("  {detail}"), FAINT)),
         );
-        if let Some((key, verb)) = label.action {
+        spans.extend(label.lack.iter().map(|lack| span(format!("  {lack}"), BAD)));
+        let actions = label
+            .action
+            .into_iter()
+            .chain(label.verb.as_deref().map(|verb| ('u', verb)));
+        if let Some(done) = self.progress {
+            spans.push(Span::raw("  "));
+            spans.extend(bar(done, 10, KEY));
+        }
+        for (key, verb) in actions.filter(|_| self.progress.is_none()) {
             spans.extend([
                 span(format!("  {key}"), KEY),
                 span(format!(" {verb}"), FAINT),

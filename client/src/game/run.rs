@@ -39,6 +39,7 @@ pub(crate) fn run(backend: impl Backend, args: &ScreenArgs) -> anyhow::Result<()
                 return Ok(());
             }
         }
+        terminal.set_typing(game.typing.is_some())?;
         game.advance(elapsed.min(LONGEST_FRAME).as_secs_f64())?;
         screen.resize(terminal.area());
         game.draw(&mut screen);

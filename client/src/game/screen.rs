@@ -5,11 +5,11 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Position;
 
 use super::backend::Backend;
-use super::hud::{Card, Hud};
+use super::hud::{Card, Hud, Talk};
 use super::map::Map;
 use super::pack::{inventory_card, item_list};
 use super::words::{clock_and_weather, compass, spaced};
-use super::{Game, Panel, avatar_of, camera_of, scenery_of, share_loaded};
+use super::{Game, Panel, Work, avatar_of, camera_of, scenery_of, share_loaded};
 
 /// A name hangs over this point, in voxels above its player's feet.
 const NAME_HEIGHT: f64 = 2.1;
@@ -50,6 +50,7 @@ impl<B: Backend> Game<B> {
             );
             let mut scenery = scenery_of(world, body.feet());
             scenery.avatars = &avatars;
+            scenery.herd = Some(&self.herd);
             scenery.highlight = self
                 .aim
                 .as_ref()
@@ -67,6 +68,7 @@ impl<B: Backend> Game<B> {
             }
             hud.has_crosshair = true;
             hud.target = self.aim.as_ref().map(|aim| aim.label.clone());
+            hud.progress = self.work.as_ref().map(Work::progress);
         }
 
         hud.place = Some(place_of(body, world));
@@ -77,6 +79,11 @@ impl<B: Backend> Game<B> {
         hud.hotbar = self.pack.slots(world.catalog(), &state.items);
         hud.selected = self.pack.selected;
         hud.items = item_list(&state.items);
+        hud.talk = Talk {
+            lines: state.lines.clone(),
+            typing: self.typing.clone(),
+            meters: state.meters.clone(),
+        };
         (hud.card, hud.banner) = show_notice(state.notice.as_ref(), &mut self.closed_problem);
         match self.panel {
             Some(Panel::Help) => hud.card = Some(Card::Help),

@@ -60,6 +60,11 @@ pub(crate) struct Mirror {
     pub(crate) players: BTreeMap<Identity, Player>,
     pub(crate) inventory: BTreeMap<u64, Inventory>,
     pub(crate) recipes: BTreeMap<String, Recipe>,
+    pub(crate) entity_kinds: BTreeMap<u32, WorldEntityKind>,
+    pub(crate) entities: BTreeMap<u64, WorldEntity>,
+    pub(crate) chat: BTreeMap<u64, WorldChat>,
+    pub(crate) messages: BTreeMap<u64, WorldMessage>,
+    pub(crate) meters: BTreeMap<Identity, WorldMeters>,
     pub(super) chunks: HashMap<i64, ChunkRows>,
     /// The chunks whose rows have changed since this was last taken.
     pub(super) changed: HashSet<i64>,
@@ -96,6 +101,22 @@ pub(super) fn report_rows(db: &RemoteTables, inbox: &Inbox) {
     });
     report(db.recipe(), inbox, |mirror, row, stays| {
         put(&mut mirror.recipes, row.name.clone(), row, stays);
+    });
+
+    report(db.world_entity_kind(), inbox, |mirror, row, stays| {
+        put(&mut mirror.entity_kinds, row.id, row, stays);
+    });
+    report(db.world_entity(), inbox, |mirror, row, stays| {
+        put(&mut mirror.entities, row.id, row, stays);
+    });
+    report(db.world_chat(), inbox, |mirror, row, stays| {
+        put(&mut mirror.chat, row.id, row, stays);
+    });
+    report(db.world_message(), inbox, |mirror, row, stays| {
+        put(&mut mirror.messages, row.id, row, stays);
+    });
+    report(db.world_meters(), inbox, |mirror, row, stays| {
+        put(&mut mirror.meters, row.owner, row, stays);
     });
 
     report(db.terrain_chunk(), inbox, |mirror, row, stays| {

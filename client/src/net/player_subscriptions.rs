@@ -1,4 +1,4 @@
-//! Subscribes to the players in some chunks.
+//! Subscribes to the players and the entities in some chunks.
 
 use std::collections::HashMap;
 
@@ -11,7 +11,7 @@ use super::{Connection, Subscription};
 pub(crate) struct PlayerSubscriptions(HashMap<ChunkCoordinates, Subscription>);
 
 impl PlayerSubscriptions {
-    /// Follows the players in `chunks`, and no others.
+    /// Follows the players and the entities in `chunks`, and no others.
     pub(crate) fn watch(&mut self, connection: &mut Connection, chunks: &[ChunkCoordinates]) {
         self.0.retain(|chunk, &mut subscription| {
             let stays = chunks.contains(chunk);
@@ -22,7 +22,11 @@ impl PlayerSubscriptions {
         });
         for &chunk in chunks {
             if let Some(id) = chunk.to_index() {
-                let query = || vec![format!("SELECT * FROM player WHERE chunk_id = {id}")];
+                let query = || {
+                    ["player", "world_entity"]
+                        .map(|table| format!("SELECT * FROM {table} WHERE chunk_id = {id}"))
+                        .into()
+                };
                 self.0
                     .entry(chunk)
                     .or_insert_with(|| connection.start_subscription(query()));

@@ -38,6 +38,7 @@ impl RemoteWorld {
             format!("SELECT * FROM world_gen_params WHERE id = {dimension}"),
             format!("SELECT * FROM world_status WHERE dimension = {dimension}"),
             format!("SELECT * FROM weather WHERE dimension = {dimension}"),
+            format!("SELECT * FROM world_entity_kind WHERE dimension = {dimension}"),
         ])?;
         connection.wait("the world's plan", |connection| {
             connection

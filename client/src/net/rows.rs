@@ -1,12 +1,16 @@
 //! From the database's rows to the world's types.
 
-use hexfall_hex::{VoxelCoordinates, WorldSize};
-use hexfall_sim::Phase;
+use std::sync::Arc;
+
+use hexfall_hex::{ChunkCoordinates, ChunkId, HexDirection, VoxelCoordinates, WorldSize};
+use hexfall_play as play;
+use hexfall_sim::{self as sim, Phase};
 use hexfall_world::{self as world, Catalog, CatalogRows, DayCycle, Resource};
 use hexfall_worldgen::{Terrain, Underground};
 use spacetimedb_sdk::{Identity, Timestamp};
 
 use super::NetError;
+use super::mirror::Mirror;
 use crate::bindings as row;
 use crate::view::Point;
 
@@ -132,6 +136,53 @@ pub fn resource(node: &row::ResourceNode) -> Resource {
         resource_def_id: node.resource_def_id,
         facing: node.facing,
         standing: !node.is_depleted,
+    }
+}
+
+/// The kinds of entity of `dimension`, and those of its entities that are subscribed to.
+pub(crate) fn entities(
+    mirror: &Mirror,
+    dimension: u32,
+) -> (Vec<Arc<play::EntityKind>>, Vec<sim::Entity>) {
+    let part = |part: &row::WorldEntityPart| copy!(part => play::Part { color, right, up, ahead, width, height, length, swing });
+    let kind = |row: &row::WorldEntityKind| copy!(row => play::EntityKind { kind, name, height, radius, verb; shape: part });
+    let entity = |row: &row::WorldEntity| sim::Entity {
+        id: row.id,
+        kind: row.kind,
+        dimension,
+        feet: VoxelCoordinates::new(row.hex_x, row.y, row.hex_z),
+        facing: HexDirection::from_index(row.facing).unwrap_or_default(),
+    };
+    let is_here = |row: &&row::WorldEntity| {
+        ChunkId::new(row.chunk_id)
+            .is_some_and(|id| ChunkCoordinates::from_index(id).dimension == dimension)
+    };
+    let kinds = mirror
+        .entity_kinds
+        .values()
+        .filter(|row| row.dimension == dimension);
+    (
+        kinds.map(kind).map(Arc::new).collect(),
+        mirror
+            .entities
+            .values()
+            .filter(is_here)
+            .map(entity)
+            .collect(),
+    )
+}
+
+pub(crate) fn meter(meter: &row::WorldMeter) -> sim::Meter {
+    copy!(meter => sim::Meter { name, value, max, color })
+}
+
+pub(crate) fn target(target: sim::Target) -> row::WorldTarget {
+    match target {
+        sim::Target::Block(VoxelCoordinates { x, y, z }) => {
+            row::WorldTarget::Block(row::WorldVoxel { x, y, z })
+        }
+        sim::Target::Node(id) => row::WorldTarget::Node(id),
+        sim::Target::Entity(id) => row::WorldTarget::Entity(id),
     }
 }
 

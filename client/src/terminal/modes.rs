@@ -17,6 +17,10 @@ const ENTER: &str = concat!(
     "\x1b[>15u",   // the kitty keyboard protocol, which reports key releases
 );
 
+/// Turn the kitty protocol off for a while, and on again.
+pub(super) const TEXT: &str = "\x1b[=0u";
+pub(super) const KEYS: &str = "\x1b[=15u";
+
 /// Ends a frame that was cut short, then undoes [`ENTER`] in reverse.
 const LEAVE: &str = "\x1b[?2026l\x1b[0m\x1b[<u\x1b[?1004l\x1b[?7h\x1b[?25h\x1b[?1049l";
 

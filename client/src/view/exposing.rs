@@ -183,8 +183,8 @@ impl Band<'_> {
         let lens = &self.painter.lens;
         let ray = lens.ray(Vec2::new(0.0, row + 0.5));
         let plane = ray.direction.cross(lens.right).normalize();
-        let is_cut = |figure: &Figure| figure.is_near_plane(lens.eye, plane, lens.pixel_angle);
-        self.figures.iter().copied().filter(is_cut).collect()
+        let is_cut = |figure: &&Figure| figure.is_near_plane(lens.eye, plane, lens.pixel_angle);
+        self.figures.iter().filter(is_cut).cloned().collect()
     }
 
     /// Follows the rays of the pixel whose top left is at `corner`. No two share a row or a

@@ -1,8 +1,11 @@
-//! Other players.
+//! Other players, and entities. Both are made of boxes.
+
+use std::sync::Arc;
 
 use glam::{Vec2, Vec3A, Vec3Swizzles, vec3a};
 use hexfall_look::math::{ease, to_linear};
 use hexfall_look::prism::level;
+use hexfall_play::{Part, ShownEntity};
 
 use super::Point;
 use super::camera::clamped;
@@ -21,9 +24,8 @@ const COATS: [[u8; 3]; 8] = [
 ];
 const SKINS: [[u8; 3]; 3] = [[240, 195, 160], [200, 145, 100], [135, 90, 60]];
 
-/// A sphere that holds a figure and its shadow.
-const MIDDLE: Vec3A = vec3a(0.0, 0.5, 0.0);
-const RADIUS: f32 = 0.74;
+/// How far a figure's shadow reaches from its feet.
+const SHADOW_RADIUS: f32 = 0.45;
 
 /// A figure nearer than this would only block the view.
 const PERSONAL_SPACE: f32 = 0.4;
@@ -99,83 +101,118 @@ const BODY: [(Vec3A, Vec3A, Cloth); 8] = [
     ), // crown
 ];
 
-/// An avatar placed among the rays.
-#[derive(Clone, Copy)]
+/// A box from one corner to the other, and its colour.
+type Cuboid = (Vec3A, Vec3A, Vec3A);
+
+/// An avatar or an entity placed among the rays.
+#[derive(Clone)]
 pub(super) struct Figure {
     feet: Vec3A,
     right: Vec2,
-    coat: Vec3A,
-    skin: Vec3A,
+    /// As it faces -z.
+    boxes: Arc<[Cuboid]>,
+    /// A sphere that holds it and its shadow.
+    middle: Vec3A,
+    radius: f32,
 }
 
 impl Figure {
     /// `None` if it stands where the eye is.
     pub fn new(avatar: &Avatar, space: &Space, eye: Vec3A) -> Option<Self> {
-        let feet = space.locate(avatar.feet);
+        let skin = SKINS[(avatar.seed / COATS.len() as u64 % SKINS.len() as u64) as usize];
+        let halves = |(low, high, cloth): (Vec3A, Vec3A, Cloth)| {
+            let color = match cloth {
+                Cloth::Coat => to_linear(avatar.color()),
+                Cloth::Skin => to_linear(skin),
+                Cloth::Dark => vec3a(0.025, 0.03, 0.05),
+            };
+            [
+                (low, high, color),
+                (low.with_x(-high.x), high.with_x(-low.x), color),
+            ]
+        };
+        Self::of_boxes(
+            space.locate(avatar.feet),
+            avatar.yaw,
+            BODY.into_iter().flat_map(halves),
+            eye,
+        )
+    }
+
+    /// The same, and `None` if it is more than `range` away.
+    pub fn of_entity(shown: &ShownEntity, space: &Space, eye: Vec3A, range: f32) -> Option<Self> {
+        let cuboid = |part: Part| {
+            let (under, half) = (
+                vec3a(part.right, part.up, -part.ahead),
+                vec3a(part.width, 0.0, part.length) / 2.0,
+            );
+            let [_, red, green, blue] = part.color.to_be_bytes();
+            (
+                under - half,
+                under + half.with_y(part.height),
+                to_linear([red, green, blue]),
+            )
+        };
+        let feet = Some(space.locate(shown.feet)).filter(|feet| feet.distance(eye) < range)?;
+        Self::of_boxes(feet, shown.yaw as f32, shown.parts().map(cuboid), eye)
+    }
+
+    fn of_boxes(
+        feet: Vec3A,
+        yaw: f32,
+        boxes: impl Iterator<Item = Cuboid>,
+        eye: Vec3A,
+    ) -> Option<Self> {
+        let boxes = Arc::from_iter(boxes);
+        let rise = Vec3A::Y * boxes.iter().map(|cuboid| cuboid.1.y).fold(0.0, f32::max) / 2.0;
+        let reaches = boxes
+            .iter()
+            .map(|&(low, high, _)| (low - rise).abs().max((high - rise).abs()).length());
         let is_in_the_way =
             feet.xz().distance(eye.xz()) < PERSONAL_SPACE && (0.0..1.2).contains(&(eye.y - feet.y));
-        let skin = SKINS[(avatar.seed / COATS.len() as u64 % SKINS.len() as u64) as usize];
         (!is_in_the_way).then(|| Self {
             feet,
-            right: Vec2::from_angle(if avatar.yaw.is_finite() {
-                avatar.yaw
-            } else {
-                0.0
-            }),
-            coat: to_linear(avatar.color()),
-            skin: to_linear(skin),
+            right: Vec2::from_angle(if yaw.is_finite() { yaw } else { 0.0 }),
+            middle: feet + rise,
+            radius: reaches.fold(rise.y.hypot(SHADOW_RADIUS), f32::max),
+            boxes: Arc::clone(&boxes),
         })
     }
 
     /// Whether it comes within `margin` for each unit of distance of a plane through the eye.
     pub fn is_near_plane(&self, eye: Vec3A, normal: Vec3A, margin: f32) -> bool {
-        let offset = self.feet + MIDDLE - eye;
-        offset.dot(normal).abs() < RADIUS + margin * offset.length()
+        let offset = self.middle - eye;
+        offset.dot(normal).abs() < self.radius + margin * offset.length()
     }
 
     #[inline]
     pub fn touch(&self, ray: &Ray) -> Option<Touch> {
-        if (self.feet + MIDDLE - ray.origin)
+        if (self.middle - ray.origin)
             .cross(ray.direction)
             .length_squared()
-            > RADIUS * RADIUS
+            > self.radius * self.radius
         {
             return None;
         }
         let turned = |vector: Vec3A, by: Vec2| level(by.rotate(vector.xz())).with_y(vector.y);
         let back = self.right * Vec2::new(1.0, -1.0);
-        let (origin, direction) = (
-            turned(ray.origin - self.feet, back),
-            turned(ray.direction, back),
-        );
-        let mut nearest = None;
-        for mirror in [Vec3A::ONE, vec3a(-1.0, 1.0, 1.0)] {
-            let ray = Ray {
-                origin: origin * mirror,
-                direction: direction * mirror,
-            };
-            for (low, high, cloth) in BODY {
-                let touch = ray.enter_box(low, high).map(|(distance, normal)| Touch {
-                    normal: turned(normal * mirror, self.right),
-                    ..Touch::leaf(distance, self.color(cloth))
-                });
-                nearest = Touch::nearer(nearest, touch);
-            }
-        }
-        nearest
+        let ray = Ray {
+            origin: turned(ray.origin - self.feet, back),
+            direction: turned(ray.direction, back),
+        };
+        let touch = |&(low, high, color): &Cuboid| {
+            let (distance, normal) = ray.enter_box(low, high)?;
+            Some(Touch {
+                normal: turned(normal, self.right),
+                ..Touch::leaf(distance, color)
+            })
+        };
+        self.boxes.iter().map(touch).fold(None, Touch::nearer)
     }
 
     /// The share of light that is left on the ground at a point, under the figure's soft shadow.
     #[inline]
     pub fn shade(&self, point: Vec3A) -> f32 {
         0.5 + 0.5 * ease(0.02, 0.2, point.distance_squared(self.feet))
-    }
-
-    fn color(&self, cloth: Cloth) -> Vec3A {
-        match cloth {
-            Cloth::Coat => self.coat,
-            Cloth::Skin => self.skin,
-            Cloth::Dark => vec3a(0.025, 0.03, 0.05),
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! What there is to see.
 
 use hexfall_hex::{VoxelCoordinates, WorldSize};
+use hexfall_play::Herd;
 use hexfall_world::{Catalog, ChunkView};
 
 use super::figure::Avatar;
@@ -18,6 +19,8 @@ pub struct Scenery<'a> {
     pub view_distance: f32,
     /// The other players.
     pub avatars: &'a [Avatar],
+    /// The entities.
+    pub herd: Option<&'a Herd>,
     /// A voxel to outline.
     pub highlight: Option<VoxelCoordinates>,
 }
@@ -35,6 +38,7 @@ impl<'a> Scenery<'a> {
             chunks: chunks.into_iter().collect(),
             view_distance: DEFAULT_VIEW_DISTANCE,
             avatars: &[],
+            herd: None,
             highlight: None,
         }
     }

@@ -1,4 +1,5 @@
-import type { Link, Stop } from "./link/link.js";
+import type { Link } from "./link/link.js";
+import { Nearby } from "./nearby.js";
 import type { Place, PlayerRow } from "./types.js";
 import { Crowd } from "./wasm/hexfall.js";
 
@@ -15,30 +16,18 @@ export interface Other {
 /** The other players in some chunks, gliding between the places that the server reports. */
 export class Others {
   private readonly crowd = new Crowd();
-  private readonly chunks = new Map<number, { stop: Stop; rows: PlayerRow[] }>();
-  private reported?: { id: string; name: string }[];
+  private readonly players: Nearby<"player">;
+  private reported: { id: string; name: string }[] = [];
 
-  constructor(private readonly link: Link) {}
-
-  /** Follows the players in these chunks, and no others. */
-  watch(ids: Uint32Array): void {
-    for (const [id, { stop }] of this.chunks) {
-      if (ids.includes(id)) continue;
-      stop();
-      this.chunks.delete(id);
-      this.reported = undefined;
-    }
-    for (const value of ids.filter((id) => !this.chunks.has(id))) {
-      const stop = this.link.watch(["player"], { column: "chunkId", value }, ({ player }) => {
-        this.chunks.set(value, { stop, rows: player });
-        this.reported = undefined;
-      });
-      this.chunks.set(value, { stop, rows: [] });
-    }
+  constructor(private readonly link: Link) {
+    this.players = new Nearby(link, "player");
   }
 
-  follow(seconds: number): Other[] {
-    this.reported ??= this.report();
+  /** Follows the players in these chunks for `seconds`. */
+  follow(chunks: Uint32Array, seconds: number): Other[] {
+    this.players.watch(chunks);
+    const rows = this.players.takeChanged();
+    if (rows) this.reported = this.report(rows);
     const numbers = this.crowd.follow(seconds);
     return this.reported.map((player, place) => {
       const [x = 0, y = 0, z = 0, yaw = 0] = numbers.subarray(4 * place);
@@ -47,12 +36,12 @@ export class Others {
   }
 
   dispose(): void {
-    this.watch(new Uint32Array());
+    this.players.stop();
     this.crowd.free();
   }
 
-  private report(): { id: string; name: string }[] {
-    const online = [...this.chunks.values()].flatMap(({ rows }) => rows).filter((row) => row.online);
+  private report(rows: PlayerRow[]): { id: string; name: string }[] {
+    const online = rows.filter((row) => row.online);
     const named = online.map((row) => ({ row, id: row.identity?.toHexString() ?? "" }));
     const others = named.filter(({ id }) => id !== this.link.identity);
     this.crowd.report(others.map(({ row, id }) => ({ ...row, id: parseInt(id.slice(-12), 16) })));

@@ -39,7 +39,46 @@ export interface Aim {
   /** Whether the block in hand fits against it. */
   canPlace: boolean;
   /** The resource or structure that it is part of. A structure has no item. */
-  node?: { id: number; name: string; item?: string; left: number };
+    node?: { id: number; name: string; item?: string; left: number };
+  /** The name of the entity that it is. Its `hit` is then of air. */
+  entity?: string;
+  /** What `use` and `startWork` take for it. They differ for a part of a structure. */
+  toUse: Target;
+  toWorkOn: Target;
+  /** What using it is called, if the definition says and it is within reach. */
+  verb?: string;
+  /** Digging or harvesting it takes one of these items, if there are any, and this long. */
+  tools: string[];
+  seconds: number;
+}
+
+/** A block, or a node or an entity by its id. */
+export type Target = { tag: "Block"; value: Voxel } | { tag: "Node" | "Entity"; value: bigint | number };
+
+/** An entity, where to draw it in this frame. */
+export interface Entity {
+  id: number;
+  /** That of its kind. */
+  name: string;
+  feet: Place;
+  /** Radians clockwise from north. */
+  yaw: number;
+}
+
+/** A line of chat, or with no `name` a message from the game. */
+export interface Line {
+  id: bigint | number;
+  name?: string;
+  text: string;
+  sentAt: { microsSinceUnixEpoch: bigint | number };
+}
+
+export interface Meter {
+  name: string;
+  value: number;
+  max: number;
+  /** `0xRRGGBB`. */
+  color: number;
 }
 
 export interface ItemStack {
@@ -122,7 +161,12 @@ export interface Rows {
   sectionEdit: object;
   player: PlayerRow;
   inventory: { item: string; amount: bigint | number };
-  recipe: Recipe;
+    recipe: Recipe;
+  worldEntityKind: object;
+  worldEntity: object;
+  worldChat: Line;
+  worldMessage: Line;
+  worldMeters: { meters: Meter[] };
 }
 
 export type Table = keyof Rows;
@@ -138,7 +182,10 @@ interface Reducers {
   harvestResource: { resourceId: bigint | number; amount: number };
   dig: Voxel;
   placeBlock: Voxel & { block: string };
-  craft: { item: string };
+    craft: { item: string };
+  startWork: { target: Target };
+  useTarget: { target: Target };
+  sayInChat: { text: string };
   requestChunks: { chunkIds: bigint[] };
 }
 

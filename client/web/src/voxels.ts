@@ -1,11 +1,12 @@
 // The part of the package that draws nothing, and so also runs in Node.js.
 
+import { Entities } from "./entities.js";
 import type { Connection } from "./link/connection.js";
 import { DatabaseLink } from "./link/database.js";
 import type { Link, Stop } from "./link/link.js";
 import { load } from "./load.js";
 import { type Listener, Stream } from "./stream.js";
-import type { Hit, Light, Params, Place, Voxel, WeatherRow, WorldStatus } from "./types.js";
+import type { Entity, Hit, Light, Params, Place, Voxel, WeatherRow, WorldStatus } from "./types.js";
 import * as wasm from "./wasm/hexfall.js";
 
 export type { Connection, Link };
@@ -41,6 +42,7 @@ export class Voxels {
   /** @internal Whether a walker says where to stream. */
   isLed = false;
   protected stream?: Stream;
+    private feed?: Entities;
   private current: number;
   private lastFault?: string;
   private weather?: WeatherRow;
@@ -72,6 +74,11 @@ export class Voxels {
     return { x: status.startX, y: status.startY, z: status.startZ };
   }
 
+    /** The entities near the followed place, as they glide. */
+  get entities(): Entity[] {
+ return (this.land?.shownEntities() ?? []) as Entity[];
+ }
+
   /** The server's sky at this moment. */
   get sky(): Sky {
     if (!this.weather) return { hour: 9, rain: 0, wind: [0, 0] };
@@ -91,6 +98,7 @@ export class Voxels {
     });
     this.watchDimension();
     this.stream?.relink(this.link);
+this.feed = this.land && new Entities(this.land, this.link, this.current);
     return this;
   }
 
@@ -105,8 +113,9 @@ export class Voxels {
   /** Streams the chunks within the world's view radius of a place. Call it often. */
   follow({ x, z }: Place): void {
     this.stream?.follow(x, z, this.sight());
+    this.feed?.follow();
     try {
-      this.land?.decode();
+ this.land?.decode();
     } catch (error) {
       if (String(error) !== this.lastFault) this.onError(error as Error);
       this.lastFault = String(error);
@@ -175,11 +184,13 @@ export class Voxels {
         return;
       }
       this.stream?.stop();
+this.feed?.stop();
       this.land?.free();
-      this.land = this.stream = undefined;
+      this.land = this.stream = this.feed = undefined;
       this.land = params && new wasm.Land(params);
       const listener = this.begin(params);
       this.stream = this.land && listener && new Stream(this.land, this.link, listener);
+this.feed = this.land && new Entities(this.land, this.link, this.current);
     } catch (error) {
       this.onError(error as Error);
     }

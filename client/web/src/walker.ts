@@ -1,7 +1,7 @@
 import type { Link, Stop } from "./link/link.js";
 import { type Other, Others } from "./others.js";
 import { floorOf } from "./places.js";
-import type { Aim, Call, ItemStack, Place, PlayerRow, Recipe, Triple, Voxel } from "./types.js";
+import type { Aim, Call, ItemStack, Line, Meter, Place, PlayerRow, Recipe, Target, Triple, Voxel } from "./types.js";
 import type { Voxels } from "./voxels.js";
 import { Body, type Land, timesAffordable } from "./wasm/hexfall.js";
 
@@ -45,6 +45,10 @@ export class Walker {
   isSwimming = false;
   items = new Map<string, number>();
   recipes: Recipe[] = [];
+    /** The chat and the game's messages to them, oldest first. */
+  lines: Line[] = [];
+  /** The bars that the game shows them. */
+  meters: Meter[] = [];
   /** The other players who are online and near. */
   others: Other[] = [];
   /** Set this to false while the connection is lost. They can then only look round, until the world has a new one. */
@@ -88,8 +92,7 @@ export class Walker {
       if (!this.body) this.arrive(land, feet, me.yaw);
       if (this.body) this.move(this.body.prediction, land, feet, motion, seconds);
     }
-    this.crowd?.watch(this.body?.land.playerChunks() ?? new Uint32Array());
-    this.others = this.crowd?.follow(seconds) ?? [];
+    this.others = this.crowd?.follow(this.body?.land.playerChunks() ?? new Uint32Array(), seconds) ?? [];
   }
 
   /** Puts a Three.js camera at their eye. */
@@ -123,6 +126,24 @@ export class Walker {
 
   place({ x, y, z }: Voxel, block: string): Promise<void> {
     return this.call({ reducer: "placeBlock", args: { x, y, z, block } });
+  }
+
+    /** Begins a dig or a harvest that takes time. Finish it with `dig` or `harvest`, once its seconds have passed. */
+  startWork(target: Target): Promise<void> {
+    return this.call({ reducer: "startWork", args: { target: sendable(target) } });
+  }
+
+  use(target: Target): Promise<void> {
+    return this.call({ reducer: "useTarget", args: { target: sendable(target) } });
+  }
+
+  say(text: string): Promise<void> {
+    return this.call({ reducer: "sayInChat", args: { text } });
+  }
+
+  /** How many seconds ago a line was said. */
+  ageOf({ sentAt }: Line): number {
+    return (this.world.link.now() - Number(sentAt.microsSinceUnixEpoch)) / 1e6;
   }
 
   craft(item: string): Promise<void> {
@@ -165,7 +186,14 @@ export class Walker {
     this.waiting = { calls: 0, since: 0 };
     this.crowd = new Others(link);
     const value = link.identity;
+        const heard: { said: Line[]; told: Line[] } = { said: [], told: [] };
+    const hear = (lines: Partial<typeof heard>): void => {
+      this.lines = Object.values<Line[]>(Object.assign(heard, lines)).flat().sort((a, b) => Number(a.id) - Number(b.id));
+    };
     this.stops = [
+      link.watch(["worldChat"], undefined, ({ worldChat }) => hear({ said: worldChat })),
+      link.watch(["worldMessage"], { column: "owner", value }, ({ worldMessage }) => hear({ told: worldMessage })),
+      link.watch(["worldMeters"], { column: "owner", value }, ({ worldMeters }) => (this.meters = worldMeters[0]?.meters ?? [])),
       link.watch(["player"], { column: "identity", value }, ({ player }) => (this.me = player[0] ?? null)),
       link.watch(["inventory"], { column: "owner", value }, ({ inventory }) => {
         this.items = new Map(inventory.map(({ item, amount }) => [item, Number(amount)]));
@@ -229,4 +257,8 @@ export class Walker {
       steps.underWay--;
     }
   }
+}
+
+function sendable(target: Target): Target {
+  return target.tag === "Block" ? target : { tag: target.tag, value: BigInt(target.value) };
 }

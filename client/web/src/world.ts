@@ -5,6 +5,7 @@ import { load } from "./load.js";
 import { MeshingWorker } from "./meshing/client.js";
 import type { Batch } from "./meshing/messages.js";
 import { Atmosphere } from "./render/atmosphere.js";
+import { Boxes } from "./render/boxes.js";
 import { Materials, type Shading } from "./render/materials.js";
 import { Meshes } from "./render/meshes.js";
 import { Overhead } from "./render/overhead.js";
@@ -16,10 +17,12 @@ import { type Sky, voxelAt, Voxels } from "./voxels.js";
 
 const [NEAREST_FOG, FARTHEST_FOG] = [16, 256];
 const SEA = 1;
+/** Entities take no fog, so they are drawn only within this share of its distance. */
+const CLEAR_SHARE = 0.7;
 
 /** A world to draw. Add its group to a scene, untransformed, and call `update` before each frame. */
 export class World extends Voxels {
-  /** The land, the sky, the rain, and lights that suit them for a game's own objects. */
+  /** The land, the entities, the sky, the rain, and lights that suit them for a game's own objects. */
   readonly group = new Group();
   /** The cells to where the fog is complete, from 16 to 256. Beyond the view radius, land is drawn coarsely. */
   distance = 200;
@@ -37,6 +40,7 @@ export class World extends Voxels {
   private readonly atmosphere = new Atmosphere(this.overhead);
   private readonly materials = new Materials(this.atmosphere.uniforms);
   private readonly meshes = new Meshes(this.materials);
+    private readonly boxes = new Boxes();
   private readonly worker: MeshingWorker;
   private readonly eye = new Vector3();
   private centre = 0;
@@ -55,7 +59,7 @@ export class World extends Voxels {
       (error) => this.onError(error),
     );
     this.rain = new Rain(this.materials.rain);
-    this.group.add(this.meshes.group, this.sun.group, this.rain.mesh);
+    this.group.add(this.meshes.group, this.boxes.mesh, this.sun.group, this.rain.mesh);
   }
 
   /** Whether all that is wanted has arrived and has its meshes. */
@@ -79,6 +83,7 @@ export class World extends Voxels {
     this.materials.shade(this.shading);
     this.sun.follow(camera, this.atmosphere.uniforms);
     this.meshes.cull(eye, this.sight());
+this.boxes.show(this.land?.entityBoxes(eye.x, eye.y, eye.z, CLEAR_SHARE * this.sight()) ?? new Float32Array());
     this.rain.fall(isSubmerged ? undefined : this.land, camera, sky, seconds);
   }
 
@@ -95,7 +100,7 @@ export class World extends Voxels {
     super.dispose();
     this.group.removeFromParent();
     const parts = [this.worker, this.meshes, this.materials, this.atmosphere, this.overhead, this.sun, this.rain];
-    for (const part of parts) part.dispose();
+    for (const part of [...parts, this.boxes]) part.dispose();
   }
 
   protected override sight(): number {

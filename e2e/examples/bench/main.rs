@@ -8,6 +8,7 @@ mod clients;
 mod crowd;
 mod disk;
 mod edits;
+mod entities;
 mod generation;
 mod harvests;
 mod jobs;
@@ -28,7 +29,7 @@ use luanti::Luanti;
 /// A group's name, and what measures it and prints its rows.
 type Group = (&'static str, fn(&mut Luanti) -> Result<()>);
 
-const GROUPS: [Group; 11] = [
+const GROUPS: [Group; 12] = [
     ("native", native::run),
     ("view", |_| view::run()),
     ("generation", generation::run),
@@ -37,6 +38,7 @@ const GROUPS: [Group; 11] = [
     ("strangers", |_| strangers::run()),
     ("disk", |_| disk::run()),
     ("edits", |_| edits::run()),
+    ("entities", |_| entities::run()),
     ("web", |_| web::run()),
     ("spread", |_| crowd::spread()),
     ("crowd", |_| crowd::together()),

@@ -1,7 +1,12 @@
 //! A game whose hooks record their calls, and fail when a test says so.
 
+mod probe;
+
+use std::time::Duration;
+
 use hexfall_server::anyhow::bail;
-use hexfall_server::api::{Edit, Harvest};
+use hexfall_server::api::{self, Command, Edit, Harvest, Move, MoveCause, Tick, Use};
+use hexfall_server::hex::ChunkCoordinates;
 use hexfall_server::spacetimedb::{self, Identity, ReducerContext, Table, table};
 use hexfall_server::{Game, Recipe, Result};
 
@@ -44,6 +49,10 @@ impl Game for TestGame {
         vec![Recipe::new("mud", 2, &[("dirt", 1)])]
     }
 
+    fn tick_interval(&self) -> Option<Duration> {
+        Some(Duration::from_millis(250))
+    }
+
     fn on_init(&self, ctx: &ReducerContext) -> Result<()> {
         run(ctx, "on_init")
     }
@@ -54,14 +63,14 @@ impl Game for TestGame {
 
     /// The owner always gets in, or could never take a fault away.
     fn on_connect(&self, ctx: &ReducerContext) -> Result<()> {
-        match hexfall_server::api::is_admin(ctx, ctx.sender) {
+        match api::is_admin(ctx, ctx.sender) {
             true => Ok(()),
             false => run(ctx, "on_connect"),
         }
     }
 
     fn on_disconnect(&self, ctx: &ReducerContext) -> Result<()> {
-        match hexfall_server::api::is_admin(ctx, ctx.sender) {
+        match api::is_admin(ctx, ctx.sender) {
             true => Ok(()),
             false => run(ctx, "on_disconnect"),
         }
@@ -89,5 +98,74 @@ impl Game for TestGame {
 
     fn before_craft(&self, ctx: &ReducerContext, _: Identity, _: &Recipe) -> Result<()> {
         run(ctx, "before_craft")
+    }
+
+    fn before_action(&self, ctx: &ReducerContext, _: Identity, _: &Command) -> Result<()> {
+        run(ctx, "before_action")
+    }
+
+    fn before_move(&self, ctx: &ReducerContext, _: &Move) -> Result<()> {
+        run(ctx, "before_move")
+    }
+
+    /// A teleport of the player named Echo sets off another, without end.
+    fn after_move(&self, ctx: &ReducerContext, movement: &Move) -> Result<()> {
+        let Move {
+            player,
+            cause,
+            dimension,
+            to,
+            fallen,
+            ..
+        } = *movement;
+        probe::answer(
+            ctx,
+            format!("{cause:?} to {to} in {dimension}, falling {fallen}"),
+        );
+        if cause == MoveCause::Teleport && api::player(ctx, player)?.name == "Echo" {
+            api::teleport(ctx, player, dimension, to)?;
+        }
+        run(ctx, "after_move")
+    }
+
+    fn before_enter(&self, ctx: &ReducerContext, _: Identity, _: u32) -> Result<()> {
+        run(ctx, "before_enter")
+    }
+
+    fn on_use(&self, ctx: &ReducerContext, used: &Use) -> Result<()> {
+        probe::answer(
+            ctx,
+            format!("used the {} at {}", used.thing.name(), used.at),
+        );
+        run(ctx, "on_use")
+    }
+
+    /// The timer's ticks count only once a test has given them a row.
+    fn on_tick(&self, ctx: &ReducerContext, tick: &Tick) -> Result<()> {
+        if ctx.sender != ctx.identity() {
+            probe::walk(ctx, tick)
+        } else if ctx
+            .db
+            .hook_count()
+            .hook()
+            .find("on_tick".to_owned())
+            .is_some()
+        {
+            run(ctx, "on_tick")
+        } else {
+            Ok(())
+        }
+    }
+
+    fn on_chunk_generated(&self, ctx: &ReducerContext, _: ChunkCoordinates) -> Result<()> {
+        run(ctx, "on_chunk_generated")
+    }
+
+    fn on_chunk_removed(&self, ctx: &ReducerContext, _: ChunkCoordinates) -> Result<()> {
+        run(ctx, "on_chunk_removed")
+    }
+
+    fn on_world_deleted(&self, ctx: &ReducerContext, _: u32) -> Result<()> {
+        run(ctx, "on_world_deleted")
     }
 }

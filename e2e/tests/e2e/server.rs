@@ -1,7 +1,9 @@
 //! The module's reducers and jobs, called over HTTP and checked with SQL.
 
 mod admins;
+mod api;
 mod building;
+mod chat;
 mod definitions;
 mod deletion;
 mod economy;
@@ -11,6 +13,7 @@ pub mod garden;
 mod generation;
 mod harvesting;
 mod heavy;
+mod homestead;
 mod idleness;
 mod jobs;
 mod layout;

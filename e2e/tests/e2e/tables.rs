@@ -11,7 +11,7 @@ use serde_json::Value;
 pub type Snapshot = BTreeMap<String, Vec<String>>;
 
 /// The tables and columns that change with the clock, or with every call.
-const RESTLESS_TABLES: [&str; 7] = [
+const RESTLESS_TABLES: [&str; 8] = [
     "client_session",
     "job_timer",
     "rate_limit",
@@ -19,6 +19,7 @@ const RESTLESS_TABLES: [&str; 7] = [
     "weather",
     "world_counter",
     "world_job_turn",
+    "world_tick_timer",
 ];
 const RESTLESS_COLUMNS: [&str; 1] = ["online"];
 

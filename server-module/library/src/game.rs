@@ -1,18 +1,33 @@
 //! The game that this module runs, and the rules with its hooks.
 
+mod hooks;
+
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use anyhow::Result;
-use hexfall_sim::{Hooks, Recipe, Refusal, Sim};
+use hexfall_hex::ChunkCoordinates;
+use hexfall_sim::{Command, Recipe, Sim};
 use spacetimedb::{Identity, ReducerContext};
 
 use crate::store::{Database, time};
+use hooks::GameHooks;
+pub use hooks::hook;
 
 /// A harvest that the world's rules allow.
 pub type Harvest<'a> = hexfall_sim::Harvest<'a, Identity>;
 
 /// A dig or a placement that the world's rules allow.
 pub type Edit<'a> = hexfall_sim::Edit<'a, Identity>;
+
+/// A player's change of place.
+pub type Move = hexfall_sim::Move<Identity>;
+
+/// A player's use of a block, a node or an entity within their reach.
+pub type Use<'a> = hexfall_sim::Use<'a, Identity>;
+
+/// The players who are online in one world, and the entities near them.
+pub type Tick = hexfall_sim::Tick<Identity>;
 
 /// Your game's rules. Every method has a default, which does nothing.
 ///
@@ -23,6 +38,11 @@ pub trait Game: Sync {
     /// What `craft` can make. It is read whenever [`on_start`](Self::on_start) runs.
     fn recipes(&self) -> Vec<Recipe> {
         Vec::new()
+    }
+
+    /// How often [`on_tick`](Self::on_tick) runs: at most every 20 ms, and by default never.
+    fn tick_interval(&self) -> Option<Duration> {
+        None
     }
 
     /// Runs once, when the database is first published. An error refuses the publishing.
@@ -45,6 +65,16 @@ pub trait Game: Sync {
     /// Runs when a connection ends. Nothing can refuse that, so an error is logged and undoes
     /// nothing.
     fn on_disconnect(&self, ctx: &ReducerContext) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs before any command of a player, and in each [`charge_action`](crate::api::charge_action).
+    fn before_action(
+        &self,
+        ctx: &ReducerContext,
+        player: Identity,
+        command: &Command,
+    ) -> Result<()> {
         Ok(())
     }
 
@@ -75,6 +105,48 @@ pub trait Game: Sync {
 
     /// Runs before a craft takes its ingredients.
     fn before_craft(&self, ctx: &ReducerContext, player: Identity, recipe: &Recipe) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs before a player moves, unless the blocks round them have changed and leave no choice.
+    /// If it moves them itself, that takes the place of the move.
+    fn before_move(&self, ctx: &ReducerContext, movement: &Move) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs once a player has moved, for any cause but joining.
+    fn after_move(&self, ctx: &ReducerContext, movement: &Move) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs before a player enters a dimension in any way but a teleport.
+    fn before_enter(&self, ctx: &ReducerContext, player: Identity, dimension: u32) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs when a player uses something within their reach.
+    fn on_use(&self, ctx: &ReducerContext, used: &Use) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs every [`tick_interval`](Self::tick_interval), for each world in which somebody is
+    /// online. An error undoes that tick, and is logged.
+    fn on_tick(&self, ctx: &ReducerContext, tick: &Tick) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs once a chunk has been generated and stored, or reset. Its neighbours may not exist yet.
+    fn on_chunk_generated(&self, ctx: &ReducerContext, chunk: ChunkCoordinates) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs before a stored chunk is reset, or goes with its world. Clear your rows of it here.
+    fn on_chunk_removed(&self, ctx: &ReducerContext, chunk: ChunkCoordinates) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs when the last of a world's chunks has gone.
+    fn on_world_deleted(&self, ctx: &ReducerContext, dimension: u32) -> Result<()> {
         Ok(())
     }
 }
@@ -112,39 +184,4 @@ pub fn game() -> &'static dyn Game {
 /// a [`MemoryStore`](hexfall_sim::MemoryStore), with no host.
 pub fn sim(ctx: &ReducerContext) -> Sim<'_, Database<'_>> {
     Sim::new(Database(ctx), &GameHooks, time::now(ctx))
-}
-
-/// Passes the rules' events to the game, with the real context.
-struct GameHooks;
-
-type Outcome = hexfall_sim::Result;
-
-impl<'a> Hooks<Database<'a>> for GameHooks {
-    fn on_join(&self, sim: &Sim<Database<'a>>, player: Identity, is_newcomer: bool) -> Outcome {
-        outcome(game().on_join(sim.store().0, player, is_newcomer))
-    }
-
-    fn before_harvest(&self, sim: &Sim<Database<'a>>, harvest: &Harvest) -> Outcome {
-        outcome(game().before_harvest(sim.store().0, harvest))
-    }
-
-    fn after_harvest(&self, sim: &Sim<Database<'a>>, harvest: &Harvest) -> Outcome {
-        outcome(game().after_harvest(sim.store().0, harvest))
-    }
-
-    fn before_edit(&self, sim: &Sim<Database<'a>>, edit: &Edit) -> Outcome {
-        outcome(game().before_edit(sim.store().0, edit))
-    }
-
-    fn after_edit(&self, sim: &Sim<Database<'a>>, edit: &Edit) -> Outcome {
-        outcome(game().after_edit(sim.store().0, edit))
-    }
-
-    fn before_craft(&self, sim: &Sim<Database<'a>>, player: Identity, recipe: &Recipe) -> Outcome {
-        outcome(game().before_craft(sim.store().0, player, recipe))
-    }
-}
-
-fn outcome(result: Result<()>) -> Outcome {
-    result.map_err(|error| Refusal::Game(error.to_string()))
 }

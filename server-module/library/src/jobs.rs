@@ -13,6 +13,7 @@ mod respawn;
 mod slice;
 mod start;
 pub mod tasks;
+mod ticks;
 mod upgrade;
 pub mod watchdog;
-pub mod world_job;
+mod world_job;

@@ -8,4 +8,4 @@ mod moderation;
 mod play;
 mod worlds;
 
-pub use host::{run_jobs, run_watchdog};
+pub use host::{run_jobs, run_watchdog, run_world_tick};

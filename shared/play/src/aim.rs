@@ -1,11 +1,12 @@
 //! What the crosshair is on.
 
 use hexfall_hex::{Ray, VoxelCoordinates};
-use hexfall_world::{AIR, BlockId, Resource, Source};
+use hexfall_sim as sim;
+use hexfall_world::{AIR, BlockId, Catalog, Handling, Resource, Source};
 
-use crate::LoadedWorld;
+use crate::{Herd, LoadedWorld};
 
-/// Resources are named from this many cells beyond the player's reach, so that they can be found.
+/// Resources and entities are named from this many cells beyond the player's reach, so that they can be found.
 const NAMING_RANGE: f64 = 16.0;
 
 /// The first voxel that a ray meets.
@@ -61,13 +62,57 @@ pub enum Aim {
         /// Whether the world's rules let it be dug.
         can_dig: bool,
     },
+    /// An entity.
+    Entity {
+        /// The voxel of its body, whose block is air.
+        target: Target,
+        /// Its id in the [`Herd`].
+        id: u64,
+        /// Whether the player can reach any part of it.
+        is_in_reach: bool,
+    },
 }
 
 impl Aim {
     /// What a player at `feet` sees along `ray`. It is in reach by the server's own rule.
-    pub fn along(world: &LoadedWorld, ray: Ray, feet: VoxelCoordinates) -> Option<Self> {
+    pub fn along(
+        world: &LoadedWorld,
+        herd: &Herd,
+        ray: Ray,
+        feet: VoxelCoordinates,
+    ) -> Option<Self> {
         let (catalog, mut voxels) = (world.catalog(), world.memory().world());
-        let target = pick(world, ray, f64::from(catalog.rules().reach) + NAMING_RANGE)?;
+        let range = f64::from(catalog.rules().reach) + NAMING_RANGE;
+        let block = pick(world, ray, range);
+        let clear = block.map_or(range, |block| block.distance);
+        let near = herd.iter().map(|shown| (shown, shown.voxel()));
+        let near =
+            Vec::from_iter(near.filter(|(_, at)| {
+                f64::from(at.to_hex().distance_to(feet.to_hex())) <= 2.0 * range
+            }));
+        for step in ray
+            .steps()
+            .take_while(|step| !near.is_empty() && step.distance <= clear)
+        {
+            if let Some((shown, _)) = near
+                .iter()
+                .find(|(shown, at)| shown.body().holds(*at, step.voxel))
+            {
+                return Some(Self::Entity {
+                    target: Target {
+                        voxel: step.voxel,
+                        before: step.from,
+                        block: AIR,
+                        distance: step.distance,
+                    },
+                    id: shown.entity.id,
+                    is_in_reach: voxels
+                        .check_body_access(feet, shown.body(), shown.entity.feet)
+                        .is_ok(),
+                });
+            }
+        }
+        let target = block?;
         let owner = match voxels.voxel(target.voxel).ok()?.source {
             Source::Shape(resource) => Some(resource),
             _ => None,
@@ -90,13 +135,66 @@ impl Aim {
         })
     }
 
-    /// The voxel, if the player can act on it.
+    /// The voxel, if the player can dig, harvest or build against it.
     pub fn in_reach(self) -> Option<Target> {
         match self {
             Self::Resource {
                 is_in_reach: false, ..
-            } => None,
+            }
+            | Self::Entity { .. } => None,
             Self::Resource { target, .. } | Self::Block { target, .. } => Some(target),
+        }
+    }
+
+    /// What `Command::Use` takes for it. A part of a structure stands for the whole.
+    pub fn to_use(self) -> sim::Target {
+        match self {
+            Self::Block {
+                structure: Some(structure),
+                ..
+            } => sim::Target::Node(structure.id),
+            _ => self.to_work_on(),
+        }
+    }
+
+    /// What `Command::StartWork` takes for it.
+    pub fn to_work_on(self) -> sim::Target {
+        match self {
+            Self::Resource { resource, .. } => sim::Target::Node(resource.id),
+            Self::Block { target, .. } => sim::Target::Block(target.voxel),
+            Self::Entity { id, .. } => sim::Target::Entity(id),
+        }
+    }
+
+    /// What digging or harvesting it takes.
+    pub fn handling(self, catalog: &Catalog) -> Handling<'_> {
+        let handling = match self {
+            Self::Resource { resource, .. } => catalog
+                .resource(resource.resource_def_id)
+                .map(|kind| kind.handling()),
+            Self::Block { target, .. } => catalog.block(target.block).map(|block| block.handling()),
+            Self::Entity { .. } => None,
+        };
+        handling.unwrap_or_default()
+    }
+
+    /// What using it is called, if the definition says and it is within reach.
+    pub fn verb<'a>(self, catalog: &'a Catalog, herd: &'a Herd) -> Option<&'a str> {
+        match self {
+            Self::Resource {
+                is_in_reach: false, ..
+            }
+            | Self::Entity {
+                is_in_reach: false, ..
+            } => None,
+            Self::Entity { id, .. } => {
+                Some(herd.get(id)?.kind.verb.as_str()).filter(|verb| !verb.is_empty())
+            }
+            Self::Block {
+                structure: Some(structure),
+                ..
+            } => catalog.resource(structure.resource_def_id)?.handling().verb,
+            _ => self.handling(catalog).verb,
         }
     }
 }

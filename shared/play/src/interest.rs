@@ -3,7 +3,7 @@
 use hexfall_hex::{CHUNK_SIZE, ChunkCoordinates, ROW_SPACING, WorldSize};
 use hexfall_world::Catalog;
 
-/// Other players are followed this many chunks from the player's own, however far the land is seen.
+/// Other players and entities are followed this many chunks from the player's own, however far the land is seen.
 ///
 /// Every step of theirs is a message, so a crowd's cost grows with the square of this. At that
 /// distance a player is at most two pixels tall in most terminals.
@@ -46,7 +46,7 @@ impl Interest {
         self.chunks_within(self.radius)
     }
 
-    /// The chunks whose players to follow.
+    /// The chunks whose players and entities to follow.
     pub fn player_chunks(self) -> Vec<ChunkCoordinates> {
         self.chunks_within(PLAYER_RADIUS)
     }

@@ -6,7 +6,7 @@ use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_sim::{
     Command, Dimension, Hooks, MemoryStore, Recipe, Refusal, Result, Sim, Store, Timestamp,
 };
-use hexfall_world::{DayCycle, WorldStore};
+use hexfall_world::WorldStore;
 use hexfall_worldgen::Plan;
 
 use crate::{ChunkData, Interest};
@@ -128,11 +128,8 @@ impl Solo {
     }
 
     fn begin(&self, recipes: Vec<Recipe>, hour: f32) -> Result {
-        if let Some(mut weather) = self.store.weather(Self::DIMENSION) {
-            weather.day = DayCycle::starting_at(hour, self.now.0, weather.day.day_seconds);
-            self.store.set_weather(Self::DIMENSION, weather);
-        }
         self.transaction(|sim| {
+            sim.set_hour(Self::DIMENSION, hour)?;
             sim.set_recipes(recipes)?;
             sim.run(Self::PLAYER, Command::Join("Walker".to_owned()))
         })

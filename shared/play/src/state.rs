@@ -1,12 +1,13 @@
 //! The game as the server last told it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use hexfall_hex::{Point, VoxelCoordinates};
-use hexfall_sim::{Recipe, Timestamp, Weather};
+use hexfall_sim::{Entity, Meter, Recipe, Timestamp, Weather};
 use hexfall_world::ItemStack;
 
-use crate::{Authority, LoadedWorld};
+use crate::{Authority, EntityKind, LoadedWorld};
 
 /// All that one player's client knows.
 #[derive(Default)]
@@ -19,6 +20,14 @@ pub struct State {
     pub last_yaw: Option<f64>,
     /// The other players who are online and near.
     pub others: Vec<RemotePlayer>,
+    /// The kinds of entity in their world.
+    pub entity_kinds: Vec<Arc<EntityKind>>,
+    /// The entities that are near.
+    pub entities: Vec<Entity>,
+    /// The chat and the game's messages to them, oldest first.
+    pub lines: Vec<HeardLine>,
+    /// The bars that the game shows them.
+    pub meters: Vec<Meter>,
     /// What they hold.
     pub items: Items,
     /// What they can craft, in order of name.
@@ -52,6 +61,17 @@ impl State {
 
 /// Amounts by item, none of them 0.
 pub type Items = BTreeMap<String, u64>;
+
+/// A line of chat, or a message from the game.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HeardLine {
+    /// Who said it. The game has no name.
+    pub name: Option<String>,
+    /// What was said.
+    pub text: String,
+    /// How many seconds ago.
+    pub age: f64,
+}
 
 /// Another player.
 #[derive(Clone, Debug, PartialEq)]

@@ -6,7 +6,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, HexCoordinates, Point, Ray, VoxelCoordinates, WorldSize};
-use hexfall_play::{Aim, ChunkData, LoadedWorld, pick};
+use hexfall_play::{Aim, ChunkData, Herd, LoadedWorld, pick};
 use hexfall_world::{BlockEdit, Catalog, EYE_HEIGHT, MemoryWorld, NewChunk, WorldStore, body};
 use hexfall_worldgen::{Definition, Plan, Recipe};
 use proptest::collection::vec;
@@ -85,6 +85,7 @@ fn a_block_is_aimed_at_only_within_reach() {
     let aim = |cells| {
         Aim::along(
             &world_with(&[(east(cells, 9), "stone")]),
+            &Herd::default(),
             eastward(0.0),
             FEET,
         )

@@ -7,6 +7,7 @@ use crate::Pose;
 
 /// Something that a player does. Voxels are in the player's own dimension.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Command {
     /// Plays under this name: from where they were, or else in the lowest dimension.
     Join(String),
@@ -36,6 +37,25 @@ pub enum Command {
     },
     /// Follows the recipe for this item.
     Craft(String),
+    /// Begins a dig or a harvest that takes time, in place of any other.
+    StartWork(Target),
+    /// Uses something, which does what the game says.
+    Use(Target),
+    /// Says a line to everybody.
+    Say(String),
+    /// Calls one of the game's own reducers, which does the rest.
+    Own,
+}
+
+/// Something that a player works on or uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// The block in this voxel.
+    Block(VoxelCoordinates),
+    /// The resource or structure with this id.
+    Node(u64),
+    /// The entity with this id.
+    Entity(u64),
 }
 
 /// Something that only an admin does.

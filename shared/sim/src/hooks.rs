@@ -1,13 +1,17 @@
 //! What the rules tell a game, and where it can refuse.
 
-use hexfall_hex::VoxelCoordinates;
-use hexfall_world::{BlockRow, ResourceRow};
+use hexfall_hex::ChunkCoordinates;
 
-use crate::{Recipe, Result, Sim, Store};
+use crate::{Command, Edit, Harvest, Move, Recipe, Result, Sim, Store, Tick, Use};
 
 /// A game's own rules. Each hook runs inside the command, and a refusal undoes all of it.
 #[expect(unused_variables, reason = "the defaults name their arguments")]
 pub trait Hooks<S: Store> {
+    /// Runs before any command, once the gate has let it through.
+    fn before_action(&self, sim: &Sim<S>, sender: S::Id, command: &Command) -> Result {
+        Ok(())
+    }
+
     /// Runs after every join. `is_newcomer` is true once for each player.
     fn on_join(&self, sim: &Sim<S>, player: S::Id, is_newcomer: bool) -> Result {
         Ok(())
@@ -37,54 +41,45 @@ pub trait Hooks<S: Store> {
     fn before_craft(&self, sim: &Sim<S>, player: S::Id, recipe: &Recipe) -> Result {
         Ok(())
     }
+
+    /// Runs before a player moves, unless the blocks round them have changed and leave no choice.
+    /// If it moves them itself, that takes the place of the move.
+    fn before_move(&self, sim: &Sim<S>, movement: &Move<S::Id>) -> Result {
+        Ok(())
+    }
+
+    /// Runs once a player has moved, for any cause but joining.
+    fn after_move(&self, sim: &Sim<S>, movement: &Move<S::Id>) -> Result {
+        Ok(())
+    }
+
+    /// Runs before a player enters a dimension in any way but a teleport.
+    fn before_enter(&self, sim: &Sim<S>, player: S::Id, dimension: u32) -> Result {
+        Ok(())
+    }
+
+    /// Runs when a player uses something within their reach.
+    fn on_use(&self, sim: &Sim<S>, used: &Use<S::Id>) -> Result {
+        Ok(())
+    }
+
+    /// Runs in each [`Sim::tick`], for each world in which somebody is online.
+    fn on_tick(&self, sim: &Sim<S>, tick: &Tick<S::Id>) -> Result {
+        Ok(())
+    }
+
+    /// Runs once a chunk has been generated and stored, or reset.
+    fn on_chunk_generated(&self, sim: &Sim<S>, chunk: ChunkCoordinates) -> Result {
+        Ok(())
+    }
+
+    /// Runs before a stored chunk is reset, or goes with its world.
+    fn on_chunk_removed(&self, sim: &Sim<S>, chunk: ChunkCoordinates) -> Result {
+        Ok(())
+    }
 }
 
 /// A game that adds no rules.
 pub struct NoHooks;
 
 impl<S: Store> Hooks<S> for NoHooks {}
-
-/// A harvest that the world's rules allow.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Harvest<'a, Id> {
-    /// The harvester.
-    pub by: Id,
-    /// The node's dimension.
-    pub dimension: u32,
-    /// The node's id.
-    pub resource_id: u64,
-    /// The node's origin.
-    pub at: VoxelCoordinates,
-    /// The kind of node, with its name, item and properties.
-    pub resource: &'a ResourceRow,
-    /// The units that move to the inventory.
-    pub harvested: u32,
-    /// The units that stay in the node.
-    pub remaining: u32,
-}
-
-/// A dig or a placement that the world's rules allow.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Edit<'a, Id> {
-    /// The digger or builder.
-    pub by: Id,
-    /// Which of the two it is.
-    pub kind: EditKind,
-    /// The voxel's dimension.
-    pub dimension: u32,
-    /// The voxel.
-    pub at: VoxelCoordinates,
-    /// The block that is dug or placed, with its name and properties.
-    pub block: &'a BlockRow,
-}
-
-/// What an [`Edit`] does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum EditKind {
-    /// It removes a block.
-    Dig,
-    /// It adds one.
-    Place,
-}

@@ -1,5 +1,5 @@
 //! The rules of a Hexfall game: joining, moving, digging, building, harvesting, crafting,
-//! inventories, respawns and weather.
+//! inventories, respawns, entities, chat and weather.
 //!
 //! A [`Sim`] takes a [`Command`] through one gate, which asks who is acting, whether they may, and
 //! at what rate. It then changes rows in a [`Store`] and tells the game's [`Hooks`], or gives a
@@ -28,6 +28,7 @@
 //! ```
 
 mod command;
+mod events;
 mod history;
 mod hooks;
 mod memory;
@@ -42,18 +43,23 @@ mod text;
 mod time;
 mod weather;
 
-pub use command::{AdminCommand, Command};
+pub use command::{AdminCommand, Command, Target};
+pub use events::{Edit, EditKind, Harvest, Move, MoveCause, Thing, Tick, Use};
 pub use history::{Change, HISTORY_LENGTH, Subject, Undo};
-pub use hooks::{Edit, EditKind, Harvest, Hooks, NoHooks};
+pub use hooks::{Hooks, NoHooks};
 pub use memory::{MemoryDimension, MemoryStore};
 pub use rate::{Buckets, Debt, Rate};
 pub use refusal::{Refusal, Result};
-pub use rows::{Node, Player, Pose, Receipt, Recipe};
+pub use rows::{Entity, Line, Meter, Node, Player, Pose, Receipt, Recipe, Voice, Work};
 pub use settings::Settings;
 pub use sim::Sim;
+pub use sim::entities::WAKING_RADIUS;
 pub use sim::gate::{MAX_CHUNKS_PER_REQUEST, Permission};
 pub use sim::inventory::MAX_ITEMS;
+pub use sim::nodes::FIRST_SPAWNED_ID;
+pub use sim::reading::Column;
 pub use sim::respawn::LONGEST_RESPAWN_RETRY;
+pub use sim::talk::MAX_LINE_CHARS;
 pub use status::{Phase, Status};
 pub use store::{Dimension, Role, Store};
 pub use text::{Quoted, require_printable};

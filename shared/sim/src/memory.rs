@@ -84,14 +84,9 @@ impl<Id: Copy + Ord> MemoryStore<Id> {
         self.write().closed.set(dimension, (!is_open).then_some(()));
     }
 
-    /// The clock and sky of a world.
-    pub fn weather(&self, dimension: u32) -> Option<Weather> {
-        self.read().weather.get(&dimension).copied()
-    }
-
-    /// Replaces them, until the weather next changes.
-    pub fn set_weather(&self, dimension: u32, weather: Weather) {
-        self.write().weather.set(dimension, Some(weather));
+    /// Says whether `id` is kept from chatting.
+    pub fn set_muted(&self, id: Id, is_muted: bool) {
+        self.write().muted.set(id, is_muted.then_some(()));
     }
 
     /// All that `owner` holds, by item.
@@ -157,7 +152,6 @@ impl<Id: Copy + Ord + Display> MemoryStore<Id> {
 
     /// Does what has come due by `now`: respawns, and changes of weather.
     pub fn tick(&self, hooks: &dyn Hooks<Self>, now: Timestamp) {
-        let sim = Sim::new(self.clone(), hooks, now);
         let due = Vec::from_iter(
             self.read()
                 .respawns
@@ -167,7 +161,8 @@ impl<Id: Copy + Ord + Display> MemoryStore<Id> {
         for (at, id) in due {
             self.write().respawns.set((at, id), None);
             if let Some(node) = self.node(id) {
-                sim.respawn(node);
+                // A node whose return the game refuses stays away.
+                let _ = self.transaction(hooks, now, |sim| sim.respawn(node));
             }
         }
 

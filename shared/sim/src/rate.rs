@@ -21,6 +21,8 @@ pub(crate) enum Bucket {
     /// What the chunk requests of those who are not players write.
     StrangerKilobytes = 6,
     PlayerKilobytes = 7,
+    Starts = 8,
+    Lines = 9,
 }
 
 /// How fast a bucket fills, and how much it holds.
@@ -51,6 +53,8 @@ impl fmt::Display for Rate {
             Bucket::Joins => "joins",
             Bucket::ChunkRequests => "chunk requests",
             Bucket::Returns => "returns to the start",
+            Bucket::Starts => "starts of work",
+            Bucket::Lines => "lines",
             Bucket::StrangerKilobytes | Bucket::PlayerKilobytes => "kilobytes",
         };
         write!(f, "{} {counted} a second", self.per_second)

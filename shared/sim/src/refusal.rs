@@ -151,6 +151,48 @@ pub enum Refusal {
     #[error("two recipes make {}; an item has one at most", Quoted(.0))]
     DuplicateRecipe(String),
 
+    #[error("you need a tool for the {thing}: {tools}")]
+    NoTool { thing: String, tools: String },
+
+    #[error("the {thing} takes {} s: call start_work first", time.as_secs_f64())]
+    NotStarted { thing: String, time: Duration },
+
+    #[error("too fast: the {thing} takes {} s", time.as_secs_f64())]
+    Unfinished { thing: String, time: Duration },
+
+    #[error("an entity cannot be dug or harvested")]
+    NotWork,
+
+    #[error("there is nothing to use at {0}")]
+    NothingToUse(VoxelCoordinates),
+
+    #[error("there is no entity {id} in dimension {dimension}")]
+    EntityElsewhere { id: u64, dimension: u32 },
+
+    #[error("there is no entity {0}")]
+    UnknownEntity(u64),
+
+    #[error("the {name} is in the way at {at}")]
+    EntityInTheWay { name: String, at: VoxelCoordinates },
+
+    #[error("an admin has muted you")]
+    Muted,
+
+    #[error("{what} must be at most {most}, not {given}")]
+    TooLarge {
+        what: &'static str,
+        most: u32,
+        given: u32,
+    },
+
+    #[error("{what} must be from {least} to {most}, not {given}")]
+    OutOfRange {
+        what: &'static str,
+        least: f32,
+        most: f32,
+        given: f32,
+    },
+
     /// The voxels do not allow it.
     #[error(transparent)]
     World(#[from] WorldError),
@@ -165,6 +207,13 @@ pub enum Refusal {
 }
 
 impl Refusal {
+    /// Refuses a number above `most`, and calls it `what`.
+    pub(crate) fn unless_at_most(what: &'static str, given: u32, most: u32) -> Result {
+        (given <= most)
+            .then_some(())
+            .ok_or(Self::TooLarge { what, most, given })
+    }
+
     /// Whether the refusal with this text will pass by itself. Text is all that a host sends a
     /// client, so every such refusal starts or ends as this expects, a game's own too.
     pub fn is_temporary(text: &str) -> bool {

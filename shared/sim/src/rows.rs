@@ -1,9 +1,9 @@
-//! What the rules keep about players, resources and recipes.
+//! What the rules keep about players, resources, entities and recipes.
 
-use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
+use hexfall_hex::{ChunkCoordinates, HexDirection, VoxelCoordinates};
 use hexfall_world::{BlockId, ItemStack, Resource};
 
-use crate::Timestamp;
+use crate::{Target, Timestamp};
 
 /// Somebody who has joined and is in a world.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,7 +70,87 @@ impl Node {
     }
 }
 
-/// What was paid for a placed block, where that is not its first cost in the world.
+/// An animal, or anything else that a game's code moves about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entity {
+    /// No other has had it.
+    pub id: u64,
+    /// The id of its kind in the definition.
+    pub kind: u16,
+    /// The world that it is in.
+    pub dimension: u32,
+    /// The voxel of its feet.
+    pub feet: VoxelCoordinates,
+    /// The way of its last step.
+    pub facing: HexDirection,
+}
+
+impl Entity {
+    /// The chunk that it stands in.
+    pub fn chunk(&self) -> ChunkCoordinates {
+        ChunkCoordinates::from_hex(self.feet.to_hex(), self.dimension)
+    }
+}
+
+/// A dig or a harvest that a player has begun.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Work {
+    /// The chunk that it is in.
+    pub chunk: ChunkCoordinates,
+    /// The block or the node.
+    pub target: Target,
+    /// When they began.
+    pub since: Timestamp,
+}
+
+/// A line of chat, or a message from the game to one player.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line<Id> {
+    /// Later lines have higher ids.
+    pub id: u64,
+    /// Who says it, and to whom.
+    pub voice: Voice<Id>,
+    /// What is said.
+    pub text: String,
+    /// When.
+    pub sent_at: Timestamp,
+}
+
+/// Whose a [`Line`] is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Voice<Id> {
+    /// A player says it to everybody, under the name that they had.
+    From(Id, String),
+    /// The game says it to this player.
+    To(Id),
+}
+
+/// A number that clients show as a bar, such as a player's health.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Meter {
+    /// What it is called.
+    pub name: String,
+    /// How full it is, up to `max`.
+    pub value: u32,
+    /// The value of a full bar.
+    pub max: u32,
+    /// The bar's colour, as `0xRRGGBB`.
+    pub color: u32,
+}
+
+impl Meter {
+    /// A full one.
+    pub fn full(name: &str, max: u32, color: u32) -> Self {
+        Self {
+            name: name.to_owned(),
+            value: max,
+            max,
+            color,
+        }
+    }
+}
+
+/// What digging up an edited block gives, where that is not its first cost in the world.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Receipt {
     /// The block.

@@ -4,14 +4,21 @@ mod arrival;
 mod chunks;
 mod crafting;
 mod editing;
+pub(crate) mod entities;
 pub(crate) mod gate;
 mod harvest;
 mod history;
 pub(crate) mod inventory;
 mod movement;
+pub(crate) mod nodes;
 mod presence;
+pub(crate) mod reading;
 mod repair;
 pub(crate) mod respawn;
+mod shaping;
+mod sky;
+pub(crate) mod talk;
+mod using;
 
 use std::cell::RefCell;
 
@@ -49,7 +56,10 @@ impl<'a, S: Store> Sim<'a, S> {
 
     /// Carries out what `sender` asks.
     pub fn run(&self, sender: S::Id, command: Command) -> Result {
-        let actor = self.admit(sender, command.permission())?;
+        let mut actor = self.admit(sender, command.permission())?;
+        self.hooks.before_action(self, sender, &command)?;
+        // The hook may have moved them.
+        actor.player = self.store.player(sender);
         match command {
             Command::Join(name) => self.join(actor, &name),
             Command::EnterDimension(dimension) => self.travel(actor, dimension),
@@ -63,6 +73,10 @@ impl<'a, S: Store> Sim<'a, S> {
             Command::Dig(at) => self.dig(&actor, at),
             Command::Place { at, block } => self.place(&actor, at, &block),
             Command::Craft(item) => self.craft(sender, &item),
+            Command::StartWork(target) => self.start_work(&actor, target),
+            Command::Use(target) => self.use_thing(&actor, target),
+            Command::Say(text) => self.say(actor.into_player()?, &text),
+            Command::Own => Ok(()),
         }
     }
 

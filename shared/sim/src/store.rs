@@ -5,11 +5,11 @@ use std::fmt::Display;
 use hexfall_hex::{ChunkCoordinates, ChunkId, VoxelCoordinates};
 use hexfall_world::{BlockId, Catalog, Changes, ItemStack, World, WorldStore};
 use hexfall_worldgen::Chunk;
-use hexfall_worldgen::definition::Rules;
+use hexfall_worldgen::definition::{Definition, Rules};
 
 use crate::{
-    Buckets, Change, Harvest, Node, Player, Receipt, Recipe, Refusal, Result, Settings, Status,
-    Timestamp,
+    Buckets, Change, Entity, Harvest, Line, Meter, Node, Player, Receipt, Recipe, Refusal, Result,
+    Settings, Status, Timestamp, Weather, Work,
 };
 
 /// What an identity is trusted with, from the least to the most.
@@ -42,6 +42,11 @@ pub trait Store: Sized {
     /// Notes that `id` has joined, and says whether that is the first time.
     fn open_account(&self, id: Self::Id, now: Timestamp) -> bool;
 
+    /// Whether `id` may not chat.
+    fn is_muted(&self, id: Self::Id) -> bool;
+    /// A number from 1 up that it has not given before.
+    fn next_id(&self) -> u64;
+
     /// The buckets of a caller, or with `None` those that all callers share.
     fn buckets(&self, of: Option<Self::Id>) -> Buckets;
     /// Replaces them.
@@ -51,6 +56,8 @@ pub trait Store: Sized {
     fn player(&self, id: Self::Id) -> Option<Player<Self::Id>>;
     /// The players in a chunk who are not hidden, online or not.
     fn players_in(&self, chunk: ChunkCoordinates) -> Vec<Player<Self::Id>>;
+    /// The players who are online and not hidden.
+    fn online_players(&self) -> Vec<Player<Self::Id>>;
     /// Adds a player.
     fn insert_player(&self, player: Player<Self::Id>);
     /// Replaces a player who is there.
@@ -61,6 +68,33 @@ pub trait Store: Sized {
     fn put_last_place(&self, player: &Player<Self::Id>);
     /// Removes the place that is kept for `id` in `dimension`, and gives it.
     fn take_last_place(&self, id: Self::Id, dimension: u32) -> Option<VoxelCoordinates>;
+
+    /// The work that `id` has begun.
+    fn work(&self, id: Self::Id) -> Option<Work>;
+    /// Sets or forgets it.
+    fn set_work(&self, id: Self::Id, work: Option<Work>);
+    /// The meters of `id`, in the order in which they are shown.
+    fn meters(&self, id: Self::Id) -> Vec<Meter>;
+    /// Replaces them.
+    fn put_meters(&self, id: Self::Id, meters: Vec<Meter>);
+
+    /// The game's messages to a player, or with `None` the chat, in any order.
+    fn lines(&self, to: Option<Self::Id>) -> Vec<Line<Self::Id>>;
+    /// Adds a line.
+    fn insert_line(&self, line: Line<Self::Id>);
+    /// Removes one.
+    fn remove_line(&self, id: u64);
+
+    /// The entity with this id.
+    fn entity(&self, id: u64) -> Option<Entity>;
+    /// The entities that stand in a chunk, in any order.
+    fn entities_in(&self, chunk: ChunkCoordinates) -> Vec<Entity>;
+    /// Adds an entity.
+    fn insert_entity(&self, entity: Entity);
+    /// Replaces one that is there.
+    fn update_entity(&self, entity: Entity);
+    /// Removes one.
+    fn remove_entity(&self, id: u64);
 
     /// How many of `item` the identity `owner` holds.
     fn item_count(&self, owner: Self::Id, item: &str) -> u64;
@@ -76,11 +110,21 @@ pub trait Store: Sized {
     fn recipe(&self, item: &str) -> Option<Recipe>;
     /// Every recipe, in any order.
     fn recipes(&self) -> Vec<Recipe>;
-    /// Replaces them all.
+    /// Replaces them all, but for those that were added.
     fn put_recipes(&self, recipes: Vec<Recipe>);
+    /// Adds a recipe in place of any other for its item.
+    fn add_recipe(&self, recipe: Recipe);
+    /// Removes the recipe for `item`.
+    fn remove_recipe(&self, item: &str);
 
     /// The node with this id.
     fn node(&self, id: u64) -> Option<Node>;
+    /// The nodes whose origins lie in a chunk, in any order.
+    fn nodes_in(&self, chunk: ChunkCoordinates) -> Vec<Node>;
+    /// Adds a node that the generator does not make.
+    fn insert_node(&self, node: Node);
+    /// Removes a node, and its respawn.
+    fn remove_node(&self, node: &Node);
     /// Replaces a node that is there.
     fn update_node(&self, node: Node);
     /// Has [`Sim::respawn`](crate::Sim::respawn) called for `node` when it is `due`.
@@ -105,6 +149,10 @@ pub trait Store: Sized {
 
     /// The settings of the world in `dimension`. They cost little to read.
     fn settings(&self, dimension: u32) -> Result<Settings>;
+    /// The clock and sky of a world.
+    fn weather(&self, dimension: u32) -> Option<Weather>;
+    /// Replaces them, until the weather next changes.
+    fn set_weather(&self, dimension: u32, weather: Weather);
     /// The status of the world in `dimension`, if there is one.
     fn status(&self, dimension: u32) -> Option<Status>;
     /// The status of every world, in any order.
@@ -117,8 +165,8 @@ pub trait Store: Sized {
 pub trait Dimension: WorldStore + Clone {
     /// Its blocks and shapes.
     fn catalog(&self) -> &Catalog;
-    /// What its players may do.
-    fn rules(&self) -> &Rules;
+    /// What it was made from.
+    fn definition(&self) -> &Definition;
 
     /// Whether `chunk` is stored.
     fn has_chunk(&self, chunk: ChunkCoordinates) -> bool;
@@ -135,13 +183,16 @@ pub trait Dimension: WorldStore + Clone {
         None
     }
     /// The receipt for the block at `at`, if it has one.
-    fn receipt(&self, _at: VoxelCoordinates) -> Option<Receipt> {
-        None
-    }
-    /// Keeps or drops it. A store whose definitions never change is given none to keep.
-    fn put_receipt(&self, _at: VoxelCoordinates, _receipt: Option<Receipt>) {}
+    fn receipt(&self, at: VoxelCoordinates) -> Option<Receipt>;
+    /// Keeps or drops it.
+    fn put_receipt(&self, at: VoxelCoordinates, receipt: Option<Receipt>);
     /// Hears that a player has come to `centre`, and will want the chunks round it.
     fn prefetch_around(&self, _centre: ChunkCoordinates) {}
+
+    /// What its players may do.
+    fn rules(&self) -> &Rules {
+        self.definition().rules()
+    }
 
     /// A reader of the voxels. It remembers what it reads, so make another after a change.
     fn voxels(&self) -> World<'_> {

@@ -2,6 +2,7 @@
 
 mod check;
 mod from_definition;
+pub(crate) mod handling;
 pub(crate) mod rows;
 
 use hexfall_hex::HexCoordinates;
@@ -14,14 +15,14 @@ use rows::{AIR, BiomeRow, BlockId, BlockRow, CatalogRows, ResourceRow, RulesRow}
 use crate::WorldError;
 use crate::shape::Shape;
 
-/// How many names a refusal of an unknown block lists.
-const LISTED_BLOCKS: usize = 12;
+/// How many names a refusal of an unknown one lists.
+const LISTED_NAMES: usize = 12;
 
 /// How many cells a footprint, perimeter or shape can reach from its origin.
 pub(crate) const MAX_SHAPE_REACH: u32 = limits::REACH.unsigned_abs();
 
 /// The property of the rules that is `true` where water flows.
-const FLOWING_WATER: &str = "flowing_water";
+const FLOWING_WATER: &str = "hexfall:flowing_water";
 
 /// The part of a definition that turns terrain and resources into voxels.
 ///
@@ -110,14 +111,21 @@ impl Catalog {
     /// If there is none. The message lists some of the names that there are.
     pub fn require_block(&self, name: &str) -> Result<&BlockRow, WorldError> {
         self.block_named(name).ok_or_else(|| {
-            let names = self.rows.blocks.iter().map(|block| block.name.as_str());
-            let mut known: Vec<_> = names.take(LISTED_BLOCKS).collect();
-            known.extend((self.rows.blocks.len() > LISTED_BLOCKS).then_some("…"));
-            WorldError::UnknownBlock {
-                name: name.chars().take(limits::NAME_LENGTH).collect(),
-                known: known.join(", "),
-            }
+            let (name, known) = unknown(name, self.rows.blocks.iter().map(|block| &block.name));
+            WorldError::UnknownBlock { name, known }
         })
+    }
+
+    /// The kind of resource that somebody asked for by name.
+    ///
+    /// # Errors
+    ///
+    /// If there is none. The message lists some of the names that there are.
+    pub fn require_resource(&self, name: &str) -> Result<&ResourceRow, WorldError> {
+        let kinds = self.rows.resources.iter();
+        let found = kinds.clone().find(|kind| kind.name == name);
+        found
+            .ok_or_else(|| WorldError::unknown_kind("resource", name, kinds.map(|kind| &kind.name)))
     }
 
     /// The biome with this id.
@@ -182,4 +190,26 @@ fn position<T>(rows: &[T], id: u16, id_of: impl Fn(&T) -> u16) -> Option<usize> 
         Some(row) if id_of(row) == id => Some(id.into()),
         _ => rows.binary_search_by_key(&id, id_of).ok(),
     }
+}
+
+impl WorldError {
+    /// The error for a `name` that is none of the `known` kinds of `what`.
+    pub fn unknown_kind<'a>(
+        what: &'static str,
+        name: &str,
+        known: impl Iterator<Item = &'a String>,
+    ) -> Self {
+        let (name, known) = unknown(name, known);
+        Self::UnknownKind { what, name, known }
+    }
+}
+
+/// A wrong name and the right ones, each cut to a length that suits a message.
+fn unknown<'a>(name: &str, mut known: impl Iterator<Item = &'a String>) -> (String, String) {
+    let mut listed = Vec::from_iter(known.by_ref().take(LISTED_NAMES).map(String::as_str));
+    listed.extend(known.next().map(|_| "…"));
+    (
+        name.chars().take(limits::NAME_LENGTH).collect(),
+        listed.join(", "),
+    )
 }

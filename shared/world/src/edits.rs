@@ -3,7 +3,7 @@
 //! [Parts](hexfall_light::parts) 0 to 63 mark voxels with their blocks. Parts 64 to 127 mark them
 //! with their water's strength, plus 256 where it shares the voxel with a block.
 
-use hexfall_hex::VoxelCoordinates;
+use hexfall_hex::{CellIndex, VoxelCoordinates};
 use hexfall_light::parts::{self, BRICKS, FORMAT_VERSION};
 use hexfall_light::{DecodeError, VoxelIndex};
 
@@ -114,6 +114,12 @@ impl SectionEdits {
     /// Whether any water has flowed here, or has been put here as the block `water`.
     pub(crate) fn has_water(&self, water: BlockId) -> bool {
         !self.flows.is_empty() || self.blocks.has(water)
+    }
+
+    /// A bit for each height at which `cell` is edited or flooded.
+    #[inline]
+    pub(crate) fn column(&self, cell: CellIndex) -> u32 {
+        self.blocks.column(cell) | self.flows.column(cell)
     }
 
     pub(crate) fn set(&mut self, index: VoxelIndex, block: Option<BlockId>) {

@@ -63,6 +63,19 @@ pub enum WorldError {
     #[error("unknown block {name:?}; the blocks are {known}")]
     UnknownBlock { name: String, known: String },
 
+    #[error("unknown {what} {name:?}; the world's definition has {}", if known.is_empty() { "none" } else { known })]
+    UnknownKind {
+        what: &'static str,
+        name: String,
+        known: String,
+    },
+
+    #[error("there is no room for the {resource} at {at}")]
+    NoRoom {
+        resource: String,
+        at: VoxelCoordinates,
+    },
+
     #[error("unknown block id {0}")]
     UnknownBlockId(u16),
 

@@ -46,6 +46,7 @@ pub mod upgrade;
 mod voxel_box;
 mod world;
 
+pub use catalog::handling::Handling;
 pub use catalog::rows::{
     AIR, BiomeRow, BlockId, BlockRow, CatalogRows, CellOffset, ItemStack, Property, ResourceRow,
     RulesRow, ShapeVoxel, StratumRow,
@@ -59,7 +60,7 @@ pub use edits::{BlockEdit, Flow, SectionEdits};
 pub use error::WorldError;
 pub use hexfall_light::{Opacity, SectionCoordinates, VoxelLight};
 pub use memory::MemoryWorld;
-pub use reach::{EYE_HEIGHT, body};
+pub use reach::{Body, EYE_HEIGHT, body};
 pub use relief::{chunk_cost, sky_section};
 pub use resource::Resource;
 pub use store::{Changes, ChunkLightRow, SectionChange, SectionRow, WorldStore, section_key};
@@ -69,4 +70,5 @@ pub use world::arrival::NewChunk;
 pub use world::building::{Dig, Place};
 pub use world::editing::{EDIT_RANGE, MAX_FILL_SIDE, MAX_FILL_VOXELS};
 pub use world::flow::WATER_REACH;
+pub use world::paths::Path;
 pub use world::reading::{Source, Voxel};

@@ -3,6 +3,7 @@
 //! A brick's part lists each value that it has, from the least: a `u16`, then the set of its voxels.
 //! Each layer of that set is given as its difference from the one below.
 
+use hexfall_hex::CellIndex;
 use hexfall_light::parts::{self, BRICK_SIDE, BrickSet};
 use hexfall_light::{DecodeError, VoxelIndex};
 
@@ -32,6 +33,23 @@ impl Marks {
     #[inline]
     pub fn get(&self, index: VoxelIndex) -> Option<u16> {
         self.find(index).map(|place| self.sets[place].value)
+    }
+
+    /// A bit for each height at which `cell` has a value.
+    #[inline]
+    pub fn column(&self, cell: CellIndex) -> u32 {
+        let (lowest, _, bit) = parts::locate(VoxelIndex::at(cell.col(), 0, cell.row()));
+        let mut heights = 0;
+        for storey in (0..4).take_while(|_| !self.sets.is_empty()) {
+            let brick = lowest + storey * 16;
+            let sets = &self.sets[self.sets.partition_point(|set| set.brick < brick)..];
+            for set in sets.iter().take_while(|set| set.brick == brick) {
+                for (y, layer) in (usize::from(storey) * BRICK_SIDE..).zip(set.voxels) {
+                    heights |= u32::from(layer & bit != 0) << y;
+                }
+            }
+        }
+        heights
     }
 
     pub fn set(&mut self, index: VoxelIndex, value: Option<u16>) {

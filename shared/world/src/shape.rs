@@ -41,6 +41,8 @@ pub(crate) struct Shape {
     heights: Range<i32>,
     layer: ShapeKind,
     facings: [OnceLock<Strips>; FACINGS],
+    /// For each cell round its origin, facing East, the heights that may stop or wet a body.
+    obstacles: OnceLock<Vec<Range<i32>>>,
 }
 
 impl Shape {
@@ -56,7 +58,38 @@ impl Shape {
                 false => ShapeKind::Resource,
             },
             facings: Default::default(),
+            obstacles: OnceLock::new(),
         }
+    }
+
+    /// The heights, from its origin, outside which it does nothing to a body in the cell at `offset`.
+    #[inline]
+    pub fn obstacle(
+        &self,
+        catalog: &Catalog,
+        kind: &ResourceRow,
+        offset: HexCoordinates,
+    ) -> Range<i32> {
+        const SIDE: i32 = 2 * ORIGIN_BIT + 1;
+        let place =
+            |cell: HexCoordinates| ((cell.z + ORIGIN_BIT) * SIDE + cell.x + ORIGIN_BIT) as usize;
+        if offset.distance_to(HexCoordinates::ORIGIN) > self.reach {
+            return 0..0;
+        }
+        let measure = || {
+            let mut cells = vec![0..0; (SIDE * SIDE) as usize];
+            let matters =
+                |block| kind.is_structure() || catalog.is_solid(block) || block == catalog.water();
+            for voxel in kind.shape.iter().filter(|voxel| matters(voxel.block)) {
+                let (heights, y) = (&mut cells[place(voxel.offset())], i32::from(voxel.y));
+                *heights = match Range::is_empty(heights) {
+                    true => y..y + 1,
+                    false => heights.start.min(y)..heights.end.max(y + 1),
+                };
+            }
+            cells
+        };
+        self.obstacles.get_or_init(measure)[place(offset)].clone()
     }
 }
 

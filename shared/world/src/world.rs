@@ -4,9 +4,11 @@ pub(crate) mod arrival;
 pub(crate) mod building;
 pub(crate) mod editing;
 pub(crate) mod flow;
+mod footing;
 mod lighting;
 mod movement;
 mod painting;
+pub(crate) mod paths;
 pub(crate) mod reading;
 mod repair;
 mod sight;
@@ -23,6 +25,7 @@ use hexfall_light::{ChunkLightMap, SectionCoordinates};
 use crate::relief::Relief;
 use crate::shape::{ChunkShapes, PlacedShape, chunks_near};
 use crate::{Catalog, Resource, SectionEdits, WorldError, WorldStore};
+use footing::Slice;
 use reading::Column;
 
 /// Reads a world's voxels, applies its rules, and works out what a change does to its rows.
@@ -41,6 +44,7 @@ pub struct World<'a> {
     edits: BTreeMap<SectionCoordinates, SectionEdits>,
     shapes: BTreeMap<ChunkCoordinates, Rc<ChunkShapes<'a>>>,
     columns: BTreeMap<HexCoordinates, Column>,
+    slices: Vec<Option<Slice>>,
     light_maps: BTreeMap<SectionCoordinates, ChunkLightMap>,
 }
 
@@ -56,6 +60,7 @@ impl<'a> World<'a> {
             edits: BTreeMap::new(),
             shapes: BTreeMap::new(),
             columns: BTreeMap::new(),
+            slices: Vec::new(),
             light_maps: BTreeMap::new(),
         }
     }

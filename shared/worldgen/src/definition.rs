@@ -21,8 +21,10 @@ mod cave;
 mod color;
 mod curve;
 mod document;
+mod entity;
 mod error;
 mod extends;
+mod handling;
 mod interval;
 mod land;
 pub mod limits;
@@ -53,7 +55,9 @@ pub use block::{AIR, Block, ItemStack, Opacity};
 pub use cave::{Cave, FloorSpawn};
 pub use color::Color;
 pub use curve::Curve;
+pub use entity::{EntityKind, EntityPart};
 pub use error::DefinitionError;
+pub use handling::Handling;
 pub use interval::Interval;
 pub use land::{Land, LandShape};
 pub use noise_specs::NoiseSpecs;
@@ -96,6 +100,7 @@ struct Parts {
     veins: Vec<Vein>,
     resources: Vec<Resource>,
     blocks: Vec<Block>,
+    entities: Vec<EntityKind>,
 }
 
 impl Definition {
@@ -193,6 +198,11 @@ impl Definition {
         &self.parts.blocks
     }
 
+    /// The kinds of entity in order of id.
+    pub fn entities(&self) -> &[EntityKind] {
+        &self.parts.entities
+    }
+
     /// What players may do, and the day and weather.
     pub fn rules(&self) -> &Rules {
         &self.parts.rules
@@ -206,6 +216,11 @@ impl Definition {
     /// The resource with this id.
     pub fn resource(&self, id: u16) -> Option<&Resource> {
         self.resources().iter().find(|resource| resource.id == id)
+    }
+
+    /// The kind of entity with this id.
+    pub fn entity(&self, id: u16) -> Option<&EntityKind> {
+        self.entities().iter().find(|kind| kind.id == id)
     }
 
     /// The block with this name.
@@ -246,6 +261,7 @@ impl Parts {
             land: table.table("land", |land| Land::read(land, images))?,
             biome_map: table.table("biome_map", |map| BiomeMap::read(map, &biomes, images))?,
             zones: table.table("zones", |zones| Zones::read(zones, &caves))?,
+            entities: EntityKind::read_all(table)?,
             caves,
             veins,
             resources,

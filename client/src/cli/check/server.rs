@@ -16,7 +16,9 @@ use super::light::LightCheck;
 use super::outcome::Outcome;
 use super::rule::RuleOutcome;
 use super::stored;
-use crate::bindings::{ChunkLightTableAccess, WorldDefinitionTableAccess};
+use crate::bindings::{
+    ChunkLightTableAccess, WorldDefinitionTableAccess, WorldRemovedNodeTableAccess,
+};
 use crate::net::{NetError, RemoteWorld};
 use crate::planning;
 
@@ -55,6 +57,9 @@ impl ServerCheck {
                 plan.start()
             ));
         }
+        remote
+            .connection()
+            .subscribe(["SELECT * FROM world_removed_node"])?;
         let mut lit = lit_chunks(&mut remote)?;
         lit.push(ChunkCoordinates::from_hex(
             plan.start().to_hex(),
@@ -88,6 +93,9 @@ impl ServerCheck {
         let row: Vec<_> = fresh.iter().map(|&(at, _)| at).collect();
         self.hold_only(with_neighbors(row.clone()))?;
 
+        let removed = self.remote.connection().db().world_removed_node();
+        let removed = BTreeSet::from_iter(removed.iter().map(|row| row.id));
+        let has_removed = |id: &u64| removed.contains(id);
         for (at, chunk) in fresh {
             let Some(rows) = self.remote.rows(at) else {
                 continue;
@@ -96,7 +104,7 @@ impl ServerCheck {
             if let Some(fault) = stored::terrain_fault(rows, at, chunk, self.remote.params().seed) {
                 self.terrain.add_fault(in_chunk(fault));
             }
-            for fault in stored::resource_faults(rows, at, chunk) {
+            for fault in stored::resource_faults(rows, at, chunk, has_removed) {
                 self.resources.add_fault(in_chunk(fault));
             }
             if let Some(fault) = stored::sky_fault(rows, chunk) {

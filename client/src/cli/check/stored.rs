@@ -3,14 +3,12 @@
 use std::collections::BTreeMap;
 
 use hexfall_hex::{CellIndex, ChunkCoordinates};
+use hexfall_sim::FIRST_SPAWNED_ID;
 use hexfall_world::sky_section;
 use hexfall_worldgen::{Chunk, PlacedResource};
 
 use crate::bindings::ResourceNode;
 use crate::net::ChunkRows;
-
-/// Ids from here up belong to nodes that a game spawns, which no generator knows of.
-const FIRST_SPAWNED_ID: u64 = 1 << 48;
 
 pub fn terrain_fault(
     stored: &ChunkRows,
@@ -41,7 +39,13 @@ pub fn terrain_fault(
     (!heading_holds).then(|| "its coordinates, seed or biome_distribution are wrong".to_owned())
 }
 
-pub fn resource_faults(stored: &ChunkRows, at: ChunkCoordinates, fresh: &Chunk) -> Vec<String> {
+/// No generator knows of the nodes that a game has spawned, or of those that it `has_removed`.
+pub fn resource_faults(
+    stored: &ChunkRows,
+    at: ChunkCoordinates,
+    fresh: &Chunk,
+    has_removed: impl Fn(&u64) -> bool,
+) -> Vec<String> {
     let with_id = |placed: &PlacedResource| {
         Some((
             at.to_index()?.to_cell_id(placed.origin.cell_index()),
@@ -49,6 +53,7 @@ pub fn resource_faults(stored: &ChunkRows, at: ChunkCoordinates, fresh: &Chunk) 
         ))
     };
     let mut expected: BTreeMap<_, _> = fresh.resources.iter().filter_map(with_id).collect();
+    expected.retain(|id, _| !has_removed(id));
     let mut faults = Vec::new();
     for (id, node) in stored.resources.range(..FIRST_SPAWNED_ID) {
         let fault = match expected.remove(id) {

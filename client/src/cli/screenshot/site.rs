@@ -7,6 +7,7 @@ use anyhow::{Context, ensure};
 use hexfall_hex::{
     CHUNK_SIZE, ChunkCoordinates, HexCoordinates, ROW_SPACING, VoxelCoordinates, WorldSize,
 };
+use hexfall_play::Herd;
 use hexfall_world::{Catalog, ChunkView, MemoryWorld, WorldStore};
 use spacetimedb_sdk::Timestamp;
 
@@ -90,6 +91,7 @@ pub struct Site {
     size: WorldSize,
     views: Vec<ChunkView>,
     avatars: Vec<Avatar>,
+    herd: Herd,
     /// Where the feet are of someone who stands in the middle.
     pub feet: VoxelCoordinates,
     pub is_underground: bool,
@@ -121,7 +123,11 @@ impl Site {
             .filter(|player| player.online)
             .map(avatar)
             .collect();
-        Self::new(world.memory(), world.start(), place, environment, avatars)
+        let mut site = Self::new(world.memory(), world.start(), place, environment, avatars)?;
+        let dimension = world.params().id;
+        let (kinds, entities) = rows::entities(&world.connection().mirror, dimension);
+        site.herd.follow(&kinds, &entities, 0.0);
+        Ok(site)
     }
 
     fn new(
@@ -150,6 +156,7 @@ impl Site {
                 .map(|chunk| world.view(chunk))
                 .collect::<Result<_, _>>()?,
             avatars,
+            herd: Herd::default(),
             feet,
             is_underground: feet.y < ground.y,
             environment,
@@ -159,6 +166,7 @@ impl Site {
     pub fn scenery(&self) -> Scenery<'_> {
         let mut scenery = Scenery::new(&self.catalog, self.size, &self.views);
         scenery.avatars = &self.avatars;
+        scenery.herd = Some(&self.herd);
         scenery
     }
 }

@@ -3,10 +3,10 @@
 use ratatui::buffer::Buffer;
 use ratatui::text::{Line, Span};
 
-use super::paint::{BAD, BRIGHT, FAINT, GOOD, KEY, card, span, wrap};
+use super::paint::{BAD, BRIGHT, FAINT, GOOD, KEY, bar, card, span, wrap};
 
 /// The keys in two columns: those that move, and those that act.
-const KEYS: [[(&str, &str); 2]; 8] = [
+const KEYS: [[(&str, &str); 2]; 9] = [
     [("w a s d", "walk, climb and swim"), ("e", "harvest")],
     [("g", "walk on, or stop"), ("f", "dig")],
     [
@@ -19,6 +19,7 @@ const KEYS: [[(&str, &str); 2]; 8] = [
     ],
     [("z x", "dive and rise"), ("c", "craft the chosen block")],
     [("m", "map; + and - zoom"), ("i", "items and recipes")],
+    [("Enter", "chat"), ("u", "use")],
     [("t", "go back to the start"), ("?", "this help")],
     [("Esc", "close"), ("q", "quit")],
 ];
@@ -166,6 +167,8 @@ fn progress_bar(fraction: f32, width: u16) -> Line<'static> {
     let fraction = fraction.clamp(0.0, 1.0);
     let percent = span(format!(" {:3}%", (fraction * 100.0) as u8), BRIGHT);
     let length = usize::from(width).saturating_sub(percent.width());
-    let done = (fraction * length as f32) as usize;
-    span("━".repeat(done), KEY) + span("─".repeat(length - done), FAINT) + percent
+    bar(fraction, length, KEY)
+        .into_iter()
+        .chain([percent])
+        .collect()
 }

@@ -148,3 +148,12 @@ fn dim(screen: &mut Buffer, area: Rect, clarity: u32) {
             .set_bg(Color::Rgb(red as u8, green as u8, blue as u8));
     }
 }
+
+/// A line of `length` cells, of which a share is filled.
+pub(super) fn bar(share: f32, length: usize, color: Color) -> [Span<'static>; 2] {
+    let filled = (share.clamp(0.0, 1.0) * length as f32) as usize;
+    [
+        span("━".repeat(filled), color),
+        span("─".repeat(length - filled), FAINT),
+    ]
+}

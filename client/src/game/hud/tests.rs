@@ -34,6 +34,8 @@ fn in_play() -> Hud {
         sky: Some(("09:40".to_owned(), "rain".to_owned())),
         has_crosshair: true,
         target: Some(Label {
+            lack: None,
+            verb: None,
             name: "oak".to_owned(),
             detail: Some("12 wood left".to_owned()),
             action: Some(('e', "harvest")),

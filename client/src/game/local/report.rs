@@ -1,7 +1,7 @@
 //! Tells the game what a [`Solo`] game's rows say, as a subscription would.
 
-use hexfall_play::{LoadedWorld, Sky, Solo, State};
-use hexfall_sim::{Result, Store};
+use hexfall_play::{HeardLine, LoadedWorld, Sky, Solo, State};
+use hexfall_sim::{Line, Result, Store, Voice};
 use hexfall_world::WorldStore;
 
 /// Starts `state` again, in the world that has just been entered.
@@ -30,6 +30,19 @@ pub(super) fn fill(solo: &Solo, state: &mut State) {
         }
     }
     (state.feet, state.items) = (Some(feet), store.items(Solo::PLAYER));
+    let heard = |line: Line<u8>| HeardLine {
+        name: match line.voice {
+            Voice::From(_, name) => Some(name),
+            Voice::To(_) => None,
+        },
+        text: line.text,
+        age: solo
+            .now()
+            .since(line.sent_at)
+            .unwrap_or_default()
+            .as_secs_f64(),
+    };
+    state.lines = store.lines(None).into_iter().map(heard).collect();
     if let Some(weather) = store.weather(Solo::DIMENSION) {
         state.sky = Sky::new(weather, solo.now());
     }

@@ -1,6 +1,8 @@
 //! Tells the game what a connection's rows say.
 
-use hexfall_play::{Notice, RemotePlayer, Sky, State};
+use std::collections::BTreeMap;
+
+use hexfall_play::{HeardLine, Notice, RemotePlayer, Sky, State};
 use hexfall_sim::{Phase, Recipe};
 use spacetimedb_sdk::{Identity, Timestamp};
 
@@ -20,6 +22,15 @@ pub(super) fn fill(state: &mut State, connection: &Connection, me: &Player, now:
         .map(|stack| (stack.item.clone(), stack.amount))
         .collect();
     state.recipes = mirror.recipes.values().map(recipe).collect();
+
+    (state.entity_kinds, state.entities) = rows::entities(mirror, me.dimension);
+    state.meters = mirror
+        .meters
+        .values()
+        .flat_map(|row| &row.meters)
+        .map(rows::meter)
+        .collect();
+    state.lines = lines(connection, now);
 
     let is_neighbour = |player: &&Player| {
         player.online && player.identity != me.identity && player.dimension == me.dimension
@@ -70,6 +81,30 @@ pub(super) fn outside_notice(connection: &Connection) -> Notice {
 /// A name that tells players apart, and gives away nothing about them.
 pub(super) fn made_up_name(identity: Identity) -> String {
     format!("Walker {}", rows::player_seed(identity) % 1000)
+}
+
+fn lines(connection: &Connection, now: Timestamp) -> Vec<HeardLine> {
+    let line = |name: Option<&String>, text: &String, sent_at| HeardLine {
+        name: name.cloned(),
+        text: text.clone(),
+        age: now
+            .duration_since(sent_at)
+            .unwrap_or_default()
+            .as_secs_f64(),
+    };
+    let said = connection
+        .mirror
+        .chat
+        .iter()
+        .map(|(id, row)| (id, line(Some(&row.name), &row.text, row.sent_at)));
+    let told = connection
+        .mirror
+        .messages
+        .iter()
+        .map(|(id, row)| (id, line(None, &row.text, row.sent_at)));
+    BTreeMap::from_iter(said.chain(told))
+        .into_values()
+        .collect()
 }
 
 fn recipe(row: &bindings::Recipe) -> Recipe {

@@ -21,7 +21,7 @@ const LONG_SILENCE: Duration = Duration::from_secs(2);
 pub(super) struct Session {
     connection: Connection,
     name: Option<String>,
-    /// The worlds' statuses, the recipes and the player's items.
+    /// The worlds' statuses, the recipes, the chat, and the player's items, messages and meters.
     basics: Subscription,
     /// The player's own row. No two queries may overlap, so this is held only until the row comes,
     /// and from then on the row arrives with its chunk.
@@ -45,14 +45,15 @@ enum Join {
 
 impl Session {
     pub(super) fn new(mut connection: Connection, name: Option<String>) -> Self {
-        let basics = connection.start_subscription(vec![
-            "SELECT * FROM world_status".to_owned(),
-            "SELECT * FROM recipe".to_owned(),
+        let shared =
+            ["world_status", "recipe", "world_chat"].map(|table| format!("SELECT * FROM {table}"));
+        let own = ["inventory", "world_message", "world_meters"].map(|table| {
             format!(
-                "SELECT * FROM inventory WHERE owner = 0x{}",
+                "SELECT * FROM {table} WHERE owner = 0x{}",
                 connection.identity()
-            ),
-        ]);
+            )
+        });
+        let basics = connection.start_subscription([shared, own].concat());
         Self {
             connection,
             name,
@@ -259,5 +260,10 @@ fn call(reducers: &RemoteReducers, command: Command) -> spacetimedb_sdk::Result<
         Command::Dig(at) => reducers.dig(at.x, at.y, at.z),
         Command::Place { at, block } => reducers.place_block(at.x, at.y, at.z, block),
         Command::Craft(item) => reducers.craft(item),
+        Command::StartWork(target) => reducers.start_work(rows::target(target)),
+        Command::Use(target) => reducers.use_target(rows::target(target)),
+        Command::Say(text) => reducers.say_in_chat(text),
+        // The others are a game's own, which this client never asks for.
+        _ => Ok(()),
     }
 }

@@ -11,7 +11,7 @@ pub(super) struct Visit {
     pub(super) dimension: u32,
     stream: Stream,
     pub(super) players: PlayerSubscriptions,
-    /// The world's parameters and weather.
+    /// The world's parameters, weather and kinds of entity.
     about: Subscription,
     /// The revision that the world's catalog was last read from.
     revision: Option<u32>,
@@ -22,6 +22,7 @@ impl Visit {
         let about = connection.start_subscription(vec![
             format!("SELECT * FROM world_gen_params WHERE id = {dimension}"),
             format!("SELECT * FROM weather WHERE dimension = {dimension}"),
+            format!("SELECT * FROM world_entity_kind WHERE dimension = {dimension}"),
         ]);
         Self {
             dimension,

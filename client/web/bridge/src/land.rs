@@ -5,12 +5,13 @@ use std::sync::Arc;
 use glam::DVec3;
 use hexfall_hex::{HexCoordinates, OffsetCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_mesh::FREEBOARD;
-use hexfall_play::{Interest, LoadedWorld, Target, pick};
+use hexfall_play::{Herd, Interest, LoadedWorld, Target, pick};
 use hexfall_world::{AIR, ChunkView, SectionRow, WorldStore};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{self, Result, read, write};
+use crate::entities::Entities;
 use crate::rows::{ChunkRows, Params};
 
 const LONGEST_PICK: f64 = 1000.0;
@@ -20,6 +21,7 @@ const LONGEST_PICK: f64 = 1000.0;
 pub struct Land {
     world: LoadedWorld,
     centre: HexCoordinates,
+    entities: Entities,
 }
 
 #[derive(Serialize)]
@@ -45,6 +47,7 @@ impl Land {
         Ok(Self {
             world: read::<Params>(params)?.open()?,
             centre: HexCoordinates::ORIGIN,
+            entities: Entities::default(),
         })
     }
 
@@ -98,7 +101,7 @@ impl Land {
         convert::ids(self.interest().chunks_within(radius))
     }
 
-    /// The chunks whose players to follow.
+    /// The chunks whose players and entities to follow.
     #[wasm_bindgen(js_name = playerChunks)]
     pub fn player_chunks(&self) -> Vec<u32> {
         convert::ids(self.interest().player_chunks())
@@ -188,6 +191,14 @@ pub fn nearest_cell(size: WorldSize, voxel: VoxelCoordinates) -> OffsetCoordinat
 impl Land {
     pub fn world(&self) -> &LoadedWorld {
         &self.world
+    }
+
+    pub fn herd(&self) -> &Herd {
+        &self.entities.herd
+    }
+
+    pub fn entities_mut(&mut self) -> &mut Entities {
+        &mut self.entities
     }
 
     pub fn hit(&self, target: Target) -> Hit<'_> {

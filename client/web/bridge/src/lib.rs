@@ -4,6 +4,7 @@
 //! `hexfall-mesh`, and a chunk is named by its id. `src/types.ts` has the types of all the values.
 
 mod convert;
+mod entities;
 mod land;
 mod look;
 mod mesher;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_play::{ChunkData, LoadedWorld};
-use hexfall_sim::{Command, Pose};
+use hexfall_sim::{self as sim, Command, Pose};
 use hexfall_world::{
     BiomeRow, BlockRow, Catalog, CatalogRows, Resource, ResourceRow, RulesRow, SectionRow,
 };
@@ -187,6 +187,44 @@ pub enum Call {
     Craft {
         item: String,
     },
+    StartWork {
+        target: Target,
+    },
+    UseTarget {
+        target: Target,
+    },
+    SayInChat {
+        text: String,
+    },
+}
+
+/// A [`sim::Target`].
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "tag", content = "value")]
+pub enum Target {
+    Block(VoxelCoordinates),
+    Node(u64),
+    Entity(u64),
+}
+
+impl From<Target> for sim::Target {
+    fn from(target: Target) -> Self {
+        match target {
+            Target::Block(at) => Self::Block(at),
+            Target::Node(id) => Self::Node(id),
+            Target::Entity(id) => Self::Entity(id),
+        }
+    }
+}
+
+impl From<sim::Target> for Target {
+    fn from(target: sim::Target) -> Self {
+        match target {
+            sim::Target::Block(at) => Self::Block(at),
+            sim::Target::Node(id) => Self::Node(id),
+            sim::Target::Entity(id) => Self::Entity(id),
+        }
+    }
 }
 
 impl From<Call> for Command {
@@ -220,6 +258,9 @@ impl From<Call> for Command {
                 block,
             },
             Call::Craft { item } => Self::Craft(item),
+            Call::StartWork { target } => Self::StartWork(target.into()),
+            Call::UseTarget { target } => Self::Use(target.into()),
+            Call::SayInChat { text } => Self::Say(text),
         }
     }
 }

@@ -11,7 +11,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::convert::{self, Result, read, write};
 use crate::land::{Hit, Land};
-use crate::rows::Call;
+use crate::rows::{Call, Target};
 
 /// A longer frame, as after a hidden tab, counts as this many seconds.
 const LONGEST_FRAME: f64 = 0.5;
@@ -58,6 +58,12 @@ struct Aimed<'a> {
     can_dig: bool,
     can_place: bool,
     node: Option<Node<'a>>,
+    entity: Option<&'a str>,
+    to_use: Target,
+    to_work_on: Target,
+    verb: Option<&'a str>,
+    tools: Vec<&'a str>,
+    seconds: f64,
 }
 
 #[derive(Serialize)]
@@ -151,26 +157,42 @@ impl Body {
             let mut voxels = world.memory().world();
             voxels.check_outside_start(at).is_ok() && voxels.check_place(at, block).is_ok()
         };
-        write(&Aim::along(world, ray, body.feet()).map(|aim| {
-            let (target, resource, can_dig) = match aim {
-                Aim::Resource {
-                    target, resource, ..
-                } => (target, Some(resource), false),
-                Aim::Block {
-                    target,
-                    structure,
+        write(
+            &Aim::along(world, land.herd(), ray, body.feet()).map(|aim| {
+                let (target, resource, can_dig) = match aim {
+                    Aim::Resource {
+                        target, resource, ..
+                    } => (target, Some(resource), false),
+                    Aim::Block {
+                        target,
+                        structure,
+                        can_dig,
+                    } => (target, structure, can_dig),
+                    Aim::Entity { target, .. } => (target, None, false),
+                };
+                let (entity, is_in_reach) = match aim {
+                    Aim::Entity {
+                        id, is_in_reach, ..
+                    } => (land.herd().get(id), is_in_reach),
+                    _ => (None, aim.in_reach().is_some()),
+                };
+                let handling = aim.handling(world.catalog());
+                Aimed {
+                    hit: land.hit(target),
+                    is_in_reach,
                     can_dig,
-                } => (target, structure, can_dig),
-            };
-            let is_in_reach = aim.in_reach().is_some();
-            Aimed {
-                hit: land.hit(target),
-                is_in_reach,
-                can_dig,
-                can_place: is_in_reach && block.is_some_and(|block| fits(target.before, block.id)),
-                node: resource.and_then(node),
-            }
-        }))
+                    can_place: aim.in_reach().is_some()
+                        && block.is_some_and(|block| fits(target.before, block.id)),
+                    node: resource.and_then(node),
+                    entity: entity.map(|shown| shown.kind.name.as_str()),
+                    to_use: aim.to_use().into(),
+                    to_work_on: aim.to_work_on().into(),
+                    verb: aim.verb(world.catalog(), land.herd()),
+                    seconds: handling.time.as_secs_f64(),
+                    tools: handling.tools,
+                }
+            }),
+        )
     }
 }
 

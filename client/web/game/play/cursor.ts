@@ -33,9 +33,9 @@ export class Cursor {
   }
 
   show(aim: Aim | undefined, block: Block | undefined): void {
-    this.outline.visible = aim?.isInReach === true;
-    // A ghost in front of a resource would only hide it.
-    this.ghost.visible = aim?.canPlace === true && aim.node?.item === undefined;
+    this.outline.visible = aim?.isInReach === true && aim.entity === undefined;
+    // A ghost in front of a resource, or of something to use, would only hide it.
+    this.ghost.visible = aim?.canPlace === true && aim.node?.item === undefined && aim.verb === undefined;
     if (!aim) return;
     this.outline.position.copy(floorOf(aim.hit.voxel));
     this.ghost.position.copy(floorOf(aim.hit.before));

@@ -50,6 +50,7 @@ export class Game {
     const commands: Commands = {
       toggle: (panel) => hud.toggle(panel),
       isPanelOpen: () => hud.isPanelOpen,
+            chat: () => hud.chat.open(),
       choose: (slot) => hands.choose(slot),
       cycle: (by) => hands.cycle(by),
     };
@@ -89,14 +90,15 @@ export class Game {
     if (notice && document.pointerLockElement) document.exitPointerLock();
     if (notice) return;
 
-    hands.update(seconds);
     const aim = walker.aim(hands.block?.name);
-    const work = hands.isFree ? input.takeWork() : undefined;
-    if (work) hands.work(work, aim);
+hands.update(aim, seconds);
+const [work, isPress = false] = hands.isFree ? input.takeWork() : [];
+if (work) hands.work(work, aim, isPress);
     this.cursor.show(aim, hands.block);
     this.figures.show(walker.others, world, screen.camera, seconds);
     this.hud.update(aim, banner, seconds);
     this.root.classList.toggle("afloat", walker.isSwimming);
+this.root.classList.toggle("useful", aim?.verb !== undefined);
     screen.draw();
   }
 }

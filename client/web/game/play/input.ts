@@ -1,7 +1,10 @@
 import type { Motion } from "hexfall";
 
-/** What the hands do for as long as a button is held. `use` harvests or digs, whichever suits. */
-export type Work = "use" | "harvest" | "dig" | "place";
+/**
+ * What the hands do for as long as a button is held. `take` harvests or digs, whichever suits, and
+ * `apply` uses what has a use, and otherwise places.
+ */
+export type Work = "take" | "harvest" | "dig" | "place" | "apply" | "use";
 export type PanelName = "items" | "map" | "travel" | "help";
 
 /** A press waits this long for busy hands. Any later, it would strike something else. */
@@ -45,9 +48,11 @@ export class Input {
     };
   }
 
-  takeWork(): Work | undefined {
+    /** The work that is asked for, and whether by a new press. */
+  takeWork(): [Work | undefined, boolean] {
+    const isPress = this.tapped !== undefined;
     const work = this.tapped?.work ?? [...this.held.values()].find(({ work }) => work)?.work;
     this.tapped = undefined;
-    return work;
+    return [work, isPress];
   }
 }

@@ -4,7 +4,7 @@ import type { Commands } from "./keyboard";
 const RADIANS_PER_PIXEL = 0.0026;
 /** A press that moves less than this many pixels is a click. */
 const STEADY = 5;
-const BUTTONS: Partial<Record<number, Work>> = { 0: "use", 2: "place" };
+const BUTTONS: Partial<Record<number, Work>> = { 0: "take", 2: "apply" };
 /** A browser that grants pointer lock still refuses it for about this long after Esc. */
 const COOL_DOWN_MILLISECONDS = 2000;
 /** A wheel's notch, in pixels. A trackpad sends many small steps. */

@@ -22,10 +22,11 @@ export function touchControls(canvas: HTMLElement, input: Input, signal: AbortSi
     return button;
   };
   const pads = [
+        pad("Use", { work: "use" }, "using"),
     pad("Up", { rise: 1 }, "swimming"),
     pad("Down", { rise: -1 }, "swimming"),
     pad("Place", { work: "place" }),
-    pad("Take", { work: "use" }),
+    pad("Take", { work: "take" }),
   ];
   const all = element("div", { className: "touch" }, stick, element("div", { className: "pads" }, ...pads));
 

@@ -6,7 +6,7 @@ import type { Deed, FromSandbox, ToSandbox } from "./messages";
 
 const TICK_MILLISECONDS = 50;
 /** The calls that change the world or the player's items. */
-const DEEDS: Call["reducer"][] = ["dig", "placeBlock", "harvestResource", "craft"];
+const DEEDS: Call["reducer"][] = ["dig", "placeBlock", "harvestResource", "startWork", "craft"];
 
 interface Watch {
   table: Table;
@@ -67,6 +67,7 @@ function answer(sandbox: Sandbox, call: Call): { refusal?: string; deed?: Deed }
     return { refusal: (refusal as Error).message };
   }
   if (call.reducer === "harvestResource") call.args.resourceId = Number(call.args.resourceId);
+    if (call.reducer === "startWork" && call.args.target.tag !== "Block") call.args.target.value = Number(call.args.target.value);
   return DEEDS.includes(call.reducer) ? { deed: { now: sandbox.now(), feet, call } } : {};
 }
 
@@ -101,6 +102,13 @@ function read(sandbox: Sandbox, { table, key }: Watch): object {
     case "player":
       // A chunk's other players are none.
       return { player: typeof key === "string" ? [sandbox.player()] : [] };
+        case "worldChat":
+ case "worldMessage":
+ case "worldMeters":
+ case "worldEntityKind":
+ case "worldEntity":
+ // Nobody else is here, and the sample game has none of the rest.
+ return { [table]: [] };
     case "terrainChunk":
       return { terrainChunk: [sandbox.terrain(Number(key))] };
     default: {

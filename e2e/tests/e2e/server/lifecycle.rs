@@ -1,16 +1,13 @@
 //! A game's hooks on a real host: when they run, and what their failures cost.
 
-use std::sync::Arc;
-
-use hexfall_e2e::{Database, Host, programs, wait_until};
+use hexfall_e2e::{Database, programs, wait_until};
 use serde_json::json;
 
-use super::garden::{self, BOULDER, BRISK, at};
+use super::garden::{self, BOULDER, BRISK, at, beside};
 use super::tables::{self, assert_same, count, snapshot};
 
 fn open() -> Database {
-    let db = Database::unpublished(Arc::new(Host::start()), "hexfall");
-    db.publish(programs::test_game()).success();
+    let db = Database::of_game(programs::test_game());
     wait_until("on_start", || calls(&db, "on_start") == 1);
     db
 }
@@ -108,7 +105,17 @@ fn every_hook_of_a_command_can_undo_all_of_it() {
     let (owner, ground) = (db.owner(), tables::start(&db, 0).below());
     let boulder = garden::nearest(&db, BOULDER).id;
     let commands = [
-        ("join", json!(["Owner"]), vec!["on_join"]),
+        (
+            "join",
+            json!(["Owner"]),
+            vec!["before_action", "before_enter", "on_join"],
+        ),
+        (
+            "move_to",
+            at(beside(ground, 1, 1)),
+            vec!["before_move", "after_move"],
+        ),
+        ("use_target", json!([{ "Node": boulder }]), vec!["on_use"]),
         ("dig", at(ground), vec!["before_edit", "after_edit"]),
         ("craft", json!(["mud"]), vec!["before_craft"]),
         (
@@ -132,4 +139,52 @@ fn every_hook_of_a_command_can_undo_all_of_it() {
         assert!(hooks.iter().all(|hook| calls(&db, hook) == 1), "{hooks:?}");
     }
     assert_eq!(tables::items(&db, owner), "2 mud, 40 stone");
+}
+
+#[test]
+fn a_game_hears_of_each_chunk_that_comes_or_goes_and_can_undo_that() {
+    let db = open();
+    plant_garden(&db, BRISK);
+    let heard = || {
+        ["on_chunk_generated", "on_chunk_removed", "on_world_deleted"].map(|hook| calls(&db, hook))
+    };
+    assert_eq!(heard(), [4, 0, 0]);
+    db.owner().must("reset_region", json!([0, 0, 0, 1, 0]));
+    wait_until("the reset", || count(&db, "world_task") == 0);
+    assert_eq!(heard(), [6, 2, 0]);
+    db.owner().must("delete_world", json!([0]));
+    wait_until("the deletion", || tables::status(&db, 0).is_none());
+    assert_eq!(heard(), [6, 6, 1]);
+
+    spoil(&db, "on_chunk_generated", false);
+    plant_garden(&db, BRISK);
+    db.owner().refused(
+        "get_chunk_data",
+        json!([1, 1]),
+        "on_chunk_generated refuses",
+    );
+    assert_eq!((count(&db, "terrain_chunk"), heard()), (0, [6, 6, 1]));
+    assert!(logged(&db, "is undone: on_chunk_generated refuses") > 0);
+    mend(&db);
+    db.join("Ann");
+    wait_until("her chunks", || heard() == [10, 6, 1]);
+}
+
+#[test]
+fn the_tick_runs_while_a_player_is_online_and_outlasts_its_own_failure() {
+    let db = open();
+    plant_garden(&db, BRISK);
+    db.owner()
+        .sql("INSERT INTO hook_count (hook, calls) VALUES ('on_tick', 0)");
+    let connection = db.connect(&db.join("Ann"));
+    wait_until("some ticks", || calls(&db, "on_tick") > 2);
+    spoil(&db, "on_tick", false);
+    wait_until("two failures", || {
+        logged(&db, "tick is undone: on_tick refuses") > 1
+    });
+    let before = calls(&db, "on_tick");
+    mend(&db);
+    wait_until("more ticks", || calls(&db, "on_tick") > before);
+    drop(connection);
+    wait_until("the timer to stop", || count(&db, "world_tick_timer") == 0);
 }

@@ -112,7 +112,7 @@ fn git_url() -> String {
         for role in AUTHOR COMMITTER; do
           export "GIT_${role}_NAME=test" "GIT_${role}_EMAIL=" "GIT_${role}_DATE=2000-01-01T00:00Z"
         done
-        git add Cargo.toml Cargo.lock shared server-module client/Cargo.toml client/src/lib.rs client/web/b* 'e2e/*Cargo.toml' 'e2e/*/lib.rs'
+        git add Cargo.toml Cargo.lock shared server-module examples/homestead client/Cargo.toml client/src/lib.rs client/web/b* 'e2e/*Cargo.toml' 'e2e/*/lib.rs'
         git update-ref HEAD "$(git commit-tree -m test "$(git write-tree)")""#;
     run(programs::with_tools(commit).arg(&repository)).success();
     format!("file://{}", repository.display())

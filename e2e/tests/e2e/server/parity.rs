@@ -85,6 +85,7 @@ impl Pair {
             Command::Dig(voxel) => ("dig", at(*voxel)),
             Command::Place { at, block } => ("place_block", block_at(*at, block)),
             Command::Craft(item) => ("craft", json!([item])),
+            other => unreachable!("this run has no {other:?}"),
         };
         self.both(caller, call, |sim| sim.run(caller.identity(), command));
     }

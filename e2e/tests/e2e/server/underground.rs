@@ -113,7 +113,8 @@ fn a_player_starts_underground_in_the_caverns_and_wins_ore_and_crystals_there() 
     );
 
     let iron = world.catalog().require_block("iron_ore").unwrap().id;
-    let near = (6..40).flat_map(|east| (-30..10).map(move |up| beside(start, east, up)));
+    let column = |cell| (start.y - 30..start.y).map(move |y| VoxelCoordinates::from_hex(cell, y));
+    let near = beside(start, 16, 0).to_hex().within(10).flat_map(column);
     let is_vein = |at: &_| voxels.check_dig(*at).is_ok_and(|dig| dig.block == iron);
     let ore = near.into_iter().find(is_vein).unwrap();
     db.fill(beside(ore, -1, 0), beside(ore, -1, 1), "air");

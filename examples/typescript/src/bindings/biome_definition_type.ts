@@ -32,8 +32,8 @@ import {
   type ReducerEventContextInterface,
   type SubscriptionEventContextInterface,
 } from "@clockworklabs/spacetimedb-sdk";
-import { Stratum as __Stratum } from "./stratum_type";
 import { Property as __Property } from "./property_type";
+import { Stratum as __Stratum } from "./stratum_type";
 
 export type BiomeDefinition = {
   id: number,

@@ -66,6 +66,8 @@ import { Join } from "./join_reducer.ts";
 export { Join };
 import { MoveTo } from "./move_to_reducer.ts";
 export { MoveTo };
+import { Mute } from "./mute_reducer.ts";
+export { Mute };
 import { PlaceBlock } from "./place_block_reducer.ts";
 export { PlaceBlock };
 import { RelightRegion } from "./relight_region_reducer.ts";
@@ -84,12 +86,18 @@ import { RunJobs } from "./run_jobs_reducer.ts";
 export { RunJobs };
 import { RunWatchdog } from "./run_watchdog_reducer.ts";
 export { RunWatchdog };
+import { RunWorldTick } from "./run_world_tick_reducer.ts";
+export { RunWorldTick };
+import { SayInChat } from "./say_in_chat_reducer.ts";
+export { SayInChat };
 import { SetDefinition } from "./set_definition_reducer.ts";
 export { SetDefinition };
 import { SetDimensionOpen } from "./set_dimension_open_reducer.ts";
 export { SetDimensionOpen };
 import { SetPose } from "./set_pose_reducer.ts";
 export { SetPose };
+import { StartWork } from "./start_work_reducer.ts";
+export { StartWork };
 import { Teleport } from "./teleport_reducer.ts";
 export { Teleport };
 import { TransferOwnership } from "./transfer_ownership_reducer.ts";
@@ -98,8 +106,12 @@ import { Unban } from "./unban_reducer.ts";
 export { Unban };
 import { UndoEdits } from "./undo_edits_reducer.ts";
 export { UndoEdits };
+import { Unmute } from "./unmute_reducer.ts";
+export { Unmute };
 import { UpdateDefinition } from "./update_definition_reducer.ts";
 export { UpdateDefinition };
+import { UseTarget } from "./use_target_reducer.ts";
+export { UseTarget };
 
 // Import and reexport all table handle types
 import { AccountTableHandle } from "./account_table.ts";
@@ -150,12 +162,20 @@ import { WatchdogTimerTableHandle } from "./watchdog_timer_table.ts";
 export { WatchdogTimerTableHandle };
 import { WeatherTableHandle } from "./weather_table.ts";
 export { WeatherTableHandle };
+import { WorldAddedRecipeTableHandle } from "./world_added_recipe_table.ts";
+export { WorldAddedRecipeTableHandle };
 import { WorldBanTableHandle } from "./world_ban_table.ts";
 export { WorldBanTableHandle };
+import { WorldChatTableHandle } from "./world_chat_table.ts";
+export { WorldChatTableHandle };
 import { WorldCounterTableHandle } from "./world_counter_table.ts";
 export { WorldCounterTableHandle };
 import { WorldDefinitionTableHandle } from "./world_definition_table.ts";
 export { WorldDefinitionTableHandle };
+import { WorldEntityTableHandle } from "./world_entity_table.ts";
+export { WorldEntityTableHandle };
+import { WorldEntityKindTableHandle } from "./world_entity_kind_table.ts";
+export { WorldEntityKindTableHandle };
 import { WorldFirstCostTableHandle } from "./world_first_cost_table.ts";
 export { WorldFirstCostTableHandle };
 import { WorldGenParamsTableHandle } from "./world_gen_params_table.ts";
@@ -170,8 +190,16 @@ import { WorldJobTurnTableHandle } from "./world_job_turn_table.ts";
 export { WorldJobTurnTableHandle };
 import { WorldLastChangeTableHandle } from "./world_last_change_table.ts";
 export { WorldLastChangeTableHandle };
+import { WorldMessageTableHandle } from "./world_message_table.ts";
+export { WorldMessageTableHandle };
+import { WorldMetersTableHandle } from "./world_meters_table.ts";
+export { WorldMetersTableHandle };
+import { WorldMuteTableHandle } from "./world_mute_table.ts";
+export { WorldMuteTableHandle };
 import { WorldReceiptTableHandle } from "./world_receipt_table.ts";
 export { WorldReceiptTableHandle };
+import { WorldRemovedNodeTableHandle } from "./world_removed_node_table.ts";
+export { WorldRemovedNodeTableHandle };
 import { WorldSettingsTableHandle } from "./world_settings_table.ts";
 export { WorldSettingsTableHandle };
 import { WorldSourceTableHandle } from "./world_source_table.ts";
@@ -180,8 +208,12 @@ import { WorldStatusTableHandle } from "./world_status_table.ts";
 export { WorldStatusTableHandle };
 import { WorldTaskTableHandle } from "./world_task_table.ts";
 export { WorldTaskTableHandle };
+import { WorldTickTimerTableHandle } from "./world_tick_timer_table.ts";
+export { WorldTickTimerTableHandle };
 import { WorldUndergroundTableHandle } from "./world_underground_table.ts";
 export { WorldUndergroundTableHandle };
+import { WorldWorkTableHandle } from "./world_work_table.ts";
+export { WorldWorkTableHandle };
 
 // Import and reexport all types
 import { Account } from "./account_type.ts";
@@ -250,12 +282,22 @@ import { WatchdogTimer } from "./watchdog_timer_type.ts";
 export { WatchdogTimer };
 import { Weather } from "./weather_type.ts";
 export { Weather };
+import { WorldAddedRecipe } from "./world_added_recipe_type.ts";
+export { WorldAddedRecipe };
 import { WorldBan } from "./world_ban_type.ts";
 export { WorldBan };
+import { WorldChat } from "./world_chat_type.ts";
+export { WorldChat };
 import { WorldCounter } from "./world_counter_type.ts";
 export { WorldCounter };
 import { WorldDefinition } from "./world_definition_type.ts";
 export { WorldDefinition };
+import { WorldEntity } from "./world_entity_type.ts";
+export { WorldEntity };
+import { WorldEntityKind } from "./world_entity_kind_type.ts";
+export { WorldEntityKind };
+import { WorldEntityPart } from "./world_entity_part_type.ts";
+export { WorldEntityPart };
 import { WorldFirstCost } from "./world_first_cost_type.ts";
 export { WorldFirstCost };
 import { WorldGenParams } from "./world_gen_params_type.ts";
@@ -270,8 +312,18 @@ import { WorldJobTurn } from "./world_job_turn_type.ts";
 export { WorldJobTurn };
 import { WorldLastChange } from "./world_last_change_type.ts";
 export { WorldLastChange };
+import { WorldMessage } from "./world_message_type.ts";
+export { WorldMessage };
+import { WorldMeter } from "./world_meter_type.ts";
+export { WorldMeter };
+import { WorldMeters } from "./world_meters_type.ts";
+export { WorldMeters };
+import { WorldMute } from "./world_mute_type.ts";
+export { WorldMute };
 import { WorldReceipt } from "./world_receipt_type.ts";
 export { WorldReceipt };
+import { WorldRemovedNode } from "./world_removed_node_type.ts";
+export { WorldRemovedNode };
 import { WorldRules } from "./world_rules_type.ts";
 export { WorldRules };
 import { WorldSettings } from "./world_settings_type.ts";
@@ -280,10 +332,18 @@ import { WorldSource } from "./world_source_type.ts";
 export { WorldSource };
 import { WorldStatus } from "./world_status_type.ts";
 export { WorldStatus };
+import { WorldTarget } from "./world_target_type.ts";
+export { WorldTarget };
 import { WorldTask } from "./world_task_type.ts";
 export { WorldTask };
+import { WorldTickTimer } from "./world_tick_timer_type.ts";
+export { WorldTickTimer };
 import { WorldUnderground } from "./world_underground_type.ts";
 export { WorldUnderground };
+import { WorldVoxel } from "./world_voxel_type.ts";
+export { WorldVoxel };
+import { WorldWork } from "./world_work_type.ts";
+export { WorldWork };
 
 const REMOTE_MODULE = {
   tables: {
@@ -493,6 +553,15 @@ const REMOTE_MODULE = {
         colType: Weather.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
+    world_added_recipe: {
+      tableName: "world_added_recipe",
+      rowType: WorldAddedRecipe.getTypeScriptAlgebraicType(),
+      primaryKey: "name",
+      primaryKeyInfo: {
+        colName: "name",
+        colType: WorldAddedRecipe.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
     world_ban: {
       tableName: "world_ban",
       rowType: WorldBan.getTypeScriptAlgebraicType(),
@@ -500,6 +569,15 @@ const REMOTE_MODULE = {
       primaryKeyInfo: {
         colName: "identity",
         colType: WorldBan.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_chat: {
+      tableName: "world_chat",
+      rowType: WorldChat.getTypeScriptAlgebraicType(),
+      primaryKey: "id",
+      primaryKeyInfo: {
+        colName: "id",
+        colType: WorldChat.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
     world_counter: {
@@ -518,6 +596,24 @@ const REMOTE_MODULE = {
       primaryKeyInfo: {
         colName: "dimension",
         colType: WorldDefinition.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_entity: {
+      tableName: "world_entity",
+      rowType: WorldEntity.getTypeScriptAlgebraicType(),
+      primaryKey: "id",
+      primaryKeyInfo: {
+        colName: "id",
+        colType: WorldEntity.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_entity_kind: {
+      tableName: "world_entity_kind",
+      rowType: WorldEntityKind.getTypeScriptAlgebraicType(),
+      primaryKey: "id",
+      primaryKeyInfo: {
+        colName: "id",
+        colType: WorldEntityKind.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
     world_first_cost: {
@@ -573,6 +669,33 @@ const REMOTE_MODULE = {
         colType: WorldLastChange.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
+    world_message: {
+      tableName: "world_message",
+      rowType: WorldMessage.getTypeScriptAlgebraicType(),
+      primaryKey: "id",
+      primaryKeyInfo: {
+        colName: "id",
+        colType: WorldMessage.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_meters: {
+      tableName: "world_meters",
+      rowType: WorldMeters.getTypeScriptAlgebraicType(),
+      primaryKey: "owner",
+      primaryKeyInfo: {
+        colName: "owner",
+        colType: WorldMeters.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_mute: {
+      tableName: "world_mute",
+      rowType: WorldMute.getTypeScriptAlgebraicType(),
+      primaryKey: "identity",
+      primaryKeyInfo: {
+        colName: "identity",
+        colType: WorldMute.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
     world_receipt: {
       tableName: "world_receipt",
       rowType: WorldReceipt.getTypeScriptAlgebraicType(),
@@ -580,6 +703,15 @@ const REMOTE_MODULE = {
       primaryKeyInfo: {
         colName: "voxelId",
         colType: WorldReceipt.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_removed_node: {
+      tableName: "world_removed_node",
+      rowType: WorldRemovedNode.getTypeScriptAlgebraicType(),
+      primaryKey: "id",
+      primaryKeyInfo: {
+        colName: "id",
+        colType: WorldRemovedNode.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
     world_settings: {
@@ -618,6 +750,15 @@ const REMOTE_MODULE = {
         colType: WorldTask.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
+    world_tick_timer: {
+      tableName: "world_tick_timer",
+      rowType: WorldTickTimer.getTypeScriptAlgebraicType(),
+      primaryKey: "scheduledId",
+      primaryKeyInfo: {
+        colName: "scheduledId",
+        colType: WorldTickTimer.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
     world_underground: {
       tableName: "world_underground",
       rowType: WorldUnderground.getTypeScriptAlgebraicType(),
@@ -625,6 +766,15 @@ const REMOTE_MODULE = {
       primaryKeyInfo: {
         colName: "chunkId",
         colType: WorldUnderground.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_work: {
+      tableName: "world_work",
+      rowType: WorldWork.getTypeScriptAlgebraicType(),
+      primaryKey: "identity",
+      primaryKeyInfo: {
+        colName: "identity",
+        colType: WorldWork.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
   },
@@ -693,6 +843,10 @@ const REMOTE_MODULE = {
       reducerName: "move_to",
       argsType: MoveTo.getTypeScriptAlgebraicType(),
     },
+    mute: {
+      reducerName: "mute",
+      argsType: Mute.getTypeScriptAlgebraicType(),
+    },
     place_block: {
       reducerName: "place_block",
       argsType: PlaceBlock.getTypeScriptAlgebraicType(),
@@ -729,6 +883,14 @@ const REMOTE_MODULE = {
       reducerName: "run_watchdog",
       argsType: RunWatchdog.getTypeScriptAlgebraicType(),
     },
+    run_world_tick: {
+      reducerName: "run_world_tick",
+      argsType: RunWorldTick.getTypeScriptAlgebraicType(),
+    },
+    say_in_chat: {
+      reducerName: "say_in_chat",
+      argsType: SayInChat.getTypeScriptAlgebraicType(),
+    },
     set_definition: {
       reducerName: "set_definition",
       argsType: SetDefinition.getTypeScriptAlgebraicType(),
@@ -740,6 +902,10 @@ const REMOTE_MODULE = {
     set_pose: {
       reducerName: "set_pose",
       argsType: SetPose.getTypeScriptAlgebraicType(),
+    },
+    start_work: {
+      reducerName: "start_work",
+      argsType: StartWork.getTypeScriptAlgebraicType(),
     },
     teleport: {
       reducerName: "teleport",
@@ -757,9 +923,17 @@ const REMOTE_MODULE = {
       reducerName: "undo_edits",
       argsType: UndoEdits.getTypeScriptAlgebraicType(),
     },
+    unmute: {
+      reducerName: "unmute",
+      argsType: Unmute.getTypeScriptAlgebraicType(),
+    },
     update_definition: {
       reducerName: "update_definition",
       argsType: UpdateDefinition.getTypeScriptAlgebraicType(),
+    },
+    use_target: {
+      reducerName: "use_target",
+      argsType: UseTarget.getTypeScriptAlgebraicType(),
     },
   },
   versionInfo: {
@@ -807,6 +981,7 @@ export type Reducer = never
 | { name: "HarvestResource", args: HarvestResource }
 | { name: "Join", args: Join }
 | { name: "MoveTo", args: MoveTo }
+| { name: "Mute", args: Mute }
 | { name: "PlaceBlock", args: PlaceBlock }
 | { name: "RelightRegion", args: RelightRegion }
 | { name: "ReportWorldHistory", args: ReportWorldHistory }
@@ -816,14 +991,19 @@ export type Reducer = never
 | { name: "RevokeAdmin", args: RevokeAdmin }
 | { name: "RunJobs", args: RunJobs }
 | { name: "RunWatchdog", args: RunWatchdog }
+| { name: "RunWorldTick", args: RunWorldTick }
+| { name: "SayInChat", args: SayInChat }
 | { name: "SetDefinition", args: SetDefinition }
 | { name: "SetDimensionOpen", args: SetDimensionOpen }
 | { name: "SetPose", args: SetPose }
+| { name: "StartWork", args: StartWork }
 | { name: "Teleport", args: Teleport }
 | { name: "TransferOwnership", args: TransferOwnership }
 | { name: "Unban", args: Unban }
 | { name: "UndoEdits", args: UndoEdits }
+| { name: "Unmute", args: Unmute }
 | { name: "UpdateDefinition", args: UpdateDefinition }
+| { name: "UseTarget", args: UseTarget }
 ;
 
 export class RemoteReducers {
@@ -1069,6 +1249,22 @@ export class RemoteReducers {
     this.connection.offReducer("move_to", callback);
   }
 
+  mute(identity: Identity) {
+    const __args = { identity };
+    let __writer = new BinaryWriter(1024);
+    Mute.getTypeScriptAlgebraicType().serialize(__writer, __args);
+    let __argsBuffer = __writer.getBuffer();
+    this.connection.callReducer("mute", __argsBuffer, this.setCallReducerFlags.muteFlags);
+  }
+
+  onMute(callback: (ctx: ReducerEventContext, identity: Identity) => void) {
+    this.connection.onReducer("mute", callback);
+  }
+
+  removeOnMute(callback: (ctx: ReducerEventContext, identity: Identity) => void) {
+    this.connection.offReducer("mute", callback);
+  }
+
   placeBlock(x: number, y: number, z: number, block: string) {
     const __args = { x, y, z, block };
     let __writer = new BinaryWriter(1024);
@@ -1209,6 +1405,38 @@ export class RemoteReducers {
     this.connection.offReducer("run_watchdog", callback);
   }
 
+  runWorldTick(timer: WorldTickTimer) {
+    const __args = { timer };
+    let __writer = new BinaryWriter(1024);
+    RunWorldTick.getTypeScriptAlgebraicType().serialize(__writer, __args);
+    let __argsBuffer = __writer.getBuffer();
+    this.connection.callReducer("run_world_tick", __argsBuffer, this.setCallReducerFlags.runWorldTickFlags);
+  }
+
+  onRunWorldTick(callback: (ctx: ReducerEventContext, timer: WorldTickTimer) => void) {
+    this.connection.onReducer("run_world_tick", callback);
+  }
+
+  removeOnRunWorldTick(callback: (ctx: ReducerEventContext, timer: WorldTickTimer) => void) {
+    this.connection.offReducer("run_world_tick", callback);
+  }
+
+  sayInChat(text: string) {
+    const __args = { text };
+    let __writer = new BinaryWriter(1024);
+    SayInChat.getTypeScriptAlgebraicType().serialize(__writer, __args);
+    let __argsBuffer = __writer.getBuffer();
+    this.connection.callReducer("say_in_chat", __argsBuffer, this.setCallReducerFlags.sayInChatFlags);
+  }
+
+  onSayInChat(callback: (ctx: ReducerEventContext, text: string) => void) {
+    this.connection.onReducer("say_in_chat", callback);
+  }
+
+  removeOnSayInChat(callback: (ctx: ReducerEventContext, text: string) => void) {
+    this.connection.offReducer("say_in_chat", callback);
+  }
+
   setDefinition(name: string, toml: string) {
     const __args = { name, toml };
     let __writer = new BinaryWriter(1024);
@@ -1255,6 +1483,22 @@ export class RemoteReducers {
 
   removeOnSetPose(callback: (ctx: ReducerEventContext, offsetX: number, offsetZ: number, yaw: number, pitch: number) => void) {
     this.connection.offReducer("set_pose", callback);
+  }
+
+  startWork(target: WorldTarget) {
+    const __args = { target };
+    let __writer = new BinaryWriter(1024);
+    StartWork.getTypeScriptAlgebraicType().serialize(__writer, __args);
+    let __argsBuffer = __writer.getBuffer();
+    this.connection.callReducer("start_work", __argsBuffer, this.setCallReducerFlags.startWorkFlags);
+  }
+
+  onStartWork(callback: (ctx: ReducerEventContext, target: WorldTarget) => void) {
+    this.connection.onReducer("start_work", callback);
+  }
+
+  removeOnStartWork(callback: (ctx: ReducerEventContext, target: WorldTarget) => void) {
+    this.connection.offReducer("start_work", callback);
   }
 
   teleport(identity: Identity, dimension: number, x: number, y: number, z: number) {
@@ -1321,6 +1565,22 @@ export class RemoteReducers {
     this.connection.offReducer("undo_edits", callback);
   }
 
+  unmute(identity: Identity) {
+    const __args = { identity };
+    let __writer = new BinaryWriter(1024);
+    Unmute.getTypeScriptAlgebraicType().serialize(__writer, __args);
+    let __argsBuffer = __writer.getBuffer();
+    this.connection.callReducer("unmute", __argsBuffer, this.setCallReducerFlags.unmuteFlags);
+  }
+
+  onUnmute(callback: (ctx: ReducerEventContext, identity: Identity) => void) {
+    this.connection.onReducer("unmute", callback);
+  }
+
+  removeOnUnmute(callback: (ctx: ReducerEventContext, identity: Identity) => void) {
+    this.connection.offReducer("unmute", callback);
+  }
+
   updateDefinition(dimension: number, toml: string) {
     const __args = { dimension, toml };
     let __writer = new BinaryWriter(1024);
@@ -1335,6 +1595,22 @@ export class RemoteReducers {
 
   removeOnUpdateDefinition(callback: (ctx: ReducerEventContext, dimension: number, toml: string) => void) {
     this.connection.offReducer("update_definition", callback);
+  }
+
+  useTarget(target: WorldTarget) {
+    const __args = { target };
+    let __writer = new BinaryWriter(1024);
+    UseTarget.getTypeScriptAlgebraicType().serialize(__writer, __args);
+    let __argsBuffer = __writer.getBuffer();
+    this.connection.callReducer("use_target", __argsBuffer, this.setCallReducerFlags.useTargetFlags);
+  }
+
+  onUseTarget(callback: (ctx: ReducerEventContext, target: WorldTarget) => void) {
+    this.connection.onReducer("use_target", callback);
+  }
+
+  removeOnUseTarget(callback: (ctx: ReducerEventContext, target: WorldTarget) => void) {
+    this.connection.offReducer("use_target", callback);
   }
 
 }
@@ -1410,6 +1686,11 @@ export class SetReducerFlags {
     this.moveToFlags = flags;
   }
 
+  muteFlags: CallReducerFlags = 'FullUpdate';
+  mute(flags: CallReducerFlags) {
+    this.muteFlags = flags;
+  }
+
   placeBlockFlags: CallReducerFlags = 'FullUpdate';
   placeBlock(flags: CallReducerFlags) {
     this.placeBlockFlags = flags;
@@ -1455,6 +1736,16 @@ export class SetReducerFlags {
     this.runWatchdogFlags = flags;
   }
 
+  runWorldTickFlags: CallReducerFlags = 'FullUpdate';
+  runWorldTick(flags: CallReducerFlags) {
+    this.runWorldTickFlags = flags;
+  }
+
+  sayInChatFlags: CallReducerFlags = 'FullUpdate';
+  sayInChat(flags: CallReducerFlags) {
+    this.sayInChatFlags = flags;
+  }
+
   setDefinitionFlags: CallReducerFlags = 'FullUpdate';
   setDefinition(flags: CallReducerFlags) {
     this.setDefinitionFlags = flags;
@@ -1468,6 +1759,11 @@ export class SetReducerFlags {
   setPoseFlags: CallReducerFlags = 'FullUpdate';
   setPose(flags: CallReducerFlags) {
     this.setPoseFlags = flags;
+  }
+
+  startWorkFlags: CallReducerFlags = 'FullUpdate';
+  startWork(flags: CallReducerFlags) {
+    this.startWorkFlags = flags;
   }
 
   teleportFlags: CallReducerFlags = 'FullUpdate';
@@ -1490,9 +1786,19 @@ export class SetReducerFlags {
     this.undoEditsFlags = flags;
   }
 
+  unmuteFlags: CallReducerFlags = 'FullUpdate';
+  unmute(flags: CallReducerFlags) {
+    this.unmuteFlags = flags;
+  }
+
   updateDefinitionFlags: CallReducerFlags = 'FullUpdate';
   updateDefinition(flags: CallReducerFlags) {
     this.updateDefinitionFlags = flags;
+  }
+
+  useTargetFlags: CallReducerFlags = 'FullUpdate';
+  useTarget(flags: CallReducerFlags) {
+    this.useTargetFlags = flags;
   }
 
 }
@@ -1596,8 +1902,16 @@ export class RemoteTables {
     return new WeatherTableHandle(this.connection.clientCache.getOrCreateTable<Weather>(REMOTE_MODULE.tables.weather));
   }
 
+  get worldAddedRecipe(): WorldAddedRecipeTableHandle {
+    return new WorldAddedRecipeTableHandle(this.connection.clientCache.getOrCreateTable<WorldAddedRecipe>(REMOTE_MODULE.tables.world_added_recipe));
+  }
+
   get worldBan(): WorldBanTableHandle {
     return new WorldBanTableHandle(this.connection.clientCache.getOrCreateTable<WorldBan>(REMOTE_MODULE.tables.world_ban));
+  }
+
+  get worldChat(): WorldChatTableHandle {
+    return new WorldChatTableHandle(this.connection.clientCache.getOrCreateTable<WorldChat>(REMOTE_MODULE.tables.world_chat));
   }
 
   get worldCounter(): WorldCounterTableHandle {
@@ -1606,6 +1920,14 @@ export class RemoteTables {
 
   get worldDefinition(): WorldDefinitionTableHandle {
     return new WorldDefinitionTableHandle(this.connection.clientCache.getOrCreateTable<WorldDefinition>(REMOTE_MODULE.tables.world_definition));
+  }
+
+  get worldEntity(): WorldEntityTableHandle {
+    return new WorldEntityTableHandle(this.connection.clientCache.getOrCreateTable<WorldEntity>(REMOTE_MODULE.tables.world_entity));
+  }
+
+  get worldEntityKind(): WorldEntityKindTableHandle {
+    return new WorldEntityKindTableHandle(this.connection.clientCache.getOrCreateTable<WorldEntityKind>(REMOTE_MODULE.tables.world_entity_kind));
   }
 
   get worldFirstCost(): WorldFirstCostTableHandle {
@@ -1636,8 +1958,24 @@ export class RemoteTables {
     return new WorldLastChangeTableHandle(this.connection.clientCache.getOrCreateTable<WorldLastChange>(REMOTE_MODULE.tables.world_last_change));
   }
 
+  get worldMessage(): WorldMessageTableHandle {
+    return new WorldMessageTableHandle(this.connection.clientCache.getOrCreateTable<WorldMessage>(REMOTE_MODULE.tables.world_message));
+  }
+
+  get worldMeters(): WorldMetersTableHandle {
+    return new WorldMetersTableHandle(this.connection.clientCache.getOrCreateTable<WorldMeters>(REMOTE_MODULE.tables.world_meters));
+  }
+
+  get worldMute(): WorldMuteTableHandle {
+    return new WorldMuteTableHandle(this.connection.clientCache.getOrCreateTable<WorldMute>(REMOTE_MODULE.tables.world_mute));
+  }
+
   get worldReceipt(): WorldReceiptTableHandle {
     return new WorldReceiptTableHandle(this.connection.clientCache.getOrCreateTable<WorldReceipt>(REMOTE_MODULE.tables.world_receipt));
+  }
+
+  get worldRemovedNode(): WorldRemovedNodeTableHandle {
+    return new WorldRemovedNodeTableHandle(this.connection.clientCache.getOrCreateTable<WorldRemovedNode>(REMOTE_MODULE.tables.world_removed_node));
   }
 
   get worldSettings(): WorldSettingsTableHandle {
@@ -1656,8 +1994,16 @@ export class RemoteTables {
     return new WorldTaskTableHandle(this.connection.clientCache.getOrCreateTable<WorldTask>(REMOTE_MODULE.tables.world_task));
   }
 
+  get worldTickTimer(): WorldTickTimerTableHandle {
+    return new WorldTickTimerTableHandle(this.connection.clientCache.getOrCreateTable<WorldTickTimer>(REMOTE_MODULE.tables.world_tick_timer));
+  }
+
   get worldUnderground(): WorldUndergroundTableHandle {
     return new WorldUndergroundTableHandle(this.connection.clientCache.getOrCreateTable<WorldUnderground>(REMOTE_MODULE.tables.world_underground));
+  }
+
+  get worldWork(): WorldWorkTableHandle {
+    return new WorldWorkTableHandle(this.connection.clientCache.getOrCreateTable<WorldWork>(REMOTE_MODULE.tables.world_work));
   }
 }
 

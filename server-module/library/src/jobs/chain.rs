@@ -54,11 +54,8 @@ impl Work {
             Self::RequestedChunks => generation::serve(ctx, queue::REQUESTED..u8::MAX, most),
             Self::Respawns => respawn::serve_due(ctx, most),
             Self::World(phase) => world_job::advance(ctx, phase),
-            Self::Tasks => {
-                return tasks::next(ctx).map_or(Ok(()), |task| tasks::advance(ctx, task));
-            }
+            Self::Tasks => tasks::next(ctx).map_or(Ok(()), |task| tasks::advance(ctx, task)),
         }
-        Ok(())
     }
 
     fn give_up(self, ctx: &ReducerContext) {
@@ -85,7 +82,8 @@ pub fn run(ctx: &ReducerContext, timer: &JobTimer) -> Result<()> {
         let work = TURNS[current.turn as usize % TURNS.len()];
         match current.failures {
             MOST_FAILURES.. => work.give_up(ctx),
-            failures => work.run(ctx, failures > 0)?,
+            failures => (work.run(ctx, failures > 0))
+                .inspect_err(|error| log::error!("a slice of {work:?} is undone: {error:#}"))?,
         }
         ctx.db.world_job_turn().delete(current);
     }

@@ -1,12 +1,12 @@
 //! The job that removes a world.
 
 use anyhow::Result;
-use hexfall_hex::WorldSize;
+use hexfall_hex::{ChunkCoordinates, WorldSize};
 use spacetimedb::ReducerContext;
 
 use super::planning;
 use super::slice::Next;
-use crate::game::sim;
+use crate::game::{hook, sim};
 use crate::store::{LiveWorld, chunks, players, status};
 use crate::tables::{WorldSource, delete_chunk_rows, delete_world_rows};
 
@@ -26,15 +26,16 @@ pub fn advance(ctx: &ReducerContext, source: WorldSource, cursor: u32) -> Result
     let dimension = source.dimension;
     let evacuees = players::in_dimension(ctx, dimension, EVACUEES_PER_SLICE);
     if !evacuees.is_empty() {
-        sim(ctx).evacuate(evacuees);
+        sim(ctx).evacuate(evacuees)?;
         return Ok(Next::Cursor(cursor));
     }
     let size = WorldSize::new(source.width_chunks, source.height_chunks)?;
     let Some(deleted_tiles) = cursor.checked_sub(size.chunk_count()) else {
-        return Ok(Next::Cursor(sweep_chunks(ctx, dimension, size, cursor)));
+        return Ok(Next::Cursor(sweep_chunks(ctx, dimension, size, cursor)?));
     };
     match planning::delete_tiles(ctx, dimension, deleted_tiles) {
         0 => {
+            hook(|game| game.on_world_deleted(ctx, dimension))?;
             delete_world_rows(ctx, dimension);
             LiveWorld::forget(source);
             Ok(Next::Finished)
@@ -44,11 +45,12 @@ pub fn advance(ctx: &ReducerContext, source: WorldSource, cursor: u32) -> Result
 }
 
 /// Deletes a slice of the chunks after the first `swept`, and gives the new count.
-fn sweep_chunks(ctx: &ReducerContext, dimension: u32, size: WorldSize, swept: u32) -> u32 {
+fn sweep_chunks(ctx: &ReducerContext, dimension: u32, size: WorldSize, swept: u32) -> Result<u32> {
     let (mut cursor, mut rows, mut stored_chunks) = (swept, 0, 0);
     let unswept = size.chunks(dimension).skip(swept as usize);
     for id in unswept.filter_map(|chunk| chunk.to_index()) {
         if chunks::is_stored(ctx, id) {
+            hook(|game| game.on_chunk_removed(ctx, ChunkCoordinates::from_index(id)))?;
             rows += ROWS_PER_STORED_CHUNK + delete_chunk_rows(ctx, id.get());
             stored_chunks += 1;
         }
@@ -62,5 +64,5 @@ fn sweep_chunks(ctx: &ReducerContext, dimension: u32, size: WorldSize, swept: u3
         status.progress = cursor as f32 / size.chunk_count() as f32;
         status.chunks_generated = status.chunks_generated.saturating_sub(stored_chunks);
     });
-    cursor
+    Ok(cursor)
 }

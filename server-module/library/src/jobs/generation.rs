@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use hexfall_hex::ChunkCoordinates;
-use hexfall_sim::{Dimension, Result};
+use hexfall_sim::{Dimension, Refusal, Result};
 use spacetimedb::ReducerContext;
 
 use super::budget::Budget;
@@ -19,33 +19,42 @@ const RUN_BYTES: usize = 5;
 const NODE_BYTES: usize = 48;
 
 /// Makes a slice of at most `most` of the most urgent chunks among `priorities`. It serves one
-/// dimension: that of the chunk that has waited longest.
-pub(super) fn serve(ctx: &ReducerContext, priorities: Range<u8>, most: usize) {
+/// dimension: that of the chunk that has waited longest. A hook's refusal must undo it.
+pub(super) fn serve(
+    ctx: &ReducerContext,
+    priorities: Range<u8>,
+    most: usize,
+) -> anyhow::Result<()> {
     let is_requested = priorities.contains(&queue::REQUESTED);
     let mut chunks = queue::most_urgent(ctx, priorities);
     let Some(dimension) = chunks.first().map(|chunk| chunk.dimension) else {
-        return;
+        return Ok(());
     };
     if LiveWorld::warm_up(ctx, dimension) {
-        return;
+        return Ok(());
     }
     chunks.retain(|chunk| chunk.dimension == dimension);
     chunks.truncate(most);
 
     let served = match sim(ctx).world(dimension) {
-        Ok(world) => run_slice(&world, &chunks, is_requested).unwrap_or_else(|error| {
-            log::error!(
-                "chunk {} of dimension {dimension} could not be made: {error}",
-                chunks[0]
-            );
-            1
-        }),
+        Ok(world) => match run_slice(&world, &chunks, is_requested) {
+            Ok(served) => served,
+            Err(refusal @ Refusal::Game(_)) => return Err(refusal.into()),
+            Err(error) => {
+                log::error!(
+                    "chunk {} of dimension {dimension} could not be made: {error}",
+                    chunks[0]
+                );
+                1
+            }
+        },
         // The world is being deleted, so nobody wants them now.
         Err(_) => chunks.len(),
     };
     chunks[..served]
         .iter()
         .for_each(|&chunk| queue::remove(ctx, chunk));
+    Ok(())
 }
 
 pub(super) fn drop_first(ctx: &ReducerContext, priorities: Range<u8>) {
@@ -55,14 +64,17 @@ pub(super) fn drop_first(ctx: &ReducerContext, priorities: Range<u8>) {
 }
 
 /// Makes the missing chunks among `wanted`, in order, until a slice is full. Gives how many of
-/// `wanted` are dealt with, which is at least one. An error is that of the first, and of no other.
+/// `wanted` are dealt with, which is at least one. An error is that of the first, and of no other,
+/// unless it is a hook's.
 pub fn run_slice(
     world: &StoredDimension,
     wanted: &[ChunkCoordinates],
     is_requested: bool,
 ) -> Result<usize> {
     match run_batch(world, wanted, is_requested) {
-        Err(_) if wanted.len() > 1 => run_batch(world, &wanted[..1], is_requested),
+        Err(error) if wanted.len() > 1 && !matches!(error, Refusal::Game(_)) => {
+            run_batch(world, &wanted[..1], is_requested)
+        }
         outcome => outcome,
     }
 }

@@ -20,7 +20,7 @@ pub fn any_due(ctx: &ReducerContext) -> bool {
 }
 
 /// Tries a slice of at most `most` of the respawns that are due.
-pub fn serve_due(ctx: &ReducerContext, most: usize) {
+pub fn serve_due(ctx: &ReducerContext, most: usize) -> anyhow::Result<()> {
     let (sim, slice) = (sim(ctx), next_due(ctx));
     for pending in slice.iter().take(most) {
         let node = sim.store().node(pending.resource_id);
@@ -30,9 +30,10 @@ pub fn serve_due(ctx: &ReducerContext, most: usize) {
         let table = ctx.db.pending_respawn();
         table.resource_id().delete(pending.resource_id);
         if let Some(node) = node {
-            sim.respawn(node);
+            sim.respawn(node)?;
         }
     }
+    Ok(())
 }
 
 /// Puts off the respawn that is most overdue.

@@ -1,45 +1,21 @@
 //! What admins have asked to be put right: a player's changes undone, or a region reset, relit or settled.
 
 use anyhow::Result;
-use hexfall_hex::{ChunkCoordinates, WorldSize};
+use hexfall_hex::ChunkCoordinates;
 use hexfall_sim::{Dimension, Store, Timestamp, Undo};
 use hexfall_world::{WorldStore, sky_section};
 use spacetimedb::{Identity, ReducerContext, Table};
 
 use crate::game::sim;
+use crate::store::tasks::{RegionTask, UNDO, new_task};
 use crate::store::{LiveWorld, StoredDimension, cell_window, inventory, status, time};
 use crate::tables::{ChunkLight, WorldTask, chunk_light, world_task};
-
-const UNDO: &str = "undo";
-
-/// An undo's `dimension`, which no world has.
-const EVERY_DIMENSION: u32 = u32::MAX;
 
 /// What a slice of a region may spend, and what a chunk costs that is not stored.
 const REGION_BUDGET: u32 = 2000;
 const MISSING_CHUNK_COST: u32 = 1;
 
-/// What is done to each stored chunk of a region.
-#[derive(Clone, Copy)]
-pub enum RegionTask {
-    Reset,
-    Relight,
-    /// Has water flow, or drain away, after `rules.flowing_water` has changed.
-    Settle,
-    /// Puts the ground back under resources, and hides past visitors.
-    Mend,
-}
-
 impl RegionTask {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Reset => "reset",
-            Self::Relight => "relight",
-            Self::Settle => "settle",
-            Self::Mend => "mend",
-        }
-    }
-
     /// Whether it may change a stored chunk's voxels or light.
     fn has_work(self, world: &StoredDimension, chunk: ChunkCoordinates) -> bool {
         matches!(self, Self::Reset | Self::Relight) || !world.chunk_edits(chunk).is_empty()
@@ -78,32 +54,6 @@ impl RegionTask {
     }
 }
 
-/// Queues `task` for the chunks from `first` to `last`, each an x and a z.
-pub fn begin_region(
-    ctx: &ReducerContext,
-    task: RegionTask,
-    dimension: u32,
-    first: [i32; 2],
-    last: [i32; 2],
-) {
-    ctx.db.world_task().insert(WorldTask {
-        kind: task.name().to_owned(),
-        dimension,
-        first_x: first[0],
-        first_z: first[1],
-        last_x: last[0],
-        last_z: last[1],
-        ..new_task(ctx)
-    });
-    time::wake_jobs(ctx);
-}
-
-/// Queues `task` for every chunk of a world.
-pub fn begin_world(ctx: &ReducerContext, task: RegionTask, dimension: u32, size: WorldSize) {
-    let last = [size.width(), size.height()].map(|side| side as i32 - 1);
-    begin_region(ctx, task, dimension, [0, 0], last);
-}
-
 /// Undoes a slice of what `author` has changed `since` then, and queues the rest.
 pub fn begin_undo(ctx: &ReducerContext, author: Identity, since: Timestamp) -> Result<()> {
     let sim = sim(ctx);
@@ -118,24 +68,6 @@ pub fn begin_undo(ctx: &ReducerContext, author: Identity, since: Timestamp) -> R
         time::wake_jobs(ctx);
     }
     Ok(())
-}
-
-/// Ids come from the clock, so that whoever waits for a task never takes a later one for it.
-fn new_task(ctx: &ReducerContext) -> WorldTask {
-    let ids = ctx.db.world_task().iter().map(|task| task.id + 1);
-    WorldTask {
-        id: ids.fold(time::now(ctx).0.unsigned_abs(), u64::max),
-        kind: UNDO.to_owned(),
-        dimension: EVERY_DIMENSION,
-        first_x: 0,
-        first_z: 0,
-        last_x: 0,
-        last_z: 0,
-        author: Identity::ZERO,
-        since: 0,
-        owed: Vec::new(),
-        cursor: 0,
-    }
 }
 
 /// The oldest undo, or else the oldest task of any kind.

@@ -8,7 +8,7 @@ use anyhow::Result;
 use hexfall_sim::Weather;
 use spacetimedb::{ReducerContext, ScheduleAt, Table};
 
-use super::{chain, respawn, start, upgrade};
+use super::{chain, respawn, start, ticks, upgrade};
 use crate::store::{self, format, settings, time};
 use crate::tables::{
     WatchdogTimer, client_session, job_timer, rate_limit, watchdog_timer, weather,
@@ -35,7 +35,7 @@ pub fn wake(ctx: &ReducerContext) {
     }
 }
 
-/// Answers one of its timers. A tick runs none of the game's code, and writes nothing while there
+/// Answers one of its timers. A tick runs none of the game's hooks, and writes nothing while there
 /// is nothing to do.
 pub fn run(ctx: &ReducerContext, timer: &WatchdogTimer) -> Result<()> {
     if format::require_current(ctx).is_err() {
@@ -48,6 +48,7 @@ pub fn run(ctx: &ReducerContext, timer: &WatchdogTimer) -> Result<()> {
     }
     drop_lost_timers(ctx);
     start::schedule_once(ctx);
+    ticks::adjust(ctx);
     // Buckets that are full again go, so that passing callers leave nothing behind.
     ctx.db.rate_limit().idle_at().delete(..time::now(ctx).0);
 

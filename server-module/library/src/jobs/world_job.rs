@@ -1,23 +1,13 @@
 //! The job of each world that is being planned, generated or deleted.
 
 use anyhow::{Context, Result};
-use hexfall_sim::Phase;
+use hexfall_sim::{Phase, Refusal};
 use spacetimedb::{ReducerContext, Table};
 
 use super::slice::Next;
 use super::{deletion, planning, pregeneration};
-use crate::store::{LiveWorld, StoredDimension, status, time};
+use crate::store::{LiveWorld, StoredDimension, status};
 use crate::tables::{WorldJob, world_job, world_source};
-
-/// Starts the job that the phase of `dimension` calls for, in place of any other.
-pub fn begin(ctx: &ReducerContext, dimension: u32) {
-    ctx.db.world_job().dimension().delete(dimension);
-    ctx.db.world_job().insert(WorldJob {
-        dimension,
-        cursor: 0,
-    });
-    time::wake_jobs(ctx);
-}
 
 /// The job that is next among those of the worlds in `phase`. Memory holds one unfinished plan, so
 /// that one is finished before another is begun.
@@ -41,15 +31,19 @@ pub(super) fn next(ctx: &ReducerContext, phase: Phase) -> Option<WorldJob> {
     })
 }
 
-/// Runs a slice of that job.
-pub(super) fn advance(ctx: &ReducerContext, phase: Phase) {
-    let Some(job) = next(ctx, phase) else { return };
+/// Runs a slice of that job. A hook's refusal must undo it.
+pub(super) fn advance(ctx: &ReducerContext, phase: Phase) -> Result<()> {
+    let Some(job) = next(ctx, phase) else {
+        return Ok(());
+    };
     let jobs = ctx.db.world_job().dimension();
     match run_slice(ctx, &job) {
         Ok(Next::Cursor(cursor)) => drop(jobs.update(WorldJob { cursor, ..job })),
         Ok(Next::Finished) => drop(jobs.delete(job.dimension)),
+        Err(error) if matches!(error.downcast_ref(), Some(Refusal::Game(_))) => return Err(error),
         Err(error) => fail(ctx, job.dimension, &error.to_string()),
     }
+    Ok(())
 }
 
 /// Ends that job, which keeps crashing the module. A world that is planned stays open, and its

@@ -8,7 +8,7 @@ use crate::game::{game, sim};
 use crate::jobs::{chain, watchdog};
 use crate::store::counters::Counter;
 use crate::store::{format, players, time};
-use crate::tables::{Admin, JobTimer, WatchdogTimer, admin};
+use crate::tables::{Admin, JobTimer, WatchdogTimer, WorldTickTimer, admin};
 
 /// Runs once, when the database is first published. Only this call knows who published it.
 #[reducer(init)]
@@ -54,6 +54,12 @@ pub fn run_watchdog(ctx: &ReducerContext, _timer: WatchdogTimer) -> Result<()> {
     require_schedule(ctx, "run_watchdog")?;
     // The parameter's name is part of the released schema.
     watchdog::run(ctx, &_timer)
+}
+
+#[reducer]
+pub fn run_world_tick(ctx: &ReducerContext, _timer: WorldTickTimer) -> Result<()> {
+    require_schedule(ctx, "run_world_tick")?;
+    Ok((sim(ctx).tick()).inspect_err(|error| log::error!("the game's tick is undone: {error}"))?)
 }
 
 /// A 1.x host lets anyone call any reducer.

@@ -10,9 +10,10 @@ use spacetimedb::{Identity, ReducerContext, Table, reducer};
 
 use crate::compat::sender;
 use crate::game::sim;
-use crate::jobs::tasks::{self, RegionTask};
+use crate::jobs::tasks::begin_undo;
+use crate::store::tasks::{self, RegionTask};
 use crate::store::{format, settings, time};
-use crate::tables::{WorldBan, WorldHistoryReport, world_ban, world_history, world_history_report};
+use crate::tables::*;
 
 /// A banned player is told the reason at every call.
 const MAX_REASON_CHARS: usize = 120;
@@ -40,6 +41,7 @@ pub fn ban(ctx: &ReducerContext, identity: Identity, reason: String) -> Result<(
         reason,
         banned_at: ctx.timestamp,
     });
+    sim.remove_lines_of(identity);
     if let Some(player) = sim.store().player(identity) {
         sim.hide(player);
     }
@@ -52,6 +54,24 @@ pub fn unban(ctx: &ReducerContext, identity: Identity) -> Result<()> {
     let was_banned = ctx.db.world_ban().identity().delete(identity);
     ensure!(was_banned, "{identity} is not banned");
     sim(ctx).refresh_presence(identity);
+    Ok(())
+}
+
+/// Keeps `identity` from chatting, and takes their lines out of the chat.
+#[reducer]
+pub fn mute(ctx: &ReducerContext, identity: Identity) -> Result<()> {
+    authorize(ctx, "mute")?;
+    ctx.db.world_mute().identity().delete(identity);
+    ctx.db.world_mute().insert(WorldMute { identity });
+    sim(ctx).remove_lines_of(identity);
+    Ok(())
+}
+
+#[reducer]
+pub fn unmute(ctx: &ReducerContext, identity: Identity) -> Result<()> {
+    authorize(ctx, "unmute")?;
+    let was_muted = ctx.db.world_mute().identity().delete(identity);
+    ensure!(was_muted, "{identity} is not muted");
     Ok(())
 }
 
@@ -140,7 +160,7 @@ pub fn report_world_history(
 pub fn undo_edits(ctx: &ReducerContext, identity: Identity, seconds: u32) -> Result<()> {
     authorize(ctx, "undo_edits")?;
     let since = Timestamp(time::now(ctx).0 - i64::from(seconds) * 1_000_000);
-    tasks::begin_undo(ctx, identity, since)
+    begin_undo(ctx, identity, since)
 }
 
 /// Returns the stored chunks of a rectangle, both corners included, to how they were generated.

@@ -6,6 +6,7 @@ use spacetimedb::{ReducerContext, reducer};
 
 use crate::compat::sender;
 use crate::game::sim;
+use crate::tables::WorldTarget;
 
 fn run(ctx: &ReducerContext, command: Command) -> Result {
     sim(ctx).run(sender(ctx), command)
@@ -71,4 +72,19 @@ pub fn place_block(ctx: &ReducerContext, x: i32, y: i32, z: i32, block: String) 
 #[reducer]
 pub fn craft(ctx: &ReducerContext, item: String) -> Result {
     run(ctx, Command::Craft(item))
+}
+
+#[reducer]
+pub fn start_work(ctx: &ReducerContext, target: WorldTarget) -> Result {
+    run(ctx, Command::StartWork(target.into()))
+}
+
+#[reducer]
+pub fn use_target(ctx: &ReducerContext, target: WorldTarget) -> Result {
+    run(ctx, Command::Use(target.into()))
+}
+
+#[reducer]
+pub fn say_in_chat(ctx: &ReducerContext, text: String) -> Result {
+    run(ctx, Command::Say(text))
 }

@@ -1,15 +1,14 @@
 //! Making, changing and removing worlds. Jobs do the long part.
 
-use anyhow::{Result, bail, ensure};
-use hexfall_hex::{MAX_DIMENSION, WorldSize};
+use anyhow::{Result, ensure};
+use hexfall_hex::WorldSize;
 use hexfall_sim::{Permission, Phase, require_printable};
 use hexfall_worldgen::definition::{Definition, limits};
 use spacetimedb::{ReducerContext, reducer};
 
 use crate::compat::sender;
 use crate::game::sim;
-use crate::jobs::tasks::{self, RegionTask};
-use crate::jobs::world_job;
+
 use crate::store::{definitions, format, status, worlds};
 
 /// Starts dimension 0 from the definition named `default`.
@@ -56,12 +55,7 @@ pub fn set_definition(ctx: &ReducerContext, name: String, toml: String) -> Resul
 pub fn update_definition(ctx: &ReducerContext, dimension: u32, toml: String) -> Result<()> {
     sim(ctx).authorize(sender(ctx), Permission::Admin("update_definition"))?;
     let old = sim(ctx).world(dimension)?.live;
-    let definition = Definition::from_toml(&toml)?;
-    old.definition.check_update(&definition)?;
-    if definition.rules().flowing_water != old.rules().flowing_water {
-        tasks::begin_world(ctx, RegionTask::Settle, dimension, old.size);
-    }
-    worlds::revise(ctx, &old, definition)
+    worlds::revise(ctx, &old, Definition::from_toml(&toml)?)
 }
 
 /// Removes the world in `dimension`, and moves its players out.
@@ -74,7 +68,7 @@ pub fn delete_world(ctx: &ReducerContext, dimension: u32) -> Result<()> {
         "dimension {dimension} is already being deleted"
     );
     status::change(ctx, dimension, |status| status.enter(Phase::Deleting));
-    world_job::begin(ctx, dimension);
+    worlds::begin_job(ctx, dimension);
     Ok(())
 }
 
@@ -85,28 +79,12 @@ fn create(
     seed: u64,
     size: WorldSize,
 ) -> Result<()> {
-    require_vacant(ctx, dimension)?;
-    let named = definitions::named(ctx, definition)?;
-    named.1.check_new_world()?;
-    worlds::insert(ctx, dimension, named, seed, size)?;
-    world_job::begin(ctx, dimension);
-    Ok(())
-}
-
-fn require_vacant(ctx: &ReducerContext, dimension: u32) -> Result<()> {
-    ensure!(
-        dimension <= MAX_DIMENSION,
-        "a dimension is 0 to {MAX_DIMENSION}, not {dimension}"
-    );
-    match status::find(ctx, dimension).map(|status| status.phase) {
-        Err(_) => Ok(()),
-        Ok(Phase::Deleting) => {
-            bail!("dimension {dimension} is still being deleted; try again shortly")
-        }
-        Ok(phase) => bail!(
-            "a world already exists in dimension {dimension} (its phase is {}); remove it with \
-             delete_world, or use generate_dimension with another dimension",
-            phase.name()
-        ),
-    }
+    worlds::require_vacant(ctx, dimension)?;
+    worlds::create(
+        ctx,
+        dimension,
+        definitions::named(ctx, definition)?,
+        seed,
+        size,
+    )
 }

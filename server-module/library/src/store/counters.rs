@@ -15,6 +15,8 @@ pub enum Counter {
     PlanRestarts = 2,
     /// The id of the first chunk that an upgrade has yet to reach.
     NextToUpgrade = 3,
+    /// The latest id of an entity, a spawned node or a line.
+    Ids = 4,
 }
 
 impl Counter {

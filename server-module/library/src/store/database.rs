@@ -2,13 +2,15 @@
 
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_sim::{
-    self as sim, Buckets, Change, Debt, Harvest, Node, Refusal, Result, Role, Settings, Status,
-    Store,
+    self as sim, Buckets, Change, Debt, Entity, Harvest, Line, Meter, Node, Refusal, Result, Role,
+    Settings, Status, Store, Work,
 };
 use spacetimedb::{Identity, ReducerContext, Table};
 
 use super::counters::Counter;
-use super::{StoredDimension, history, inventory, nodes, players, settings};
+use super::{
+    StoredDimension, chunks, history, inventory, nodes, players, recipes, settings, talk, work,
+};
 use crate::compat::database_identity;
 use crate::tables::*;
 
@@ -55,6 +57,14 @@ impl<'a> Store for Database<'a> {
         is_new
     }
 
+    fn is_muted(&self, id: Identity) -> bool {
+        self.0.db.world_mute().identity().find(id).is_some()
+    }
+
+    fn next_id(&self) -> u64 {
+        Counter::Ids.increment(self.0)
+    }
+
     fn buckets(&self, of: Option<Identity>) -> Buckets {
         let debt = |TokenDebt { tokens, at }| Debt {
             tokens,
@@ -88,6 +98,10 @@ impl<'a> Store for Database<'a> {
         rows.into_iter().flatten().map(Into::into).collect()
     }
 
+    fn online_players(&self) -> Vec<sim::Player<Identity>> {
+        players::online(self.0)
+    }
+
     fn insert_player(&self, player: sim::Player<Identity>) {
         self.0.db.player().insert(player.into());
     }
@@ -106,6 +120,58 @@ impl<'a> Store for Database<'a> {
 
     fn take_last_place(&self, id: Identity, dimension: u32) -> Option<VoxelCoordinates> {
         players::take_last_place(self.0, id, dimension)
+    }
+
+    fn work(&self, id: Identity) -> Option<Work> {
+        work::find(self.0, id)
+    }
+
+    fn set_work(&self, id: Identity, work: Option<Work>) {
+        work::set(self.0, id, work);
+    }
+
+    fn meters(&self, id: Identity) -> Vec<Meter> {
+        talk::meters(self.0, id)
+    }
+
+    fn put_meters(&self, id: Identity, meters: Vec<Meter>) {
+        talk::put_meters(self.0, id, meters);
+    }
+
+    fn lines(&self, to: Option<Identity>) -> Vec<Line<Identity>> {
+        talk::lines(self.0, to)
+    }
+
+    fn insert_line(&self, line: Line<Identity>) {
+        talk::insert_line(self.0, line);
+    }
+
+    fn remove_line(&self, id: u64) {
+        talk::remove_line(self.0, id);
+    }
+
+    fn entity(&self, id: u64) -> Option<Entity> {
+        self.0.db.world_entity().id().find(id).map(Into::into)
+    }
+
+    fn entities_in(&self, chunk: ChunkCoordinates) -> Vec<Entity> {
+        let by_chunk = self.0.db.world_entity().chunk_id();
+        by_chunk
+            .filter(chunks::key(chunk))
+            .map(Into::into)
+            .collect()
+    }
+
+    fn insert_entity(&self, entity: Entity) {
+        self.0.db.world_entity().insert(entity.into());
+    }
+
+    fn update_entity(&self, entity: Entity) {
+        self.0.db.world_entity().id().update(entity.into());
+    }
+
+    fn remove_entity(&self, id: u64) {
+        self.0.db.world_entity().id().delete(id);
     }
 
     fn item_count(&self, owner: Identity, item: &str) -> u64 {
@@ -130,18 +196,36 @@ impl<'a> Store for Database<'a> {
         self.0.db.recipe().iter().map(Into::into).collect()
     }
 
-    /// Subscribers hear only of the rows that differ.
     fn put_recipes(&self, recipes: Vec<sim::Recipe>) {
-        for old in self.0.db.recipe().iter() {
-            self.0.db.recipe().delete(old);
-        }
-        for recipe in recipes {
-            self.0.db.recipe().insert(recipe.into());
-        }
+        recipes::put_listed(self.0, recipes);
+    }
+
+    fn add_recipe(&self, recipe: sim::Recipe) {
+        recipes::add(self.0, recipe);
+    }
+
+    fn remove_recipe(&self, item: &str) {
+        recipes::remove(self.0, item);
     }
 
     fn node(&self, id: u64) -> Option<Node> {
         self.0.db.resource_node().id().find(id).map(Into::into)
+    }
+
+    fn nodes_in(&self, chunk: ChunkCoordinates) -> Vec<Node> {
+        let by_chunk = self.0.db.resource_node().chunk_id();
+        by_chunk
+            .filter(chunks::key(chunk))
+            .map(Into::into)
+            .collect()
+    }
+
+    fn insert_node(&self, node: Node) {
+        self.0.db.resource_node().insert(node.into());
+    }
+
+    fn remove_node(&self, node: &Node) {
+        nodes::remove(self.0, node);
     }
 
     fn update_node(&self, node: Node) {
@@ -187,6 +271,19 @@ impl<'a> Store for Database<'a> {
 
     fn settings(&self, dimension: u32) -> Result<Settings> {
         settings::find(self.0, dimension)
+    }
+
+    fn weather(&self, dimension: u32) -> Option<sim::Weather> {
+        self.0
+            .db
+            .weather()
+            .dimension()
+            .find(dimension)
+            .map(Into::into)
+    }
+
+    fn set_weather(&self, dimension: u32, weather: sim::Weather) {
+        super::weather::put(self.0, dimension, weather);
     }
 
     fn status(&self, dimension: u32) -> Option<Status> {

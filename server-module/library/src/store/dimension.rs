@@ -8,7 +8,7 @@ use hexfall_sim::{Dimension, Node, Receipt, Refusal, Result};
 use hexfall_world::{
     BlockId, Catalog, Changes, ItemStack, Resource, SectionCoordinates, SectionRow, WorldStore,
 };
-use hexfall_worldgen::definition::Rules;
+use hexfall_worldgen::definition::Definition;
 use hexfall_worldgen::{Chunk, GenerateError, Generator, Terrain};
 use spacetimedb::{ReducerContext, Table};
 
@@ -97,8 +97,8 @@ impl Dimension for StoredDimension<'_> {
         &self.live.catalog
     }
 
-    fn rules(&self) -> &Rules {
-        self.live.rules()
+    fn definition(&self) -> &Definition {
+        &self.live.definition
     }
 
     fn has_chunk(&self, chunk: ChunkCoordinates) -> bool {

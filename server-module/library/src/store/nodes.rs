@@ -1,12 +1,12 @@
 //! The rows of resource nodes, their respawns and their harvests.
 
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
-use hexfall_sim::{Harvest, Node, Timestamp};
+use hexfall_sim::{FIRST_SPAWNED_ID, Harvest, Node, Timestamp};
 use hexfall_world::Resource;
 use spacetimedb::{Identity, ReducerContext, Table};
 
 use super::{chunks, time};
-use crate::tables::{HarvestResult, PendingRespawn, ResourceNode, harvest_result, pending_respawn};
+use crate::tables::*;
 
 impl ResourceNode {
     /// What the voxels need to know of this node.
@@ -51,6 +51,18 @@ impl From<Node> for ResourceNode {
             is_depleted: !resource.standing,
             respawn_at: node.respawn_at.map(time::to_row),
         }
+    }
+}
+
+/// A generated node leaves a trace, so that a check of the world does not take it for lost.
+pub(super) fn remove(ctx: &ReducerContext, node: &Node) {
+    let (id, chunk_id) = (node.resource.id, chunks::key(node.chunk()));
+    ctx.db.resource_node().id().delete(id);
+    ctx.db.pending_respawn().resource_id().delete(id);
+    if id < FIRST_SPAWNED_ID {
+        ctx.db
+            .world_removed_node()
+            .insert(WorldRemovedNode { id, chunk_id });
     }
 }
 

@@ -1,5 +1,7 @@
 //! Players' rows, the places that they have left, and their connections.
 
+use std::collections::BTreeSet;
+
 use hexfall_hex::{ChunkCoordinates, MAX_WORLD_CHUNKS, VoxelCoordinates};
 use hexfall_sim::{self as sim, Pose};
 use spacetimedb::{Identity, ReducerContext, Table};
@@ -61,6 +63,22 @@ pub fn in_dimension(
         .filter(first..last)
         .chain(by_chunk.filter(-last..=-first));
     inside.take(most).map(Into::into).collect()
+}
+
+/// It goes by the open connections, so past players cost nothing.
+pub(super) fn online(ctx: &ReducerContext) -> Vec<sim::Player<Identity>> {
+    let connected = BTreeSet::from_iter(
+        ctx.db
+            .client_session()
+            .iter()
+            .map(|session| session.identity),
+    );
+    let rows = connected
+        .into_iter()
+        .filter_map(|id| ctx.db.player().identity().find(id));
+    rows.map(sim::Player::from)
+        .filter(|player| player.online && !player.is_hidden)
+        .collect()
 }
 
 pub(super) fn put_last_place(ctx: &ReducerContext, player: &sim::Player<Identity>) {

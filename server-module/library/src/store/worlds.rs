@@ -1,17 +1,18 @@
 //! The rows that describe a world: making them, and revising them.
 
-use anyhow::Result;
-use hexfall_hex::WorldSize;
-use hexfall_sim::{Refusal, Settings, Weather};
+use anyhow::{Result, bail, ensure};
+use hexfall_hex::{MAX_DIMENSION, WorldSize};
+use hexfall_sim::{Phase, Refusal, Settings, Weather};
 use hexfall_worldgen::{Definition, GENERATOR_VERSION};
 use spacetimedb::{ReducerContext, Table};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{LiveWorld, params, settings, time, weather};
+use super::tasks::{self, RegionTask};
+use super::{LiveWorld, entities, params, settings, status, time, weather};
 use crate::tables::weather as _;
 use crate::tables::{
-    WorldDefinition, WorldSource, WorldStatus, world_definition, world_gen_params, world_source,
-    world_status,
+    WorldDefinition, WorldJob, WorldSource, WorldStatus, world_definition, world_gen_params,
+    world_job, world_source, world_status,
 };
 
 /// What the world in `dimension` is made from, if there is one.
@@ -19,14 +20,15 @@ pub fn source(ctx: &ReducerContext, dimension: u32) -> Option<WorldSource> {
     ctx.db.world_source().dimension().find(dimension)
 }
 
-/// Stores a world that has yet to be planned, and began as the definition called `name`.
-pub fn insert(
+/// Stores a world that began as the definition called `name`, and has it planned.
+pub fn create(
     ctx: &ReducerContext,
     dimension: u32,
     (name, definition): (String, Definition),
     seed: u64,
     size: WorldSize,
 ) -> Result<()> {
+    definition.check_new_world()?;
     let toml = definition.to_toml();
     let source = WorldSource {
         dimension,
@@ -49,12 +51,18 @@ pub fn insert(
     let settings = Settings::from(world.rules());
     settings::put(ctx, dimension, settings);
     weather::put(ctx, dimension, Weather::new(&settings, time::now(ctx)));
+    entities::put_kinds(ctx, &world);
+    begin_job(ctx, dimension);
     Ok(())
 }
 
-/// Gives the world `old` another definition, which leaves its terrain and light as they are.
+/// Gives the world `old` another definition, if that leaves its terrain and light as they are.
 pub fn revise(ctx: &ReducerContext, old: &LiveWorld, definition: Definition) -> Result<()> {
     let (dimension, toml) = (old.dimension(), definition.to_toml());
+    old.definition.check_update(&definition)?;
+    if definition.rules().flowing_water != old.rules().flowing_water {
+        tasks::begin_world(ctx, RegionTask::Settle, dimension, old.size);
+    }
     let source = WorldSource {
         definition_hash: xxh3_64(toml.as_bytes()),
         ..old.source
@@ -75,6 +83,7 @@ pub fn revise(ctx: &ReducerContext, old: &LiveWorld, definition: Definition) -> 
     ctx.db.world_source().dimension().update(source);
     texts.update(WorldDefinition { toml, ..text });
     params.update(params::row(&world, revision.saturating_add(1)));
+    entities::put_kinds(ctx, &world);
     let is_open = settings::find(ctx, dimension)?.is_open;
     let settings = Settings {
         is_open,
@@ -84,4 +93,33 @@ pub fn revise(ctx: &ReducerContext, old: &LiveWorld, definition: Definition) -> 
     settings::keep_first_costs(ctx, dimension, &old.catalog, &world.catalog);
     weather::put(ctx, dimension, sky.under(&settings, time::now(ctx)));
     Ok(())
+}
+
+/// Starts the job that the phase of `dimension` calls for, in place of any other.
+pub fn begin_job(ctx: &ReducerContext, dimension: u32) {
+    ctx.db.world_job().dimension().delete(dimension);
+    ctx.db.world_job().insert(WorldJob {
+        dimension,
+        cursor: 0,
+    });
+    time::wake_jobs(ctx);
+}
+
+/// Refuses unless a new world can be made in `dimension`.
+pub fn require_vacant(ctx: &ReducerContext, dimension: u32) -> Result<()> {
+    ensure!(
+        dimension <= MAX_DIMENSION,
+        "a dimension is 0 to {MAX_DIMENSION}, not {dimension}"
+    );
+    match status::find(ctx, dimension).map(|status| status.phase) {
+        Err(_) => Ok(()),
+        Ok(Phase::Deleting) => {
+            bail!("dimension {dimension} is still being deleted; try again shortly")
+        }
+        Ok(phase) => bail!(
+            "a world already exists in dimension {dimension} (its phase is {}); remove it with \
+             delete_world, or use generate_dimension with another dimension",
+            phase.name()
+        ),
+    }
 }

@@ -1,6 +1,6 @@
 //! The tables whose rows belong to one stored chunk.
 
-use spacetimedb::{Identity, Timestamp};
+use spacetimedb::{Identity, SpacetimeType, Timestamp};
 
 use super::params::ItemStack;
 use super::tables;
@@ -96,6 +96,40 @@ tables! {
         pub is_depleted: bool,
         /// When a depleted node is due back. It waits longer while something is in its way.
         pub respawn_at: Option<Timestamp>,
+    }
+
+    table world_removed_node by chunk_id [public];
+    /// A generated node that the game has removed.
+    pub struct WorldRemovedNode {
+        #[primary_key]
+        pub id: u64,
+        #[index(btree)]
+        pub chunk_id: i64,
+    }
+
+    table world_entity by chunk_id [public];
+    /// A [`hexfall_sim::Entity`].
+    pub struct WorldEntity {
+        #[primary_key]
+        pub id: u64,
+        #[index(btree)]
+        pub chunk_id: i64,
+        pub kind: u16,
+        pub hex_x: i32,
+        pub y: i32,
+        pub hex_z: i32,
+        pub facing: u8,
+    }
+
+    table world_work by chunk_id [];
+    /// A [`hexfall_sim::Work`].
+    pub struct WorldWork {
+        #[primary_key]
+        pub identity: Identity,
+        #[index(btree)]
+        pub chunk_id: i64,
+        pub target: WorldTarget,
+        pub since: Timestamp,
     }
 
     table pending_respawn by chunk_id [];
@@ -214,4 +248,20 @@ tables! {
         pub block: u16,
         pub paid: Vec<ItemStack>,
     }
+}
+
+/// A [`hexfall_sim::Target`].
+#[derive(SpacetimeType)]
+pub enum WorldTarget {
+    Block(WorldVoxel),
+    Node(u64),
+    Entity(u64),
+}
+
+/// Axial `x` and `z`, and a height.
+#[derive(SpacetimeType)]
+pub struct WorldVoxel {
+    pub x: i32,
+    pub y: i32,
+    pub z: i32,
 }

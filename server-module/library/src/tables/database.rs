@@ -2,7 +2,7 @@
 //!
 //! A timer has to name its reducer. Nothing else here knows of the modules above.
 
-use spacetimedb::{ScheduleAt, Timestamp};
+use spacetimedb::{Identity, ScheduleAt, Timestamp};
 
 use super::params::ItemStack;
 
@@ -26,6 +26,26 @@ tables! {
         /// How many of them.
         pub makes: u32,
         pub ingredients: Vec<ItemStack>,
+    }
+
+    table world_added_recipe [];
+    /// A recipe that the game's code has added, which outlasts a restart.
+    pub struct WorldAddedRecipe {
+        #[primary_key]
+        pub name: String,
+    }
+
+    table world_chat [public];
+    /// One of the latest lines of chat, which all dimensions share.
+    pub struct WorldChat {
+        /// Later lines have higher ids.
+        #[primary_key]
+        pub id: u64,
+        pub author: Identity,
+        /// The name that they had then.
+        pub name: String,
+        pub text: String,
+        pub sent_at: Timestamp,
     }
 
     table stored_definition [];
@@ -69,6 +89,14 @@ tables! {
     table watchdog_timer [scheduled(crate::reducers::run_watchdog)];
     /// The watchdog's repeating row, and for a moment the rows that start the game.
     pub struct WatchdogTimer {
+        #[primary_key]
+        pub scheduled_id: u64,
+        pub scheduled_at: ScheduleAt,
+    }
+
+    table world_tick_timer [scheduled(crate::reducers::run_world_tick)];
+    /// The game's tick. There is a row only while it wants one and somebody is connected.
+    pub struct WorldTickTimer {
         #[primary_key]
         pub scheduled_id: u64,
         pub scheduled_at: ScheduleAt,

@@ -87,6 +87,33 @@ tables! {
         pub banned_at: Timestamp,
     }
 
+    table world_mute [];
+    /// An identity that may not chat.
+    pub struct WorldMute {
+        #[primary_key]
+        pub identity: Identity,
+    }
+
+    table world_message [public];
+    /// One of the game's latest messages to a player.
+    pub struct WorldMessage {
+        /// Later messages and lines of chat have higher ids.
+        #[primary_key]
+        pub id: u64,
+        #[index(btree)]
+        pub owner: Identity,
+        pub text: String,
+        pub sent_at: Timestamp,
+    }
+
+    table world_meters [public];
+    /// The bars that the game shows a player, in order.
+    pub struct WorldMeters {
+        #[primary_key]
+        pub owner: Identity,
+        pub meters: Vec<WorldMeter>,
+    }
+
     table world_history_report [public];
     /// One line of the answer to an admin's latest `report_world_history`.
     pub struct WorldHistoryReport {
@@ -103,6 +130,15 @@ tables! {
         pub y: i32,
         pub hex_z: i32,
     }
+}
+
+/// A [`hexfall_sim::Meter`].
+#[derive(SpacetimeType)]
+pub struct WorldMeter {
+    pub name: String,
+    pub value: u32,
+    pub max: u32,
+    pub color: u32,
 }
 
 /// A [`hexfall_sim::Debt`].

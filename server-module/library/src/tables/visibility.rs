@@ -10,3 +10,9 @@ const OWN_HARVEST: Filter = Filter::Sql("SELECT * FROM harvest_result WHERE iden
 
 #[client_visibility_filter]
 const OWN_REPORT: Filter = Filter::Sql("SELECT * FROM world_history_report WHERE viewer = :sender");
+
+#[client_visibility_filter]
+const OWN_MESSAGES: Filter = Filter::Sql("SELECT * FROM world_message WHERE owner = :sender");
+
+#[client_visibility_filter]
+const OWN_METERS: Filter = Filter::Sql("SELECT * FROM world_meters WHERE owner = :sender");

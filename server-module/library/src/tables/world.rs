@@ -1,8 +1,10 @@
 //! The tables whose rows belong to one world.
 
-use spacetimedb::{Identity, Timestamp};
+use spacetimedb::{Identity, SpacetimeType, Timestamp};
 
-use super::params::{BiomeDefinition, BlockDefinition, ItemStack, ResourceDefinition, WorldRules};
+use super::params::{
+    BiomeDefinition, BlockDefinition, ItemStack, Property, ResourceDefinition, WorldRules,
+};
 
 use super::tables;
 
@@ -51,6 +53,24 @@ tables! {
         pub resource_definitions: Vec<ResourceDefinition>,
         pub block_definitions: Vec<BlockDefinition>,
         pub rules: WorldRules,
+    }
+
+    table world_entity_kind by dimension [public];
+    /// What a client needs to draw and name one kind of entity.
+    pub struct WorldEntityKind {
+        /// The dimension in the high 16 bits, and `kind` in the low.
+        #[primary_key]
+        pub id: u32,
+        #[index(btree)]
+        pub dimension: u32,
+        pub kind: u16,
+        pub name: String,
+        pub height: u8,
+        pub radius: u8,
+        /// What using it is called. It is empty if the definition gives no `use`.
+        pub verb: String,
+        pub shape: Vec<WorldEntityPart>,
+        pub properties: Vec<Property>,
     }
 
     table world_status by dimension [public];
@@ -146,4 +166,20 @@ tables! {
         /// How many chunks are done, or the number of the next change to look at.
         pub cursor: u64,
     }
+}
+
+/// One box of an entity's shape, in cells. A mirrored part of the definition is two of these.
+#[derive(SpacetimeType)]
+pub struct WorldEntityPart {
+    /// `0xRRGGBB`.
+    pub color: u32,
+    /// The middle of its underside, from the entity's feet.
+    pub right: f32,
+    pub up: f32,
+    pub ahead: f32,
+    pub width: f32,
+    pub height: f32,
+    pub length: f32,
+    /// How far it swings ahead at the top of a stride.
+    pub swing: f32,
 }

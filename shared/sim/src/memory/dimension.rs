@@ -3,14 +3,14 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use hexfall_hex::{ChunkCoordinates, WorldSize};
+use hexfall_hex::{ChunkCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_world::{Catalog, Changes, Resource, SectionCoordinates, SectionRow, WorldStore};
-use hexfall_worldgen::definition::Rules;
+use hexfall_worldgen::definition::Definition;
 use hexfall_worldgen::{Chunk, Plan, Terrain};
 
 use super::MemoryStore;
-use super::tables::{Planned, Sections, nodes_of, sections_of};
-use crate::{Dimension, Node, Refusal, Result};
+use super::tables::{Planned, Sections, ids_in, sections_of};
+use crate::{Dimension, Node, Receipt, Refusal, Result};
 
 /// A handle to one world of a [`MemoryStore`].
 #[derive(Clone)]
@@ -34,7 +34,7 @@ impl<Id: Copy + Ord> MemoryDimension<Id> {
     /// The nodes whose origins lie in `chunk`, in order of id.
     pub fn nodes(&self, chunk: ChunkCoordinates) -> Vec<Node> {
         let tables = self.store.read();
-        let nodes = tables.nodes.range(nodes_of(chunk));
+        let nodes = tables.nodes.range(ids_in(chunk));
         nodes.map(|(_, &node)| node).collect()
     }
 }
@@ -76,8 +76,8 @@ impl<Id: Copy + Ord> Dimension for MemoryDimension<Id> {
         &self.planned.catalog
     }
 
-    fn rules(&self) -> &Rules {
-        self.plan().recipe().definition().rules()
+    fn definition(&self) -> &Definition {
+        self.plan().recipe().definition()
     }
 
     fn has_chunk(&self, chunk: ChunkCoordinates) -> bool {
@@ -101,6 +101,21 @@ impl<Id: Copy + Ord> Dimension for MemoryDimension<Id> {
 
     fn remove_chunk(&self, chunk: ChunkCoordinates) {
         self.store.write().remove_chunk(chunk);
+    }
+
+    fn receipt(&self, at: VoxelCoordinates) -> Option<Receipt> {
+        self.store
+            .read()
+            .receipts
+            .get(&(self.chunk_of(at), at))
+            .cloned()
+    }
+
+    fn put_receipt(&self, at: VoxelCoordinates, receipt: Option<Receipt>) {
+        self.store
+            .write()
+            .receipts
+            .set((self.chunk_of(at), at), receipt);
     }
 
     fn apply(&self, changes: Changes) {

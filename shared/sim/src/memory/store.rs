@@ -4,10 +4,11 @@ use std::fmt::Display;
 
 use hexfall_hex::{ChunkCoordinates, ChunkId, VoxelCoordinates};
 
+use super::tables::ids_in;
 use super::{MemoryDimension, MemoryStore};
 use crate::{
-    Buckets, Change, Dimension, Node, Phase, Player, Recipe, Refusal, Result, Role, Settings,
-    Status, Store, Timestamp,
+    Buckets, Change, Dimension, Entity, Line, Meter, Node, Phase, Player, Recipe, Refusal, Result,
+    Role, Settings, Status, Store, Timestamp, Voice, Weather, Work,
 };
 
 impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
@@ -34,6 +35,16 @@ impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
         is_new
     }
 
+    fn is_muted(&self, id: Id) -> bool {
+        self.read().muted.contains_key(&id)
+    }
+
+    fn next_id(&self) -> u64 {
+        let id = self.read().last_id.get(&()).map_or(1, |last| last + 1);
+        self.write().last_id.set((), Some(id));
+        id
+    }
+
     fn buckets(&self, of: Option<Id>) -> Buckets {
         self.read().buckets.get(&of).cloned().unwrap_or_default()
     }
@@ -51,6 +62,15 @@ impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
         let players = tables.players.values();
         let inside = players.filter(|player| player.chunk() == chunk && !player.is_hidden);
         inside.cloned().collect()
+    }
+
+    fn online_players(&self) -> Vec<Player<Id>> {
+        let tables = self.read();
+        let players = tables.players.values();
+        players
+            .filter(|player| player.online && !player.is_hidden)
+            .cloned()
+            .collect()
     }
 
     fn insert_player(&self, player: Player<Id>) {
@@ -74,6 +94,76 @@ impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
         let place = self.read().last_places.get(&(id, dimension)).copied();
         self.write().last_places.set((id, dimension), None);
         place
+    }
+
+    fn work(&self, id: Id) -> Option<Work> {
+        self.read().work.get(&id).copied()
+    }
+
+    fn set_work(&self, id: Id, work: Option<Work>) {
+        self.write().work.set(id, work);
+    }
+
+    fn meters(&self, id: Id) -> Vec<Meter> {
+        self.read().meters.get(&id).cloned().unwrap_or_default()
+    }
+
+    fn put_meters(&self, id: Id, meters: Vec<Meter>) {
+        self.write().meters.set(id, Some(meters));
+    }
+
+    fn lines(&self, to: Option<Id>) -> Vec<Line<Id>> {
+        let is_wanted = |line: &&Line<Id>| match line.voice {
+            Voice::From(..) => to.is_none(),
+            Voice::To(id) => to == Some(id),
+        };
+        self.read()
+            .lines
+            .values()
+            .filter(is_wanted)
+            .cloned()
+            .collect()
+    }
+
+    fn insert_line(&self, line: Line<Id>) {
+        self.write().lines.set(line.id, Some(line));
+    }
+
+    fn remove_line(&self, id: u64) {
+        self.write().lines.set(id, None);
+    }
+
+    fn entity(&self, id: u64) -> Option<Entity> {
+        let tables = self.read();
+        tables.entities.get(&(*tables.homes.get(&id)?, id)).copied()
+    }
+
+    fn entities_in(&self, chunk: ChunkCoordinates) -> Vec<Entity> {
+        self.read()
+            .entities
+            .range(ids_in(chunk))
+            .map(|(_, &entity)| entity)
+            .collect()
+    }
+
+    fn insert_entity(&self, entity: Entity) {
+        let (mut tables, chunk) = (self.write(), entity.chunk());
+        tables.entities.set((chunk, entity.id), Some(entity));
+        tables.homes.set(entity.id, Some(chunk));
+        tables.played_in.set(chunk, Some(()));
+    }
+
+    fn update_entity(&self, entity: Entity) {
+        self.remove_entity(entity.id);
+        self.insert_entity(entity);
+    }
+
+    fn remove_entity(&self, id: u64) {
+        let mut tables = self.write();
+        if let Some(&chunk) = tables.homes.get(&id) {
+            tables.entities.set((chunk, id), None);
+            tables.homes.set(id, None);
+        }
     }
 
     fn item_count(&self, owner: Id, item: &str) -> u64 {
@@ -102,16 +192,51 @@ impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
     }
 
     fn put_recipes(&self, recipes: Vec<Recipe>) {
-        let mut tables = self.write();
-        tables.recipes.remove_where(.., |_| true);
-        for recipe in recipes {
+        let tables = &mut *self.write();
+        let is_listed = |item: &String| !tables.added_recipes.contains_key(item);
+        tables.recipes.remove_where(.., is_listed);
+        for recipe in recipes.into_iter().filter(|recipe| is_listed(&recipe.name)) {
             tables.recipes.set(recipe.name.clone(), Some(recipe));
         }
     }
 
+    fn add_recipe(&self, recipe: Recipe) {
+        self.write()
+            .added_recipes
+            .set(recipe.name.clone(), Some(()));
+        self.write().recipes.set(recipe.name.clone(), Some(recipe));
+    }
+
+    fn remove_recipe(&self, item: &str) {
+        self.write().added_recipes.set(item.to_owned(), None);
+        self.write().recipes.set(item.to_owned(), None);
+    }
+
     fn node(&self, id: u64) -> Option<Node> {
-        let chunk = ChunkCoordinates::from_index(ChunkId::from_cell_id(id)?.0);
-        self.read().nodes.get(&(chunk, id)).copied()
+        let tables = self.read();
+        let of_cell = || Some(ChunkCoordinates::from_index(ChunkId::from_cell_id(id)?.0));
+        let chunk = tables.homes.get(&id).copied().or_else(of_cell)?;
+        tables.nodes.get(&(chunk, id)).copied()
+    }
+
+    fn nodes_in(&self, chunk: ChunkCoordinates) -> Vec<Node> {
+        self.read()
+            .nodes
+            .range(ids_in(chunk))
+            .map(|(_, &node)| node)
+            .collect()
+    }
+
+    fn insert_node(&self, node: Node) {
+        self.write().homes.set(node.resource.id, Some(node.chunk()));
+        self.update_node(node);
+    }
+
+    fn remove_node(&self, node: &Node) {
+        let (mut tables, id) = (self.write(), node.resource.id);
+        tables.nodes.set((node.chunk(), id), None);
+        tables.homes.set(id, None);
+        tables.played_in.set(node.chunk(), Some(()));
     }
 
     fn update_node(&self, node: Node) {
@@ -159,6 +284,14 @@ impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
             is_open: !self.read().closed.contains_key(&dimension),
             ..self.load(dimension)?.rules().into()
         })
+    }
+
+    fn weather(&self, dimension: u32) -> Option<Weather> {
+        self.read().weather.get(&dimension).copied()
+    }
+
+    fn set_weather(&self, dimension: u32, weather: Weather) {
+        self.write().weather.set(dimension, Some(weather));
     }
 
     fn status(&self, dimension: u32) -> Option<Status> {

@@ -10,7 +10,10 @@ use hexfall_world::Catalog;
 use hexfall_worldgen::{Plan, Terrain};
 
 use super::table::{Staged, Table};
-use crate::{Buckets, Change, Node, Player, Recipe, Role, Timestamp, Weather};
+use crate::{
+    Buckets, Change, Entity, Line, Meter, Node, Player, Receipt, Recipe, Role, Timestamp, Weather,
+    Work,
+};
 
 /// What a world is made from.
 pub(super) struct Planned {
@@ -43,13 +46,19 @@ macro_rules! tables {
 tables! {
     roles: Table<Id, Role>,
     bans: Table<Id, String>,
+    muted: Table<Id, ()>,
+    last_id: Table<(), u64>,
     offline: Table<Id, ()>,
     accounts: Table<Id, Timestamp>,
     buckets: Table<Option<Id>, Buckets>,
     players: Table<Id, Player<Id>>,
     last_places: Table<(Id, u32), VoxelCoordinates>,
     items: Table<(Id, String), u64>,
-    recipes: Table<String, Recipe>,
+    work: Table<Id, Work>,
+    meters: Table<Id, Vec<Meter>>,
+    lines: Table<u64, Line<Id>>,
+        recipes: Table<String, Recipe>,
+    added_recipes: Table<String, ()>,
     worlds: Table<u32, Rc<Planned>>,
     closed: Table<u32, ()>,
     weather: Table<u32, Weather>,
@@ -57,6 +66,10 @@ tables! {
     light: Sections,
     edits: Sections,
     nodes: Table<(ChunkCoordinates, u64), Node>,
+        entities: Table<(ChunkCoordinates, u64), Entity>,
+    /// The chunk of each entity, and of each node that a game has spawned.
+    homes: Table<u64, ChunkCoordinates>,
+    receipts: Table<(ChunkCoordinates, VoxelCoordinates), Receipt>,
     /// When each depleted node is to be tried, and its id.
     respawns: Table<(Timestamp, u64), ()>,
     changes_made: Table<(), u64>,
@@ -82,13 +95,15 @@ impl<Id: Copy + Ord> Tables<Id> {
         if self.played_in.contains_key(&chunk) {
             self.played_in.set(chunk, None);
             self.forget_changes_in(chunk);
+            self.receipts.remove_where(.., |key| key.0 == chunk);
+            self.entities.remove_where(ids_in(chunk), |_| true);
         }
         self.light.remove_where(sections_of(chunk), |_| true);
         self.edits.remove_where(sections_of(chunk), |_| true);
-        let ids: BTreeSet<u64> = (self.nodes.range(nodes_of(chunk)))
+        let ids: BTreeSet<u64> = (self.nodes.range(ids_in(chunk)))
             .map(|(&(_, id), _)| id)
             .collect();
-        self.nodes.remove_where(nodes_of(chunk), |_| true);
+        self.nodes.remove_where(ids_in(chunk), |_| true);
         self.respawns.remove_where(.., |(_, id)| ids.contains(id));
     }
 
@@ -109,6 +124,6 @@ pub(super) fn sections_of(chunk: ChunkCoordinates) -> RangeInclusive<(ChunkCoord
     (chunk, i32::MIN)..=(chunk, i32::MAX)
 }
 
-pub(super) fn nodes_of(chunk: ChunkCoordinates) -> RangeInclusive<(ChunkCoordinates, u64)> {
+pub(super) fn ids_in(chunk: ChunkCoordinates) -> RangeInclusive<(ChunkCoordinates, u64)> {
     (chunk, u64::MIN)..=(chunk, u64::MAX)
 }

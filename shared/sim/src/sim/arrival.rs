@@ -7,7 +7,7 @@ use hexfall_world::{World, WorldError, WorldStore};
 
 use super::Sim;
 use super::gate::Actor;
-use crate::{Dimension, Phase, Player, Pose, Refusal, Result, Store, require_printable};
+use crate::{Dimension, MoveCause, Phase, Player, Pose, Refusal, Result, Store, require_printable};
 
 const MAX_NAME_CHARS: usize = 24;
 
@@ -66,42 +66,54 @@ impl<S: Store> Sim<'_, S> {
         if !is_admin && !self.store.settings(dimension)?.is_open {
             return Err(Refusal::Closed(dimension));
         }
-        self.remember_place(&player);
-        self.store.update_player(self.enter(player, dimension)?);
-        Ok(())
+        let moved = self.enter(player.clone(), dimension)?;
+        self.relocate(&player, moved, MoveCause::Travel)
     }
 
     pub(super) fn return_to_start(&self, player: Player<S::Id>) -> Result {
         let world = self.world(player.dimension)?;
-        self.store.update_player(self.start(player, &world)?);
-        Ok(())
+        self.relocate(
+            &player,
+            self.start(player.clone(), &world)?,
+            MoveCause::Return,
+        )
     }
 
     /// Puts a player's feet at `to`, lifted out of any blocks and dropped to the ground.
     pub fn teleport(&self, id: S::Id, dimension: u32, to: VoxelCoordinates) -> Result {
-        let player = self.store.player(id);
-        let player = player.ok_or_else(|| Refusal::NoSuchPlayer(id.to_string()))?;
-        let world = self.world(dimension)?;
-        if player.dimension != dimension {
-            self.remember_place(&player);
-            self.store.take_last_place(id, dimension);
-        }
-        self.store
-            .update_player(self.arrive(player, &world, to, World::settle)?);
-        Ok(())
+        let (player, world) = (self.player(id)?, self.world(dimension)?);
+        let moved = self.arrive(player.clone(), &world, to, World::settle)?;
+        self.relocate(&player, moved, MoveCause::Teleport)
     }
 
-    /// Moves players out of a world that is being deleted. With no other world to go to they leave
-    /// the game, and keep their inventories.
-    pub fn evacuate(&self, players: Vec<Player<S::Id>>) {
+    /// Puts a player in the start zone of `dimension`.
+    pub fn teleport_to_start(&self, id: S::Id, dimension: u32) -> Result {
+        let (player, world) = (self.player(id)?, self.world(dimension)?);
+        self.relocate(
+            &player,
+            self.start(player.clone(), &world)?,
+            MoveCause::Teleport,
+        )
+    }
+
+    /// Moves players out of a world that is being deleted. With no other world that lets them in
+    /// they leave the game, and keep their inventories.
+    pub fn evacuate(&self, players: Vec<Player<S::Id>>) -> Result {
         let refuge = self.lowest_dimension(Phase::is_open, false);
         for player in players {
-            let id = player.id;
-            match refuge.clone().and_then(|refuge| self.enter(player, refuge)) {
-                Ok(moved) => self.store.update_player(moved),
-                Err(_) => self.store.remove_player(id),
+            match refuge
+                .clone()
+                .and_then(|refuge| self.enter(player.clone(), refuge))
+            {
+                Ok(moved) => {
+                    let movement = self.describe(&player, &moved, MoveCause::Travel)?;
+                    self.store.update_player(moved);
+                    self.hooks.after_move(self, &movement)?;
+                }
+                Err(_) => self.store.remove_player(player.id),
             }
         }
+        Ok(())
     }
 
     /// The lowest dimension whose phase suits and which may be entered, or 0 if no phase suits.
@@ -120,6 +132,7 @@ impl<S: Store> Sim<'_, S> {
     /// `player` where they left `dimension`, or else in its start zone.
     fn enter(&self, player: Player<S::Id>, dimension: u32) -> Result<Player<S::Id>> {
         let world = self.world(dimension)?;
+        self.hooks.before_enter(self, player.id, dimension)?;
         match self.store.take_last_place(player.id, dimension) {
             Some(feet) => self.arrive(player, &world, feet, World::return_place),
             None => self.start(player, &world),
@@ -152,13 +165,5 @@ impl<S: Store> Sim<'_, S> {
             dimension: world.dimension(),
             ..self.standing_at(player, feet)
         })
-    }
-
-    fn remember_place(&self, player: &Player<S::Id>) {
-        // Deletion may already have swept that chunk.
-        let status = self.store.status(player.dimension);
-        if status.is_some_and(|status| status.phase.is_open()) {
-            self.store.put_last_place(player);
-        }
     }
 }

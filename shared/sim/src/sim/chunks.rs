@@ -17,7 +17,7 @@ impl<S: Store> Sim<'_, S> {
         }
     }
 
-    /// Lights and stores chunks from the generator. It writes nothing unless all of it succeeds.
+    /// Lights and stores chunks from the generator. Only a hook can refuse it once it has begun to write.
     /// Gives the bytes of light and water that it wrote.
     pub fn add_chunks(&self, world: &S::Dimension, chunks: &[Chunk]) -> Result<usize> {
         let new_chunks: Vec<NewChunk> = chunks.iter().map(NewChunk::from).collect();
@@ -35,7 +35,10 @@ impl<S: Store> Sim<'_, S> {
             world.insert_chunk(chunk, nodes_of(chunk));
         }
         // A new chunk's shapes may hang over somebody who stands beside it.
-        self.settle(world, self.players_in(changed_chunks));
+        self.settle_in(world, changed_chunks)?;
+        for chunk in chunks {
+            self.hooks.on_chunk_generated(self, chunk.coordinates)?;
+        }
         Ok(bytes)
     }
 }

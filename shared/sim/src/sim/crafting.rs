@@ -10,19 +10,32 @@ use crate::{Recipe, Refusal, Result, Store};
 const LISTED_RECIPES: usize = 8;
 
 impl<S: Store> Sim<'_, S> {
-    /// Makes `recipes` the game's only ones. Refuses two for one item, or one that makes nothing.
+    /// Makes `recipes` the game's only ones, beside any that it has added. Refuses two for one item, or one that makes nothing.
     pub fn set_recipes(&self, recipes: Vec<Recipe>) -> Result {
         let mut names = BTreeSet::new();
         for recipe in &recipes {
-            require_item_name(&recipe.name)?;
-            if recipe.makes == 0 {
-                return Err(Refusal::Zero("what a recipe makes"));
-            }
+            require_sound(recipe)?;
             if !names.insert(&recipe.name) {
                 return Err(Refusal::DuplicateRecipe(recipe.name.clone()));
             }
         }
         self.store.put_recipes(recipes);
+        Ok(())
+    }
+
+    /// Adds a recipe in place of any other for its item. It lasts until it is removed.
+    pub fn add_recipe(&self, recipe: Recipe) -> Result {
+        require_sound(&recipe)?;
+        self.store.add_recipe(recipe);
+        Ok(())
+    }
+
+    /// Removes the recipe for `item`.
+    pub fn remove_recipe(&self, item: &str) -> Result {
+        self.store
+            .recipe(item)
+            .ok_or_else(|| self.unknown_recipe(item))?;
+        self.store.remove_recipe(item);
         Ok(())
     }
 
@@ -47,5 +60,13 @@ impl<S: Store> Sim<'_, S> {
         };
         let item = item.to_owned();
         Refusal::UnknownRecipe { item, known }
+    }
+}
+
+fn require_sound(recipe: &Recipe) -> Result {
+    require_item_name(&recipe.name)?;
+    match recipe.makes {
+        0 => Err(Refusal::Zero("what a recipe makes")),
+        _ => Ok(()),
     }
 }

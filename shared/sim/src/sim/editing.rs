@@ -9,7 +9,7 @@ use hexfall_world::{
 
 use super::Sim;
 use super::gate::Actor;
-use crate::{Dimension, Edit, EditKind, Receipt, Refusal, Result, Store};
+use crate::{Dimension, Edit, EditKind, Receipt, Refusal, Result, Store, Target};
 
 impl<S: Store> Sim<'_, S> {
     pub(super) fn dig(&self, actor: &Actor<S::Id>, at: VoxelCoordinates) -> Result {
@@ -28,6 +28,14 @@ impl<S: Store> Sim<'_, S> {
             at,
             block: block_row(&world, dig.block)?,
         };
+        if actor.restricted().is_some() {
+            self.finish_work(
+                actor.id,
+                Target::Block(at),
+                &edit.block.name,
+                &edit.block.handling(),
+            )?;
+        }
         self.hooks.before_edit(self, &edit)?;
         for stack in &dig.gives {
             self.give_items(actor.id, &stack.item, stack.amount.into())?;
@@ -73,23 +81,6 @@ impl<S: Store> Sim<'_, S> {
         self.follow_edits(&world, changes, region.cells().collect())
     }
 
-    /// Sets up to 4,096 voxels to the blocks named, and relights. It heeds no zone, moves no item
-    /// and calls no hook.
-    pub fn set_blocks(&self, dimension: u32, blocks: &[(VoxelCoordinates, &str)]) -> Result {
-        let world = self.world(dimension)?;
-        let edit = |&(at, name)| Ok(BlockEdit::set(at, world.catalog().require_block(name)?.id));
-        let edits: Vec<BlockEdit> = blocks.iter().map(edit).collect::<Result<_>>()?;
-        self.apply_edits(&world, &edits)?;
-        self.forget_authors(&world, edits.iter().map(|edit| edit.at));
-        Ok(())
-    }
-
-    /// The block at a voxel of a generated chunk.
-    pub fn block_at(&self, dimension: u32, at: VoxelCoordinates) -> Result<BlockRow> {
-        let world = self.world(dimension)?;
-        block_row(&world, world.voxels().block(at)?).cloned()
-    }
-
     pub(super) fn apply_edits(&self, world: &S::Dimension, edits: &[BlockEdit]) -> Result {
         let changes = world.voxels().set_blocks(edits)?;
         self.follow_edits(
@@ -118,11 +109,7 @@ impl<S: Store> Sim<'_, S> {
         for node in undermined.into_iter().filter_map(|id| self.store.node(id)) {
             self.deplete(world, node)?;
         }
-        self.settle(
-            world,
-            self.players_on(world, cells.into_iter().chain(drained)),
-        );
-        Ok(())
+        self.settle_on(world, cells.into_iter().chain(drained).collect())
     }
 
     /// Keeps a receipt, if a dig could not tell what was paid without one.
@@ -133,7 +120,11 @@ impl<S: Store> Sim<'_, S> {
         block: BlockId,
         paid: &[ItemStack],
     ) {
-        let differs = world.first_cost(block).is_some_and(|first| first != paid);
+        let cost = || Some(world.catalog().block(block)?.cost.clone());
+        let differs = world
+            .first_cost(block)
+            .or_else(cost)
+            .is_some_and(|first| first != paid);
         let paid = paid.to_vec();
         world.put_receipt(at, differs.then_some(Receipt { block, paid }));
     }
@@ -150,7 +141,7 @@ impl<S: Store> Sim<'_, S> {
                 return Err(Refusal::PlayerInTheWay { name, at });
             }
         }
-        Ok(())
+        self.require_no_entity(world, at)
     }
 }
 
@@ -170,18 +161,19 @@ fn check_access<Id>(actor: &Actor<Id>, voxels: &mut World, at: VoxelCoordinates)
     Ok(())
 }
 
-/// What the placed `block` at `at` cost when it was placed, if that may differ from today.
+/// What the edited `block` at `at` gives, if that may differ from its cost today.
 fn price_paid(
     world: &impl Dimension,
     at: VoxelCoordinates,
     block: BlockId,
 ) -> Option<Vec<ItemStack>> {
-    let first_cost = world.first_cost(block)?;
     let receipt = world.receipt(at).filter(|receipt| receipt.block == block);
-    Some(receipt.map_or(first_cost, |receipt| receipt.paid))
+    receipt
+        .map(|receipt| receipt.paid)
+        .or_else(|| world.first_cost(block))
 }
 
-fn block_row(world: &impl Dimension, id: BlockId) -> Result<&BlockRow> {
+pub(super) fn block_row(world: &impl Dimension, id: BlockId) -> Result<&BlockRow> {
     let row = world.catalog().block(id);
     Ok(row.ok_or(WorldError::UnknownBlockId(id))?)
 }

@@ -23,6 +23,9 @@ const ARRIVALS: Rate = Rate::new(Bucket::Joins, 2.0, 10);
 /// First joins by all callers together. Each leaves rows for good.
 const NEWCOMERS: Rate = Rate::new(Bucket::Joins, 20.0, 500);
 
+const STARTS: Rate = Rate::new(Bucket::Starts, 20.0, 20);
+const LINES: Rate = Rate::new(Bucket::Lines, 0.5, 5);
+
 const RETURNS: Rate = Rate::new(Bucket::Returns, 1.0 / 30.0, 1);
 
 /// What chunk requests may write, for strangers together and for players together: 40 MB at once
@@ -56,6 +59,10 @@ pub enum Permission {
     Pose,
     /// For a player or an admin to harvest, edit, craft, or do something of the game's own.
     Act,
+    /// For a player or an admin to begin a dig or a harvest that takes time.
+    StartWork,
+    /// For a player to chat.
+    Say,
     /// To have chunks made, which anybody may.
     RequestChunks {
         /// Their dimension.
@@ -79,9 +86,14 @@ impl Command {
             Self::ReturnToStart => Permission::Return,
             Self::Move(_) => Permission::Move,
             Self::SetPose(_) => Permission::Pose,
-            Self::Harvest { .. } | Self::Dig(_) | Self::Place { .. } | Self::Craft(_) => {
-                Permission::Act
-            }
+            Self::StartWork(_) => Permission::StartWork,
+            Self::Say(_) => Permission::Say,
+            Self::Harvest { .. }
+            | Self::Dig(_)
+            | Self::Place { .. }
+            | Self::Craft(_)
+            | Self::Use(_)
+            | Self::Own => Permission::Act,
         }
     }
 }
@@ -168,6 +180,8 @@ impl<S: Store> Sim<'_, S> {
         match permission {
             Permission::Join | Permission::Travel => charge(ARRIVALS),
             Permission::Pose => charge(POSES),
+            Permission::StartWork => charge(STARTS),
+            Permission::Say => charge(LINES),
             Permission::Return => self
                 .take(Some(actor.id), RETURNS, 1)
                 .map_err(Refusal::ReturnedTooSoon),
@@ -227,12 +241,18 @@ impl<S: Store> Sim<'_, S> {
 fn check_access<Id: ToString>(actor: &Actor<Id>, permission: Permission) -> Result {
     let (role, has_joined) = (actor.role, actor.player.is_some());
     match permission {
-        Permission::Travel | Permission::Return | Permission::Move | Permission::Pose
+        Permission::Travel
+        | Permission::Return
+        | Permission::Move
+        | Permission::Pose
+        | Permission::Say
             if !has_joined =>
         {
             Err(Refusal::NotJoined)
         }
-        Permission::Act if !has_joined && role < Role::Admin => Err(Refusal::NotJoined),
+        Permission::Act | Permission::StartWork if !has_joined && role < Role::Admin => {
+            Err(Refusal::NotJoined)
+        }
         Permission::Admin(call) if role < Role::Admin => {
             let sender = actor.id.to_string();
             Err(Refusal::NotAdmin { call, sender })

@@ -4,22 +4,29 @@ use hexfall_world::{ResourceRow, WorldError};
 
 use super::Sim;
 use super::gate::Actor;
-use crate::{Dimension, Harvest, Node, Player, Refusal, Result, Store};
+use crate::{Dimension, Harvest, Node, Player, Refusal, Result, Store, Target};
 
 impl<S: Store> Sim<'_, S> {
     pub(super) fn harvest(&self, actor: &Actor<S::Id>, resource_id: u64, amount: u32) -> Result {
         if amount == 0 {
             return Err(Refusal::Zero("the amount to harvest"));
         }
-        let node = self.store.node(resource_id);
-        let node = node.ok_or(Refusal::UnknownResource(resource_id))?;
+        let node = self.node(resource_id)?;
         let world = self.world(node.dimension)?;
-        let kind_id = node.resource.resource_def_id;
-        let kind = world.catalog().resource(kind_id);
-        let kind = kind.ok_or(WorldError::UnknownResourceKind(kind_id))?;
+        let kind = kind_of(&world, &node)?;
         self.require_units(&node, kind)?;
         if let Some(player) = actor.restricted() {
-            require_within_limits(&world, player, &node, amount)?;
+            let limit = world.rules().harvest_per_call;
+            if amount > limit {
+                return Err(Refusal::HarvestTooLarge { limit, amount });
+            }
+            require_access(&world, player, &node)?;
+            self.finish_work(
+                actor.id,
+                Target::Node(resource_id),
+                &kind.name,
+                &kind.handling(),
+            )?;
         }
 
         let harvested = amount.min(node.amount);
@@ -33,6 +40,8 @@ impl<S: Store> Sim<'_, S> {
             remaining: node.amount - harvested,
         };
         self.hooks.before_harvest(self, &harvest)?;
+        // The hook may have removed it, or taken its ground.
+        self.require_units(&self.node(resource_id)?, kind)?;
         self.give_items(actor.id, &kind.item, harvested.into())?;
         self.store.record_harvest(&harvest, self.now);
         self.remember_harvest(&harvest);
@@ -57,16 +66,16 @@ impl<S: Store> Sim<'_, S> {
     }
 }
 
-fn require_within_limits<Id>(
+pub(super) fn kind_of<'a>(world: &'a impl Dimension, node: &Node) -> Result<&'a ResourceRow> {
+    let id = node.resource.resource_def_id;
+    Ok((world.catalog().resource(id)).ok_or(WorldError::UnknownResourceKind(id))?)
+}
+
+pub(super) fn require_access<Id>(
     world: &impl Dimension,
     player: &Player<Id>,
     node: &Node,
-    amount: u32,
 ) -> Result {
-    let limit = world.rules().harvest_per_call;
-    if amount > limit {
-        return Err(Refusal::HarvestTooLarge { limit, amount });
-    }
     if player.dimension != node.dimension {
         return Err(Refusal::ResourceElsewhere {
             id: node.resource.id,

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use hexfall_hex::{ChunkCoordinates, HexCoordinates, VoxelCoordinates};
-use hexfall_world::WorldStore;
+use hexfall_world::{World, WorldStore};
 
 use super::Sim;
-use crate::{Dimension, Player, Pose, Refusal, Result, Store};
+use crate::{Dimension, Move, MoveCause, Player, Pose, Refusal, Result, Store};
 
 /// A cell's corners are 0.577 from its centre.
 const MAX_OFFSET: f32 = 0.6;
@@ -15,12 +15,68 @@ const MAX_OFFSET: f32 = 0.6;
 impl<S: Store> Sim<'_, S> {
     pub(super) fn step(&self, player: Player<S::Id>, to: VoxelCoordinates) -> Result {
         let world = self.world(player.dimension)?;
-        let feet = world.voxels().check_move(player.feet, to)?;
+        let mut voxels = world.voxels();
+        let feet = voxels.check_move(player.feet, to)?;
         if world.chunk_of(feet) != player.chunk() {
             world.prefetch_around(world.chunk_of(feet));
         }
-        self.store.update_player(self.standing_at(player, feet));
-        Ok(())
+        let movement = descent(
+            &mut voxels,
+            &player,
+            MoveCause::Step,
+            player.feet.y.max(to.y),
+            feet,
+        )?;
+        self.carry_out(&movement)
+    }
+
+    /// Makes a move that is no walk, from where `player` is to where `moved` is.
+    pub(super) fn relocate(
+        &self,
+        player: &Player<S::Id>,
+        moved: Player<S::Id>,
+        cause: MoveCause,
+    ) -> Result {
+        self.carry_out(&self.describe(player, &moved, cause)?)
+    }
+
+    pub(super) fn describe(
+        &self,
+        player: &Player<S::Id>,
+        moved: &Player<S::Id>,
+        cause: MoveCause,
+    ) -> Result<Move<S::Id>> {
+        let world = self.world(moved.dimension)?;
+        Ok(Move {
+            dimension: moved.dimension,
+            ..descent(&mut world.voxels(), player, cause, moved.feet.y, moved.feet)?
+        })
+    }
+
+    fn carry_out(&self, movement: &Move<S::Id>) -> Result {
+        self.hooks.before_move(self, movement)?;
+        let Some(mut player) = self.player_before(movement) else {
+            return Ok(());
+        };
+        if movement.dimension != player.dimension {
+            // Deletion may already have swept the chunk that they leave.
+            let status = self.store.status(player.dimension);
+            if status.is_some_and(|status| status.phase.is_open()) {
+                self.store.put_last_place(&player);
+            }
+            self.store.take_last_place(player.id, movement.dimension);
+            player.dimension = movement.dimension;
+        }
+        self.store
+            .update_player(self.standing_at(player, movement.to));
+        self.hooks.after_move(self, movement)
+    }
+
+    /// The player who is to move, unless a hook has moved them since.
+    fn player_before(&self, movement: &Move<S::Id>) -> Option<Player<S::Id>> {
+        let player = self.store.player(movement.player)?;
+        ((player.dimension, player.feet) == (movement.from_dimension, movement.from))
+            .then_some(player)
     }
 
     pub(super) fn set_pose(&self, player: Player<S::Id>, pose: Pose) -> Result {
@@ -54,20 +110,59 @@ impl<S: Store> Sim<'_, S> {
         player
     }
 
-    /// After the voxels round `players` have changed, lets them fall, or lifts them clear.
-    pub(super) fn settle(&self, world: &S::Dimension, players: Vec<Player<S::Id>>) {
-        let mut voxels = world.voxels();
+    /// After the voxels in `cells` have changed, lets all who are there fall, or lifts them clear.
+    pub(super) fn settle_on(
+        &self,
+        world: &S::Dimension,
+        cells: BTreeSet<HexCoordinates>,
+    ) -> Result {
+        self.settle_entities(world, self.entities_on(world, &cells));
+        self.settle_players(world, self.players_on(world, cells))
+    }
+
+    /// The same for all of `chunks`.
+    pub(super) fn settle_in(
+        &self,
+        world: &S::Dimension,
+        chunks: BTreeSet<ChunkCoordinates>,
+    ) -> Result {
+        self.settle_entities(world, self.entities_in(world, chunks.iter().copied()));
+        self.settle_players(world, self.players_in(chunks))
+    }
+
+    fn settle_players(&self, world: &S::Dimension, players: Vec<Player<S::Id>>) -> Result {
+        let (mut voxels, mut moves) = (world.voxels(), Vec::new());
         for player in players {
-            if let Ok(feet) = voxels.rest_place(player.feet)
-                && feet != player.feet
-            {
-                self.store.update_player(Player {
+            match voxels.rest_place(player.feet) {
+                Ok(feet) if feet == player.feet => {}
+                Ok(feet) if voxels.fits(player.feet)? => moves.push(descent(
+                    &mut voxels,
+                    &player,
+                    MoveCause::Fall,
+                    player.feet.y,
                     feet,
+                )?),
+                Ok(feet) => moves.push(descent(
+                    &mut voxels,
+                    &player,
+                    MoveCause::Lift,
+                    feet.y,
+                    feet,
+                )?),
+                Err(_) => {}
+            }
+        }
+        for movement in moves {
+            if let Some(player) = self.player_before(&movement) {
+                self.store.update_player(Player {
+                    feet: movement.to,
                     moved_at: self.now,
                     ..player
                 });
+                self.hooks.after_move(self, &movement)?;
             }
         }
+        Ok(())
     }
 
     /// The players who take up room in any of `cells`.
@@ -91,4 +186,24 @@ impl<S: Store> Sim<'_, S> {
             .filter(|player| self.takes_up_room(player))
             .collect()
     }
+}
+
+/// The move of `player` that ends at `feet`, having come down from the height `top`.
+fn descent<Id: Copy>(
+    voxels: &mut World,
+    player: &Player<Id>,
+    cause: MoveCause,
+    top: i32,
+    feet: VoxelCoordinates,
+) -> Result<Move<Id>> {
+    Ok(Move {
+        player: player.id,
+        cause,
+        from_dimension: player.dimension,
+        from: player.feet,
+        dimension: player.dimension,
+        to: feet,
+        fallen: voxels.height_fallen(top, feet)?,
+        is_in_water: voxels.is_water(feet)?,
+    })
 }

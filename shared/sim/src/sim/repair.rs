@@ -11,6 +11,7 @@ use crate::{Dimension, Result, Store};
 impl<S: Store> Sim<'_, S> {
     /// Returns a stored chunk to how it was generated, with all the light that this changes.
     pub fn reset_chunk(&self, world: &S::Dimension, chunk: ChunkCoordinates) -> Result {
+        self.hooks.on_chunk_removed(self, chunk)?;
         let fresh = world.generate(chunk)?;
         let nodes = nodes_of(&fresh);
         let mut resources = world.resources(chunk);
@@ -29,15 +30,14 @@ impl<S: Store> Sim<'_, S> {
         let affected = Vec::from_iter(chunk.within(changes_blocks.into()));
         world.apply(world.voxels().relight_chunks(&affected)?);
         self.settle_water(world, chunk)?;
-        self.settle(world, self.players_in(affected.into_iter().collect()));
-        Ok(())
+        self.settle_in(world, affected.into_iter().collect())?;
+        self.hooks.on_chunk_generated(self, chunk)
     }
 
     /// Brings the water in and at the edge of a stored chunk to rest, as its rules now have it.
     pub fn settle_water(&self, world: &S::Dimension, chunk: ChunkCoordinates) -> Result {
         let drained = store(world, world.voxels().settle_water(chunk)?);
-        self.settle(world, self.players_on(world, drained));
-        Ok(())
+        self.settle_on(world, drained)
     }
 
     /// Makes a stored chunk's light again, from its blocks.

@@ -1,12 +1,15 @@
 //! Depletion, and the return of depleted nodes.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
+
+use hexfall_hex::{HexCoordinates, VoxelCoordinates};
 
 use hexfall_world::Resource;
 
 use super::Sim;
 use super::editing::store;
-use crate::{Dimension, Node, Player, Result, Store};
+use crate::{Dimension, Node, Refusal, Result, Store};
 
 /// A blocked node is tried again after a part of the time that it has been late, within bounds.
 const RETRY_DIVISOR: u32 = 8;
@@ -31,21 +34,30 @@ impl<S: Store> Sim<'_, S> {
         self.set_standing(world, depleted, false)
     }
 
-    /// Refills a node that is due, or schedules another try if something is in its way.
-    pub fn respawn(&self, node: Node) {
+    /// Refills a node that is due, or schedules another try if something is in its way. Only a hook
+    /// can refuse it.
+    pub fn respawn(&self, node: Node) -> Result {
         match node.respawn_at {
             // An undo may have brought it back sooner, and it may have been felled again since.
-            None => return,
-            Some(due) if due > self.now => return self.store.schedule_respawn(&node, due),
+            None => return Ok(()),
+            Some(due) if due > self.now => {
+                self.store.schedule_respawn(&node, due);
+                return Ok(());
+            }
             Some(_) => {}
         }
         // A world that is being deleted refuses too. Its sweep ends the waiting.
-        if self.try_to_regrow(node, node.max_amount) != Ok(true) {
-            let late = node.respawn_at.and_then(|due| self.now.since(due));
-            let delay = late.unwrap_or_default() / RETRY_DIVISOR;
-            let due = self.now + delay.clamp(SHORTEST_RETRY, LONGEST_RESPAWN_RETRY);
-            self.store.schedule_respawn(&node, due);
+        match self.try_to_regrow(node, node.max_amount) {
+            Ok(true) => {}
+            Err(refusal @ Refusal::Game(_)) => return Err(refusal),
+            Ok(false) | Err(_) => {
+                let late = node.respawn_at.and_then(|due| self.now.since(due));
+                let delay = late.unwrap_or_default() / RETRY_DIVISOR;
+                let due = self.now + delay.clamp(SHORTEST_RETRY, LONGEST_RESPAWN_RETRY);
+                self.store.schedule_respawn(&node, due);
+            }
         }
+        Ok(())
     }
 
     /// Puts up to `units` back in a node, and gives how many it had room for. A depleted one that
@@ -65,8 +77,7 @@ impl<S: Store> Sim<'_, S> {
     /// Gives a node its shape and `amount` units if it has ground and room, and says whether it did.
     fn try_to_regrow(&self, node: Node, amount: u32) -> Result<bool> {
         let world = self.world(node.dimension)?;
-        let players = self.players_under(&world, node.resource);
-        let feet: Vec<_> = players.iter().map(|player| player.feet).collect();
+        let feet = self.feet_under(&world, node.resource);
         let mut voxels = world.voxels();
         if voxels.is_obstructed(node.resource, &feet)? || voxels.is_undermined(node.resource)? {
             return Ok(false);
@@ -79,20 +90,42 @@ impl<S: Store> Sim<'_, S> {
         self.set_standing(&world, regrown, true).map(|()| true)
     }
 
-    /// Stores a node that gains or loses its shape, with the light that this changes.
     fn set_standing(&self, world: &S::Dimension, mut node: Node, standing: bool) -> Result {
-        let drained = store(world, world.voxels().set_standing(node.resource, standing)?);
         node.resource.standing = standing;
-        self.store.update_node(node);
-        self.settle(world, self.players_under(world, node.resource));
-        self.settle(world, self.players_on(world, drained));
-        Ok(())
+        self.reshape(world, node.resource, || self.store.update_node(node))
     }
 
-    /// The players in the columns of a resource's shape and footprint.
-    fn players_under(&self, world: &S::Dimension, resource: Resource) -> Vec<Player<S::Id>> {
-        let under_shape = resource.shape(world.catalog()).map(|(at, _)| at.to_hex());
-        let cells = under_shape.chain(resource.footprint(world.catalog()));
-        self.players_on(world, cells)
+    /// Gives `resource` its shape or takes it away, as it now says, and has `write` store its row.
+    pub(super) fn reshape(
+        &self,
+        world: &S::Dimension,
+        resource: Resource,
+        write: impl FnOnce(),
+    ) -> Result {
+        let mut cells = store(
+            world,
+            world.voxels().set_standing(resource, resource.standing)?,
+        );
+        write();
+        cells.extend(cells_under(world, resource));
+        self.settle_on(world, cells)
     }
+
+    /// The feet of the players in the columns of a resource.
+    pub(super) fn feet_under(
+        &self,
+        world: &S::Dimension,
+        resource: Resource,
+    ) -> Vec<VoxelCoordinates> {
+        let players = self.players_on(world, cells_under(world, resource));
+        players.iter().map(|player| player.feet).collect()
+    }
+}
+
+/// The columns of a resource's shape and footprint.
+fn cells_under(world: &impl Dimension, resource: Resource) -> BTreeSet<HexCoordinates> {
+    let under_shape = resource.shape(world.catalog()).map(|(at, _)| at.to_hex());
+    under_shape
+        .chain(resource.footprint(world.catalog()))
+        .collect()
 }

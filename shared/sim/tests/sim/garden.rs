@@ -63,7 +63,13 @@ impl Garden {
 
     /// The same ground with nothing on it, and with all of `players` at [`FIELD`].
     pub fn field(players: &[&'static str]) -> Self {
-        let field = Self::of(plan_of(Definition::preset("flat").unwrap()), players);
+        Self::field_with("", players)
+    }
+
+    /// A field whose definition has `more` in it.
+    pub fn field_with(more: &str, players: &[&'static str]) -> Self {
+        let definition = Definition::from_toml(&format!("extends = 'flat'\n{more}")).unwrap();
+        let field = Self::of(plan_of(definition), players);
         players.iter().for_each(|player| field.stand(player, FIELD));
         field
     }

@@ -4,6 +4,7 @@
 
 mod arriving;
 mod building;
+mod entities;
 mod garden;
 mod gate;
 mod harvesting;
@@ -11,3 +12,4 @@ mod items;
 mod repairing;
 mod undoing;
 mod weather;
+mod working;

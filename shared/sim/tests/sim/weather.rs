@@ -1,6 +1,7 @@
 use hexfall_worldgen::Definition;
 
 use crate::garden::Garden;
+use hexfall_sim::Store;
 
 #[test]
 fn a_world_starts_at_nine_and_its_weather_changes_on_time_within_its_rules() {

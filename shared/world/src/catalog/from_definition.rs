@@ -3,6 +3,7 @@
 use hexfall_hex::HexCoordinates;
 use hexfall_worldgen::definition::{self, Definition, Ground, Opacity, Properties};
 
+use super::handling;
 use super::rows::{
     BiomeRow, BlockRow, CatalogRows, CellOffset, ItemStack, Property, ResourceRow, RulesRow,
     ShapeVoxel, StratumRow,
@@ -34,7 +35,9 @@ fn block(source: &definition::Block) -> BlockRow {
         solid: source.solid,
         cost: items(&source.cost),
         drops: items(&source.drops),
-        properties: properties(&source.properties),
+        properties: properties(&source.properties)
+            .chain(handling::properties(&source.handling))
+            .collect(),
     }
 }
 
@@ -53,7 +56,7 @@ fn biome(source: &definition::Biome, sea_level: i16) -> BiomeRow {
         color: source.base_color.to_u32(),
         strata: source.strata.iter().map(stratum).collect(),
         base_block: source.base_block,
-        properties: properties(&source.properties),
+        properties: properties(&source.properties).collect(),
     }
 }
 
@@ -78,11 +81,17 @@ fn resource(source: &definition::Resource) -> ResourceRow {
         footprint: source.footprint.iter().map(offset).collect(),
         perimeter: source.perimeter.iter().map(offset).collect(),
         shape: source.shape.voxels().iter().map(voxel).collect(),
-        properties: properties(&source.properties),
+        properties: properties(&source.properties)
+            .chain(handling::properties(&source.handling))
+            .collect(),
     }
 }
 
 fn rules(source: &definition::Rules) -> RulesRow {
+    let flowing = source.flowing_water.then(|| Property {
+        key: super::FLOWING_WATER.to_owned(),
+        value: true.to_string(),
+    });
     RulesRow {
         reach: source.reach,
         step_height: source.step_height,
@@ -90,10 +99,7 @@ fn rules(source: &definition::Rules) -> RulesRow {
         harvest_per_call: source.harvest_per_call,
         actions_per_second: source.actions_per_second,
         view_radius: source.view_radius,
-        properties: Vec::from_iter(source.flowing_water.then(|| Property {
-            key: super::FLOWING_WATER.to_owned(),
-            value: true.to_string(),
-        })),
+        properties: properties(&source.properties).chain(flowing).collect(),
     }
 }
 
@@ -105,10 +111,10 @@ fn items(stacks: &[definition::ItemStack]) -> Vec<ItemStack> {
     stacks.iter().map(stack).collect()
 }
 
-fn properties(source: &Properties) -> Vec<Property> {
+fn properties(source: &Properties) -> impl Iterator<Item = Property> {
     let property = |(key, value): (&str, String)| Property {
         key: key.to_owned(),
         value,
     };
-    source.iter().map(property).collect()
+    source.iter().map(property)
 }

@@ -178,7 +178,7 @@ pub struct RulesRow {
     pub actions_per_second: f64,
     /// How many chunks are generated on each side of a player's own.
     pub view_radius: u32,
-    /// Further rules: `flowing_water` is `true` where water flows.
+    /// Values for a game's own code, and `hexfall:flowing_water`, which is `true` where water flows.
     pub properties: Vec<Property>,
 }
 
@@ -229,12 +229,16 @@ impl BlockRow {
 
     /// The value of the property named `key`.
     pub fn property(&self, key: &str) -> Option<&str> {
-        let property = self.properties.iter().find(|property| property.key == key);
-        property.map(|property| property.value.as_str())
+        property(&self.properties, key)
     }
 }
 
 impl BiomeRow {
+    /// The value of the property named `key`.
+    pub fn property(&self, key: &str) -> Option<&str> {
+        property(&self.properties, key)
+    }
+
     /// Red, green and blue.
     pub fn rgb(&self) -> [u8; 3] {
         rgb(self.color)
@@ -258,6 +262,11 @@ impl BiomeRow {
 }
 
 impl ResourceRow {
+    /// The value of the property named `key`.
+    pub fn property(&self, key: &str) -> Option<&str> {
+        property(&self.properties, key)
+    }
+
     /// Whether it is a building, which cannot be harvested but can be dug.
     pub fn is_structure(&self) -> bool {
         self.resource_type == "structure"
@@ -276,6 +285,11 @@ impl ShapeVoxel {
     pub fn offset(self) -> HexCoordinates {
         HexCoordinates::new(self.x.into(), self.z.into())
     }
+}
+
+fn property<'a>(properties: &'a [Property], key: &str) -> Option<&'a str> {
+    let property = properties.iter().find(|property| property.key == key);
+    property.map(|property| property.value.as_str())
 }
 
 fn rgb(color: u32) -> [u8; 3] {

@@ -1,9 +1,18 @@
-//! Walking, climbing, falling and swimming. A player is two voxels tall, and placed by their feet.
+//! Walking, climbing, falling and swimming, by one rule for every body. A body is placed by its feet.
 
 use hexfall_hex::{HexDirection, VoxelCoordinates};
 
 use super::World;
-use crate::{AIR, EDIT_RANGE, WorldError, body};
+use crate::{Body, EDIT_RANGE, WorldError};
+
+/// The voxel in which a move ends, or why it cannot be made. It is cheaper than an error's text.
+type Attempt = Result<VoxelCoordinates, Hindrance>;
+
+#[derive(Clone, Copy)]
+enum Hindrance {
+    TooSteep { rise: u32, step_height: u32 },
+    Blocked(VoxelCoordinates),
+}
 
 impl World<'_> {
     /// Where a player ends up who walks or swims one cell in `direction`: at the lowest height
@@ -17,17 +26,33 @@ impl World<'_> {
         from: VoxelCoordinates,
         direction: HexDirection,
     ) -> Result<VoxelCoordinates, WorldError> {
-        let level = from.neighbor(direction);
-        let mut outcome = self.check_move(from, level);
-        let mut to = level;
-        for _ in 0..self.climb_limit(from)?.min(EDIT_RANGE) {
-            if outcome.is_ok() {
-                break;
+        let attempt = self.climb(self.catalog.player_body(), from, direction)?;
+        self.explain(attempt)
+    }
+
+    /// The same for any body. `None` if the way is blocked, leaves the stored chunks, or leads to a
+    /// drop or to water that this body shuns.
+    ///
+    /// # Errors
+    ///
+    /// If a row is damaged.
+    pub fn step_as(
+        &mut self,
+        body: Body,
+        from: VoxelCoordinates,
+        direction: HexDirection,
+    ) -> Result<Option<VoxelCoordinates>, WorldError> {
+        let to = match self.climb(body, from, direction) {
+            Ok(Ok(to)) => to,
+            Ok(Err(_)) | Err(WorldError::NotGenerated(_) | WorldError::OutsideWorld { .. }) => {
+                return Ok(None);
             }
-            to = to.above();
-            outcome = self.check_move(from, to).or(outcome);
-        }
-        outcome
+            Err(error) => return Err(error),
+        };
+        let is_too_deep = to.y < from.y && to.y.abs_diff(from.y) > body.max_drop;
+        // One that has been flooded must be able to wade out.
+        let is_too_wet = !body.swims && self.is_water(to)? && !self.is_water(from)?;
+        Ok((!is_too_deep && !is_too_wet).then_some(to))
     }
 
     /// Checks a move to a neighbouring cell, or straight up or down in water. Returns where the
@@ -44,89 +69,184 @@ impl World<'_> {
         from: VoxelCoordinates,
         to: VoxelCoordinates,
     ) -> Result<VoxelCoordinates, WorldError> {
-        self.column(to.to_hex())?;
+        self.slice(to)?;
         match from.to_hex().distance_to(to.to_hex()) {
             0 if self.is_water(from)? && from != to => {}
             1 => {}
             _ => return Err(WorldError::NotAdjacent { from, to }),
         }
-        let (rise, step_height) = (to.y.abs_diff(from.y), self.climb_limit(from)?);
-        if to.y > from.y && rise > step_height {
-            return Err(WorldError::TooSteep { rise, step_height });
-        }
-        let head = from.y.max(to.y).saturating_add(1);
-        for y in from.y.saturating_add(2)..=head {
-            self.check_passable(VoxelCoordinates { y, ..from })?;
-        }
-        for y in (to.y..=head.min(self.ceiling(to)?)).rev() {
-            self.check_passable(VoxelCoordinates { y, ..to })?;
-        }
-        self.fall(to)
+        let attempt = self.cross(self.catalog.player_body(), from, to)?;
+        self.explain(attempt)
     }
 
     /// Where a player at `feet` comes to rest: lifted out of any solid blocks, then fallen onto
     /// something solid or into water.
     pub fn settle(&mut self, feet: VoxelCoordinates) -> Result<VoxelCoordinates, WorldError> {
-        // Deeper than any edit or shape there is only rock.
-        let column = self.column(feet.to_hex())?;
-        let deepest_edit = i32::from(column.terrain().elevation) - EDIT_RANGE as i32;
-        let deepest_shape = column.shape_heights().next();
-        let floor = deepest_edit.min(deepest_shape.unwrap_or(i32::MAX));
-        let y = feet.y.clamp(floor, self.ceiling(feet)?);
-        let mut feet = VoxelCoordinates { y, ..feet };
-        while !self.fits(feet)? {
+        self.settle_as(self.catalog.player_body(), feet)
+    }
+
+    /// The same for any body.
+    pub fn settle_as(
+        &mut self,
+        body: Body,
+        feet: VoxelCoordinates,
+    ) -> Result<VoxelCoordinates, WorldError> {
+        let mut feet = self.below_ceiling(feet)?;
+        if !self.fits_as(body, feet)? {
+            // Deeper than any edit or shape there is only rock.
+            let column = self.column(feet.to_hex())?;
+            let deepest_edit = i32::from(column.terrain().elevation) - EDIT_RANGE as i32;
+            let deepest_shape = column.shape_heights().next();
+            feet.y = feet
+                .y
+                .max(deepest_edit.min(deepest_shape.unwrap_or(i32::MAX)));
+        }
+        while !self.fits_as(body, feet)? {
             feet = feet.above();
         }
-        self.fall(feet)
+        self.fall_as(body, feet)
     }
 
     /// Whether a player with these `feet` is clear of solid blocks.
     pub fn fits(&mut self, feet: VoxelCoordinates) -> Result<bool, WorldError> {
-        let [feet, head] = body(feet);
-        Ok(!self.is_solid(feet)? && !self.is_solid(head)?)
+        self.fits_as(self.catalog.player_body(), feet)
+    }
+
+    /// The same for any body.
+    pub fn fits_as(&mut self, body: Body, feet: VoxelCoordinates) -> Result<bool, WorldError> {
+        let heights = feet.y..=top_of(body, feet.y);
+        Ok(self.first_solid(body, feet, heights)?.is_none())
+    }
+
+    /// How many voxels of air one has fallen through who came down to `feet` from the height `top`.
+    pub fn height_fallen(&mut self, top: i32, feet: VoxelCoordinates) -> Result<u32, WorldError> {
+        let mut fallen = 0;
+        for y in feet.y.saturating_add(1)..=top {
+            fallen += u32::from(!self.is_water(VoxelCoordinates { y, ..feet })?);
+        }
+        Ok(fallen)
     }
 
     pub(super) fn fall(&mut self, from: VoxelCoordinates) -> Result<VoxelCoordinates, WorldError> {
-        let y = from.y.min(self.ceiling(from)?);
-        let mut feet = VoxelCoordinates { y, ..from };
-        while !self.is_water(feet)? && !self.is_solid(feet.below())? {
+        self.fall_as(self.catalog.player_body(), from)
+    }
+
+    fn fall_as(
+        &mut self,
+        body: Body,
+        from: VoxelCoordinates,
+    ) -> Result<VoxelCoordinates, WorldError> {
+        let mut feet = self.below_ceiling(from)?;
+        while !self.is_water(feet)? && self.first_solid(body, feet, [feet.below().y])?.is_none() {
             feet = feet.below();
         }
         Ok(feet)
     }
 
-    /// A height in the column of `at` from which there is only air, or water falling from a cliff.
-    fn ceiling(&mut self, at: VoxelCoordinates) -> Result<i32, WorldError> {
-        let column = self.column(at.to_hex())?;
-        let highest_shape = column.shape_heights().next_back();
-        let highest_edit = column.terrain().surface() + EDIT_RANGE as i32;
-        Ok(highest_edit.max(highest_shape.unwrap_or(i32::MIN)) + 1)
+    /// Tries each height from the lowest. If all fail, that one gives the cause.
+    fn climb(
+        &mut self,
+        body: Body,
+        from: VoxelCoordinates,
+        direction: HexDirection,
+    ) -> Result<Attempt, WorldError> {
+        let mut to = from.neighbor(direction);
+        let level = self.cross(body, from, to)?;
+        if level.is_err() {
+            for _ in 0..self.climb_limit(body, from)?.min(EDIT_RANGE) {
+                to = to.above();
+                if let Ok(feet) = self.cross(body, from, to)? {
+                    return Ok(Ok(feet));
+                }
+            }
+        }
+        Ok(level)
+    }
+
+    fn cross(
+        &mut self,
+        body: Body,
+        from: VoxelCoordinates,
+        to: VoxelCoordinates,
+    ) -> Result<Attempt, WorldError> {
+        let head = top_of(body, from.y.max(to.y));
+        if to.y > from.y {
+            let (rise, step_height) = (to.y.abs_diff(from.y), self.climb_limit(body, from)?);
+            if rise > step_height {
+                return Ok(Err(Hindrance::TooSteep { rise, step_height }));
+            }
+            let overhead = top_of(body, from.y).saturating_add(1)..=head;
+            if let Some(at) = self.first_solid(body, from, overhead)? {
+                return Ok(Err(Hindrance::Blocked(at)));
+            }
+        }
+        let head = self.below_ceiling(VoxelCoordinates { y: head, ..to })?.y;
+        match self.first_solid(body, to, (to.y..=head).rev())? {
+            Some(at) => Ok(Err(Hindrance::Blocked(at))),
+            None => self.fall_as(body, to).map(Ok),
+        }
+    }
+
+    fn explain(&mut self, attempt: Attempt) -> Result<VoxelCoordinates, WorldError> {
+        attempt.or_else(|hindrance| {
+            Err(match hindrance {
+                Hindrance::TooSteep { rise, step_height } => {
+                    WorldError::TooSteep { rise, step_height }
+                }
+                Hindrance::Blocked(at) => {
+                    let block = self.block(at)?;
+                    WorldError::Blocked {
+                        at,
+                        block: self.block_name(block),
+                    }
+                }
+            })
+        })
+    }
+
+    /// The first solid voxel at `heights` among the cells of a body that stands over or under `at`.
+    #[inline]
+    fn first_solid(
+        &mut self,
+        body: Body,
+        at: VoxelCoordinates,
+        heights: impl IntoIterator<Item = i32>,
+    ) -> Result<Option<VoxelCoordinates>, WorldError> {
+        for y in heights {
+            let middle = VoxelCoordinates { y, ..at };
+            if self.is_solid(middle)? {
+                return Ok(Some(middle));
+            } else if body.radius > 0 {
+                for cell in at.to_hex().within(body.radius.into()) {
+                    if self.is_solid(VoxelCoordinates::from_hex(cell, y))? {
+                        return Ok(Some(VoxelCoordinates::from_hex(cell, y)));
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// `at`, or the height in its column from which there is only air, or water falling from a cliff.
+    #[inline]
+    fn below_ceiling(&mut self, at: VoxelCoordinates) -> Result<VoxelCoordinates, WorldError> {
+        let highest_edit = self.slice(at)?.surface + EDIT_RANGE as i32;
+        if at.y <= highest_edit {
+            return Ok(at);
+        }
+        let highest_shape = self.column(at.to_hex())?.shape_heights().next_back();
+        let y =
+            at.y.min(highest_edit.max(highest_shape.unwrap_or(i32::MIN)) + 1);
+        Ok(VoxelCoordinates { y, ..at })
     }
 
     /// A swimmer can always rise by one, or could never leave the water.
-    fn climb_limit(&mut self, from: VoxelCoordinates) -> Result<u32, WorldError> {
-        let step_height = self.catalog.rules().step_height;
-        Ok(step_height.max(self.is_water(from)?.into()))
+    fn climb_limit(&mut self, body: Body, from: VoxelCoordinates) -> Result<u32, WorldError> {
+        Ok(body.step_height.max(self.is_water(from)?.into()))
     }
+}
 
-    fn check_passable(&mut self, at: VoxelCoordinates) -> Result<(), WorldError> {
-        let block = self.block(at)?;
-        if self.catalog.is_solid(block) {
-            let block = self.block_name(block);
-            return Err(WorldError::Blocked { at, block });
-        }
-        Ok(())
-    }
-
-    fn is_solid(&mut self, at: VoxelCoordinates) -> Result<bool, WorldError> {
-        Ok(self.catalog.is_solid(self.block(at)?))
-    }
-
-    /// Whether one swims at `at`: it holds water, or a plant or a torch that stands in it.
-    pub fn is_water(&mut self, at: VoxelCoordinates) -> Result<bool, WorldError> {
-        let (block, water) = (self.block(at)?, self.catalog.water());
-        let is_prop = block != AIR && !self.catalog.is_solid(block);
-        Ok(block == water
-            || is_prop && (self.terrain_block(at)? == water || self.flow_at(at)?.is_some()))
-    }
+/// The height of the highest voxel of a body whose feet are at `y`.
+fn top_of(body: Body, y: i32) -> i32 {
+    y.saturating_add(i32::from(body.height) - 1)
 }

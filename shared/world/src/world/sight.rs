@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use hexfall_hex::VoxelCoordinates;
 
 use super::World;
-use crate::{Resource, Source, WorldError};
+use crate::{Body, Resource, Source, WorldError};
 
 /// How many of a resource's voxels are tried, nearest first.
 const TRIED_PARTS: usize = 64;
@@ -43,6 +43,42 @@ impl World<'_> {
             true => Ok(()),
             false => Err(WorldError::NoClearLine(resource.origin)),
         }
+    }
+
+    /// Checks that a player at `feet` can reach and see some part of a `body` that stands `at` a voxel.
+    pub fn check_body_access(
+        &mut self,
+        feet: VoxelCoordinates,
+        body: Body,
+        at: VoxelCoordinates,
+    ) -> Result<(), WorldError> {
+        let cells = at.to_hex().within(body.radius.into());
+        let nearest = cells.min_by_key(|cell| cell.distance_to(feet.to_hex()));
+        let part = |up: u8| {
+            VoxelCoordinates::from_hex(
+                nearest.unwrap_or(at.to_hex()),
+                at.y.saturating_add(up.into()),
+            )
+        };
+        let lowest = self.check_access(feet, part(0));
+        (1..body.height).fold(lowest, |found, up| {
+            found.or_else(|_| self.check_access(feet, part(up)))
+        })
+    }
+
+    /// Whether no solid block lies between two voxels, by the rule for a player's hands.
+    ///
+    /// # Errors
+    ///
+    /// If either is outside the world, or in a chunk that is not generated yet.
+    pub fn has_line_of_sight(
+        &mut self,
+        from: VoxelCoordinates,
+        to: VoxelCoordinates,
+    ) -> Result<bool, WorldError> {
+        self.slice(from)?;
+        self.slice(to)?;
+        Ok(self.has_line(from, to, None))
     }
 
     /// Meeting any voxel of `resource` counts as arriving.

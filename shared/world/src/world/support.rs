@@ -3,7 +3,7 @@
 use hexfall_hex::{HexCoordinates, VoxelCoordinates};
 
 use super::World;
-use crate::{Resource, Source, WorldError};
+use crate::{AIR, BlockEdit, Resource, Source, WorldError, body};
 
 impl World<'_> {
     /// The top voxel of ground under each cell of `resource`'s footprint.
@@ -11,7 +11,11 @@ impl World<'_> {
         let cells = resource.footprint(self.catalog);
         let under = |cell: HexCoordinates| {
             let elevation = self.relief_at(cell).ok()?.terrain.elevation[cell.cell_index().get()];
-            let y = resource.origin.y.min(elevation.into());
+            // One that a game has spawned may stand on what was built.
+            let y = match cell == resource.origin.to_hex() {
+                true => resource.origin.y,
+                false => resource.origin.y.min(elevation.into()),
+            };
             Some(VoxelCoordinates::from_hex(cell, y).below())
         };
         cells.filter_map(under).collect()
@@ -29,6 +33,40 @@ impl World<'_> {
             }
         }
         Ok(!supports.is_empty())
+    }
+
+    /// Checks that a new `resource` has ground and room, given the `feet` of the players round it.
+    /// It may take the place of a plant or a torch at its origin, and then gives the edit for that.
+    pub fn check_spawn(
+        &mut self,
+        resource: Resource,
+        feet: &[VoxelCoordinates],
+    ) -> Result<Option<BlockEdit>, WorldError> {
+        let (catalog, origin) = (self.catalog, resource.origin);
+        self.check_editable(origin)?;
+        // Ground hides a shape, and so does the air that has been dug out of it.
+        let mut has_room = self.is_solid(origin.below())?
+            && !self.is_solid(origin)?
+            && !catalog.is_solid(self.natural_voxel(origin)?.block);
+        for at in resource.body(catalog) {
+            let is_built = at != origin && self.edit_at(at)?.is_some_and(|block| block != AIR);
+            has_room &= !is_built && !feet.iter().any(|&feet| body(feet).contains(&at));
+        }
+        for cell in resource.footprint(catalog) {
+            let mut rivals = self.resources_near(cell).into_iter();
+            has_room &= !rivals.any(|other| {
+                (other.standing || self.resources_on(cell).contains(&other))
+                    && other.origin.y.abs_diff(origin.y) <= 2
+                    && other.footprint(catalog).any(|own| own == cell)
+            });
+        }
+        if !has_room {
+            return Err(WorldError::NoRoom {
+                resource: self.resource_name(resource),
+                at: origin,
+            });
+        }
+        Ok(self.edit_at(origin)?.map(|_| BlockEdit::forget(origin)))
     }
 
     /// The harvestable resources whose footprints hold `cell`, and which stand or will return.

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use hexfall_hex::{CellIndex, ChunkCoordinates, HexDirection};
-use hexfall_world::{AIR, Catalog, MemoryWorld, NewChunk, WorldError, WorldStore};
+use hexfall_hex::{CellIndex, ChunkCoordinates, HexDirection, VoxelCoordinates};
+use hexfall_world::{AIR, Body, Catalog, MemoryWorld, NewChunk, VoxelBox, WorldError, WorldStore};
 use hexfall_worldgen::check::Checker;
 use hexfall_worldgen::{Cell, Definition, Filling, Plan, Recipe, Run};
 
@@ -141,4 +141,41 @@ fn a_player_can_walk_to_the_cave_floor_that_the_check_reports() {
         reported > 3000 && walked * 100 >= reported * 97,
         "{walked} of {reported}"
     );
+}
+
+#[test]
+fn a_walker_finds_solid_and_wet_just_the_voxels_whose_blocks_are() {
+    let (plan, mut world) = generated("default", "4x4");
+    let (catalog, start) = (Arc::clone(world.catalog()), plan.start());
+    for (east, block) in [(-9, "air"), (-3, "glass"), (3, "water"), (9, "torch")] {
+        let corner =
+            |by: i32| VoxelCoordinates::new(start.x + east + by, start.y + 3 * by, start.z + by);
+        let block = catalog.require_block(block).unwrap().id;
+        world
+            .fill(VoxelBox::new(corner(-2), corner(2)), block)
+            .unwrap();
+    }
+    let (mut voxels, mut seen) = (world.world(), BTreeSet::new());
+    let one_voxel = Body {
+        height: 1,
+        ..catalog.player_body()
+    };
+    for view in world.chunks().map(|chunk| world.view(chunk).unwrap()) {
+        for (cell, y) in CellIndex::all().flat_map(|cell| (-70..70).map(move |y| (cell, y))) {
+            let (at, block) = (
+                VoxelCoordinates::from_hex(view.coordinates().hex_at(cell), y),
+                view.block(cell, y),
+            );
+            let is_solid = catalog.is_solid(block);
+            let is_wet =
+                block == catalog.water() || !is_solid && block != AIR && view.is_flooded(cell, y);
+            assert_eq!(
+                (voxels.fits_as(one_voxel, at), voxels.is_water(at)),
+                (Ok(!is_solid), Ok(is_wet)),
+                "{at}"
+            );
+            seen.insert((is_solid, is_wet));
+        }
+    }
+    assert_eq!(seen.len(), 3);
 }

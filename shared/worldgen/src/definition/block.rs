@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Color, Names, Properties, Result, Table, limits};
+use super::{Color, Handling, Names, Properties, Result, Table, limits};
 
 /// The id of `air`, in every definition.
 pub const AIR: u16 = 0;
@@ -32,6 +32,9 @@ pub struct Block {
     /// What digging a natural voxel of it gives.
     #[serde(serialize_with = "write_items")]
     pub drops: Vec<ItemStack>,
+    /// What digging it takes.
+    #[serde(flatten)]
+    pub handling: Handling,
     /// Values for a game's own code.
     pub properties: Properties,
 }
@@ -93,6 +96,7 @@ impl Block {
             solid: table.boolean("solid", true)?,
             cost: read_items(table, "cost")?,
             drops: read_items(table, "drops")?,
+            handling: Handling::read(table)?,
             properties: Properties::read(table)?,
         };
         match block.broken_convention() {

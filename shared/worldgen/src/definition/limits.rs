@@ -32,6 +32,12 @@ pub(crate) const FORBIDDEN_ZONES: usize = 64;
 pub(crate) const CURVE_POINTS: usize = 32;
 /// Resources and structures.
 pub const RESOURCES: usize = 256;
+/// Kinds of entity.
+pub(crate) const ENTITIES: usize = 256;
+/// Parts in the shape of one.
+pub(crate) const ENTITY_PARTS: usize = 32;
+/// The rings of cells that an entity's body takes round its own.
+pub const ENTITY_RADIUS: u8 = 2;
 /// Blocks.
 pub(crate) const BLOCKS: usize = 1024;
 /// Kinds of item in one block's cost or drops.

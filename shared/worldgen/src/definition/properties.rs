@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::document::Content;
 use super::{Result, Table, Value};
 
-/// The `properties` table of a biome, resource or block. Generation takes no notice of it.
+/// The `properties` table of the rules, or of an entry of a list. Generation takes no notice of it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(transparent)]
 pub struct Properties(toml::Table);

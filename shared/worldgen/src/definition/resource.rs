@@ -5,7 +5,9 @@ use serde::{Serialize, Serializer};
 
 use super::limits::{self, ELEVATION_SPAN};
 use super::offsets::{read_footprint, read_perimeter, write_offsets};
-use super::{BiomeSpawn, Interval, Names, Properties, Result, Shape, Table, Value, spawn};
+use super::{
+    BiomeSpawn, Handling, Interval, Names, Properties, Result, Shape, Table, Value, spawn,
+};
 
 const MAX_AMOUNT: u32 = 1_000_000;
 const SECONDS_IN_A_YEAR: u32 = 365 * 24 * 3600;
@@ -51,6 +53,9 @@ pub struct Resource {
     pub respawn_seconds: Option<u32>,
     /// The item that each harvested unit gives.
     pub item: String,
+    /// What harvesting it takes.
+    #[serde(flatten)]
+    pub handling: Handling,
     /// Its voxels.
     pub shape: Shape,
     /// The biomes where it appears, in order of biome id.
@@ -150,6 +155,7 @@ impl Resource {
                 .unwrap_or_else(|| name.clone()),
             shape: Shape::read(table, blocks, is_structure, covered_voxels)?,
             spawns: BiomeSpawn::read_all(table, biomes)?,
+            handling: Handling::read(table)?,
             properties: Properties::read(table)?,
             name,
         })

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Interval, Result, Table};
+use super::{Interval, Properties, Result, Table};
 
 const SECONDS_IN_A_WEEK: u32 = 7 * 24 * 3600;
 
@@ -34,6 +34,8 @@ pub struct Rules {
     pub flowing_water: bool,
     /// Rain and wind.
     pub weather: Weather,
+    /// Values for a game's own code.
+    pub properties: Properties,
 }
 
 /// The range within which the weather changes.
@@ -68,6 +70,7 @@ impl Rules {
             day_seconds: table.number("day_seconds", 1200, 1..=SECONDS_IN_A_WEEK)?,
             flowing_water: table.boolean("flowing_water", false)?,
             weather: table.table("weather", Weather::read)?,
+            properties: Properties::read(table)?,
         })
     }
 }

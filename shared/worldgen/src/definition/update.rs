@@ -9,8 +9,29 @@ use super::{DefinitionError, Parts, Result};
 /// Each list, and the keys of its entries that shape neither terrain, placement nor light.
 const LIVE_KEYS: [(&str, &[&str]); 3] = [
     ("biomes", &["base_color", "properties"]),
-    ("resources", &["item", "respawn_seconds", "properties"]),
-    ("blocks", &["color", "cost", "drops", "properties"]),
+    (
+        "resources",
+        &[
+            "item",
+            "respawn_seconds",
+            "tool",
+            "seconds",
+            "use",
+            "properties",
+        ],
+    ),
+    (
+        "blocks",
+        &[
+            "color",
+            "cost",
+            "drops",
+            "tool",
+            "seconds",
+            "use",
+            "properties",
+        ],
+    ),
 ];
 
 pub(super) fn check(old: &Parts, new: &Parts) -> Result<()> {
@@ -18,6 +39,28 @@ pub(super) fn check(old: &Parts, new: &Parts) -> Result<()> {
     let mut new = new.clone();
     new.blocks
         .retain(|block| old.blocks.iter().any(|known| known.id == block.id));
+
+    // So are resources that only a game's code will place.
+    let is_new = |id| old.resources.iter().all(|known| known.id != id);
+    let mut gained = new.resources.iter().filter(|kind| is_new(kind.id));
+    if let Some(kind) = gained.find(|kind| !kind.spawns.is_empty()) {
+        return Err(DefinitionError::at(
+            None,
+            &format!("resources.{}.spawns", kind.name),
+            "a live world cannot gain a resource that spawns by itself, as its stored chunks lack it. \
+             Leave out `spawns`, and have the game's code place it",
+        ));
+    }
+    new.resources.retain(|kind| !is_new(kind.id));
+
+    let is_kept = |id| new.entities.iter().any(|kind| kind.id == id);
+    if let Some(kind) = old.entities.iter().find(|kind| !is_kept(kind.id)) {
+        return Err(DefinitionError::at(
+            None,
+            &format!("entities.{}", kind.name),
+            "a live world cannot lose a kind of entity or change its id, as it may hold some",
+        ));
+    }
 
     let has_underground = |parts: &Parts| !(parts.caves.is_empty() && parts.veins.is_empty());
     if has_underground(&new) && !has_underground(old) {
@@ -40,8 +83,8 @@ pub(super) fn check(old: &Parts, new: &Parts) -> Result<()> {
             None,
             path.trim_start_matches('.'),
             "a live world cannot take this change, as its terrain, resources or light would \
-             differ. It can change rules, colours, properties, items and respawn times, and add \
-             blocks",
+             differ. It can change rules, entities, colours, properties, items, tools and times, and add \
+             blocks and resources",
         )),
     }
 }
@@ -51,6 +94,7 @@ fn frozen_keys(parts: &Parts) -> Result<Toml> {
     let mut tree =
         toml::Table::try_from(parts).map_err(|error| DefinitionError::new(error.to_string()))?;
     tree.remove("rules");
+    tree.remove("entities");
     for (list, live_keys) in LIVE_KEYS {
         let Some(Toml::Array(entries)) = tree.remove(list) else {
             continue;

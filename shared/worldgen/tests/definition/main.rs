@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod entities;
 mod errors;
 mod extending;
 mod fuzz;

@@ -1,6 +1,7 @@
-import type { Aim, Block } from "hexfall";
+import type { Aim, Block, Meter } from "hexfall";
 import { button, element, refresh, say, spaced } from "../../dom";
 import type { PanelName } from "../input";
+import { Chat } from "./chat";
 import { helpPanel } from "./help";
 import { itemsPanel } from "./items";
 import { mapPanel } from "./map";
@@ -18,6 +19,9 @@ const PANELS = { items: itemsPanel, map: mapPanel, travel: travelPanel, help: he
 /** All that is written over the view. */
 export class Hud {
   readonly root = element("div", { className: "hud" });
+    readonly chat: Chat;
+  private readonly meters = element("div", { className: "meters" });
+  private readonly work = element("progress", { className: "work", ariaLabel: "Work done", hidden: true });
   private readonly place = element("div", { className: "place pill" });
   private readonly banner = element("div", { className: "banner pill", role: "status", hidden: true });
   private readonly target = element("div", { className: "target", hidden: true });
@@ -35,10 +39,13 @@ export class Hud {
   ) {
     const names = Object.keys(PANELS) as PanelName[];
     const menu = element("nav", {}, ...names.map((name) => button(name, () => this.toggle(name))));
-    if (leave) menu.append(button("studio", leave));
-    const bottom = element("footer", {}, this.message, this.hotbar);
+    this.chat = new Chat(subject.walker, this.attempt);
+// The studio has nobody to talk to.
+menu.append(leave ? button("studio", leave) : button("chat", () => this.chat.open()));
+this.chat.root.hidden = leave !== undefined;
+    const bottom = element("footer", {}, this.chat.root, this.message, this.hotbar);
     const cross = element("div", { className: "cross" });
-    this.root.append(element("header", {}, this.place, menu, this.banner), cross, this.target, this.frame, bottom);
+    this.root.append(element("header", {}, this.place, menu, this.banner, this.meters), cross, this.work, this.target, this.frame, bottom);
     const isTouch = matchMedia("(pointer: coarse)").matches;
     this.tell(isTouch ? "The stick walks, and a drag looks" : "Click to look round. W A S D walks, and H is help", "");
   }
@@ -67,12 +74,17 @@ export class Hud {
 
   update(aim: Aim | undefined, banner: string, seconds: number): void {
     this.messageSeconds -= Math.min(seconds, 0.5);
+    const { walker, hands: { progress } } = this.subject;
+if (this.work.hidden !== (progress === undefined)) this.work.hidden = progress === undefined;
+if (progress !== undefined) this.work.value = progress;
     if ((this.sinceUpdate += seconds) < INTERVAL) return;
     this.sinceUpdate = 0;
     if (this.messageSeconds <= 0) say(this.message, "");
     say(this.place, this.whereAndWhen());
     say(this.banner, banner || this.progress());
-    say(this.target, aim && !this.panel ? describe(aim) : "");
+    say(this.target, aim && !this.panel ? [describe(aim), ...hints(aim, walker.items)].join(" · ") : "");
+refresh(this.meters, walker.meters, () => walker.meters.map(meter));
+this.chat.update();
     this.tellGains();
     this.fillHotbar();
     this.panel?.update();
@@ -118,7 +130,7 @@ export class Hud {
     const counts = hands.blocks.map(({ cost }) => walker.canAfford(cost));
     const slot = ({ name, color }: Block, place: number): HTMLElement => {
       const swatch = element("i");
-      swatch.style.background = `#${color.toString(16).padStart(6, "0")}`;
+      swatch.style.background = css(color);
       const made = button("", () => hands.choose(place), { ariaPressed: String(place === hands.slot), tabIndex: -1 });
       const key = place < 9 && element("kbd", {}, String(place + 1));
       made.append(
@@ -135,7 +147,24 @@ export class Hud {
   }
 }
 
-function describe({ hit, node, isInReach }: Aim): string {
+function css(color: number): string {
+  return `#${color.toString(16).padStart(6, "0")}`;
+}
+
+function meter({ name, value, max, color }: Meter): HTMLElement {
+  const bar = element("progress", { max, value, ariaLabel: name });
+  bar.style.color = css(color);
+  return element("label", { className: "pill" }, bar, `${value} ${spaced(name)}`);
+}
+
+/** The tool that the player lacks for it, and how to use it. */
+function hints({ tools, verb }: Aim, items: Map<string, number>): string[] {
+  const isEquipped = tools.length === 0 || tools.some((tool) => items.has(tool));
+  return [...(isEquipped ? [] : [`needs ${spaced(tools.join(" or "))}`]), ...(verb ? [`U ${spaced(verb)}`] : [])];
+}
+
+function describe({ hit, node, entity, isInReach }: Aim): string {
+  if (entity !== undefined) return spaced(entity);
   if (!node) return spaced(hit.block);
   if (node.item === undefined) return `${spaced(hit.block)} · ${spaced(node.name)}`;
   return `${spaced(node.name)} · ${node.left} ${spaced(node.item)} left${isInReach ? "" : " · out of reach"}`;

@@ -13,10 +13,10 @@ use hexfall_worldgen::{Definition, GENERATOR_VERSION, Generator, NO_FLOW, Recipe
 use spacetimedb::{ReducerContext, Table};
 
 use crate::jobs::slice::SLICE_MILLISECONDS;
-use crate::jobs::tasks::{self, RegionTask};
 use crate::store::counters::Counter;
 use crate::store::plan::StoredPlan;
 use crate::store::sections::Sections;
+use crate::store::tasks::{self, RegionTask};
 use crate::store::{chunks, settings};
 use crate::tables::*;
 

@@ -1,0 +1,55 @@
+import { join } from "node:path";
+import type { Mesh } from "three";
+import { expect, test } from "./support/fixtures";
+import { ROOT } from "./support/host";
+
+test("examples/homestead plays: its portal, a pickaxe, a chest, deer, health and the chat", async ({ ownHost: host, play }) => {
+  await host.start("serve", "--game", join(ROOT, "examples/homestead"));
+  await host.ready(0);
+  await host.ready(1);
+  const player = await play(host, "<i>Ana</i>");
+  const { page } = player;
+  const [target, lines] = [page.locator(".target"), page.locator(".chat li")];
+  await expect(page.locator(".meters")).toHaveText("20 health");
+
+  await page.keyboard.press("Enter");
+  await page.keyboard.type("<b>wasd</b> mitt");
+  await page.keyboard.press("Enter");
+  await expect(lines.last()).toHaveText("<i>Ana</i>: <b>wasd</b> mitt");
+  await expect(page.locator(".panel")).toBeHidden();
+
+  const start = (await player.feet())!;
+  await host.fill([5, 59, 13], [12, 59, 19], "stone");
+  await host.fill([10, 61, 16], [10, 61, 16], "gold_ore");
+  await host.fill([6, 61, 16], [6, 61, 16], "chest");
+  await player.teleport(host, 8, 60, 16);
+  await player.face(90, 0);
+  await expect(target).toHaveText("gold ore · needs pickaxe");
+  await host.call("give_item", await player.identity(), "pickaxe", 1);
+  await expect(target).toHaveText("gold ore");
+  await page.keyboard.press("KeyF");
+  await expect(page.locator(".work")).toBeVisible();
+  await expect.poll(() => player.blockAt(10, 61, 16)).toBe("air");
+
+  await host.call("give_item", await player.identity(), "gold", 2);
+  await player.face(270, 0);
+  await expect(target).toHaveText("chest · U open");
+  await page.keyboard.press("KeyU");
+  await expect(lines.last()).toHaveText("You stored 2 gold.");
+
+  // A deer is put in a pen, where it stays under the crosshair.
+  const [[id]] = (await host.sql("SELECT id FROM world_entity LIMIT 1")) as [[number]];
+  await host.fill([9, 60, 15], [11, 63, 17], "glass");
+  await host.fill([10, 60, 16], [10, 61, 16], "air");
+  await host.fill([9, 61, 16], [9, 61, 16], "air");
+  await host.sql(`UPDATE world_entity SET hex_x = 10, y = 60, hex_z = 16, chunk_id = 1 WHERE id = ${id}`);
+  await player.face(90, 0);
+  await expect(target).toHaveText("deer · U feed");
+  const boxes = () => (hexfall.world.group.getObjectByName("entities") as Mesh).count;
+  expect(await page.evaluate(boxes)).toBe(15);
+
+  await player.teleport(host, start.x, start.y, start.z);
+  await expect(target).toHaveText("portal · portal · U enter");
+  await page.keyboard.press("KeyU");
+  await page.waitForFunction(() => hexfall.world.params?.id === 1 && hexfall.walker.feet);
+});

@@ -1,0 +1,32 @@
+//! Entities.
+
+use hexfall_hex::{ChunkCoordinates, HexDirection, VoxelCoordinates};
+use hexfall_sim::{Entity, Store};
+use hexfall_world::Path;
+use spacetimedb::ReducerContext;
+
+use crate::game::sim;
+
+/// The entities that stand in a chunk, even while its world is being deleted.
+pub fn entities_in(ctx: &ReducerContext, chunk: ChunkCoordinates) -> Vec<Entity> {
+    sim(ctx).store().entities_in(chunk)
+}
+
+from_sim! {
+    /// The entity with this id.
+    fn entity(id: u64) -> Entity;
+    /// The entities within `radius` cells and voxels of `at`, up to 128, nearest first.
+    fn entities_near(dimension: u32, at: VoxelCoordinates, radius: u32) -> Vec<Entity>;
+    /// Adds an entity of the kind named, lifted out of any blocks at `at` and dropped to the ground.
+    fn spawn_entity(dimension: u32, kind: &str, at: VoxelCoordinates) -> Entity;
+    /// Removes an entity.
+    fn remove_entity(id: u64) -> ();
+    /// Puts an entity anywhere in its world, as when it was spawned.
+    fn teleport_entity(id: u64, to: VoxelCoordinates, facing: HexDirection) -> ();
+    /// Has each entity take a step, and says for each whether it could. The steps of one call share
+    /// what they read of the world, so give it all of a tick's.
+    fn step_entities(dimension: u32, steps: &[(u64, HexDirection)]) -> Vec<bool>;
+    /// A way for an entity to `goal`, or else toward it, found by looking onward from at most
+    /// `budget` places. That is at most 10,000, and a few for each cell of the way mostly do.
+    fn find_path(id: u64, goal: VoxelCoordinates, budget: u32) -> Path;
+}

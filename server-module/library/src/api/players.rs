@@ -1,0 +1,75 @@
+//! Players: who they are, where they are, what they hold, and what they are shown.
+
+use anyhow::Result;
+use hexfall_hex::VoxelCoordinates;
+use hexfall_sim::{Command, Meter, Recipe, Role, Store};
+use spacetimedb::{Identity, ReducerContext};
+
+use crate::compat::sender;
+use crate::game::sim;
+
+/// Somebody who has joined and is in a world.
+pub type Player = hexfall_sim::Player<Identity>;
+
+/// Whether `identity` is the owner or an admin whom the owner appointed.
+pub fn is_admin(ctx: &ReducerContext, identity: Identity) -> bool {
+    sim(ctx).store().role(identity) >= Role::Admin
+}
+
+/// Whether an admin has banned `identity`, for a reducer that does not call [`charge_action`].
+pub fn is_banned(ctx: &ReducerContext, identity: Identity) -> bool {
+    sim(ctx).store().ban_reason(identity).is_some()
+}
+
+/// Authorises a game's own reducer: refuses a sender who is banned or has not joined, and counts the call
+/// against their `actions_per_second`. Admins pass both. It then calls the hook `before_action`.
+pub fn charge_action(ctx: &ReducerContext) -> Result<()> {
+    Ok(sim(ctx).run(sender(ctx), Command::Own)?)
+}
+
+/// How many of `item` the identity `owner` holds.
+pub fn count_items(ctx: &ReducerContext, owner: Identity, item: &str) -> u64 {
+    sim(ctx).store().item_count(owner, item)
+}
+
+/// The dimension that a player is in, and the voxel of their feet.
+pub fn position(ctx: &ReducerContext, player: Identity) -> Option<(u32, VoxelCoordinates)> {
+    let player = sim(ctx).store().player(player)?;
+    Some((player.dimension, player.feet))
+}
+
+/// A player's meter of this name.
+pub fn meter(ctx: &ReducerContext, player: Identity, name: &str) -> Option<Meter> {
+    sim(ctx).meter(player, name)
+}
+
+/// Takes a meter away, if they have it.
+pub fn remove_meter(ctx: &ReducerContext, player: Identity, name: &str) {
+    sim(ctx).remove_meter(player, name);
+}
+
+from_sim! {
+    /// The player whom `identity` plays. Refuses if they are in no world.
+    fn player(identity: Identity) -> Player;
+    /// The players within `radius` cells and voxels of `at`, up to 128, nearest first. One who is
+    /// offline counts for five minutes after their last move.
+    fn players_near(dimension: u32, at: VoxelCoordinates, radius: u32) -> Vec<Player>;
+    /// Refuses unless a voxel of a player's own dimension is within their reach, in a clear line.
+    fn require_reach(player: Identity, at: VoxelCoordinates) -> ();
+    /// Puts a player's feet at `to`, lifted out of any blocks and dropped to the ground.
+    fn teleport(player: Identity, dimension: u32, to: VoxelCoordinates) -> ();
+    /// Puts a player in the start zone of `dimension`.
+    fn teleport_to_start(player: Identity, dimension: u32) -> ();
+    /// Sends a player a message of up to 240 characters, which nobody else sees.
+    fn tell(player: Identity, text: &str) -> ();
+    /// Shows a player a meter, in place of any of that name. They have at most eight.
+    fn set_meter(player: Identity, meter: Meter) -> ();
+    /// Adds items to an inventory. Refuses if it would hold more than 2^53 - 1 of them.
+    fn give_items(owner: Identity, item: &str, amount: u64) -> ();
+    /// Removes items from an inventory. Refuses if it holds too few.
+    fn take_items(owner: Identity, item: &str, amount: u64) -> ();
+    /// Adds a recipe in place of any other for its item. It lasts until it is removed.
+    fn add_recipe(recipe: Recipe) -> ();
+    /// Removes the recipe for `item`. One that the game lists returns at the next start.
+    fn remove_recipe(item: &str) -> ();
+}

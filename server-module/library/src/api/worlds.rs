@@ -1,0 +1,66 @@
+//! Whole worlds: their definitions, their clocks and their weather.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use hexfall_hex::{VoxelCoordinates, WorldSize};
+use hexfall_sim::Weather;
+use hexfall_worldgen::Definition;
+use spacetimedb::ReducerContext;
+
+use crate::game::sim;
+use crate::store::{LiveWorld, worlds};
+
+/// What `world_definition` calls a world that [`ensure_world`] has made.
+const OWN_DEFINITION: &str = "game";
+
+/// A world's definition: its `rules()`, and its kinds of block, resource and entity, each with
+/// their `properties`.
+pub fn definition(ctx: &ReducerContext, dimension: u32) -> Result<Arc<Definition>> {
+    Ok(Arc::clone(&LiveWorld::load(ctx, dimension)?.definition))
+}
+
+/// Starts a world from `toml` if `dimension` has none. One that is there keeps its seed and size,
+/// and takes any change that `update_definition` would accept.
+pub fn ensure_world(
+    ctx: &ReducerContext,
+    dimension: u32,
+    toml: &str,
+    seed: u64,
+    width_chunks: u32,
+    height_chunks: u32,
+) -> Result<()> {
+    let (wanted, size) = (
+        Definition::from_toml(toml)?,
+        WorldSize::new(width_chunks, height_chunks)?,
+    );
+    if worlds::source(ctx, dimension).is_none() {
+        worlds::require_vacant(ctx, dimension)?;
+        worlds::create(
+            ctx,
+            dimension,
+            (OWN_DEFINITION.to_owned(), wanted),
+            seed,
+            size,
+        )
+    } else if *definition(ctx, dimension)? == wanted {
+        Ok(())
+    } else {
+        worlds::revise(ctx, &sim(ctx).world(dimension)?.live, wanted)
+    }
+}
+
+from_sim! {
+    /// Where a new player's feet go in `dimension`.
+    fn start_of(dimension: u32) -> VoxelCoordinates;
+    /// The hour in a world, from 0 up to 24.
+    fn hour(dimension: u32) -> f32;
+    /// Sets a world's clock, which runs on from there.
+    fn set_hour(dimension: u32, hour: f32) -> ();
+    /// A world's rain and wind.
+    fn weather(dimension: u32) -> Weather;
+    /// Sets the rain, from 0 to 1, and the wind toward the east and the south, each from -1 to 1,
+    /// whatever the rules allow. After `lasts`, the weather changes by the rules again.
+    fn set_weather(dimension: u32, rain: f32, wind: [f32; 2], lasts: Duration) -> ();
+}

@@ -1,0 +1,100 @@
+//! The rows of the chat, of the game's messages, and of meters.
+
+use hexfall_sim::{Line, Meter, Voice};
+use spacetimedb::{Identity, ReducerContext, Table};
+
+use super::time;
+use crate::tables::{
+    WorldChat, WorldMessage, WorldMeter, WorldMeters, world_chat, world_message, world_meters,
+};
+
+pub(super) fn lines(ctx: &ReducerContext, to: Option<Identity>) -> Vec<Line<Identity>> {
+    let line = |id, voice, text, sent_at| Line {
+        id,
+        voice,
+        text,
+        sent_at: time::from_row(sent_at),
+    };
+    let said = |row: WorldChat| {
+        line(
+            row.id,
+            Voice::From(row.author, row.name),
+            row.text,
+            row.sent_at,
+        )
+    };
+    let told = |row: WorldMessage| line(row.id, Voice::To(row.owner), row.text, row.sent_at);
+    match to {
+        None => ctx.db.world_chat().iter().map(said).collect(),
+        Some(owner) => ctx
+            .db
+            .world_message()
+            .owner()
+            .filter(owner)
+            .map(told)
+            .collect(),
+    }
+}
+
+pub(super) fn insert_line(ctx: &ReducerContext, line: Line<Identity>) {
+    let (id, text, sent_at) = (line.id, line.text, time::to_row(line.sent_at));
+    match line.voice {
+        Voice::From(author, name) => drop(ctx.db.world_chat().insert(WorldChat {
+            id,
+            author,
+            name,
+            text,
+            sent_at,
+        })),
+        Voice::To(owner) => drop(ctx.db.world_message().insert(WorldMessage {
+            id,
+            owner,
+            text,
+            sent_at,
+        })),
+    }
+}
+
+pub(super) fn remove_line(ctx: &ReducerContext, id: u64) {
+    if !ctx.db.world_chat().id().delete(id) {
+        ctx.db.world_message().id().delete(id);
+    }
+}
+
+pub(super) fn meters(ctx: &ReducerContext, owner: Identity) -> Vec<Meter> {
+    let meter = |WorldMeter {
+                     name,
+                     value,
+                     max,
+                     color,
+                 }| Meter {
+        name,
+        value,
+        max,
+        color,
+    };
+    let row = ctx.db.world_meters().owner().find(owner);
+    row.into_iter()
+        .flat_map(|row| row.meters)
+        .map(meter)
+        .collect()
+}
+
+pub(super) fn put_meters(ctx: &ReducerContext, owner: Identity, meters: Vec<Meter>) {
+    ctx.db.world_meters().owner().delete(owner);
+    if !meters.is_empty() {
+        let row = |Meter {
+                       name,
+                       value,
+                       max,
+                       color,
+                   }| WorldMeter {
+            name,
+            value,
+            max,
+            color,
+        };
+        let meters = meters.into_iter().map(row).collect();
+        ctx.db.world_meters().insert(WorldMeters { owner, meters });
+    }
+}
