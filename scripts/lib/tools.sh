@@ -96,6 +96,22 @@ unpack_packages() {
   for crate in "$CARGO_TARGET_DIR"/package/*.crate; do tar -xzmf "$crate" -C "$1"; done
 }
 
+# Prints the URL of a repository with the checkout's crates as they are now. Equal files give an
+# equal commit, which cargo need not build again.
+commit_checkout() (
+  export GIT_DIR=$CARGO_TARGET_DIR/new-game/hexfall.git
+  rm -rf "$GIT_DIR" && git init --quiet --bare "$GIT_DIR"
+  export GIT_WORK_TREE=$ROOT
+  for role in AUTHOR COMMITTER; do
+    export "GIT_${role}_NAME=test" "GIT_${role}_EMAIL=" "GIT_${role}_DATE=2000-01-01T00:00Z"
+  done
+  cd "$ROOT" || exit
+  git add Cargo.toml Cargo.lock shared server-module examples/homestead client/Cargo.toml \
+    client/src/lib.rs client/web/b* 'e2e/*Cargo.toml' 'e2e/*/lib.rs'
+  git update-ref HEAD "$(git commit-tree -m test "$(git write-tree)")"
+  printf 'file://%s' "$GIT_DIR"
+)
+
 # conda_install FOLDER PACKAGE...
 conda_install() {
   have micromamba || return 1

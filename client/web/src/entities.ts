@@ -15,10 +15,14 @@ export class Entities {
     dimension: number,
   ) {
     this.rows = new Nearby(link, "worldEntity");
-    this.stopKinds = link.watch(["worldEntityKind"], { column: "dimension", value: dimension }, ({ worldEntityKind }) => {
-      this.hasKinds = worldEntityKind.length > 0;
-      land.putEntityKinds(worldEntityKind);
-    });
+    this.stopKinds = link.watch(
+      ["worldEntityKind"],
+      { column: "dimension", value: dimension },
+      ({ worldEntityKind }) => {
+        this.hasKinds = worldEntityKind.length > 0;
+        land.putEntityKinds(worldEntityKind);
+      },
+    );
   }
 
   follow(): void {

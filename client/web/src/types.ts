@@ -39,7 +39,7 @@ export interface Aim {
   /** Whether the block in hand fits against it. */
   canPlace: boolean;
   /** The resource or structure that it is part of. A structure has no item. */
-    node?: { id: number; name: string; item?: string; left: number };
+  node?: { id: number; name: string; item?: string; left: number };
   /** The name of the entity that it is. Its `hit` is then of air. */
   entity?: string;
   /** What `use` and `startWork` take for it. They differ for a part of a structure. */
@@ -161,7 +161,7 @@ export interface Rows {
   sectionEdit: object;
   player: PlayerRow;
   inventory: { item: string; amount: bigint | number };
-    recipe: Recipe;
+  recipe: Recipe;
   worldEntityKind: object;
   worldEntity: object;
   worldChat: Line;
@@ -182,7 +182,7 @@ interface Reducers {
   harvestResource: { resourceId: bigint | number; amount: number };
   dig: Voxel;
   placeBlock: Voxel & { block: string };
-    craft: { item: string };
+  craft: { item: string };
   startWork: { target: Target };
   useTarget: { target: Target };
   sayInChat: { text: string };

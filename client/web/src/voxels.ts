@@ -42,7 +42,7 @@ export class Voxels {
   /** @internal Whether a walker says where to stream. */
   isLed = false;
   protected stream?: Stream;
-    private feed?: Entities;
+  private feed?: Entities;
   private current: number;
   private lastFault?: string;
   private weather?: WeatherRow;
@@ -74,10 +74,10 @@ export class Voxels {
     return { x: status.startX, y: status.startY, z: status.startZ };
   }
 
-    /** The entities near the followed place, as they glide. */
+  /** The entities near the followed place, as they glide. */
   get entities(): Entity[] {
- return (this.land?.shownEntities() ?? []) as Entity[];
- }
+    return (this.land?.shownEntities() ?? []) as Entity[];
+  }
 
   /** The server's sky at this moment. */
   get sky(): Sky {
@@ -98,7 +98,7 @@ export class Voxels {
     });
     this.watchDimension();
     this.stream?.relink(this.link);
-this.feed = this.land && new Entities(this.land, this.link, this.current);
+    this.feed = this.land && new Entities(this.land, this.link, this.current);
     return this;
   }
 
@@ -115,7 +115,7 @@ this.feed = this.land && new Entities(this.land, this.link, this.current);
     this.stream?.follow(x, z, this.sight());
     this.feed?.follow();
     try {
- this.land?.decode();
+      this.land?.decode();
     } catch (error) {
       if (String(error) !== this.lastFault) this.onError(error as Error);
       this.lastFault = String(error);
@@ -184,13 +184,13 @@ this.feed = this.land && new Entities(this.land, this.link, this.current);
         return;
       }
       this.stream?.stop();
-this.feed?.stop();
+      this.feed?.stop();
       this.land?.free();
       this.land = this.stream = this.feed = undefined;
       this.land = params && new wasm.Land(params);
       const listener = this.begin(params);
       this.stream = this.land && listener && new Stream(this.land, this.link, listener);
-this.feed = this.land && new Entities(this.land, this.link, this.current);
+      this.feed = this.land && new Entities(this.land, this.link, this.current);
     } catch (error) {
       this.onError(error as Error);
     }

@@ -45,7 +45,7 @@ export class Walker {
   isSwimming = false;
   items = new Map<string, number>();
   recipes: Recipe[] = [];
-    /** The chat and the game's messages to them, oldest first. */
+  /** The chat and the game's messages to them, oldest first. */
   lines: Line[] = [];
   /** The bars that the game shows them. */
   meters: Meter[] = [];
@@ -128,7 +128,7 @@ export class Walker {
     return this.call({ reducer: "placeBlock", args: { x, y, z, block } });
   }
 
-    /** Begins a dig or a harvest that takes time. Finish it with `dig` or `harvest`, once its seconds have passed. */
+  /** Begins a dig or a harvest that takes time. Finish it with `dig` or `harvest`, once its seconds have passed. */
   startWork(target: Target): Promise<void> {
     return this.call({ reducer: "startWork", args: { target: sendable(target) } });
   }
@@ -186,14 +186,20 @@ export class Walker {
     this.waiting = { calls: 0, since: 0 };
     this.crowd = new Others(link);
     const value = link.identity;
-        const heard: { said: Line[]; told: Line[] } = { said: [], told: [] };
+    const heard: { said: Line[]; told: Line[] } = { said: [], told: [] };
     const hear = (lines: Partial<typeof heard>): void => {
-      this.lines = Object.values<Line[]>(Object.assign(heard, lines)).flat().sort((a, b) => Number(a.id) - Number(b.id));
+      this.lines = Object.values<Line[]>(Object.assign(heard, lines))
+        .flat()
+        .sort((a, b) => Number(a.id) - Number(b.id));
     };
     this.stops = [
       link.watch(["worldChat"], undefined, ({ worldChat }) => hear({ said: worldChat })),
       link.watch(["worldMessage"], { column: "owner", value }, ({ worldMessage }) => hear({ told: worldMessage })),
-      link.watch(["worldMeters"], { column: "owner", value }, ({ worldMeters }) => (this.meters = worldMeters[0]?.meters ?? [])),
+      link.watch(
+        ["worldMeters"],
+        { column: "owner", value },
+        ({ worldMeters }) => (this.meters = worldMeters[0]?.meters ?? []),
+      ),
       link.watch(["player"], { column: "identity", value }, ({ player }) => (this.me = player[0] ?? null)),
       link.watch(["inventory"], { column: "owner", value }, ({ inventory }) => {
         this.items = new Map(inventory.map(({ item, amount }) => [item, Number(amount)]));

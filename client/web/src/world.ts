@@ -40,7 +40,7 @@ export class World extends Voxels {
   private readonly atmosphere = new Atmosphere(this.overhead);
   private readonly materials = new Materials(this.atmosphere.uniforms);
   private readonly meshes = new Meshes(this.materials);
-    private readonly boxes = new Boxes();
+  private readonly boxes = new Boxes();
   private readonly worker: MeshingWorker;
   private readonly eye = new Vector3();
   private centre = 0;
@@ -83,7 +83,7 @@ export class World extends Voxels {
     this.materials.shade(this.shading);
     this.sun.follow(camera, this.atmosphere.uniforms);
     this.meshes.cull(eye, this.sight());
-this.boxes.show(this.land?.entityBoxes(eye.x, eye.y, eye.z, CLEAR_SHARE * this.sight()) ?? new Float32Array());
+    this.boxes.show(this.land?.entityBoxes(eye.x, eye.y, eye.z, CLEAR_SHARE * this.sight()) ?? new Float32Array());
     this.rain.fall(isSubmerged ? undefined : this.land, camera, sky, seconds);
   }
 

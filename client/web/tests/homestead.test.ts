@@ -3,7 +3,10 @@ import type { Mesh } from "three";
 import { expect, test } from "./support/fixtures";
 import { ROOT } from "./support/host";
 
-test("examples/homestead plays: its portal, a pickaxe, a chest, deer, health and the chat", async ({ ownHost: host, play }) => {
+test("examples/homestead plays: its portal, a pickaxe, a chest, deer, health and the chat", async ({
+  ownHost: host,
+  play,
+}) => {
   await host.start("serve", "--game", join(ROOT, "examples/homestead"));
   await host.ready(0);
   await host.ready(1);

@@ -121,7 +121,7 @@ fn a_small_screen_keeps_the_crosshair_and_the_chosen_block() {
 #[test]
 fn the_help_lists_every_key() {
     assert_eq!(
-        drawn(&with_card(Card::Help), 70, 10),
+        drawn(&with_card(Card::Help), 70, 11),
         [
             "~╭ Keys ────────────────────────────────────────────────────────────╮~",
             "~│ w a s d  walk, climb and swim          e  harvest                │~",
@@ -130,6 +130,7 @@ fn the_help_lists_every_key() {
             "~│   space  look straight ahead     1-9 Tab  choose a block         │~",
             "~│     z x  dive and rise                 c  craft the chosen block │~",
             "~│       m  map; + and - zoom             i  items and recipes      │~",
+            "~│   Enter  chat                          u  use                    │~",
             "~│       t  go back to the start          ?  this help              │~",
             "~│     Esc  close                         q  quit                   │~",
             "~╰──────────────────────────────────────────────────────────────────╯ ",

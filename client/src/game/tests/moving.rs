@@ -132,7 +132,7 @@ fn a_walk_of_200_chunks_holds_no_more_at_its_end_than_early_on() {
 #[test]
 fn going_back_to_the_start_takes_two_keys() {
     let mut trial = Trial::new(FLAT);
-    trial.press("\nt");
+    trial.press("\n\x1bt");
     assert_eq!(
         (trial.feet(), trial.message()),
         ((10, 8, 20), "press Enter to go back to the start")
@@ -140,6 +140,6 @@ fn going_back_to_the_start_takes_two_keys() {
     trial.wait(150);
     trial.press("\n");
     assert_eq!(trial.feet(), (10, 8, 20), "the offer has lapsed");
-    trial.press("t\n");
+    trial.press("\x1bt\n");
     assert_eq!(trial.feet(), (16, 8, 32));
 }

@@ -50,7 +50,7 @@ export class Game {
     const commands: Commands = {
       toggle: (panel) => hud.toggle(panel),
       isPanelOpen: () => hud.isPanelOpen,
-            chat: () => hud.chat.open(),
+      chat: () => hud.chat.open(),
       choose: (slot) => hands.choose(slot),
       cycle: (by) => hands.cycle(by),
     };
@@ -91,14 +91,14 @@ export class Game {
     if (notice) return;
 
     const aim = walker.aim(hands.block?.name);
-hands.update(aim, seconds);
-const [work, isPress = false] = hands.isFree ? input.takeWork() : [];
-if (work) hands.work(work, aim, isPress);
+    hands.update(aim, seconds);
+    const [work, isPress = false] = hands.isFree ? input.takeWork() : [];
+    if (work) hands.work(work, aim, isPress);
     this.cursor.show(aim, hands.block);
     this.figures.show(walker.others, world, screen.camera, seconds);
     this.hud.update(aim, banner, seconds);
     this.root.classList.toggle("afloat", walker.isSwimming);
-this.root.classList.toggle("useful", aim?.verb !== undefined);
+    this.root.classList.toggle("useful", aim?.verb !== undefined);
     screen.draw();
   }
 }

@@ -20,7 +20,7 @@ export class Hands {
   blocks: Block[] = [];
   slot = 0;
   private rest = 0;
-    private isBusy = false;
+  private isBusy = false;
   private task?: Task;
   private seen?: { items: unknown; params: unknown };
 
@@ -41,8 +41,8 @@ export class Hands {
 
   /** How much of the work under way is done, from 0 to 1. */
   get progress(): number | undefined {
- return this.task && (performance.now() - this.task.since) / 1000 / this.task.seconds;
- }
+    return this.task && (performance.now() - this.task.since) / 1000 / this.task.seconds;
+  }
 
   choose(slot: number): void {
     if (slot < this.blocks.length) this.slot = slot;
@@ -52,7 +52,7 @@ export class Hands {
     this.slot = (this.slot + by + this.blocks.length) % Math.max(this.blocks.length, 1);
   }
 
-    update(aim: Aim | undefined, seconds: number): void {
+  update(aim: Aim | undefined, seconds: number): void {
     this.rest -= seconds;
     const { task, progress = 0 } = this;
     if (task && (progress > 1 || task.target !== JSON.stringify(aim?.toWorkOn))) this.task = undefined;

@@ -48,7 +48,7 @@ export class Input {
     };
   }
 
-    /** The work that is asked for, and whether by a new press. */
+  /** The work that is asked for, and whether by a new press. */
   takeWork(): [Work | undefined, boolean] {
     const isPress = this.tapped !== undefined;
     const work = this.tapped?.work ?? [...this.held.values()].find(({ work }) => work)?.work;

@@ -27,7 +27,7 @@ export interface Commands {
   /** Opens a panel, or closes it if it is open. With `undefined` it closes any. */
   toggle(panel: PanelName | undefined): void;
   isPanelOpen(): boolean;
-    chat(): void;
+  chat(): void;
   choose(slot: number): void;
   cycle(by: number): void;
 }
@@ -37,12 +37,13 @@ export function listenToKeys(input: Input, commands: Commands, signal: AbortSign
     const { code, target } = event;
     if (code === "Escape") return commands.toggle(undefined);
     const isTyping = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
-    const isButton = ["Space", "Enter"].includes(code) && target instanceof HTMLButtonElement && target.closest(".panel");
+    const isButton =
+      ["Space", "Enter"].includes(code) && target instanceof HTMLButtonElement && target.closest(".panel");
     if (isTyping || isButton || event.ctrlKey || event.metaKey || event.altKey) return;
-        if (event.key === "Enter" && !event.repeat) {
- event.preventDefault();
- return commands.chat();
- }
+    if (event.key === "Enter" && !event.repeat) {
+      event.preventDefault();
+      return commands.chat();
+    }
     const [held, panel, digit] = [HELD[code], event.key === "?" ? "help" : PANELS[code], /^Digit([1-9])$/.exec(code)];
     if (!held && !panel && !digit) return;
     event.preventDefault();

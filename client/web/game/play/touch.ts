@@ -22,7 +22,7 @@ export function touchControls(canvas: HTMLElement, input: Input, signal: AbortSi
     return button;
   };
   const pads = [
-        pad("Use", { work: "use" }, "using"),
+    pad("Use", { work: "use" }, "using"),
     pad("Up", { rise: 1 }, "swimming"),
     pad("Down", { rise: -1 }, "swimming"),
     pad("Place", { work: "place" }),

@@ -67,7 +67,8 @@ function answer(sandbox: Sandbox, call: Call): { refusal?: string; deed?: Deed }
     return { refusal: (refusal as Error).message };
   }
   if (call.reducer === "harvestResource") call.args.resourceId = Number(call.args.resourceId);
-    if (call.reducer === "startWork" && call.args.target.tag !== "Block") call.args.target.value = Number(call.args.target.value);
+  if (call.reducer === "startWork" && call.args.target.tag !== "Block")
+    call.args.target.value = Number(call.args.target.value);
   return DEEDS.includes(call.reducer) ? { deed: { now: sandbox.now(), feet, call } } : {};
 }
 
@@ -102,13 +103,13 @@ function read(sandbox: Sandbox, { table, key }: Watch): object {
     case "player":
       // A chunk's other players are none.
       return { player: typeof key === "string" ? [sandbox.player()] : [] };
-        case "worldChat":
- case "worldMessage":
- case "worldMeters":
- case "worldEntityKind":
- case "worldEntity":
- // Nobody else is here, and the sample game has none of the rest.
- return { [table]: [] };
+    case "worldChat":
+    case "worldMessage":
+    case "worldMeters":
+    case "worldEntityKind":
+    case "worldEntity":
+      // Nobody else is here, and the sample game has none of the rest.
+      return { [table]: [] };
     case "terrainChunk":
       return { terrainChunk: [sandbox.terrain(Number(key))] };
     default: {

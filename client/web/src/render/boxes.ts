@@ -40,7 +40,8 @@ export class Boxes {
 
   private makeRoom(count: number): void {
     const { mesh } = this;
-    const attribute = (size: number): InstancedBufferAttribute => new InstancedBufferAttribute(new Float32Array(size * count), size);
+    const attribute = (size: number): InstancedBufferAttribute =>
+      new InstancedBufferAttribute(new Float32Array(size * count), size);
     // That frees the old buffers, and the renderer makes new ones when it next draws.
     mesh.dispose();
     mesh.geometry.dispose();

@@ -6,7 +6,7 @@ use hexfall_hex::VoxelCoordinates;
 use serde_json::json;
 
 use super::garden::{self, BOULDER, BRISK, at};
-use super::tables::{self, assert_same, count, feet, items, snapshot};
+use super::tables::{self, Snapshot, assert_same, count, feet, items, snapshot};
 
 const KINDS: &str = r#"
 [[resources]]
@@ -87,7 +87,15 @@ fn code_reads_players_land_rules_and_sky() {
 #[test]
 fn a_mistake_names_its_cause_and_undoes_the_whole_call() {
     let (db, ann) = open();
-    let before = snapshot(&db);
+    // Each call's connection is counted, whatever comes of the call.
+    let rows = || {
+        Snapshot::from_iter(
+            snapshot(&db)
+                .into_iter()
+                .filter(|table| table.0 != "hook_count"),
+        )
+    };
+    let before = rows();
     for (mistake, cause) in [
         (
             "spawn deer 9 8 12",
@@ -137,7 +145,7 @@ fn a_mistake_names_its_cause_and_undoes_the_whole_call() {
             cause,
         );
     }
-    assert_same(&snapshot(&db), &before);
+    assert_same(&rows(), &before);
     db.join("Echo")
         .refused("probe", json!(["teleport 9 8 12"]), "more than 16 deep");
     tables::assert_no_panic(&db);
@@ -181,7 +189,8 @@ fn a_spawned_node_is_lit_harvested_and_respawns_until_it_is_removed() {
             .clone()
     };
     assert_eq!((id >> 48, over_it()), (1, json!(14)));
-    ann.refused("dig", at(voxel(12, 7)), "holds up the lamppost");
+    db.owner()
+        .refused("dig", at(voxel(12, 7)), "holds up the lamppost");
     ann.must("harvest_resource", json!([id, 2]));
     assert_eq!(items(&db, &ann), "2 glass");
     wait_until("its return", || tables::node(&db, id).current_amount == 2);
@@ -302,7 +311,7 @@ fn entities_step_fall_find_paths_and_are_used_and_wake_only_near_players() {
     );
     assert_eq!(
         ask(&db, &ann, "step 1; path 30 8 12 1 200; path 30 8 12 1 2"),
-        "[false]; 8 true; 1 false"
+        "[false]; 7 true; 2 false"
     );
     db.fill(voxel(26, 5), voxel(26, 7), "air");
     assert_eq!(place(1), (26, 5, 2));

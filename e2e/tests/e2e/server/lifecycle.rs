@@ -158,13 +158,14 @@ fn a_game_hears_of_each_chunk_that_comes_or_goes_and_can_undo_that() {
 
     spoil(&db, "on_chunk_generated", false);
     plant_garden(&db, BRISK);
+    assert_eq!(logged(&db, "on_chunk_generated refuses"), 3);
     db.owner().refused(
         "get_chunk_data",
         json!([1, 1]),
         "on_chunk_generated refuses",
     );
     assert_eq!((count(&db, "terrain_chunk"), heard()), (0, [6, 6, 1]));
-    assert!(logged(&db, "is undone: on_chunk_generated refuses") > 0);
+
     mend(&db);
     db.join("Ann");
     wait_until("her chunks", || heard() == [10, 6, 1]);
@@ -179,9 +180,7 @@ fn the_tick_runs_while_a_player_is_online_and_outlasts_its_own_failure() {
     let connection = db.connect(&db.join("Ann"));
     wait_until("some ticks", || calls(&db, "on_tick") > 2);
     spoil(&db, "on_tick", false);
-    wait_until("two failures", || {
-        logged(&db, "tick is undone: on_tick refuses") > 1
-    });
+    wait_until("two failures", || logged(&db, "on_tick refuses") > 1);
     let before = calls(&db, "on_tick");
     mend(&db);
     wait_until("more ticks", || calls(&db, "on_tick") > before);

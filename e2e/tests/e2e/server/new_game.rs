@@ -103,24 +103,10 @@ impl Project {
     }
 }
 
-/// The URL of a repository with the checkout's files as they are now. Equal files give an equal
-/// commit, which cargo need not build again.
-fn git_url() -> String {
-    let repository = programs::root().join("target/new-game/hexfall.git");
-    let commit = r#"rm -rf "$1" && git init --quiet --bare "$1"
-        export GIT_DIR=$1 GIT_WORK_TREE=$ROOT
-        for role in AUTHOR COMMITTER; do
-          export "GIT_${role}_NAME=test" "GIT_${role}_EMAIL=" "GIT_${role}_DATE=2000-01-01T00:00Z"
-        done
-        git add Cargo.toml Cargo.lock shared server-module examples/homestead client/Cargo.toml client/src/lib.rs client/web/b* 'e2e/*Cargo.toml' 'e2e/*/lib.rs'
-        git update-ref HEAD "$(git commit-tree -m test "$(git write-tree)")""#;
-    run(programs::with_tools(commit).arg(&repository)).success();
-    format!("file://{}", repository.display())
-}
-
 #[test]
 fn a_game_made_from_a_git_url_is_published_and_played_with_the_stock_client() {
-    let (url, is_v2) = (git_url(), programs::host_is_v2());
+    let url = run(&mut programs::with_tools("commit_checkout")).success();
+let is_v2 = programs::host_is_v2();
     // Only a 2.x host can run it, but any machine can check it.
     Project::new(&url, true).lint();
     let project = Project::new(&url, is_v2);

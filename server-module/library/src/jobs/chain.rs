@@ -82,8 +82,7 @@ pub fn run(ctx: &ReducerContext, timer: &JobTimer) -> Result<()> {
         let work = TURNS[current.turn as usize % TURNS.len()];
         match current.failures {
             MOST_FAILURES.. => work.give_up(ctx),
-            failures => (work.run(ctx, failures > 0))
-                .inspect_err(|error| log::error!("a slice of {work:?} is undone: {error:#}"))?,
+            failures => work.run(ctx, failures > 0)?,
         }
         ctx.db.world_job_turn().delete(current);
     }

@@ -5,14 +5,14 @@
 use std::cell::RefCell;
 
 use anyhow::{Result, ensure};
-use hexfall_sim::{Dimension, Phase};
+use hexfall_sim::Phase;
 use hexfall_worldgen::{Plan, Planner};
 use spacetimedb::ReducerContext;
 
 use super::slice::{Next, SLICE_MILLISECONDS};
-use crate::game::sim;
+
 use crate::store::counters::Counter;
-use crate::store::{LiveWorld, StoredDimension, cell_window, plan, status};
+use crate::store::{LiveWorld, StoredDimension, plan, status};
 use crate::tables::WorldSource;
 
 /// About 3 MB.
@@ -50,7 +50,7 @@ pub fn advance(stored: &StoredDimension, stored_tiles: u32) -> Result<Next> {
             let cursor = store_tiles(ctx, world.dimension(), &plan, stored_tiles);
             (Stage::Storing(plan), cursor)
         }
-        Stage::Storing(plan) => return open_world(stored, &plan),
+        Stage::Storing(plan) => return Ok(open_world(ctx, world.dimension(), &plan)),
     };
     UNFINISHED.set(Some((world.source, stage)));
     Ok(Next::Cursor(cursor))
@@ -102,16 +102,14 @@ fn store_tiles(ctx: &ReducerContext, dimension: u32, plan: &Plan, first: u32) ->
     number
 }
 
-/// Makes the start chunk, so that players can join from the moment that planning is over.
-fn open_world(world: &StoredDimension, plan: &Plan) -> Result<Next> {
+/// It makes no chunk, since a hook that failed there would cost the plan, again and again.
+fn open_world(ctx: &ReducerContext, dimension: u32, plan: &Plan) -> Next {
     let start = plan.start();
-    sim(world.ctx).ensure_chunk(world, world.chunk_of(start))?;
-    cell_window::pin(world, world.chunk_of(start))?;
-    status::change(world.ctx, world.live.dimension(), |status| {
+    status::change(ctx, dimension, |status| {
         status.enter(Phase::Generating);
         (status.start_x, status.start_y, status.start_z) = (start.x, start.y, start.z);
     });
-    Ok(Next::Cursor(0))
+    Next::Cursor(0)
 }
 
 /// Removes a slice of a world's plan from tile number `first` on, and gives the number of tiles.

@@ -7,7 +7,7 @@ use hexfall_world::WorldStore;
 
 use super::generation;
 use super::slice::Next;
-use crate::store::{StoredDimension, status};
+use crate::store::{StoredDimension, cell_window, status};
 
 /// Chunks go in square blocks of this side. Those that are lit together store their light once,
 /// where each latecomer would have its neighbours relit.
@@ -16,15 +16,20 @@ const BLOCK_SIDE: i32 = 3;
 /// More than any slice gets through, unless players have made these chunks already.
 const CANDIDATES_PER_SLICE: usize = 64;
 
-/// Runs one slice. The job's cursor is a place in [`outward`]'s order.
+/// Runs one slice. The job's cursor is a place in [`outward`]'s order. The first slice is the start
+/// chunk alone, with its rows of `terrain_cell`.
 pub fn advance(world: &StoredDimension, start: VoxelCoordinates, cursor: u32) -> Result<Next> {
     let target = (world.rules().pregenerate_chunks).min(world.size().chunk_count());
     let order = outward(world, world.chunk_of(start)).take(target as usize);
     let candidates: Vec<_> = order
         .skip(cursor as usize)
-        .take(CANDIDATES_PER_SLICE)
+        .take(if cursor == 0 { 1 } else { CANDIDATES_PER_SLICE })
         .collect();
-    let cursor = cursor + generation::run_slice(world, &candidates, false)? as u32;
+    let made = generation::run_slice(world, &candidates, false)? as u32;
+    if cursor == 0 {
+        cell_window::pin(world, world.chunk_of(start))?;
+    }
+    let cursor = cursor + made;
 
     let is_done = cursor >= target;
     status::change(world.ctx, world.dimension(), |status| match is_done {

@@ -59,7 +59,7 @@ pub fn run_watchdog(ctx: &ReducerContext, _timer: WatchdogTimer) -> Result<()> {
 #[reducer]
 pub fn run_world_tick(ctx: &ReducerContext, _timer: WorldTickTimer) -> Result<()> {
     require_schedule(ctx, "run_world_tick")?;
-    Ok((sim(ctx).tick()).inspect_err(|error| log::error!("the game's tick is undone: {error}"))?)
+    Ok(sim(ctx).tick()?)
 }
 
 /// A 1.x host lets anyone call any reducer.

@@ -100,7 +100,8 @@ fn a_path_is_found_whenever_there_is_one_and_can_be_walked_and_is_not_much_too_l
         VoxelCoordinates::new(x, 8, z + 2)
     };
     let pillar = |number| {
-        (0..1 + number as i32 % 5).map(move |up| (beside(random(number, "pillar"), 0, up), "stone"))
+        (0..1 + number as i32 % 5 * 2)
+            .map(move |up| (beside(random(number, "pillar"), 0, up), "stone"))
     };
     field.arrange(|sim| sim.set_blocks(0, &Vec::from_iter((0..900).flat_map(pillar))));
 

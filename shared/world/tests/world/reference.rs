@@ -98,7 +98,7 @@ impl Reference {
             .rules
             .properties
             .iter()
-            .any(|rule| rule.key == "flowing_water")
+            .any(|rule| rule.key == "hexfall:flowing_water")
         {
             world.pour(catalog, water, &terrain, &edits);
         }

@@ -44,9 +44,13 @@ export class Chat {
       name === undefined
         ? element("li", { className: "told" }, text)
         : element("li", {}, element("b", {}, element("bdi", {}, name), ": "), element("bdi", {}, text));
-    refresh(list, lines.map(({ id }) => String(id)), () => {
-      queueMicrotask(() => (list.scrollTop = list.scrollHeight));
-      return lines.map(item);
-    });
+    refresh(
+      list,
+      lines.map(({ id }) => String(id)),
+      () => {
+        queueMicrotask(() => (list.scrollTop = list.scrollHeight));
+        return lines.map(item);
+      },
+    );
   }
 }

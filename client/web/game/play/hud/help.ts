@@ -7,7 +7,7 @@ const KEYS = [
   ["Mouse", "Look, after a click on the world. A drag or the arrows look too"],
   ["Left button", "Harvest or dig. E only harvests, and F only digs"],
   ["Right button, R", "Place the block in hand. Look straight down to build up out of a pit"],
-    ["U", "Use. The right button does too, on anything that says so"],
+  ["U", "Use. The right button does too, on anything that says so"],
   ["Enter", "Chat"],
   ["1 to 9, wheel", "Choose a block"],
   ["Space, Shift", "Swim up and down"],
@@ -18,7 +18,7 @@ const KEYS = [
 const FINGERS = [
   ["The stick", "Walk, climb and swim"],
   ["A drag", "Look"],
-    ["Use", "Appears when the cross is on something with a use"],
+  ["Use", "Appears when the cross is on something with a use"],
   ["Take", "Harvest or dig what the cross is on"],
   ["Place", "Place the block in hand. Look straight down to build up out of a pit"],
 ];

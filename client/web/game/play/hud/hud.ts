@@ -19,7 +19,7 @@ const PANELS = { items: itemsPanel, map: mapPanel, travel: travelPanel, help: he
 /** All that is written over the view. */
 export class Hud {
   readonly root = element("div", { className: "hud" });
-    readonly chat: Chat;
+  readonly chat: Chat;
   private readonly meters = element("div", { className: "meters" });
   private readonly work = element("progress", { className: "work", ariaLabel: "Work done", hidden: true });
   private readonly place = element("div", { className: "place pill" });
@@ -40,12 +40,19 @@ export class Hud {
     const names = Object.keys(PANELS) as PanelName[];
     const menu = element("nav", {}, ...names.map((name) => button(name, () => this.toggle(name))));
     this.chat = new Chat(subject.walker, this.attempt);
-// The studio has nobody to talk to.
-menu.append(leave ? button("studio", leave) : button("chat", () => this.chat.open()));
-this.chat.root.hidden = leave !== undefined;
+    // The studio has nobody to talk to.
+    menu.append(leave ? button("studio", leave) : button("chat", () => this.chat.open()));
+    this.chat.root.hidden = leave !== undefined;
     const bottom = element("footer", {}, this.chat.root, this.message, this.hotbar);
     const cross = element("div", { className: "cross" });
-    this.root.append(element("header", {}, this.place, menu, this.banner, this.meters), cross, this.work, this.target, this.frame, bottom);
+    this.root.append(
+      element("header", {}, this.place, menu, this.banner, this.meters),
+      cross,
+      this.work,
+      this.target,
+      this.frame,
+      bottom,
+    );
     const isTouch = matchMedia("(pointer: coarse)").matches;
     this.tell(isTouch ? "The stick walks, and a drag looks" : "Click to look round. W A S D walks, and H is help", "");
   }
@@ -74,17 +81,20 @@ this.chat.root.hidden = leave !== undefined;
 
   update(aim: Aim | undefined, banner: string, seconds: number): void {
     this.messageSeconds -= Math.min(seconds, 0.5);
-    const { walker, hands: { progress } } = this.subject;
-if (this.work.hidden !== (progress === undefined)) this.work.hidden = progress === undefined;
-if (progress !== undefined) this.work.value = progress;
+    const {
+      walker,
+      hands: { progress },
+    } = this.subject;
+    if (this.work.hidden !== (progress === undefined)) this.work.hidden = progress === undefined;
+    if (progress !== undefined) this.work.value = progress;
     if ((this.sinceUpdate += seconds) < INTERVAL) return;
     this.sinceUpdate = 0;
     if (this.messageSeconds <= 0) say(this.message, "");
     say(this.place, this.whereAndWhen());
     say(this.banner, banner || this.progress());
     say(this.target, aim && !this.panel ? [describe(aim), ...hints(aim, walker.items)].join(" · ") : "");
-refresh(this.meters, walker.meters, () => walker.meters.map(meter));
-this.chat.update();
+    refresh(this.meters, walker.meters, () => walker.meters.map(meter));
+    this.chat.update();
     this.tellGains();
     this.fillHotbar();
     this.panel?.update();
