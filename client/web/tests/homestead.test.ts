@@ -52,7 +52,7 @@ test("examples/homestead plays: its portal, a pickaxe, a chest, deer, health and
   expect(await page.evaluate(boxes)).toBe(15);
 
   await player.teleport(host, start.x, start.y, start.z);
-  await expect(target).toHaveText("portal · portal · U enter");
+  await expect(target).toHaveText("rift · portal · U enter");
   await page.keyboard.press("KeyU");
   await page.waitForFunction(() => hexfall.world.params?.id === 1 && hexfall.walker.feet);
 });

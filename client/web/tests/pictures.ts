@@ -1,12 +1,33 @@
 // The browser's pictures in docs/images, for scripts/pictures.
 
 import { join } from "node:path";
+import type { Page } from "@playwright/test";
 import { expect, test } from "./support/fixtures";
 import { ROOT } from "./support/host";
 import { Player } from "./support/player";
 
 const WINDOW = { viewport: { width: 1280, height: 720 } };
 const image = (name: string) => ({ path: join(ROOT, "docs/images", name) });
+
+/** Software takes seconds over a frame of high quality, so only `shoot` draws one. */
+async function pose(page: Page, sky: { hour: number; rain: number }) {
+  await page.waitForFunction(() => globalThis.hexfall?.walker.feet);
+  const draw = await page.evaluateHandle((sky) => {
+    const draw = hexfall.screen.draw.bind(hexfall.screen);
+    hexfall.screen.draw = () => undefined;
+    hexfall.world.fixedSky = sky;
+    return draw;
+  }, sky);
+  const shoot = async (name: string) => {
+    await expect(page.locator(".message")).toBeHidden();
+    await draw.evaluate((draw) => {
+      hexfall.screen.renderer.setAnimationLoop(null);
+      draw();
+    });
+    await page.screenshot(image(name));
+  };
+  return { player: new Player(page), shoot };
+}
 
 test("the game, with another player", async ({ ownHost: host, site, visit, play }) => {
   await host.start();
@@ -16,26 +37,31 @@ test("the game, with another player", async ({ ownHost: host, site, visit, play 
   await friend.face(110, 0);
 
   const page = await visit(`${site}?server=${host.url}&name=Bo&quality=4`, WINDOW);
-  await page.waitForFunction(() => globalThis.hexfall?.walker.feet);
-  // Software takes seconds over a frame like this, so only the last is drawn.
-  const draw = await page.evaluateHandle(() => {
-    const draw = hexfall.screen.draw.bind(hexfall.screen);
-    hexfall.screen.draw = () => undefined;
-    hexfall.world.fixedSky = { hour: 16.6, rain: 0.3 };
-    return draw;
-  });
-  const player = new Player(page);
+  const { player, shoot } = await pose(page, { hour: 16.6, rain: 0.3 });
   for (const item of ["planks", "bricks", "glass", "stone"])
     await host.call("give_item", await player.identity(), item, 24);
   await player.teleport(host, 468, 60, 699);
   await player.face(262, 2);
   await expect(page.locator(".name")).toHaveText("Ana");
+  await shoot("browser.png");
+});
+
+test("Homestead", async ({ ownHost: host, site, visit }) => {
+  await host.start("serve", "--game", join(ROOT, "examples/homestead"));
+  await host.ready(0);
+  const page = await visit(`${site}?server=${host.url}&name=Bo&quality=4`, WINDOW);
+  const { player, shoot } = await pose(page, { hour: 15, rain: 0.1 });
+  for (const item of ["berries", "chest", "sapling", "banner"])
+    await host.call("give_item", await player.identity(), item, 3);
+  await player.teleport(host, 31, 2, 93);
+  await player.face(76, 0);
   await expect(page.locator(".message")).toBeHidden();
-  await draw.evaluate((draw) => {
-    hexfall.screen.renderer.setAnimationLoop(null);
-    draw();
-  });
-  await page.screenshot(image("browser.png"));
+  await page.evaluate(() => hexfall.walker.say("They stay if you bring berries."));
+  await host.sql("UPDATE world_entity SET hex_x = 34, y = 2, hex_z = 94, chunk_id = 2003, facing = 2 WHERE id = 3");
+  await host.sql("UPDATE world_entity SET hex_x = 36, y = 2, hex_z = 89, chunk_id = 2003, facing = 5 WHERE id = 4");
+  await page.waitForFunction(() => hexfall.world.entities.some(({ id, feet }) => id === 4 && feet.x < 83));
+  await expect(page.locator(".chat li").last()).toContainText("berries");
+  await shoot("homestead.png");
 });
 
 test("the studio", async ({ site, visit }) => {

@@ -246,7 +246,7 @@ fn the_portal_is_the_only_way_to_the_caverns_and_the_terminal_plays_it_all() {
     ann.must("set_pose", json!([0, 0, std::f32::consts::FRAC_PI_2, 0]));
     let mut game = Pty::spawn(db.hexfall("play").args(["--token", ann.token()]), 70, 20);
     game.wait_for_text("━━━━━━━━━━ 20 health");
-    game.wait_for_text("portal  portal  u enter");
+    game.wait_for_text("rift  portal  u enter");
     bob.must("say_in_chat", json!(["hello"]));
     game.wait_for_text("Bob: hello");
     game.press("\rquit, wärld!x\x7f\r");
