@@ -231,7 +231,7 @@ fn the_scripts_refuse_bad_input_and_make_nothing() {
     }
     let refusal = run(&mut script_on("pictures", port, &data)).failure(2);
     assert!(
-        refusal.starts_with("error: unknown option --data\n"),
+        refusal.starts_with("error: it takes neither --data nor --game\n"),
         "{refusal}"
     );
     assert!(!data.exists());

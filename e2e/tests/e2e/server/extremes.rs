@@ -54,7 +54,13 @@ fn sound_calls(db: &Database, player: &Caller) -> Vec<(&'static str, Value)> {
         ("request_chunks", json!([[1]])),
         ("revoke_admin", json!([someone])),
         ("run_jobs", timer.clone()),
-        ("run_watchdog", timer),
+        ("run_watchdog", timer.clone()),
+        ("run_world_tick", timer),
+        ("mute", json!([someone])),
+        ("unmute", json!([someone])),
+        ("say_in_chat", json!(["hello"])),
+        ("start_work", json!([{ "Block": [x + 1, y - 1, z] }])),
+        ("use_target", json!([{ "Block": [x + 1, y - 1, z] }])),
         ("set_definition", json!(["mine", "extends = 'flat'"])),
         ("set_pose", json!([0.1, 0.1, 1.0, 0.0])),
         ("teleport", json!([someone, 0, x, y, z])),
@@ -80,7 +86,7 @@ fn parameter_types(db: &Database) -> Vec<(String, Vec<Value>)> {
     callable.map(types).collect()
 }
 
-fn extremes_of(parameter_type: &Value) -> Value {
+fn extremes_of(parameter_type: &Value, sound: &Value) -> Value {
     let kind = parameter_type.as_object().unwrap().keys().next().unwrap();
     match kind.as_str() {
         "Bool" => json!([false, true]),
@@ -109,6 +115,15 @@ fn extremes_of(parameter_type: &Value) -> Value {
         ]),
         // An identity.
         "Product" => json!([["0x0"], [format!("0x{}", "f".repeat(64))]]),
+        "Ref" if sound.get("Block").is_some() => json!([
+            { "Block": [i32::MIN, i32::MIN, i32::MIN] },
+            { "Block": [i32::MAX, i32::MAX, i32::MAX] },
+            { "Block": [sound["Block"][0], i32::MAX, sound["Block"][2]] },
+            { "Node": 0 },
+            { "Node": u64::MAX },
+            { "Entity": 0 },
+            { "Entity": u64::MAX }
+        ]),
         // A timer's row.
         "Ref" => json!([[u64::MAX, { "Time": [i64::MAX] }], [0, { "Interval": [i64::MIN] }]]),
         other => panic!("no extremes are listed for {other}"),
@@ -117,8 +132,8 @@ fn extremes_of(parameter_type: &Value) -> Value {
 
 /// The sound call with each argument in turn made extreme, and then with all of them at once.
 fn extreme_calls(sound: &Value, types: &[Value]) -> Vec<Value> {
-    let extremes: Vec<Vec<Value>> = (types.iter())
-        .map(|kind| serde_json::from_value(extremes_of(kind)).unwrap())
+    let extremes: Vec<Vec<Value>> = (types.iter().enumerate())
+        .map(|(place, kind)| serde_json::from_value(extremes_of(kind, &sound[place])).unwrap())
         .collect();
     let mut calls = Vec::new();
     for (place, values) in extremes.iter().enumerate() {
@@ -150,14 +165,15 @@ fn a_stranger_may_only_join_and_ask_for_chunks() {
     for (reducer, args) in calls {
         let cause = match reducer {
             "join" | "get_chunk_data" | "request_chunks" => continue,
-            "run_jobs" | "run_watchdog" => {
+            "run_jobs" | "run_watchdog" | "run_world_tick" => {
                 db.owner().refused(reducer, args.clone(), "own schedule");
                 assert!(is_for_the_schedule(&stranger.refusal(reducer, args)));
                 continue;
             }
             "grant_admin" | "revoke_admin" | "transfer_ownership" => "only the owner may call",
             "craft" | "dig" | "enter_dimension" | "harvest_resource" | "move_to"
-            | "place_block" | "return_to_start" | "set_pose" => "call join first",
+            | "place_block" | "return_to_start" | "set_pose" | "say_in_chat" | "start_work"
+            | "use_target" => "call join first",
             _ => "only the owner or an admin",
         };
         stranger.refused(reducer, args, cause);

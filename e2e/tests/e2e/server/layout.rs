@@ -32,6 +32,12 @@ fn no_layer_of_the_library_imports_from_one_above_it() {
     for (height, layer) in LAYERS.iter().enumerate() {
         // The host's macro has a timer table name its reducer.
         let source = source_of(&src.join(layer)).replace("scheduled(crate::", "");
+        // A link in a doc comment imports nothing.
+        let source = String::from_iter(
+            source
+                .lines()
+                .filter(|line| !line.trim().starts_with("///")),
+        );
         assert!(
             !source.contains("crate::{"),
             "{layer} hides what it imports"

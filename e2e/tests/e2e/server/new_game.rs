@@ -106,7 +106,7 @@ impl Project {
 #[test]
 fn a_game_made_from_a_git_url_is_published_and_played_with_the_stock_client() {
     let url = run(&mut programs::with_tools("commit_checkout")).success();
-let is_v2 = programs::host_is_v2();
+    let is_v2 = programs::host_is_v2();
     // Only a 2.x host can run it, but any machine can check it.
     Project::new(&url, true).lint();
     let project = Project::new(&url, is_v2);

@@ -103,7 +103,9 @@ fn a_path_is_found_whenever_there_is_one_and_can_be_walked_and_is_not_much_too_l
         (0..1 + number as i32 % 5 * 2)
             .map(move |up| (beside(random(number, "pillar"), 0, up), "stone"))
     };
-    field.arrange(|sim| sim.set_blocks(0, &Vec::from_iter((0..900).flat_map(pillar))));
+    for blocks in Vec::from_iter((0..900).flat_map(pillar)).chunks(1000) {
+        field.arrange(|sim| sim.set_blocks(0, blocks));
+    }
 
     let mut outcomes = [0, 0];
     for number in 0..40 {
