@@ -1,6 +1,7 @@
 //! The `hexfall` command.
 
 mod admin;
+mod area;
 mod check;
 mod database_args;
 mod export;
@@ -11,6 +12,7 @@ mod new_game;
 mod number;
 mod play;
 mod preview;
+mod schema;
 mod screenshot;
 mod server_args;
 mod upload;
@@ -41,13 +43,15 @@ enum Command {
     Preview(preview::Args),
     /// Write a commented definition to start from
     New(new::Args),
+    /// Print the JSON Schema of a definition, for completion in an editor
+    Schema(schema::Args),
     /// Write a game of your own: a SpacetimeDB module that depends on Hexfall
     NewGame(new_game::Args),
     /// Store a definition in a database, or update a live world with it
     Upload(upload::Args),
     /// Run a server: ban players, see who changed a place, and put it right
     Admin(admin::Args),
-    /// Write a world as height, water and biome images and JSON, for other engines
+    /// Write a world as height maps, images and JSON, or as a glTF mesh, for other engines
     Export(export::Args),
     /// Draw a world from above, as a PNG
     Map(map::Args),
@@ -65,6 +69,7 @@ impl Command {
             Self::Play(args) => play::run(args),
             Self::Preview(args) => preview::run(args),
             Self::New(args) => new::run(args),
+            Self::Schema(args) => schema::run(args),
             Self::NewGame(args) => new_game::run(args),
             Self::Upload(args) => upload::run(args),
             Self::Admin(args) => admin::run(args),

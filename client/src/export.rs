@@ -2,7 +2,9 @@
 //!
 //! Each image has one pixel per cell, at its offset column and row.
 
+pub mod gltf;
 mod json;
+mod raw;
 
 use std::fs;
 use std::io::{self, Cursor};
@@ -10,12 +12,12 @@ use std::path::Path;
 
 use anyhow::Context;
 use hexfall_hex::CellIndex;
+use hexfall_worldgen::Chunk;
 use hexfall_worldgen::definition::limits::MIN_ELEVATION;
-use hexfall_worldgen::{Chunk, Plan};
 use image::{GrayImage, ImageBuffer, ImageFormat, ImageResult, Luma};
 
 use crate::output::{cannot_write, save};
-use crate::planning;
+use crate::stored_world::Subject;
 
 /// Added to every height, so that the lowest possible ground is pixel value 0.
 const HEIGHT_OFFSET: i16 = -MIN_ELEVATION;
@@ -26,9 +28,11 @@ type HeightImage = ImageBuffer<Luma<u16>, Vec<u16>>;
 const DRAFT: &str = ".hexfall-draft";
 
 /// An export's files. The summary is the first to go and the last to come.
-const FILES: [&str; 6] = [
+const FILES: [&str; 8] = [
     "world.json",
     "resources.json",
+    "edits.json",
+    "height.raw",
     "height.png",
     "water_level.png",
     "water.png",
@@ -37,11 +41,11 @@ const FILES: [&str; 6] = [
 
 /// Writes the whole world into `folder`, and gives the number of resources. An earlier export
 /// there stays until all of this one is on the disk, and the two are never mixed.
-pub fn write(plan: &Plan, folder: &Path) -> anyhow::Result<u64> {
+pub fn write(subject: &mut Subject, folder: &Path) -> anyhow::Result<u64> {
     let draft = folder.join(DRAFT);
     fs::create_dir_all(&draft)
         .with_context(|| format!("cannot make the folder {}", folder.display()))?;
-    let outcome = write_files(plan, &draft).and_then(|resources| {
+    let outcome = write_files(subject, &draft).and_then(|resources| {
         replace(&draft, folder).with_context(|| cannot_write(folder))?;
         Ok(resources)
     });
@@ -64,18 +68,24 @@ fn replace(draft: &Path, folder: &Path) -> io::Result<()> {
     files.try_for_each(|name| fs::rename(draft.join(name), folder.join(name)))
 }
 
-fn write_files(plan: &Plan, folder: &Path) -> anyhow::Result<u64> {
-    let size = plan.recipe().size();
+fn write_files(subject: &mut Subject, folder: &Path) -> anyhow::Result<u64> {
+    let size = subject.plan.recipe().size();
     let mut images = Images::new(size.cols() as u32, size.rows() as u32);
     let mut resources = json::ResourceList::create(folder.join("resources.json"))?;
-    for strip in planning::strips(plan, "exporting") {
-        for chunk in strip.chunks() {
-            images.draw(chunk);
-            resources.add(chunk, plan.recipe().definition())?;
+    let (outcome, edits) = subject.read("exporting", |plan, strips| -> anyhow::Result<()> {
+        for strip in strips {
+            for chunk in strip.chunks() {
+                images.draw(chunk);
+                resources.add(chunk, plan.recipe().definition())?;
+            }
         }
-    }
+        Ok(())
+    })?;
+    outcome?;
     images.save(folder)?;
-    json::write_summary(plan, &folder.join("world.json"))?;
+    let scale = raw::write(&images.height, &folder.join("height.raw"))?;
+    json::write_edits(&edits, &folder.join("edits.json"))?;
+    json::write_summary(&subject.plan, &scale, &folder.join("world.json"))?;
     resources.finish()
 }
 
@@ -97,7 +107,7 @@ impl Images {
     }
 
     fn draw(&mut self, chunk: &Chunk) {
-        let pixel = |height: i16| Luma([(height + HEIGHT_OFFSET) as u16]);
+        let pixel = |height: i16| Luma([height.saturating_add(HEIGHT_OFFSET) as u16]);
         for index in CellIndex::all() {
             let (cell, offset) = (
                 chunk.terrain.cell(index),

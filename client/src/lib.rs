@@ -4,7 +4,7 @@
 //!
 //! - [`net`] and [`bindings`] reach a database.
 //! - [`view`] and [`rain`] draw a world.
-//! - [`world_source`] reads a definition file, with the images that it names.
+//! - [`world_source`] reads a definition file, with the files that it names.
 
 /// The module's tables and reducers, as `scripts/bindings` generates them.
 #[rustfmt::skip]
@@ -16,6 +16,7 @@ mod game;
 pub mod net;
 mod output;
 mod planning;
+mod stored_world;
 mod terminal;
 mod text;
 pub mod view;

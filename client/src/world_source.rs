@@ -1,21 +1,24 @@
 //! Where a local world comes from: a preset or a definition file, a seed and a size.
 
-mod png;
-
 use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, anyhow, bail, ensure};
 use hexfall_hex::WorldSize;
 use hexfall_worldgen::Definition;
 use hexfall_worldgen::definition::{PRESET_NAMES, limits};
 
+use crate::output::has_extension;
+
 const DEFAULT_PRESET: &str = "default";
 /// The most that a definition within the limit can take on disk: UTF-16, with a byte-order mark.
 const MAX_FILE_BYTES: usize = 2 * limits::TEXT_BYTES + 2;
+
+/// The largest picture within the limit, uncompressed, is a little smaller.
+const MAX_NAMED_FILE_BYTES: u64 = 520 << 20;
 
 /// The arguments `[WORLD] --seed N --size WxH`.
 #[derive(Clone, Debug, clap::Args)]
@@ -48,7 +51,7 @@ impl WorldArgs {
 pub struct LoadedDefinition {
     /// The definition, or its fault with the file's name.
     pub definition: anyhow::Result<Arc<Definition>>,
-    /// The file and the images that it named, to watch for changes. A preset has none.
+    /// The file and those that it named, to watch for changes. A preset has none.
     pub files: Vec<PathBuf>,
 }
 
@@ -65,19 +68,35 @@ pub fn load(world: &Path) -> LoadedDefinition {
         };
     }
     let files = RefCell::new(vec![world.to_owned()]);
-    let load_image = |name: &str| {
-        let path = world.with_file_name(name.replace('\\', "/"));
+    let read_named = |name: &str| {
+        let path = world.with_file_name(name);
         files.borrow_mut().push(path.clone());
-        png::read(&path).map_err(|error| format!("{error:#}"))
+        read_named(&path).map_err(|error| format!("{error:#}"))
     };
     let definition = read_text(world).and_then(|text| {
-        Definition::from_toml_with_images(&text, load_image)
+        Definition::from_toml_with_files(&text, read_named)
             .with_context(|| world.display().to_string())
     });
     LoadedDefinition {
         definition: definition.map(Arc::new),
         files: files.into_inner(),
     }
+}
+
+/// A file that a definition names. Another definition comes as UTF-8, however it was saved.
+fn read_named(path: &Path) -> anyhow::Result<Vec<u8>> {
+    let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
+    if has_extension(path, "toml") {
+        return read_text(path).map(String::into_bytes);
+    }
+    let mut bytes = Vec::new();
+    let length = file.metadata()?.len();
+    ensure!(
+        length <= MAX_NAMED_FILE_BYTES,
+        "it is {length} bytes long; the limit is 520 MiB"
+    );
+    file.take(length).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 fn read_text(path: &Path) -> anyhow::Result<String> {

@@ -1,7 +1,7 @@
 import tseslint from "typescript-eslint";
 
 export default tseslint.config(
-  { ignores: ["dist", "site", "src/wasm", "game/bindings", "test-results", "eslint.config.js"] },
+  { ignores: ["dist", "site", "src/wasm", "game/bindings", "game/studio/wasm", "test-results", "eslint.config.js"] },
   tseslint.configs.recommendedTypeChecked,
   {
     languageOptions: { parserOptions: { project: ["src/tsconfig.json", "game/tsconfig.json", "tests/tsconfig.json"] } },

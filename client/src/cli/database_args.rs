@@ -5,6 +5,9 @@ use hexfall_hex::MAX_DIMENSION;
 
 use super::server_args::ServerArgs;
 use crate::net::{NetError, RemoteWorld};
+use crate::planning;
+use crate::stored_world::{StoredWorld, Subject};
+use crate::world_source::WorldArgs;
 
 /// `--server`, `--database`, `--token` and `--dimension`. They rule out `[WORLD] --seed --size`.
 #[derive(clap::Args)]
@@ -26,6 +29,19 @@ pub struct DatabaseArgs {
 impl DatabaseArgs {
     pub fn is_given(&self) -> bool {
         self.server.is_given() || self.dimension.is_some()
+    }
+
+    /// The database's world if one is named, or else the local one.
+    pub fn or_local(&self, world: &WorldArgs) -> anyhow::Result<Subject> {
+        if !self.is_given() {
+            let plan = planning::plan(world.definition()?, world.seed, world.size)?;
+            return Ok(Subject { plan, stored: None });
+        }
+        let (stored, plan) = StoredWorld::open(self.open()?)?;
+        Ok(Subject {
+            plan,
+            stored: Some(stored),
+        })
     }
 
     pub fn open(&self) -> Result<RemoteWorld, NetError> {

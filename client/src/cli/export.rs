@@ -1,25 +1,98 @@
-//! `hexfall export`: writes a world as images and JSON, for other engines.
+//! `hexfall export`: writes a world for other engines.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::output::report;
+use anyhow::ensure;
+use hexfall_hex::ChunkCoordinates;
+use hexfall_world::{MemoryWorld, WorldStore};
+
+use super::area::{Area, Place};
+use super::database_args::DatabaseArgs;
+use crate::output::{has_extension, make_folder_of, report};
 use crate::world_source::WorldArgs;
 use crate::{export, planning};
 
+const USUAL_RADIUS: u16 = 2;
+
 #[derive(clap::Args)]
+#[command(
+    after_help = "With --server, --database or --dimension, it exports the database's world, with what players have built."
+)]
 pub struct Args {
     #[command(flatten)]
     world: WorldArgs,
-    /// The folder to write to. Files of an earlier export in it are replaced
-    #[arg(short, long, value_name = "DIR")]
+    /// The folder to write to, in place of any earlier export. A mesh may also go to a .glb or .gltf file
+    #[arg(short, long, value_name = "PATH")]
     output: PathBuf,
+    /// What to write [default: gltf for a .glb or .gltf file, and otherwise images]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
+    /// The middle of a mesh, in axial coordinates: X,Z [default: the start zone]
+    #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
+    at: Option<Place>,
+    /// The chunks of a mesh on each side of its middle one, from 0 to 8 [default: 2]
+    #[arg(long, value_name = "CHUNKS", value_parser = clap::value_parser!(u16).range(..=8))]
+    radius: Option<u16>,
+    #[command(flatten)]
+    database: DatabaseArgs,
 }
 
-pub fn run(Args { world, output }: Args) -> anyhow::Result<()> {
-    let plan = planning::plan(world.definition()?, world.seed, world.size)?;
-    let resources = export::write(&plan, &output)?;
-    let (cols, rows, folder) = (world.size.cols(), world.size.rows(), output.display());
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// The whole world as height maps, images and JSON
+    Images,
+    /// A part of it as a lit mesh
+    Gltf,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let is_mesh_file = ["glb", "gltf"]
+        .iter()
+        .any(|ending| has_extension(&args.output, ending));
+    match (args.format, is_mesh_file) {
+        (None | Some(Format::Gltf), true) => write_mesh(&args, &args.output),
+        (Some(Format::Gltf), false) => write_mesh(&args, &args.output.join("world.glb")),
+        _ => write_images(&args),
+    }
+}
+
+fn write_images(args: &Args) -> anyhow::Result<()> {
+    ensure!(
+        args.at.is_none() && args.radius.is_none(),
+        "images show the whole world; --at and --radius are for --format gltf"
+    );
+    let mut subject = args.database.or_local(&args.world)?;
+    let resources = export::write(&mut subject, &args.output)?;
+    let size = subject.plan.recipe().size();
+    let (cols, rows, folder) = (size.cols(), size.rows(), args.output.display());
     report(&format!(
         "Wrote {cols} x {rows} cells and {resources} resources to {folder}"
     ))
+}
+
+fn write_mesh(args: &Args, file: &Path) -> anyhow::Result<()> {
+    let radius = args.radius.unwrap_or(USUAL_RADIUS);
+    // Light and branches come in from the chunks beyond.
+    let area = Area {
+        place: args.at,
+        radius: radius + 1,
+    };
+    let write = |world: &MemoryWorld, middle: Place| {
+        make_folder_of(file)?;
+        let middle = ChunkCoordinates::from_hex(middle.hex, world.dimension());
+        let triangles = export::gltf::write(world, middle, radius, file)?;
+        report(&format!(
+            "Wrote {triangles} triangles to {}",
+            file.display()
+        ))
+    };
+    if args.database.is_given() {
+        let mut remote = args.database.open()?;
+        let (middle, chunks) = area.locate(remote.start(), remote.size(), remote.params().id)?;
+        remote.load(&chunks)?;
+        return write(remote.memory(), middle);
+    }
+    let plan = planning::plan(args.world.definition()?, args.world.seed, args.world.size)?;
+    let (middle, chunks) = area.locate(plan.start(), args.world.size, 0)?;
+    write(&planning::lit_world(&plan, &chunks)?, middle)
 }

@@ -1,16 +1,21 @@
 //! `hexfall map`: draws a world from above.
 
+mod names;
+
 use std::io::Cursor;
 use std::path::PathBuf;
 
 use hexfall_map::{self as map, Layer, Picture};
 use image::{ColorType, ImageFormat};
 
+use super::database_args::DatabaseArgs;
 use crate::output::{has_extension, make_folder_of, report, save};
-use crate::planning;
 use crate::world_source::WorldArgs;
 
 #[derive(clap::Args)]
+#[command(
+    after_help = "With --server, --database or --dimension, it draws the database's world, with what players have built."
+)]
 pub struct Args {
     #[command(flatten)]
     world: WorldArgs,
@@ -23,17 +28,24 @@ pub struct Args {
     /// Pixels on the picture's longer side [default: 2 a cell, within 1024 to 4096]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(16..=i64::from(map::MAX_SIDE)))]
     pixels: Option<u32>,
+    /// Leave the names of places off the terrain
+    #[arg(long)]
+    no_names: bool,
+    #[command(flatten)]
+    database: DatabaseArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let world = &args.world;
-    let definition = world.definition()?;
+    let mut subject = args.database.or_local(&args.world)?;
     // A large map takes a while, so a folder that cannot be made is found out first.
     make_folder_of(&args.output)?;
-    let plan = planning::plan(definition.clone(), world.seed, world.size)?;
-    let strips = planning::strips(&plan, "drawing");
-    let Picture { width, height, rgb } =
-        map::draw(&definition, world.size, strips, args.layer, args.pixels);
+    let (mut picture, _) = subject.read("drawing", |plan, strips| {
+        map::draw(plan, strips, args.layer, args.pixels)
+    })?;
+    if args.layer == Layer::Terrain && !args.no_names {
+        names::write(&mut picture, &subject.plan)?;
+    }
+    let Picture { width, height, rgb } = picture;
     let mut png = Cursor::new(Vec::new());
     image::write_buffer_with_format(
         &mut png,

@@ -6,9 +6,10 @@ mod site;
 use std::io::Cursor;
 use std::path::PathBuf;
 
-use hexfall_hex::VoxelCoordinates;
+use hexfall_hex::{CHUNK_SIZE, ROW_SPACING, VoxelCoordinates};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 
+use super::area::{Area, Place};
 use super::database_args::DatabaseArgs;
 use super::number::between;
 use crate::output::{has_extension, report, save};
@@ -17,7 +18,7 @@ use crate::view::{
     outlook, overview, render,
 };
 use crate::world_source::WorldArgs;
-use site::{Area, Place, Site};
+use site::Site;
 
 const MAX_PIXELS_A_SIDE: u16 = 8192;
 
@@ -71,7 +72,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     let area = Area {
         place: args.at,
-        radius: args.distance + stand_back,
+        radius: (f64::from(args.distance + stand_back) / ROW_SPACING / f64::from(CHUNK_SIZE)).ceil()
+            as u16,
     };
     let site = if args.database.is_given() {
         Site::from_database(args.database.open()?, area)?
@@ -89,6 +91,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         false => args.camera(&scenery, site.feet, environment.hour),
     };
 
+    environment.snow = scenery.is_snowy(camera.eye().voxel().to_hex());
     let mut frame = Frame::for_picture(args.resolution.0, args.resolution.1);
     render(&scenery, &camera, &environment, &mut frame);
     let mut overlay = RainOverlay::new(&frame, environment.weather(&camera), args.world.seed);

@@ -35,7 +35,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    // The resolved text needs no images, and no preset that the server might know differently.
+    // The resolved text needs no files, and no preset that the server might know differently.
     let toml = world_source::load(&args.world).definition?.to_toml();
     let mut connection = args.server.connect()?;
     let (outcome, success) = match args.update {

@@ -7,12 +7,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use hexfall_hex::HexCoordinates;
 use hexfall_worldgen::definition::{Biome, Block, Resource};
-use hexfall_worldgen::{Chunk, Definition, GENERATOR_VERSION, Plan};
+use hexfall_worldgen::{Chunk, Definition, GENERATOR_VERSION, Landmark, Plan, Route};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::HEIGHT_OFFSET;
+use super::raw::Scale;
 use crate::output::{cannot_write, save};
+use crate::stored_world::Edits;
 
 /// An array of placed resources, one a line. It is streamed, as a large world has millions.
 pub struct ResourceList {
@@ -86,8 +88,18 @@ impl ResourceList {
     }
 }
 
+/// Writes `[x, y, z, block]` for each voxel that players have changed.
+pub fn write_edits(edits: &Edits, path: &Path) -> anyhow::Result<()> {
+    let edits = Vec::from_iter(
+        edits
+            .iter()
+            .map(|&(at, block)| [at.x, at.y, at.z, block.into()]),
+    );
+    save(path, (serde_json::to_string(&edits)? + "\n").as_bytes())
+}
+
 /// Writes what the other files' numbers mean.
-pub fn write_summary(plan: &Plan, path: &Path) -> anyhow::Result<()> {
+pub fn write_summary(plan: &Plan, scale: &Scale, path: &Path) -> anyhow::Result<()> {
     let (recipe, start) = (plan.recipe(), plan.start());
     let definition = recipe.definition();
     let summary = json!({
@@ -98,6 +110,9 @@ pub fn write_summary(plan: &Plan, path: &Path) -> anyhow::Result<()> {
         "rows": recipe.size().rows(),
         "sea_level": definition.land().sea_level,
         "height_offset": HEIGHT_OFFSET,
+        "height_raw": scale,
+        "places": Value::from_iter(plan.landmarks().iter().map(place)),
+        "roads": Value::from_iter(plan.routes().iter().map(road)),
         "start": { "x": start.x, "y": start.y, "z": start.z },
         "biomes": Value::from_iter(definition.biomes().iter().map(biome)),
         "resources": Value::from_iter(definition.resources().iter().map(resource)),
@@ -106,18 +121,32 @@ pub fn write_summary(plan: &Plan, path: &Path) -> anyhow::Result<()> {
     save(path, format!("{summary}\n").as_bytes())
 }
 
+fn place(landmark: &Landmark) -> Value {
+    let at = landmark.at;
+    json!({ "name": landmark.name, "settlement": landmark.settlement, "x": at.x, "y": at.y, "z": at.z })
+}
+
+fn road(route: &Route) -> Value {
+    json!({ "from": route.from, "to": route.to, "width": route.width, "cells": cells(&route.cells) })
+}
+
+fn cells(cells: &[HexCoordinates]) -> Vec<[i32; 2]> {
+    cells.iter().map(|cell| [cell.x, cell.z]).collect()
+}
+
 fn biome(biome: &Biome) -> Value {
     json!({
         "id": biome.id,
         "name": biome.name,
         "color": biome.base_color,
+        "strata": biome.strata,
+        "base_block": biome.base_block,
+        "snow": biome.snow,
         "properties": biome.properties,
     })
 }
 
 fn resource(resource: &Resource) -> Value {
-    let cells =
-        |cells: &[HexCoordinates]| Vec::from_iter(cells.iter().map(|cell| [cell.x, cell.z]));
     let voxels = resource.shape.voxels().iter();
     json!({
         "id": resource.id,

@@ -55,6 +55,7 @@ impl<B: Backend> Game<B> {
                 .aim
                 .as_ref()
                 .and_then(|aim| Some(aim.aim.in_reach()?.voxel));
+            self.environment.snow = scenery.is_snowy(body.feet().to_hex());
             self.picture
                 .draw(&scenery, &camera, &self.environment, screen);
             for other in &self.others.shown {
@@ -72,10 +73,13 @@ impl<B: Backend> Game<B> {
         }
 
         hud.place = Some(place_of(body, world));
-        hud.sky = Some(clock_and_weather(Sky {
-            rain: self.environment.rain,
-            ..state.sky
-        }));
+        hud.sky = Some(clock_and_weather(
+            Sky {
+                rain: self.environment.rain,
+                ..state.sky
+            },
+            self.environment.snow,
+        ));
         hud.hotbar = self.pack.slots(world.catalog(), &state.items);
         hud.selected = self.pack.selected;
         hud.items = item_list(&state.items);

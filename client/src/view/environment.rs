@@ -14,6 +14,8 @@ pub struct Environment {
     pub hour: f32,
     /// The rain's strength, 0 to 1. It thickens the clouds and the haze.
     pub rain: f32,
+    /// Whether it falls as snow. [`Scenery::is_snowy`](super::Scenery::is_snowy) tells.
+    pub snow: bool,
     /// The wind's eastward and southward parts, each -1 to 1.
     pub wind: [f32; 2],
     /// A steady clock that moves clouds, ripples and flames.
@@ -26,6 +28,7 @@ impl Environment {
         Self {
             hour,
             rain: 0.0,
+            snow: false,
             wind: [0.0; 2],
             seconds: 0.0,
         }
@@ -33,7 +36,7 @@ impl Environment {
 
     /// The rain and the crosswind, as a camera sees them.
     pub fn weather(&self, camera: &Camera) -> Weather {
-        Weather::new(self.rain, Vec2::from(self.wind).dot(camera.right()))
+        Weather::new(self.rain, Vec2::from(self.wind).dot(camera.right())).snowing(self.snow)
     }
 
     pub(super) fn wetness(&self) -> f32 {

@@ -31,7 +31,7 @@ impl<'a> RainOverlay<'a> {
             weather,
             layers: (0..LAYERS).map(layer).collect(),
         };
-        overlay.advance(WARM_UP_TICKS);
+        overlay.advance((WARM_UP_TICKS as f32 / weather.pace()) as u32);
         overlay
     }
 

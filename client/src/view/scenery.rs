@@ -1,6 +1,6 @@
 //! What there is to see.
 
-use hexfall_hex::{VoxelCoordinates, WorldSize};
+use hexfall_hex::{ChunkCoordinates, HexCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_play::Herd;
 use hexfall_world::{Catalog, ChunkView};
 
@@ -41,5 +41,14 @@ impl<'a> Scenery<'a> {
             herd: None,
             highlight: None,
         }
+    }
+
+    /// Whether snow falls on a cell, and not rain.
+    pub fn is_snowy(&self, cell: HexCoordinates) -> bool {
+        let mut views = self.chunks.iter();
+        let view = views.find(|view| {
+            view.coordinates() == ChunkCoordinates::from_hex(cell, view.coordinates().dimension)
+        });
+        view.is_some_and(|view| self.catalog.is_snowy(view.terrain(), cell.cell_index()))
     }
 }

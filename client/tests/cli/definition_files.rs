@@ -126,14 +126,17 @@ fn images_are_found_from_the_definition_and_watched_with_it() {
 #[test]
 fn an_unusable_image_is_refused_with_the_cause() {
     let folder = Folder::new();
-    image::GrayImage::new(513, 2)
+    image::GrayImage::new(8193, 2)
         .save(folder.path("wide.png"))
         .unwrap();
     folder.write("photo.png", b"\xff\xd8\xff\xe0 a JPEG in disguise");
     folder.write("cut.png", &picture("rgb-8")[..50]);
     let causes = [
         ("absent.png", "cannot open absent.png"),
-        ("wide.png", "it is 513 x 2 pixels; the limit is 512 x 512"),
+        (
+            "wide.png",
+            "it is 8193 x 2 pixels; the limit is 8192 x 8192",
+        ),
         ("photo.png", "not a PNG file; export it as PNG"),
         ("cut.png", "the PNG file is damaged"),
     ];
@@ -142,4 +145,27 @@ fn an_unusable_image_is_refused_with_the_cause() {
         let expected = format!("world.toml: line 3: `land.mask`: cannot use \"{name}\": {cause}");
         assert!(error.starts_with(&expected), "{error}");
     }
+}
+
+#[test]
+fn a_file_that_is_extended_is_read_however_it_was_saved_and_is_watched() {
+    let folder = Folder::new();
+    let marked = format!("\u{feff}{TEXT}");
+    let base = folder.write(
+        "base.toml",
+        Vec::from_iter(marked.encode_utf16().flat_map(u16::to_le_bytes)),
+    );
+    let file = folder.write("world.toml", "extends = 'base.toml'");
+    let loaded = load(&file);
+    assert_eq!(
+        *loaded.definition.unwrap(),
+        Definition::from_toml(TEXT).unwrap()
+    );
+    assert_eq!(loaded.files, [file, base]);
+    assert!(
+        folder
+            .load("extends = './world.toml'")
+            .unwrap_err()
+            .ends_with("a loop: world.toml extends world.toml")
+    );
 }

@@ -4,10 +4,12 @@
 
 mod authoring;
 mod definition_files;
+mod exports;
 mod failed_writes;
 mod folder;
 mod inspect;
 mod manual;
 mod map_and_check;
 mod new_game;
+mod schema;
 mod screenshot;

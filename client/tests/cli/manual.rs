@@ -1,19 +1,54 @@
 //! The definition's reference and the tutorial stay true.
 
 use std::collections::BTreeSet;
+use std::fs;
 
 use hexfall_worldgen::Definition;
-use hexfall_worldgen::definition::Image;
+use serde_json::Value;
 
-const REFERENCE: &str = include_str!("../../../docs/definition.md");
+use crate::folder::Folder;
+
+pub const REFERENCE: &str = include_str!("../../../docs/definition.md");
 const TUTORIAL: &str = include_str!("../../../docs/tutorial.md");
-const TUTORIAL_WORLD: &str = include_str!("../../../examples/caldera/world.toml");
+pub const TUTORIAL_WORLDS: [&str; 2] = [
+    include_str!("../../../examples/caldera/world.toml"),
+    include_str!("../../../examples/new-zealand/world.toml"),
+];
 
-fn toml_examples(page: &str) -> Vec<&str> {
+pub fn toml_examples(page: &str) -> Vec<&str> {
     page.split("```toml\n")
         .skip(1)
         .map(|rest| rest.split("```").next().unwrap())
         .collect()
+}
+
+/// Every picture that the manual names is one of the examples'.
+fn load(text: &str) -> Result<Definition, String> {
+    let read = |name: &str| {
+        let example = if name == "biomes.png" {
+            "caldera"
+        } else {
+            "new-zealand"
+        };
+        fs::read(format!(
+            "{}/../examples/{example}/{name}",
+            env!("CARGO_MANIFEST_DIR")
+        ))
+        .map_err(|error| error.to_string())
+    };
+    Definition::from_toml_with_files(text, read).map_err(|error| error.to_string())
+}
+
+/// Every key of a schema, at any depth.
+fn keys_of<'a>(schema: &'a Value, keys: &mut BTreeSet<&'a str>) {
+    for (key, form) in schema["properties"].as_object().into_iter().flatten() {
+        keys.insert(key);
+        keys_of(form, keys);
+    }
+    let forms = schema["anyOf"].as_array().into_iter().flatten();
+    forms
+        .chain(schema.get("items"))
+        .for_each(|form| keys_of(form, keys));
 }
 
 #[test]
@@ -21,33 +56,24 @@ fn every_example_of_the_reference_loads() {
     let examples = toml_examples(REFERENCE);
     assert!(examples.len() >= 4);
     for example in examples {
-        assert_eq!(Definition::from_toml(example).err(), None, "{example}");
+        assert_eq!(load(example).err(), None, "{example}");
     }
 }
 
 #[test]
 fn the_reference_has_every_key() {
-    let text = Definition::preset("default").unwrap().to_toml();
-    let is_users_own = |table: &&str| {
-        let header = table.lines().next().unwrap();
-        [".properties]", ".cost]", ".drops]"]
-            .iter()
-            .any(|end| header.ends_with(end))
-    };
-    let lines = text
-        .split("\n[")
-        .filter(|table| !is_users_own(table))
-        .flat_map(str::lines);
-    let keys: BTreeSet<_> = lines
-        .filter_map(|line| Some(line.split_once(" = ")?.0))
-        .collect();
-    assert!(keys.len() > 80);
+    let (schema, mut keys) = (
+        serde_json::to_value(Definition::schema().unwrap()).unwrap(),
+        BTreeSet::new(),
+    );
+    keys_of(&schema, &mut keys);
+    assert!(keys.len() > 120);
 
     let first_column = REFERENCE
         .lines()
-        .filter_map(|line| line.strip_prefix("| `")?.split('|').next());
+        .filter_map(|line| line.strip_prefix("| ")?.split('|').next());
     let documented: BTreeSet<_> = first_column
-        .flat_map(|cell| cell.split(['`', '.']))
+        .flat_map(|cell| cell.split(['`', '.', '[', ']']))
         .collect();
     assert_eq!(
         Vec::from_iter(keys.difference(&documented)),
@@ -56,22 +82,36 @@ fn the_reference_has_every_key() {
 }
 
 #[test]
-fn the_tutorials_steps_add_up_to_its_example_world() {
-    let (_, body) = TUTORIAL_WORLD.split_once("\n\n").unwrap();
-    assert_eq!(toml_examples(TUTORIAL).join("\n"), body);
+fn the_tutorials_steps_each_load_and_add_up_to_its_example_worlds() {
+    let (volcano, islands) = TUTORIAL.split_once("\n## A real place").unwrap();
+    for (part, world) in [volcano, islands].into_iter().zip(TUTORIAL_WORLDS) {
+        let steps = toml_examples(part);
+        assert_eq!(steps.join("\n"), world.split_once("\n\n").unwrap().1);
+        for done in 1..=steps.len() {
+            assert_eq!(
+                load(&steps[..done].join("\n")).err(),
+                None,
+                "after {done} steps"
+            );
+        }
+    }
 }
 
 #[test]
-fn the_tutorials_file_loads_after_every_step() {
-    let all_ash = |_: &str| {
-        Ok(Image {
-            width: 1,
-            pixels: vec![[0x4a, 0x42, 0x48, 0xff]],
-        })
-    };
-    let steps = toml_examples(TUTORIAL);
-    for done in 1..=steps.len() {
-        let loaded = Definition::from_toml_with_images(&steps[..done].join("\n"), all_ash);
-        assert_eq!(loaded.err(), None, "after {done} steps");
-    }
+fn the_tutorials_real_place_is_sound() {
+    let world = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../examples/new-zealand/world.toml"
+    );
+    let folder = Folder::new();
+    folder.write("world.toml", fs::read(world).unwrap());
+    folder.write(
+        "heights.png",
+        fs::read(world.replace("world.toml", "heights.png")).unwrap(),
+    );
+    assert!(
+        folder
+            .succeed("check world.toml --size 24x30")
+            .contains("\nsettled ")
+    );
 }

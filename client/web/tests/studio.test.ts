@@ -109,3 +109,33 @@ test("a click on the map walks there under the rules, and a reload loses nothing
   await page.getByRole("button", { name: "Walk" }).click();
   await expect(page.locator(".hotbar b")).toHaveText(["7", "1"]);
 });
+
+test("the studio completes keys and words, and takes a dropped height map", async ({ site, visit }) => {
+  const page = await visit(site, OPTIONS);
+  const offered = page.locator(".cm-completionLabel");
+  await write(page, 'extends = "flat"\n[[biomes]]\nname = "plain"\nstrata = [\n  { block = "sand", ');
+  await page.keyboard.press("Control+Space");
+  await expect(offered).toHaveText(["block", "depth", "elevation_range", "ground"]);
+  await page.keyboard.type('ground = "d');
+  await expect(offered).toHaveText(["dry"]);
+  await write(page, 'extends = "flat"\n[rules]\n');
+  await page.keyboard.type("weather.chan");
+  await expect(page.locator(".cm-tooltip-autocomplete")).toHaveText("change_seconds1 to 604800, default 180");
+
+  await write(page, 'extends = "flat"\nland.height_map = "heights.png"\n');
+  await expect(page.locator(".problem")).toContainText('cannot use "heights.png": drop that file on the studio');
+  await write(page, 'extends = "flat"\n');
+  const isSea = async () => (([red = 0, , blue = 0]) => blue > 2 * red)(await mapColor(page));
+  expect(await isSea()).toBe(false);
+  const bytes = [...(await readFile(new URL("../../../examples/new-zealand/heights.png", import.meta.url)))];
+  const dataTransfer = await page.evaluateHandle((bytes) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([Uint8Array.from(bytes)], "heights.png"));
+    return transfer;
+  }, bytes);
+  await page.locator(".cm-content").dispatchEvent("drop", { dataTransfer });
+  await expect(page.locator(".cm-content")).toHaveText('extends = "flat"[land]height_map = "heights.png"');
+  await expect.poll(isSea).toBe(true);
+  await page.reload();
+  expect(await isSea()).toBe(true);
+});

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use hexfall_hex::{ChunkCoordinates, HexCoordinates, OffsetCoordinates, WorldSize};
 use hexfall_worldgen::definition::{AIR, Resource, ResourceType};
-use hexfall_worldgen::{Cell, Definition, Strip, WaterBodyType, ZoningType};
+use hexfall_worldgen::{Cell, Definition, Filling, Strip, WaterBodyType, ZoningType};
 
 use crate::color::Color;
 use crate::relief::{self, lit, sunshine};
@@ -49,7 +49,7 @@ const WATER_SHADING: f32 = 0.12;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Layer {
-    /// Ground, water, trees and structures in their own colours
+    /// Ground, water, roads, trees and structures in their own colours
     #[default]
     Terrain,
     /// Each biome's colour, with the start zone in red and forbidden zones darkened
@@ -66,6 +66,8 @@ pub enum Layer {
 
 pub struct Painter {
     grounds: Grounds,
+    /// The colour of each block, by id.
+    blocks: BTreeMap<u16, Color>,
     layer: Layer,
     /// For each resource id, the cells that it colours, when it faces east.
     marks: BTreeMap<u16, Vec<(HexCoordinates, Color)>>,
@@ -83,6 +85,11 @@ impl Painter {
         });
         Self {
             grounds: Grounds::new(definition),
+            blocks: definition
+                .blocks()
+                .iter()
+                .map(|block| (block.id, block.color.into()))
+                .collect(),
             layer,
             marks: marks.collect(),
         }
@@ -106,19 +113,39 @@ impl Painter {
         Sheet::new(size, strip.z(), OVERLAP, |cell: OffsetCoordinates| {
             self.color(
                 cell_at(cell),
+                self.paving(strip, cell),
                 *marks.nearest(cell.row, cell.col),
                 sunshine(&heights, cell),
             )
         })
     }
 
-    fn color(&self, cell: Cell, mark: Option<Color>, sunshine: f32) -> Color {
+    /// The colour of a top block that is not the biome's own, such as a road's.
+    fn paving(&self, strip: &Strip, cell: OffsetCoordinates) -> Option<Color> {
+        let top = strip.runs(cell).last()?;
+        match top.filling {
+            Filling::Rock(block) if top.top == strip.cell(cell)?.elevation => {
+                self.blocks.get(&block).copied()
+            }
+            _ => None,
+        }
+    }
+
+    fn color(
+        &self,
+        cell: Cell,
+        paving: Option<Color>,
+        mark: Option<Color>,
+        sunshine: f32,
+    ) -> Color {
         let softly_lit = |color, strength: f32| lit(color, 1.0 + (sunshine - 1.0) * strength);
         let height = f32::from(self.grounds.height(cell));
         match self.layer {
-            Layer::Terrain if cell.is_wet() => softly_lit(surface::water(cell), WATER_SHADING),
+            Layer::Terrain if cell.is_wet() => {
+                softly_lit(mark.unwrap_or(surface::water(cell)), WATER_SHADING)
+            }
             Layer::Terrain => {
-                let ground = self.grounds.top(cell);
+                let ground = paving.unwrap_or_else(|| self.grounds.top(cell));
                 lit(
                     mark.map_or(ground, |mark| ground.mix(mark, COVER)),
                     sunshine,

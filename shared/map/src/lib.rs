@@ -9,7 +9,7 @@ mod sheet;
 mod surface;
 
 use hexfall_hex::{CHUNK_SIZE, HexCoordinates, ROW_SPACING, WorldPosition, WorldSize};
-use hexfall_worldgen::{Definition, Strip};
+use hexfall_worldgen::{Plan, Strip};
 use rayon::prelude::*;
 
 pub use layers::Layer;
@@ -25,6 +25,8 @@ const DEFAULT_SIDES: (u32, u32) = (1024, 4096);
 const DEFAULT_PIXELS_PER_CELL: u32 = 2;
 /// Each pixel is the mean of at least this many samples each way.
 const MIN_SAMPLES: f64 = 2.0;
+/// The colour of a road that is too thin to show as it is.
+const FAR_ROAD: [u8; 3] = [122, 66, 38];
 
 /// A map. North is up, and it covers the whole world.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,12 +41,12 @@ pub struct Picture {
 
 /// Draws a world from its strips. The picture's longer side has `side` pixels.
 pub fn draw(
-    definition: &Definition,
-    size: WorldSize,
+    plan: &Plan,
     strips: impl Iterator<Item = Strip>,
     layer: Layer,
     side: Option<u32>,
 ) -> Picture {
+    let (definition, size) = (plan.recipe().definition(), plan.recipe().size());
     let scale = Scale::new(size, side);
     let painter = Painter::new(definition, layer);
     let row_bytes = scale.width as usize * 3;
@@ -59,10 +61,48 @@ pub fn draw(
             }
         });
     }
-    Picture {
+    let mut picture = Picture {
         width: scale.width,
         height: scale.height,
         rgb,
+    };
+    // Nearer than this, the paving shows by itself.
+    if layer == Layer::Terrain && scale.pixel[0] >= 1.0 {
+        let roads = plan.routes().iter().filter(|route| !route.is_lane());
+        for &cell in roads.flat_map(|road| &road.cells) {
+            let [x, y] = picture.pixel_of(size, cell);
+            if let Some(pixel) = picture.pixel_mut(x as i32, y as i32) {
+                *pixel = FAR_ROAD;
+            }
+        }
+    }
+    picture
+}
+
+impl Picture {
+    /// Where the middle of a cell is, in a picture of a world of `size`.
+    pub fn pixel_of(&self, size: WorldSize, cell: HexCoordinates) -> [f32; 2] {
+        let WorldPosition { x, z } = cell.to_unit_position();
+        let shares = [
+            (x + 0.25) / f64::from(size.cols()),
+            (z / ROW_SPACING + 0.5) / f64::from(size.rows()),
+        ];
+        [
+            shares[0] as f32 * self.width as f32,
+            shares[1] as f32 * self.height as f32,
+        ]
+    }
+
+    /// The pixel in a column and a row, if there is one.
+    pub fn pixel_mut(&mut self, x: i32, y: i32) -> Option<&mut [u8; 3]> {
+        let (x, y) = (
+            u32::try_from(x).ok().filter(|&x| x < self.width)?,
+            usize::try_from(y).ok()?,
+        );
+        self.rgb
+            .as_chunks_mut()
+            .0
+            .get_mut(y * self.width as usize + x as usize)
     }
 }
 

@@ -21,6 +21,12 @@ const ONE_ROW_SPEED: f32 = 0.99;
 /// The length of a trail in cells, head included, for each depth bucket.
 const TRAIL_LENGTHS: [u8; 8] = [1, 2, 2, 3, 3, 4, 4, 4];
 
+/// A flake sways up to so many columns a row, to and fro in so many rows.
+const SWAY: f32 = 0.9;
+const SWAY_ROWS: f32 = 9.0;
+/// Flakes are large from this depth bucket on.
+const FIRST_LARGE_FLAKE: u8 = 5;
+
 /// Where a drop came down on something that shows. `z` is that surface's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Landing {
@@ -90,8 +96,8 @@ impl Droplets {
         }
     }
 
-    /// Lets every drop fall for a tick, and reports those that land in sight.
-    pub fn advance(&mut self, stage: &Stage, slant: f32, mut land: impl FnMut(Landing)) {
+    /// Lets every drop fall for a tick.
+    pub fn fall(&mut self, stage: &Stage, slant: f32) {
         let (width, count) = (stage.width(), self.count);
         for ((x, y), v) in self.x[..count]
             .iter_mut()
@@ -100,7 +106,21 @@ impl Droplets {
         {
             (*x, *y) = (wrap(*x + slant * v, width), *y + v);
         }
-        let mut unchecked = count;
+    }
+
+    /// Lets every drop fall as a flake, at a share of its speed, swaying as it goes.
+    pub fn drift(&mut self, stage: &Stage, slant: f32, pace: f32) {
+        for i in 0..self.count {
+            let (fall, phase) = (self.v[i] * pace, self.y[i] / SWAY_ROWS + self.z[i] * 97.0);
+            let sway = ((phase.fract() - 0.5).abs() * 4.0 - 1.0) * SWAY;
+            self.x[i] = wrap(self.x[i] + (2.0 * slant + sway) * fall, stage.width());
+            self.y[i] += fall;
+        }
+    }
+
+    /// Ends the drops that have come down, and reports those that land in sight.
+    pub fn land(&mut self, stage: &Stage, mut land: impl FnMut(Landing)) {
+        let mut unchecked = self.count;
         while let Some(i) = self.last_that_may_land(stage, unchecked) {
             self.try_to_land(i, stage, &mut land);
             unchecked = i;
@@ -140,7 +160,10 @@ impl Droplets {
 
     // On its own, this loop keeps its values in registers.
     #[inline(never)]
-    pub fn draw(&self, stage: &Stage, slant: f32, brush: &mut impl Brush) {
+    pub fn draw(&self, stage: &Stage, slant: f32, is_snow: bool, brush: &mut impl Brush) {
+        if is_snow {
+            return self.draw_flakes(stage, brush);
+        }
         let lean = steps(-slant);
         for i in 0..self.count.min(CAPACITY) {
             let (mut place, z) = (Place::new(self.x[i], self.y[i]), self.z[i]);
@@ -150,6 +173,20 @@ impl Droplets {
                     brush.paint(place, z, Mark::new(MarkKind::Drop, level.bucket, trail));
                 }
                 place = place.moved(lean, -STEPS);
+            }
+        }
+    }
+
+    fn draw_flakes(&self, stage: &Stage, brush: &mut impl Brush) {
+        for i in 0..self.count {
+            let (place, level) = (Place::new(self.x[i], self.y[i]), self.level[i]);
+            if stage.at(place).is_some_and(|point| point.shows(level)) {
+                let size = u8::from(level.bucket >= FIRST_LARGE_FLAKE);
+                brush.paint(
+                    place,
+                    self.z[i],
+                    Mark::new(MarkKind::Flake, level.bucket, size),
+                );
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Rain in screen space: droplets, their splashes, and streams that run downhill.
+//! Rain in screen space: droplets, their splashes, and streams that run downhill. Or snow.
 //!
 //! The simulation takes a [`Scene`] and fills one byte per screen cell, which [`Mark`] decodes.
 //! The origin is the top left cell, and depth `z` runs from 0 (near) to 1 (far).
@@ -56,11 +56,16 @@ const STRONGEST_SLANT: f32 = 0.7;
 /// The chance that a droplet which lands on a slope starts a stream.
 const STREAM_CHANCE: f32 = 0.3;
 
+/// How fast snow falls, and how many flakes start, beside rain.
+const SNOW_PACE: f32 = 0.16;
+const FLAKES_PER_DROP: f32 = 0.4;
+
 /// The weather as the screen sees it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Weather {
     strength: f32,
     wind: f32,
+    is_snow: bool,
 }
 
 impl Weather {
@@ -78,7 +83,19 @@ impl Weather {
         Self {
             strength: within(strength, 0.0),
             wind: within(wind, -1.0),
+            is_snow: false,
         }
+    }
+
+    /// The same as snow, if `is_snow`. Flakes drift down slowly, and neither splash nor run.
+    #[must_use]
+    pub fn snowing(self, is_snow: bool) -> Self {
+        Self { is_snow, ..self }
+    }
+
+    /// How fast it falls, beside rain.
+    pub fn pace(self) -> f32 {
+        if self.is_snow { SNOW_PACE } else { 1.0 }
     }
 }
 
@@ -93,6 +110,7 @@ pub struct Rain {
     /// The fraction of a droplet that earlier ticks have yet to start.
     owed: f32,
     slant: f32,
+    is_snow: bool,
 }
 
 impl Rain {
@@ -107,6 +125,7 @@ impl Rain {
             canvas: Canvas::new(width, height),
             owed: 0.0,
             slant: 0.0,
+            is_snow: false,
         }
     }
 
@@ -146,10 +165,20 @@ impl Rain {
 
         splashes.advance();
         streams.advance(&stage);
-        self.owed += weather.strength * DROPS_PER_COLUMN * stage.width();
+        self.is_snow = weather.is_snow;
+        let share = if self.is_snow { FLAKES_PER_DROP } else { 1.0 };
+        self.owed += weather.strength * share * DROPS_PER_COLUMN * stage.width();
         droplets.start(self.owed as usize, &stage, random);
         self.owed = self.owed.fract();
-        droplets.advance(&stage, self.slant, |landing| {
+        if self.is_snow {
+            droplets.drift(&stage, self.slant, SNOW_PACE);
+        } else {
+            droplets.fall(&stage, self.slant);
+        }
+        droplets.land(&stage, |landing| {
+            if weather.is_snow {
+                return;
+            }
             splashes.start(&landing, random);
             if streams::slopes(landing.flow) && random.unit() < STREAM_CHANCE {
                 streams.start(&landing);
@@ -159,7 +188,7 @@ impl Rain {
         let mut brush = canvas.clear();
         streams.draw(&stage, &mut brush);
         splashes.draw(&stage, &mut brush);
-        droplets.draw(&stage, self.slant, &mut brush);
+        droplets.draw(&stage, self.slant, self.is_snow, &mut brush);
     }
 
     /// One byte per cell, row by row: 0 where empty, and otherwise a [`Mark`].
@@ -175,7 +204,8 @@ impl Rain {
             let stage = Stage::new(&self.projection, scene);
             self.streams.draw(&stage, &mut visit);
             self.splashes.draw(&stage, &mut visit);
-            self.droplets.draw(&stage, self.slant, &mut visit);
+            self.droplets
+                .draw(&stage, self.slant, self.is_snow, &mut visit);
         }
     }
 

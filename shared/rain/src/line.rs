@@ -24,6 +24,7 @@ impl Stroke {
         let sized = |x: f32, y: f32| [x * size, y * size];
         let (reach, opacity) = match (self.mark.kind(), self.mark.glyph()) {
             (MarkKind::Drop, _) => ([-slant, -1.0], TRAIL_OPACITIES[usize::from(variant)]),
+            (MarkKind::Flake, _) => (sized(0.0, -0.3), 1.0),
             (MarkKind::Stream, _) => (sized(0.0, -0.5), 0.12 + 0.08 * f32::from(variant)),
             (_, '|') => (sized(0.0, -0.7), 0.6),
             (_, '\\') => (sized(-0.6, -0.5), 0.55),
@@ -34,7 +35,10 @@ impl Stroke {
         };
         Line {
             reach,
-            half_width: by_depth(0.17, 0.07, self.z),
+            half_width: match self.mark.kind() {
+                MarkKind::Flake => by_depth(0.42, 0.14, self.z),
+                _ => by_depth(0.17, 0.07, self.z),
+            },
             opacity: opacity * self.mark.boldness(),
         }
     }

@@ -6,11 +6,14 @@ pub const BUCKETS: u8 = 8;
 const FIRST_DROP: u8 = 1;
 pub(super) const FIRST_SPLASH: u8 = 33;
 const FIRST_STREAM: u8 = 97;
-const LAST_STREAM: u8 = 128;
+const FIRST_FLAKE: u8 = 129;
+const LAST_FLAKE: u8 = 144;
 
 const DROP_GLYPHS: [char; 4] = ['|', ':', '.', '.'];
 const SPLASH_GLYPHS: [char; 8] = ['.', '|', '\'', '*', '\\', '/', '.', '.'];
 const STREAM_GLYPHS: [char; 4] = ['.', ',', '-', '~'];
+
+const FLAKE_GLYPHS: [char; 2] = ['.', '*'];
 
 /// How far the farthest and the nearest rain stand out from what is behind them.
 const FAINTEST_RAIN: f32 = 0.35;
@@ -24,6 +27,7 @@ pub(super) fn bucket(z: f32) -> u8 {
 
 /// What made a mark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum MarkKind {
     /// A falling droplet. Its variants run from the head (0) to the tail (3).
     Drop,
@@ -31,6 +35,8 @@ pub enum MarkKind {
     Splash,
     /// Water running downhill. Its variants are sizes, from nearly spent (0) to fresh (3).
     Stream,
+    /// A snowflake. Its variants are small (0) and large (1).
+    Flake,
 }
 
 impl MarkKind {
@@ -41,6 +47,7 @@ impl MarkKind {
             Self::Drop => (FIRST_DROP, &DROP_GLYPHS),
             Self::Splash => (FIRST_SPLASH, &SPLASH_GLYPHS),
             Self::Stream => (FIRST_STREAM, &STREAM_GLYPHS),
+            Self::Flake => (FIRST_FLAKE, &FLAKE_GLYPHS),
         }
     }
 }
@@ -64,13 +71,14 @@ impl Mark {
         }
     }
 
-    /// Decodes a cell. An empty one (0) and any byte above 128 give `None`.
+    /// Decodes a cell. An empty one (0) and any byte above 144 give `None`.
     #[inline]
     pub fn from_byte(byte: u8) -> Option<Self> {
         let kind = match byte {
             FIRST_DROP..FIRST_SPLASH => MarkKind::Drop,
             FIRST_SPLASH..FIRST_STREAM => MarkKind::Splash,
-            FIRST_STREAM..=LAST_STREAM => MarkKind::Stream,
+            FIRST_STREAM..FIRST_FLAKE => MarkKind::Stream,
+            FIRST_FLAKE..=LAST_FLAKE => MarkKind::Flake,
             _ => return None,
         };
         let (first, glyphs) = kind.layout();
@@ -82,7 +90,7 @@ impl Mark {
         ))
     }
 
-    /// The mark as a byte in `1..=128`.
+    /// The mark as a byte in `1..=144`.
     #[inline]
     pub fn to_byte(self) -> u8 {
         let (first, glyphs) = self.kind.layout();

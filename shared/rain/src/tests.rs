@@ -9,10 +9,12 @@ use super::droplets::Landing;
 use super::*;
 
 const CALM: Weather = Weather {
+    is_snow: false,
     strength: 0.0,
     wind: 0.0,
 };
 const DOWNPOUR: Weather = Weather {
+    is_snow: false,
     strength: 1.0,
     wind: 0.0,
 };

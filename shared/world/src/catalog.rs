@@ -5,8 +5,9 @@ mod from_definition;
 pub(crate) mod handling;
 pub(crate) mod rows;
 
-use hexfall_hex::HexCoordinates;
+use hexfall_hex::{CellIndex, HexCoordinates};
 use hexfall_light::Optics;
+use hexfall_worldgen::Terrain;
 use hexfall_worldgen::definition::{Definition, limits};
 
 pub use check::CatalogError;
@@ -19,10 +20,13 @@ use crate::shape::Shape;
 const LISTED_NAMES: usize = 12;
 
 /// How many cells a footprint, perimeter or shape can reach from its origin.
-pub(crate) const MAX_SHAPE_REACH: u32 = limits::REACH.unsigned_abs();
+pub(crate) const MAX_SHAPE_REACH: u32 = limits::PLACED_REACH.unsigned_abs();
 
 /// The property of the rules that is `true` where water flows.
 const FLOWING_WATER: &str = "hexfall:flowing_water";
+
+/// The property of a biome that is `true` where snow falls.
+const SNOW: &str = "hexfall:snow";
 
 /// The part of a definition that turns terrain and resources into voxels.
 ///
@@ -154,6 +158,15 @@ impl Catalog {
     /// Whether water runs into what is dug beside or under it.
     pub fn water_flows(&self) -> bool {
         self.water_flows
+    }
+
+    /// Whether snow falls on a cell, and not rain.
+    pub fn is_snowy(&self, terrain: &Terrain, cell: CellIndex) -> bool {
+        let biome = terrain
+            .biome_id
+            .get(cell.get())
+            .and_then(|&id| self.biome(id));
+        biome.is_some_and(|biome| biome.property(SNOW) == Some("true"))
     }
 
     pub(crate) fn has_glowing_strata(&self) -> bool {

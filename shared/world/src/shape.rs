@@ -27,7 +27,7 @@ struct Strip {
     z: i8,
     block: BlockId,
     optics: Optics,
-    mask: u32,
+    mask: u64,
 }
 
 /// A shape's strips at one facing, from clear to opaque.
@@ -70,14 +70,13 @@ impl Shape {
         kind: &ResourceRow,
         offset: HexCoordinates,
     ) -> Range<i32> {
-        const SIDE: i32 = 2 * ORIGIN_BIT + 1;
-        let place =
-            |cell: HexCoordinates| ((cell.z + ORIGIN_BIT) * SIDE + cell.x + ORIGIN_BIT) as usize;
+        let (reach, side) = (self.reach as i32, 2 * self.reach as i32 + 1);
+        let place = |cell: HexCoordinates| ((cell.z + reach) * side + cell.x + reach) as usize;
         if offset.distance_to(HexCoordinates::ORIGIN) > self.reach {
             return 0..0;
         }
         let measure = || {
-            let mut cells = vec![0..0; (SIDE * SIDE) as usize];
+            let mut cells = vec![0..0; (side * side) as usize];
             let matters =
                 |block| kind.is_structure() || catalog.is_solid(block) || block == catalog.water();
             for voxel in kind.shape.iter().filter(|voxel| matters(voxel.block)) {
@@ -94,7 +93,7 @@ impl Shape {
 }
 
 fn cut_into_strips(catalog: &Catalog, kind: &ResourceRow, facing: u8) -> Strips {
-    let mut masks = BTreeMap::<_, u32>::new();
+    let mut masks = BTreeMap::<_, u64>::new();
     for voxel in &kind.shape {
         let cell = voxel.offset().rotate(facing);
         *masks
@@ -209,7 +208,7 @@ impl<'a> PlacedShape<'a> {
             let cols = match shift {
                 0.. => strip.mask.unbounded_shl(shift.unsigned_abs()),
                 _ => strip.mask.unbounded_shr(shift.unsigned_abs()),
-            };
+            } as u32;
             ((0..CHUNK_SIZE).contains(&row) && cols != 0).then_some(Stroke {
                 y: origin.y + i32::from(strip.y),
                 row: row as usize,
@@ -222,7 +221,7 @@ impl<'a> PlacedShape<'a> {
     }
 }
 
-/// The chunks, four at most, that hold the cells within `reach` of `hex`.
+/// The chunks that hold the cells within `reach` of `hex`.
 pub(crate) fn chunks_near(
     hex: HexCoordinates,
     reach: u32,

@@ -23,6 +23,7 @@ mod statistics;
 #[cfg(test)]
 mod tests;
 mod walking;
+mod works;
 
 pub use report::{Finding, Report, Rule};
 pub use statistics::Statistics;
@@ -36,10 +37,12 @@ use crate::strip::Strip;
 use drainage::{InlandWater, Waterways};
 use report::Faults;
 use walking::Floors;
+use works::Promises;
 
 /// Tests every [`Rule`] on the strips of one world.
 pub struct Checker<'a> {
     plan: &'a Plan,
+    promises: Promises<'a>,
     faults: Faults,
     waterways: Waterways,
     floors: Floors,
@@ -50,9 +53,11 @@ pub struct Checker<'a> {
 impl<'a> Checker<'a> {
     /// A checker for the world that `plan` makes.
     pub fn new(plan: &'a Plan) -> Self {
+        let mut faults = Faults::default();
         Self {
             plan,
-            faults: Faults::default(),
+            promises: Promises::new(plan, &mut faults),
+            faults,
             waterways: Waterways::new(plan.recipe().size()),
             floors: Floors::new(),
             statistics: Statistics::new(plan),
@@ -64,7 +69,7 @@ impl<'a> Checker<'a> {
     pub fn add(&mut self, strip: &Strip) {
         let results = map_in_parallel(strip.chunks(), |chunk| {
             (
-                check_chunk(self.plan, strip, chunk),
+                check_chunk(self.plan, &self.promises, strip, chunk),
                 InlandWater::of(strip, chunk),
             )
         });
@@ -92,17 +97,23 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn check_chunk(plan: &Plan, strip: &Strip, chunk: &Chunk) -> Faults {
+fn check_chunk(plan: &Plan, promises: &Promises, strip: &Strip, chunk: &Chunk) -> Faults {
     let mut faults = Faults::default();
     cells::check(plan, strip, chunk, &mut faults);
     caves::check(plan, strip, chunk, &mut faults);
     borders::check(plan, strip, chunk, &mut faults);
+    promises.check(strip, chunk, &mut faults);
     let lookup = |at| {
         strip
             .chunk(at)
             .map(|chunk| (&*chunk.terrain, &chunk.resources[..]))
     };
-    for fault in check_resources(plan.recipe().definition(), chunk.coordinates, lookup) {
+    for fault in check_resources(
+        plan.recipe().definition(),
+        chunk.coordinates,
+        lookup,
+        |placed| promises.is_built(placed),
+    ) {
         faults.add(
             Rule::Resources,
             fault.origin,

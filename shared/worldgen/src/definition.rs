@@ -24,18 +24,29 @@ mod document;
 mod entity;
 mod error;
 mod extends;
+mod files;
+mod grid;
 mod handling;
+mod height_map;
 mod interval;
+mod known;
 mod land;
+mod legend;
 pub mod limits;
 mod names;
 mod noise_specs;
 mod offsets;
 mod painting;
+mod palette;
+mod picture;
+mod place;
 mod presets;
 mod properties;
 mod resource;
+mod road;
 mod rules;
+mod schema;
+mod settlement;
 mod shape;
 mod spawn;
 mod steepness;
@@ -46,6 +57,8 @@ mod value;
 mod vein;
 mod water;
 mod zones;
+
+use std::collections::BTreeSet;
 
 use serde::Serialize;
 
@@ -58,24 +71,30 @@ pub use curve::Curve;
 pub use entity::{EntityKind, EntityPart};
 pub use error::DefinitionError;
 pub use handling::Handling;
+pub use height_map::HeightMap;
 pub use interval::Interval;
 pub use land::{Land, LandShape};
 pub use noise_specs::NoiseSpecs;
-pub use painting::{BiomePainting, Image, LandMask};
+pub use painting::{BiomePainting, LandMask};
+pub use place::{Building, Place};
 pub use presets::{PRESET_NAMES, preset_source};
 pub use properties::Properties;
 pub use resource::{Resource, ResourceType};
+pub use road::{Road, RoadStyle};
 pub use rules::{Rules, Weather};
+pub use settlement::Settlement;
 pub use shape::{Shape, ShapeVoxel};
 pub use spawn::BiomeSpawn;
 pub use strata::{Ground, Stratum};
 pub use vein::Vein;
 pub use water::{Lakes, Rivers};
-pub use zones::{ForbiddenZone, Zones};
+pub use zones::{ForbiddenZone, StartAt, Zones};
 
 use document::Node;
+use files::{Files, no_files};
+use known::Known;
 use names::Names;
-use painting::ImageLoader;
+use shape::Workshop;
 use table::Table;
 use value::Value;
 
@@ -98,38 +117,41 @@ struct Parts {
     biomes: Vec<Biome>,
     caves: Vec<Cave>,
     veins: Vec<Vein>,
+    places: Vec<Place>,
+    roads: Vec<Road>,
+    settlements: Vec<Settlement>,
     resources: Vec<Resource>,
     blocks: Vec<Block>,
     entities: Vec<EntityKind>,
 }
 
 impl Definition {
-    /// Reads and checks a definition whose painted maps, if any, are rows of characters.
+    /// Reads and checks a definition that names no files.
     pub fn from_toml(text: &str) -> Result<Self> {
-        Self::from_toml_with_images(text, no_images)
+        Self::from_toml_with_files(text, no_files)
     }
 
-    /// Reads and checks a definition, calling `load_image` with each PNG file name that it holds.
-    /// [`Self::to_toml`] then gives text that needs no files.
-    pub fn from_toml_with_images(
+    /// Reads and checks a definition. `read` gives each picture, model or other definition that it
+    /// names, by its path from the definition's folder. [`Self::to_toml`] then needs no files.
+    pub fn from_toml_with_files(
         text: &str,
-        load_image: impl Fn(&str) -> std::result::Result<Image, String>,
+        read: impl Fn(&str) -> std::result::Result<Vec<u8>, String>,
     ) -> Result<Self> {
-        Self::from_tree(&extends::resolve(document::parse(text)?)?, &load_image)
+        Self::from_tree(&extends::resolve(document::parse(text)?, &read)?, &read)
     }
 
     /// One of the built-in definitions, [`PRESET_NAMES`], in any letter case.
     pub fn preset(name: &str) -> Result<Self> {
-        Self::from_tree(&presets::tree(presets::texts(name)?)?, &no_images)
+        Self::from_tree(&presets::tree(presets::texts(name)?)?, &no_files)
     }
 
-    fn from_tree(tree: &Node, images: ImageLoader) -> Result<Self> {
-        let parts = Value::root(tree).table(|table| Parts::read(table, images))?;
+    fn from_tree(tree: &Node, files: Files) -> Result<Self> {
+        let parts = Value::root(tree).table(|table| Parts::read(table, files))?;
         let resolved_text =
             toml::to_string(&parts).map_err(|error| DefinitionError::new(error.to_string()))?;
         if resolved_text.len() > limits::TEXT_BYTES {
             return Err(DefinitionError::new(format!(
-                "with its preset, defaults and images written out, the definition takes {} bytes; \
+                "with its preset, defaults and files written out, the definition takes {} bytes; \
                  the limit is 1 MiB",
                 resolved_text.len()
             )));
@@ -188,6 +210,28 @@ impl Definition {
         &self.parts.veins
     }
 
+    /// What the author has put at a spot.
+    pub fn places(&self) -> &[Place] {
+        &self.parts.places
+    }
+
+    /// The roads between those places.
+    pub fn roads(&self) -> &[Road] {
+        &self.parts.roads
+    }
+
+    /// The kinds of settlement, in the order in which they choose their sites.
+    pub fn settlements(&self) -> &[Settlement] {
+        &self.parts.settlements
+    }
+
+    /// Whether the resource with this id is part of some road's bridges.
+    pub fn is_bridge(&self, id: u16) -> bool {
+        let styles = self.roads().iter().map(|road| &road.style);
+        let mut styles = styles.chain(self.settlements().iter().flat_map(|kind| &kind.roads));
+        styles.any(|style| style.bridge_parts.contains(&id))
+    }
+
     /// The resources and structures in order of id.
     pub fn resources(&self) -> &[Resource] {
         &self.parts.resources
@@ -229,41 +273,60 @@ impl Definition {
     }
 }
 
-fn no_images(_: &str) -> std::result::Result<Image, String> {
-    Err("files cannot be read here; `hexfall upload` inlines them".to_owned())
-}
-
 impl Parts {
     /// Reads each part after those that it refers to.
-    fn read(table: &mut Table, images: ImageLoader) -> Result<Self> {
+    fn read(table: &mut Table, files: Files) -> Result<Self> {
         // These two have been applied. A misspelling of one would cause baffling faults below.
         for key in ["extends", "discard"] {
             table.get(key);
             table.misspelling_of(key).map_or(Ok(()), Err)?;
         }
 
-        let blocks = Block::read_all(table)?;
+        let mut blocks = Block::read_all(table)?;
         let biomes = Biome::read_all(table, &blocks)?;
-        let block_names = Names::of_blocks(&blocks);
         let biome_names = Names::of_biomes(&biomes);
-        let resources = Resource::read_all(table, &biome_names, &block_names)?;
-        let known = cave::Known {
-            blocks: &blocks,
+        let mut workshop = Workshop {
+            blocks: &mut blocks,
+            files,
+            covered: 0,
+        };
+        let mut resources = Resource::read_all(table, &biome_names, &mut workshop)?;
+        let known = Known {
+            blocks: workshop.blocks,
             biomes: &biome_names,
             resources: &resources,
         };
-        let (caves, veins) = (
-            Cave::read_all(table, &known)?,
-            Vein::read_all(table, &known)?,
-        );
+        let caves = Cave::read_all(table, &known)?;
+        let veins = Vein::read_all(table, &known)?;
+        let places = Place::read_all(table, &known)?;
+        let mut roads = Road::read_all(table, &places, &known)?;
+        let mut settlements = Settlement::read_all(table, &known)?;
+
+        let mut pavings = BTreeSet::from_iter(places.iter().map(|place| place.block));
+        pavings.extend(settlements.iter().map(|kind| kind.block));
+        let styles = roads.iter_mut().map(|road| &mut road.style);
+        for style in styles.chain(settlements.iter_mut().flat_map(|kind| &mut kind.roads)) {
+            style.add_bridge(&mut resources, &mut workshop)?;
+            pavings.insert(style.block);
+        }
+        if pavings.len() > limits::PAVING_BLOCKS {
+            let limit = limits::PAVING_BLOCKS;
+            return Err(table.error(
+                "roads",
+                format!("too many kinds of block pave roads and places; the limit is {limit}"),
+            ));
+        }
         Ok(Self {
             rules: table.table("rules", Rules::read)?,
-            land: table.table("land", |land| Land::read(land, images))?,
-            biome_map: table.table("biome_map", |map| BiomeMap::read(map, &biomes, images))?,
-            zones: table.table("zones", |zones| Zones::read(zones, &caves))?,
+            land: table.table("land", |land| Land::read(land, files))?,
+            biome_map: table.table("biome_map", |map| BiomeMap::read(map, &biomes, files))?,
+            zones: table.table("zones", |zones| Zones::read(zones, &caves, &places))?,
             entities: EntityKind::read_all(table)?,
             caves,
             veins,
+            places,
+            roads,
+            settlements,
             resources,
             biomes,
             blocks,

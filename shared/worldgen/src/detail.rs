@@ -11,12 +11,15 @@ mod lakes;
 mod mix;
 mod reading;
 mod rivers;
-mod terraces;
+pub(crate) mod terraces;
 mod texture;
 mod underground;
 mod veins;
 mod window;
+mod works;
 mod zones;
+
+use std::iter::repeat;
 
 use hexfall_hex::OffsetCoordinates;
 
@@ -26,6 +29,7 @@ use crate::tile::PlanTile;
 use column::Shaper;
 pub(crate) use underground::START_FOUNDATION;
 use window::Window;
+use works::WorkCell;
 
 /// The 32 x 32 cells from `corner` on, which tile `number` must describe.
 pub(crate) fn terrain(
@@ -36,14 +40,16 @@ pub(crate) fn terrain(
 ) -> Terrain {
     let window = Window::round(corner);
     let rivers = rivers::stamp(recipe, &tile.segments, window);
+    let works = works::stamp(&tile.works, window);
     let shaper = Shaper::new(recipe, tile, number, window);
     let columns: Vec<_> = window
         .cells()
         .zip(&rivers)
-        .map(|(cell, river)| shaper.column(cell, river))
+        .zip(works.iter().chain(repeat(&WorkCell::UNTOUCHED)))
+        .map(|((cell, river), work)| shaper.column(cell, river, work))
         .collect();
     Terrain {
-        underground: underground::make(recipe, tile, window, &columns),
+        underground: underground::make(recipe, tile, window, &columns, &works),
         ..Terrain::from_fn(|cell| banks::finish(&columns, &rivers, window, cell))
     }
 }

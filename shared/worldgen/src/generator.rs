@@ -61,10 +61,11 @@ impl Chunk {
     pub(crate) fn new(
         recipe: &Recipe,
         placer: &Placer,
+        tile: &PlanTile,
         coordinates: ChunkCoordinates,
         mut terrain_of: impl FnMut(ChunkCoordinates) -> Arc<Terrain>,
     ) -> Self {
-        let resources = placer.place(coordinates, recipe.size(), &mut terrain_of);
+        let resources = placer.place(coordinates, recipe.size(), &tile.works, &mut terrain_of);
         Self {
             coordinates,
             terrain: terrain_of(coordinates),
@@ -118,8 +119,7 @@ impl Generator {
     ) -> Result<Arc<Terrain>, GenerateError> {
         let number = tile_number(&self.recipe, chunk)?;
         let terrain = self.terrains.try_get_or_insert((chunk.x, chunk.z), || {
-            let load = || tiles.tile(number).ok_or(GenerateError::MissingTile(number));
-            let tile = self.tiles.try_get_or_insert(number, load)?;
+            let tile = load_tile(&mut self.tiles, tiles, number)?;
             Ok(make_terrain(&self.recipe, tile, number, chunk))
         });
         terrain.cloned()
@@ -135,7 +135,8 @@ impl Generator {
         for needed in needed_for(&self.recipe, chunk) {
             terrains.insert(needed, self.terrain(tiles, needed)?);
         }
-        Ok(Chunk::new(&self.recipe, &self.placer, chunk, |at| {
+        let tile = load_tile(&mut self.tiles, tiles, tile_number(&self.recipe, chunk)?)?;
+        Ok(Chunk::new(&self.recipe, &self.placer, tile, chunk, |at| {
             Arc::clone(&terrains[&at])
         }))
     }
@@ -153,6 +154,11 @@ impl Plan {
         make_terrain(self.recipe(), &self.tiles()[number as usize], number, chunk)
     }
 
+    /// The tile of a chunk that is known to lie in the world.
+    pub(crate) fn tile_of(&self, chunk: ChunkCoordinates) -> &PlanTile {
+        &self.tiles()[Tiling::new(self.recipe().lattice).number(chunk) as usize]
+    }
+
     /// Whole chunks, in the order asked for. With the feature `parallel` it uses every core.
     pub fn chunks(&self, chunks: &[ChunkCoordinates]) -> Result<Vec<Chunk>, GenerateError> {
         let recipe = self.recipe();
@@ -165,12 +171,24 @@ impl Plan {
         let terrains = terrains.into_iter().collect::<Result<Terrains, _>>()?;
         let placer = Placer::new(recipe.definition(), recipe.seed());
         Ok(map_in_parallel(chunks, |&chunk| {
-            Chunk::new(recipe, &placer, chunk, |at| Arc::clone(&terrains[&at]))
+            Chunk::new(recipe, &placer, self.tile_of(chunk), chunk, |at| {
+                Arc::clone(&terrains[&at])
+            })
         }))
     }
 }
 
 type Terrains = BTreeMap<ChunkCoordinates, Arc<Terrain>>;
+
+fn load_tile<'a>(
+    cache: &'a mut LruCache<u32, Arc<PlanTile>>,
+    tiles: &(impl TileSource + ?Sized),
+    number: u32,
+) -> Result<&'a Arc<PlanTile>, GenerateError> {
+    cache.try_get_or_insert(number, || {
+        tiles.tile(number).ok_or(GenerateError::MissingTile(number))
+    })
+}
 
 fn tile_number(recipe: &Recipe, chunk: ChunkCoordinates) -> Result<u32, GenerateError> {
     match recipe.size().contains_chunk(chunk) {

@@ -68,6 +68,20 @@ impl Lattice {
         self.width * self.height
     }
 
+    pub fn nodes(self) -> impl Iterator<Item = Node> {
+        (0..self.node_count()).map(Node)
+    }
+
+    /// The node itself or, in the last row or column, the one before it. Those lie just outside
+    /// the world, so a sea on them alone would have no cells.
+    pub fn inner(self, node: Node) -> Node {
+        let (col, row) = self.col_row(node);
+        self.nearest_node(
+            col.min(self.width as i32 - 2),
+            row.min(self.height as i32 - 2),
+        )
+    }
+
     /// The step, in cells.
     pub fn spacing(self) -> f32 {
         self.step as f32
@@ -93,6 +107,48 @@ impl Lattice {
         let col = col.clamp(0, self.width as i32 - 1) as u32;
         let row = row.clamp(0, self.height as i32 - 1) as u32;
         Node(row * self.width + col)
+    }
+
+    /// The node nearest to a point.
+    pub fn node_at(self, point: Point) -> Node {
+        let (col, row) = self.locate(point);
+        self.nearest_node((col + 0.5) as i32, (row + 0.5) as i32)
+    }
+
+    /// The four nodes round a point, with weights that sum to 1.
+    pub fn corners(self, point: Point) -> [(Node, f32); 4] {
+        let (x, z) = self.locate(self.keep_inside(point));
+        let (col, row) = (x as i32, z as i32);
+        let (east, south) = (x - col as f32, z - row as f32);
+        [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dz)| {
+            let share = |is_far, far: f32| if is_far { far } else { 1.0 - far };
+            (
+                self.nearest_node(col + dx, row + dz),
+                share(dx == 1, east) * share(dz == 1, south),
+            )
+        })
+    }
+
+    /// A value between the nodes.
+    pub fn between(self, point: Point, value: impl Fn(Node) -> f32) -> f32 {
+        self.corners(point)
+            .iter()
+            .map(|&(node, weight)| value(node) * weight)
+            .sum()
+    }
+
+    /// The nodes within `reach` cells of a point.
+    pub fn nodes_within(self, point: Point, reach: f32) -> impl Iterator<Item = Node> {
+        let corners = [-reach, reach].map(|reach| self.node_at(point + Point::new(reach, reach)));
+        let [(west, north), (east, south)] = corners.map(|corner| self.col_row(corner));
+        let nodes = (north..=south)
+            .flat_map(move |row| (west..=east).map(move |col| self.nearest_node(col, row)));
+        nodes.filter(move |&node| self.point(node).distance_to(point) <= reach)
+    }
+
+    /// The point that is so far across the world, as a definition gives it.
+    pub fn across(self, [x, z]: [f64; 2]) -> Point {
+        Point::new(self.extent().x * x as f32, self.extent().z * z as f32)
     }
 
     pub fn col_row(self, node: Node) -> (i32, i32) {

@@ -1,4 +1,4 @@
-//! Deterministic hex worlds with biomes, lakes, rivers, caves and resources, from a TOML definition.
+//! Deterministic hex worlds with biomes, lakes, rivers, caves, roads and resources, from a TOML definition.
 //!
 //! A [`Definition`], a seed and a size make a [`Recipe`]. A [`Plan`] settles all that is global in
 //! that world, and a [`Generator`] makes any [`Chunk`] from it, in any order. [`check`] proves the
@@ -10,6 +10,7 @@ pub mod definition;
 mod detail;
 mod generator;
 mod hash;
+mod landmark;
 mod lattice;
 mod math;
 pub mod noise;
@@ -24,11 +25,13 @@ mod tile;
 mod tunnel;
 mod underground;
 mod warp;
+mod works;
 
 pub use cell::{Cell, NO_FLOW, NO_WATER, WaterBodyType, ZoningType};
 pub use definition::{Definition, DefinitionError};
 pub use generator::{Chunk, GENERATOR_VERSION, GenerateError, Generator};
 pub use hash::ChunkHasher;
+pub use landmark::{Landmark, Route};
 pub use plan::{Plan, PlanError, Planner, Progress};
 pub use recipe::Recipe;
 pub use resources::PlacedResource;

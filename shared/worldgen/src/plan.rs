@@ -14,20 +14,24 @@ mod climate;
 mod cutting;
 mod distance;
 mod drainage;
+mod elevation;
 mod height_queue;
 mod lakes;
 mod land;
 mod links;
+mod outline;
 mod patch;
 mod planner;
 mod relief;
 mod routes;
 mod shape;
 mod shore;
+mod spots;
 mod springs;
 mod start;
 mod valleys;
 mod weathering;
+mod works;
 
 use std::sync::Arc;
 
@@ -35,10 +39,12 @@ use hexfall_hex::{HexCoordinates, VoxelCoordinates};
 
 pub use planner::{Planner, Progress};
 
+use crate::landmark::{Landmark, Route};
 use crate::recipe::Recipe;
 use crate::tile::{PlanTile, TileSource};
 use crate::tunnel::PassageKind;
 use budget::{Budget, Job};
+use works::Survey;
 
 /// Why a world cannot be planned.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -47,9 +53,32 @@ pub enum PlanError {
     /// Players would have nowhere to stand.
     #[error(
         "the world has no land: lower `land.land_threshold`, widen `land.bounds` or `land.radius`, \
-         paint more land if there is a mask, or choose a larger size"
+         paint more land if there is a picture, or choose a larger size"
     )]
     NoLand,
+    /// One of the definition's `places` cannot be where it is asked for.
+    #[error("the place \"{name}\" cannot be built: {why}")]
+    #[non_exhaustive]
+    Place {
+        /// The place's name.
+        name: String,
+        /// What is in the way.
+        why: String,
+    },
+    /// One of the definition's `roads` finds no way.
+    #[error("no road can join \"{from}\" to \"{to}\": {why}")]
+    #[non_exhaustive]
+    Road {
+        /// The place at one end.
+        from: String,
+        /// The place at the other.
+        to: String,
+        /// What is in the way.
+        why: &'static str,
+    },
+    /// The start zone cannot be where it is asked for.
+    #[error("the start zone cannot be made: {0}")]
+    Start(String),
 }
 
 /// A finished plan: where players start, and the tiles from which chunks are made.
@@ -58,6 +87,8 @@ pub struct Plan {
     recipe: Arc<Recipe>,
     start: VoxelCoordinates,
     tiles: Vec<Arc<PlanTile>>,
+    landmarks: Vec<Landmark>,
+    routes: Vec<Route>,
     /// A cell of each lake that is joined to the river network.
     pub(crate) joined_lakes: Vec<HexCoordinates>,
     /// In a world with no sea, a cell of the lake that the rivers end in.
@@ -80,6 +111,16 @@ impl Plan {
         self.start
     }
 
+    /// The definition's places in their order, and then the settlements.
+    pub fn landmarks(&self) -> &[Landmark] {
+        &self.landmarks
+    }
+
+    /// The roads, and the lanes to the doors.
+    pub fn routes(&self) -> &[Route] {
+        &self.routes
+    }
+
     /// The tiles, in order of their numbers.
     pub fn tiles(&self) -> &[Arc<PlanTile>] {
         &self.tiles
@@ -98,6 +139,7 @@ async fn make(recipe: Arc<Recipe>, budget: Arc<Budget>) -> Result<Plan, PlanErro
 
     job.begin("land", 0.0);
     let land = land::raise(job).await?;
+    let spots = spots::Spots::lay_out(job, &land).await?;
 
     job.begin("biomes", 0.12);
     let biomes = biomes::blend(job, &climate::biome_map(job, &land).await).await;
@@ -109,7 +151,7 @@ async fn make(recipe: Arc<Recipe>, budget: Arc<Budget>) -> Result<Plan, PlanErro
 
     job.begin("lakes", 0.46);
     let dry_drainage = rainfall.drain(&relief.ground).await;
-    let start = start::choose(job, &land, &biomes, &relief.ground, &dry_drainage).await;
+    let start = start::choose(job, &land, &biomes, &relief.ground, &dry_drainage, &spots).await?;
     let lakes = lakes::fill(job, &land, &biomes, dry_drainage, &start).await;
 
     job.begin("rivers", 0.58);
@@ -127,33 +169,40 @@ async fn make(recipe: Arc<Recipe>, budget: Arc<Budget>) -> Result<Plan, PlanErro
     let rivers = routes::route(job, &country, &links).await;
     let segments = channels::trace(job, &country, &rivers).await;
 
-    job.begin("valleys", 0.81);
+    job.begin("valleys", 0.78);
     let ground = valleys::shape(job, &country, &rivers).await;
 
-    job.begin("caves", 0.88);
-    let zone = country.start.zone(job, &ground.height);
+    job.begin("roads", 0.84);
+    let mut zone = country.start.zone(job, &ground.height);
     let distances = shore::distances(job, &country, &segments).await;
-    let passages = caves::dig(job, &country, &ground.height, &distances[1], zone).await;
+    let built = match spots.places.is_empty() && recipe.definition().settlements().is_empty() {
+        true => works::Built::default(),
+        false => {
+            let survey = Survey::new(job, &country, &ground.height, &distances[1], &segments);
+            works::build(&survey.await, &spots, &mut zone).await?
+        }
+    };
 
-    job.begin("tiles", 0.95);
+    job.begin("caves", 0.91);
+    let passages = caves::dig(
+        job,
+        &country,
+        &ground.height,
+        &distances[1],
+        zone,
+        &built.works,
+    )
+    .await;
+
+    job.begin("tiles", 0.96);
     let lines = cutting::Lines {
         rivers: &segments,
         passages: &passages,
+        works: &built.works,
     };
     let tiles = cutting::cut(job, &country, &ground, &distances, lines, zone).await;
 
-    let cell_of = |lake: lakes::LakeId| {
-        recipe
-            .warp
-            .to_world(job.lattice.point(country.lakes.get(lake).middle))
-            .to_hex()
-    };
-    let mut joined_lakes = Vec::new();
-    job.each(&rivers.joined_lakes, budget::INVERSE_WARP, |&lake| {
-        joined_lakes.push(cell_of(lake));
-    })
-    .await;
-    let root_lake = country.lakes.root.map(cell_of);
+    let (joined_lakes, root_lake) = lake_cells(job, &country, &rivers).await;
     let chamber = passages
         .iter()
         .find(|passage| passage.kind == PassageKind::Start);
@@ -164,9 +213,29 @@ async fn make(recipe: Arc<Recipe>, budget: Arc<Budget>) -> Result<Plan, PlanErro
         recipe: Arc::clone(&recipe),
         start,
         tiles,
+        landmarks: built.landmarks,
+        routes: built.routes,
         joined_lakes,
         root_lake,
     })
+}
+
+/// A cell of each lake that is joined to the rivers, and one of the lake that they end in.
+async fn lake_cells(
+    job: Job<'_>,
+    country: &Country,
+    rivers: &routes::Rivers,
+) -> (Vec<HexCoordinates>, Option<HexCoordinates>) {
+    let cell_of = |lake: lakes::LakeId| {
+        let middle = job.lattice.point(country.lakes.get(lake).middle);
+        job.recipe.warp.to_world(middle).to_hex()
+    };
+    let mut joined = Vec::new();
+    job.each(&rivers.joined_lakes, budget::INVERSE_WARP, |&lake| {
+        joined.push(cell_of(lake));
+    })
+    .await;
+    (joined, country.lakes.root.map(cell_of))
 }
 
 /// All that is settled before the rivers are.

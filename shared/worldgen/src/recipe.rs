@@ -7,6 +7,7 @@ use hexfall_hex::WorldSize;
 use crate::definition::limits::MAX_ELEVATION;
 use crate::definition::{Biome, Definition};
 use crate::lattice::Lattice;
+use crate::math::lerp;
 use crate::noise::Octave;
 use crate::seed::Key;
 use crate::warp::Warp;
@@ -17,6 +18,9 @@ const GRAIN_SCALES: [f32; 2] = [1.0, 0.45];
 const VEGETATION_SCALE: f32 = 11.0;
 /// The size of a bay in a chamber's wall, in cells.
 const CHAMBER_WALL_SCALE: f32 = 5.0;
+
+/// Nothing grows with a world of up to so many chunks a side.
+const SMALL_WORLD_SIDE: f32 = 32.0;
 
 /// A definition, a seed and a size, with the noise that every chunk shares. Equal recipes give
 /// equal worlds.
@@ -73,6 +77,12 @@ impl Recipe {
     /// Cells from one node of the plan to the next: 4, or 8 in worlds of more than 2,304 chunks.
     pub fn plan_step(&self) -> u32 {
         self.lattice.step
+    }
+
+    /// How many times as large as in a small world the climates, uplands and rivers are.
+    pub(crate) fn enlargement(&self) -> f32 {
+        let sides = (self.size.chunk_count() as f32).sqrt() / SMALL_WORLD_SIDE;
+        lerp(1.0, sides.max(1.0), self.definition.land().growth as f32)
     }
 
     pub(crate) fn key(&self, purpose: &str) -> Key {

@@ -3,7 +3,8 @@
 //! A chunk's resources must not depend on which chunk is made first. So each candidate is decided
 //! by its own draws and the terrain alone (`kind`), and it loses to any overlapping candidate of
 //! higher priority, whether or not that one survives (`contest`). Neither step looks farther than
-//! the chunks next door (`neighborhood`). Those in caves come last (`floors`).
+//! the chunks next door (`neighborhood`). Roads and places then clear their ground
+//! (`works`), and those in caves come last (`floors`).
 
 pub mod check;
 mod contest;
@@ -13,18 +14,21 @@ mod neighborhood;
 mod rank;
 #[cfg(test)]
 mod tests;
+mod works;
 
 use std::sync::Arc;
 
-use hexfall_hex::{ChunkCoordinates, HexCoordinates, WorldSize};
+use hexfall_hex::{ChunkCoordinates, HexCoordinates, VoxelCoordinates, WorldSize};
 
 use floors::Floors;
 use kind::{Candidate, Kind, NoiseFields};
 use neighborhood::{Neighborhood, Rectangle};
 use rank::Rank;
+use works::Builder;
 
 use crate::Terrain;
-use crate::definition::Definition;
+use crate::definition::{Definition, Resource};
+use crate::works::Works;
 
 /// One resource or structure in the world. It belongs to the chunk of its origin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,6 +49,18 @@ pub struct PlacedResource {
 }
 
 impl PlacedResource {
+    /// One of a kind that stands at `at`, for a tool that reads resources from elsewhere.
+    pub fn new(kind: &Resource, at: VoxelCoordinates, facing: u8, amount: u32) -> Self {
+        Self {
+            origin: at.to_hex(),
+            y: at.y,
+            resource_def_id: kind.id,
+            clump_id: kind.clump_id,
+            facing,
+            amount,
+        }
+    }
+
     /// Where `offsets`, such as its footprint or perimeter, lie in the world.
     pub fn cells(&self, offsets: &[HexCoordinates]) -> impl Iterator<Item = HexCoordinates> {
         offsets
@@ -58,21 +74,30 @@ pub struct Placer {
     /// Structures, then the rest. The two are searched for separately, since structures are few
     /// but matter from far away.
     ranks: [Rank; 2],
+    builder: Builder,
     floors: Option<Floors>,
     sea_level: i16,
 }
 
 impl Placer {
     /// Builds the noise and the tables that placing needs.
-    pub fn new(definition: &Definition, seed: u64) -> Self {
+    pub fn new(definition: &Arc<Definition>, seed: u64) -> Self {
         let mut fields = NoiseFields::new(seed);
         let (structures, others) = definition
             .resources()
             .iter()
-            .filter_map(|resource| Kind::new(resource, seed, &mut fields))
+            .filter_map(|resource| {
+                Kind::new(
+                    resource,
+                    scattered_share(definition, resource.id),
+                    seed,
+                    &mut fields,
+                )
+            })
             .partition(Kind::is_structure);
         Self {
             ranks: [structures, others].map(|kinds| Rank::new(kinds, seed)),
+            builder: Builder::new(definition),
             floors: (definition
                 .caves()
                 .iter()
@@ -90,9 +115,12 @@ impl Placer {
         &self,
         chunk: ChunkCoordinates,
         size: WorldSize,
+        works: &Works,
         terrain: &mut impl FnMut(ChunkCoordinates) -> Arc<Terrain>,
     ) -> Vec<PlacedResource> {
         let mut placed = self.on_the_surface(chunk, size, terrain);
+        self.builder
+            .build(works, (chunk, size), terrain, &mut placed);
         if let Some(floors) = &self.floors {
             floors.place(chunk, &terrain(chunk), &mut placed);
         }
@@ -130,4 +158,13 @@ impl Placer {
 
         contest::survivors(chunk, &candidates, own)
     }
+}
+
+/// The share of a resource's spawns that settlements leave to it.
+fn scattered_share(definition: &Definition, id: u16) -> f64 {
+    let users = definition
+        .settlements()
+        .iter()
+        .filter(|kind| kind.structures.contains(&id));
+    users.map(|kind| kind.scattered).fold(1.0, f64::min)
 }

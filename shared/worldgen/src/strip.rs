@@ -54,8 +54,8 @@ impl Strip {
         })
     }
 
-    /// Slides a strip down rows of chunks.
-    pub(crate) fn over(rows: impl Iterator<Item = Arc<[Chunk]>>) -> impl Iterator<Item = Self> {
+    /// Slides a strip down a world's rows of chunks, which come north to south.
+    pub fn over(rows: impl Iterator<Item = Arc<[Chunk]>>) -> impl Iterator<Item = Self> {
         (0..)
             .zip(with_neighbors(rows))
             .map(|(z, rows)| Self { z, rows })
@@ -81,7 +81,7 @@ impl Plan {
                         Arc::clone(&terrains[(chunk.z - z + 1) as usize][chunk.x as usize])
                     };
                     map_in_parallel(&row(z), |&chunk| {
-                        Chunk::new(recipe, &placer, chunk, terrain_of)
+                        Chunk::new(recipe, &placer, self.tile_of(chunk), chunk, terrain_of)
                     })
                     .into()
                 }),

@@ -50,6 +50,8 @@ struct Statistics {
     joined_lakes: u64,
     cave_floors: u64,
     walkable_cave_floors: u64,
+    places: u64,
+    road_cells: u64,
     lowest_elevation: i16,
     highest_elevation: i16,
     /// Dry cells by biome name.
@@ -88,6 +90,8 @@ impl Outcome {
                 joined_lakes: found.joined_lakes,
                 cave_floors: found.cave_floors,
                 walkable_cave_floors: found.walkable_cave_floors,
+                places: found.landmarks,
+                road_cells: found.road_cells,
                 lowest_elevation: found.lowest_elevation,
                 highest_elevation: found.highest_elevation,
                 // The definition and the counts are both in order of id.
@@ -212,6 +216,8 @@ impl fmt::Display for Statistics {
             self.cave_floors
         );
         write_list(out, "caves", (self.cave_floors > 0).then_some(caves))?;
+        let roads = format!("{}, with {} cells of road", self.places, self.road_cells);
+        write_list(out, "settled", (self.places > 0).then_some(roads))?;
         write_list(out, "biomes", biomes)?;
         write_list(out, "placed", resources)
     }

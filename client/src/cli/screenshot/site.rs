@@ -1,17 +1,15 @@
 //! The part of a world that a screenshot shows, from a database or made here.
 
-use std::str::FromStr;
 use std::sync::Arc;
 
-use anyhow::{Context, ensure};
-use hexfall_hex::{
-    CHUNK_SIZE, ChunkCoordinates, HexCoordinates, ROW_SPACING, VoxelCoordinates, WorldSize,
-};
+use anyhow::Context;
+use hexfall_hex::{ChunkCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_play::Herd;
 use hexfall_world::{Catalog, ChunkView, MemoryWorld, WorldStore};
 use spacetimedb_sdk::Timestamp;
 
 use crate::bindings::Player;
+use crate::cli::area::{Area, Place};
 use crate::net::{RemoteWorld, rows};
 use crate::planning;
 use crate::view::{Avatar, Environment, Scenery};
@@ -21,70 +19,6 @@ use crate::world_source::WorldArgs;
 const LOCAL_HOUR: f32 = 9.0;
 const LOCAL_RAIN: f32 = 0.6;
 const LOCAL_WIND: [f32; 2] = [0.3, 0.2];
-
-/// A cell, and perhaps a height in it.
-#[derive(Clone, Copy, Debug)]
-pub struct Place {
-    hex: HexCoordinates,
-    y: Option<i16>,
-}
-
-impl FromStr for Place {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers: Result<Vec<i16>, _> = text
-            .split(',')
-            .map(|number| number.trim().parse())
-            .collect();
-        let (x, y, z) = match numbers.as_deref() {
-            Ok(&[x, z]) => (x, None, z),
-            Ok(&[x, y, z]) => (x, Some(y), z),
-            _ => return Err("write whole numbers from -32768 to 32767, as X,Z or X,Y,Z"),
-        };
-        Ok(Self {
-            hex: HexCoordinates::new(x.into(), z.into()),
-            y,
-        })
-    }
-}
-
-/// Which part of a world is wanted.
-#[derive(Clone, Copy)]
-pub struct Area {
-    /// Its middle, if not the start zone.
-    pub place: Option<Place>,
-    /// In cells.
-    pub radius: f32,
-}
-
-impl Area {
-    /// Where the middle is, and the chunks that the area touches.
-    fn locate(
-        self,
-        start: VoxelCoordinates,
-        size: WorldSize,
-        dimension: u32,
-    ) -> anyhow::Result<(Place, Vec<ChunkCoordinates>)> {
-        let place = self.place.unwrap_or(Place {
-            hex: start.to_hex(),
-            y: None,
-        });
-        let HexCoordinates { x, z } = place.hex;
-        ensure!(
-            size.contains_hex(place.hex),
-            "the cell {x},{z} is outside this world of {size} chunks: z is 0 to {}, and x + z/2 is 0 to {}",
-            size.rows() - 1,
-            size.cols() - 1,
-        );
-        let radius = (f64::from(self.radius) / ROW_SPACING / f64::from(CHUNK_SIZE)).ceil() as u16;
-        let chunks = ChunkCoordinates::from_hex(place.hex, dimension).within(radius);
-        Ok((
-            place,
-            chunks.filter(|&chunk| size.contains_chunk(chunk)).collect(),
-        ))
-    }
-}
 
 pub struct Site {
     catalog: Arc<Catalog>,

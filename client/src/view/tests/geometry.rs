@@ -272,6 +272,7 @@ fn any_frame_camera_and_weather_can_be_drawn() {
                 [Avatar::new(point.raised(2.0), wild, u64::MAX)],
             );
             let environment = Environment {
+                snow: false,
                 hour: wild,
                 rain: wild,
                 wind: [wild; 2],

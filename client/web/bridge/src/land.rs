@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use hexfall_hex::{HexCoordinates, OffsetCoordinates, VoxelCoordinates, WorldSize};
+use hexfall_hex::{HexCoordinates, VoxelCoordinates};
 use hexfall_mesh::FREEBOARD;
 use hexfall_play::{Herd, Interest, LoadedWorld, Target, pick};
 use hexfall_world::{AIR, ChunkView, SectionRow, WorldStore};
@@ -87,7 +87,7 @@ impl Land {
     /// chunk.
     pub fn follow(&mut self, x: f64, z: f64) -> u32 {
         let voxel = convert::point(DVec3::new(x, 0.0, z)).voxel();
-        self.centre = nearest_cell(self.world.memory().size(), voxel).to_hex();
+        self.centre = convert::nearest_cell(self.world.memory().size(), voxel).to_hex();
         convert::id(self.world.chunk_of(self.centre))
     }
 
@@ -168,6 +168,14 @@ impl Land {
         surface.is_some_and(|surface| voxel.y < surface.into())
     }
 
+    /// Whether snow falls at a place, and not rain.
+    #[wasm_bindgen(js_name = isSnowy)]
+    pub fn is_snowy(&self, x: f64, z: f64) -> bool {
+        let cell = convert::point(DVec3::new(x, 0.0, z)).voxel().to_hex();
+        let terrain = self.world.memory().terrain(self.world.chunk_of(cell));
+        terrain.is_some_and(|terrain| self.world.catalog().is_snowy(&terrain, cell.cell_index()))
+    }
+
     /// Whether a place is below the surface of some water.
     #[wasm_bindgen(js_name = isUnderWater)]
     pub fn is_under_water(&mut self, x: f64, y: f64, z: f64) -> bool {
@@ -180,12 +188,6 @@ impl Land {
             .is_none_or(|view| view.block(voxel(0.0).to_hex().cell_index(), voxel(0.0).y) == AIR);
         !is_in_air && is_wet(0.0) && is_wet(FREEBOARD)
     }
-}
-
-/// The cell of a world that is nearest to a voxel's.
-pub fn nearest_cell(size: WorldSize, voxel: VoxelCoordinates) -> OffsetCoordinates {
-    let OffsetCoordinates { row, col } = voxel.to_hex().to_offset();
-    OffsetCoordinates::new(row.clamp(0, size.rows() - 1), col.clamp(0, size.cols() - 1))
 }
 
 impl Land {

@@ -86,6 +86,7 @@ impl Rainfall {
         ticks: u32,
         strength: f32,
         wind: f32,
+        is_snow: bool,
         out: &js_sys::Float32Array,
     ) -> usize {
         let Self {
@@ -97,7 +98,8 @@ impl Rainfall {
         } = self;
         lines.clear();
         for rain in layers {
-            (0..ticks).for_each(|_| rain.tick(scene, Weather::new(strength, wind)));
+            (0..ticks)
+                .for_each(|_| rain.tick(scene, Weather::new(strength, wind).snowing(is_snow)));
             let (columns, rows) = (f32::from(rain.size().0), f32::from(rain.size().1));
             rain.strokes(scene, |stroke| {
                 let (line, x, y) = (
@@ -112,7 +114,7 @@ impl Rainfall {
                     .get(point)
                     .map_or(0, |air| air.lamplight(stroke.mark.bucket()));
                 // What has landed lies on a surface, and must not be hidden by it.
-                let lift = if stroke.mark.kind() == MarkKind::Drop {
+                let lift = if matches!(stroke.mark.kind(), MarkKind::Drop | MarkKind::Flake) {
                     1.0
                 } else {
                     0.7

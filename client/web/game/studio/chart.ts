@@ -2,7 +2,10 @@ import type { Place } from "hexfall";
 import { element } from "../dom";
 import type { WorldMap } from "./messages";
 
-/** The world's map, with its start marked. */
+/** More would hide the map. The author's own come first. */
+const MOST_NAMES = 40;
+
+/** The world's map, with its start marked and its places named. */
 export class Chart {
   private readonly canvas = element("canvas", { ariaLabel: "The world's map. Click a place to walk there" });
   readonly root = element("div", { className: "chart" }, this.canvas);
@@ -21,7 +24,7 @@ export class Chart {
   }
 
   draw(map: WorldMap): void {
-    const { width, height, rgba, extent, start } = (this.map = map);
+    const { width, height, rgba, extent, start, places } = (this.map = map);
     const context = Object.assign(this.canvas, { width, height }).getContext("2d");
     if (!context) return;
     context.putImageData(new ImageData(new Uint8ClampedArray(rgba.buffer), width, height), 0, 0);
@@ -29,5 +32,11 @@ export class Chart {
     Object.assign(context, { fillStyle: "#e6194b", strokeStyle: "#fff", lineWidth: 2 });
     context.fill();
     context.stroke();
+
+    Object.assign(context, { fillStyle: "#221a14", lineWidth: 3, font: "bold 15px sans-serif", textAlign: "center" });
+    for (const [name, [x, y]] of places.slice(0, MOST_NAMES)) {
+      context.strokeText(name, x, y - 12);
+      context.fillText(name, x, y - 12);
+    }
   }
 }

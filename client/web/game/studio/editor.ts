@@ -1,3 +1,4 @@
+import type { CompletionSource } from "@codemirror/autocomplete";
 import { StreamLanguage } from "@codemirror/language";
 import { toml } from "@codemirror/legacy-modes/mode/toml";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
@@ -11,12 +12,21 @@ export class Editor {
   private readonly view: EditorView;
   private readonly extensions: Extension;
 
-  constructor(parent: HTMLElement, text: string, onChange: (text: string) => void) {
+  constructor(parent: HTMLElement, text: string, autocomplete: CompletionSource, onChange: (text: string) => void) {
     const listener = EditorView.updateListener.of(({ docChanged, state }) => {
       if (docChanged) onChange(state.doc.toString());
     });
     const label = EditorView.contentAttributes.of({ "aria-label": "The world's definition" });
-    this.extensions = [basicSetup, StreamLanguage.define(toml), oneDark, lintGutter(), label, listener];
+    const language = StreamLanguage.define(toml);
+    this.extensions = [
+      basicSetup,
+      language,
+      language.data.of({ autocomplete }),
+      oneDark,
+      lintGutter(),
+      label,
+      listener,
+    ];
     this.view = new EditorView({ parent, doc: text, extensions: this.extensions });
   }
 

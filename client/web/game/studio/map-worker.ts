@@ -1,6 +1,6 @@
 // Checks drafts and draws their maps.
 
-import { drawMap, findMistake, initSync } from "../../dist/wasm/hexfall.js";
+import { drawMap, findMistake, initSync } from "./wasm/hexfall.js";
 import type { Draft, Mistake, Survey, WorldMap } from "./messages";
 
 const MAP_SIDE = 768;
@@ -13,7 +13,7 @@ self.onmessage = ({ data: { module, draft } }: MessageEvent<{ module: WebAssembl
   initSync({ module });
   if (!draft) return;
   try {
-    const mistake = findMistake(draft.text) as Mistake | undefined;
+    const mistake = findMistake(draft) as Mistake | undefined;
     if (mistake) return say({ kind: "mistake", mistake });
     say({ kind: "progress", share: 0 });
     say({

@@ -3,6 +3,8 @@ import type { Call, Place, Table, Voxel } from "hexfall";
 /** What a world is made from. The seed is text, as it may be too large for a number. */
 export interface Draft {
   text: string;
+  /** The files that the text may name, in Base64. */
+  files: Record<string, string>;
   seed: string;
   width: number;
   height: number;
@@ -20,6 +22,8 @@ export interface WorldMap {
   /** How far the world goes east and south. */
   extent: [number, number];
   start: [number, number, number];
+  /** The name of each place, and its pixel. */
+  places: [string, [number, number]][];
 }
 
 /** What the map's worker says of a draft. */

@@ -1,7 +1,7 @@
 // Runs the sample game for one player, and answers watches and calls as a database would.
 
 import type { Call, Table, Voxel } from "hexfall";
-import { initSync, Sandbox, voxelAt } from "../../dist/wasm/hexfall.js";
+import { initSync, Sandbox, voxelAt } from "./wasm/hexfall.js";
 import type { Deed, FromSandbox, ToSandbox } from "./messages";
 
 const TICK_MILLISECONDS = 50;

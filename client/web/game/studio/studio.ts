@@ -1,16 +1,18 @@
 import type { Place } from "hexfall";
-import { load } from "../../dist/load.js";
-import { presets } from "../../dist/wasm/hexfall.js";
+
 import { curtain } from "../curtain";
 import { button, element, say } from "../dom";
 import { Screen } from "../play/screen";
 import { Chart } from "./chart";
+import { completion, type Schema } from "./completion";
+import { takeFile } from "./dropping";
 import { Editor } from "./editor";
 import type { Mistake, Survey } from "./messages";
 import "./studio.css";
 import { Surveyor } from "./surveyor";
 import { toolbar } from "./toolbar";
 import { walk } from "./walk";
+import instantiate, { presets, schema } from "./wasm/hexfall.js";
 import { Work } from "./work";
 
 /** The map is drawn once the typing has paused for this long. */
@@ -18,7 +20,8 @@ const PAUSE_MILLISECONDS = 60;
 
 /** Edits a definition beside its map, and walks in it. */
 export async function openStudio(options: URLSearchParams): Promise<void> {
-  const module = await load();
+  const module = await WebAssembly.compileStreaming(fetch(new URL("./wasm/hexfall_bg.wasm", import.meta.url)));
+  await instantiate({ module_or_path: module });
   const work = new Work(new Map(presets() as [string, string][]));
   const source = element("div", { className: "source" });
   const problem = button("", () => mistake?.line !== undefined && editor.goTo(mistake.line), { className: "problem" });
@@ -29,7 +32,7 @@ export async function openStudio(options: URLSearchParams): Promise<void> {
 
   const complain = (found: Mistake | undefined): void => {
     mistake = found;
-    say(problem, found?.message ?? (work.isSafe ? "" : "This browser stores nothing, so download your work"));
+    say(problem, found?.message ?? work.warning);
     editor.mark(found);
   };
   const surveyor = new Surveyor(module, (survey: Survey) => {
@@ -45,7 +48,7 @@ export async function openStudio(options: URLSearchParams): Promise<void> {
     clearTimeout(timer);
     timer = window.setTimeout(() => surveyor.survey(work.draft), PAUSE_MILLISECONDS);
   };
-  const editor = new Editor(source, work.draft.text, (text) => {
+  const editor = new Editor(source, work.draft.text, completion(schema() as Schema), (text) => {
     work.write(text);
     changed();
   });
@@ -67,7 +70,11 @@ export async function openStudio(options: URLSearchParams): Promise<void> {
   };
   const chart = new Chart((place) => void go(place));
 
-  const hint = element("small", {}, "Click the map to walk there. The red dot is the start.");
+  const hint = element(
+    "small",
+    {},
+    "Click the map to walk there. The red dot is the start. Drop a grey PNG to use it as the height map.",
+  );
   const side = element(
     "aside",
     {},
@@ -80,9 +87,28 @@ export async function openStudio(options: URLSearchParams): Promise<void> {
       button("Walk", () => void go()),
     ),
   );
-  const tools = toolbar(work, editor, changed, (message) => complain({ message }));
+  const open = async (files: File[]): Promise<void> => {
+    // A definition comes first, as it may name the others.
+    const isText = ({ name }: File): number => Number(/\.toml$/i.test(name));
+    try {
+      for (const file of files.sort((a, b) => isText(b) - isText(a))) await takeFile(file, work, editor);
+      changed();
+    } catch (error) {
+      complain({ message: (error as Error).message });
+    }
+  };
+  const tools = toolbar(work, editor, changed, (files) => void open(files));
   const root = element("main", { className: "studio" }, tools, element("section", {}, source, problem), side);
   problem.hidden = true;
+  root.ondragover = (event): void => event.preventDefault();
+  // The editor would take a dropped file as text, so this comes before it.
+  const drop = (event: DragEvent): void => {
+    if (!event.dataTransfer?.files.length) return;
+    event.preventDefault();
+    event.stopPropagation();
+    void open([...event.dataTransfer.files]);
+  };
+  root.addEventListener("drop", drop, { capture: true });
   document.body.append(root);
   curtain(undefined);
   changed();

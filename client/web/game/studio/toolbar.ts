@@ -2,11 +2,8 @@ import { button, element } from "../dom";
 import type { Editor } from "./editor";
 import type { Work } from "./work";
 
-/** A definition is at most 1 MiB. */
-const LARGEST_FILE = 1 << 20;
-
 /** The preset, the seed and the size, and the ways in and out for a file. */
-export function toolbar(work: Work, editor: Editor, changed: () => void, refuse: (why: string) => void): HTMLElement {
+export function toolbar(work: Work, editor: Editor, changed: () => void, open: (files: File[]) => void): HTMLElement {
   const { settings } = work;
   const preset = element("select", {}, ...[...work.presets.keys()].map((name) => new Option(name)));
   preset.value = settings.preset;
@@ -32,15 +29,11 @@ export function toolbar(work: Work, editor: Editor, changed: () => void, refuse:
     take();
   });
 
-  const picker = element("input", { type: "file", accept: ".toml", hidden: true });
-  picker.onchange = async (): Promise<void> => {
-    const [file] = picker.files ?? [];
+  const picker = element("input", { type: "file", accept: ".toml,.png,.vox", hidden: true });
+  picker.onchange = (): void => {
+    const files = [...(picker.files ?? [])];
     picker.value = "";
-    if (!file) return;
-    if (file.size > LARGEST_FILE) return refuse(`${file.name} is too long; the limit is 1 MiB`);
-    const text = await file.text();
-    if (/[\0\uFFFD]/.test(text)) return refuse(`${file.name} is not UTF-8 text; save it as UTF-8`);
-    editor.text = text;
+    open(files);
   };
   const download = (): void => {
     const href = URL.createObjectURL(new Blob([work.draft.text], { type: "application/toml" }));

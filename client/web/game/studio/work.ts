@@ -1,7 +1,7 @@
 import { onChange, recall, remember } from "../storage";
 import type { Draft, Walk } from "./messages";
 
-type Settings = Omit<Draft, "text"> & { preset: string };
+type Settings = Omit<Draft, "text" | "files"> & { preset: string };
 
 /** A walk, with the draft that it is in. */
 type KeptWalk = Walk & { draft: string; isUnderWay: boolean };
@@ -13,6 +13,8 @@ export class Work {
   isSafe = true;
   /** What this tab has written and walked, which lasts even if the browser stores nothing. */
   private readonly texts = new Map<string, string>();
+  private readonly files: Record<string, string> = recall("studio files") ?? {};
+  private areFilesSafe = true;
   private latestWalk = recall<KeptWalk>("studio walk");
 
   constructor(readonly presets: Map<string, string>) {}
@@ -21,7 +23,8 @@ export class Work {
   get draft(): Draft {
     const { preset, seed, width, height } = this.settings;
     const text = this.texts.get(this.textKey) ?? recall<string>(this.textKey) ?? this.presets.get(preset) ?? "";
-    return { text, seed, width, height };
+    const files = Object.fromEntries(Object.entries(this.files).filter(([name]) => this.isNamed(name, text)));
+    return { text, files, seed, width, height };
   }
 
   adjust(settings: Partial<Settings>): void {
@@ -33,9 +36,25 @@ export class Work {
     this.store(this.textKey, text);
   }
 
+  /** Keeps a file that the text may name. Those that no text names make room for it. */
+  addFile(name: string, base64: string): void {
+    const texts = [...this.presets.keys()].map((preset) => recall<string>(`studio text ${preset}`)).join("\n");
+    this.files[name] = base64;
+    const kept = Object.entries(this.files).filter(([other]) => other === name || this.isNamed(other, texts));
+    this.areFilesSafe = remember("studio files", Object.fromEntries(kept));
+  }
+
+  /** What a reload would lose, if anything. */
+  get warning(): string {
+    if (!this.isSafe) return "This browser stores nothing, so download your work";
+    return this.areFilesSafe ? "" : "That file is too large for this browser to keep, so drop it again after a reload";
+  }
+
   /** The latest walk if it was in today's draft, and otherwise a new one. */
   walk(): KeptWalk {
-    const draft = JSON.stringify(this.draft);
+    const { files, ...rest } = this.draft;
+    const sizes = Object.values(files).map((file) => [file.length, file.slice(-48)]);
+    const draft = JSON.stringify([rest, sizes]);
     return this.latestWalk?.draft === draft ? this.latestWalk : { draft, deeds: [], now: 0, isUnderWay: false };
   }
 
@@ -50,6 +69,11 @@ export class Work {
       this.texts.delete(key);
       if (key === this.textKey) hear();
     });
+  }
+
+  /** Whether a text names a file, or extends one that might. */
+  private isNamed(name: string, text: string): boolean {
+    return text.includes(name) || /\.toml/i.test(text);
   }
 
   private get textKey(): string {

@@ -9,6 +9,8 @@ const MOST_LINES = 16_384;
 /** Lighter rain than this is none. What is in the air then has this many ticks to land. */
 const LIGHTEST = 0.01;
 const LAST_TICKS = 300;
+/** Snow takes longer. */
+const SNOW_PACE = 0.16;
 
 /** The rain's simulation, run along the camera's own rays and drawn against the frame's depth buffer. */
 export class Rain {
@@ -18,6 +20,7 @@ export class Rain {
   readonly mesh: Quads;
   private simulation?: { rainfall: Rainfall; aspect: number };
   private owed = 0;
+  private snowy = false;
   private dryTicks = LAST_TICKS;
 
   /** @internal */
@@ -30,12 +33,19 @@ export class Rain {
     return this.mesh.geometry.instanceCount;
   }
 
+  /** Whether it falls as snow, as it does where the biome under the camera says so. */
+  get isSnow(): boolean {
+    return this.snowy;
+  }
+
   /** @internal */
   fall(land: Land | undefined, camera: PerspectiveCamera, { rain, wind }: Sky, seconds: number): void {
+    const eye = new Vector3().setFromMatrixPosition(camera.matrixWorld);
+    this.snowy = land?.isSnowy(eye.x, eye.z) ?? this.snowy;
     this.owed = Math.min(this.owed + seconds * TICKS_PER_SECOND, MOST_TICKS);
     const ticks = Math.floor(this.owed);
     this.owed -= ticks;
-    this.dryTicks = rain < LIGHTEST ? this.dryTicks + ticks : 0;
+    this.dryTicks = rain < LIGHTEST ? this.dryTicks + ticks * (this.snowy ? SNOW_PACE : 1) : 0;
     if (!land || !this.isEnabled || this.dryTicks >= LAST_TICKS) return this.mesh.draw(0);
 
     const { aspect, matrixWorld } = camera;
@@ -49,7 +59,7 @@ export class Rain {
     const { rainfall } = this.simulation;
     rainfall.survey(land, Float64Array.of(...column(3), ...column(2).setLength(-1), ...right, ...up));
     const crosswind = right.normalize().dot({ x: wind[0], y: 0, z: wind[1] });
-    this.mesh.draw(rainfall.fall(ticks, rain < LIGHTEST ? 0 : rain, crosswind, this.mesh.numbers));
+    this.mesh.draw(rainfall.fall(ticks, rain < LIGHTEST ? 0 : rain, crosswind, this.snowy, this.mesh.numbers));
   }
 
   /** @internal */

@@ -2,9 +2,9 @@ use super::*;
 use crate::mark::bucket;
 
 #[test]
-fn bytes_1_to_128_decode_and_encode_back_and_no_others_do() {
+fn bytes_1_to_144_decode_and_encode_back_and_no_others_do() {
     for byte in 0..=u8::MAX {
-        let expected = (1..=128).contains(&byte).then_some(byte);
+        let expected = (1..=144).contains(&byte).then_some(byte);
         assert_eq!(Mark::from_byte(byte).map(Mark::to_byte), expected);
     }
 }
@@ -23,6 +23,10 @@ fn each_kind_has_its_documented_bytes() {
         assert_eq!(
             Mark::new(MarkKind::Stream, bucket, 2).to_byte(),
             97 + bucket * 4 + 2
+        );
+        assert_eq!(
+            Mark::new(MarkKind::Flake, bucket, 1).to_byte(),
+            129 + bucket * 2 + 1
         );
     }
 }

@@ -164,3 +164,22 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn snow_is_flakes_alone_which_reach_the_ground_later_than_rain() {
+    let scene = hillside(80, 24);
+    let lowest_after = |ticks, is_snow| {
+        let mut rain = Rain::new(1, 80, 24);
+        (0..ticks).for_each(|_| rain.tick(&scene, Weather::new(1.0, 0.5).snowing(is_snow)));
+        let marks = marks(&rain);
+        assert!(
+            marks
+                .iter()
+                .all(|(.., mark)| (mark.kind() == MarkKind::Flake) == is_snow)
+        );
+        marks.iter().map(|&(_, row, _)| row).max().unwrap()
+    };
+    assert!(
+        lowest_after(30, true) <= 6 && lowest_after(30, false) > 12 && lowest_after(600, true) > 12
+    );
+}

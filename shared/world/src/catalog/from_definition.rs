@@ -56,7 +56,9 @@ fn biome(source: &definition::Biome, sea_level: i16) -> BiomeRow {
         color: source.base_color.to_u32(),
         strata: source.strata.iter().map(stratum).collect(),
         base_block: source.base_block,
-        properties: properties(&source.properties).collect(),
+        properties: properties(&source.properties)
+            .chain(flag(super::SNOW, source.snow))
+            .collect(),
     }
 }
 
@@ -88,10 +90,6 @@ fn resource(source: &definition::Resource) -> ResourceRow {
 }
 
 fn rules(source: &definition::Rules) -> RulesRow {
-    let flowing = source.flowing_water.then(|| Property {
-        key: super::FLOWING_WATER.to_owned(),
-        value: true.to_string(),
-    });
     RulesRow {
         reach: source.reach,
         step_height: source.step_height,
@@ -99,8 +97,17 @@ fn rules(source: &definition::Rules) -> RulesRow {
         harvest_per_call: source.harvest_per_call,
         actions_per_second: source.actions_per_second,
         view_radius: source.view_radius,
-        properties: properties(&source.properties).chain(flowing).collect(),
+        properties: properties(&source.properties)
+            .chain(flag(super::FLOWING_WATER, source.flowing_water))
+            .collect(),
     }
+}
+
+fn flag(key: &str, is_set: bool) -> Option<Property> {
+    is_set.then(|| Property {
+        key: key.to_owned(),
+        value: true.to_string(),
+    })
 }
 
 fn items(stacks: &[definition::ItemStack]) -> Vec<ItemStack> {

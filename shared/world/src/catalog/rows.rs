@@ -72,7 +72,7 @@ pub struct BiomeRow {
     pub strata: Vec<StratumRow>,
     /// The block below all strata.
     pub base_block: BlockId,
-    /// Values for a game's own code.
+    /// Values for a game's own code, and `hexfall:snow`, which is `true` where snow falls.
     pub properties: Vec<Property>,
 }
 

@@ -13,7 +13,7 @@ use hexfall_hex::{
 use hexfall_light::{LightEngine, SECTION_SIZE, SectionCoordinates};
 
 use super::{World, decode_edits};
-use crate::catalog::MAX_SHAPE_REACH;
+
 use crate::{Changes, SectionChange, WorldError};
 use basins::{Basins, Kind};
 
@@ -75,12 +75,12 @@ impl World<'_> {
         chunks: &[ChunkCoordinates],
         may_have_any: impl Fn(&ChunkCoordinates) -> bool,
     ) -> Result<Vec<VoxelCoordinates>, WorldError> {
-        const MARGIN: i32 = MAX_SHAPE_REACH as i32 + 1;
+        let margin = self.catalog.widest_reach() as i32 + 1;
         let is_near = |at: &VoxelCoordinates| {
             let cell = at.to_hex().to_offset();
             chunks.iter().any(|chunk| {
                 let corner = chunk.offset_at(CellIndex::default());
-                let span = -MARGIN..CHUNK_SIZE + MARGIN;
+                let span = -margin..CHUNK_SIZE + margin;
                 span.contains(&(cell.row - corner.row)) && span.contains(&(cell.col - corner.col))
             })
         };

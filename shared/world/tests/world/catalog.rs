@@ -30,7 +30,7 @@ fn a_catalog_reads_back_from_its_rows_and_refuses_damaged_ones() {
     );
     refuses(
         |rows| rows.resources[0].shape[0].x = 127,
-        "more than 8 cells",
+        "more than 31 cells",
     );
     refuses(
         |rows| rows.resources[0].shape[0].block = 77,

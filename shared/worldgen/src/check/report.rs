@@ -26,10 +26,12 @@ pub enum Rule {
     Caves,
     Pools,
     Resources,
+    Places,
+    Roads,
     Borders,
 }
 
-const RULES: [(Rule, &str, &str); 12] = [
+const RULES: [(Rule, &str, &str); 14] = [
     (
         Rule::Wetness,
         "wetness",
@@ -80,6 +82,16 @@ const RULES: [(Rule, &str, &str); 12] = [
         Rule::Resources,
         "resources",
         "each stands where it may, and none overlap",
+    ),
+    (
+        Rule::Places,
+        "places",
+        "every place exists once, on level, dry ground",
+    ),
+    (
+        Rule::Roads,
+        "roads",
+        "every road can be walked from end to end",
     ),
     (
         Rule::Borders,

@@ -24,6 +24,10 @@ pub struct Statistics {
     pub swamp_cells: u64,
     /// Lakes and swamps that are joined to the river network.
     pub joined_lakes: u64,
+    /// Places and settlements.
+    pub landmarks: u64,
+    /// The length in cells of all roads, without their lanes.
+    pub road_cells: u64,
     /// Places in caves where a player can stand or swim. A column may have several.
     pub cave_floors: u64,
     /// Those that can be walked to and back from the surface, or from a start in a chamber.
@@ -43,6 +47,13 @@ impl Statistics {
         let definition = plan.recipe().definition();
         Self {
             joined_lakes: plan.joined_lakes.len() as u64,
+            landmarks: plan.landmarks().len() as u64,
+            road_cells: plan
+                .routes()
+                .iter()
+                .filter(|route| !route.is_lane())
+                .map(|route| route.cells.len() as u64)
+                .sum(),
             lowest_elevation: i16::MAX,
             highest_elevation: i16::MIN,
             biome_cells: definition

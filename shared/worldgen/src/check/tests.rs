@@ -2,11 +2,14 @@
 
 use std::sync::{Arc, LazyLock};
 
-use hexfall_hex::{CellIndex, ChunkCoordinates, HexCoordinates, HexDirection, WorldSize};
+use hexfall_hex::{
+    CellIndex, ChunkCoordinates, HexCoordinates, HexDirection, VoxelCoordinates, WorldSize,
+};
 
 use super::*;
 use crate::{
-    Cell, Definition, Filling, Recipe, Run, Terrain, Underground, WaterBodyType, ZoningType,
+    Cell, Definition, Filling, PlacedResource, Recipe, Run, Terrain, Underground, WaterBodyType,
+    ZoningType,
 };
 
 static SOUND: LazyLock<World> = LazyLock::new(|| World::new("extends = 'default'"));
@@ -395,4 +398,63 @@ fn a_start_chamber_that_is_filled_in_breaks_start() {
             .faults(Rule::Start),
         1
     );
+}
+
+/// A cell in the middle of a road, where that is dry.
+fn road_cell() -> HexCoordinates {
+    let cells = &SOUND.plan.routes()[0].cells;
+    *cells[cells.len() / 2..]
+        .iter()
+        .find(|&&hex| !SOUND.cell(hex).is_wet())
+        .unwrap()
+}
+
+#[test]
+fn a_house_that_is_missing_doubled_or_undermined_breaks_places() {
+    let house = SOUND.plan.landmarks()[0].structures[1];
+    let [mut missing, mut doubled] = [SOUND.clone(), SOUND.clone()];
+    missing.chunks[World::place(house.origin)]
+        .resources
+        .retain(|&placed| placed != house);
+    doubled.chunks[World::place(house.origin)]
+        .resources
+        .push(house);
+    let sunk = SOUND
+        .clone()
+        .with(house.origin, |cell| *cell = Cell::dry(cell.elevation - 1));
+    assert_eq!(
+        [missing, doubled, sunk].map(|world| world.faults(Rule::Places)),
+        [1; 3]
+    );
+}
+
+#[test]
+fn a_wall_a_hole_or_a_tree_in_a_road_breaks_roads() {
+    let (hex, ground) = (road_cell(), SOUND.cell(road_cell()).elevation);
+    let walled = SOUND
+        .clone()
+        .with(hex, |cell| *cell = Cell::dry(ground + 3));
+    let mut grown = SOUND.clone();
+    let oak = SOUND.plan.recipe().definition().resource(0).unwrap();
+    let at = VoxelCoordinates::from_hex(hex, ground.into());
+    grown.chunks[World::place(hex)]
+        .resources
+        .push(PlacedResource::new(oak, at, 0, 10));
+    for world in [walled, SOUND.clone().with_cave(hex, ground), grown] {
+        assert!(world.faults(Rule::Roads) >= 2);
+    }
+}
+
+#[test]
+fn a_river_with_no_bridge_breaks_roads() {
+    let mut world = SOUND.clone();
+    for chunk in &mut world.chunks {
+        chunk
+            .resources
+            .retain(|placed| placed.resource_def_id != u16::MAX);
+    }
+    let report = world.report();
+    let broken = Vec::from_iter(report.broken());
+    assert_eq!((broken.len(), broken[0].rule), (1, Rule::Roads));
+    assert!(broken[0].examples[0].ends_with("the road runs into water"));
 }

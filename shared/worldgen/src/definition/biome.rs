@@ -34,6 +34,8 @@ pub struct Biome {
     pub transition_length: f64,
     /// Whether its land rises in steps.
     pub terracing: bool,
+    /// Whether snow falls on it, and not rain.
+    pub snow: bool,
     /// How lush it is, 0 to 1.
     pub vegetation_density: f64,
     /// The id of the block below all strata. It is opaque and emits nothing.
@@ -133,6 +135,7 @@ impl Biome {
             )?,
             transition_length: table.number("transition_length", 16.0, 1.0..=64.0)?,
             terracing: table.boolean("terracing", false)?,
+            snow: table.boolean("snow", false)?,
             vegetation_density: table.number("vegetation_density", 0.5, 0.0..=1.0)?,
             base_block: read_base_block(table, blocks)?,
             climate: table.table("climate", Climate::read)?,

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Biome, BiomePainting, ImageLoader, NoiseSpecs, Result, Table};
+use super::{Biome, BiomePainting, Files, NoiseSpecs, Result, Table};
 
 /// A painted map of biomes, or the climate from which one is made.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -24,11 +24,11 @@ pub struct BiomeMap {
 }
 
 impl BiomeMap {
-    pub(super) fn read(table: &mut Table, biomes: &[Biome], images: ImageLoader) -> Result<Self> {
+    pub(super) fn read(table: &mut Table, biomes: &[Biome], files: Files) -> Result<Self> {
         Ok(Self {
             step: table.number("step", 5, 1..=64)?,
             latitude: table.number("latitude", 0.0, 0.0..=1.0)?,
-            painted: BiomePainting::read(table, biomes, images)?,
+            painted: BiomePainting::read(table, biomes, files)?,
             temperature: NoiseSpecs::read(table, "temperature", NoiseSpecs::new(260.0, 3))?,
             moisture: NoiseSpecs::read(table, "moisture", NoiseSpecs::new(200.0, 3))?,
             ruggedness: NoiseSpecs::read(table, "ruggedness", NoiseSpecs::new(240.0, 2))?,

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Color, Handling, Names, Properties, Result, Table, limits};
+use super::{Color, Handling, Names, Properties, Result, Table, Value, limits};
 
 /// The id of `air`, in every definition.
 pub const AIR: u16 = 0;
@@ -78,6 +78,46 @@ impl Block {
             }
         }
         Ok(blocks)
+    }
+
+    /// The block that `reference` means.
+    pub(super) fn find<'a>(blocks: &'a [Self], reference: &Value) -> Result<&'a Self> {
+        super::names::find("block", blocks, |block| (block.id, &block.name), reference)
+    }
+
+    /// The id of the block that has `color`. If none does, a plain one is added, named after it.
+    pub(super) fn of_color(
+        blocks: &mut Vec<Self>,
+        color: Color,
+    ) -> std::result::Result<u16, String> {
+        let name = color.to_string();
+        if let Some(block) = blocks
+            .iter()
+            .find(|block| block.name == name || block.color == color && block.id != AIR)
+        {
+            return Ok(block.id);
+        }
+        if blocks.len() == limits::BLOCKS {
+            return Err(format!(
+                "each of its colours needs a block, and the limit is {}",
+                limits::BLOCKS
+            ));
+        }
+        let id = super::names::spare_id(blocks.iter().map(|block| block.id));
+        let block = Self {
+            id,
+            name,
+            color,
+            opacity: Opacity::Opaque,
+            light: 0,
+            solid: true,
+            cost: Vec::new(),
+            drops: Vec::new(),
+            handling: Handling::default(),
+            properties: Properties::default(),
+        };
+        blocks.insert(blocks.partition_point(|block| block.id < id), block);
+        Ok(id)
     }
 
     fn read(table: &mut Table, names: &mut Names) -> Result<Self> {

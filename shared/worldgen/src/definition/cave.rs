@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::strata::read_ground_block;
-use super::{Block, Interval, Names, Resource, ResourceType, Result, Table, Value, limits};
+use super::known::{Known, read_new_name, unless_discarded};
+use super::{Interval, Resource, ResourceType, Result, Table, Value, limits};
 
 /// One network of tunnels.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -53,13 +53,6 @@ pub struct FloorSpawn {
     pub spawn_chance: f64,
 }
 
-/// What caves and veins refer to.
-pub(super) struct Known<'a> {
-    pub blocks: &'a [Block],
-    pub biomes: &'a Names,
-    pub resources: &'a [Resource],
-}
-
 impl Cave {
     pub(super) fn read_all(file: &mut Table, known: &Known) -> Result<Vec<Self>> {
         let mut names = Vec::new();
@@ -105,20 +98,6 @@ impl Cave {
 }
 
 impl Known<'_> {
-    /// Reads `biomes`. `None` if a preset listed some, and all of them are gone.
-    pub fn read_biomes(&self, table: &mut Table) -> Result<Option<Vec<u16>>> {
-        let (listed, mut ids) = (table.list("biomes", limits::BIOMES)?, Vec::new());
-        for value in &listed {
-            ids.extend(unless_discarded(value, self.biomes.resolve(value))?);
-        }
-        Ok((listed.is_empty() || !ids.is_empty()).then_some(ids))
-    }
-
-    pub fn read_rock(&self, table: &mut Table, key: &'static str) -> Result<Option<u16>> {
-        let read = |value: &Value| unless_discarded(value, read_ground_block(value, self.blocks));
-        Ok(table.optional(key, read)?.flatten())
-    }
-
     fn read_spawns(&self, cave: &mut Table) -> Result<Vec<FloorSpawn>> {
         let spawns = cave.tables("resources", limits::FLOOR_SPAWNS, |table| {
             let reference = table.required("resource")?;
@@ -133,40 +112,10 @@ impl Known<'_> {
     }
 
     fn floor_resource(&self, reference: &Value) -> Result<u16> {
-        let resource = super::names::find(
-            "resource",
-            self.resources,
-            |resource| (resource.id, &resource.name),
-            reference,
-        )?;
+        let resource = Resource::find(self.resources, reference)?;
         match resource.kind {
             ResourceType::Structure => Err(reference.error("a structure cannot stand in a cave")),
             _ => Ok(resource.id),
         }
     }
-}
-
-/// A preset's reference goes with the thing that the file has discarded or changed.
-fn unless_discarded<T>(reference: &Value, found: Result<T>) -> Result<Option<T>> {
-    match found {
-        Err(_) if reference.is_inherited() => Ok(None),
-        found => found.map(Some),
-    }
-}
-
-/// Reads the `name` of an entry of a list that has no ids.
-pub(super) fn read_new_name(
-    table: &mut Table,
-    kind: &str,
-    taken: &mut Vec<String>,
-) -> Result<String> {
-    let name = table.required("name")?.name()?;
-    if taken.contains(&name) {
-        return Err(table.error(
-            "name",
-            format!("there is already a {kind} named \"{name}\""),
-        ));
-    }
-    taken.push(name.clone());
-    Ok(name)
 }

@@ -18,6 +18,12 @@ impl Color {
         u32::from_be_bytes([0, self.0[0], self.0[1], self.0[2]])
     }
 
+    /// The length of the straight line between two colours.
+    pub(super) fn distance_to(self, other: Self) -> f32 {
+        let gaps = [0, 1, 2].map(|channel| f32::from(self.0[channel].abs_diff(other.0[channel])));
+        gaps.iter().map(|gap| gap * gap).sum::<f32>().sqrt()
+    }
+
     /// Parses `#rrggbb` or `#rgb` in any letter case. Colour pickers often leave out the `#`.
     pub(super) fn parse(text: &str) -> Option<Self> {
         let text = text.trim();
@@ -31,7 +37,7 @@ impl Color {
     }
 
     pub(super) fn read(value: &Value) -> Result<Self> {
-        let color = value.node.as_text().and_then(Self::parse);
+        let color = value.text().ok().and_then(Self::parse);
         color.ok_or_else(|| value.must_be("a colour such as \"#4f8f3a\""))
     }
 }

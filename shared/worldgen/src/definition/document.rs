@@ -1,6 +1,7 @@
 //! TOML text as a tree that remembers the line of every value.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
@@ -13,6 +14,8 @@ use super::{DefinitionError, Result, limits};
 #[derive(Clone, Debug)]
 pub(super) struct Node {
     pub line: Option<u32>,
+    /// The file that it comes from, if that is one which the definition extends.
+    pub file: Option<Arc<str>>,
     pub content: Content,
 }
 
@@ -28,11 +31,23 @@ pub(super) enum Content {
 }
 
 impl Node {
-    pub fn empty_table(line: Option<u32>) -> Self {
+    pub const EMPTY_TABLE: Self = Self {
+        line: None,
+        file: None,
+        content: Content::Table(Vec::new()),
+    };
+
+    /// An empty table in this one's place.
+    pub fn emptied(&self) -> Self {
         Self {
-            line,
-            content: Content::Table(Vec::new()),
+            line: self.line,
+            file: self.file.clone(),
+            ..Self::EMPTY_TABLE
         }
+    }
+
+    pub fn error(&self, key: &str, message: impl Into<String>) -> DefinitionError {
+        DefinitionError::at(self.line, key, message).in_file(self.file.as_deref())
     }
 
     /// The value under `key`, if this is a table that has one.
@@ -55,12 +70,12 @@ impl Node {
         self.get("name").or_else(|| self.get("biome"))?.as_text()
     }
 
-    /// Marks the whole tree as not written by the user.
-    pub fn forget_lines(&mut self) {
-        self.line = None;
+    /// Changes every node of the tree.
+    pub fn visit(&mut self, change: &impl Fn(&mut Self)) {
+        change(self);
         match &mut self.content {
-            Content::List(items) => items.iter_mut().for_each(Node::forget_lines),
-            Content::Table(entries) => entries.iter_mut().for_each(|entry| entry.1.forget_lines()),
+            Content::List(items) => items.iter_mut().for_each(|item| item.visit(change)),
+            Content::Table(entries) => entries.iter_mut().for_each(|entry| entry.1.visit(change)),
             _ => {}
         }
     }
@@ -81,8 +96,8 @@ pub(super) fn parse(text: &str) -> Result<Node> {
     let source = Source::new(&text);
     let table = DeTable::parse(&text).map_err(|error| source.syntax_error(&error))?;
     Ok(Node {
-        line: None,
         content: source.table(table.get_ref(), 0)?,
+        ..Node::EMPTY_TABLE
     })
 }
 
@@ -171,7 +186,11 @@ impl<'a> Source<'a> {
             ),
             DeValue::Table(table) => self.table(table, depth)?,
         };
-        Ok(Node { line, content })
+        Ok(Node {
+            line,
+            file: None,
+            content,
+        })
     }
 }
 

@@ -12,6 +12,7 @@ const SIMILAR: f64 = 0.6;
 /// A fault in a definition. It displays as ``line 4: `land.sea_level`: must be ...``.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct DefinitionError {
+    file: Option<String>,
     line: Option<u32>,
     key: String,
     message: String,
@@ -24,15 +25,23 @@ impl DefinitionError {
 
     pub(super) fn at(line: Option<u32>, key: &str, message: impl Into<String>) -> Self {
         Self {
+            file: None,
             line,
             key: key.to_owned(),
             message: message.into(),
         }
     }
 
-    /// The line, counted from 1. A value that comes from a preset has none.
+    pub(super) fn in_file(self, file: Option<&str>) -> Self {
+        Self {
+            file: file.map(printable),
+            ..self
+        }
+    }
+
+    /// The line, counted from 1. A value from a preset or from another file has none.
     pub fn line(&self) -> Option<u32> {
-        self.line
+        self.line.filter(|_| self.file.is_none())
     }
 
     /// The key's path, such as `biomes.forest.terracing`. Empty if the fault is the whole text's.
@@ -43,6 +52,9 @@ impl DefinitionError {
 
 impl fmt::Display for DefinitionError {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(file) = &self.file {
+            write!(formatter, "in {file}: ")?;
+        }
         if let Some(line) = self.line {
             write!(formatter, "line {line}: ")?;
         }

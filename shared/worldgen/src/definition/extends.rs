@@ -1,29 +1,86 @@
-//! `extends` and `discard`: lays a file's values over a preset's.
+//! `extends` and `discard`: lays a file's values over those of a preset, or of another file.
 
-use super::document::{Content, Node};
+use std::sync::Arc;
+
+use super::document::{self, Content, Node};
 use super::error::{alternatives, printable};
-use super::{Result, Value, presets};
+use super::files::{self, Files};
+use super::{Result, Value, limits, presets};
 
 /// Lists whose entries are changed one by one. Any other list is replaced whole.
-const MERGED_LISTS: [&str; 6] = ["biomes", "resources", "blocks", "spawns", "caves", "veins"];
+const MERGED_LISTS: [&str; 9] = [
+    "biomes",
+    "resources",
+    "blocks",
+    "spawns",
+    "caves",
+    "veins",
+    "entities",
+    "places",
+    "settlements",
+];
 /// Tables that are replaced whole. Any other table is changed key by key.
 const REPLACED_TABLES: [&str; 2] = ["cost", "drops"];
 /// Far more paths than a preset has entries.
 const MAX_DISCARDS: usize = 256;
 
-/// The tree that `file` stands for, with its preset filled in.
-pub(super) fn resolve(file: Node) -> Result<Node> {
-    let texts: &[&str] = match file.get("extends") {
-        Some(name) => {
-            let name = Value::root(&file).child("extends", name);
-            presets::texts(name.text()?).map_err(|error| name.error(error.to_string()))?
+/// The tree that `file` stands for, with all that it extends filled in.
+pub(super) fn resolve(mut file: Node, files: Files) -> Result<Node> {
+    // Each file that extends the next, with the text of that one.
+    let mut chain: Vec<(Node, String)> = Vec::new();
+    let texts: &[&str] = loop {
+        let Some(name) = file.get("extends") else {
+            break if file.get("blocks").is_none() {
+                &[presets::BLOCKS]
+            } else {
+                &[]
+            };
+        };
+        let name = Value::root(&file).child("extends", name);
+        if !files::is_name(&name, &["toml"]) {
+            break presets::texts(name.text()?).map_err(|error| name.error(error.to_string()))?;
         }
-        None if file.get("blocks").is_none() => &[presets::BLOCKS],
-        None => &[],
+        let (base, text) = read_base(&name, files, &chain)?;
+        chain.push((std::mem::replace(&mut file, base), text));
     };
     let mut tree = presets::tree(texts)?;
     lay_over(&mut tree, file)?;
+    for (file, _) in chain.into_iter().rev() {
+        lay_over(&mut tree, file)?;
+    }
     Ok(tree)
+}
+
+fn read_base(name: &Value, files: Files, chain: &[(Node, String)]) -> Result<(Node, String)> {
+    let path: Arc<str> = files::path(name)?.into();
+    let decode = |bytes| String::from_utf8(bytes).map_err(|_| "it is not UTF-8 text".to_owned());
+    let text = files::read(name, files, decode)?;
+    // One file has many paths, so it is known by its own name and its text.
+    let own_name = |path: &str| path.rsplit('/').next().map(printable);
+    let paths = chain
+        .iter()
+        .skip(1)
+        .map(|(file, _)| file)
+        .chain([name.node]);
+    let names = Vec::from_iter(paths.filter_map(|file| own_name(file.file.as_deref()?)));
+    let is_same = |(seen, link): (&String, &(Node, String))| {
+        link.1 == text && own_name(&path).as_ref() == Some(seen)
+    };
+    if let Some(first) = names.iter().zip(chain).position(is_same) {
+        let round = [&names[first..], &names[first..=first]]
+            .concat()
+            .join(" extends ");
+        return Err(name.error(format!("the files form a loop: {round}")));
+    }
+    if chain.len() == limits::EXTENDED_FILES {
+        let limit = limits::EXTENDED_FILES;
+        return Err(name.error(format!(
+            "too many files extend one another; the limit is {limit}"
+        )));
+    }
+    let mut base = document::parse(&text).map_err(|error| error.in_file(Some(&path)))?;
+    base.visit(&|node| node.file = Some(Arc::clone(&path)));
+    Ok((base, text))
 }
 
 /// Removes from `base` what `file` discards, then merges `file` into it.
@@ -72,22 +129,25 @@ fn discard(node: &mut Node, path: &str) -> std::result::Result<(), String> {
 }
 
 fn merge(base: &mut Node, over: Node, key: &str) {
-    base.line = over.line;
+    (base.line, base.file) = (over.line, over.file);
     match (&mut base.content, over.content) {
         (Content::Table(base), Content::Table(over)) if !REPLACED_TABLES.contains(&key) => {
             merge_tables(base, over);
         }
         (Content::List(base), Content::List(over))
-            if MERGED_LISTS.contains(&key) && !over.is_empty() && !is_inside_cave_or_vein(base) =>
+            if MERGED_LISTS.contains(&key) && !over.is_empty() && !has_unnamed_items(base) =>
         {
             merge_lists(base, over);
+        }
+        (Content::List(base), Content::List(over)) if key == "roads" && !over.is_empty() => {
+            base.extend(over);
         }
         (base, over) => *base = over,
     }
 }
 
-/// They have a list of `biomes` and one of `resources` too, whose items have no names to merge by.
-fn is_inside_cave_or_vein(list: &[Node]) -> bool {
+/// Caves and the like have a list of `biomes` or `resources` too, which has no names to merge by.
+fn has_unnamed_items(list: &[Node]) -> bool {
     list.iter().any(|item| item.label().is_none())
 }
 

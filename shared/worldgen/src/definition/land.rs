@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::limits::{ELEVATION_SPAN, MAX_ELEVATION, MIN_ELEVATION};
-use super::{Curve, ImageLoader, LandMask, NoiseSpecs, Result, Table};
+use super::schema::Kind;
+use super::{Curve, Files, HeightMap, LandMask, NoiseSpecs, Result, Table};
 
 /// Land is where noise, less `edge_falloff * (distance / radius)^2`, is above the threshold.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -33,6 +34,11 @@ pub struct Land {
     pub sea_floor_curve: Curve,
     /// The picture of a painted shape, and `None` for any other.
     pub mask: Option<LandMask>,
+    /// The picture that gives the land its shape and its heights, if there is one.
+    #[serde(flatten)]
+    pub height_map: Option<HeightMap>,
+    /// How far climates, uplands and rivers grow with a world of more than 32 x 32 chunks, 0 to 1.
+    pub growth: f64,
     /// The noise that makes the coast.
     pub noise: NoiseSpecs,
 }
@@ -51,15 +57,34 @@ pub enum LandShape {
 }
 
 impl Land {
-    pub(super) fn read(table: &mut Table, images: ImageLoader) -> Result<Self> {
+    pub(super) fn read(table: &mut Table, files: Files) -> Result<Self> {
         let shapes = [
             ("circular", LandShape::Circular),
             ("rectangular", LandShape::Rectangular),
             ("painted", LandShape::Painted),
         ];
         let shape = table.choice("shape", &shapes)?;
-        let mask = table.optional("mask", |mask| LandMask::read(mask, images))?;
+        table.form("mask").allow(Kind::String);
+        table.form("mask").items().allow(Kind::String);
+        let mask = table.optional("mask", |mask| LandMask::read(mask, files))?;
+        let levels = MIN_ELEVATION + 1..=MAX_ELEVATION - 1;
+        let is_level_given = table.get("sea_level").is_some();
+        let sea_level = table.number("sea_level", 0, levels)?;
+        let heights = HeightMap::read(table, is_level_given.then_some(sea_level), files)?;
+        let (height_map, map_level) = heights.unzip();
+        // A picture has valleys of its own, so a preset's wear is not for it.
+        let is_worn = height_map.is_none()
+            || table
+                .get("weathering")
+                .is_some_and(|given| !given.is_inherited());
         match (shape, &mask) {
+            (_, Some(_)) if height_map.is_some() => {
+                return Err(table.error(
+                    "mask",
+                    "a `height_map` has its own coast, so give it no mask",
+                ));
+            }
+            _ if height_map.is_some() => {}
             (LandShape::Painted, None) => {
                 return Err(table.missing("mask", "a painted shape needs a mask"));
             }
@@ -71,7 +96,7 @@ impl Land {
         let shelf = [[0.0, 1.0], [14.0, 3.0], [40.0, 10.0], [90.0, 24.0]];
         let depths = 1.0..=ELEVATION_SPAN.into();
         Ok(Self {
-            sea_level: table.number("sea_level", 0, MIN_ELEVATION + 1..=MAX_ELEVATION - 1)?,
+            sea_level: map_level.unwrap_or(sea_level),
             shape,
             radius: table.number("radius", 1.0, 0.01..=10.0)?,
             bounds: read_bounds(table)?,
@@ -80,9 +105,11 @@ impl Land {
             sea_margin: table.number("sea_margin", 0.0, 0.0..=1.0)?,
             outline: table.number("outline", 0.0, 0.0..=1.0)?,
             min_sea_area: table.number("min_sea_area", 2000, 0..=100_000_000)?,
-            weathering: table.number("weathering", 0.0, 0.0..=1.0)?,
+            weathering: table.number("weathering", 0.0, 0.0..=1.0)? * f64::from(is_worn),
             sea_floor_curve: Curve::read(table, "sea_floor_curve", &shelf, depths)?,
             mask,
+            height_map,
+            growth: table.number("growth", 0.0, 0.0..=1.0)?,
             noise: NoiseSpecs::read(table, "noise", NoiseSpecs::new(160.0, 5))?,
         })
     }

@@ -54,8 +54,41 @@ pub(crate) const SHAPE_PARTS: usize = 128;
 pub(crate) const SHAPE_VOXELS: usize = 4096;
 /// Voxels that the parts of all shapes cover together, counting overlaps.
 pub(crate) const TOTAL_SHAPE_VOXELS: usize = 1 << 17;
-/// Pixels on each side of a painted mask or biome map.
-pub const IMAGE_SIDE: usize = 512;
+/// How far a structure that does not spawn by chance reaches sideways. It stays in the chunks next
+/// to its own.
+pub const PLACED_REACH: i32 = 31;
+/// How many voxels such a structure stands above the ground.
+pub(crate) const PLACED_HEIGHT: i32 = 120;
+/// Voxels in its shape.
+pub(crate) const PLACED_VOXELS: usize = 1 << 16;
+/// Pixels on each side of a PNG file.
+pub const IMAGE_SIDE: usize = 8192;
+/// Pixels on each side of a mask or a biome map, once it is scaled.
+pub(crate) const PAINTING_SIDE: usize = 512;
+/// Colours in a biome map's file.
+pub(crate) const PAINTING_COLORS: usize = 1 << 17;
+/// Pixels on each side of a height map, once it is scaled: one for each node of the largest plan.
+pub(crate) const HEIGHT_MAP_SIDE: usize = 1024;
+/// Bytes that a height map takes in the resolved text.
+pub(crate) const HEIGHT_MAP_BYTES: usize = 500_000;
+/// Files that extend one another.
+pub(crate) const EXTENDED_FILES: usize = 16;
+/// Places.
+pub(crate) const PLACES: usize = 256;
+/// Structures in one place or settlement.
+pub(crate) const GROUP: u8 = 64;
+/// How far one of them lies from its place's middle, along each axis.
+pub(crate) const GROUP_REACH: i32 = 128;
+/// Roads between places.
+pub(crate) const ROADS: usize = 512;
+/// The width of a road.
+pub(crate) const ROAD_WIDTH: u8 = 9;
+/// Kinds of block that roads, lanes and squares are paved with.
+pub(crate) const PAVING_BLOCKS: usize = 32;
+/// Kinds of settlement.
+pub(crate) const SETTLEMENTS: usize = 8;
+/// Names for one kind to draw from.
+pub(crate) const SETTLEMENT_NAMES: usize = 4096;
 /// The lowest elevation of any ground.
 pub const MIN_ELEVATION: i16 = -1000;
 /// The highest elevation of any ground.

@@ -1,7 +1,10 @@
 //! The ids and names of biomes, resources and blocks, and references to them.
 
+use std::collections::BTreeSet;
+
 use super::error::{alternatives, nearest, printable};
-use super::{Biome, Block, Result, Table, Value};
+use super::schema::Kind;
+use super::{Biome, Result, Table, Value};
 
 /// The ids and names that one list has given out.
 pub(super) struct Names {
@@ -14,17 +17,6 @@ impl Names {
         Self {
             kind,
             entries: Vec::new(),
-        }
-    }
-
-    pub fn of_blocks(blocks: &[Block]) -> Self {
-        let entries = blocks
-            .iter()
-            .map(|block| (block.id, block.name.clone()))
-            .collect();
-        Self {
-            kind: "block",
-            entries,
         }
     }
 
@@ -100,6 +92,12 @@ impl Names {
     }
 }
 
+/// The highest id that is free, for something that the reader adds by itself.
+pub(super) fn spare_id(taken: impl Iterator<Item = u16>) -> u16 {
+    let taken = BTreeSet::from_iter(taken);
+    (0..=u16::MAX).rfind(|id| !taken.contains(id)).unwrap_or(0)
+}
+
 /// The entry that `reference` means. It is a name or an id.
 pub(super) fn find<'a, T>(
     kind: &str,
@@ -107,6 +105,7 @@ pub(super) fn find<'a, T>(
     id_and_name: impl Fn(&'a T) -> (u16, &'a str),
     reference: &Value,
 ) -> Result<&'a T> {
+    reference.form.allow(Kind::String);
     if reference.is_number() {
         let id = reference.number(0..=u16::MAX)?;
         let found = entries.iter().find(|entry| id_and_name(entry).0 == id);

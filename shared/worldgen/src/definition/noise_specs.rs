@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::{Result, Table};
 
+const MAX_OCTAVES: u8 = 8;
 const MAX_OFFSET: f64 = 1_000_000.0;
 
 /// Settings for fractal noise, whose values lie in 0..1.
@@ -37,6 +38,16 @@ impl NoiseSpecs {
         }
     }
 
+    /// The same with features `factor` times as large, and octaves added to keep their detail.
+    pub(crate) fn enlarged(self, factor: f32) -> Self {
+        let octaves = (self.octaves + (factor as u32).max(1).ilog2() as u8).min(MAX_OCTAVES);
+        Self {
+            scale: self.scale * f64::from(factor),
+            octaves,
+            ..self
+        }
+    }
+
     pub(super) fn read(table: &mut Table, key: &'static str, default: Self) -> Result<Self> {
         table.table(key, |table| {
             let offset = table.optional("offset", |offset| {
@@ -49,7 +60,7 @@ impl NoiseSpecs {
             Ok(Self {
                 seed: table.number("seed", default.seed, 0..=u32::MAX)?,
                 scale: table.number("scale", default.scale, 1.0..=100_000.0)?,
-                octaves: table.number("octaves", default.octaves, 1..=8)?,
+                octaves: table.number("octaves", default.octaves, 1..=MAX_OCTAVES)?,
                 persistence: table.number("persistence", default.persistence, 0.0..=1.0)?,
                 lacunarity: table.number("lacunarity", default.lacunarity, 1.0..=4.0)?,
                 offset: offset.unwrap_or(default.offset),

@@ -1,24 +1,22 @@
 //! Cells relative to a resource's origin, written `[x, z]` in axial coordinates.
 
+use std::collections::BTreeSet;
+
 use hexfall_hex::HexCoordinates;
 use serde::Serializer;
 
-use super::limits::REACH;
 use super::{Result, Table, Value};
 
-/// The cells within [`REACH`] of an origin.
-const MAX_CELLS: usize = (3 * REACH * (REACH + 1) + 1) as usize;
-
-/// Reads one offset or a list of them.
-pub(super) fn read_offsets(value: &Value) -> Result<Vec<HexCoordinates>> {
-    let items = value.list(MAX_CELLS)?;
+/// Reads one offset or a list of them, within `limit` steps of the origin.
+pub(super) fn read_offsets(value: &Value, limit: i32) -> Result<Vec<HexCoordinates>> {
+    let items = value.list((3 * limit * (limit + 1) + 1) as usize)?;
     if items.first().is_some_and(Value::is_number) {
-        return Ok(vec![read_offset(value)?]);
+        return Ok(vec![read_offset(value, limit)?]);
     }
-    let mut offsets = Vec::new();
+    let (mut offsets, mut seen) = (Vec::new(), BTreeSet::new());
     for item in &items {
-        let offset = read_offset(item)?;
-        if offsets.contains(&offset) {
+        let offset = read_offset(item, limit)?;
+        if !seen.insert(offset) {
             return Err(item.error(format!("[{}, {}] is listed twice", offset.x, offset.z)));
         }
         offsets.push(offset);
@@ -27,16 +25,16 @@ pub(super) fn read_offsets(value: &Value) -> Result<Vec<HexCoordinates>> {
 }
 
 /// Reads `footprint`: offsets, or the radius of a hexagon.
-pub(super) fn read_footprint(table: &mut Table) -> Result<Vec<HexCoordinates>> {
+pub(super) fn read_footprint(table: &mut Table, limit: i32) -> Result<Vec<HexCoordinates>> {
     let Some(value) = table.get("footprint") else {
         return Ok(vec![HexCoordinates::ORIGIN]);
     };
     if value.is_number() {
         return Ok(HexCoordinates::ORIGIN
-            .within(value.number(0..=REACH as u16)?)
+            .within(value.number(0..=limit as u16)?)
             .collect());
     }
-    let footprint = read_offsets(&value)?;
+    let footprint = read_offsets(&value, limit)?;
     if !footprint.contains(&HexCoordinates::ORIGIN) {
         return Err(value.error("must include the origin, [0, 0]"));
     }
@@ -47,29 +45,32 @@ pub(super) fn read_footprint(table: &mut Table) -> Result<Vec<HexCoordinates>> {
 pub(super) fn read_perimeter(
     table: &mut Table,
     footprint: &[HexCoordinates],
+    limit: i32,
 ) -> Result<Vec<HexCoordinates>> {
     let Some(value) = table.get("perimeter") else {
         return Ok(Vec::new());
     };
+    let inside = BTreeSet::from_iter(footprint.iter().copied());
     if value.is_number() {
-        let width = value.number(0..=REACH as u16)?;
+        let width = value.number(0..=limit as u16)?;
         let reach = footprint
             .iter()
             .map(|&cell| steps_from_origin(cell))
             .max()
             .unwrap_or(0);
-        check_reach(&value, reach + u32::from(width))?;
-        let in_ring = |cell: &HexCoordinates| {
-            let gap = footprint.iter().map(|inner| inner.distance_to(*cell)).min();
-            gap.is_some_and(|gap| (1..=width.into()).contains(&gap))
-        };
+        check_reach(&value, reach + u32::from(width), limit)?;
+        let rim = inside
+            .iter()
+            .filter(|cell| cell.neighbors().iter().any(|next| !inside.contains(next)));
+        let near = BTreeSet::from_iter(rim.flat_map(|cell| cell.within(width)));
+        let in_ring = |cell: &HexCoordinates| near.contains(cell) && !inside.contains(cell);
         return Ok(HexCoordinates::ORIGIN
             .within(reach as u16 + width)
             .filter(in_ring)
             .collect());
     }
-    let perimeter = read_offsets(&value)?;
-    match perimeter.iter().find(|cell| footprint.contains(cell)) {
+    let perimeter = read_offsets(&value, limit)?;
+    match perimeter.iter().find(|cell| inside.contains(cell)) {
         Some(cell) => Err(value.error(format!("[{}, {}] is in the footprint", cell.x, cell.z))),
         None => Ok(perimeter),
     }
@@ -86,18 +87,18 @@ pub(super) fn steps_from_origin(offset: HexCoordinates) -> u32 {
     offset.distance_to(HexCoordinates::ORIGIN)
 }
 
-pub(super) fn check_reach(value: &Value, reach: u32) -> Result<()> {
-    if reach > REACH as u32 {
+pub(super) fn check_reach(value: &Value, reach: u32, limit: i32) -> Result<()> {
+    if reach > limit as u32 {
         return Err(value.error(format!(
-            "reaches {reach} cells sideways; the limit is {REACH}"
+            "reaches {reach} cells sideways; the limit is {limit}"
         )));
     }
     Ok(())
 }
 
-fn read_offset(value: &Value) -> Result<HexCoordinates> {
+pub(super) fn read_offset(value: &Value, limit: i32) -> Result<HexCoordinates> {
     let [x, z] = value.pair("[x, z]")?;
-    let offset = HexCoordinates::new(x.number(-REACH..=REACH)?, z.number(-REACH..=REACH)?);
-    check_reach(value, steps_from_origin(offset))?;
+    let offset = HexCoordinates::new(x.number(-limit..=limit)?, z.number(-limit..=limit)?);
+    check_reach(value, steps_from_origin(offset), limit)?;
     Ok(offset)
 }

@@ -50,11 +50,11 @@ pub fn preset_source(name: &str) -> Result<String> {
 
 /// One tree from built-in texts.
 pub(super) fn tree(texts: &[&str]) -> Result<Node> {
-    let mut tree = Node::empty_table(None);
+    let mut tree = Node::EMPTY_TABLE;
     for text in texts {
         extends::lay_over(&mut tree, document::parse(text)?)?;
     }
-    tree.forget_lines();
+    tree.visit(&|node| node.line = None);
     Ok(tree)
 }
 

@@ -24,10 +24,10 @@ impl Properties {
     }
 
     pub(super) fn read(table: &mut Table) -> Result<Self> {
+        table.form("properties").allow_any_table();
+        let read = |value: &Value| read_table(&value.unheard());
         Ok(Self(
-            table
-                .optional("properties", read_table)?
-                .unwrap_or_default(),
+            table.optional("properties", read)?.unwrap_or_default(),
         ))
     }
 }

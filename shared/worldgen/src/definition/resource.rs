@@ -4,7 +4,8 @@ use hexfall_hex::HexCoordinates;
 use serde::{Serialize, Serializer};
 
 use super::limits::{self, ELEVATION_SPAN};
-use super::offsets::{read_footprint, read_perimeter, write_offsets};
+use super::offsets::{read_footprint, read_perimeter, steps_from_origin, write_offsets};
+use super::shape::{Extent, Workshop};
 use super::{
     BiomeSpawn, Handling, Interval, Names, Properties, Result, Shape, Table, Value, spawn,
 };
@@ -103,12 +104,16 @@ impl ResourceType {
 }
 
 impl Resource {
-    pub(super) fn read_all(file: &mut Table, biomes: &Names, blocks: &Names) -> Result<Vec<Self>> {
+    pub(super) fn read_all(
+        file: &mut Table,
+        biomes: &Names,
+        workshop: &mut Workshop,
+    ) -> Result<Vec<Self>> {
         let mut names = Names::new("resource");
-        let mut covered_voxels = 0;
+
         let mut crowding = spawn::Crowding::default();
         let mut resources = file.tables("resources", limits::RESOURCES, |table| {
-            let resource = Self::read(table, &mut names, biomes, blocks, &mut covered_voxels)?;
+            let resource = Self::read(table, &mut names, biomes, workshop)?;
             resource.check_for_contradictions(table)?;
             crowding
                 .add(&resource, biomes)
@@ -119,17 +124,31 @@ impl Resource {
         Ok(resources)
     }
 
-    fn read(
+    /// The resource that `reference` means.
+    pub(super) fn find<'a>(resources: &'a [Self], reference: &Value) -> Result<&'a Self> {
+        super::names::find(
+            "resource",
+            resources,
+            |resource| (resource.id, &resource.name),
+            reference,
+        )
+    }
+
+    pub(super) fn read(
         table: &mut Table,
         names: &mut Names,
         biomes: &Names,
-        blocks: &Names,
-        covered_voxels: &mut usize,
+        workshop: &mut Workshop,
     ) -> Result<Self> {
         let (id, name) = names.declare(table, u16::MAX)?;
         let kind = table.choice("type", &ResourceType::ALL.map(|kind| (kind.name(), kind)))?;
         let is_structure = kind == ResourceType::Structure;
-        let footprint = read_footprint(table)?;
+        let reach = if is_structure {
+            limits::PLACED_REACH
+        } else {
+            limits::REACH
+        };
+        let footprint = read_footprint(table, reach)?;
         let span = ELEVATION_SPAN;
         Ok(Self {
             id,
@@ -146,14 +165,14 @@ impl Resource {
             spawns_on_uneven: table.boolean("spawns_on_uneven", false)?,
             requires_flat_area: table.boolean("requires_flat_area", false)?,
             flat_tolerance: table.number("flat_tolerance", 0, 0..=16)?,
-            perimeter: read_perimeter(table, &footprint)?,
+            perimeter: read_perimeter(table, &footprint, reach)?,
             footprint,
             amount: table.interval("amount", [u32::from(!is_structure); 2], 0..=MAX_AMOUNT)?,
             respawn_seconds: table.optional("respawn_seconds", read_respawn)?.flatten(),
             item: table
                 .optional("item", Value::name)?
                 .unwrap_or_else(|| name.clone()),
-            shape: Shape::read(table, blocks, is_structure, covered_voxels)?,
+            shape: Shape::read(table, workshop, is_structure)?,
             spawns: BiomeSpawn::read_all(table, biomes)?,
             handling: Handling::read(table)?,
             properties: Properties::read(table)?,
@@ -173,9 +192,31 @@ impl Resource {
             Err(table.error("amount", "must be at least 1, except for a structure"))
         } else if !self.spawns_on_land && !self.spawns_in_water {
             Err(table.error("spawns_on_land", "this or `spawns_in_water` must be true"))
+        } else if !self.spawns.is_empty() && !self.fits(Extent::SPAWNED) {
+            let Extent {
+                reach,
+                height,
+                voxels,
+            } = Extent::SPAWNED;
+            Err(table.error("spawns", format!(
+                "what spawns by chance may reach {reach} cells sideways, stand {height} voxels high \
+                 and have {voxels} of them. Put a larger structure in `places` or `settlements`"
+            )))
         } else {
             Ok(())
         }
+    }
+
+    fn fits(&self, extent: Extent) -> bool {
+        let voxels = self.shape.voxels();
+        let mut cells = voxels
+            .iter()
+            .map(|voxel| &voxel.offset)
+            .chain(&self.footprint)
+            .chain(&self.perimeter);
+        cells.all(|&cell| steps_from_origin(cell) <= extent.reach as u32)
+            && voxels.last().is_none_or(|top| top.y < extent.height)
+            && voxels.len() <= extent.voxels
     }
 }
 

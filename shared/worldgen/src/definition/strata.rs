@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::limits::ELEVATION_SPAN;
-use super::{Block, Interval, Opacity, Result, Table, Value, limits, names};
+use super::{Block, Interval, Opacity, Result, Table, Value, limits};
 
 /// One band of ground. A column takes, from the top down, each stratum of its biome that applies
 /// to it, and below those the biome's `base_block`.
@@ -85,7 +85,7 @@ pub(super) fn read_base_block(biome: &mut Table, blocks: &[Block]) -> Result<u16
 }
 
 pub(super) fn read_ground_block(reference: &Value, blocks: &[Block]) -> Result<u16> {
-    let block = names::find("block", blocks, |block| (block.id, &block.name), reference)?;
+    let block = Block::find(blocks, reference)?;
     if !can_be_ground(block) {
         return Err(reference.error(format!(
             "ground must be opaque and solid, which \"{}\" is not; \
@@ -96,7 +96,7 @@ pub(super) fn read_ground_block(reference: &Value, blocks: &[Block]) -> Result<u
     Ok(block.id)
 }
 
-fn can_be_ground(block: &Block) -> bool {
+pub(super) fn can_be_ground(block: &Block) -> bool {
     block.opacity == Opacity::Opaque && block.solid
 }
 

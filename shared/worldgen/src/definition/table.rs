@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::document::{Content, Node};
+use super::document::Content;
 use super::error::{alternatives, nearest};
+use super::schema::{Form, Kind};
 use super::value::Number;
 use super::{DefinitionError, Interval, Result, Value};
 
@@ -25,10 +26,15 @@ impl<'a> Table<'a> {
         if !self.known_keys.contains(&key) {
             self.known_keys.push(key);
         }
-        self.value
-            .node
-            .get(key)
-            .map(|node| self.value.child(key, node))
+        let node = self.value.node.get(key);
+        // The schema lists the key even if it is absent.
+        self.form(key);
+        node.map(|node| self.value.child(key, node))
+    }
+
+    /// What the schema says of `key`.
+    pub fn form(&self, key: &str) -> Form {
+        self.value.form.key(key)
     }
 
     pub fn required(&mut self, key: &'static str) -> Result<Value<'a>> {
@@ -51,13 +57,10 @@ impl<'a> Table<'a> {
 
     /// An error about `key`, on its line or else on the table's.
     pub fn error(&self, key: &str, message: impl Into<String>) -> DefinitionError {
-        let line = self
-            .value
-            .node
-            .get(key)
-            .and_then(|node| node.line)
-            .or(self.value.node.line);
-        DefinitionError::at(line, &self.value.child(key, self.value.node).path, message)
+        let written = self.value.node.get(key).filter(|node| node.line.is_some());
+        written
+            .unwrap_or(self.value.node)
+            .error(&self.value.path_to(key), message)
     }
 
     pub fn optional<T>(
@@ -69,6 +72,8 @@ impl<'a> Table<'a> {
     }
 
     pub fn boolean(&mut self, key: &'static str, default: bool) -> Result<bool> {
+        self.form(key).allow(Kind::Boolean);
+        self.form(key).default_to(|| default.into());
         Ok(self.optional(key, Value::boolean)?.unwrap_or(default))
     }
 
@@ -78,6 +83,8 @@ impl<'a> Table<'a> {
         default: T,
         allowed: RangeInclusive<T>,
     ) -> Result<T> {
+        self.form(key).allow_numbers(&allowed);
+        self.form(key).default_to(|| default.to_toml());
         Ok(self
             .optional(key, |value| value.number(allowed))?
             .unwrap_or(default))
@@ -89,12 +96,17 @@ impl<'a> Table<'a> {
         default: [T; 2],
         allowed: RangeInclusive<T>,
     ) -> Result<Interval<T>> {
+        self.form(key).allow_intervals(&allowed);
+        self.form(key)
+            .default_to(|| default.map(T::to_toml).to_vec().into());
         let interval = self.optional(key, |value| value.interval(allowed))?;
         Ok(interval.unwrap_or(Interval::new(default[0], default[1])))
     }
 
     /// One of `options`. The first is the default.
     pub fn choice<T: Copy>(&mut self, key: &'static str, options: &[(&str, T)]) -> Result<T> {
+        self.form(key).allow_words(options);
+        self.form(key).default_to(|| options[0].0.into());
         Ok(self
             .optional(key, |value| value.choice(options))?
             .unwrap_or(options[0].1))
@@ -106,7 +118,7 @@ impl<'a> Table<'a> {
         key: &'static str,
         read: impl FnOnce(&mut Table) -> Result<T>,
     ) -> Result<T> {
-        let empty = Node::empty_table(self.value.node.line);
+        let empty = self.value.node.emptied();
         self.get(key)
             .unwrap_or_else(|| self.value.child(key, &empty))
             .table(read)
@@ -118,16 +130,17 @@ impl<'a> Table<'a> {
         key: &'static str,
         read: impl FnOnce(&mut Table) -> Result<T>,
     ) -> Result<Option<T>> {
+        self.form(key).allow(Kind::Boolean);
         let Some(value) = self.get(key) else {
             return Ok(None);
         };
         match value.node.content {
             Content::Boolean(false) => Ok(None),
             Content::Boolean(true) => {
-                let empty = Node::empty_table(value.node.line);
+                let empty = value.node.emptied();
                 Value {
                     node: &empty,
-                    path: value.path,
+                    ..value
                 }
                 .table(read)
                 .map(Some)
@@ -167,7 +180,7 @@ impl<'a> Table<'a> {
     }
 
     fn unknown_keys(&self) -> impl Iterator<Item = (&'a str, Value<'a>)> {
-        let entries = self.value.entries().unwrap_or_default();
+        let entries = self.value.unheard().entries().unwrap_or_default();
         entries
             .into_iter()
             .filter(|(key, _)| !self.known_keys.contains(key))

@@ -8,7 +8,7 @@ use super::{DefinitionError, Parts, Result};
 
 /// Each list, and the keys of its entries that shape neither terrain, placement nor light.
 const LIVE_KEYS: [(&str, &[&str]); 3] = [
-    ("biomes", &["base_color", "properties"]),
+    ("biomes", &["base_color", "snow", "properties"]),
     (
         "resources",
         &[
@@ -40,7 +40,12 @@ pub(super) fn check(old: &Parts, new: &Parts) -> Result<()> {
     new.blocks
         .retain(|block| old.blocks.iter().any(|known| known.id == block.id));
 
-    // So are resources that only a game's code will place.
+    // The same pixels may have been compressed in another way.
+    if new.land.height_map == old.land.height_map {
+        new.land.height_map.clone_from(&old.land.height_map);
+    }
+
+    // New resources are welcome too, if only a game's code will place them.
     let is_new = |id| old.resources.iter().all(|known| known.id != id);
     let mut gained = new.resources.iter().filter(|kind| is_new(kind.id));
     if let Some(kind) = gained.find(|kind| !kind.spawns.is_empty()) {
@@ -62,18 +67,27 @@ pub(super) fn check(old: &Parts, new: &Parts) -> Result<()> {
         ));
     }
 
-    let has_underground = |parts: &Parts| !(parts.caves.is_empty() && parts.veins.is_empty());
-    if has_underground(&new) && !has_underground(old) {
+    let gains = [
+        ("caves", old.caves.is_empty() && !new.caves.is_empty()),
+        ("veins", old.veins.is_empty() && !new.veins.is_empty()),
+        (
+            "settlements",
+            old.settlements.is_empty() && !new.settlements.is_empty(),
+        ),
+        (
+            "land.growth",
+            old.land.growth == 0.0 && new.land.growth > 0.0,
+        ),
+    ];
+    let gains = Vec::from_iter(gains.iter().filter(|gain| gain.1).map(|gain| gain.0));
+    if let Some(first) = gains.first() {
         return Err(DefinitionError::at(
             None,
-            if new.caves.is_empty() {
-                "veins"
-            } else {
-                "caves"
-            },
-            "a live world cannot gain caves or veins. If they come from a preset, add \
-             `discard = [\"caves\", \"veins\"]`, and `rules.flowing_water = false` unless its \
-             water is to flow from now on",
+            first,
+            format!(
+                "a live world cannot gain this. If it comes from a preset, add `discard = {gains:?}`, and \
+             `rules.flowing_water = false` unless its water is to flow from now on"
+            ),
         ));
     }
 

@@ -5,16 +5,28 @@ use std::ops::RangeInclusive;
 
 use super::document::{Content, Node};
 use super::error::{alternatives, printable};
+use super::schema::{Form, Kind};
 use super::{DefinitionError, Interval, Result, Table, limits};
 
 /// A number type that a key can hold.
-pub(super) trait Number: Copy + PartialOrd + Display {
+pub(super) trait Number: Copy + PartialOrd + Display + Into<f64> {
     const KIND: &str;
+    const FORM: Kind;
     fn from_content(content: &Content) -> Option<Self>;
+
+    fn to_toml(self) -> toml::Value {
+        let number: f64 = self.into();
+        if number.fract() == 0.0 {
+            (number as i64).into()
+        } else {
+            number.into()
+        }
+    }
 }
 
 impl Number for f64 {
     const KIND: &str = "number";
+    const FORM: Kind = Kind::Number;
 
     fn from_content(content: &Content) -> Option<Self> {
         match *content {
@@ -30,6 +42,7 @@ macro_rules! whole_numbers {
     ($($type:ty),*) => {$(
         impl Number for $type {
             const KIND: &str = "whole number";
+            const FORM: Kind = Kind::Integer;
 
             fn from_content(content: &Content) -> Option<Self> {
                 match *content {
@@ -48,6 +61,8 @@ whole_numbers!(u8, u16, u32, i16, i32);
 pub(super) struct Value<'a> {
     pub node: &'a Node,
     pub path: String,
+    /// Hears what the reader would allow here.
+    pub form: Form,
 }
 
 impl<'a> Value<'a> {
@@ -55,15 +70,38 @@ impl<'a> Value<'a> {
         Self {
             node,
             path: String::new(),
+            form: Form::default(),
         }
     }
 
     pub fn child(&self, key: &str, node: &'a Node) -> Self {
-        let separator = if self.path.is_empty() { "" } else { "." };
         Self {
             node,
-            path: format!("{}{separator}{}", self.path, printable(key)),
+            path: self.path_to(key),
+            form: self.form.key(key),
         }
+    }
+
+    pub fn path_to(&self, key: &str) -> String {
+        let separator = if self.path.is_empty() { "" } else { "." };
+        format!("{}{separator}{}", self.path, printable(key))
+    }
+
+    /// The same value, with no say in the schema.
+    pub fn unheard(&self) -> Self {
+        Self {
+            form: Form::default(),
+            ..self.clone()
+        }
+    }
+
+    pub fn is_list(&self) -> bool {
+        self.form.allow(Kind::Array);
+        matches!(self.node.content, Content::List(_))
+    }
+
+    pub fn is_table(&self) -> bool {
+        matches!(self.node.content, Content::Table(_))
     }
 
     /// Whether this comes from a preset, untouched by the user's text.
@@ -72,11 +110,12 @@ impl<'a> Value<'a> {
     }
 
     pub fn is_number(&self) -> bool {
+        self.form.allow(Kind::Integer);
         matches!(self.node.content, Content::Integer(_) | Content::Float(_))
     }
 
     pub fn error(&self, message: impl Into<String>) -> DefinitionError {
-        DefinitionError::at(self.node.line, &self.path, message)
+        self.node.error(&self.path, message)
     }
 
     /// The error "must be `allowed`, not" what was written.
@@ -93,6 +132,7 @@ impl<'a> Value<'a> {
     }
 
     pub fn boolean(&self) -> Result<bool> {
+        self.form.allow(Kind::Boolean);
         match self.node.content {
             Content::Boolean(boolean) => Ok(boolean),
             _ => Err(self.must_be("true or false")),
@@ -101,6 +141,7 @@ impl<'a> Value<'a> {
 
     /// A number within `allowed`, which NaN and the infinities never are.
     pub fn number<T: Number>(&self, allowed: RangeInclusive<T>) -> Result<T> {
+        self.form.allow_numbers(&allowed);
         T::from_content(&self.node.content)
             .filter(|number| allowed.contains(number))
             .ok_or_else(|| {
@@ -119,6 +160,7 @@ impl<'a> Value<'a> {
             Content::List(items) if items.len() == 2 => Ok([0, 1].map(|index| Self {
                 node: &items[index],
                 path: self.path.clone(),
+                form: self.form.items(),
             })),
             _ => Err(self.must_be(format!("a pair {form}"))),
         }
@@ -126,6 +168,7 @@ impl<'a> Value<'a> {
 
     /// `[min, max]`, or one number that is both.
     pub fn interval<T: Number>(&self, allowed: RangeInclusive<T>) -> Result<Interval<T>> {
+        self.form.allow_intervals(&allowed);
         if self.is_number() {
             return self
                 .number(allowed)
@@ -140,6 +183,7 @@ impl<'a> Value<'a> {
     }
 
     pub fn text(&self) -> Result<&'a str> {
+        self.form.allow(Kind::String);
         self.node
             .as_text()
             .ok_or_else(|| self.must_be("text in quotes"))
@@ -165,6 +209,7 @@ impl<'a> Value<'a> {
 
     /// One of `options`, in any letter case, with spaces or hyphens for underscores.
     pub fn choice<T: Copy>(&self, options: &[(&str, T)]) -> Result<T> {
+        self.form.allow_words(options);
         let word = self.text()?;
         let letters = |word: &str| word.to_lowercase().replace([' ', '-', '_'], "");
         let chosen = options
@@ -185,12 +230,14 @@ impl<'a> Value<'a> {
         if items.len() > limit {
             return Err(self.error(format!("has {} entries; the limit is {limit}", items.len())));
         }
-        let item = |(index, node): (usize, &'a Node)| match node.label() {
-            Some(label) => self.child(label, node),
-            None => Self {
-                node,
-                path: format!("{}[{index}]", self.path),
-            },
+        let form = self.form.items();
+        let item = |(index, node): (usize, &'a Node)| Self {
+            node,
+            path: node.label().map_or_else(
+                || format!("{}[{index}]", self.path),
+                |label| self.path_to(label),
+            ),
+            form: form.clone(),
         };
         Ok(items.iter().enumerate().map(item).collect())
     }
@@ -200,17 +247,24 @@ impl<'a> Value<'a> {
         let Content::Table(entries) = &self.node.content else {
             return Err(self.must_be("a table"));
         };
+        let form = self.form.others();
+        let value = |key: &str, node| Self {
+            node,
+            path: self.path_to(key),
+            form: form.clone(),
+        };
         Ok(entries
             .iter()
-            .map(|(key, node)| (key.as_str(), self.child(key, node)))
+            .map(|(key, node)| (key.as_str(), value(key, node)))
             .collect())
     }
 
     /// Reads a table with `read`, then refuses any key that `read` did not ask for.
     pub fn table<T>(&self, read: impl FnOnce(&mut Table<'a>) -> Result<T>) -> Result<T> {
-        if !matches!(self.node.content, Content::Table(_)) {
+        if !self.is_table() {
             return Err(self.must_be("a table"));
         }
+        self.form.allow(Kind::Object);
         let mut table = Table::new(self.clone());
         let result = read(&mut table)?;
         table.refuse_unknown_keys()?;

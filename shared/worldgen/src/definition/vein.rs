@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::cave::{Known, read_new_name};
+use super::known::{Known, read_new_name};
 use super::{Interval, Result, Table, limits};
 
 /// One kind of lump.

@@ -8,6 +8,7 @@ use super::reading::PlacedTile;
 use super::rivers::RiverCell;
 use super::texture::{Texture, Textures};
 use super::window::{Window, centre};
+use super::works::WorkCell;
 use super::{terraces, zones};
 use crate::cell::{Cell, WaterBodyType, ZoningType};
 use crate::definition::limits::{ELEVATION_SPAN, MAX_ELEVATION, MIN_ELEVATION};
@@ -55,7 +56,7 @@ impl<'a> Shaper<'a> {
     }
 
     /// The cell before its bank is raised and its flow is set. Outside the world it is dry.
-    pub fn column(&self, cell: OffsetCoordinates, river: &RiverCell) -> Cell {
+    pub fn column(&self, cell: OffsetCoordinates, river: &RiverCell, work: &WorkCell) -> Cell {
         let size = self.recipe.size();
         if !(0..size.cols()).contains(&cell.col) || !(0..size.rows()).contains(&cell.row) {
             return Cell::dry(MAX_ELEVATION);
@@ -64,7 +65,7 @@ impl<'a> Shaper<'a> {
         let reading = self.tile.read(point + texture.warp);
         let zoning_type = zones::zoning(self.recipe, self.start, cell);
         let is_sea = river.is_mouth || reading.linear(|node| node.sea.into()) > 0.0;
-        let is_sea = is_sea && zoning_type != ZoningType::Start;
+        let is_sea = is_sea && zoning_type != ZoningType::Start && (river.is_mouth || !work.is_pad);
 
         let fine_grain = if is_sea {
             0.0
@@ -93,6 +94,7 @@ impl<'a> Shaper<'a> {
                     terraces::apply(height, mix.terracing, to_water),
                     &lakeside,
                     river,
+                    work,
                 ),
             };
             let original = terraces::apply(original, mix.terracing, to_sea);
@@ -140,11 +142,12 @@ impl<'a> Shaper<'a> {
         height: f32,
         lakeside: &Lakeside,
         river: &RiverCell,
+        work: &WorkCell,
     ) -> Cell {
         let height = if zones::is_levelled(self.start, cell) {
             self.start.height.into()
         } else {
-            lakeside.ease(river.ease(zones::apron(self.start, centre(cell), height)))
+            work.ease(lakeside.ease(river.ease(zones::apron(self.start, centre(cell), height))))
         };
         Cell::dry(self.elevation(height).max(self.sea_level))
     }

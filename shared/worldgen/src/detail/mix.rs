@@ -75,7 +75,12 @@ impl Mix {
         Self {
             ids,
             blend,
-            terracing: terracing / total,
+            // A height map is not reshaped.
+            terracing: if recipe.definition().land().height_map.is_some() {
+                0.0
+            } else {
+                terracing / total
+            },
             vegetation: vegetation / total,
         }
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use hexfall_hex::CellIndex;
 
 use super::window::Window;
+use super::works::WorkCell;
 use super::{caves, veins, zones};
 use crate::cell::Cell;
 use crate::definition::limits::UNDERGROUND_DEPTH;
@@ -14,6 +15,8 @@ use crate::underground::{Filling, Run, Underground};
 
 /// Voxels of whole ground under a start zone on the surface.
 pub const START_FOUNDATION: i16 = 8;
+/// The same under a road or a pad.
+const WORKS_FOUNDATION: i16 = 4;
 /// Voxels of whole ground under the bed of any water in or beside a column.
 const BED: i16 = 2;
 /// Voxels at the surface that a cave's walls leave as they are.
@@ -25,6 +28,7 @@ pub enum Coat {
     Walls,
     Floor,
     Ore,
+    Paving,
     Air,
     Pool,
     Start,
@@ -78,8 +82,14 @@ impl Strokes {
     }
 }
 
-/// `columns` are the window's cells before their banks are raised.
-pub fn make(recipe: &Recipe, tile: &PlanTile, window: Window, columns: &[Cell]) -> Underground {
+/// `columns` are the window's cells before their banks are raised. `works` may be empty.
+pub fn make(
+    recipe: &Recipe,
+    tile: &PlanTile,
+    window: Window,
+    columns: &[Cell],
+    works: &[WorkCell],
+) -> Underground {
     let sea_level = recipe.definition().land().sea_level;
     let mut strokes = Strokes {
         sea_level,
@@ -87,11 +97,23 @@ pub fn make(recipe: &Recipe, tile: &PlanTile, window: Window, columns: &[Cell]) 
     };
     caves::cut(recipe, tile, window, &mut strokes);
     veins::scatter(recipe, window, columns, &mut strokes);
+    for index in CellIndex::all().take_while(|_| !works.is_empty()) {
+        let place = window.index(window.inner(index));
+        if let Some(block) = works[place].paving.filter(|_| !columns[place].is_wet()) {
+            let surface = columns[place].elevation - sea_level;
+            strokes.add(
+                index,
+                Coat::Paving,
+                surface - 1..surface,
+                Some(Filling::Rock(block)),
+            );
+        }
+    }
 
     let (mut all, mut runs) = (Vec::new(), Vec::new());
     for strokes in strokes.in_order().chunk_by(|a, b| a.order.0 == b.order.0) {
         let index = strokes[0].order.0;
-        let room = Room::new(tile, window, columns, index);
+        let room = Room::new(tile, window, columns, works, index);
         for stroke in strokes {
             paint(&mut runs, room.fit(stroke), stroke.filling);
         }
@@ -122,10 +144,22 @@ struct Room {
 }
 
 impl Room {
-    fn new(tile: &PlanTile, window: Window, columns: &[Cell], index: CellIndex) -> Self {
+    fn new(
+        tile: &PlanTile,
+        window: Window,
+        columns: &[Cell],
+        works: &[WorkCell],
+        index: CellIndex,
+    ) -> Self {
         let cell = window.inner(index);
         let surface = columns[window.index(cell)].elevation;
-        let foundation = START_FOUNDATION * i16::from(zones::is_levelled(tile.start, cell));
+        let is_worked = works
+            .get(window.index(cell))
+            .is_some_and(|work| work.level.is_some());
+        let foundation = match zones::is_levelled(tile.start, cell) {
+            true => START_FOUNDATION,
+            false => WORKS_FOUNDATION * i16::from(is_worked),
+        };
         let mut room = Self {
             surface,
             highest_air: surface - foundation,

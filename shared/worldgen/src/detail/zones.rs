@@ -25,11 +25,7 @@ pub fn zoning(recipe: &Recipe, start: StartZone, cell: OffsetCoordinates) -> Zon
         .min(size.cols() - 1 - cell.col)
         .min(size.rows() - 1 - cell.row);
     let in_a_circle = zones.forbidden.iter().any(|zone| {
-        let (extent, [x, z]) = (
-            recipe.lattice.extent(),
-            zone.center.map(|share| share as f32),
-        );
-        centre(cell).distance_to(Point::new(extent.x * x, extent.z * z)) <= zone.radius as f32
+        centre(cell).distance_to(recipe.lattice.across(zone.center)) <= zone.radius as f32
     });
     if in_a_circle || from_edge < zones.forbidden_border.into() {
         ZoningType::Forbidden

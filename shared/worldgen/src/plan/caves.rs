@@ -14,6 +14,7 @@ use crate::lattice::Field;
 use crate::math::Bounded;
 use crate::tile::StartZone;
 use crate::tunnel::{Junction, Passage, PassageKind};
+use crate::works::Works;
 use junctions::Junctions;
 use overburden::Overburden;
 
@@ -34,13 +35,18 @@ pub async fn dig(
     height: &Field<f32>,
     to_water: &Field<i16>,
     start: StartZone,
+    works: &Works,
 ) -> Vec<Passage> {
+    if job.recipe.definition().caves().is_empty() {
+        return Vec::new();
+    }
     let overburden = Overburden {
         job,
         country,
         height,
         to_water,
         start,
+        is_by_works: overburden::near(job, works).await,
     };
     let (mut passages, mut before) = (Vec::new(), None);
     for (index, cave) in (0..).zip(job.recipe.definition().caves()) {

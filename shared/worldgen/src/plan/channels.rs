@@ -5,13 +5,21 @@ use super::budget::{INVERSE_WARP, JUMP, Job, SIMPLE, Work};
 use super::routes::{Reach, Rivers};
 use crate::math::{Bounded, Point, ROW_SPACING, lerp};
 use crate::tile::{MIN_RIVER_RADIUS, Segment};
+use crate::{Recipe, definition};
 
 /// A river has its biome's full width once this many cells drain through it.
 const FULL_CATCHMENT: f32 = 160_000.0;
+/// The widest that a tile can hold.
+const WIDEST: f32 = 30.0;
 /// A curve's control points lie up to this many steps from their nodes.
 const JITTER: f32 = 0.3;
 /// Cells to one segment.
 const SEGMENT_CELLS: u32 = 2;
+
+/// The greatest width of a river. In a world that has grown, it widens on past its biome's width.
+pub fn widest(recipe: &Recipe, rivers: &definition::Rivers) -> f32 {
+    (rivers.width as f32 * recipe.enlargement()).at_most(WIDEST)
+}
 
 /// What a river is like at one of its nodes.
 #[derive(Clone, Copy)]
@@ -143,10 +151,13 @@ async fn stations(job: Job<'_>, country: &Country, rivers: &Rivers) -> Vec<Stati
     for (index, reach) in rivers.reaches.iter().enumerate().rev() {
         let settings = job.recipe.biome(reach.biome).rivers.as_ref();
         let full_radius = settings.map_or(MIN_RIVER_RADIUS, |rivers| rivers.width as f32 / 2.0);
-        let growth = (catchment[index] / FULL_CATCHMENT).sqrt().at_most(1.0);
-        let radius = stations[index]
-            .radius
-            .at_least(lerp(MIN_RIVER_RADIUS, full_radius, growth));
+        let widest = settings.map_or(0.0, |rivers| widest(job.recipe, rivers));
+        let growth = (catchment[index] / FULL_CATCHMENT).sqrt();
+        let own = match growth > 1.0 && widest > 2.0 * full_radius {
+            true => (full_radius * (growth * growth.sqrt()).sqrt()).at_most(widest / 2.0),
+            false => lerp(MIN_RIVER_RADIUS, full_radius, growth.at_most(1.0)),
+        };
+        let radius = stations[index].radius.at_least(own);
         let next = reach.next as usize;
         stations[index].radius = radius;
         stations[next].radius = stations[next].radius.at_least(radius);

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::budget::{Job, OCTAVE, SIMPLE, Work};
 use super::canvas::Canvas;
 use super::land::Landmass;
-use crate::definition::{BiomePainting, Climate, Interval};
+use crate::definition::{BiomePainting, Climate, Interval, NoiseSpecs};
 use crate::lattice::{Field, Node};
 use crate::math::{Bounded, Point, ROW_SPACING, lerp, smoothstep};
 use crate::noise::Fbm;
@@ -21,6 +21,10 @@ const COASTAL_RUGGEDNESS: f32 = 0.4;
 const COAST_WIDTH: f32 = 70.0;
 /// Farther than this from land, the sea has the climate of an average shore.
 const OPEN_SEA: f32 = 48.0;
+/// On a height map, the share of the temperature that comes from height, and of the ruggedness
+/// that comes from noise.
+const LAPSE: f32 = 0.2;
+const RAGGEDNESS: f32 = 0.03;
 
 pub async fn biome_map(job: Job<'_>, land: &Landmass) -> Field<BiomeIndex> {
     match &job.recipe.definition().biome_map().painted {
@@ -65,7 +69,15 @@ async fn generate(job: Job<'_>, land: &Landmass) -> Field<BiomeIndex> {
             1.0,
             smoothstep(0.0, COAST_WIDTH, land.inland[node]),
         );
-        let values = [temperature, moisture, ruggedness * uplift];
+        // On a height map, the high ground is the rugged ground, and it is colder.
+        let values = match &land.greys {
+            Some(greys) => [
+                lerp(temperature, 1.0 - greys[node], LAPSE),
+                moisture,
+                lerp(greys[node], ruggedness, RAGGEDNESS),
+            ],
+            None => [temperature, moisture, ruggedness * uplift],
+        };
         let ranks = values.map(|value| ((value * RANKS as f32) as u16).min(RANKS as u16 - 1));
         if !land.is_sea[node] {
             rankings
@@ -102,7 +114,12 @@ impl ClimateMap {
     fn new(job: Job<'_>) -> Self {
         let map = job.recipe.definition().biome_map();
         let pixel = Point::new(1.0, ROW_SPACING) * map.step as f32;
-        let noise = |purpose, specs| Fbm::new(job.recipe.key(purpose), specs);
+        let noise = |purpose, specs: &NoiseSpecs| {
+            Fbm::new(
+                job.recipe.key(purpose),
+                &specs.enlarged(job.recipe.enlargement()),
+            )
+        };
         Self {
             canvas: Canvas::new(job, "biome map", Point::default(), pixel),
             noises: [

@@ -9,11 +9,13 @@ use crate::lattice::{Field, Node};
 use crate::math::Point;
 use crate::tile::{PlanNode, PlanTile, Segment, StartZone, TILE_SIDE, Tiling};
 use crate::tunnel::Passage;
+use crate::works::{Pad, Station, Works};
 
 /// What is drawn across the lattice. Each goes to the tiles that it touches.
 pub struct Lines<'a> {
     pub rivers: &'a [Segment],
     pub passages: &'a [Passage],
+    pub works: &'a Works,
 }
 
 /// `distances` are each node's to the sea and to any water.
@@ -27,28 +29,17 @@ pub async fn cut(
 ) -> Vec<Arc<PlanTile>> {
     let tiling = Tiling::new(job.lattice);
 
-    let mut rivers = vec![Vec::new(); tiling.count() as usize];
-    job.each(lines.rivers, NEIGHBORS, |&segment| {
-        let segment = segment.as_stored();
-        let [first, last]: [Point; 2] = segment.bounds();
-        for number in tiling.numbers_between(first, last) {
-            rivers[number as usize].push(segment);
-        }
+    let caves = job.recipe.definition().caves();
+    let mut rivers = share_out(job, lines.rivers, |segment| segment.as_stored().bounds()).await;
+    let mut passages = share_out(job, lines.passages, |passage| {
+        passage.bounds(&caves[usize::from(passage.cave)])
     })
     .await;
-
-    let mut caves = vec![Vec::new(); tiling.count() as usize];
-    job.each(lines.passages, NEIGHBORS, |&passage| {
-        let cave = &job.recipe.definition().caves()[usize::from(passage.cave)];
-        let [first, last] = passage.bounds(cave);
-        for number in tiling.numbers_between(first, last) {
-            caves[number as usize].push(passage);
-        }
-    })
-    .await;
+    let mut pads = share_out(job, &lines.works.pads, Pad::bounds).await;
+    let mut stations = share_out(job, &lines.works.stations, Station::bounds).await;
 
     let mut tiles = Vec::new();
-    for (number, (segments, passages)) in (0..).zip(rivers.into_iter().zip(caves)) {
+    for number in 0..tiling.count() {
         let (first_col, first_row) = tiling.first_node(number);
         let mut nodes = Vec::with_capacity(TILE_SIDE * TILE_SIDE);
         for row in first_row..first_row + TILE_SIDE as i32 {
@@ -61,11 +52,38 @@ pub async fn cut(
         tiles.push(Arc::new(PlanTile {
             start,
             nodes,
-            segments,
-            passages,
+            segments: rivers
+                .next()
+                .into_iter()
+                .flatten()
+                .map(Segment::as_stored)
+                .collect(),
+            passages: passages.next().unwrap_or_default(),
+            works: Works {
+                pads: pads.next().unwrap_or_default(),
+                stations: stations.next().unwrap_or_default(),
+            },
         }));
     }
     tiles
+}
+
+/// For each tile in turn, the items whose bounds touch it.
+async fn share_out<T: Copy>(
+    job: Job<'_>,
+    items: &[T],
+    bounds: impl Fn(&T) -> [Point; 2],
+) -> impl Iterator<Item = Vec<T>> {
+    let tiling = Tiling::new(job.lattice);
+    let mut shares = vec![Vec::new(); tiling.count() as usize];
+    job.each(items, 2 * NEIGHBORS, |item| {
+        let [first, last] = bounds(item);
+        tiling
+            .numbers_between(first, last)
+            .for_each(|number| shares[number as usize].push(*item));
+    })
+    .await;
+    shares.into_iter()
 }
 
 fn plan_node(

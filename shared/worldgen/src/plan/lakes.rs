@@ -121,7 +121,8 @@ async fn propose(
         .biomes()
         .map(|(_, biome)| {
             let lakes = biome.lakes.as_ref()?;
-            Some((lakes, Fbm::new(job.recipe.key("lakes"), &lakes.noise)))
+            let specs = lakes.noise.enlarged(job.recipe.enlargement().sqrt());
+            Some((lakes, Fbm::new(job.recipe.key("lakes"), &specs)))
         })
         .collect();
     job.field(2 * SIMPLE, |node| {

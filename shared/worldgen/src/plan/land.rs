@@ -1,11 +1,11 @@
 //! Which nodes are land, and how far each is from the coast.
 
-use super::PlanError;
 use super::blur::blur;
 use super::budget::{Job, NEIGHBORS, SIMPLE};
 use super::distance::Nearest;
 use super::patch::Patches;
 use super::shape::{Precision, Shape};
+use super::{PlanError, elevation};
 use crate::lattice::{Field, Node};
 use crate::math::Bounded;
 
@@ -20,25 +20,59 @@ pub struct Landmass {
     pub nearest_sea: Nearest,
     /// Smooth cells to the coast: positive on land and negative at sea.
     pub inland: Field<f32>,
+    /// The share of white in the height map, if there is one.
+    pub greys: Option<Field<f32>>,
 }
 
 pub async fn raise(job: Job<'_>) -> Result<Landmass, PlanError> {
+    let (is_sea, greys) = match &job.recipe.definition().land().height_map {
+        Some(map) => {
+            let greys = elevation::read(job, map).await;
+            let mut has_land = false;
+            let is_sea = job.field(SIMPLE, |node| {
+                has_land |= map.is_land(greys[node]);
+                !map.is_land(greys[node])
+            });
+            let is_sea = is_sea.await;
+            (
+                has_land.then_some(is_sea).ok_or(PlanError::NoLand)?,
+                Some(greys),
+            )
+        }
+        None => (flood(job).await?, None),
+    };
+
+    let nearest_sea = Nearest::find(job, |node| is_sea[node]).await;
+    let nearest_land = Nearest::find(job, |node| !is_sea[node]).await;
+    let half_step = job.lattice.spacing() / 2.0;
+    let inland = job.field(2 * SIMPLE, |node| match is_sea[node] {
+        true => half_step - nearest_land.distance(node),
+        false => nearest_sea.distance(node) - half_step,
+    });
+    let mut inland = inland.await;
+    blur(job, &mut inland, 1.5 * half_step).await;
+    let has_sea = nearest_sea.source(Node(0)).is_some();
+    Ok(Landmass {
+        is_sea,
+        has_sea,
+        nearest_sea,
+        inland,
+        greys,
+    })
+}
+
+/// The nodes that the land's shape and noise leave to the sea.
+async fn flood(job: Job<'_>) -> Result<Field<bool>, PlanError> {
     let land = job.recipe.definition().land();
     let shape = Shape::new(job, land);
-    let (last_col, last_row) = (job.lattice.width as i32 - 1, job.lattice.height as i32 - 1);
     let mut highest = f32::NEG_INFINITY;
     let rise = job.field(6 * SIMPLE, |node| {
-        // The last row and column lie just outside the world. A sea on them alone would have no cells.
-        let (col, row) = job.lattice.col_row(node);
-        let inside = job
-            .lattice
-            .nearest_node(col.min(last_col - 1), row.min(last_row - 1));
         // Once the world is known to need no islet, the shore is at zero.
         let precision = match highest >= ISLET_RISE {
             true => Precision::Sign,
             false => Precision::Exact,
         };
-        let rise = shape.rise(job.lattice.point(inside), precision);
+        let rise = shape.rise(job.lattice.point(job.lattice.inner(node)), precision);
         highest = highest.at_least(rise);
         rise
     });
@@ -58,22 +92,7 @@ pub async fn raise(job: Job<'_>) -> Result<Landmass, PlanError> {
         fill_small_seas(job, &mut is_sea, land.min_sea_area).await;
     }
 
-    let nearest_sea = Nearest::find(job, |node| is_sea[node]).await;
-    let nearest_land = Nearest::find(job, |node| !is_sea[node]).await;
-    let half_step = job.lattice.spacing() / 2.0;
-    let inland = job.field(2 * SIMPLE, |node| match is_sea[node] {
-        true => half_step - nearest_land.distance(node),
-        false => nearest_sea.distance(node) - half_step,
-    });
-    let mut inland = inland.await;
-    blur(job, &mut inland, 1.5 * half_step).await;
-    let has_sea = nearest_sea.source(Node(0)).is_some();
-    Ok(Landmass {
-        is_sea,
-        has_sea,
-        nearest_sea,
-        inland,
-    })
+    Ok(is_sea)
 }
 
 /// A dip of the noise far inland would otherwise be a pit with a puddle of sea in it.

@@ -1,9 +1,9 @@
 //! The ground before any inland water: the sea curve, the elevation layers and the sea floor.
 
 use super::biomes::Biomes;
-use super::budget::{CURVE, Job, OCTAVE, SIMPLE, Work};
+use super::budget::{CURVE, Job, NEIGHBORS, OCTAVE, SIMPLE, Work};
 use super::land::Landmass;
-use crate::definition::{Biome, BlendMode, ElevationLayer, NoiseSpecs};
+use crate::definition::{Biome, BlendMode, ElevationLayer, HeightMap, NoiseSpecs};
 use crate::lattice::Field;
 use crate::math::{Bounded, Point};
 use crate::noise::Fbm;
@@ -13,6 +13,8 @@ const FINEST_STEPS: f32 = 1.25;
 /// Banks and deeps stretch the distance from the shore by up to this share either way.
 const SHOAL_STRENGTH: f32 = 1.7;
 const SEA_FLOOR_ROUGHNESS: f32 = 0.6;
+/// A height map's slopes are roughened by this share of their rise in a step, up to a limit.
+const PICTURE_ROUGHNESS: (f32, f32) = (0.2, 2.0);
 const SHOALS: NoiseSpecs = NoiseSpecs::new(70.0, 4);
 
 pub struct Relief {
@@ -23,6 +25,15 @@ pub struct Relief {
 
 pub async fn shape(job: Job<'_>, land: &Landmass, biomes: &Biomes) -> Relief {
     let recipe = job.recipe;
+    if let Some((map, greys)) = recipe
+        .definition()
+        .land()
+        .height_map
+        .as_ref()
+        .zip(land.greys.as_ref())
+    {
+        return from_picture(job, map, greys).await;
+    }
     let layers: Vec<_> = recipe
         .biomes()
         .map(|(_, biome)| Layers::new(job, biome))
@@ -58,6 +69,24 @@ pub async fn shape(job: Job<'_>, land: &Landmass, biomes: &Biomes) -> Relief {
     }
 }
 
+async fn from_picture(job: Job<'_>, map: &HeightMap, greys: &Field<f32>) -> Relief {
+    let sea_level = job.recipe.definition().land().sea_level;
+    let ground = job
+        .field(2 * SIMPLE, |node| map.height(greys[node], sea_level))
+        .await;
+    let roughness = job.field(NEIGHBORS, |node| {
+        let rises = job
+            .lattice
+            .sides(node)
+            .map(|side| (ground[side] - ground[node]).abs());
+        (rises.fold(0.0, f32::at_least) * PICTURE_ROUGHNESS.0).at_most(PICTURE_ROUGHNESS.1)
+    });
+    Relief {
+        roughness: roughness.await,
+        ground,
+    }
+}
+
 /// One biome's elevation layers.
 struct Layers<'a> {
     layers: Vec<Layer<'a>>,
@@ -69,6 +98,8 @@ struct Layer<'a> {
     noise: Fbm,
     /// The share of the noise that is too fine for the lattice.
     fine_share: f32,
+    /// Ranges that have grown wider grow a little higher too.
+    gain: f32,
 }
 
 impl<'a> Layers<'a> {
@@ -76,12 +107,18 @@ impl<'a> Layers<'a> {
         let mut layers = Vec::new();
         for (index, settings) in (0..).zip(&biome.elevation_layers) {
             // The key leaves the biome out, so that equal layers run unbroken across a border.
-            let mut noise = Fbm::new(job.recipe.key("layer").with(index), &settings.noise);
+            let specs = settings.noise.enlarged(job.recipe.enlargement());
+            let mut noise = Fbm::new(job.recipe.key("layer").with(index), &specs);
             let fine_share = noise.drop_finer_than(FINEST_STEPS * job.lattice.spacing());
             layers.push(Layer {
                 settings,
                 noise,
                 fine_share,
+                gain: if settings.ridged {
+                    job.recipe.enlargement().sqrt().sqrt()
+                } else {
+                    1.0
+                },
             });
         }
         let octaves: usize = layers.iter().map(|layer| layer.noise.octave_count()).sum();
@@ -98,6 +135,7 @@ impl<'a> Layers<'a> {
             settings,
             noise,
             fine_share,
+            gain,
         } in &self.layers
         {
             let value = match settings.ridged {
@@ -112,7 +150,7 @@ impl<'a> Layers<'a> {
                 (height, roughness) = (0.0, 0.0);
             }
             let range = settings.elevation_range;
-            let slope = (range.max - range.min) as f32 / (1.0 - threshold);
+            let slope = (range.max - range.min) as f32 / (1.0 - threshold) * gain;
             height += range.min as f32 + (value - threshold) * slope;
             // Fine octaves cannot take a layer below its threshold, so they fade out toward it.
             roughness += (0.5 * fine_share).at_most(value - threshold) * slope;

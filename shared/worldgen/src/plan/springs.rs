@@ -16,6 +16,7 @@ pub async fn find(job: Job<'_>, country: &Country) -> Vec<Node> {
         ..
     } = country;
     let key = job.recipe.key("springs");
+    let least_catchment = LEAST_CATCHMENT * job.recipe.enlargement() * job.recipe.enlargement();
     let mut is_fed = job.uniform(false).await;
     let mut springs = Vec::new();
     job.each_backward(&drainage.order, 2 * JUMP, |node| {
@@ -24,7 +25,7 @@ pub async fn find(job: Job<'_>, country: &Country) -> Vec<Node> {
         {
             let readiness =
                 rivers.springs as f32 * (0.8 + 0.4 * key.with(node.0.into()).fraction());
-            if drainage.catchment[node] * readiness * readiness >= LEAST_CATCHMENT
+            if drainage.catchment[node] * readiness * readiness >= least_catchment
                 && drainage.water_level(node) >= f32::from(rivers.spring_elevation)
                 && lakes.basin[node].is_none()
                 && !start.reserves(node)

@@ -7,6 +7,8 @@ use super::budget::{CURVE, JUMP, Job, NEIGHBORS, SIMPLE};
 use super::drainage::{Drainage, MAX_DIP};
 use super::land::Landmass;
 use super::patch::Patches;
+use super::spots::Spots;
+use super::{PlanError, channels};
 use crate::lattice::{DIAGONAL, Field, Lattice, Node};
 use crate::math::{Bounded, Point};
 use crate::tile::StartZone;
@@ -31,6 +33,7 @@ mod penalty {
     pub const PER_UNIT_OF_HOLLOW: f32 = 1.0;
     pub const ON_A_STREAM: f32 = 20.0;
     pub const BARE_OR_OVERGROWN: f32 = 8.0;
+    pub const IN_A_PLACE: f32 = 1000.0;
     pub const TERRACED: f32 = 4.0;
     pub const A_WORLD_FROM_THE_CENTRE: f32 = 4.0;
     pub const PER_CELL_FROM_THE_CHOSEN_PLACE: f32 = 0.5;
@@ -43,11 +46,14 @@ pub struct Start {
     radius: u8,
     /// No lake or river has a node within this many cells of the centre.
     reserved: f32,
+    /// The nodes that are kept dry for places, if there are any.
+    for_places: Option<Field<bool>>,
 }
 
 impl Start {
     pub fn reserves(&self, node: Node) -> bool {
         self.lattice.point(node).distance_to(self.centre) < self.reserved
+            || is_among(&self.for_places, node)
     }
 
     /// The zone, level with the finished ground at its centre.
@@ -67,11 +73,73 @@ pub async fn choose(
     biomes: &Biomes,
     ground: &Field<f32>,
     drainage: &Drainage,
-) -> Start {
+    spots: &Spots,
+) -> Result<Start, PlanError> {
     let (lattice, recipe) = (job.lattice, job.recipe);
-    let zones = recipe.definition().zones();
+    let start_radius = recipe.definition().zones().start_radius;
     let stray = WATER_STRAY * lattice.spacing() + DRY_RING;
-    let clearance = f32::from(zones.start_radius) + stray;
+    let rivers = recipe
+        .biomes()
+        .filter_map(|(_, biome)| biome.rivers.as_ref());
+    let widest_river = rivers
+        .map(|rivers| channels::widest(recipe, rivers))
+        .fold(0.0, f32::max);
+
+    let mut for_places = None;
+    if !spots.places.is_empty() {
+        let is_reserved = for_places.insert(job.uniform(false).await);
+        for spot in &spots.places {
+            for node in lattice.nodes_within(
+                Point::from_hex(spot.centre),
+                spot.reach + stray + widest_river / 2.0,
+            ) {
+                is_reserved[node] = true;
+                job.spend(2 * SIMPLE).await;
+            }
+        }
+    }
+    let (node, centre) = match spots.start(job, land).await? {
+        Some(centre) => (lattice.node_at(Point::from_hex(centre)), centre),
+        None => {
+            let clearance = f32::from(start_radius) + stray;
+            let node = search(
+                job,
+                land,
+                biomes,
+                (ground, drainage),
+                clearance,
+                &for_places,
+            )
+            .await;
+            (node, lattice.keep_inside(lattice.point(node)).to_hex())
+        }
+    };
+    let room = land.nearest_sea.distance(node) - stray;
+    let radius = spots.fit_start(job, centre, (room as u8).clamp(1, start_radius))?;
+    Ok(Start {
+        lattice,
+        node,
+        centre: Point::from_hex(centre),
+        radius,
+        reserved: f32::from(radius) + stray + widest_river / 2.0,
+        for_places,
+    })
+}
+
+fn is_among(nodes: &Option<Field<bool>>, node: Node) -> bool {
+    nodes.as_ref().is_some_and(|nodes| nodes[node])
+}
+
+/// The best node of the largest island.
+async fn search(
+    job: Job<'_>,
+    land: &Landmass,
+    biomes: &Biomes,
+    (ground, drainage): (&Field<f32>, &Drainage),
+    clearance: f32,
+    for_places: &Option<Field<bool>>,
+) -> Node {
+    let recipe = job.recipe;
     let unease = unease(job, land, ground, drainage, clearance).await;
 
     let mut best = (f32::INFINITY, Node(0));
@@ -87,29 +155,15 @@ pub async fn choose(
                 + (clearance - from_sea).at_least(0.0) * penalty::PER_CELL_TOO_NEAR_THE_SEA
                 + growth * penalty::BARE_OR_OVERGROWN
                 + biomes[node].mean(recipe, |biome| biome.terracing.into()) * penalty::TERRACED
-                + remoteness(job, land, node);
+                + remoteness(job, land, node)
+                + f32::from(is_among(for_places, node)) * penalty::IN_A_PLACE;
             if score < best.0 {
                 best = (score, node);
             }
         },
     )
     .await;
-
-    let node = best.1;
-    let room = land.nearest_sea.distance(node) - stray;
-    let radius = (room as u8).clamp(1, zones.start_radius);
-    let rivers = recipe
-        .biomes()
-        .filter_map(|(_, biome)| biome.rivers.as_ref());
-    let widest_river = rivers.map(|rivers| rivers.width as f32).fold(0.0, f32::max);
-    let centre = Point::from_hex(lattice.keep_inside(lattice.point(node)).to_hex());
-    Start {
-        lattice,
-        node,
-        centre,
-        radius,
-        reserved: f32::from(radius) + stray + widest_river / 2.0,
-    }
+    best.1
 }
 
 async fn main_island(job: Job<'_>, land: &Landmass) -> Vec<Node> {
@@ -155,9 +209,9 @@ async fn unease(
 /// far from the sea or from the middle of the world.
 fn remoteness(job: Job<'_>, land: &Landmass, node: Node) -> f32 {
     let (point, extent) = (job.lattice.point(node), job.lattice.extent());
-    if let Some([x, z]) = job.recipe.definition().zones().start_near {
-        let place = Point::new(extent.x * x as f32, extent.z * z as f32);
-        return point.distance_to(place) * penalty::PER_CELL_FROM_THE_CHOSEN_PLACE;
+    if let Some(near) = job.recipe.definition().zones().start_near {
+        return point.distance_to(job.lattice.across(near))
+            * penalty::PER_CELL_FROM_THE_CHOSEN_PLACE;
     }
     let off_centre = point.distance_to(extent * 0.5) / extent.x.at_least(extent.z);
     let too_far = if land.has_sea {

@@ -47,11 +47,12 @@ pub struct ResourceFault {
 }
 
 /// Checks the resources of `chunk`. `lookup` gives the terrain and resources of that chunk and the
-/// eight round it, or `None` outside the world.
+/// eight round it, or `None` outside the world. What `is_built` for a place or a road keeps no rules of spawning.
 pub fn check<'a>(
     definition: &Definition,
     chunk: ChunkCoordinates,
     lookup: impl Fn(ChunkCoordinates) -> Option<(&'a Terrain, &'a [PlacedResource])>,
+    is_built: impl Fn(&PlacedResource) -> bool,
 ) -> Vec<ResourceFault> {
     let terrain_at = |hex| Some(lookup(ChunkCoordinates::from_hex(hex, chunk.dimension))?.0);
     let cell_at = |hex: HexCoordinates| Some(terrain_at(hex)?.cell(hex.cell_index()));
@@ -83,6 +84,7 @@ pub fn check<'a>(
     };
     let resources = lookup(chunk).into_iter().flat_map(|found| found.1);
     resources
+        .filter(|resource| !is_built(resource))
         .filter_map(|resource| {
             Some(ResourceFault {
                 origin: resource.origin,

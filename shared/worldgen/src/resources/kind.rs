@@ -60,16 +60,24 @@ pub(super) struct Candidate<'a> {
 }
 
 impl Kind {
-    /// `None` for a resource with no chance of spawning.
-    pub fn new(resource: &Resource, seed: u64, fields: &mut NoiseFields) -> Option<Self> {
+    /// `None` for a resource with no chance of spawning. Each of its chances is scaled by `share`.
+    pub fn new(
+        resource: &Resource,
+        share: f64,
+        seed: u64,
+        fields: &mut NoiseFields,
+    ) -> Option<Self> {
         let mut spawns = Vec::new();
         for spawn in resource
             .spawns
             .iter()
-            .filter(|spawn| spawn.spawn_chance > 0.0)
+            .filter(|spawn| spawn.spawn_chance * share > 0.0)
         {
             spawns.resize_with(spawn.biome.into(), || None);
-            spawns.push(Some(Spawn::new(spawn, resource.clump_id, fields)));
+            spawns.push(Some(Spawn::new(spawn, share, resource.clump_id, fields)));
+        }
+        if spawns.is_empty() {
+            return None;
         }
         let claimed = resource.footprint.iter().chain(&resource.perimeter);
         let shadow: BTreeSet<_> = resource
@@ -78,9 +86,7 @@ impl Kind {
             .iter()
             .map(|voxel| voxel.offset)
             .collect();
-        if spawns.is_empty() {
-            return None;
-        }
+
         Some(Self {
             key: Key::new(seed, "resource").with(resource.id.into()),
             spawns,
@@ -235,11 +241,11 @@ impl Lottery {
 }
 
 impl Spawn {
-    fn new(spawn: &BiomeSpawn, clump_id: u16, fields: &mut NoiseFields) -> Self {
+    fn new(spawn: &BiomeSpawn, share: f64, clump_id: u16, fields: &mut NoiseFields) -> Self {
         let is_open = spawn.noise_window == Interval::new(0.0, 1.0);
         let window = (!is_open).then(|| (fields.get(clump_id, spawn.noise), spawn.noise_window));
         Self {
-            chance: spawn.spawn_chance,
+            chance: spawn.spawn_chance * share,
             window,
         }
     }

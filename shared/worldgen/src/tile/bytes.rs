@@ -1,5 +1,5 @@
-//! A tile as bytes: a version, the start zone, the nodes, the segments, then any passages to the
-//! end. All is little-endian.
+//! A tile as bytes: a version, the start zone, the nodes and the segments. Then, if it has any of
+//! them, a list each of passages, pads and stations, each after its length. All is little-endian.
 
 use hexfall_hex::HexCoordinates;
 
@@ -7,6 +7,7 @@ use super::{PlanNode, PlanTile, Segment, StartZone, TILE_SIDE};
 use crate::math::Point;
 use crate::recipe::BiomeIndex;
 use crate::tunnel::{Junction, Passage, PassageKind};
+use crate::works::{Pad, Paving, Purpose, Station, Works};
 
 const FORMAT: u8 = 1;
 /// Positions are stored in eighths of a cell, which fits the largest world in 16 bits.
@@ -14,7 +15,8 @@ const POSITION_UNITS: f32 = 8.0;
 const RADIUS_UNITS: f32 = 16.0;
 const NODE_BYTES: usize = 30;
 const SEGMENT_BYTES: usize = 13;
-const PASSAGE_BYTES: usize = 16;
+/// A pad's last byte is this for a square, and a facing for a structure.
+const SQUARE: u8 = 6;
 
 /// Why bytes are not a [`PlanTile`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,7 +28,7 @@ pub enum TileError {
     /// They end in the middle of something.
     #[error("the plan tile is cut short")]
     CutShort,
-    /// They go on after its last whole passage.
+    /// They go on after its end.
     #[error("the plan tile has bytes after its end")]
     TooLong,
 }
@@ -46,9 +48,11 @@ impl PlanTile {
         self.segments
             .iter()
             .for_each(|segment| segment.write(&mut bytes));
-        self.passages
-            .iter()
-            .for_each(|passage| passage.write(&mut bytes));
+        if !self.passages.is_empty() || self.works != Works::default() {
+            write_list(&mut bytes, &self.passages, Passage::write);
+            write_list(&mut bytes, &self.works.pads, Pad::write);
+            write_list(&mut bytes, &self.works.stations, Station::write);
+        }
         bytes
     }
 
@@ -69,11 +73,15 @@ impl PlanTile {
         let nodes = nodes.collect::<Result<_, _>>()?;
         let segments = (0..segment_count).map(|_| Segment::read(&mut reader));
         let segments = segments.collect::<Result<_, _>>()?;
-        if !reader.0.len().is_multiple_of(PASSAGE_BYTES) {
+        let (mut passages, mut works) = (Vec::new(), Works::default());
+        if !reader.0.is_empty() {
+            passages = reader.list(Passage::read)?;
+            works.pads = reader.list(Pad::read)?;
+            works.stations = reader.list(Station::read)?;
+        }
+        if !reader.0.is_empty() {
             return Err(TileError::TooLong);
         }
-        let passages = (0..reader.0.len() / PASSAGE_BYTES).map(|_| Passage::read(&mut reader));
-        let passages = passages.collect::<Result<_, _>>()?;
         let start = StartZone {
             centre: HexCoordinates::new(x, z),
             radius,
@@ -84,6 +92,7 @@ impl PlanTile {
             nodes,
             segments,
             passages,
+            works,
         })
     }
 }
@@ -185,6 +194,93 @@ impl Passage {
     }
 }
 
+impl Pad {
+    fn write(&self, bytes: &mut Vec<u8>) {
+        let (kind, id) = match self.purpose {
+            Purpose::Structure { id, facing } => (facing, id),
+            Purpose::Square { block } => (SQUARE, block),
+            Purpose::Bare => (u8::MAX, 0),
+        };
+        write_voxel(bytes, self.centre, self.height);
+        bytes.extend(
+            [self.level, self.clear, id]
+                .into_iter()
+                .flat_map(u16::to_le_bytes),
+        );
+        bytes.push(kind);
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self, TileError> {
+        let (centre, height) = reader.voxel()?;
+        let [level, clear, id] =
+            [reader.take()?, reader.take()?, reader.take()?].map(u16::from_le_bytes);
+        let purpose = match reader.byte()? {
+            facing @ ..SQUARE => Purpose::Structure { id, facing },
+            SQUARE => Purpose::Square { block: id },
+            _ => Purpose::Bare,
+        };
+        Ok(Self {
+            centre,
+            height,
+            level,
+            clear,
+            purpose,
+        })
+    }
+}
+
+impl Station {
+    fn write(&self, bytes: &mut Vec<u8>) {
+        let Paving {
+            width,
+            block,
+            bridge,
+        } = self.paving;
+        write_voxel(bytes, self.cell, self.height);
+        bytes.extend([width, bridge.is_some().into()]);
+        bytes.extend(
+            [block]
+                .into_iter()
+                .chain(bridge.into_iter().flatten())
+                .flat_map(u16::to_le_bytes),
+        );
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self, TileError> {
+        let ((cell, height), [width, has_bridge]) = (reader.voxel()?, reader.take()?);
+        let mut id = || reader.take().map(u16::from_le_bytes);
+        let block = id()?;
+        let bridge = if has_bridge == 0 {
+            None
+        } else {
+            Some([id()?, id()?])
+        };
+        Ok(Self {
+            cell,
+            height,
+            paving: Paving {
+                width,
+                block,
+                bridge,
+            },
+        })
+    }
+}
+
+fn write_list<T>(bytes: &mut Vec<u8>, items: &[T], write: impl Fn(&T, &mut Vec<u8>)) {
+    bytes.extend((items.len() as u32).to_le_bytes());
+    items.iter().for_each(|item| write(item, bytes));
+}
+
+/// The axial coordinates of the largest world fit in 16 bits.
+fn write_voxel(bytes: &mut Vec<u8>, cell: HexCoordinates, height: i16) {
+    bytes.extend(
+        [cell.x as i16, cell.z as i16, height]
+            .into_iter()
+            .flat_map(i16::to_le_bytes),
+    );
+}
+
 fn pack_point(point: Point) -> [u8; 4] {
     let [x, z] =
         [point.x, point.z].map(|part| ((part * POSITION_UNITS + 0.5) as u16).to_le_bytes());
@@ -211,6 +307,22 @@ impl Reader<'_> {
         let (taken, rest) = self.0.split_first_chunk().ok_or(TileError::CutShort)?;
         self.0 = rest;
         Ok(*taken)
+    }
+
+    fn list<T>(
+        &mut self,
+        read: impl Fn(&mut Self) -> Result<T, TileError>,
+    ) -> Result<Vec<T>, TileError> {
+        (0..u32::from_le_bytes(self.take()?))
+            .map(|_| read(self))
+            .collect()
+    }
+
+    fn voxel(&mut self) -> Result<(HexCoordinates, i16), TileError> {
+        Ok((
+            HexCoordinates::new(self.short()?.into(), self.short()?.into()),
+            self.short()?,
+        ))
     }
 
     fn byte(&mut self) -> Result<u8, TileError> {

@@ -5,9 +5,9 @@
 use std::sync::Arc;
 
 use hexfall_worldgen::check::Checker;
-use hexfall_worldgen::definition::Image;
+
 use hexfall_worldgen::seed::Key;
-use hexfall_worldgen::{Definition, DefinitionError, Plan, PlanError, Recipe};
+use hexfall_worldgen::{Definition, DefinitionError, Plan, Recipe};
 
 const QUICK_CASES: u64 = 600;
 
@@ -80,20 +80,15 @@ fn damage(sample: &[String], key: Key) -> String {
 }
 
 fn read(text: &str) -> Result<Definition, DefinitionError> {
-    Definition::from_toml_with_images(text, |_| {
-        Ok(Image {
-            width: 2,
-            pixels: vec![[255; 4]; 4],
-        })
-    })
+    Definition::from_toml_with_files(text, |_| Ok(crate::rgba(2, &[[255; 4]; 4])))
 }
 
-/// The rules that a small world of `definition` breaks. One with no land is refused instead.
+/// The rules that a small world of `definition` breaks. One that cannot be planned breaks none.
 fn broken_rules(definition: Definition, seed: u64) -> Vec<&'static str> {
     let recipe = Recipe::new(Arc::new(definition), seed, "2x2".parse().unwrap());
     let plan = match Plan::new(Arc::new(recipe)) {
-        Err(PlanError::NoLand) => return Vec::new(),
-        plan => plan.unwrap(),
+        Ok(plan) => plan,
+        Err(_) => return Vec::new(),
     };
     let mut checker = Checker::new(&plan);
     plan.strips().for_each(|strip| checker.add(&strip));

@@ -28,9 +28,7 @@ fn text_is_limited_as_written_and_as_resolved() {
         "properties.story = '{}'",
         "a".repeat(limits::TEXT_BYTES - 99)
     ));
-    assert!(
-        refusal(&long_property).starts_with("with its preset, defaults and images written out")
-    );
+    assert!(refusal(&long_property).starts_with("with its preset, defaults and files written out"));
 }
 
 #[test]

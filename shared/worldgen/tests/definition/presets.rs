@@ -34,11 +34,13 @@ fn the_standard_blocks_have_their_known_light() {
 fn the_default_has_every_type_of_resource_on_land_and_in_water() {
     let preset = Definition::preset("default").unwrap();
     let resources = preset.resources();
+    let village = &preset.settlements()[0];
+    let is_in_villages = |id| village.structures.contains(&id) || village.middle == Some(id);
     assert!(resources.len() >= 12);
     assert!(
         resources
             .iter()
-            .all(|r| !r.spawns.is_empty() && !r.shape.voxels().is_empty())
+            .all(|r| (!r.spawns.is_empty() || is_in_villages(r.id)) && !r.shape.voxels().is_empty())
     );
     assert_eq!(
         BTreeSet::from_iter(resources.iter().map(|resource| resource.kind)).len(),
@@ -95,12 +97,12 @@ impl<'a> Building<'a> {
 }
 
 #[test]
-fn a_player_can_walk_into_every_structure_and_finds_a_roof_and_a_lamp() {
+fn a_player_can_walk_into_every_structure_wider_than_a_well_and_finds_a_roof_and_a_lamp() {
     let preset = Definition::preset("default").unwrap();
     let structures: Vec<_> = preset
         .resources()
         .iter()
-        .filter(|r| r.kind == ResourceType::Structure)
+        .filter(|r| r.kind == ResourceType::Structure && r.footprint.len() > 7)
         .collect();
     assert!(structures.len() >= 2);
     for structure in structures {

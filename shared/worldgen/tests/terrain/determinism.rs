@@ -18,9 +18,9 @@ const DEFAULT: &str = "extends = 'default'";
 /// Stored worlds go on making chunks, so these may change only with `GENERATOR_VERSION`, or with
 /// the preset that they are made from.
 const GOLDEN: [(&str, u64, &str, u64); 7] = [
-    ("default", 42, "8x8", 0x1f3e_b930_0d8a_dda7),
-    ("default", 1 << 32, "3x11", 0xfd97_de62_7fa9_b3f9),
-    ("default", u64::MAX, "256x10", 0xf580_07a4_5c14_4a77),
+    ("default", 42, "8x8", 0x6e1e_f175_c8f1_0155),
+    ("default", 1 << 32, "3x11", 0x509e_1c5b_5602_c41b),
+    ("default", u64::MAX, "256x10", 0x8684_175e_1223_3b0f),
     ("archipelago", 42, "8x8", 0x8cdb_379a_58fd_95d5),
     ("highlands", 42, "8x8", 0x811f_84ec_36be_3326),
     ("caverns", 42, "4x4", 0xdbab_0950_d7dd_1258),
@@ -80,10 +80,15 @@ fn golden_hashes_pin_the_generator() {
 }
 
 #[test]
-fn a_definition_with_no_caves_or_veins_makes_the_chunks_that_format_1_did() {
+fn a_preset_without_what_it_has_gained_makes_the_chunks_that_format_1_did() {
     for ((name, seed, size, _), released) in GOLDEN.into_iter().zip(FORMAT_1) {
+        let more = if name == "default" {
+            "'settlements', 'land.growth'"
+        } else {
+            ""
+        };
         let plan = plan(
-            &format!("extends = '{name}'\ndiscard = ['caves', 'veins']"),
+            &format!("extends = '{name}'\ndiscard = ['caves', 'veins', {more}]"),
             seed,
             size,
         );
@@ -201,7 +206,7 @@ fn damaged_tiles_are_refused_or_read_without_a_panic() {
     let plan = plan(DEFAULT, 42, "4x4");
     let bytes = plan.tiles()[0].to_bytes();
     assert_eq!(
-        PlanTile::from_bytes(&bytes[..bytes.len() - 1]),
+        PlanTile::from_bytes(&[&bytes[..], &[0]].concat()),
         Err(TileError::TooLong)
     );
     assert_eq!(

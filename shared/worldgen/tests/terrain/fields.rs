@@ -90,8 +90,11 @@ const NOISE_CHANGES: [(&str, &str); 6] = [
     ("lacunarity", "3"),
     ("offset", "[9, 0]"),
 ];
-/// These colour and fill the terrain, and do not shape it.
-const NOT_TERRAIN: [&str; 4] = [
+/// These colour and fill the terrain, and do not shape it. Growth shapes only a large world, and has
+/// a test of its own.
+const NOT_TERRAIN: [&str; 6] = [
+    "land.growth",
+    "biomes.snow",
     "biomes.name",
     "biomes.base_color",
     "biomes.base_block",

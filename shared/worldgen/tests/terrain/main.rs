@@ -7,8 +7,13 @@
 mod determinism;
 mod fields;
 mod ground;
+mod height_maps;
+#[path = "../support/png.rs"]
+mod pictures;
+mod places;
 mod presets;
 mod random_definitions;
+mod settlements;
 mod slices;
 mod underground;
 mod water;

@@ -127,6 +127,38 @@ fn definition(dice: &mut Dice) -> String {
     text + &underground
 }
 
+/// Settlements, and perhaps places with roads between them.
+fn works(dice: &mut Dice) -> String {
+    let mut text = format!(
+        "[[resources]]\nid = 1\nname = 'house'\ntype = 'structure'\nperimeter = 1\n\
+         shape = [{{ block = 'planks', y = [-2, 3], radius = {} }}]\n\
+         [[settlements]]\nname = 'village'\nspacing = 96\nstructures = ['house']\nsize = [1, 12]\nroads.width = {}\n{}",
+        dice.number([0.0, 1.0, 5.0, 12.0]),
+        1 + dice.below(9),
+        ["", "middle = 'house'\n"][dice.below(2) as usize],
+    );
+    for place in 0..dice.below(4) {
+        let contents =
+            ["", "structure = 'house'", "structures = ['house', 'house']"][dice.below(3) as usize];
+        let [x, z] = [(); 2].map(|()| dice.number([0.0, 0.25, 0.75, 1.0]));
+        writeln!(
+            text,
+            "[[places]]\nname = '{place}'\nat = [{x}, {z}]\n{contents}"
+        )
+        .unwrap();
+        if place > 0 {
+            writeln!(
+                text,
+                "[[roads]]\nfrom = '{}'\nto = '{place}'\nwidth = {}",
+                place - 1,
+                1 + dice.below(9)
+            )
+            .unwrap();
+        }
+    }
+    text
+}
+
 /// Some caves and veins, and perhaps the line that puts the start in a cave.
 fn underground(dice: &mut Dice) -> (String, &'static str) {
     let mut text =
@@ -251,6 +283,7 @@ fn water(dice: &mut Dice) -> String {
 #[test]
 fn random_definitions_make_sound_worlds_or_are_refused_for_having_no_land() {
     let count = cases("HEXFALL_DEFINITIONS", 100);
+    let mut with_roads = 0;
     let (mut with_rivers, mut with_lakes, mut without_sea, mut failures) = (0, 0, 0, Vec::new());
     for (seed, size) in (0..count).zip(SIZES.iter().cycle()) {
         let text = definition(&mut Dice(Key::new(seed, "definition")));
@@ -259,7 +292,13 @@ fn random_definitions_make_sound_worlds_or_are_refused_for_having_no_land() {
         } else {
             size
         };
-        let plan = match Plan::new(recipe(&text, seed, size)) {
+        // Where the places cannot be built, the world is tried without them.
+        let settled = text.clone() + &works(&mut Dice(Key::new(seed, "works")));
+        let (text, plan) = match Plan::new(recipe(&settled, seed, size)) {
+            Ok(plan) => (settled, Ok(plan)),
+            Err(_) => (text.clone(), Plan::new(recipe(&text, seed, size))),
+        };
+        let plan = match plan {
             Ok(plan) => plan,
             Err(error) => {
                 assert_eq!(error, PlanError::NoLand);
@@ -276,12 +315,13 @@ fn random_definitions_make_sound_worlds_or_are_refused_for_having_no_land() {
                 "seed {seed}, {size}: distances off by {error}, {broken:?}\n{text}"
             ));
         }
+        with_roads += u64::from(report.statistics.road_cells > 0);
         with_rivers += u64::from(report.statistics.river_cells > 0);
         with_lakes += u64::from(report.statistics.joined_lakes > 0);
         without_sea += u64::from(report.statistics.sea_cells == 0);
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
-    let kinds = [with_rivers, with_lakes, without_sea];
+    let kinds = [with_rivers, with_lakes, without_sea, with_roads];
     assert!(
         kinds.iter().all(|&worlds| worlds > count / 8),
         "too tame to prove much: {kinds:?}"

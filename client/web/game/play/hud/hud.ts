@@ -13,6 +13,7 @@ const INTERVAL = 0.1;
 const COMPASS = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 /** The least rain that each word stands for. */
 const RAIN = Object.entries({ downpour: 0.8, rain: 0.3, drizzle: 0.02, dry: 0 });
+const SNOW = Object.entries({ blizzard: 0.8, snow: 0.3, flurries: 0.02, dry: 0 });
 
 const PANELS = { items: itemsPanel, map: mapPanel, travel: travelPanel, help: helpPanel };
 
@@ -118,7 +119,8 @@ export class Hud {
     const { hour, rain } = { ...world.sky, ...world.fixedSky };
     const time = `${String(Math.floor(hour)).padStart(2, "0")}:${Math.floor((hour % 1) * 6)}0`;
     const heading = COMPASS[Math.round((walker.yaw / Math.PI) * 4) % 8];
-    return `${x}, ${y}, ${z}  ${heading}  ·  ${time}  ${RAIN.find(([, least]) => rain >= least)?.[0]}`;
+    const weather = (world.rain.isSnow ? SNOW : RAIN).find(([, least]) => rain >= least)?.[0];
+    return `${x}, ${y}, ${z}  ${heading}  ·  ${time}  ${weather}`;
   }
 
   private progress(): string {

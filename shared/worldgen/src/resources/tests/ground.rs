@@ -7,6 +7,7 @@ use hexfall_hex::{ChunkCoordinates, HexCoordinates, WorldSize};
 
 use crate::resources::check::{ResourceRule, check};
 use crate::resources::{PlacedResource, Placer};
+use crate::works::Works;
 use crate::{Cell, Definition, Terrain, WaterBodyType};
 
 pub const CELLS: usize = 96 * 96;
@@ -35,11 +36,11 @@ impl Ground {
     }
 
     pub fn place_with_seed(&self, definition: &Definition, seed: u64) -> Vec<PlacedResource> {
-        let placer = Placer::new(definition, seed);
+        let placer = Placer::new(&Arc::new(definition.clone()), seed);
         let mut terrain = |chunk| Arc::clone(&self.chunks[&chunk]);
         self.size
             .chunks(0)
-            .flat_map(|chunk| placer.place(chunk, self.size, &mut terrain))
+            .flat_map(|chunk| placer.place(chunk, self.size, &Works::default(), &mut terrain))
             .collect()
     }
 
@@ -64,7 +65,7 @@ impl Ground {
         }
         let lookup = |chunk| Some((&**self.chunks.get(&chunk)?, &by_chunk[&chunk][..]));
         let chunks = self.size.chunks(0);
-        let faults = chunks.flat_map(|chunk| check(definition, chunk, lookup));
+        let faults = chunks.flat_map(|chunk| check(definition, chunk, lookup, |_| false));
         faults.map(|fault| fault.rule).collect()
     }
 }

@@ -8,6 +8,7 @@ use super::flat_with;
 use super::ground::Ground;
 use crate::definition::ResourceType;
 use crate::resources::{PlacedResource, Placer};
+use crate::works::Works;
 use crate::{Cell, Definition, Terrain};
 
 fn resource(id: u16, keys: &str, chance: f64) -> String {
@@ -143,10 +144,20 @@ fn a_world_with_no_resources_needs_no_neighbours() {
     };
     let (corner, size) = (ChunkCoordinates::new(0, 0, 5), Ground::level().size);
     assert_eq!(
-        Placer::new(&flat_with(""), 1).place(corner.shifted(2, 2), size, &mut terrain),
+        Placer::new(&flat_with("").into(), 1).place(
+            corner.shifted(2, 2),
+            size,
+            &Works::default(),
+            &mut terrain
+        ),
         []
     );
-    Placer::new(&flat_with(&mixed().concat()), 1).place(corner, size, &mut terrain);
+    Placer::new(&flat_with(&mixed().concat()).into(), 1).place(
+        corner,
+        size,
+        &Works::default(),
+        &mut terrain,
+    );
     let expected = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dz)| corner.shifted(dx, dz));
     assert_eq!(asked, BTreeSet::from(expected));
 }

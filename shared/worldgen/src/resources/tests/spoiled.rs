@@ -83,9 +83,12 @@ fn a_footprint_over_the_edge_of_the_world_fails() {
 #[test]
 fn a_resource_in_the_wrong_chunk_fails() {
     let terrain = Terrain::from_fn(|_| Cell::dry(8));
-    let faults = check(&definition(), ChunkCoordinates::new(1, 0, 0), |_| {
-        Some((&terrain, &[SOUND]))
-    });
+    let faults = check(
+        &definition(),
+        ChunkCoordinates::new(1, 0, 0),
+        |_| Some((&terrain, &[SOUND])),
+        |_| false,
+    );
     let expected = ResourceFault {
         origin: SOUND.origin,
         rule: ResourceRule::Owner,

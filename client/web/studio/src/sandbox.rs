@@ -10,10 +10,10 @@ use hexfall_world::{ItemStack, WorldStore};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{self, Result, read, write};
-use crate::land::nearest_cell;
+use crate::convert::{self, Result, nearest_cell, read, write};
+
+use crate::draft::Draft;
 use crate::rows::{Call, ChunkRows, Params};
-use crate::studio::Draft;
 
 const FIRST_HOUR: f32 = 9.0;
 

@@ -1,8 +1,10 @@
 //! Between JavaScript's values and ours.
 
 use glam::DVec3;
-use hexfall_hex::{ChunkCoordinates, ChunkId, Point, Ray};
-use hexfall_mesh::VOXEL_RISE;
+use hexfall_hex::{
+    ChunkCoordinates, ChunkId, OffsetCoordinates, Point, Ray, VoxelCoordinates, WorldSize,
+};
+use hexfall_look::prism::VOXEL_RISE;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -45,6 +47,12 @@ pub fn place(Point { x, y, z }: Point) -> [f64; 3] {
 
 pub fn ray(origin: DVec3, DVec3 { x, y, z }: DVec3) -> Ray {
     Ray::looking(point(origin), x.atan2(-z), y.atan2(x.hypot(z)))
+}
+
+/// The cell of a world that is nearest to a voxel's.
+pub fn nearest_cell(size: WorldSize, voxel: VoxelCoordinates) -> OffsetCoordinates {
+    let OffsetCoordinates { row, col } = voxel.to_hex().to_offset();
+    OffsetCoordinates::new(row.clamp(0, size.rows() - 1), col.clamp(0, size.cols() - 1))
 }
 
 /// The voxel that holds a place.

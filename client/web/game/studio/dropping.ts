@@ -1,0 +1,41 @@
+import type { Editor } from "./editor";
+import type { Work } from "./work";
+
+/** A definition is at most 1 MiB. Other files are held in memory as text, so they have a limit here too. */
+const LARGEST_DEFINITION = 1 << 20;
+const LARGEST_FILE = 64 << 20;
+
+/** Takes a file that was dropped or picked. A picture that the text does not name becomes its height map. */
+export async function takeFile(file: File, work: Work, editor: Editor): Promise<void> {
+  const { text } = work.draft;
+  const isNamed = [`"${file.name}"`, `'${file.name}'`, `/${file.name}`].some((name) => text.includes(name));
+  if (/\.toml$/i.test(file.name) && !isNamed) {
+    if (file.size > LARGEST_DEFINITION) throw new Error(`${file.name} is too long; the limit is 1 MiB`);
+    const opened = await file.text();
+    if (/[\0\uFFFD]/.test(opened)) throw new Error(`${file.name} is not UTF-8 text; save it as UTF-8`);
+    editor.text = opened;
+    return;
+  }
+  if (!/\.(png|vox|toml)$/i.test(file.name)) throw new Error(`${file.name} is no .toml, .png or .vox file`);
+  if (file.size > LARGEST_FILE) throw new Error(`${file.name} is too large for the studio; the limit is 64 MiB`);
+  work.addFile(file.name.normalize(), await base64(file));
+  if (/\.png$/i.test(file.name) && !isNamed) editor.text = withHeightMap(text, file.name);
+}
+
+function withHeightMap(text: string, name: string): string {
+  const line = `height_map = ${JSON.stringify(name)}`;
+  const [given, table] = [/^(\s*(?:land\.)?)height_map\s*=.*$/m, /^\s*\[land\].*$/m];
+  if (given.test(text)) return text.replace(given, (_, start: string) => start + line);
+  if (table.test(text)) return text.replace(table, (header) => `${header}\n${line}`);
+  // A table that dotted keys have begun cannot be given a header.
+  return /^\s*land\./m.test(text) ? `land.${line}\n${text}` : `${text.trimEnd()}\n\n[land]\n${line}\n`;
+}
+
+function base64(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = (): void => resolve((reader.result as string).replace(/^[^,]*,/, ""));
+    reader.onerror = (): void => reject(new Error(`${file.name} cannot be read`));
+    reader.readAsDataURL(file);
+  });
+}

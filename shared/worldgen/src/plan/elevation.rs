@@ -1,0 +1,54 @@
+//! A height map, read at each node.
+
+use super::budget::{Job, SIMPLE, Work};
+use super::canvas::Canvas;
+use crate::definition::HeightMap;
+use crate::lattice::Field;
+use crate::math::{Bounded, Point, ROW_SPACING};
+
+/// Each node's share of white. Outside the land's bounds, it is black.
+pub async fn read(job: Job<'_>, map: &HeightMap) -> Field<f32> {
+    let [west, north, east, south] = job.recipe.definition().land().bounds;
+    let [first, last] = [[west, north], [east, south]].map(|corner| job.lattice.across(corner));
+    let (width, height) = map.size();
+    let pixel = Point::new(
+        (last.x - first.x) / width as f32,
+        (last.z - first.z) / height as f32,
+    );
+    let canvas = Canvas::new(job, "height map", first, pixel);
+
+    // Where pixels are smaller than the lattice's squares, a node takes the mean of its square.
+    let square = Point::new(1.0, ROW_SPACING) * job.lattice.spacing();
+    let count = |square: f32, pixel: f32, pixels: usize| {
+        ((square / pixel) as usize).clamp(1, pixels.div_ceil(8))
+    };
+    let (across, down) = (
+        count(square.x, pixel.x, width),
+        count(square.z, pixel.z, height),
+    );
+    let aside = |sample: usize, count: usize| (sample as f32 + 0.5) / count as f32 - 0.5;
+    let mut shares = job.uniform(0.0).await;
+    for node in job.lattice.nodes() {
+        let middle = job.lattice.point(job.lattice.inner(node));
+        if !(first.x..=last.x).contains(&middle.x) || !(first.z..=last.z).contains(&middle.z) {
+            job.spend(SIMPLE).await;
+            continue;
+        }
+        let mut sum = 0.0;
+        for sample in 0..across * down {
+            let point = middle
+                + Point::new(
+                    aside(sample % across, across) * square.x,
+                    aside(sample / across, down) * square.z,
+                );
+            let pixels = canvas.pixels_round(point).into_iter();
+            sum += pixels
+                .map(|((x, z), weight)| f64::from(map.share_at(x, z) * weight))
+                .sum::<f64>();
+        }
+        shares[node] = ((sum / (across * down) as f64) as f32).at_most(1.0);
+        job.spend((across * down) as Work * (canvas.cost() + 4 * SIMPLE))
+            .await;
+    }
+    shares
+}

@@ -1,0 +1,260 @@
+//! Finds a road's course over the lattice, by A*.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use hexfall_hex::HexCoordinates;
+
+use super::Survey;
+use super::network::Network;
+use crate::lattice::{Field, Node};
+use crate::math::{Bounded, Point, ROW_SPACING};
+use crate::noise::Octave;
+use crate::plan::budget::{JUMP, OCTAVE, QUEUE, SIMPLE};
+
+/// Columns and rows of each move. A knight's moves let a road climb a slope at a slant.
+const MOVES: [(i32, i32); 16] = [
+    (1, 0),
+    (2, 1),
+    (1, 1),
+    (1, 2),
+    (0, 1),
+    (-1, 2),
+    (-1, 1),
+    (-2, 1),
+    (-1, 0),
+    (-2, -1),
+    (-1, -1),
+    (-1, -2),
+    (0, -1),
+    (1, -2),
+    (1, -1),
+    (2, -1),
+];
+/// The size of the patches of easier and harder going that a road winds among, in cells.
+const WINDING_SCALE: f32 = 44.0;
+/// The size of its small bends, and how far they stray.
+const BEND: (f32, f32) = (26.0, 3.5);
+
+/// What a cell of road costs. On the best ground, it is 1.
+mod cost {
+    pub const HARD_GOING: f32 = 2.2;
+    /// The rise in a cell at which the climb costs as much again. It counts by its square.
+    pub const EASY_SLOPE: f32 = 0.16;
+    pub const PER_UNIT_OF_HILLSIDE: f32 = 2.0;
+    pub const BY_WATER: f32 = 2.0;
+    pub const OVER_A_RIVER: f32 = 9.0;
+    pub const OVER_A_LAKE: f32 = 40.0;
+    pub const IN_THE_WAY: f32 = 12.0;
+    /// For each step of the lattice, turning right round.
+    pub const TURN: f32 = 8.0;
+    /// The share that is paid along a road that is there already.
+    pub const SHARED: f32 = 0.35;
+    /// What the search expects to pay.
+    pub const EXPECTED: f32 = 1.3;
+    /// Settlements build no road that costs more on the whole, or that is so many times too long.
+    pub const AFFORDABLE: f32 = 14.0;
+    pub const DETOUR: f32 = 1.7;
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    AtAnyCost,
+    IfEasy,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Visit {
+    /// The ground's height, and the cost of a cell there. That is 0 until it is needed.
+    height: f32,
+    toll: f32,
+    /// The best cost so far in the search with this number, and the move that it came by.
+    cost: f32,
+    search: u32,
+    came_by: Option<u8>,
+    is_settled: bool,
+    is_road: bool,
+}
+
+pub struct Router<'a> {
+    survey: &'a Survey<'a>,
+    nodes: Field<Visit>,
+    searches: u32,
+    going: Octave,
+    bends: [Octave; 2],
+}
+
+impl<'a> Router<'a> {
+    pub async fn new(survey: &'a Survey<'a>) -> Self {
+        let key = survey.job.recipe.key("roads");
+        Self {
+            survey,
+            nodes: survey.job.uniform(Visit::default()).await,
+            searches: 0,
+            going: Octave::new(key, WINDING_SCALE),
+            bends: ["x", "z"].map(|axis| Octave::new(key.named(axis), BEND.0)),
+        }
+    }
+
+    /// Points from one end to the other, about a step apart.
+    pub async fn find(
+        &mut self,
+        network: &Network<'_>,
+        ends: [HexCoordinates; 2],
+        need: Need,
+    ) -> Option<Vec<Point>> {
+        let (job, ends) = (self.survey.job, ends.map(Point::from_hex));
+        let (lattice, [from, to]) = (
+            job.lattice,
+            [self.land_by(ends[0])?, self.land_by(ends[1])?],
+        );
+        let direct = ends[0].distance_to(ends[1]) + 8.0 * lattice.spacing();
+        let left = |node| lattice.point(node).distance_to(ends[1]);
+        let is_worth = |node, cost: f32| {
+            need == Need::AtAnyCost
+                || cost <= direct * cost::AFFORDABLE
+                    && lattice.point(node).distance_to(ends[0]) + left(node)
+                        <= direct * cost::DETOUR
+        };
+        self.searches += 1;
+        self.reach(from, 0.0, None);
+        let mut queue = BinaryHeap::from([Reverse((0, from))]);
+        while let Some(Reverse((_, node))) = queue.pop() {
+            if node == to {
+                return Some(self.course(to, ends));
+            } else if std::mem::replace(&mut self.nodes[node].is_settled, true) {
+                continue;
+            }
+            for number in 0..MOVES.len() as u8 {
+                let Some((next, cost)) = self.step(network, node, number) else {
+                    continue;
+                };
+                if is_worth(next, cost) && self.reach(next, cost, Some(number)) {
+                    // The bits of positive floats rise as the floats do.
+                    queue.push(Reverse((
+                        (cost + left(next) * cost::EXPECTED).to_bits(),
+                        next,
+                    )));
+                    job.charge(QUEUE);
+                }
+            }
+            job.spend(MOVES.len() as u32 * (JUMP + 2 * SIMPLE)).await;
+        }
+        None
+    }
+
+    fn land_by(&self, point: Point) -> Option<Node> {
+        let lattice = self.survey.job.lattice;
+        let near = lattice.nodes_within(point, 4.0 * lattice.spacing());
+        let land = near.filter(|&node| !self.survey.country.land.is_sea[node]);
+        land.min_by_key(|&node| lattice.point(node).distance_to(point).to_bits())
+    }
+
+    /// Notes a way to a node, if it is the best so far.
+    fn reach(&mut self, node: Node, cost: f32, came_by: Option<u8>) -> bool {
+        let visit = &mut self.nodes[node];
+        let is_better = visit.search != self.searches || !visit.is_settled && cost < visit.cost;
+        if is_better {
+            *visit = Visit {
+                cost,
+                search: self.searches,
+                came_by,
+                is_settled: false,
+                ..*visit
+            };
+        }
+        is_better
+    }
+
+    /// Where a move from a node ends, and the whole cost of the way there.
+    fn step(&mut self, network: &Network, from: Node, number: u8) -> Option<(Node, f32)> {
+        let lattice = self.survey.job.lattice;
+        let ((col, row), (dx, dz)) = (lattice.col_row(from), MOVES[usize::from(number)]);
+        let to = lattice.node(col + dx, row + dz)?;
+        if self.nodes[to].is_settled && self.nodes[to].search == self.searches {
+            return None;
+        }
+        let [here, there] = [from, to].map(|node| self.ground(network, node));
+        let mut toll = (here.toll + there.toll) / 2.0;
+        if dx.abs() + dz.abs() == 3 {
+            for (dx, dz) in [(dx / 2, dz / 2), (dx.signum(), dz.signum())] {
+                toll = toll.at_least(
+                    self.ground(network, lattice.nearest_node(col + dx, row + dz))
+                        .toll,
+                );
+            }
+        }
+        let (heading, steps) = heading(number);
+        let length = steps * lattice.spacing();
+        let climb = (there.height - here.height) / length / cost::EASY_SLOPE;
+        let turn = here.came_by.map_or(0.0, |before| {
+            (1.0 - self::heading(before).0.dot(heading)).at_least(0.0) / 2.0
+        });
+        let share = if here.is_road && there.is_road {
+            cost::SHARED
+        } else {
+            1.0
+        };
+        let cost = length * (toll + climb * climb) + turn * cost::TURN * lattice.spacing();
+        toll.is_finite().then_some((to, here.cost + cost * share))
+    }
+
+    fn ground(&mut self, network: &Network, node: Node) -> Visit {
+        let (survey, visit) = (self.survey, &mut self.nodes[node]);
+        if visit.toll > 0.0 {
+            return *visit;
+        }
+        let (lattice, country) = (survey.job.lattice, survey.country);
+        let point = lattice.point(node);
+        let water = match f32::from(survey.to_water[node]) / lattice.spacing() {
+            _ if country.land.is_sea[node] => f32::INFINITY,
+            _ if country.lakes.is_water[node] => cost::OVER_A_LAKE,
+            ..0.7 => cost::OVER_A_RIVER,
+            ..1.6 => cost::BY_WATER,
+            _ => 0.0,
+        };
+        let is_in_the_way = lattice.is_on_edge(node) || network.is_built(point.to_hex());
+        visit.height = survey.height(point);
+        visit.toll = 1.0
+            + cost::HARD_GOING * (0.5 + self.going.sample(point.to_position())).clamp(0.0, 1.0)
+            + survey.slope(node) * cost::PER_UNIT_OF_HILLSIDE
+            + water
+            + f32::from(is_in_the_way) * cost::IN_THE_WAY;
+        survey.job.charge(Survey::HEIGHT_COST + OCTAVE + 2 * JUMP);
+        *visit
+    }
+
+    /// Follows the search back. A node's point does not depend on the road, so roads that share
+    /// nodes share their cells.
+    fn course(&mut self, last: Node, [from, to]: [Point; 2]) -> Vec<Point> {
+        let (lattice, mut points, mut node) = (self.survey.job.lattice, vec![to], last);
+        while let Some(number) = self.nodes[node].came_by {
+            self.nodes[node].is_road = true;
+            let (point, (col, row)) = (lattice.point(node), lattice.col_row(node));
+            let [x, z] = self
+                .bends
+                .each_ref()
+                .map(|bend| bend.sample(point.to_position()));
+            let room = (f32::from(self.survey.to_water[node]) / (3.0 * BEND.1)).at_most(1.0);
+            points.extend(
+                (node != last)
+                    .then(|| lattice.keep_inside(point + Point::new(x, z) * (BEND.1 * room))),
+            );
+            let (dx, dz) = MOVES[usize::from(number)];
+            node = lattice.nearest_node(col - dx, row - dz);
+            self.survey.job.charge(2 * OCTAVE + JUMP);
+        }
+        self.nodes[node].is_road = true;
+        points.push(from);
+        points.reverse();
+        points
+    }
+}
+
+/// A move's direction, and its length in steps.
+fn heading(number: u8) -> (Point, f32) {
+    let (dx, dz) = MOVES[usize::from(number)];
+    let way = Point::new(dx as f32, dz as f32 * ROW_SPACING);
+    let length = way.dot(way).sqrt();
+    (way * (1.0 / length), length)
+}
