@@ -107,7 +107,7 @@ commit_checkout() (
   done
   cd "$ROOT" || exit
   git add Cargo.toml Cargo.lock shared server-module examples/homestead client/Cargo.toml \
-    client/src/lib.rs client/web/b* 'e2e/*Cargo.toml' 'e2e/*/lib.rs'
+    client/src/lib.rs client/web/{bindgen,bridge,studio,values}  'e2e/*Cargo.toml' 'e2e/*/lib.rs'
   git update-ref HEAD "$(git commit-tree -m test "$(git write-tree)")"
   printf 'file://%s' "$GIT_DIR"
 )

@@ -12,7 +12,7 @@ use crate::output::{has_extension, make_folder_of, report};
 use crate::world_source::WorldArgs;
 use crate::{export, planning};
 
-const USUAL_RADIUS: u16 = 2;
+const USUAL_RADIUS: u16 = 1;
 
 #[derive(clap::Args)]
 #[command(
@@ -30,7 +30,7 @@ pub struct Args {
     /// The middle of a mesh, in axial coordinates: X,Z [default: the start zone]
     #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
     at: Option<Place>,
-    /// The chunks of a mesh on each side of its middle one, from 0 to 8 [default: 2]
+    /// The chunks of a mesh on each side of its middle one, from 0 to 8 [default: 1]
     #[arg(long, value_name = "CHUNKS", value_parser = clap::value_parser!(u16).range(..=8))]
     radius: Option<u16>,
     #[command(flatten)]
