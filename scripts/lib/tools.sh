@@ -39,16 +39,37 @@ installed_spacetime() {
   return 1
 }
 
+# The host's crates that a transaction, a message or a module's compilation runs through. Only
+# these are optimised.
+BUSY_CRATES=(
+  spacetimedb-{core,table,sats,lib,primitives,commitlog,durability,execution,subscription}
+  spacetimedb-{client-api,client-api-messages,physical-plan,schema,data-structures}
+  wasmtime cranelift-{codegen,frontend,entity} regalloc2 wasmparser
+  tokio tungstenite bytes brotli miniz_oxide blake3 crc32c crc32fast keccak
+  prometheus parking_lot parking_lot_core tikv-jemalloc-sys zstd-sys
+)
+
+# install_program CRATE [OPTIONS FOR cargo]
+install_program() (
+  # Linux has the system's OpenSSL, which the host would otherwise compile again.
+  [ "$(uname)" != Linux ] || export OPENSSL_NO_VENDOR=1
+  # A lasting build folder lets an interrupted build go on where it stopped.
+  export CARGO_TARGET_DIR=$BUILT_SPACETIME/build CFLAGS=-g0
+  cd / && cargo install --locked --root "$BUILT_SPACETIME" --config profile.release.opt-level=0 \
+    "$1@$SPACETIME_VERSION" "${@:2}" >&2 || die "SpacetimeDB did not build; the compiler's message is above"
+)
+
 build_spacetime() {
+  local crate optimised=()
   need_cargo
   need_openssl
-  say "Building SpacetimeDB $SPACETIME_VERSION into $BUILT_SPACETIME."
-  say "This happens once, and takes up to 20 minutes on two cores."
+  for crate in "${BUSY_CRATES[@]}"; do optimised+=(--config "profile.release.package.$crate.opt-level=2"); done
+  say "Building SpacetimeDB $SPACETIME_VERSION into $BUILT_SPACETIME. This happens once."
   say "The quick way: stop, install it from https://spacetimedb.com/install, and run this again."
-  # A lasting build folder lets an interrupted build go on where it stopped.
-  (cd / && CARGO_TARGET_DIR=$BUILT_SPACETIME/build cargo install --locked --root "$BUILT_SPACETIME" \
-    "spacetimedb-standalone@$SPACETIME_VERSION" "spacetimedb-cli@$SPACETIME_VERSION") >&2 ||
-    die "SpacetimeDB did not build; the compiler's message is above"
+  say "Part 1 of 2: the host, which takes about 5 minutes on two cores."
+  install_program spacetimedb-standalone "${optimised[@]}" || exit
+  say "Part 2 of 2: its command line, which takes about 2 minutes."
+  install_program spacetimedb-cli || exit
   rm -rf "$BUILT_SPACETIME/build"
 }
 
