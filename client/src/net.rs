@@ -23,6 +23,7 @@ mod keyring;
 mod link;
 mod mirror;
 mod player_subscriptions;
+pub mod queries;
 mod remote_world;
 mod replies;
 pub mod rows;

@@ -67,6 +67,8 @@ fn run(
         .with_uri(address.server())
         .with_module_name(address.database())
         .with_token(token)
+        // Other callers' transactions come as their rows alone.
+        .with_light_mode(true)
         .with_compression(if address.is_loopback() {
             Compression::None
         } else {

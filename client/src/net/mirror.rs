@@ -58,6 +58,7 @@ pub(crate) struct Mirror {
     pub(crate) statuses: BTreeMap<u32, WorldStatus>,
     pub(crate) weather: BTreeMap<u32, Weather>,
     pub(crate) players: BTreeMap<Identity, Player>,
+    pub(crate) figures: BTreeMap<Identity, WorldFigure>,
     pub(crate) inventory: BTreeMap<u64, Inventory>,
     pub(crate) recipes: BTreeMap<String, Recipe>,
     pub(crate) entity_kinds: BTreeMap<u32, WorldEntityKind>,
@@ -95,6 +96,9 @@ pub(super) fn report_rows(db: &RemoteTables, inbox: &Inbox) {
     });
     report(db.player(), inbox, |mirror, row, stays| {
         put(&mut mirror.players, row.identity, row, stays);
+    });
+    report(db.world_figure(), inbox, |mirror, row, stays| {
+        put(&mut mirror.figures, row.identity, row, stays);
     });
     report(db.inventory(), inbox, |mirror, row, stays| {
         put(&mut mirror.inventory, row.id, row, stays);

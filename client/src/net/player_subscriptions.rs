@@ -2,18 +2,26 @@
 
 use std::collections::HashMap;
 
-use hexfall_hex::ChunkCoordinates;
+use hexfall_hex::{ChunkCoordinates, ChunkId};
 
 use super::{Connection, Subscription};
 
 /// The chunks whose players one connection is subscribed to.
-#[derive(Default)]
-pub(crate) struct PlayerSubscriptions(HashMap<ChunkCoordinates, Subscription>);
+pub(crate) struct PlayerSubscriptions {
+    queries: fn(ChunkId) -> Vec<String>,
+    chunks: HashMap<ChunkCoordinates, Subscription>,
+}
 
 impl PlayerSubscriptions {
+    /// None yet. Each chunk will have these `queries`.
+    pub(crate) fn new(queries: fn(ChunkId) -> Vec<String>) -> Self {
+        let chunks = HashMap::new();
+        Self { queries, chunks }
+    }
+
     /// Follows the players and the entities in `chunks`, and no others.
     pub(crate) fn watch(&mut self, connection: &mut Connection, chunks: &[ChunkCoordinates]) {
-        self.0.retain(|chunk, &mut subscription| {
+        self.chunks.retain(|chunk, &mut subscription| {
             let stays = chunks.contains(chunk);
             if !stays {
                 connection.end_subscription(subscription);
@@ -22,21 +30,16 @@ impl PlayerSubscriptions {
         });
         for &chunk in chunks {
             if let Some(id) = chunk.to_index() {
-                let query = || {
-                    ["player", "world_entity"]
-                        .map(|table| format!("SELECT * FROM {table} WHERE chunk_id = {id}"))
-                        .into()
-                };
-                self.0
+                self.chunks
                     .entry(chunk)
-                    .or_insert_with(|| connection.start_subscription(query()));
+                    .or_insert_with(|| connection.start_subscription((self.queries)(id)));
             }
         }
     }
 
     /// Whether the server has sent the players in `chunk`.
     pub(crate) fn has(&self, connection: &Connection, chunk: ChunkCoordinates) -> bool {
-        let subscription = self.0.get(&chunk);
+        let subscription = self.chunks.get(&chunk);
         subscription.is_some_and(|&subscription| connection.is_applied(subscription))
     }
 }

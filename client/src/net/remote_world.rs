@@ -9,7 +9,7 @@ use hexfall_sim::{MAX_CHUNKS_PER_REQUEST, Phase};
 use hexfall_world::{Catalog, MemoryWorld, WorldStore};
 
 use super::connection::TIMEOUT;
-use super::{ChunkRows, Connection, NetError, PlayerSubscriptions, Stream, rows};
+use super::{ChunkRows, Connection, NetError, PlayerSubscriptions, Stream, queries, rows};
 use crate::bindings::{Player, Weather, WorldGenParams, WorldStatus, request_chunks};
 use hexfall_play::LoadedWorld;
 
@@ -34,12 +34,8 @@ pub struct RemoteWorld {
 impl RemoteWorld {
     /// Opens the world in `dimension`, with no chunks yet. Waits while it is being planned.
     pub fn open(mut connection: Connection, dimension: u32) -> Result<Self, NetError> {
-        connection.subscribe([
-            format!("SELECT * FROM world_gen_params WHERE id = {dimension}"),
-            format!("SELECT * FROM world_status WHERE dimension = {dimension}"),
-            format!("SELECT * FROM weather WHERE dimension = {dimension}"),
-            format!("SELECT * FROM world_entity_kind WHERE dimension = {dimension}"),
-        ])?;
+        let status = format!("SELECT * FROM world_status WHERE dimension = {dimension}");
+        connection.subscribe(queries::world(dimension).into_iter().chain([status]))?;
         connection.wait("the world's plan", |connection| {
             connection
                 .mirror
@@ -58,7 +54,7 @@ impl RemoteWorld {
             status: status.clone(),
             weather: weather.clone(),
             stream: Stream::default(),
-            players: PlayerSubscriptions::default(),
+            players: PlayerSubscriptions::new(queries::players),
             departures: connection.mirror.departures.get(&dimension).copied(),
             connection,
         })

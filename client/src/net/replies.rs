@@ -23,7 +23,7 @@ pub(super) fn report_replies(reducers: &RemoteReducers, inbox: &Inbox) {
     reducers.on_any_reducer(move |context| report_own(context, &inbox));
 }
 
-/// The callbacks also fire for other clients' calls.
+/// The callbacks may also fire for other clients' calls.
 fn report_own(context: &ReducerEventContext, inbox: &Inbox) {
     let event = &context.event;
     let is_own = Some(event.caller_identity) == context.try_identity()

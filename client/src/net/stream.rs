@@ -7,17 +7,7 @@ use hexfall_hex::{ChunkCoordinates, ChunkId};
 use hexfall_play::{ChunkData, Interest, LoadedWorld};
 use hexfall_world::SectionRow;
 
-use super::{ChunkRows, Connection, NetError, Subscription, rows};
-
-/// Equality on an indexed column is the only query that is cheap for a host to keep up.
-const CHUNK_TABLES: [&str; 6] = [
-    "terrain_chunk",
-    "chunk_light",
-    "world_underground",
-    "resource_node",
-    "section_light",
-    "section_edit",
-];
+use super::{ChunkRows, Connection, NetError, Subscription, queries, rows};
 
 /// The chunks that one connection is subscribed to.
 #[derive(Default)]
@@ -50,10 +40,8 @@ impl Stream {
             .to_index()
             .filter(|_| !self.subscriptions.contains_key(&chunk))
         {
-            let queries =
-                CHUNK_TABLES.map(|table| format!("SELECT * FROM {table} WHERE chunk_id = {id}"));
             self.subscriptions
-                .insert(chunk, connection.start_subscription(queries.into()));
+                .insert(chunk, connection.start_subscription(queries::land(id)));
             self.awaited.insert(chunk);
         }
     }

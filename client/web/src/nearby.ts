@@ -2,7 +2,7 @@ import type { Link, Stop } from "./link/link.js";
 import type { Rows } from "./types.js";
 
 /** The rows of one table in some chunks, which change as a player moves. */
-export class Nearby<T extends "player" | "worldEntity"> {
+export class Nearby<T extends "worldFigure" | "worldEntity"> {
   private readonly chunks = new Map<number, { stop: Stop; rows: Rows[T][] }>();
   private hasChanged = true;
 

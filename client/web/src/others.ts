@@ -1,6 +1,6 @@
 import type { Link } from "./link/link.js";
 import { Nearby } from "./nearby.js";
-import type { Place, PlayerRow } from "./types.js";
+import type { FigureRow, Place } from "./types.js";
 import { Crowd } from "./wasm/hexfall.js";
 
 /** Another player, where to draw them in this frame. */
@@ -16,11 +16,11 @@ export interface Other {
 /** The other players in some chunks, gliding between the places that the server reports. */
 export class Others {
   private readonly crowd = new Crowd();
-  private readonly players: Nearby<"player">;
+  private readonly players: Nearby<"worldFigure">;
   private reported: { id: string; name: string }[] = [];
 
   constructor(private readonly link: Link) {
-    this.players = new Nearby(link, "player");
+    this.players = new Nearby(link, "worldFigure");
   }
 
   /** Follows the players in these chunks for `seconds`. */
@@ -40,9 +40,8 @@ export class Others {
     this.crowd.free();
   }
 
-  private report(rows: PlayerRow[]): { id: string; name: string }[] {
-    const online = rows.filter((row) => row.online);
-    const named = online.map((row) => ({ row, id: row.identity?.toHexString() ?? "" }));
+  private report(rows: FigureRow[]): { id: string; name: string }[] {
+    const named = rows.map((row) => ({ row, id: row.identity.toHexString() }));
     const others = named.filter(({ id }) => id !== this.link.identity);
     this.crowd.report(others.map(({ row, id }) => ({ ...row, id: parseInt(id.slice(-12), 16) })));
     return others.map(({ row, id }) => ({ id, name: row.name }));

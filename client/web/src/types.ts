@@ -138,6 +138,12 @@ export interface PlayerRow {
   online: boolean;
 }
 
+export interface FigureRow extends Place {
+  identity: { toHexString(): string };
+  name: string;
+  yaw: number;
+}
+
 export interface Recipe {
   name: string;
   makes: number;
@@ -160,6 +166,7 @@ export interface Rows {
   sectionLight: object;
   sectionEdit: object;
   player: PlayerRow;
+  worldFigure: FigureRow;
   inventory: { item: string; amount: bigint | number };
   recipe: Recipe;
   worldEntityKind: object;

@@ -5,7 +5,7 @@ use hexfall_e2e::{Caller, Database};
 use serde::{Deserialize, Serialize};
 
 use crate::client_process::{ClientProcess, Role};
-use crate::{crowd, harvests, jobs};
+use crate::{harvests, jobs};
 
 #[derive(Serialize, Deserialize)]
 pub enum Task {
@@ -15,8 +15,6 @@ pub enum Task {
     Harvest(u64),
     /// Update the bare module's row as fast as the host allows.
     Count,
-    /// Play, with this seed.
-    Wander(u64),
 }
 
 /// Starts a client process on `task`.
@@ -32,6 +30,5 @@ pub fn play(role: &Role) -> Result<()> {
         Task::Probe(node) => jobs::probe(role, node),
         Task::Harvest(node) => harvests::harvest(role, node),
         Task::Count => harvests::count(role),
-        Task::Wander(seed) => crowd::wander(role, seed),
     }
 }

@@ -24,10 +24,8 @@ pub fn run() -> Result<()> {
         Ok(())
     })?;
     let megabytes = walked / WALK.as_secs_f64() * 3600.0 / 1e6;
-    report::noted(
-        "Commit log for an hour of one player walking",
-        format!("{megabytes:.0} MB"),
-    );
+    let measure = "Commit log for an hour of one player walking";
+    report::at_most(measure, megabytes, 12.0, "MB");
 
     let mut admin = database.connect(database.owner());
     let each = |measure: &str, database: &Database, work: &mut dyn FnMut(i32) -> Result<()>| {

@@ -33,7 +33,7 @@ pub fn run() -> Result<()> {
     let (harvests, updates) = (percentile(&harvests, 0.5), percentile(&updates, 0.5));
     let share = harvests / updates;
     let result = format!("{harvests:.0}, {share:.2} of a bare update's {updates:.0}");
-    report::judged("Harvests a second", result, "0.5", share >= 0.5);
+    report::judged("Harvests a second", result, "0.7", share >= 0.7);
     Ok(())
 }
 

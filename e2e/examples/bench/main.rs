@@ -29,7 +29,7 @@ use luanti::Luanti;
 /// A group's name, and what measures it and prints its rows.
 type Group = (&'static str, fn(&mut Luanti) -> Result<()>);
 
-const GROUPS: [Group; 12] = [
+const GROUPS: [Group; 13] = [
     ("native", native::run),
     ("view", |_| view::run()),
     ("generation", generation::run),
@@ -42,6 +42,7 @@ const GROUPS: [Group; 12] = [
     ("web", |_| web::run()),
     ("spread", |_| crowd::spread()),
     ("crowd", |_| crowd::together()),
+    ("bare", |_| crowd::on_a_bare_module()),
 ];
 
 fn main() -> Result<()> {

@@ -8,6 +8,7 @@ mod definitions;
 mod deletion;
 mod economy;
 mod extremes;
+mod figures;
 mod floods;
 pub mod garden;
 mod generation;

@@ -11,13 +11,14 @@ use serde_json::Value;
 pub type Snapshot = BTreeMap<String, Vec<String>>;
 
 /// The tables and columns that change with the clock, or with every call.
-const RESTLESS_TABLES: [&str; 8] = [
+const RESTLESS_TABLES: [&str; 9] = [
     "client_session",
     "job_timer",
     "rate_limit",
     "watchdog_timer",
     "weather",
     "world_counter",
+    "world_figure",
     "world_job_turn",
     "world_tick_timer",
 ];

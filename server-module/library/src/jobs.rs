@@ -6,6 +6,7 @@
 mod budget;
 pub mod chain;
 mod deletion;
+mod figures;
 pub mod generation;
 mod planning;
 mod pregeneration;

@@ -5,7 +5,7 @@ use hexfall_world::Catalog;
 
 /// Other players and entities are followed this many chunks from the player's own, however far the land is seen.
 ///
-/// Every step of theirs is a message, so a crowd's cost grows with the square of this. At that
+/// What a client is sent of a crowd grows with the square of this. At that
 /// distance a player is at most two pixels tall in most terminals.
 pub const PLAYER_RADIUS: u32 = 2;
 

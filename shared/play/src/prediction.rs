@@ -18,8 +18,12 @@ const SWIMMING_SHARE: f64 = 0.5;
 const STEP_BURST: f64 = 3.0;
 /// With this many steps unanswered the player waits, so that a correction is never long.
 const MOST_STEPS_UNDER_WAY: usize = 5;
-/// The least time between poses, in seconds, other than those that follow a step.
-const POSE_INTERVAL: f64 = 0.125;
+/// The least time between poses, in seconds. Others hear of them little more often than that.
+const POSE_INTERVAL: f64 = 0.25;
+/// For this many seconds after a step, the player is taken to be walking on.
+const STRIDE: f64 = 0.5;
+/// A walker's steps say where they are, so they send a pose only on turning this many radians.
+const NOTABLE_TURN: f64 = 0.3;
 const LEVELLING_EASING: f64 = 0.07;
 /// A swimmer rides this many voxels up and down, this many radians a second.
 const SWELL: f64 = 0.06;
@@ -63,6 +67,7 @@ pub struct Prediction {
     is_in_doubt: bool,
     sent_pose: Option<Pose>,
     since_pose: f64,
+    since_step: f64,
     age: f64,
 }
 
@@ -79,6 +84,7 @@ impl Prediction {
             is_in_doubt: false,
             sent_pose: None,
             since_pose: 0.0,
+            since_step: 0.0,
             age: 0.0,
         }
     }
@@ -127,20 +133,21 @@ impl Prediction {
             return Vec::new();
         };
         let steps = self.walk(motion.walk, seconds, server, world);
-
-        // A step puts the player in the middle of their cell, so a pose follows it at once.
         self.since_pose += seconds;
-        let pose = self.pose();
-        let is_due = self.since_pose >= POSE_INTERVAL && self.sent_pose != Some(pose);
-        let is_sent = server.is_live && (is_due || !steps.is_empty());
-        if is_sent {
-            (self.sent_pose, self.since_pose) = (Some(pose), 0.0);
+        self.since_step += seconds;
+        if !steps.is_empty() {
+            self.since_step = 0.0;
+            // A step puts the player in the middle of their cell.
+            if let Some(sent) = &mut self.sent_pose {
+                (sent.offset_x, sent.offset_z) = (0.0, 0.0);
+            }
         }
-        steps
-            .into_iter()
-            .map(Command::Move)
-            .chain(is_sent.then_some(Command::SetPose(pose)))
-            .collect()
+        let pose = (server.is_live && self.is_pose_due()).then(|| self.pose());
+        if pose.is_some() {
+            (self.sent_pose, self.since_pose) = (pose, 0.0);
+        }
+        let steps = steps.into_iter().map(Command::Move);
+        steps.chain(pose.map(Command::SetPose)).collect()
     }
 
     /// Swims one voxel up or down, if the rules allow it.
@@ -211,6 +218,14 @@ impl Prediction {
             return 0;
         }
         (self.steps_saved as usize).min(MOST_STEPS_UNDER_WAY.saturating_sub(server.steps_under_way))
+    }
+
+    fn is_pose_due(&self) -> bool {
+        let is_outdated = |sent: Pose| match self.since_step < STRIDE {
+            true => (self.yaw - f64::from(sent.yaw)).cos() < NOTABLE_TURN.cos(),
+            false => sent != self.pose(),
+        };
+        self.since_pose >= POSE_INTERVAL && self.sent_pose.is_none_or(is_outdated)
     }
 
     /// Rounded, so that a player who has all but stopped sends nothing.

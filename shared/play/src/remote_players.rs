@@ -7,8 +7,9 @@ use hexfall_hex::Point;
 
 use crate::{RemotePlayer, eased};
 
-/// The time constant, in seconds, with which a figure follows its player.
-const FOLLOW_EASING: f64 = 0.14;
+/// The time constant, in seconds, with which a figure follows its player. It is about the time
+/// between the server's reports, so that a walker does not pause at each.
+const FOLLOW_EASING: f64 = 0.22;
 /// A move of more cells than this is a teleport.
 const LONGEST_GLIDE: f64 = 12.0;
 

@@ -1,4 +1,4 @@
-//! Streaming and aiming, on level ground whose grass is at y = 7.
+//! Streaming, aiming and poses, on level ground whose grass is at y = 7.
 
 #![cfg(test)]
 
@@ -6,7 +6,8 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, HexCoordinates, Point, Ray, VoxelCoordinates, WorldSize};
-use hexfall_play::{Aim, ChunkData, Herd, LoadedWorld, pick};
+use hexfall_play::{Aim, Authority, ChunkData, Herd, LoadedWorld, Motion, Prediction, pick};
+use hexfall_sim::{Command, Pose};
 use hexfall_world::{BlockEdit, Catalog, EYE_HEIGHT, MemoryWorld, NewChunk, WorldStore, body};
 use hexfall_worldgen::{Definition, Plan, Recipe};
 use proptest::collection::vec;
@@ -114,6 +115,46 @@ fn chunks_are_wanted_nearest_first_and_kept_one_further_out() {
         world.view(chunks(&[0])[0]).is_some(),
         "a map still shows it"
     );
+}
+
+#[test]
+fn a_walker_sends_a_pose_only_on_turning_and_an_exact_one_on_stopping() {
+    let world = world_with(&[]);
+    let server = Authority {
+        world: Some(&world),
+        feet: None,
+        is_live: true,
+        steps_under_way: 0,
+        was_refused: false,
+    };
+    let mut player = Prediction::new(FEET, FRAC_PI_2);
+    let mut poses_in_two_seconds = |forward: f64, degrees: f64| -> Vec<Pose> {
+        let frames = (0..100).flat_map(|frame| {
+            let motion = Motion {
+                walk: [0.0, forward].into(),
+                look: [if frame == 0 { degrees } else { 0.0 }, 0.0].into(),
+            };
+            player.advance(motion, 0.02, server)
+        });
+        let pose = |command| match command {
+            Command::SetPose(pose) => Some(pose),
+            _ => None,
+        };
+        frames.filter_map(pose).collect()
+    };
+    assert_eq!(poses_in_two_seconds(1.0, 0.0).len(), 1);
+    assert_eq!(poses_in_two_seconds(1.0, 5.0), []);
+    assert_eq!(poses_in_two_seconds(1.0, 25.0).len(), 1);
+    let last = *poses_in_two_seconds(0.0, 2.0).last().unwrap();
+    assert_eq!(poses_in_two_seconds(0.0, 0.0), []);
+
+    let centre = Point::on_floor_of(player.feet());
+    let told = [
+        centre.x + f64::from(last.offset_x),
+        centre.z + f64::from(last.offset_z),
+    ];
+    assert!(player.position().distance(told.into()) < 0.02);
+    assert!((f64::from(last.yaw) - 122f64.to_radians()).abs() < 0.01);
 }
 
 proptest! {

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use hexfall_hex::{ChunkCoordinates, ChunkId, Point};
 use hexfall_play::{HeardLine, Notice, RemotePlayer, Sky, State};
 use hexfall_sim::{Phase, Recipe};
 use spacetimedb_sdk::{Identity, Timestamp};
 
-use crate::bindings::{self, Player, WorldStatus};
+use crate::bindings::{self, Player, WorldFigure, WorldStatus};
 use crate::net::{Connection, NetError, rows};
 
 /// Brings all of `state` but its world up to date, for the player `me`, at the server's time `now`.
@@ -32,15 +33,13 @@ pub(super) fn fill(state: &mut State, connection: &Connection, me: &Player, now:
         .collect();
     state.lines = lines(connection, now);
 
-    let is_neighbour = |player: &&Player| {
-        player.online && player.identity != me.identity && player.dimension == me.dimension
+    // Those of the last dimension linger until their subscriptions have ended.
+    let is_neighbour = |figure: &&WorldFigure| {
+        let chunk = ChunkId::new(figure.chunk_id).map(ChunkCoordinates::from_index);
+        figure.identity != me.identity && chunk.is_some_and(|it| it.dimension == me.dimension)
     };
-    state.others = mirror
-        .players
-        .values()
-        .filter(is_neighbour)
-        .map(other)
-        .collect();
+    let figures = mirror.figures.values();
+    state.others = figures.filter(is_neighbour).map(other).collect();
     state.others.sort_by_key(|other| other.id);
 
     if let Some(weather) = mirror.weather.get(&me.dimension) {
@@ -115,11 +114,12 @@ fn recipe(row: &bindings::Recipe) -> Recipe {
     }
 }
 
-fn other(player: &Player) -> RemotePlayer {
+fn other(figure: &WorldFigure) -> RemotePlayer {
+    let [x, y, z] = [figure.x, figure.y, figure.z].map(f64::from);
     RemotePlayer {
-        id: rows::player_seed(player.identity),
-        name: player.name.clone(),
-        feet: rows::position(player),
-        yaw: player.yaw.into(),
+        id: rows::player_seed(figure.identity),
+        name: figure.name.clone(),
+        feet: Point { x, y, z },
+        yaw: figure.yaw.into(),
     }
 }

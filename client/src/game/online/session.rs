@@ -2,7 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use hexfall_hex::ChunkCoordinates;
 use hexfall_play::{Notice, State};
 use hexfall_sim::{Command, Phase, Refusal};
 use spacetimedb_sdk::{TimeDuration, Timestamp};
@@ -10,7 +9,7 @@ use spacetimedb_sdk::{TimeDuration, Timestamp};
 use super::report;
 use super::visit::Visit;
 use crate::bindings::*;
-use crate::net::{Connection, NetError, Reply, Subscription, rows};
+use crate::net::{Connection, NetError, Reply, Subscription, queries, rows};
 
 /// How long to wait before joining again, when the server was too busy or the world went away.
 const JOIN_PAUSE: Duration = Duration::from_secs(1);
@@ -21,12 +20,8 @@ const LONG_SILENCE: Duration = Duration::from_secs(2);
 pub(super) struct Session {
     connection: Connection,
     name: Option<String>,
-    /// The worlds' statuses, the recipes, the chat, and the player's items, messages and meters.
     basics: Subscription,
-    /// The player's own row. No two queries may overlap, so this is held only until the row comes,
-    /// and from then on the row arrives with its chunk.
-    finder: Option<Subscription>,
-    /// The player's row as it was last seen.
+    /// The player's row, once `basics` has come.
     me: Option<Player>,
     join: Join,
     visit: Option<Visit>,
@@ -45,20 +40,11 @@ enum Join {
 
 impl Session {
     pub(super) fn new(mut connection: Connection, name: Option<String>) -> Self {
-        let shared =
-            ["world_status", "recipe", "world_chat"].map(|table| format!("SELECT * FROM {table}"));
-        let own = ["inventory", "world_message", "world_meters"].map(|table| {
-            format!(
-                "SELECT * FROM {table} WHERE owner = 0x{}",
-                connection.identity()
-            )
-        });
-        let basics = connection.start_subscription([shared, own].concat());
+        let basics = connection.start_subscription(queries::basics(connection.identity()));
         Self {
             connection,
             name,
             basics,
-            finder: None,
             me: None,
             join: Join::DueAt(Instant::now()),
             visit: None,
@@ -89,8 +75,9 @@ impl Session {
         for reply in replies {
             self.take_reply(reply, state)?;
         }
-        let is_known = self.find_me();
-        if is_known && self.connection.is_applied(self.basics) {
+        if self.connection.is_applied(self.basics) {
+            let identity = self.connection.identity();
+            self.me = self.connection.mirror.players.get(&identity).cloned();
             self.join_when_due()?;
             if self.me.is_none() {
                 self.leave(state);
@@ -143,44 +130,6 @@ impl Session {
             self.join = Join::DueAt(Instant::now() + JOIN_PAUSE);
         }
         Ok(())
-    }
-
-    /// Keeps `me` up to date, and says whether it is known yet if there is such a player.
-    fn find_me(&mut self) -> bool {
-        let identity = self.connection.identity();
-        if let Some(me) = self.connection.mirror.players.get(&identity) {
-            self.me = Some(me.clone());
-            if !rows::is_hidden(me)
-                && let Some(finder) = self.finder.take()
-            {
-                self.connection.end_subscription(finder);
-            }
-            return true;
-        }
-        match self.finder {
-            Some(finder) if self.connection.is_applied(finder) => {
-                self.me = None;
-                return true;
-            }
-            None if !self.is_awaiting_own_chunk() => {
-                let query = format!("SELECT * FROM player WHERE identity = 0x{identity}");
-                self.finder = Some(self.connection.start_subscription(vec![query]));
-            }
-            _ => {}
-        }
-        self.me.is_some()
-    }
-
-    /// Whether the player's row is missing only because the rows of its chunk are on their way.
-    fn is_awaiting_own_chunk(&self) -> bool {
-        let Some(me) = &self.me else { return false };
-        let chunk = ChunkCoordinates::from_hex(rows::feet(me).to_hex(), me.dimension);
-        let has_world = self.connection.mirror.statuses.contains_key(&me.dimension);
-        has_world
-            && self
-                .visit
-                .as_ref()
-                .is_none_or(|visit| !visit.players.has(&self.connection, chunk))
     }
 
     fn has_open_world(&self) -> bool {

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use hexfall_play::{Interest, LoadedWorld};
 use hexfall_world::WorldStore;
 
-use crate::net::{Connection, NetError, PlayerSubscriptions, Stream, Subscription, rows};
+use crate::net::{Connection, NetError, PlayerSubscriptions, Stream, Subscription, queries, rows};
 
 pub(super) struct Visit {
     pub(super) dimension: u32,
     stream: Stream,
-    pub(super) players: PlayerSubscriptions,
+    players: PlayerSubscriptions,
     /// The world's parameters, weather and kinds of entity.
     about: Subscription,
     /// The revision that the world's catalog was last read from.
@@ -19,15 +19,11 @@ pub(super) struct Visit {
 
 impl Visit {
     pub(super) fn begin(connection: &mut Connection, dimension: u32) -> Self {
-        let about = connection.start_subscription(vec![
-            format!("SELECT * FROM world_gen_params WHERE id = {dimension}"),
-            format!("SELECT * FROM weather WHERE dimension = {dimension}"),
-            format!("SELECT * FROM world_entity_kind WHERE dimension = {dimension}"),
-        ]);
+        let about = connection.start_subscription(queries::world(dimension));
         Self {
             dimension,
             stream: Stream::default(),
-            players: PlayerSubscriptions::default(),
+            players: PlayerSubscriptions::new(queries::figures),
             about,
             revision: None,
         }

@@ -204,16 +204,13 @@ pub struct Crowd {
     players: RemotePlayers,
 }
 
-/// The columns of `player` that say where somebody is, with a number that stands for them.
+/// A row of `world_figure`, with a number that stands for its identity.
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Placed {
+struct Figure {
     id: u64,
-    hex_x: i32,
-    y: i32,
-    hex_z: i32,
-    offset_x: f64,
-    offset_z: f64,
+    x: f64,
+    y: f64,
+    z: f64,
     yaw: f64,
 }
 
@@ -226,21 +223,13 @@ impl Crowd {
 
     /// Takes where the server has them.
     pub fn report(&mut self, players: JsValue) -> Result {
-        let remote = |row: Placed| {
-            let Point { x, y, z } =
-                Point::on_floor_of(VoxelCoordinates::new(row.hex_x, row.y, row.hex_z));
-            RemotePlayer {
-                id: row.id,
-                name: String::new(),
-                feet: Point {
-                    x: x + row.offset_x,
-                    y,
-                    z: z + row.offset_z,
-                },
-                yaw: row.yaw,
-            }
+        let remote = |Figure { id, x, y, z, yaw }| RemotePlayer {
+            id,
+            name: String::new(),
+            feet: Point { x, y, z },
+            yaw,
         };
-        self.reported = read::<Vec<Placed>>(players)?
+        self.reported = read::<Vec<Figure>>(players)?
             .into_iter()
             .map(remote)
             .collect();

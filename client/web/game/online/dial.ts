@@ -15,6 +15,8 @@ export async function dial(address: Address, profile: string, onLost: () => void
   const tokens = (known.get(key) ?? recall<string[]>(key) ?? []).filter((token) => typeof token === "string");
   const url = new URL(`v1/database/${address.database}/subscribe`, address.server);
   url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
+  // Other callers' transactions come as their rows alone.
+  url.searchParams.set("light", "true");
   for (const token of tokens) {
     const pass = await exchange(address, token);
     if (pass === undefined) continue;

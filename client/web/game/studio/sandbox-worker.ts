@@ -101,8 +101,8 @@ function read(sandbox: Sandbox, { table, key }: Watch): object {
     case "inventory":
       return { inventory: (sandbox.items() as [string, number][]).map(([item, amount]) => ({ item, amount })) };
     case "player":
-      // A chunk's other players are none.
-      return { player: typeof key === "string" ? [sandbox.player()] : [] };
+      return { player: [sandbox.player()] };
+    case "worldFigure":
     case "worldChat":
     case "worldMessage":
     case "worldMeters":

@@ -8,13 +8,14 @@ use anyhow::Result;
 use hexfall_sim::Weather;
 use spacetimedb::{ReducerContext, ScheduleAt, Table};
 
-use super::{chain, respawn, start, ticks, upgrade};
+use super::{chain, figures, respawn, start, ticks, upgrade};
 use crate::store::{self, format, settings, time};
 use crate::tables::{
     WatchdogTimer, client_session, job_timer, rate_limit, watchdog_timer, weather,
 };
 
-const AWAKE: Duration = Duration::from_millis(500);
+/// Players see one another move this often.
+const AWAKE: Duration = Duration::from_millis(200);
 /// Nobody can play during an upgrade, so its slices follow closely on one another.
 const UPGRADING: Duration = Duration::from_millis(2);
 const ASLEEP: Duration = Duration::from_secs(60);
@@ -22,7 +23,7 @@ const ASLEEP: Duration = Duration::from_secs(60);
 /// A one-shot timer that is this late will never run.
 const LOST_AFTER: Duration = Duration::from_secs(10);
 
-/// Has the watchdog run twice a second, and first does what it slept through.
+/// Has the watchdog run five times a second, and first does what it slept through.
 pub fn wake(ctx: &ReducerContext) {
     if format::require_current(ctx).is_err() {
         set_interval(ctx, UPGRADING);
@@ -49,6 +50,7 @@ pub fn run(ctx: &ReducerContext, timer: &WatchdogTimer) -> Result<()> {
     drop_lost_timers(ctx);
     start::schedule_once(ctx);
     ticks::adjust(ctx);
+    figures::refresh(ctx);
     // Buckets that are full again go, so that passing callers leave nothing behind.
     ctx.db.rate_limit().idle_at().delete(..time::now(ctx).0);
 

@@ -66,7 +66,7 @@ pub fn in_dimension(
 }
 
 /// It goes by the open connections, so past players cost nothing.
-pub(super) fn online(ctx: &ReducerContext) -> Vec<sim::Player<Identity>> {
+pub fn online(ctx: &ReducerContext) -> Vec<sim::Player<Identity>> {
     let connected = BTreeSet::from_iter(
         ctx.db
             .client_session()

@@ -121,6 +121,22 @@ tables! {
         pub facing: u8,
     }
 
+    table world_figure by chunk_id [public];
+    /// Where an online player was a moment ago, for other players to draw.
+    #[derive(PartialEq)]
+    pub struct WorldFigure {
+        #[primary_key]
+        pub identity: Identity,
+        #[index(btree)]
+        pub chunk_id: i64,
+        pub name: String,
+        /// Their feet, as a [`hexfall_hex::Point`].
+        pub x: f32,
+        pub y: f32,
+        pub z: f32,
+        pub yaw: f32,
+    }
+
     table world_work by chunk_id [];
     /// A [`hexfall_sim::Work`].
     pub struct WorldWork {

@@ -1,0 +1,53 @@
+//! What the game subscribes to. Each list is one subscription.
+//!
+//! Equality on an indexed column is the only query that is cheap for a host to keep up.
+
+use hexfall_hex::ChunkId;
+use spacetimedb_sdk::Identity;
+
+/// The worlds' statuses, the recipes and the chat, and the rows that belong to `identity`.
+pub fn basics(identity: Identity) -> Vec<String> {
+    let shared =
+        ["world_status", "recipe", "world_chat"].map(|table| format!("SELECT * FROM {table}"));
+    let owned = ["inventory", "world_message", "world_meters"]
+        .map(|table| format!("SELECT * FROM {table} WHERE owner = 0x{identity}"));
+    let player = format!("SELECT * FROM player WHERE identity = 0x{identity}");
+    [&shared[..], &owned, &[player]].concat()
+}
+
+/// A world's parameters, weather and kinds of entity.
+pub fn world(dimension: u32) -> Vec<String> {
+    vec![
+        format!("SELECT * FROM world_gen_params WHERE id = {dimension}"),
+        format!("SELECT * FROM weather WHERE dimension = {dimension}"),
+        format!("SELECT * FROM world_entity_kind WHERE dimension = {dimension}"),
+    ]
+}
+
+/// A chunk's terrain, caves, resources, light and edits.
+pub fn land(chunk: ChunkId) -> Vec<String> {
+    let tables = [
+        "terrain_chunk",
+        "chunk_light",
+        "world_underground",
+        "resource_node",
+        "section_light",
+        "section_edit",
+    ];
+    in_chunk(&tables, chunk)
+}
+
+/// The figures of the online players in a chunk, and its entities.
+pub fn figures(chunk: ChunkId) -> Vec<String> {
+    in_chunk(&["world_figure", "world_entity"], chunk)
+}
+
+/// The same with the players' own rows, which bring a message for every step.
+pub(super) fn players(chunk: ChunkId) -> Vec<String> {
+    in_chunk(&["player", "world_entity"], chunk)
+}
+
+fn in_chunk(tables: &[&str], chunk: ChunkId) -> Vec<String> {
+    let query = |table| format!("SELECT * FROM {table} WHERE chunk_id = {chunk}");
+    tables.iter().map(query).collect()
+}
