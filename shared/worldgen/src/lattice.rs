@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use hexfall_hex::WorldSize;
 
-use crate::math::{Point, ROW_SPACING};
+use crate::math::{Bounded, Point, ROW_SPACING};
 
 /// Worlds of up to this many chunks get the fine step. Larger ones would take too long to plan.
 const FINE_WORLD_CHUNKS: u32 = 48 * 48;
@@ -175,6 +175,16 @@ impl Lattice {
             point.x.clamp(0.25, extent.x - 0.75),
             point.z.clamp(0.0, extent.z - ROW_SPACING),
         )
+    }
+
+    /// Cells from a point to the nearest edge. It is negative beyond one.
+    pub fn distance_to_edge(self, point: Point) -> f32 {
+        let extent = self.extent();
+        point
+            .x
+            .at_most(point.z)
+            .at_most(extent.x - point.x)
+            .at_most(extent.z - point.z)
     }
 
     pub fn is_on_edge(self, node: Node) -> bool {

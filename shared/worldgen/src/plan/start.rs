@@ -219,11 +219,7 @@ fn remoteness(job: Job<'_>, land: &Landmass, node: Node) -> f32 {
     } else {
         0.0
     };
-    let from_edge = point
-        .x
-        .at_most(point.z)
-        .at_most(extent.x - point.x)
-        .at_most(extent.z - point.z);
+    let from_edge = job.lattice.distance_to_edge(point);
     off_centre * penalty::A_WORLD_FROM_THE_CENTRE
         + too_far * penalty::PER_CELL_TOO_FAR_FROM_THE_SEA
         + (BEST_DISTANCE / 2.0 - from_edge).at_least(0.0) * penalty::PER_CELL_TOO_NEAR_THE_SEA

@@ -86,15 +86,8 @@ impl<'n, 'a> Group<'n, 'a> {
             let draw = |axis| key.with(2).with(number).with(axis).fraction();
             let aside = Point::new(draw(0) * 2.0 - 1.0, draw(1) * 2.0 - 1.0) * reach;
             let (cell, point) = (centre + aside.to_hex(), Point::from_hex(centre) + aside);
-            let (slope, extent) = (
-                survey.slope(survey.job.lattice.node_at(point)),
-                survey.job.lattice.extent(),
-            );
-            let from_edge = point
-                .x
-                .at_most(point.z)
-                .at_most(extent.x - point.x)
-                .at_most(extent.z - point.z);
+            let slope = survey.slope(survey.job.lattice.node_at(point));
+            let from_edge = survey.job.lattice.distance_to_edge(point);
             if distance(cell, centre) <= reach && (slope <= STEEPEST || effort == Effort::Thorough)
             {
                 let score = distance(cell, centre) * penalty::PER_CELL_FROM_THE_MIDDLE

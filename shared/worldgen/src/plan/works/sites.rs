@@ -112,12 +112,7 @@ pub async fn choose(
 /// The lower the better. `None` if nobody would live there.
 fn judge(survey: &Survey, kind: &Settlement, middle_radius: f32, node: Node) -> Option<f32> {
     let (job, country, point) = (survey.job, survey.country, survey.job.lattice.point(node));
-    let (extent, blend) = (job.lattice.extent(), country.biomes[node]);
-    let from_edge = point
-        .x
-        .at_most(point.z)
-        .at_most(extent.x - point.x)
-        .at_most(extent.z - point.z);
+    let (from_edge, blend) = (job.lattice.distance_to_edge(point), country.biomes[node]);
     let is_at_home = kind.biomes.is_empty()
         || kind
             .biomes
