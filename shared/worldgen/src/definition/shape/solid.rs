@@ -10,6 +10,7 @@ use crate::definition::limits::SHAPE_DEPTH;
 use crate::definition::offsets::{read_offsets, write_offsets};
 use crate::definition::{Block, Interval, Result, Table};
 use crate::seed::Key;
+use crate::works::squared_distance;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(super) struct Solid {
@@ -136,8 +137,7 @@ impl Solid {
 
 impl Disc {
     fn contains(&self, cell: HexCoordinates) -> bool {
-        let (x, z) = (cell.x - self.centre.x, cell.z - self.centre.z);
-        f64::from(x * x + x * z + z * z) <= self.radius_squared
+        f64::from(squared_distance(cell, self.centre)) <= self.radius_squared
     }
 
     fn is_on_rim(&self, cell: HexCoordinates) -> bool {
