@@ -143,11 +143,7 @@ impl Resource {
         let (id, name) = names.declare(table, u16::MAX)?;
         let kind = table.choice("type", &ResourceType::ALL.map(|kind| (kind.name(), kind)))?;
         let is_structure = kind == ResourceType::Structure;
-        let reach = if is_structure {
-            limits::PLACED_REACH
-        } else {
-            limits::REACH
-        };
+        let reach = Extent::of(is_structure).reach;
         let footprint = read_footprint(table, reach)?;
         let span = ELEVATION_SPAN;
         Ok(Self {

@@ -67,11 +67,19 @@ impl Extent {
         height: limits::SHAPE_HEIGHT,
         voxels: limits::SHAPE_VOXELS,
     };
-    pub const PLACED: Self = Self {
+    const PLACED: Self = Self {
         reach: limits::PLACED_REACH,
         height: limits::PLACED_HEIGHT,
         voxels: limits::PLACED_VOXELS,
     };
+
+    pub fn of(is_structure: bool) -> Self {
+        if is_structure {
+            Self::PLACED
+        } else {
+            Self::SPAWNED
+        }
+    }
 }
 
 impl Shape {
@@ -86,11 +94,7 @@ impl Shape {
         workshop: &mut Workshop,
         is_structure: bool,
     ) -> Result<Self> {
-        let extent = if is_structure {
-            Extent::PLACED
-        } else {
-            Extent::SPAWNED
-        };
+        let extent = Extent::of(is_structure);
         let mut parts = Vec::new();
         let mut blocks_by_place = BTreeMap::new();
         for value in resource.list("shape", limits::SHAPE_PARTS)? {
