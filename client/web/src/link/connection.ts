@@ -22,13 +22,13 @@ export interface Connection {
 export type AnyRow = Record<string, unknown>;
 
 /** What comes with a change of rows. Only a reducer's event has a value. */
-export interface EventContext {
+interface EventContext {
   event: { value?: { timestamp?: { microsSinceUnixEpoch: bigint } } };
 }
 
 export type RowCallback = (context: EventContext, ...rows: AnyRow[]) => void;
 
-export type TableHandle = { iter(): Iterable<AnyRow> } & Partial<
+type TableHandle = { iter(): Iterable<AnyRow> } & Partial<
   Record<`${"on" | "removeOn"}${"Insert" | "Update" | "Delete"}`, (callback: RowCallback) => void>
 >;
 
