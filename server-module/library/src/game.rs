@@ -50,7 +50,7 @@ pub trait Game: Sync {
         Ok(())
     }
 
-    /// Runs after the first publishing, and within a second of every restart or republish, in a
+    /// Runs after the first publishing, and soon after every restart or republish, in a
     /// transaction of its own. An error or a panic undoes that transaction and is logged.
     fn on_start(&self, ctx: &ReducerContext) -> Result<()> {
         Ok(())

@@ -289,6 +289,7 @@ impl Parts {
             blocks: &mut blocks,
             files,
             covered: 0,
+            written: 0,
         };
         let mut resources = Resource::read_all(table, &biome_names, &mut workshop)?;
         let known = Known {

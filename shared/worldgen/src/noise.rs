@@ -1,20 +1,18 @@
 //! Fractal noise: octaves of OpenSimplex, summed and scaled to 0..1.
 
+mod simplex;
+
 use hexfall_hex::{HexGraph, OffsetCoordinates, WorldPosition};
-use noise::Vector2;
-use noise::core::open_simplex::open_simplex_2d;
-use noise::permutationtable::NoiseHasher;
 use rand_chacha::rand_core::RngCore;
 
 use crate::definition::NoiseSpecs;
 use crate::math::Bounded;
 use crate::seed::Key;
+use simplex::Simplex;
 
-/// OpenSimplex in two dimensions spans only this much to each side of zero.
-const SIMPLEX_RANGE: f64 = 0.544;
 /// The shortest scale of an octave, in cells. Anything finer is white noise already.
 const FINEST_SCALE: f64 = 0.25;
-/// Coordinates stay within this, so that they fit the `isize` of wasm as they do the native one.
+/// Coordinates stay within this, so that the grid's corners fit an `i32`.
 const FARTHEST: f64 = 5e8;
 /// The cosine and sine of the turn from one octave to the next, which hides their common grid.
 const TURN: [f64; 2] = [0.8, 0.6];
@@ -126,7 +124,7 @@ impl Fbm {
 /// OpenSimplex at one scale.
 #[derive(Clone, Debug)]
 pub(crate) struct Octave {
-    gradients: Gradients,
+    simplex: Simplex,
     scale: f32,
     /// The direction of the noise's x axis, divided by its scale.
     axis: [f64; 2],
@@ -143,9 +141,9 @@ impl Octave {
         let scale = scale.max(FINEST_SCALE);
         let mut draws = key.draws();
         let origin = [(); 2].map(|()| f64::from(draws.next_u32()) / f64::from(1 << 24));
-        let gradients = Gradients(draws.next_u64());
+        let simplex = Simplex(draws.next_u64());
         Self {
-            gradients,
+            simplex,
             scale: scale as f32,
             axis: axis.map(|part| part / scale),
             origin,
@@ -156,27 +154,11 @@ impl Octave {
     pub fn sample(&self, WorldPosition { x, z }: WorldPosition) -> f32 {
         let [cos, sin] = self.axis;
         let within_reach = |value: f64| if value.abs() < FARTHEST { value } else { 0.0 };
-        let point = Vector2::new(
+        let value = self.simplex.sample(
             within_reach(x * cos + z * sin + self.origin[0]),
             within_reach(z * cos - x * sin + self.origin[1]),
         );
-        ((open_simplex_2d(point, &self.gradients) * (1.0 / SIMPLEX_RANGE)) as f32).clamp(-1.0, 1.0)
-    }
-}
-
-/// Picks a gradient for each corner of OpenSimplex's grid. The `noise` crate's own table takes
-/// only 32 bits of seed, and repeats every 256 corners.
-#[derive(Clone, Debug)]
-struct Gradients(u64);
-
-impl NoiseHasher for Gradients {
-    #[inline]
-    fn hash(&self, corner: &[isize]) -> usize {
-        let packed = corner
-            .iter()
-            .fold(0, |bits, &part| bits << 32 | u64::from(part as u32));
-        let bits = (packed ^ self.0).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        ((bits ^ bits >> 32).wrapping_mul(0x94D0_49BB_1331_11EB) >> 61) as usize
+        ((value * (1.0 / Simplex::RANGE)) as f32).clamp(-1.0, 1.0)
     }
 }
 
@@ -209,20 +191,6 @@ mod tests {
         let specs = NoiseSpecs::new(16.0, 2);
         assert_ne!(map(0, &specs), map(1 << 32, &specs));
         assert_ne!(map(0, &specs), map(1 << 63, &specs));
-    }
-
-    #[test]
-    fn gradients_do_not_repeat_across_the_largest_world() {
-        let gradients = Gradients(7);
-        let patch = |x: isize, z: isize| -> Vec<usize> {
-            (0..64)
-                .map(|i| gradients.hash(&[x + i % 8, z + i / 8]))
-                .collect()
-        };
-        for shift in 1..=8192 {
-            assert_ne!(patch(0, 0), patch(shift, 0));
-            assert_ne!(patch(0, 0), patch(0, shift));
-        }
     }
 
     #[test]

@@ -5,10 +5,24 @@ import type { Work } from "./work";
 const LARGEST_DEFINITION = 1 << 20;
 const LARGEST_FILE = 64 << 20;
 
-/** Takes a file that was dropped or picked. A picture that the text does not name becomes its height map. */
-export async function takeFile(file: File, work: Work, editor: Editor): Promise<void> {
+/** Takes files that were dropped or picked together, whose definitions may name the others. */
+export async function takeFiles(files: File[], work: Work, editor: Editor): Promise<void> {
+  const definitions = files.filter(({ name, size }) => /\.toml$/i.test(name) && size <= LARGEST_DEFINITION);
+  const texts = await Promise.all(definitions.map((file) => file.text()));
+  for (const file of new Set([...definitions, ...files])) {
+    const others = texts.filter((_, place) => definitions[place] !== file);
+    const isNamed = [work.draft.text, ...others].some((text) => names(text, file));
+    await takeFile(file, isNamed, work, editor);
+  }
+}
+
+function names(text: string, { name }: File): boolean {
+  return [`"${name}"`, `'${name}'`, `/${name}`].some((form) => text.includes(form));
+}
+
+/** A definition that nothing names becomes the text, and such a picture its height map. */
+async function takeFile(file: File, isNamed: boolean, work: Work, editor: Editor): Promise<void> {
   const { text } = work.draft;
-  const isNamed = [`"${file.name}"`, `'${file.name}'`, `/${file.name}`].some((name) => text.includes(name));
   if (/\.toml$/i.test(file.name) && !isNamed) {
     if (file.size > LARGEST_DEFINITION) throw new Error(`${file.name} is too long; the limit is 1 MiB`);
     const opened = await file.text();

@@ -5,7 +5,7 @@ import { button, element, say } from "../dom";
 import { Screen } from "../play/screen";
 import { Chart } from "./chart";
 import { completion, type Schema } from "./completion";
-import { takeFile } from "./dropping";
+import { takeFiles } from "./dropping";
 import { Editor } from "./editor";
 import type { Mistake, Survey } from "./messages";
 import "./studio.css";
@@ -88,10 +88,8 @@ export async function openStudio(options: URLSearchParams): Promise<void> {
     ),
   );
   const open = async (files: File[]): Promise<void> => {
-    // A definition comes first, as it may name the others.
-    const isText = ({ name }: File): number => Number(/\.toml$/i.test(name));
     try {
-      for (const file of files.sort((a, b) => isText(b) - isText(a))) await takeFile(file, work, editor);
+      await takeFiles(files, work, editor);
       changed();
     } catch (error) {
       complain({ message: (error as Error).message });

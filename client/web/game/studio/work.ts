@@ -39,6 +39,8 @@ export class Work {
   /** Keeps a file that the text may name. Those that no text names make room for it. */
   addFile(name: string, base64: string): void {
     const texts = [...this.presets.keys()].map((preset) => recall<string>(`studio text ${preset}`)).join("\n");
+    // A walk's deeds are played again, which is right only in the world that they were done in.
+    if ((this.files[name] ?? base64) !== base64) this.keep({ draft: "", deeds: [], now: 0, isUnderWay: false });
     this.files[name] = base64;
     const kept = Object.entries(this.files).filter(([other]) => other === name || this.isNamed(other, texts));
     this.areFilesSafe = remember("studio files", Object.fromEntries(kept));

@@ -115,6 +115,8 @@ impl Resource {
         let mut resources = file.tables("resources", limits::RESOURCES, |table| {
             let resource = Self::read(table, &mut names, biomes, workshop)?;
             resource.check_for_contradictions(table)?;
+            let cells = resource.footprint.len() + resource.perimeter.len();
+            (workshop.write(cells * "[0, 0]".len())).map_err(|fault| table.error("footprint", fault))?;
             crowding
                 .add(&resource, biomes)
                 .map_err(|message| table.error("spawns", message))?;
@@ -203,7 +205,7 @@ impl Resource {
         }
     }
 
-    fn fits(&self, extent: Extent) -> bool {
+    pub(super) fn fits(&self, extent: Extent) -> bool {
         let voxels = self.shape.voxels();
         let mut cells = voxels
             .iter()

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::known::{Known, unless_discarded};
 use super::names::spare_id;
-use super::shape::Workshop;
+use super::shape::{Extent, Workshop};
 use super::{
     Block, DefinitionError, Names, Place, Resource, ResourceType, Result, Table, Value, document,
     limits,
@@ -12,6 +12,12 @@ use super::{
 
 /// What a bridge's structures are called after their block, and the heights that each takes.
 const BRIDGE_PARTS: [(&str, &str); 2] = [("deck", "-1"), ("parapet", "[-1, 0]")];
+/// The characters of a block's name that leave room for the rest of a part's.
+const LONGEST_MATERIAL: usize = limits::NAME_LENGTH - 16;
+const ONE_CELL: Extent = Extent {
+    reach: 0,
+    ..Extent::SPAWNED
+};
 
 /// A road between two places.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -96,12 +102,10 @@ impl RoadStyle {
         workshop: &mut Workshop,
     ) -> Result<()> {
         let block = workshop.blocks.iter().find(|block| block.id == self.bridge);
-        let material = String::from_iter(
-            block
-                .iter()
-                .flat_map(|block| block.name.chars())
-                .take(limits::NAME_LENGTH - 16),
-        );
+        let material = match block.filter(|block| block.name.chars().count() <= LONGEST_MATERIAL) {
+            Some(block) => block.name.clone(),
+            None => format!("block {}", self.bridge),
+        };
         for (id, (part, heights)) in self.bridge_parts.iter_mut().zip(BRIDGE_PARTS) {
             let name = format!("{material} bridge {part}");
             let known = resources.iter().find(|resource| resource.name == name);
@@ -115,9 +119,14 @@ impl RoadStyle {
                 self.bridge
             );
             match known {
-                Some(known) if known.kind == ResourceType::Structure => continue,
+                Some(known) if known.kind == ResourceType::Structure && known.fits(ONE_CELL) => continue,
+                Some(_) => {
+                    return Err(DefinitionError::new(format!(
+                        "\"{name}\" is what roads put on each cell of a bridge, so it must be a structure of one cell"
+                    )));
+                }
                 None if resources.len() < limits::RESOURCES => {}
-                _ => {
+                None => {
                     return Err(DefinitionError::new(format!(
                         "roads need a structure named \"{name}\", and there is no room for it among the resources"
                     )));

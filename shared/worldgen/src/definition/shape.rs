@@ -59,6 +59,21 @@ pub(super) struct Workshop<'a> {
     pub files: Files<'a>,
     /// The voxels of all the parts read so far.
     pub covered: usize,
+    /// The least that the models and outlines read so far will take in the resolved text.
+    pub written: usize,
+}
+
+impl Workshop<'_> {
+    /// Counts `bytes` of resolved text. A few characters can stand for a great many, so this
+    /// refuses them before they are all made.
+    pub fn write(&mut self, bytes: usize) -> std::result::Result<(), &'static str> {
+        self.written += bytes;
+        match self.written > limits::TEXT_BYTES {
+            true => Err("with every model, footprint and perimeter written out, the definition \
+                         is too long; the limit is 1 MiB"),
+            false => Ok(()),
+        }
+    }
 }
 
 impl Extent {
@@ -121,6 +136,10 @@ impl Shape {
                 Part::Model(model) => model
                     .voxels()
                     .try_for_each(|(cell, y, block)| add((cell, y, Some(block))))?,
+            }
+            if let Part::Model(model) = &part {
+                let volume = model.size().into_iter().product::<i32>();
+                (workshop.write(volume as usize)).map_err(|fault| value.error(fault))?;
             }
             parts.push(part);
         }

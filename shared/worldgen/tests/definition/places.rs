@@ -76,6 +76,10 @@ fn each_fault_has_its_cause() {
             "a bridge must be solid",
         ),
         (
+            "[[roads]]\nfrom = 'Avon'\nto = 'Bree'\n[[resources]]\nid = 1\nname = 'planks bridge deck'\ntype = 'structure'\nfootprint = 1",
+            "so it must be a structure of one cell",
+        ),
+        (
             "[[roads]]\nfrom = 'Avon'\nto = 'Bree'\nblock = 'glass'",
             "ground must be opaque and solid",
         ),

@@ -102,7 +102,7 @@ impl Model {
     }
 
     /// Its layers, rows and columns.
-    fn size(&self) -> [i32; 3] {
+    pub fn size(&self) -> [i32; 3] {
         [0, 1, 2].map(|axis| {
             self.voxels
                 .keys()

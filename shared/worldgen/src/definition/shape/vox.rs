@@ -27,6 +27,9 @@ pub fn decode(bytes: &[u8], limit: usize) -> Result<Colors, String> {
     if !bytes.starts_with(b"VOX ") {
         return Err("not a MagicaVoxel file".to_owned());
     }
+    if is_nested(bytes) {
+        return Err(DAMAGED.to_owned());
+    }
     let file = dot_vox::load_bytes(bytes).map_err(|_| DAMAGED)?;
     let (mut colors, mut count) = (Colors::new(), 0);
     for (number, transform) in shown_models(&file).ok_or(DAMAGED)? {
@@ -48,6 +51,22 @@ pub fn decode(bytes: &[u8], limit: usize) -> Result<Colors, String> {
         }
     }
     Ok(colors)
+}
+
+/// Whether any chunk but the outermost has children. No editor writes those, and the reader would
+/// follow them until its stack ran out.
+fn is_nested(bytes: &[u8]) -> bool {
+    // A chunk is its name, the lengths of its content and its children, and then those two.
+    let header = |at: usize| {
+        let length = |place: usize| {
+            let word = bytes.get(at..)?.get(place..)?.first_chunk()?;
+            Some(u32::from_le_bytes(*word) as usize)
+        };
+        Some(((at + 12).saturating_add(length(4)?), length(8)?))
+    };
+    let mut chunks = std::iter::successors(header(8), |&(end, _)| header(end.min(bytes.len())));
+    chunks.next();
+    chunks.any(|(_, children)| children > 0)
 }
 
 /// Each model that is not hidden, at its first frame. An old file has no scene, only models.
