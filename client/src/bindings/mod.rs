@@ -117,6 +117,8 @@ pub mod world_entity_kind_type;
 pub mod world_entity_part_type;
 pub mod world_entity_table;
 pub mod world_entity_type;
+pub mod world_figure_table;
+pub mod world_figure_type;
 pub mod world_first_cost_table;
 pub mod world_first_cost_type;
 pub mod world_gen_params_table;
@@ -303,6 +305,8 @@ pub use world_entity_kind_type::WorldEntityKind;
 pub use world_entity_part_type::WorldEntityPart;
 pub use world_entity_table::*;
 pub use world_entity_type::WorldEntity;
+pub use world_figure_table::*;
+pub use world_figure_type::WorldFigure;
 pub use world_first_cost_table::*;
 pub use world_first_cost_type::WorldFirstCost;
 pub use world_gen_params_table::*;
@@ -808,6 +812,7 @@ pub struct DbUpdate {
     world_definition: __sdk::TableUpdate<WorldDefinition>,
     world_entity: __sdk::TableUpdate<WorldEntity>,
     world_entity_kind: __sdk::TableUpdate<WorldEntityKind>,
+    world_figure: __sdk::TableUpdate<WorldFigure>,
     world_first_cost: __sdk::TableUpdate<WorldFirstCost>,
     world_gen_params: __sdk::TableUpdate<WorldGenParams>,
     world_history: __sdk::TableUpdate<WorldHistory>,
@@ -928,6 +933,9 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_entity_kind" => db_update
                     .world_entity_kind
                     .append(world_entity_kind_table::parse_table_update(table_update)?),
+                "world_figure" => db_update
+                    .world_figure
+                    .append(world_figure_table::parse_table_update(table_update)?),
                 "world_first_cost" => db_update
                     .world_first_cost
                     .append(world_first_cost_table::parse_table_update(table_update)?),
@@ -1101,6 +1109,9 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.world_entity_kind = cache
             .apply_diff_to_table::<WorldEntityKind>("world_entity_kind", &self.world_entity_kind)
             .with_updates_by_pk(|row| &row.id);
+        diff.world_figure = cache
+            .apply_diff_to_table::<WorldFigure>("world_figure", &self.world_figure)
+            .with_updates_by_pk(|row| &row.identity);
         diff.world_first_cost = cache
             .apply_diff_to_table::<WorldFirstCost>("world_first_cost", &self.world_first_cost)
             .with_updates_by_pk(|row| &row.id);
@@ -1198,6 +1209,7 @@ pub struct AppliedDiff<'r> {
     world_definition: __sdk::TableAppliedDiff<'r, WorldDefinition>,
     world_entity: __sdk::TableAppliedDiff<'r, WorldEntity>,
     world_entity_kind: __sdk::TableAppliedDiff<'r, WorldEntityKind>,
+    world_figure: __sdk::TableAppliedDiff<'r, WorldFigure>,
     world_first_cost: __sdk::TableAppliedDiff<'r, WorldFirstCost>,
     world_gen_params: __sdk::TableAppliedDiff<'r, WorldGenParams>,
     world_history: __sdk::TableAppliedDiff<'r, WorldHistory>,
@@ -1326,6 +1338,11 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
         callbacks.invoke_table_row_callbacks::<WorldEntityKind>(
             "world_entity_kind",
             &self.world_entity_kind,
+            event,
+        );
+        callbacks.invoke_table_row_callbacks::<WorldFigure>(
+            "world_figure",
+            &self.world_figure,
             event,
         );
         callbacks.invoke_table_row_callbacks::<WorldFirstCost>(
@@ -2028,6 +2045,7 @@ impl __sdk::SpacetimeModule for RemoteModule {
         world_definition_table::register_table(client_cache);
         world_entity_table::register_table(client_cache);
         world_entity_kind_table::register_table(client_cache);
+        world_figure_table::register_table(client_cache);
         world_first_cost_table::register_table(client_cache);
         world_gen_params_table::register_table(client_cache);
         world_history_table::register_table(client_cache);

@@ -13,18 +13,24 @@ use crate::worlds::{self, SEED};
 
 pub fn run(luanti: &mut Luanti) -> Result<()> {
     let peer = luanti.figures()?;
-    let per_chunk = small_world(peer)?;
+    let per_chunk = small_world(peer, "32 x 32, call to `ready`", "", 12.0)?;
+    let plain = r#"discard = ["caves", "veins", "settlements"]"#;
+    small_world(peer, "The same with no caves, ore or villages", plain, 16.0)?;
     large_world(per_chunk)?;
     largest_world(peer)
 }
 
-/// Gives the time for each chunk.
-fn small_world(peer: Figures) -> Result<f64> {
-    let seconds = median_of(5, || generate_whole(&Database::start(), 32))?;
+/// Gives the time for each chunk of `default` with `changes`.
+fn small_world(peer: Figures, measure: &str, changes: &str, target: f64) -> Result<f64> {
+    let seconds = median_of(5, || {
+        let database = Database::start();
+        worlds::define(&database, "default", changes);
+        generate_whole(&database, 32)
+    })?;
     let rate = (32 * 32 * CHUNK_CELLS) as f64 / seconds;
     let ratio = rate / peer.columns_per_second();
     let result = format!("{seconds:.2} s, {rate:.0} columns/s, {ratio:.1} x Luanti");
-    report::judged("32 x 32, call to `ready`", result, "6 x", ratio >= 6.0);
+    report::judged(measure, result, format!("{target} x"), ratio >= target);
     Ok(seconds / (32.0 * 32.0))
 }
 
@@ -61,13 +67,13 @@ fn largest_world(peer: Figures) -> Result<()> {
         peak_kb = peak_kb.max(memory_kb(&database, "VmHWM")?);
         Ok(seconds)
     })?;
-    let limit = peer.generation_seconds;
-    let (result, target) = (format!("{seconds:.2} s"), format!("{limit:.2} s"));
+    let share = seconds / peer.generation_seconds;
+    let result = format!("{seconds:.2} s, {share:.2} of Luanti's 640 x 640");
     report::judged(
         "256 x 256, call to first chunk",
         result,
-        target,
-        seconds < limit,
+        "0.35",
+        share <= 0.35,
     );
     report::at_most(
         "Host memory at its peak, planning 256 x 256",

@@ -53,7 +53,7 @@ fn frames(scenery: &Scenery, eye: Point, environment: &Environment) -> Result<()
         })?);
     }
     let measure = "A frame at 200 x 50 on one core, the slowest of eight headings";
-    report::at_most(measure, slowest * MILLISECONDS, 8.0, "ms");
+    report::at_most(measure, slowest * MILLISECONDS, 6.0, "ms");
     Ok(())
 }
 
@@ -81,6 +81,6 @@ fn rain(frame: &Frame) -> Result<()> {
         Ok(())
     })?;
     let measure = format!("A rain tick with encoding at 240 x 67, {showing} drop cells showing");
-    report::at_most(&measure, seconds * MICROSECONDS, 10.0, "µs");
+    report::at_most(&measure, seconds * MICROSECONDS, 7.0, "µs");
     Ok(())
 }

@@ -6,13 +6,21 @@
 #![allow(unused, clippy::all)]
 use spacetimedb_sdk::__codegen::{self as __sdk, __lib, __sats, __ws};
 
+pub mod blob_table;
+pub mod blob_type;
 pub mod count_reducer;
 pub mod counter_table;
 pub mod counter_type;
+pub mod put_blobs_reducer;
+pub mod put_type;
 
+pub use blob_table::*;
+pub use blob_type::Blob;
 pub use count_reducer::{count, set_flags_for_count, CountCallbackId};
 pub use counter_table::*;
 pub use counter_type::Counter;
+pub use put_blobs_reducer::{put_blobs, set_flags_for_put_blobs, PutBlobsCallbackId};
+pub use put_type::Put;
 
 #[derive(Clone, PartialEq, Debug)]
 
@@ -23,6 +31,7 @@ pub use counter_type::Counter;
 
 pub enum Reducer {
     Count,
+    PutBlobs { puts: Vec<Put> },
 }
 
 impl __sdk::InModule for Reducer {
@@ -33,6 +42,7 @@ impl __sdk::Reducer for Reducer {
     fn reducer_name(&self) -> &'static str {
         match self {
             Reducer::Count => "count",
+            Reducer::PutBlobs { .. } => "put_blobs",
         }
     }
 }
@@ -45,6 +55,13 @@ impl TryFrom<__ws::ReducerCallInfo<__ws::BsatnFormat>> for Reducer {
                 &value.args,
             )?
             .into()),
+            "put_blobs" => Ok(
+                __sdk::parse_reducer_args::<put_blobs_reducer::PutBlobsArgs>(
+                    "put_blobs",
+                    &value.args,
+                )?
+                .into(),
+            ),
             unknown => {
                 Err(
                     __sdk::InternalError::unknown_name("reducer", unknown, "ReducerCallInfo")
@@ -59,6 +76,7 @@ impl TryFrom<__ws::ReducerCallInfo<__ws::BsatnFormat>> for Reducer {
 #[allow(non_snake_case)]
 #[doc(hidden)]
 pub struct DbUpdate {
+    blob: __sdk::TableUpdate<Blob>,
     counter: __sdk::TableUpdate<Counter>,
 }
 
@@ -68,6 +86,9 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
         let mut db_update = DbUpdate::default();
         for table_update in raw.tables {
             match &table_update.table_name[..] {
+                "blob" => db_update
+                    .blob
+                    .append(blob_table::parse_table_update(table_update)?),
                 "counter" => db_update
                     .counter
                     .append(counter_table::parse_table_update(table_update)?),
@@ -97,6 +118,9 @@ impl __sdk::DbUpdate for DbUpdate {
     ) -> AppliedDiff<'_> {
         let mut diff = AppliedDiff::default();
 
+        diff.blob = cache
+            .apply_diff_to_table::<Blob>("blob", &self.blob)
+            .with_updates_by_pk(|row| &row.id);
         diff.counter = cache
             .apply_diff_to_table::<Counter>("counter", &self.counter)
             .with_updates_by_pk(|row| &row.id);
@@ -109,6 +133,7 @@ impl __sdk::DbUpdate for DbUpdate {
 #[allow(non_snake_case)]
 #[doc(hidden)]
 pub struct AppliedDiff<'r> {
+    blob: __sdk::TableAppliedDiff<'r, Blob>,
     counter: __sdk::TableAppliedDiff<'r, Counter>,
 }
 
@@ -122,6 +147,7 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
         event: &EventContext,
         callbacks: &mut __sdk::DbCallbacks<RemoteModule>,
     ) {
+        callbacks.invoke_table_row_callbacks::<Blob>("blob", &self.blob, event);
         callbacks.invoke_table_row_callbacks::<Counter>("counter", &self.counter, event);
     }
 }
@@ -713,6 +739,7 @@ impl __sdk::SpacetimeModule for RemoteModule {
     type SubscriptionHandle = SubscriptionHandle;
 
     fn register_tables(client_cache: &mut __sdk::ClientCache<Self>) {
+        blob_table::register_table(client_cache);
         counter_table::register_table(client_cache);
     }
 }
@@ -722,5 +749,6 @@ impl RemoteReducers {
     /// Registers a callback for every reducer in these bindings.
     pub fn on_any_reducer(&self, callback: impl Fn(&ReducerEventContext) + Clone + Send + 'static) {
         self.imp.on_reducer("count", Box::new(callback.clone()));
+        self.imp.on_reducer("put_blobs", Box::new(callback.clone()));
     }
 }

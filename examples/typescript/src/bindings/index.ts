@@ -176,6 +176,8 @@ import { WorldEntityTableHandle } from "./world_entity_table.ts";
 export { WorldEntityTableHandle };
 import { WorldEntityKindTableHandle } from "./world_entity_kind_table.ts";
 export { WorldEntityKindTableHandle };
+import { WorldFigureTableHandle } from "./world_figure_table.ts";
+export { WorldFigureTableHandle };
 import { WorldFirstCostTableHandle } from "./world_first_cost_table.ts";
 export { WorldFirstCostTableHandle };
 import { WorldGenParamsTableHandle } from "./world_gen_params_table.ts";
@@ -298,6 +300,8 @@ import { WorldEntityKind } from "./world_entity_kind_type.ts";
 export { WorldEntityKind };
 import { WorldEntityPart } from "./world_entity_part_type.ts";
 export { WorldEntityPart };
+import { WorldFigure } from "./world_figure_type.ts";
+export { WorldFigure };
 import { WorldFirstCost } from "./world_first_cost_type.ts";
 export { WorldFirstCost };
 import { WorldGenParams } from "./world_gen_params_type.ts";
@@ -614,6 +618,15 @@ const REMOTE_MODULE = {
       primaryKeyInfo: {
         colName: "id",
         colType: WorldEntityKind.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_figure: {
+      tableName: "world_figure",
+      rowType: WorldFigure.getTypeScriptAlgebraicType(),
+      primaryKey: "identity",
+      primaryKeyInfo: {
+        colName: "identity",
+        colType: WorldFigure.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
     world_first_cost: {
@@ -1928,6 +1941,10 @@ export class RemoteTables {
 
   get worldEntityKind(): WorldEntityKindTableHandle {
     return new WorldEntityKindTableHandle(this.connection.clientCache.getOrCreateTable<WorldEntityKind>(REMOTE_MODULE.tables.world_entity_kind));
+  }
+
+  get worldFigure(): WorldFigureTableHandle {
+    return new WorldFigureTableHandle(this.connection.clientCache.getOrCreateTable<WorldFigure>(REMOTE_MODULE.tables.world_figure));
   }
 
   get worldFirstCost(): WorldFirstCostTableHandle {

@@ -70,7 +70,7 @@ impl TerrainChunk {
 }
 
 /// The `chunk_id` of the rows of `chunk`. No row has the one of a chunk beyond every world.
-pub(super) fn key(chunk: ChunkCoordinates) -> i64 {
+pub fn key(chunk: ChunkCoordinates) -> i64 {
     chunk.to_index().map_or(0, ChunkId::get)
 }
 

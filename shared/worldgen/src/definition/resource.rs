@@ -116,7 +116,8 @@ impl Resource {
             let resource = Self::read(table, &mut names, biomes, workshop)?;
             resource.check_for_contradictions(table)?;
             let cells = resource.footprint.len() + resource.perimeter.len();
-            (workshop.write(cells * "[0, 0]".len())).map_err(|fault| table.error("footprint", fault))?;
+            (workshop.write(cells * "[0, 0]".len()))
+                .map_err(|fault| table.error("footprint", fault))?;
             crowding
                 .add(&resource, biomes)
                 .map_err(|message| table.error("spawns", message))?;

@@ -119,7 +119,9 @@ impl RoadStyle {
                 self.bridge
             );
             match known {
-                Some(known) if known.kind == ResourceType::Structure && known.fits(ONE_CELL) => continue,
+                Some(known) if known.kind == ResourceType::Structure && known.fits(ONE_CELL) => {
+                    continue;
+                }
                 Some(_) => {
                     return Err(DefinitionError::new(format!(
                         "\"{name}\" is what roads put on each cell of a bridge, so it must be a structure of one cell"

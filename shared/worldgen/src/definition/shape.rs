@@ -69,8 +69,10 @@ impl Workshop<'_> {
     pub fn write(&mut self, bytes: usize) -> std::result::Result<(), &'static str> {
         self.written += bytes;
         match self.written > limits::TEXT_BYTES {
-            true => Err("with every model, footprint and perimeter written out, the definition \
-                         is too long; the limit is 1 MiB"),
+            true => Err(
+                "with every model, footprint and perimeter written out, the definition \
+                         is too long; the limit is 1 MiB",
+            ),
             false => Ok(()),
         }
     }

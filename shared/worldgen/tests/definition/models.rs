@@ -157,9 +157,15 @@ fn a_damaged_file_is_read_or_refused_in_one_line() {
         refused += u32::from(read("", &file).is_err_and(|error| !error.contains('\n')));
     }
     assert!((50..300).contains(&refused), "{refused}");
-    let nested = (0..100_000).rev().flat_map(|inside| [*b"MAIN", [0; 4], i32::to_le_bytes(12 * inside)]);
+    let nested = (0..100_000)
+        .rev()
+        .flat_map(|inside| [*b"MAIN", [0; 4], i32::to_le_bytes(12 * inside)]);
     let nested = [&whole[..8], Vec::from_iter(nested).as_flattened()].concat();
-    assert!(read("", &nested).unwrap_err().ends_with("the .vox file is damaged"));
+    assert!(
+        read("", &nested)
+            .unwrap_err()
+            .ends_with("the .vox file is damaged")
+    );
     assert!(
         read("", b"PK")
             .unwrap_err()
@@ -204,14 +210,22 @@ fn a_structure_that_does_not_spawn_may_reach_31_cells() {
 #[test]
 fn short_texts_that_stand_for_very_long_ones_are_refused_as_they_are_read() {
     let many = |keys: &str| {
-        let one = |id| format!("[[resources]]\nid = {id}\nname = 'r{id}'\ntype = 'structure'\n{keys}\n");
+        let one =
+            |id| format!("[[resources]]\nid = {id}\nname = 'r{id}'\ntype = 'structure'\n{keys}\n");
         refusal(&String::from_iter((1..200).map(one)))
     };
-    let corners = format!("\"a{0}\\n{1}{0}a\"", ".".repeat(30), format!("{}\\n", ".".repeat(31)).repeat(29));
+    let corners = format!(
+        "\"a{0}\\n{1}{0}a\"",
+        ".".repeat(30),
+        format!("{}\\n", ".".repeat(31)).repeat(29)
+    );
     let layers = format!("[{corners}, {}'a']", "'.', ".repeat(118));
     let sparse = format!("shape = [{{ model = {layers}, legend = {{ a = 'stone' }} }}]");
     for keys in [&sparse, "footprint = 15\nperimeter = 16"] {
         let refusal = many(keys);
-        assert!(refusal.ends_with("is too long; the limit is 1 MiB"), "{refusal}");
+        assert!(
+            refusal.ends_with("is too long; the limit is 1 MiB"),
+            "{refusal}"
+        );
     }
 }
