@@ -66,7 +66,7 @@ build_spacetime() {
   for crate in "${BUSY_CRATES[@]}"; do optimised+=(--config "profile.release.package.$crate.opt-level=2"); done
   say "Building SpacetimeDB $SPACETIME_VERSION into $BUILT_SPACETIME. This happens once."
   say "The quick way: stop, install it from https://spacetimedb.com/install, and run this again."
-  say "Part 1 of 2: the host, which takes about 5 minutes on two cores."
+  say "Part 1 of 2: the host, which takes about 6 minutes on two cores."
   install_program spacetimedb-standalone "${optimised[@]}" || exit
   say "Part 2 of 2: its command line, which takes about 2 minutes."
   install_program spacetimedb-cli || exit

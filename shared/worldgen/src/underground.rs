@@ -26,6 +26,8 @@ pub struct Underground {
     /// Where each cell's runs start, and where the last one's end. Empty if there are no runs.
     starts: Vec<u32>,
     runs: Vec<Run>,
+    /// The cell of each run, so that a pass over them all need not visit every cell.
+    cells: Vec<CellIndex>,
     /// Each filling that it has, in order, with the heights that its runs span.
     fillings: Vec<Run>,
 }
@@ -114,6 +116,7 @@ impl Underground {
         Self {
             starts,
             runs: runs.iter().map(|&(_, run)| run).collect(),
+            cells: runs.iter().map(|&(cell, _)| cell).collect(),
             fillings,
         }
     }
@@ -138,12 +141,9 @@ impl Underground {
     }
 
     /// Every run, cell by cell.
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (CellIndex, Run)> {
-        let cells = CellIndex::all().zip(self.starts.windows(2));
-        cells.flat_map(|(cell, ends)| {
-            let runs = &self.runs[ends[0] as usize..ends[1] as usize];
-            runs.iter().map(move |&run| (cell, run))
-        })
+        self.cells.iter().copied().zip(self.runs.iter().copied())
     }
 
     /// Each filling that the chunk has, with the heights that hold all of it.

@@ -133,7 +133,7 @@ impl Line for LightLine {
             self.bytes += message.len();
             match &message[..] {
                 [_, TRANSACTION_UPDATE, rest @ ..] => {
-                    answers.push(answer(bsatn::from_slice(rest)?)?)
+                    answers.push(answer(bsatn::from_slice(rest)?)?);
                 }
                 [_, SUBSCRIPTION_ERROR, ..] => bail!("the host refused a subscription"),
                 _ => {}

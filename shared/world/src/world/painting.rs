@@ -163,11 +163,14 @@ impl Canvas for SectionCanvas<'_> {
         let water = (ground.clone().zip(wet_cells)).map(|((cell, y), &level)| (cell, y.max(level)));
 
         let has_caves = relief.has_filling(&self.heights, |filling| fill.is_bounded_by(filling));
-        let runs = has_caves
-            .then(|| terrain.underground.iter())
-            .into_iter()
-            .flatten();
-        let caves = runs.filter(|(_, run)| fill.is_bounded_by(run.filling));
+        let runs = (terrain.underground.iter()).take(if has_caves { usize::MAX } else { 0 });
+        let caves = runs.filter(|(_, run)| {
+            // Both edges of a run that lies wholly above or below the section come to nothing.
+            let (heights, section) = (run.heights(), &self.heights);
+            heights.start < section.end
+                && heights.end > section.start
+                && fill.is_bounded_by(run.filling)
+        });
         let caves = caves.flat_map(|(cell, run)| [(cell, run.bottom), (cell, run.top)]);
         let optics = self.fill_optics(fill);
         (self.voxels).fill_between(ground.chain(water).chain(caves).map(edge), optics);

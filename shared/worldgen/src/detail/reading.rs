@@ -1,5 +1,7 @@
 //! Reads a tile between its nodes.
 
+use wide::f32x4;
+
 use crate::lattice::Lattice;
 use crate::math::{Bounded, Point};
 use crate::tile::{PlanNode, PlanTile, TILE_SIDE, Tiling};
@@ -72,24 +74,21 @@ impl<'a> Reading<'a> {
     #[inline]
     pub fn heights(self) -> [f32; 2] {
         let (across, down) = (catmull_rom(self.east), catmull_rom(self.south));
+        let both = |node: &PlanNode| f32x4::new([node.height, node.original_height, 0.0, 0.0]);
         // Summing differences from one node keeps level ground exactly level.
-        let base = [self.node(1, 1).height, self.node(1, 1).original_height];
-        let (mut sums, mut lowest) = ([0.0; 2], [0.0; 2]);
+        let base = both(self.node(1, 1));
+        let (mut sums, mut lowest) = (f32x4::ZERO, f32x4::ZERO);
         for (row, row_weight) in down.into_iter().enumerate() {
-            for (col, weight) in across.into_iter().enumerate() {
-                let node = self.node(col, row);
-                let rises = [node.height - base[0], node.original_height - base[1]];
-                for part in 0..2 {
-                    sums[part] += rises[part] * (weight * row_weight);
-                    lowest[part] = lowest[part].at_most(rises[part]);
-                }
+            let weights = (f32x4::new(across) * row_weight).to_array();
+            for (col, weight) in weights.into_iter().enumerate() {
+                let rises = both(self.node(col, row)) - base;
+                sums += rises * weight;
+                lowest = lowest.fast_min(rises);
             }
         }
         // The curve overshoots, which would dig a ditch at the foot of every slope.
-        [
-            base[0] + sums[0].at_least(lowest[0]),
-            base[1] + sums[1].at_least(lowest[1]),
-        ]
+        let [height, original, ..] = (base + sums.fast_max(lowest)).to_array();
+        [height, original]
     }
 
     #[inline]

@@ -80,6 +80,8 @@ pub struct Router<'a> {
     survey: &'a Survey<'a>,
     nodes: Field<Visit>,
     searches: u32,
+    /// Each move's direction, and its length in steps.
+    headings: [(Point, f32); MOVES.len()],
     going: Octave,
     bends: [Octave; 2],
 }
@@ -91,6 +93,7 @@ impl<'a> Router<'a> {
             survey,
             nodes: survey.job.uniform(Visit::default()).await,
             searches: 0,
+            headings: MOVES.map(heading),
             going: Octave::new(key, WINDING_SCALE),
             bends: ["x", "z"].map(|axis| Octave::new(key.named(axis), BEND.0)),
         }
@@ -125,11 +128,13 @@ impl<'a> Router<'a> {
             } else if std::mem::replace(&mut self.nodes[node].is_settled, true) {
                 continue;
             }
+            let place = (self.ground(network, node), lattice.col_row(node));
             for number in 0..MOVES.len() as u8 {
-                let Some((next, cost)) = self.step(network, node, number) else {
+                let Some((next, cost)) = self.step(network, place, number) else {
                     continue;
                 };
-                if is_worth(next, cost) && self.reach(next, cost, Some(number)) {
+                if self.is_better(next, cost) && is_worth(next, cost) {
+                    self.reach(next, cost, Some(number));
                     // The bits of positive floats rise as the floats do.
                     queue.push(Reverse((
                         (cost + left(next) * cost::EXPECTED).to_bits(),
@@ -150,31 +155,35 @@ impl<'a> Router<'a> {
         land.min_by_key(|&node| lattice.point(node).distance_to(point).to_bits())
     }
 
-    /// Notes a way to a node, if it is the best so far.
-    fn reach(&mut self, node: Node, cost: f32, came_by: Option<u8>) -> bool {
-        let visit = &mut self.nodes[node];
-        let is_better = visit.search != self.searches || !visit.is_settled && cost < visit.cost;
-        if is_better {
-            *visit = Visit {
-                cost,
-                search: self.searches,
-                came_by,
-                is_settled: false,
-                ..*visit
-            };
-        }
-        is_better
+    fn is_better(&self, node: Node, cost: f32) -> bool {
+        self.nodes[node].search != self.searches || cost < self.nodes[node].cost
     }
 
-    /// Where a move from a node ends, and the whole cost of the way there.
-    fn step(&mut self, network: &Network, from: Node, number: u8) -> Option<(Node, f32)> {
-        let lattice = self.survey.job.lattice;
-        let ((col, row), (dx, dz)) = (lattice.col_row(from), MOVES[usize::from(number)]);
+    /// Notes a way to a node.
+    fn reach(&mut self, node: Node, cost: f32, came_by: Option<u8>) {
+        self.nodes[node] = Visit {
+            cost,
+            search: self.searches,
+            came_by,
+            is_settled: false,
+            ..self.nodes[node]
+        };
+    }
+
+    /// Where a move ends, unless that is settled, and the whole cost of the way there.
+    #[inline]
+    fn step(
+        &mut self,
+        network: &Network,
+        (here, (col, row)): (Visit, (i32, i32)),
+        number: u8,
+    ) -> Option<(Node, f32)> {
+        let (lattice, (dx, dz)) = (self.survey.job.lattice, MOVES[usize::from(number)]);
         let to = lattice.node(col + dx, row + dz)?;
         if self.nodes[to].is_settled && self.nodes[to].search == self.searches {
             return None;
         }
-        let [here, there] = [from, to].map(|node| self.ground(network, node));
+        let there = self.ground(network, to);
         let mut toll = (here.toll + there.toll) / 2.0;
         if dx.abs() + dz.abs() == 3 {
             for (dx, dz) in [(dx / 2, dz / 2), (dx.signum(), dz.signum())] {
@@ -184,11 +193,11 @@ impl<'a> Router<'a> {
                 );
             }
         }
-        let (heading, steps) = heading(number);
+        let (heading, steps) = self.headings[usize::from(number)];
         let length = steps * lattice.spacing();
         let climb = (there.height - here.height) / length / cost::EASY_SLOPE;
         let turn = here.came_by.map_or(0.0, |before| {
-            (1.0 - self::heading(before).0.dot(heading)).at_least(0.0) / 2.0
+            (1.0 - self.headings[usize::from(before)].0.dot(heading)).at_least(0.0) / 2.0
         });
         let share = if here.is_road && there.is_road {
             cost::SHARED
@@ -199,11 +208,17 @@ impl<'a> Router<'a> {
         toll.is_finite().then_some((to, here.cost + cost * share))
     }
 
+    #[inline]
     fn ground(&mut self, network: &Network, node: Node) -> Visit {
-        let (survey, visit) = (self.survey, &mut self.nodes[node]);
-        if visit.toll > 0.0 {
-            return *visit;
+        if self.nodes[node].toll == 0.0 {
+            self.find_toll(network, node);
         }
+        self.nodes[node]
+    }
+
+    #[cold]
+    fn find_toll(&mut self, network: &Network, node: Node) {
+        let (survey, visit) = (self.survey, &mut self.nodes[node]);
         let (lattice, country) = (survey.job.lattice, survey.country);
         let point = lattice.point(node);
         let water = match f32::from(survey.to_water[node]) / lattice.spacing() {
@@ -221,7 +236,6 @@ impl<'a> Router<'a> {
             + water
             + f32::from(is_in_the_way) * cost::IN_THE_WAY;
         survey.job.charge(Survey::HEIGHT_COST + OCTAVE + 2 * JUMP);
-        *visit
     }
 
     /// Follows the search back. A node's point does not depend on the road, so roads that share
@@ -251,9 +265,7 @@ impl<'a> Router<'a> {
     }
 }
 
-/// A move's direction, and its length in steps.
-fn heading(number: u8) -> (Point, f32) {
-    let (dx, dz) = MOVES[usize::from(number)];
+fn heading((dx, dz): (i32, i32)) -> (Point, f32) {
     let way = Point::new(dx as f32, dz as f32 * ROW_SPACING);
     let length = way.dot(way).sqrt();
     (way * (1.0 / length), length)
