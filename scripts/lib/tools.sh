@@ -42,11 +42,11 @@ installed_spacetime() {
 # The host's crates that a transaction, a message or a module's compilation runs through. Only
 # these are optimised.
 BUSY_CRATES=(
-  spacetimedb-{core,table,sats,lib,primitives,commitlog,durability,execution,subscription}
+  spacetimedb-{standalone,core,table,sats,lib,primitives,commitlog,durability,execution,subscription}
   spacetimedb-{client-api,client-api-messages,physical-plan,schema,data-structures}
-  wasmtime cranelift-{codegen,frontend,entity} regalloc2 wasmparser
+  wasmtime cranelift-{codegen,frontend,entity,bforest,bitset} regalloc2 wasmparser
   tokio tungstenite bytes brotli miniz_oxide blake3 crc32c crc32fast keccak
-  prometheus parking_lot parking_lot_core tikv-jemalloc-sys zstd-sys
+  prometheus parking_lot parking_lot_core second-stack tikv-jemallocator tikv-jemalloc-sys zstd-sys
 )
 
 # install_program CRATE [OPTIONS FOR cargo]
