@@ -46,17 +46,19 @@ BUSY_CRATES=(
   spacetimedb-{client-api,client-api-messages,physical-plan,schema,data-structures}
   wasmtime cranelift-{codegen,frontend,entity,bforest,bitset} regalloc2 wasmparser
   tokio tungstenite bytes brotli miniz_oxide blake3 crc32c crc32fast keccak
-  prometheus parking_lot parking_lot_core second-stack tikv-jemallocator tikv-jemalloc-sys zstd-sys
+  prometheus tracing-{core,log,subscriber} foldhash hex second-stack zstd-sys
+  parking_lot parking_lot_core rayon-core crossbeam-{deque,epoch} tikv-jemallocator tikv-jemalloc-sys
 )
 
 # install_program CRATE [OPTIONS FOR cargo]
 install_program() (
   # Linux has the system's OpenSSL, which the host would otherwise compile again.
   [ "$(uname)" != Linux ] || export OPENSSL_NO_VENDOR=1
+  cd / || exit
   # A lasting build folder lets an interrupted build go on where it stopped.
-  export CARGO_TARGET_DIR=$BUILT_SPACETIME/build CFLAGS=-g0
-  cd / && cargo install --locked --root "$BUILT_SPACETIME" --config profile.release.opt-level=0 \
-    "$1@$SPACETIME_VERSION" "${@:2}" >&2 || die "SpacetimeDB did not build; the compiler's message is above"
+  CFLAGS=-g0 cargo install --locked --root "$BUILT_SPACETIME" --target-dir "$BUILT_SPACETIME/build" \
+    --config profile.release.opt-level=0 "$1@$SPACETIME_VERSION" "${@:2}" >&2 ||
+    die "SpacetimeDB did not build; the compiler's message is above"
 )
 
 build_spacetime() {
@@ -66,9 +68,9 @@ build_spacetime() {
   for crate in "${BUSY_CRATES[@]}"; do optimised+=(--config "profile.release.package.$crate.opt-level=2"); done
   say "Building SpacetimeDB $SPACETIME_VERSION into $BUILT_SPACETIME. This happens once."
   say "The quick way: stop, install it from https://spacetimedb.com/install, and run this again."
-  say "Part 1 of 2: the host, which takes about 6 minutes on two cores."
+  say "Part 1 of 2: the host, which takes 6 to 9 minutes on two cores."
   install_program spacetimedb-standalone "${optimised[@]}" || exit
-  say "Part 2 of 2: its command line, which takes about 2 minutes."
+  say "Part 2 of 2: its command line, which takes 2 or 3 minutes."
   install_program spacetimedb-cli || exit
   rm -rf "$BUILT_SPACETIME/build"
 }
