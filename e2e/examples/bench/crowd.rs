@@ -37,8 +37,9 @@ enum Setting {
 }
 
 pub fn spread() -> Result<()> {
-    crowd(50, Setting::Spread)?;
-    crowd(500, Setting::Spread)
+    [50, 300, 500]
+        .into_iter()
+        .try_for_each(|count| crowd(count, Setting::Spread))
 }
 
 pub fn together() -> Result<()> {

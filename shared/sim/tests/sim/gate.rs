@@ -1,5 +1,5 @@
 use hexfall_hex::VoxelCoordinates;
-use hexfall_sim::{AdminCommand, Command, Permission, Pose, Refusal, Role};
+use hexfall_sim::{AdminCommand, Command, Permission, Pose, Refusal, Role, Store};
 use hexfall_world::VoxelBox;
 
 use crate::garden::{ADMIN, Garden, beside, place};
@@ -202,4 +202,16 @@ fn the_refusals_that_pass_by_themselves_are_known_by_their_text() {
     ] {
         assert!(!Refusal::is_temporary(&refusal.to_string()), "{refusal}");
     }
+}
+
+#[test]
+fn a_muted_player_is_heard_again_once_unmuted() {
+    let garden = Garden::with(&["ann"]);
+    let say = |text: &str| garden.run("ann", Command::Say(text.to_owned()));
+    garden.store.set_muted("ann", true);
+    assert_eq!(say("unheard"), Err(Refusal::Muted));
+    garden.store.set_muted("ann", false);
+    assert_eq!(say("heard"), Ok(()));
+    let lines = garden.store.lines(None).into_iter();
+    assert_eq!(Vec::from_iter(lines.map(|line| line.text)), ["heard"]);
 }
