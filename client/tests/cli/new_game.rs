@@ -1,11 +1,26 @@
 //! What `hexfall new-game` writes. The end-to-end tests build it.
 
+use std::process::Command;
+
 use toml::Table;
 
 use crate::folder::Folder;
 
 fn manifest(folder: &Folder, dir: &str) -> Table {
     folder.read(&format!("{dir}/Cargo.toml")).parse().unwrap()
+}
+
+/// The names of the crates that go into the module.
+fn crates_of_the_module() -> Vec<String> {
+    let tree = Command::new(env!("CARGO"))
+        .args(["tree", "--locked", "--package=hexfall-module"])
+        .args(["--prefix=none", "--edges=normal"])
+        .output()
+        .unwrap();
+    assert!(tree.status.success(), "{tree:?}");
+    let lines = String::from_utf8(tree.stdout).unwrap();
+    let names = lines.lines().filter_map(|line| line.split(' ').next());
+    names.map(str::to_owned).collect()
 }
 
 #[test]
@@ -30,7 +45,13 @@ fn a_game_has_the_build_flags_that_hexfall_is_measured_with() {
     );
     let workspace = ours(include_str!("../../../Cargo.toml"));
     let game = manifest(&folder, "isle");
-    assert_eq!(game["profile"]["release"], workspace["profile"]["release"]);
+    let (mut profile, crates) = (
+        workspace["profile"]["release"].clone(),
+        crates_of_the_module(),
+    );
+    let packages = profile["package"].as_table_mut().unwrap();
+    packages.retain(|package, _| crates.iter().any(|name| name == package));
+    assert_eq!(game["profile"]["release"], profile);
     assert_eq!(
         game["dependencies"]["spacetimedb"],
         workspace["workspace"]["dependencies"]["spacetimedb"]

@@ -1,11 +1,18 @@
+use std::time::Duration;
+
 use super::*;
 
 impl Trial {
     /// Saves as many editors do: into another file, which then takes the first one's place.
     fn save(&mut self, definition: &str) {
         let draft = self.folder.path().join("draft");
+        let file = self.folder.path().join("world.toml");
         fs::write(&draft, definition).unwrap();
-        fs::rename(draft, self.folder.path().join("world.toml")).unwrap();
+        // Unlike a person, a test can save twice within one tick of the file system's clock.
+        let later = fs::metadata(&file).unwrap().modified().unwrap() + Duration::from_secs(2);
+        let opened = fs::File::options().write(true).open(&draft);
+        opened.unwrap().set_modified(later).unwrap();
+        fs::rename(draft, file).unwrap();
         self.wait(20);
     }
 

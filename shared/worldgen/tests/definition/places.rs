@@ -76,7 +76,7 @@ fn each_fault_has_its_cause() {
             "a bridge must be solid",
         ),
         (
-            "[[roads]]\nfrom = 'Avon'\nto = 'Bree'\n[[resources]]\nid = 1\nname = 'planks bridge deck'\ntype = 'structure'\nfootprint = 1",
+            "[[roads]]\nfrom = 'Avon'\nto = 'Bree'\n[[resources]]\nid = 2\nname = 'planks bridge deck'\ntype = 'structure'\nfootprint = 1",
             "so it must be a structure of one cell",
         ),
         (

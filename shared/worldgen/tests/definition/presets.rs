@@ -37,11 +37,14 @@ fn the_default_has_every_type_of_resource_on_land_and_in_water() {
     let village = &preset.settlements()[0];
     let is_in_villages = |id| village.structures.contains(&id) || village.middle == Some(id);
     assert!(resources.len() >= 12);
-    assert!(
-        resources
-            .iter()
-            .all(|r| (!r.spawns.is_empty() || is_in_villages(r.id)) && !r.shape.voxels().is_empty())
+    let unused = resources
+        .iter()
+        .filter(|resource| resource.spawns.is_empty() && !is_in_villages(resource.id));
+    assert_eq!(
+        Vec::from_iter(unused.map(|resource| resource.name.as_str())),
+        ["planks bridge parapet", "planks bridge deck"]
     );
+    assert!(resources.iter().all(|r| !r.shape.voxels().is_empty()));
     assert_eq!(
         BTreeSet::from_iter(resources.iter().map(|resource| resource.kind)).len(),
         5

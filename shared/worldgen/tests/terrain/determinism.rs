@@ -220,17 +220,22 @@ fn damaged_tiles_are_refused_or_read_without_a_panic() {
 
     for round in 0..20 {
         let mut tiles = StoredTiles::new(&plan);
+        let row = &mut tiles.rows[0];
         // The first 16 bytes are the format, the start zone and the count of segments.
-        for (place, byte) in (0..).zip(&mut tiles.rows[0]).skip(16) {
-            let key = Key::new(round, "damage").with(place);
-            *byte = if key.fraction() < 0.1 {
-                key.to_bits() as u8
-            } else {
-                *byte
-            };
+        for place in 16..row.len() {
+            let key = Key::new(round, "damage").with(place as _);
+            if key.fraction() < 0.1 {
+                let sound = std::mem::replace(&mut row[place], key.to_bits() as u8);
+                // A damaged length is refused, and the generator would see none of the rest.
+                if PlanTile::from_bytes(row).is_err() {
+                    row[place] = sound;
+                }
+            }
         }
-        let terrain = Generator::new(Arc::clone(plan.recipe()))
-            .terrain(&tiles, ChunkCoordinates::new(1, 1, 0));
-        assert!(terrain.unwrap().is_complete());
+        let mut generator = Generator::new(Arc::clone(plan.recipe()));
+        for chunk in all_chunks(&plan) {
+            let terrain = generator.terrain(&tiles, chunk);
+            assert!(terrain.unwrap().is_complete());
+        }
     }
 }
