@@ -53,12 +53,12 @@ test("Homestead", async ({ ownHost: host, site, visit }) => {
   const { player, shoot } = await pose(page, { hour: 15, rain: 0.1 });
   for (const item of ["berries", "chest", "sapling", "banner"])
     await host.call("give_item", await player.identity(), item, 3);
-  await player.teleport(host, 31, 2, 93);
+  await player.teleport(host, 31, 3, 93);
   await player.face(76, 0);
   await expect(page.locator(".message")).toBeHidden();
   await page.evaluate(() => hexfall.walker.say("They stay if you bring berries."));
-  await host.sql("UPDATE world_entity SET hex_x = 34, y = 2, hex_z = 94, chunk_id = 2003, facing = 2 WHERE id = 3");
-  await host.sql("UPDATE world_entity SET hex_x = 36, y = 2, hex_z = 89, chunk_id = 2003, facing = 5 WHERE id = 4");
+  await host.sql("UPDATE world_entity SET hex_x = 34, y = 3, hex_z = 94, chunk_id = 2003, facing = 2 WHERE id = 3");
+  await host.sql("UPDATE world_entity SET hex_x = 36, y = 3, hex_z = 89, chunk_id = 2003, facing = 5 WHERE id = 4");
   await page.waitForFunction(() => hexfall.world.entities.some(({ id, feet }) => id === 4 && feet.x < 83));
   await expect(page.locator(".chat li").last()).toContainText("berries");
   await shoot("homestead.png");
