@@ -12,6 +12,8 @@ const SHARE: f32 = 0.019;
 const HEIGHTS: [f32; 2] = [11.0, 20.0];
 /// A name lies so many cells and pixels from its place.
 const GAP: (f32, f32) = (6.0, 3.0);
+/// A settlement's name keeps so many letter heights from other names, so that the land shows between them.
+const ROOM: f32 = 2.0;
 
 /// Left, top, right and bottom.
 type Bounds = [f32; 4];
@@ -54,11 +56,8 @@ pub fn write(picture: &mut Picture, plan: &Plan) -> anyhow::Result<()> {
             );
             [left, top, left + width, top + height]
         });
-        let is_free = |new: &Bounds| {
-            taken.iter().all(|old| {
-                new[0] >= old[2] || old[0] >= new[2] || new[1] >= old[3] || old[1] >= new[3]
-            })
-        };
+        let room = landmark.settlement.as_ref().map_or(0.0, |_| ROOM * height);
+        let is_free = |new: &Bounds| taken.iter().all(|old| apart(new, old) >= room);
         let needed = landmark.settlement.is_none().then_some(choices[0]);
         let Some(bounds) = choices.into_iter().find(is_free).or(needed) else {
             continue;
@@ -86,6 +85,13 @@ pub fn write(picture: &mut Picture, plan: &Plan) -> anyhow::Result<()> {
         paint(picture, &outlines, [0, 0], INK);
     }
     Ok(())
+}
+
+/// Negative where the two overlap.
+fn apart(a: &Bounds, b: &Bounds) -> f32 {
+    let across = (a[0] - b[2]).max(b[0] - a[2]);
+    let down = (a[1] - b[3]).max(b[1] - a[3]);
+    across.max(down)
 }
 
 fn paint(
