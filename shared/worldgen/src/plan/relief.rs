@@ -98,8 +98,6 @@ struct Layer<'a> {
     noise: Fbm,
     /// The share of the noise that is too fine for the lattice.
     fine_share: f32,
-    /// Ranges that have grown wider grow a little higher too.
-    gain: f32,
 }
 
 impl<'a> Layers<'a> {
@@ -114,11 +112,6 @@ impl<'a> Layers<'a> {
                 settings,
                 noise,
                 fine_share,
-                gain: if settings.ridged {
-                    job.recipe.enlargement().sqrt().sqrt()
-                } else {
-                    1.0
-                },
             });
         }
         let octaves: usize = layers.iter().map(|layer| layer.noise.octave_count()).sum();
@@ -135,7 +128,6 @@ impl<'a> Layers<'a> {
             settings,
             noise,
             fine_share,
-            gain,
         } in &self.layers
         {
             let value = match settings.ridged {
@@ -150,7 +142,7 @@ impl<'a> Layers<'a> {
                 (height, roughness) = (0.0, 0.0);
             }
             let range = settings.elevation_range;
-            let slope = (range.max - range.min) as f32 / (1.0 - threshold) * gain;
+            let slope = (range.max - range.min) as f32 / (1.0 - threshold);
             height += range.min as f32 + (value - threshold) * slope;
             // Fine octaves cannot take a layer below its threshold, so they fade out toward it.
             roughness += (0.5 * fine_share).at_most(value - threshold) * slope;

@@ -20,7 +20,7 @@ const DEFAULT: &str = "extends = 'default'";
 const GOLDEN: [(&str, u64, &str, u64); 7] = [
     ("default", 42, "8x8", 0x6e1e_f175_c8f1_0155),
     ("default", 1 << 32, "3x11", 0x509e_1c5b_5602_c41b),
-    ("default", u64::MAX, "256x10", 0x8684_175e_1223_3b0f),
+    ("default", u64::MAX, "256x10", 0x1b8e_a459_bebe_a12c),
     ("archipelago", 42, "8x8", 0x8cdb_379a_58fd_95d5),
     ("highlands", 42, "8x8", 0x811f_84ec_36be_3326),
     ("caverns", 42, "4x4", 0xdbab_0950_d7dd_1258),
