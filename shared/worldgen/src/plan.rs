@@ -174,7 +174,8 @@ async fn make(recipe: Arc<Recipe>, budget: Arc<Budget>) -> Result<Plan, PlanErro
 
     job.begin("roads", 0.84);
     let mut zone = country.start.zone(job, &ground.height);
-    let distances = shore::distances(job, &country, &segments).await;
+    let filled = spots.coastal_pads(job, &country.land).await;
+    let distances = shore::distances(job, &country, &segments, &filled).await;
     let built = match spots.places.is_empty() && recipe.definition().settlements().is_empty() {
         true => works::Built::default(),
         false => {

@@ -1,10 +1,15 @@
 //! Shores: smooth outlines for the sea and the lakes, and each node's distance from them.
 
+use std::collections::BTreeSet;
+
+use hexfall_hex::HexCoordinates;
+
 use super::Country;
-use super::budget::{INVERSE_WARP, Job, NEIGHBORS, SIMPLE};
+use super::budget::{INVERSE_WARP, JUMP, Job, NEIGHBORS, OCTAVE, QUEUE, SIMPLE};
 use super::distance::HexSteps;
+use super::land::Landmass;
 use crate::lattice::{Field, Lattice, Node};
-use crate::math::Bounded;
+use crate::math::{Bounded, Point};
 use crate::tile::Segment;
 
 /// A wet node is at least this far inside the outline, and farther if it stands nearly alone, so
@@ -30,13 +35,34 @@ pub fn wetness(lattice: Lattice, is_wet: &Field<bool>, node: Node) -> i8 {
     (forced * f32::from(i8::MAX)) as i8
 }
 
-/// Hex steps from each node's own place, with no warp, to the sea and to any water.
-pub async fn distances(job: Job<'_>, country: &Country, rivers: &[Segment]) -> [Field<i16>; 2] {
+/// Whether a cell is inside the sea's outline.
+pub fn is_at_sea(job: Job<'_>, land: &Landmass, cell: HexCoordinates) -> bool {
+    job.charge(4 * OCTAVE + 4 * NEIGHBORS);
+    let (lattice, point) = (job.lattice, Point::from_hex(cell));
+    let wetness = |node| f32::from(wetness(lattice, &land.is_sea, node));
+    lattice.between(point + job.recipe.warp.shift(point), wetness) > 0.0
+}
+
+/// Hex steps from each node's own place, with no warp, to the sea and to any water. The cells of
+/// `filled` are dry whatever the outlines say.
+pub async fn distances(
+    job: Job<'_>,
+    country: &Country,
+    rivers: &[Segment],
+    filled: &BTreeSet<HexCoordinates>,
+) -> [Field<i16>; 2] {
     let mut steps = HexSteps::new(job).await;
-    add_water(job, &mut steps, &country.land.is_sea).await;
+    add_water(job, &mut steps, &country.land.is_sea, filled).await;
+    for cell in filled.iter().flat_map(|cell| cell.neighbors()) {
+        let is_rim = !filled.contains(&cell) && job.recipe.size().contains_hex(cell);
+        if is_rim && is_at_sea(job, &country.land, cell) {
+            steps.add_disc(Point::from_hex(cell), 0.0);
+        }
+        job.spend(QUEUE).await;
+    }
     let to_sea = steps.measure(job).await;
 
-    add_water(job, &mut steps, &country.lakes.is_water).await;
+    add_water(job, &mut steps, &country.lakes.is_water, filled).await;
     job.each(rivers, 2 * NEIGHBORS, |segment| {
         steps.add_disc(segment.from, segment.radius);
         steps.add_disc(segment.to, segment.radius);
@@ -45,20 +71,37 @@ pub async fn distances(job: Job<'_>, country: &Country, rivers: &[Segment]) -> [
     [to_sea, steps.measure(job).await]
 }
 
-async fn add_water(job: Job<'_>, steps: &mut HexSteps, is_wet: &Field<bool>) {
+async fn add_water(
+    job: Job<'_>,
+    steps: &mut HexSteps,
+    is_wet: &Field<bool>,
+    filled: &BTreeSet<HexCoordinates>,
+) {
     let lattice = job.lattice;
+    let is_open = |point: Point| {
+        filled.is_empty() || {
+            job.charge(JUMP);
+            !filled.contains(&point.to_hex())
+        }
+    };
     job.each_node(SIMPLE, |node| {
         if !is_wet[node] {
             return;
         }
         job.charge(NEIGHBORS / 2);
         if lattice.around(node).iter().all(|&other| is_wet[other]) {
-            return steps.add_node(node);
+            if is_open(lattice.point(node)) {
+                steps.add_node(node);
+            }
+            return;
         }
         // Near the shore, the water is wherever the warp has put it.
         let mut add = |point| {
             job.charge(INVERSE_WARP);
-            steps.add_disc(job.recipe.warp.to_world(point), 0.0);
+            let point = job.recipe.warp.to_world(point);
+            if is_open(point) {
+                steps.add_disc(point, 0.0);
+            }
         };
         let (here, inside) = (
             lattice.point(node),

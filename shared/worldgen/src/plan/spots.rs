@@ -10,13 +10,15 @@ use super::land::Landmass;
 use super::outline::{Lot, Outlines, facing_toward};
 use super::{PlanError, shore};
 use crate::definition::{Place, StartAt};
-use crate::math::{Bounded, Point};
-use crate::works::distance;
+use crate::math::{Bounded, Point, ROW_SPACING};
+use crate::works::{distance, squared_distance};
 
 /// Cells between the structures of a group that the generator arranges, and the share of its ground
 /// that they then cover.
 const SPACE_ROUND_A_HOUSE: f32 = 2.5;
 const DENSITY: f32 = 0.45;
+/// Steps by which the warp and the lattice can hide how near the sea is.
+const SEA_STRAY: f32 = 4.0;
 
 pub struct Spots {
     /// In the order of the definition's places.
@@ -92,6 +94,25 @@ impl Spots {
             .await
             .map_err(PlanError::Start)?;
         Ok(Some(centre))
+    }
+
+    /// The cells of the level ground under structures that may stand out into the sea.
+    pub async fn coastal_pads(&self, job: Job<'_>, land: &Landmass) -> BTreeSet<HexCoordinates> {
+        let mut cells = BTreeSet::new();
+        for &lot in self.places.iter().flat_map(|spot| &spot.lots) {
+            let pad = self.outlines.pad(lot);
+            let node = job.lattice.node_at(Point::from_hex(pad.centre));
+            if land.nearest_sea.distance(node) > pad.radius() + SEA_STRAY * job.lattice.spacing() {
+                continue;
+            }
+            for cell in pad.centre.within((pad.radius() / ROW_SPACING) as u16 + 1) {
+                if squared_distance(cell, pad.centre) <= pad.level.into() {
+                    cells.insert(cell);
+                }
+                job.spend(QUEUE).await;
+            }
+        }
+        cells
     }
 
     /// Shrinks a start zone until no structure reaches into it.
@@ -207,10 +228,9 @@ async fn require_land(
     it: &str,
 ) -> Result<(), String> {
     let (lattice, point) = (job.lattice, Point::from_hex(cell));
-    let wetness = |node| f32::from(shore::wetness(lattice, &land.is_sea, node));
     if !job.recipe.size().contains_hex(cell) {
         return Err(format!("{it} would lie past the world's edge"));
-    } else if lattice.between(point + job.recipe.warp.shift(point), wetness) <= 0.0 {
+    } else if !shore::is_at_sea(job, land, cell) {
         return Ok(());
     }
     // Land that is well clear of the shore comes first, so that the advice holds once it is rounded.

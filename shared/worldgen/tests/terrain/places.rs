@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use hexfall_hex::{ChunkCoordinates, HexCoordinates, OffsetCoordinates};
 use hexfall_worldgen::{Filling, PlacedResource, Plan, WaterBodyType, ZoningType};
 
-use crate::world::{World, check, plan, recipe};
+use crate::world::{World, check, is_sea, plan, recipe};
 
 const BARE: &str = "extends = 'default'\ndiscard = ['settlements']\n";
 /// A large island in the west, and a small one in the east.
@@ -292,5 +292,38 @@ fn what_cannot_be_done_is_refused_with_the_cause() {
     for (text, cause) in cases {
         let error = refusal(&text, "8x8");
         assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn distances_count_a_structure_that_stands_out_into_the_sea_as_land() {
+    // Each stands on the west shore of the large island.
+    for (seed, z) in [(1, 0.4), (2, 0.5), (3, 0.6)] {
+        let island = World::of(plan(&[BARE, TWO_ISLANDS].concat(), seed, "8x8"));
+        let row = (z * 256.0) as i32;
+        let is_dry = |col| {
+            !is_sea(
+                *island
+                    .cells
+                    .get(OffsetCoordinates::new(row, col).to_hex())
+                    .unwrap(),
+            )
+        };
+        let shore = (0..256).find(|&col| is_dry(col)).unwrap();
+        let at = [f64::from(shore + 2) / 256.0, z];
+        let town = place("Town", at, "structure = 'keep'");
+        let world = World::of(plan(
+            &[BARE, TWO_ISLANDS, KEEP, &town].concat(),
+            seed,
+            "8x8",
+        ));
+
+        let sea = |world: &World| world.places(is_sea).len();
+        assert!(sea(&world) + 200 < sea(&island), "seed {seed}");
+        assert!(
+            world.distance_error() <= 8,
+            "seed {seed}: {}",
+            world.distance_error()
+        );
     }
 }
