@@ -73,6 +73,11 @@ impl Pad {
         f32::from(self.level).sqrt()
     }
 
+    /// Whether a cell is part of its level ground.
+    pub fn covers(&self, cell: HexCoordinates) -> bool {
+        squared_distance(cell, self.centre) <= self.level.into()
+    }
+
     /// A box round every cell that it can change, or keep a resource from.
     pub fn bounds(&self) -> [Point; 2] {
         let reach = f32::from(self.level.max(self.clear)).sqrt() + f32::from(APRON);

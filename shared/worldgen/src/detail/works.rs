@@ -80,7 +80,7 @@ pub fn stamp(works: &Works, window: Window) -> Vec<WorkCell> {
     }
     for pad in &works.pads {
         visit(&mut cells, window, pad.bounds(), |hex, cell| {
-            if squared_distance(hex, pad.centre) > pad.level.into() {
+            if !pad.covers(hex) {
                 return cell.limit(
                     pad.height,
                     distance(hex, pad.centre) - pad.radius(),

@@ -11,7 +11,7 @@ use super::outline::{Lot, Outlines, facing_toward};
 use super::{PlanError, shore};
 use crate::definition::{Place, StartAt};
 use crate::math::{Bounded, Point, ROW_SPACING};
-use crate::works::{distance, squared_distance};
+use crate::works::distance;
 
 /// Cells between the structures of a group that the generator arranges, and the share of its ground
 /// that they then cover.
@@ -106,7 +106,7 @@ impl Spots {
                 continue;
             }
             for cell in pad.centre.within((pad.radius() / ROW_SPACING) as u16 + 1) {
-                if squared_distance(cell, pad.centre) <= pad.level.into() {
+                if pad.covers(cell) {
                     cells.insert(cell);
                 }
                 job.spend(QUEUE).await;

@@ -299,31 +299,16 @@ fn what_cannot_be_done_is_refused_with_the_cause() {
 fn distances_count_a_structure_that_stands_out_into_the_sea_as_land() {
     // Each stands on the west shore of the large island.
     for (seed, z) in [(1, 0.4), (2, 0.5), (3, 0.6)] {
-        let island = World::of(plan(&[BARE, TWO_ISLANDS].concat(), seed, "8x8"));
+        let island = World::new(&[BARE, TWO_ISLANDS].concat(), seed, "8x8");
         let row = (z * 256.0) as i32;
-        let is_dry = |col| {
-            !is_sea(
-                *island
-                    .cells
-                    .get(OffsetCoordinates::new(row, col).to_hex())
-                    .unwrap(),
-            )
-        };
-        let shore = (0..256).find(|&col| is_dry(col)).unwrap();
+        let shore = (0..256).find(|&col| !is_sea(island.at(col, row))).unwrap();
         let at = [f64::from(shore + 2) / 256.0, z];
         let town = place("Town", at, "structure = 'keep'");
-        let world = World::of(plan(
-            &[BARE, TWO_ISLANDS, KEEP, &town].concat(),
-            seed,
-            "8x8",
-        ));
+        let world = World::new(&[BARE, TWO_ISLANDS, KEEP, &town].concat(), seed, "8x8");
 
-        let sea = |world: &World| world.places(is_sea).len();
+        let sea = |world: &World| world.count(WaterBodyType::Sea);
         assert!(sea(&world) + 200 < sea(&island), "seed {seed}");
-        assert!(
-            world.distance_error() <= 8,
-            "seed {seed}: {}",
-            world.distance_error()
-        );
+        let error = world.distance_error();
+        assert!(error <= 8, "seed {seed}: {error}");
     }
 }
