@@ -4,6 +4,7 @@ mod admin;
 mod area;
 mod check;
 mod database_args;
+mod dev;
 mod export;
 mod inspect;
 mod map;
@@ -47,6 +48,8 @@ enum Command {
     Schema(schema::Args),
     /// Write a game of your own: a SpacetimeDB module that depends on Hexfall
     NewGame(new_game::Args),
+    /// Run the game in this folder on a private host, and publish it again at every save
+    Dev(dev::Args),
     /// Store a definition in a database, or update a live world with it
     Upload(upload::Args),
     /// Run a server: ban players, see who changed a place, and put it right
@@ -71,6 +74,7 @@ impl Command {
             Self::New(args) => new::run(args),
             Self::Schema(args) => schema::run(args),
             Self::NewGame(args) => new_game::run(args),
+            Self::Dev(args) => dev::run(args),
             Self::Upload(args) => upload::run(args),
             Self::Admin(args) => admin::run(args),
             Self::Export(args) => export::run(args),

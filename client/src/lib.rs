@@ -20,6 +20,7 @@ mod stored_world;
 mod terminal;
 mod text;
 pub mod view;
+mod watch;
 pub mod world_source;
 
 pub use hexfall_rain as rain;

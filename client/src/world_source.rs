@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, anyhow, bail, ensure};
 use hexfall_hex::WorldSize;
 use hexfall_worldgen::Definition;
-use hexfall_worldgen::definition::{PRESET_NAMES, limits};
+use hexfall_worldgen::definition::{PRESET_NAMES, decode_text, limits};
 
 use crate::output::has_extension;
 
@@ -57,25 +57,28 @@ pub struct LoadedDefinition {
 
 /// Reads a preset or, for any other name, a file. `./flat` names a file called `flat`.
 pub fn load(world: &Path) -> LoadedDefinition {
-    if let Some(preset) = PRESET_NAMES
-        .iter()
-        .find(|name| world.as_os_str().eq_ignore_ascii_case(name))
-    {
-        let definition = Definition::preset(preset).map(Arc::new).map_err(Into::into);
-        return LoadedDefinition {
-            definition,
-            files: Vec::new(),
-        };
-    }
-    let files = RefCell::new(vec![world.to_owned()]);
+    load_revision(world, None)
+}
+
+/// The same, to take the place of the definition of a `live` world if one is given.
+pub(crate) fn load_revision(world: &Path, live: Option<&Definition>) -> LoadedDefinition {
+    let preset = (PRESET_NAMES.iter()).find(|name| world.as_os_str().eq_ignore_ascii_case(name));
+    let (text, files) = match preset {
+        Some(preset) => (Ok(format!("extends = '{preset}'")), Vec::new()),
+        None => (read_text(world), vec![world.to_owned()]),
+    };
+    let files = RefCell::new(files);
     let read_named = |name: &str| {
         let path = world.with_file_name(name);
         files.borrow_mut().push(path.clone());
         read_named(&path).map_err(|error| format!("{error:#}"))
     };
-    let definition = read_text(world).and_then(|text| {
-        Definition::from_toml_with_files(&text, read_named)
-            .with_context(|| world.display().to_string())
+    let definition = text.and_then(|text| {
+        let read = match live {
+            Some(live) => live.read_revision(&text, read_named),
+            None => Definition::from_toml_with_files(&text, read_named),
+        };
+        read.with_context(|| world.display().to_string())
     });
     LoadedDefinition {
         definition: definition.map(Arc::new),
@@ -116,16 +119,5 @@ fn read_text(path: &Path) -> anyhow::Result<String> {
     if bytes.len() > MAX_FILE_BYTES {
         bail!("{shown}: the definition is too long; the limit is 1 MiB");
     }
-    // A byte-order mark overrides UTF-8.
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    let fault = text.lines().position(|line| {
-        line.contains('\0') || (is_malformed && line.contains(char::REPLACEMENT_CHARACTER))
-    });
-    match fault {
-        Some(line) => bail!(
-            "{shown}: line {}: not UTF-8 text; save the file as UTF-8",
-            line + 1
-        ),
-        None => Ok(text.into_owned()),
-    }
+    decode_text(&bytes).map_err(|cause| anyhow!("{shown}: {cause}"))
 }

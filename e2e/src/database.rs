@@ -1,25 +1,33 @@
-//! The module, published on a host.
+//! A database of `hexfall-testing`, with the ways in that only Hexfall's own tests use.
 
 use std::fs;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hexfall::net::{Address, Connection};
+use hexfall_testing::host::{Client, Data};
 use serde_json::json;
 
-use crate::{Caller, Finished, Host, programs, run, wait_until};
+use crate::{Caller, Finished, Host, programs, run};
 
 /// A wasm custom section with nothing in it. Appending one makes a new module that acts the same.
 const EMPTY_SECTION: [u8; 4] = [0x00, 0x02, 0x01, 0x78];
 
-/// A database and its owner. The host lives as long as any of its databases.
+/// A database and its owner.
 pub struct Database {
-    host: Arc<Host>,
-    name: String,
-    owner: Caller,
+    inner: hexfall_testing::Database,
     republished: AtomicUsize,
+}
+
+impl Deref for Database {
+    type Target = hexfall_testing::Database;
+
+    fn deref(&self) -> &Self::Target {
+        &self.inner
+    }
 }
 
 impl Database {
@@ -30,8 +38,8 @@ impl Database {
 
     /// The same for another game's module.
     pub fn of_game(wasm: &Path) -> Self {
-        let database = Self::unpublished(Arc::new(Host::start()), "hexfall");
-        database.publish(wasm).success();
+        let database = Self::on_a_new_host("hexfall");
+        database.upload(wasm).expect("the host takes the module");
         database
     }
 
@@ -50,43 +58,34 @@ impl Database {
         database
     }
 
-    /// A name on `host` and a fresh identity to own it, with nothing published yet.
+    /// A name on a new host, with nothing published yet.
+    pub fn on_a_new_host(name: &str) -> Self {
+        programs::spacetime_dir();
+        Self::unpublished(hexfall_testing::Database::new_host(), name)
+    }
+
+    /// The same on `host`.
     pub fn unpublished(host: Arc<Host>, name: &str) -> Self {
-        let owner = Caller::fresh(&host.url(), name);
         let database = Self {
-            host,
-            name: name.to_owned(),
-            owner,
+            inner: hexfall_testing::Database::unpublished(host, name),
             republished: AtomicUsize::new(0),
         };
-        let config = format!("spacetimedb_token = \"{}\"\n", database.owner.token());
+        let config = format!("spacetimedb_token = \"{}\"\n", database.owner().token());
         fs::write(database.cli_config(), config).expect("the CLI's configuration is written");
         database
     }
 
-    /// The host.
-    pub fn host(&self) -> &Arc<Host> {
-        &self.host
-    }
-
-    /// The database's name.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The publisher, who alone can read private tables.
-    pub fn owner(&self) -> &Caller {
-        &self.owner
-    }
-
-    /// A caller with a fresh identity.
-    pub fn stranger(&self) -> Caller {
-        Caller::fresh(&self.host.url(), &self.name)
+    /// A fresh identity that has joined as `name`, and is offline again.
+    #[track_caller]
+    pub fn join(&self, name: &str) -> Caller {
+        let player = self.stranger();
+        player.must("join", json!([name]));
+        player
     }
 
     /// The file that makes the CLI act as the owner.
     pub fn cli_config(&self) -> PathBuf {
-        self.host.dir().join(format!("{}.cli.toml", self.name))
+        self.host().dir().join(format!("{}.cli.toml", self.name()))
     }
 
     /// Runs `spacetime SUBCOMMAND ARGS...` against the host as the owner, outside the checkout.
@@ -95,15 +94,17 @@ impl Database {
             Command::new(programs::spacetime_dir().join("spacetimedb-cli"))
                 .arg("--config-path")
                 .arg(self.cli_config())
-                .args([subcommand, "-s", &self.host.url(), "-y"])
+                .args([subcommand, "-s", &self.host().url(), "-y"])
                 .args(args)
-                .current_dir(self.host.dir()),
+                .current_dir(self.host().dir()),
         )
     }
 
-    /// Publishes `wasm` under this name, keeping any data.
-    pub fn publish(&self, wasm: &Path) -> Finished {
-        self.cli("publish", &["-b", &wasm.to_string_lossy(), &self.name])
+    /// Publishes the file `wasm` over any data, and neither wakes the database nor waits for it.
+    pub fn upload(&self, wasm: &Path) -> Result<(), String> {
+        let owner = Client::new(&self.host().url(), self.name(), self.owner().token());
+        let wasm = fs::read(wasm).expect("the module is read");
+        (owner.upload(&wasm, Data::Keep)).map_err(|error| error.to_string())
     }
 
     /// Publishes the module again so that the host really swaps it, and its memory is lost.
@@ -117,22 +118,35 @@ impl Database {
         let sections = (self.republished.fetch_add(1, Ordering::Relaxed) + 1) % 2;
         let mut wasm = fs::read(wasm).expect("the module is read");
         wasm.extend(EMPTY_SECTION.repeat(sections));
-        let path = self.host.dir().join(format!("{}.wasm", self.name));
+        let path = self.host().dir().join(format!("{}.wasm", self.name()));
         fs::write(&path, wasm).expect("the module is copied");
-        self.publish(&path).success();
+        self.upload(&path).expect("the host takes the module");
         self.visit();
     }
 
-    /// Connects for a moment and changes nothing, which wakes an idle database.
-    pub fn visit(&self) {
-        // Even a call that is refused has connected.
-        let _ = self.owner.call("request_chunks", json!([[]]));
+    /// Kills the host as a crash would, unless it is stopped, and starts it again.
+    pub fn restart_host(&self) {
+        self.host().restart().expect("the host starts again");
+    }
+
+    /// The bytes in the host's commit logs, once all that is committed so far is there.
+    pub fn commit_log_bytes(&self) -> u64 {
+        self.host().flush();
+        let entries = |folder: PathBuf| {
+            let entries = fs::read_dir(folder).expect("the host's folder is read");
+            entries.map(|entry| entry.expect("an entry is read").path())
+        };
+        entries(self.host().dir().join("data/replicas"))
+            .flat_map(|replica| entries(replica.join("clog")))
+            .filter(|file| file.extension().is_some_and(|extension| extension == "log"))
+            .map(|file| file.metadata().expect("a segment has a size").len())
+            .sum()
     }
 
     /// An SDK connection with `caller`'s identity.
     #[track_caller]
     pub fn connect(&self, caller: &Caller) -> Connection {
-        let address = Address::new(&self.host.url(), &self.name).expect("an address");
+        let address = Address::new(&self.host().url(), self.name()).expect("an address");
         Connection::open(&address, Some(caller.token())).expect("the host lets the client in")
     }
 
@@ -143,32 +157,12 @@ impl Database {
             .args([
                 subcommand,
                 "--server",
-                &self.host.url(),
+                &self.host().url(),
                 "--database",
-                &self.name,
+                self.name(),
             ])
-            .env("HEXFALL_HOME", self.host.dir().join("client"))
-            .current_dir(self.host.dir());
+            .env("HEXFALL_HOME", self.host().dir().join("client"))
+            .current_dir(self.host().dir());
         command
-    }
-
-    /// Makes a world from a preset or a stored definition, and waits until it is ready.
-    #[track_caller]
-    pub fn generate(&self, dimension: u32, definition: &str, seed: u64, width: u32, height: u32) {
-        let args = json!([dimension, definition, seed, width, height]);
-        self.owner.must("generate_dimension", args);
-        self.wait_until_ready(dimension);
-    }
-
-    /// Waits for the phase `ready`, and fails at once on `failed`.
-    #[track_caller]
-    pub fn wait_until_ready(&self, dimension: u32) {
-        let query = format!("SELECT * FROM world_status WHERE dimension = {dimension}");
-        wait_until("the world to be ready", || {
-            self.owner.sql(&query).iter().any(|status| {
-                assert_ne!(status["phase"], "failed", "{status:?}");
-                status["phase"] == "ready"
-            })
-        });
     }
 }

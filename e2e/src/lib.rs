@@ -1,8 +1,7 @@
-//! The harness for Hexfall's tests and benchmarks on a real SpacetimeDB host.
+//! What Hexfall's own tests and benchmarks need beyond `hexfall-testing`.
 //!
-//! [`Database::start`] gives a test a host of its own with the real module published. A
-//! [`Caller`] reaches it over HTTP under one identity, [`Database::connect`] through the SDK, and
-//! [`Database::cli`] through the CLI.
+//! [`Database::start`] gives a test a host of its own with the sample module published.
+//! [`Database::connect`] reaches it through the SDK, and [`Database::hexfall`] through the command.
 //! Nothing here skips: what is missing is built, or the test fails and says what it needs.
 
 #![expect(
@@ -10,18 +9,20 @@
     reason = "a harness reports trouble by failing the test"
 )]
 
-mod caller;
+mod bound;
 mod database;
-mod host;
 mod output;
 pub mod programs;
 mod pty;
-mod scene;
-mod wait;
 
-pub use caller::{Caller, Row};
+pub use bound::Bound;
 pub use database::Database;
-pub use host::{Host, free_port};
+pub use hexfall_testing::host::Host;
+pub use hexfall_testing::{Caller, PATIENCE, Row, wait_for, wait_until};
 pub use output::{Finished, run};
 pub use pty::Pty;
-pub use wait::{PATIENCE, wait_for, wait_until};
+
+/// A loopback port that nothing listens on, and that no other test of this process is given.
+pub fn free_port() -> u16 {
+    hexfall_testing::host::free_port().expect("a free port")
+}

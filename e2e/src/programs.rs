@@ -5,6 +5,8 @@ use std::process::Command;
 use std::sync::LazyLock;
 use std::{env, fs};
 
+use hexfall_testing::host::{Module, as_from_a_shell};
+
 use crate::run;
 
 /// The checkout.
@@ -14,18 +16,9 @@ pub fn root() -> &'static Path {
 }
 
 /// A command that runs `program` in the checkout as a shell would.
-///
-/// Cargo's variables for this package are taken out: a nested cargo that saw them would rebuild
-/// every crate whose build script reads one.
 pub fn in_checkout(program: impl AsRef<Path>) -> Command {
-    let mut command = Command::new(program.as_ref());
+    let mut command = as_from_a_shell(program);
     command.current_dir(root());
-    for (name, _) in env::vars_os() {
-        let text = name.to_string_lossy();
-        if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
-            command.env_remove(&name);
-        }
-    }
     command
 }
 
@@ -64,20 +57,20 @@ pub fn module() -> &'static Path {
     &WASM
 }
 
-/// The wasm of the game in `e2e/test-game`.
-pub fn test_game() -> &'static Path {
-    static WASM: LazyLock<PathBuf> = LazyLock::new(|| {
-        run(&mut with_tools("build_wasm hexfall-test-game")).success();
-        root().join("target/wasm32-unknown-unknown/release/hexfall_test_game.wasm")
-    });
-    &WASM
+/// The wasm of the game in a folder of the checkout, as `hexfall dev` builds it.
+pub fn game(folder: &str) -> PathBuf {
+    let built = Module::build(&root().join(folder));
+    built.expect("the game builds").wasm
 }
 
-/// The wasm of the game in `examples/homestead`.
-pub fn homestead() -> &'static Path {
+/// That of `e2e/test-game`. A benchmark gets the optimised one.
+pub fn test_game() -> &'static Path {
     static WASM: LazyLock<PathBuf> = LazyLock::new(|| {
-        run(&mut with_tools("build_wasm homestead")).success();
-        root().join("target/wasm32-unknown-unknown/release/homestead.wasm")
+        if cfg!(debug_assertions) {
+            return game("e2e/test-game");
+        }
+        run(&mut with_tools("build_wasm hexfall-test-game")).success();
+        root().join("target/wasm32-unknown-unknown/release/hexfall_test_game.wasm")
     });
     &WASM
 }
@@ -105,7 +98,7 @@ pub fn hexfall() -> Command {
         // This program is target/PROFILE/deps/NAME or target/PROFILE/examples/NAME.
         own.ancestors().nth(2).expect("a profile").join("hexfall")
     });
-    let mut command = Command::new(&*PROGRAM);
+    let mut command = as_from_a_shell(&*PROGRAM);
     command.env_remove("HEXFALL_TOKEN");
     command
 }

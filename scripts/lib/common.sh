@@ -4,7 +4,7 @@ set -euo pipefail
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 export CARGO_TARGET_DIR=$ROOT/target
-export CLIENT=$ROOT/target/release/hexfall
+export CLIENT=${HEXFALL_COMMAND:-$ROOT/target/release/hexfall}
 export MODULE=$ROOT/target/wasm32-unknown-unknown/release/hexfall_module.wasm
 export TOOL_CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/hexfall
 
@@ -38,4 +38,27 @@ absolute() {
     /*) printf '%s\n' "$1" ;;
     *) printf '%s\n' "$PWD/$1" ;;
   esac
+}
+
+# side_by_side FUNCTION...: runs them all at once, so that no core idles while one works on a single
+# thread. The first speaks as it goes, and each other when it has ended.
+side_by_side() {
+  local lane logs pids=() failed=
+  logs=$(mktemp -d)
+  # A shell has the commands that it starts in the background ignore Ctrl-C.
+  trap 'trap "" TERM && kill -TERM 0; exit 130' INT
+  "$1" &
+  pids+=($!)
+  for lane in "${@:2}"; do
+    "$lane" >"$logs/$lane" 2>&1 &
+    pids+=($!)
+  done
+  for lane in "$@"; do
+    wait "${pids[0]}" || failed+=" $lane"
+    pids=("${pids[@]:1}")
+    [ ! -f "$logs/$lane" ] || cat "$logs/$lane" >&2
+  done
+  trap - INT
+  rm -rf "$logs"
+  [ -z "$failed" ] || die "this failed:$failed"
 }

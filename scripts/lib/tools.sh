@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Finds, or else installs, SpacetimeDB and a Rust toolchain that targets wasm.
 
+# `hexfall-host` looks for the folders of these two versions too.
 SPACETIME_VERSION=1.2.0
 CONDA_RUST_VERSION=1.96.0
 WASM_TARGET=wasm32-unknown-unknown
@@ -109,10 +110,13 @@ with_wasm_toolchain() {
 # build_wasm PACKAGE [OPTIONS FOR cargo]
 build_wasm() { with_wasm_toolchain cargo build --release --target "$WASM_TARGET" -p "$@"; }
 
+# build_native [OPTIONS FOR cargo]
+build_native() { cargo build --release --config profile.release.lto=false "$@"; }
+
 # unpack_packages FOLDER: packs the crates that a game or a client depends on, and unpacks them there.
 # Cargo's own verification is left out, since it takes a crate that it has seen before from its cache.
 unpack_packages() {
-  local crate packages=(-p hexfall-server)
+  local crate packages=(-p hexfall-server -p hexfall-host -p hexfall-testing)
   for crate in "$ROOT"/shared/*; do packages+=(-p "hexfall-${crate##*/}"); done
   rm -rf "$CARGO_TARGET_DIR/package"
   cargo package --quiet --locked --allow-dirty --no-verify "${packages[@]}"
@@ -129,8 +133,8 @@ commit_checkout() (
     export "GIT_${role}_NAME=test" "GIT_${role}_EMAIL=" "GIT_${role}_DATE=2000-01-01T00:00Z"
   done
   cd "$ROOT" || exit
-  git add Cargo.toml Cargo.lock shared server-module examples/homestead client/Cargo.toml \
-    client/src/lib.rs client/web/{bindgen,bridge,studio,values}  'e2e/*Cargo.toml' 'e2e/*/lib.rs'
+  git add Cargo.toml Cargo.lock shared server-module examples/homestead migrations/*/homestead \
+    client/Cargo.toml client/src/lib.rs client/web/{bindgen,bridge,studio,values} 'e2e/*Cargo.toml' 'e2e/*/lib.rs'
   git update-ref HEAD "$(git commit-tree -m test "$(git write-tree)")"
   printf 'file://%s' "$GIT_DIR"
 )

@@ -79,6 +79,7 @@ pub mod section_light_type;
 pub mod set_definition_reducer;
 pub mod set_dimension_open_reducer;
 pub mod set_pose_reducer;
+pub mod set_world_hour_reducer;
 pub mod shape_voxel_type;
 pub mod start_work_reducer;
 pub mod stored_definition_table;
@@ -263,6 +264,9 @@ pub use set_dimension_open_reducer::{
     set_dimension_open, set_flags_for_set_dimension_open, SetDimensionOpenCallbackId,
 };
 pub use set_pose_reducer::{set_flags_for_set_pose, set_pose, SetPoseCallbackId};
+pub use set_world_hour_reducer::{
+    set_flags_for_set_world_hour, set_world_hour, SetWorldHourCallbackId,
+};
 pub use shape_voxel_type::ShapeVoxel;
 pub use start_work_reducer::{set_flags_for_start_work, start_work, StartWorkCallbackId};
 pub use stored_definition_table::*;
@@ -487,6 +491,10 @@ pub enum Reducer {
         yaw: f32,
         pitch: f32,
     },
+    SetWorldHour {
+        dimension: u32,
+        hour: f32,
+    },
     StartWork {
         target: WorldTarget,
     },
@@ -557,6 +565,7 @@ impl __sdk::Reducer for Reducer {
             Reducer::SetDefinition { .. } => "set_definition",
             Reducer::SetDimensionOpen { .. } => "set_dimension_open",
             Reducer::SetPose { .. } => "set_pose",
+            Reducer::SetWorldHour { .. } => "set_world_hour",
             Reducer::StartWork { .. } => "start_work",
             Reducer::Teleport { .. } => "teleport",
             Reducer::TransferOwnership { .. } => "transfer_ownership",
@@ -722,6 +731,10 @@ impl TryFrom<__ws::ReducerCallInfo<__ws::BsatnFormat>> for Reducer {
                 "set_pose",
                 &value.args,
             )?
+            .into()),
+            "set_world_hour" => Ok(__sdk::parse_reducer_args::<
+                set_world_hour_reducer::SetWorldHourArgs,
+            >("set_world_hour", &value.args)?
             .into()),
             "start_work" => Ok(
                 __sdk::parse_reducer_args::<start_work_reducer::StartWorkArgs>(
@@ -2103,6 +2116,7 @@ impl RemoteReducers {
         self.imp.on_reducer("set_definition", Box::new(callback.clone()));
         self.imp.on_reducer("set_dimension_open", Box::new(callback.clone()));
         self.imp.on_reducer("set_pose", Box::new(callback.clone()));
+        self.imp.on_reducer("set_world_hour", Box::new(callback.clone()));
         self.imp.on_reducer("start_work", Box::new(callback.clone()));
         self.imp.on_reducer("teleport", Box::new(callback.clone()));
         self.imp.on_reducer("transfer_ownership", Box::new(callback.clone()));

@@ -11,18 +11,24 @@ use crate::output::{create, report};
 use source::Source;
 
 /// Each file's place and text. `@NAME@` stands for what [`Project::fill`] puts there.
-const FILES: [(&str, &str); 7] = [
+const FILES: [(&str, &str); 8] = [
     ("Cargo.toml", include_str!("new_game/manifest.toml")),
     (".cargo/config.toml", include_str!("new_game/config.toml")),
-    (".gitignore", "/target\n"),
+    (".gitignore", "/target\n/spacetime.local.json\n"),
     ("README.md", include_str!("new_game/README.md")),
     ("spacetime.json", include_str!("new_game/spacetime.json")),
     ("src/lib.rs", include_str!("new_game/lib.rs")),
+    ("tests/game.rs", include_str!("new_game/test.rs")),
     ("world.toml", super::new::TEMPLATE),
 ];
 
 /// A new repository often has these already. They are left as they are.
 const OPTIONAL: [&str; 2] = [".gitignore", "README.md"];
+
+/// `scripts/test` builds a game on both ends of this range.
+const SPACETIMEDB_2: &str = r#"# Hexfall has been checked with these versions. To try a later one, raise the upper bound and run
+# `cargo update spacetimedb`.
+spacetimedb = ">=2.10.1, <=2.14.0""#;
 
 const LONGEST_NAME: usize = 48;
 
@@ -30,7 +36,8 @@ const LONGEST_NAME: usize = 48;
 pub struct Args {
     /// The folder to write. Its name becomes the database's
     dir: PathBuf,
-    /// A checkout of Hexfall, or its git URL [default: the checkout that this command was built in]
+    /// A checkout of Hexfall, or its git URL [default: the git remote of the checkout that this
+    /// command was built in, or else that checkout]
     #[arg(long, value_name = "PATH_OR_GIT_URL")]
     hexfall: Option<String>,
     /// The SpacetimeDB crates to build on. A module on 1 loads on every host, and one on 2 needs 2.x
@@ -71,23 +78,31 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     write_all_or_none(&files)?;
 
+    let (name, dir) = (&project.name, args.dir.display());
     report(&format!(
-        "Wrote the game {} in {}. With a host running, go there and run:",
-        project.name,
-        args.dir.display()
+        "Wrote the game {name} in {dir}. Go there and run:"
     ))?;
-    let steps = project.fill("  spacetime publish -s local @NAME@\n  spacetime call -s local @NAME@ generate_world 42 8 8\n  hexfall play --database @NAME@");
-    steps.lines().try_for_each(report)
+    report("  hexfall dev     runs it, and publishes it again at every save")?;
+    report("  hexfall play    in another terminal")?;
+    report("  cargo test")?;
+    if let Source::Path(root) = &project.source {
+        report(&format!(
+            "It takes Hexfall from {root}, so it builds only on this machine. A teammate must put \
+             the path of their own checkout in Cargo.toml. Or put `git = \"URL\"` there in place of \
+             both paths, which --hexfall URL does for a new game."
+        ))?;
+    }
+    Ok(())
 }
 
 impl Project {
     fn fill(&self, template: &str) -> String {
         let (version, features) = match self.major {
             Major::One => (
-                "=1.4.0",
+                r#"spacetimedb = "=1.4.0""#,
                 r#", default-features = false, features = ["spacetimedb-1"]"#,
             ),
-            Major::Two => ("2.10.1", ""),
+            Major::Two => (SPACETIMEDB_2, ""),
         };
         let mut text = template.to_owned();
         if self.major == Major::One {
@@ -95,10 +110,12 @@ impl Project {
                 .replace("accessor = ", "name = ")
                 .replace("ctx.sender()", "ctx.sender");
         }
-        // The source goes in last, so that nothing in its path is taken for a blank.
-        text.replace("@NAME@", &self.name)
-            .replace("@SPACETIMEDB@", version)
-            .replace("@HEXFALL@", &format!("{}{features}", self.source))
+        let server = self.source.dependency(source::LIBRARY) + features;
+        let testing = self.source.dependency(source::TESTING);
+        let text = (text.replace("@NAME@", &self.name)).replace("@SPACETIMEDB@", version);
+        // The source goes in last and once, so that nothing in its path is taken for a blank.
+        let parts = text.split("@TESTING@");
+        Vec::from_iter(parts.map(|part| part.replace("@SERVER@", &server))).join(&testing)
     }
 }
 

@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use hexfall_hex::MAX_DIMENSION;
+use hexfall_worldgen::Definition;
+use spacetimedb_sdk::Table;
 
 use super::server_args::ServerArgs;
-use crate::bindings::{set_definition, update_definition};
+use crate::bindings::{WorldDefinitionTableAccess, set_definition, update_definition};
 use crate::net::NetError;
 use crate::output::report;
 use crate::world_source;
@@ -35,9 +37,20 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    // The resolved text needs no files, and no preset that the server might know differently.
-    let toml = world_source::load(&args.world).definition?.to_toml();
+    let mut definition = world_source::load(&args.world).definition?;
     let mut connection = args.server.connect()?;
+    if let Some(dimension) = args.update {
+        connection.subscribe([format!(
+            "SELECT * FROM world_definition WHERE dimension = {dimension}"
+        )])?;
+        let live = connection.db().world_definition().iter().next();
+        let live = Definition::from_toml(&live.ok_or(NetError::NoWorld(dimension))?.toml)?;
+        if live.edition() != definition.edition() {
+            definition = world_source::load_revision(&args.world, Some(&live)).definition?;
+        }
+    }
+    // The resolved text needs no files, and no preset that the server might know differently.
+    let toml = definition.to_toml();
     let (outcome, success) = match args.update {
         Some(dimension) => (
             connection.call(|reducers| reducers.update_definition(dimension, toml)),

@@ -1,7 +1,6 @@
 //! The backend of `preview`: a world made in this process, and made again when its file is saved.
 
 mod report;
-mod watch;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,8 +11,8 @@ use hexfall_sim::Command;
 use hexfall_worldgen::{Definition, Planner, Recipe};
 
 use super::backend::Backend;
+use crate::watch::Watch;
 use crate::world_source::{LoadedDefinition, WorldArgs};
-use watch::Watch;
 
 /// Planning takes about this long in each frame.
 const PLANNING_PER_FRAME: u64 = 40 * Planner::WORK_PER_MILLISECOND;

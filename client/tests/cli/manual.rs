@@ -115,3 +115,41 @@ fn the_tutorials_real_place_is_sound() {
             .contains("\nsettled ")
     );
 }
+
+#[test]
+fn the_manual_shows_the_types_of_every_hook_and_function() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let read = |file: &str| std::fs::read_to_string(root.join(file)).unwrap();
+    let page = read("docs/game-rules.md");
+    let game = read("server-module/library/src/game.rs");
+    let hooks = game.split("pub trait Game").nth(1).unwrap();
+    let mut source = hooks.split("\n}").next().unwrap().to_owned();
+    for file in ["entities", "land", "players", "worlds"] {
+        source += &read(&format!("server-module/library/src/api/{file}.rs"));
+    }
+    let source = source.replace("\npub fn ", "\n    fn ");
+    let mut found = 0;
+    for rest in source.split("\n    fn ").skip(1) {
+        let head = rest
+            .split(" {\n")
+            .next()
+            .unwrap()
+            .split(";\n")
+            .next()
+            .unwrap();
+        let head = Vec::from_iter(head.split_whitespace()).join(" ");
+        let call = head.split(" -> ").next().unwrap();
+        let mut call = call.replace("( ", "(").replace(", )", ")");
+        for first in [
+            "&self, ",
+            "&self",
+            "ctx: &ReducerContext, ",
+            "ctx: &ReducerContext",
+        ] {
+            call = call.replace(first, "");
+        }
+        assert!(page.contains(&format!("`{call}")), "{call}");
+        found += 1;
+    }
+    assert!(found > 60, "{found}");
+}

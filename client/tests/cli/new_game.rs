@@ -24,14 +24,28 @@ fn crates_of_the_module() -> Vec<String> {
 }
 
 #[test]
-fn by_default_a_game_is_on_spacetimedb_2_and_this_checkout() {
+fn by_default_a_game_is_on_the_checked_crates_of_spacetimedb_2() {
     let folder = Folder::new();
     folder.succeed("new-game isle");
     let dependencies = &manifest(&folder, "isle")["dependencies"];
+    let ours: Table = include_str!("../../../Cargo.toml").parse().unwrap();
+    let oldest = ours["workspace"]["dependencies"]["spacetimedb-2"]["version"].as_str();
+    let range = format!(">={}, <=2.14.0", oldest.unwrap());
+    assert_eq!(dependencies["spacetimedb"].as_str(), Some(&*range));
+    folder.succeed("map isle/world.toml --size 2 -o map.png");
+}
+
+#[test]
+fn a_game_on_a_path_comes_with_a_word_for_teammates() {
+    let (folder, checkout) = (Folder::new(), env!("CARGO_MANIFEST_DIR"));
+    std::os::unix::fs::symlink(format!("{checkout}/.."), folder.path("hexfall")).unwrap();
+    let said = folder.succeed("new-game isle --hexfall hexfall");
+    assert!(said.contains("A teammate must put the path"), "{said}");
+    let dependencies = &manifest(&folder, "isle")["dependencies"];
     let library = dependencies["hexfall-server"]["path"].as_str().unwrap();
     assert!(library.ends_with("/server-module/library"), "{library}");
-    assert_eq!(dependencies["spacetimedb"].as_str(), Some("2.10.1"));
-    folder.succeed("map isle/world.toml --size 2 -o map.png");
+    let said = folder.succeed("new-game other --hexfall https://a.test/hexfall");
+    assert!(!said.contains("teammate"), "{said}");
 }
 
 #[test]

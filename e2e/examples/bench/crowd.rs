@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use hexfall::bindings;
-use hexfall_e2e::{Database, Host, run as run_to_end};
+use hexfall_e2e::{Bound, Database, Host, run as run_to_end};
 use hexfall_hex::VoxelCoordinates;
 use serde_json::json;
 
@@ -77,9 +77,9 @@ fn crowd(count: usize, setting: Setting) -> Result<()> {
     for (number, VoxelCoordinates { x, y, z }) in (0..).zip(places(&database, count, setting)?) {
         let caller = database.stranger();
         caller.must("join", json!([format!("player {number}")]));
-        owner.must("give_item", json!([caller.identity_arg(), "torch", 100]));
-        owner.must("teleport", json!([caller.identity_arg(), 0, x, y, z]));
-        let own = format!("identity = {}", caller.identity_literal());
+        owner.must("give_item", json!([caller.identity(), "torch", 100]));
+        owner.must("teleport", json!([caller.identity(), 0, x, y, z]));
+        let own = format!("identity = {}", caller.identity());
         let rows = owner.rows(&format!("SELECT * FROM player WHERE {own}"));
         let feet = line::feet(rows.first().context("a player has no row")?);
         let line: Box<dyn Line> = match number % (count / REAL_CLIENTS) == count / REAL_CLIENTS / 2

@@ -64,7 +64,7 @@ pub fn run() -> Result<()> {
 
 /// The bytes that `work` adds to the commit log.
 fn logged(database: &Database, work: impl FnOnce() -> Result<()>) -> Result<f64> {
-    let before = database.host().commit_log_bytes();
+    let before = database.commit_log_bytes();
     work()?;
-    Ok((database.host().commit_log_bytes() - before) as f64)
+    Ok((database.commit_log_bytes() - before) as f64)
 }

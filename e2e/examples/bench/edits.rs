@@ -141,7 +141,7 @@ impl Site {
         limit: f64,
         places: impl Iterator<Item = VoxelCoordinates>,
     ) -> Result<()> {
-        let logged = self.database.host().commit_log_bytes();
+        let logged = self.database.commit_log_bytes();
         let received = self.received.load(Ordering::Relaxed);
         let is_placed = |&VoxelCoordinates { x, y, z }: &_| {
             self.admin
@@ -153,7 +153,7 @@ impl Site {
             placed == EDITS,
             "{measure}: only {placed} blocks could be placed"
         );
-        let logged = self.database.host().commit_log_bytes() - logged;
+        let logged = self.database.commit_log_bytes() - logged;
         let received = self.received.load(Ordering::Relaxed) - received;
         let [logged, received] = [logged, received].map(|bytes| bytes as f64 / EDITS as f64 / 1e3);
         let result = format!("{logged:.1} kB of log, {received:.1} kB to a watcher");

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use hexfall::bindings::WorldStatus;
-use hexfall_e2e::{Database, wait_until};
+use hexfall_e2e::{Bound, Database, wait_until};
 use hexfall_hex::CHUNK_CELLS;
 use serde_json::json;
 

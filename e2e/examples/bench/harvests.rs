@@ -22,7 +22,7 @@ pub fn run() -> Result<()> {
     let (database, tree) = worlds::with_endless_tree()?;
     let bare = Database::unpublished(Arc::clone(database.host()), "bare");
     let wasm = programs::module().with_file_name("hexfall_bare_module.wasm");
-    bare.publish(&wasm).success();
+    bare.upload(&wasm).map_err(anyhow::Error::msg)?;
 
     // They take turns, so that a slow moment of the machine's falls on both.
     let (mut harvests, mut updates) = (Vec::new(), Vec::new());

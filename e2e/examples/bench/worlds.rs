@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use hexfall::bindings::ResourceNode;
-use hexfall_e2e::Database;
+use hexfall_e2e::{Bound, Database};
 use hexfall_hex::{ChunkCoordinates, WorldSize};
 use hexfall_world::{Catalog, MemoryWorld, NewChunk};
 use hexfall_worldgen::{Definition, Plan, Recipe};

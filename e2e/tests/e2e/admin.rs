@@ -1,10 +1,10 @@
 //! `hexfall admin`, and the reducers behind it.
 
-use hexfall_e2e::{Caller, Database, Finished, run};
+use hexfall_e2e::{Bound, Caller, Database, Finished, run};
 use serde_json::json;
 
 use crate::server::garden::{self, BOULDER, FIELD, at, beside, block_at};
-use crate::tables::{self, assert_no_panic, assert_same, count, feet, items, snapshot};
+use crate::tables::{self, assert_no_panic, assert_same, snapshot};
 
 fn admin_as(db: &Database, caller: &Caller, args: &[&str]) -> Finished {
     run(db
@@ -20,7 +20,7 @@ fn admin(db: &Database, words: &str) -> String {
 }
 
 fn id(player: &Caller) -> String {
-    player.identity().to_string().split_off(56)
+    player.sdk_identity().to_string().split_off(56)
 }
 
 fn voxel_rows(db: &Database) -> tables::Snapshot {
@@ -46,7 +46,7 @@ fn a_griefer_is_found_banned_and_undone_by_name() {
     let before = voxel_rows(&db);
     mallory.must("dig", at(torch));
     for _ in 0..25 {
-        mallory.must("dig", at(feet(&db, &mallory).below()));
+        mallory.must("dig", at(mallory.feet().below()));
     }
 
     let history = admin(&db, "history 22 8 20 --radius 1");
@@ -72,14 +72,11 @@ fn a_griefer_is_found_banned_and_undone_by_name() {
     mallory.refused("return_to_start", json!([]), "you are banned: griefing");
     admin(&db, "undo Mallory 10m");
     assert_same(&voxel_rows(&db), &before);
-    assert_eq!(
-        (items(&db, &mallory).as_str(), feet(&db, &ann)),
-        ("8 torch", FIELD)
-    );
+    assert_eq!((mallory.items().as_str(), ann.feet()), ("8 torch", FIELD));
 
     admin(&db, "unban Mallory");
     mallory.must("join", json!(["Mallory"]));
-    assert_eq!(feet(&db, &mallory), FIELD);
+    assert_eq!(mallory.feet(), FIELD);
     run(&mut db.hexfall("check")).success();
 }
 
@@ -94,18 +91,18 @@ fn a_name_that_two_players_could_have_picks_neither() {
         assert!(
             [&ann, other]
                 .iter()
-                .all(|who| error.contains(&who.identity().to_string())),
+                .all(|who| error.contains(&who.sdk_identity().to_string())),
             "{error}"
         );
     }
     admin_as(&db, db.owner(), &["ban", "Bob", "why"])
         .refused("no player has the name or id \"Bob\"");
-    assert_eq!(count(&db, "world_ban"), 0);
+    assert_eq!(db.count("world_ban"), 0);
 
     admin(&db, &format!("give {} gem 2", id(&namesake)));
-    admin(&db, &format!("give {} gem 3", ann.identity()));
+    admin(&db, &format!("give {} gem 3", ann.sdk_identity()));
     assert_eq!(
-        [items(&db, &namesake), items(&db, &ann)],
+        [namesake.items(), ann.items()],
         ["2 gem, 8 torch", "3 gem, 8 torch"]
     );
     assert_eq!(admin(&db, "players nn").lines().count(), 2);
@@ -115,7 +112,7 @@ fn a_name_that_two_players_could_have_picks_neither() {
 fn a_reset_and_a_relight_leave_a_world_as_it_was_generated() {
     let db = Database::with_world("default", 42, 4, 4);
     let generated = voxel_rows(&db);
-    let (start, ann) = (tables::start(&db, 0), db.join("Ann"));
+    let (start, ann) = (db.start_of(0), db.join("Ann"));
     db.fill(beside(start, -20, -6), beside(start, 20, 12), "lamp");
     let trees = db
         .owner()
@@ -131,7 +128,7 @@ fn a_reset_and_a_relight_leave_a_world_as_it_was_generated() {
         "Reset the chunks from (2, 0) to (3, 3) in dimension 0.\n"
     );
     assert_same(&voxel_rows(&db), &generated);
-    assert_eq!((feet(&db, &ann), count(&db, "pending_respawn")), (start, 0));
+    assert_eq!((ann.feet(), db.count("pending_respawn")), (start, 0));
 
     db.owner()
         .sql("DELETE FROM section_light WHERE chunk_id < 2000");
@@ -188,5 +185,5 @@ fn ownership_passes_to_a_player_and_the_old_owner_stays_an_admin() {
     let history = admin_as(&db, &bob, &["history", &place[0], &place[1], &place[2]]).success();
     assert!(history.contains("harvested 7 stone at"), "{history}");
     admin_as(&db, &ann, &["revoke", "Bob"]).success();
-    assert_eq!(count(&db, "admin"), 2);
+    assert_eq!(db.count("admin"), 2);
 }

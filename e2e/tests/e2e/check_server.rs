@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use hexfall::bindings::{ResourceNode, SectionLight};
-use hexfall_e2e::{Database, programs, run};
+use hexfall_e2e::{Bound, Database, programs, run};
 use serde_json::{Value, json};
 
 /// Flat ground, with glowing stones that cast light across the borders.

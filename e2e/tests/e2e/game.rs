@@ -9,7 +9,7 @@ mod terminal;
 use std::f32::consts::FRAC_PI_2;
 
 use hexfall::bindings::Player;
-use hexfall_e2e::{Caller, Database, Pty};
+use hexfall_e2e::{Bound, Caller, Database, Pty};
 use hexfall_hex::VoxelCoordinates;
 use serde_json::json;
 

@@ -7,7 +7,7 @@ use hexfall::bindings::{
     SectionEditTableAccess, SectionLight, SectionLightTableAccess, fill_blocks,
 };
 use hexfall::net::{ChunkRows, RemoteWorld};
-use hexfall_e2e::{Database, programs, run, wait_for};
+use hexfall_e2e::{Bound, Database, programs, run, wait_for};
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_world::{MemoryWorld, WorldStore};
 use serde_json::{Value, json};
@@ -139,7 +139,7 @@ fn edits_beside_a_missing_chunk_come_out_right_when_it_arrives_after_a_restart()
     assert_eq!(levels(&before, in_row(32, 8)), (0, 0));
 
     database.host().stop();
-    database.host().restart();
+    database.restart_host();
     for x in [0, 2] {
         database.owner().must("get_chunk_data", json!([x, 0]));
     }

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hexfall::bindings::{ResourceNode, WorldDefinition};
-use hexfall_e2e::{Caller, Database, Finished, programs, run, wait_until};
+use hexfall_e2e::{Bound, Caller, Database, Finished, programs, run, wait_until};
 use hexfall_hex::{HexDirection, VoxelCoordinates, WorldSize};
 use hexfall_world::{Catalog, MemoryWorld, NewChunk};
 use hexfall_worldgen::{Definition, Plan, Recipe};
 use serde_json::{Value, json};
 
-use crate::tables::{feet, items, origin};
+use crate::tables::origin;
 
 const SEED: u64 = 42;
 const CHUNKS: u32 = 4;
@@ -88,12 +88,12 @@ fn act(player: &Caller, reducer: &str, args: &Value) {
     });
 }
 
-fn walk_to(database: &Database, player: &Caller, world: &MemoryWorld, goal: VoxelCoordinates) {
-    let steps = route(world, feet(database, player), goal);
+fn walk_to(player: &Caller, world: &MemoryWorld, goal: VoxelCoordinates) {
+    let steps = route(world, player.feet(), goal);
     assert!(steps.len() > 3);
     for step in steps {
         act(player, "move_to", &json!([step.x, step.y, step.z]));
-        assert_eq!(feet(database, player), step);
+        assert_eq!(player.feet(), step);
     }
 }
 
@@ -110,7 +110,7 @@ fn the_tutorials_world_is_uploaded_generated_and_played() {
     assert!(live_definition(&database) == *definition);
 
     let player = database.join("Mycologist");
-    let start = feet(&database, &player);
+    let start = player.feet();
     let mushrooms = player.rows::<ResourceNode>("SELECT * FROM resource_node");
     let mushroom = mushrooms
         .iter()
@@ -119,9 +119,9 @@ fn the_tutorials_world_is_uploaded_generated_and_played() {
     assert_eq!(mushroom.resource_def_id, 100);
 
     let world = local_world(definition);
-    walk_to(&database, &player, &world, origin(mushroom));
+    walk_to(&player, &world, origin(mushroom));
     act(&player, "harvest_resource", &json!([mushroom.id, 5]));
-    assert_eq!(items(&database, &player), "5 spores, 8 torch");
+    assert_eq!(player.items(), "5 spores, 8 torch");
 
     // Nobody may build on a mushroom's perimeter.
     let is_free = |feet: &VoxelCoordinates| {
@@ -149,7 +149,7 @@ fn the_tutorials_world_is_uploaded_generated_and_played() {
         "place_block",
         &json!([lamp.x, lamp.y, lamp.z, "gills"]),
     );
-    assert_eq!(items(&database, &player), "3 spores, 8 torch");
+    assert_eq!(player.items(), "3 spores, 8 torch");
     let place = format!("{},{},{}", lamp.x, lamp.y, lamp.z);
     let args = [
         format!("--from={place}"),

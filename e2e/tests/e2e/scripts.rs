@@ -4,14 +4,12 @@ use std::fs::{self, File};
 use std::net::TcpListener;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use hexfall::bindings::dig;
 use hexfall::net::{Address, Connection};
-use hexfall_e2e::{Database, Finished, Host, free_port, programs, run, wait_until};
+use hexfall_e2e::{Database, Finished, free_port, programs, run, wait_until};
 use tempfile::TempDir;
-
-use crate::tables::count;
 
 /// Held while a test needs the module's wasm to stay as it has just been built.
 static BUILDING: Mutex<()> = Mutex::new(());
@@ -187,7 +185,8 @@ fn a_folder_of_another_host_is_opened_only_on_request_and_after_a_backup() {
 #[test]
 fn play_with_no_terminal_describes_harvests_and_saves_a_picture() {
     let data = TempDir::new().unwrap();
-    let said = run(&mut script_on("play", free_port(), data.path())).success();
+    let mut play = script_on("play", free_port(), data.path());
+    let said = run(play.env("HEXFALL_COMMAND", programs::hexfall().get_program())).success();
     let world = "World: seed 42, 32 x 32 chunks, of which 1024 are generated and lit.\n";
     assert!(said.starts_with(world), "{said}");
     assert!(said.contains("\nHarvested "), "{said}");
@@ -239,7 +238,7 @@ fn the_scripts_refuse_bad_input_and_make_nothing() {
 
 #[test]
 fn the_module_publishes_from_source() {
-    let database = Database::unpublished(Arc::new(Host::start()), "hexfall");
+    let database = Database::on_a_new_host("hexfall");
     let cli = programs::spacetime_dir().join("spacetimedb-cli");
     let version = run(Command::new(&cli).arg("--version")).success();
     let url = database.host().url();
@@ -266,7 +265,7 @@ fn the_module_publishes_from_source() {
     run(&mut publish).success();
 
     database.generate(0, "flat", 1, 2, 1);
-    assert_eq!(count(&database, "terrain_chunk"), 2);
+    assert_eq!(database.count("terrain_chunk"), 2);
 }
 
 #[test]

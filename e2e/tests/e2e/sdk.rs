@@ -6,7 +6,7 @@ use std::thread;
 use anyhow::Result;
 use hexfall::bindings::*;
 use hexfall::net::{Connection, NetError, RemoteWorld};
-use hexfall_e2e::Database;
+use hexfall_e2e::{Bound, Database};
 use hexfall_hex::HexDirection;
 use spacetimedb_sdk::Table;
 
@@ -132,7 +132,7 @@ fn eight_clients_racing_for_one_node_gain_exactly_what_it_lost() -> Result<()> {
         };
         players
             .iter()
-            .map(|player| held(player.identity()))
+            .map(|player| held(player.sdk_identity()))
             .collect::<Vec<_>>()
     };
     let before = wood();

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use hexfall::bindings::{Inventory, Player, ResourceNode, WorldStatus};
-use hexfall_e2e::{Caller, Database};
+use hexfall::bindings::{Player, ResourceNode, WorldStatus};
+use hexfall_e2e::{Bound, Caller, Database};
 use hexfall_hex::VoxelCoordinates;
 use serde_json::Value;
 
@@ -62,42 +62,15 @@ pub fn assert_same(actual: &Snapshot, expected: &Snapshot) {
     assert!(differing.is_empty(), "these tables differ: {differing:?}");
 }
 
-/// The number of rows of a table, which may be followed by a `WHERE` clause.
-#[track_caller]
-pub fn count(db: &Database, rows: &str) -> u64 {
-    let answer = db.owner().sql(&format!("SELECT COUNT(*) AS n FROM {rows}"));
-    answer[0]["n"].as_u64().unwrap()
-}
-
 pub fn status(db: &Database, dimension: u32) -> Option<WorldStatus> {
     let query = format!("SELECT * FROM world_status WHERE dimension = {dimension}");
     db.owner().rows(&query).pop()
 }
 
-pub fn start(db: &Database, dimension: u32) -> VoxelCoordinates {
-    let status = status(db, dimension).unwrap();
-    VoxelCoordinates::new(status.start_x, status.start_y, status.start_z)
-}
-
 pub fn player(db: &Database, who: &Caller) -> Player {
-    let identity = who.identity_literal();
+    let identity = who.identity();
     let query = format!("SELECT * FROM player WHERE identity = {identity}");
     db.owner().rows(&query).pop().expect("they have joined")
-}
-
-pub fn feet(db: &Database, who: &Caller) -> VoxelCoordinates {
-    let player = player(db, who);
-    VoxelCoordinates::new(player.hex_x, player.y, player.hex_z)
-}
-
-/// An inventory as text, such as `2 dirt, 8 torch`.
-pub fn items(db: &Database, who: &Caller) -> String {
-    let owner = who.identity_literal();
-    let query = format!("SELECT * FROM inventory WHERE owner = {owner}");
-    let mut stacks: Vec<Inventory> = db.owner().rows(&query);
-    stacks.sort_by(|a, b| a.item.cmp(&b.item));
-    let text = |stack: &Inventory| format!("{} {}", stack.amount, stack.item);
-    stacks.iter().map(text).collect::<Vec<_>>().join(", ")
 }
 
 pub fn node(db: &Database, id: u64) -> ResourceNode {

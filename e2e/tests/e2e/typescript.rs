@@ -6,11 +6,11 @@ use std::net::{Shutdown, TcpListener, TcpStream};
 use std::thread;
 
 use hexfall::bindings::ResourceNode;
-use hexfall_e2e::{Database, programs, run};
+use hexfall_e2e::{Bound, Database, programs, run};
 use hexfall_hex::{CHUNK_SIZE, VoxelCoordinates};
 use serde_json::Value;
 
-use crate::tables::{feet, origin};
+use crate::tables::origin;
 
 /// How far the example looks each way.
 const RADIUS: i32 = 12;
@@ -58,7 +58,7 @@ fn the_example_agrees_with_inspect_and_harvests() {
     database.put(by_tree(6, -4, 0), "torch");
     database.teleport(&player, by_tree(1, 0, 0));
 
-    let me = feet(&database, &player);
+    let me = player.feet();
     let corner = |by: i32| format!("{},{},{}", me.x + by, me.y + by, me.z + by);
     let from = format!("--from={}", corner(-RADIUS));
     let to = format!("--to={}", corner(RADIUS));

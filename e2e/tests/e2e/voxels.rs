@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use hexfall::bindings::*;
 use hexfall::net::rows;
-use hexfall_e2e::Database;
+use hexfall_e2e::{Bound, Database};
 use hexfall_hex::{ChunkCoordinates, ChunkId};
 use hexfall_world::{MemoryWorld, SectionRow};
 use hexfall_worldgen::{Terrain, Underground};

@@ -14,6 +14,7 @@ macro_rules! from_sim {
 }
 
 mod entities;
+mod files;
 mod land;
 mod players;
 mod worlds;
@@ -28,6 +29,7 @@ pub use hexfall_worldgen::definition::Definition;
 pub use crate::game::{Edit, Harvest, Move, Tick, Use, sim};
 pub use crate::tables::ItemStack;
 pub use entities::*;
+pub use files::WorldFiles;
 pub use land::*;
 pub use players::*;
 pub use worlds::*;

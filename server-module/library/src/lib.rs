@@ -33,4 +33,6 @@ pub use game::Game;
 #[doc(hidden)]
 pub use game::register;
 pub use hexfall_sim::Recipe;
-pub use {hexfall_hex as hex, hexfall_sim as sim, hexfall_world as world};
+pub use {
+    hexfall_hex as hex, hexfall_sim as sim, hexfall_world as world, hexfall_worldgen as worldgen,
+};

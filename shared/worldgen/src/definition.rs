@@ -70,6 +70,7 @@ pub use color::Color;
 pub use curve::Curve;
 pub use entity::{EntityKind, EntityPart};
 pub use error::DefinitionError;
+pub use files::{decode_text, no_files};
 pub use handling::Handling;
 pub use height_map::HeightMap;
 pub use interval::Interval;
@@ -77,7 +78,7 @@ pub use land::{Land, LandShape};
 pub use noise_specs::NoiseSpecs;
 pub use painting::{BiomePainting, LandMask};
 pub use place::{Building, Place};
-pub use presets::{PRESET_NAMES, preset_source};
+pub use presets::{EDITION, PRESET_NAMES, preset_source};
 pub use properties::Properties;
 pub use resource::{Resource, ResourceType};
 pub use road::{Road, RoadStyle};
@@ -91,7 +92,7 @@ pub use water::{Lakes, Rivers};
 pub use zones::{ForbiddenZone, StartAt, Zones};
 
 use document::Node;
-use files::{Files, no_files};
+use files::Files;
 use known::Known;
 use names::Names;
 use shape::Workshop;
@@ -110,6 +111,7 @@ pub struct Definition {
 /// The top level of the file. Its `Serialize` form is the resolved text.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 struct Parts {
+    edition: u32,
     rules: Rules,
     land: Land,
     biome_map: BiomeMap,
@@ -137,12 +139,26 @@ impl Definition {
         text: &str,
         read: impl Fn(&str) -> std::result::Result<Vec<u8>, String>,
     ) -> Result<Self> {
-        Self::from_tree(&extends::resolve(document::parse(text)?, &read)?, &read)
+        Self::from_tree(
+            &extends::resolve(document::parse(text)?, &read, None)?,
+            &read,
+        )
+    }
+
+    /// The same for a text that is to take the place of this definition in a live world. It gets
+    /// the presets in this one's edition, unless it names another.
+    pub fn read_revision(
+        &self,
+        text: &str,
+        read: impl Fn(&str) -> std::result::Result<Vec<u8>, String>,
+    ) -> Result<Self> {
+        let tree = extends::resolve(document::parse(text)?, &read, Some(self.edition()))?;
+        Self::from_tree(&tree, &read)
     }
 
     /// One of the built-in definitions, [`PRESET_NAMES`], in any letter case.
     pub fn preset(name: &str) -> Result<Self> {
-        Self::from_tree(&presets::tree(presets::texts(name)?)?, &no_files)
+        Self::from_tree(&presets::tree(presets::texts(name)?, EDITION)?, &no_files)
     }
 
     fn from_tree(tree: &Node, files: Files) -> Result<Self> {
@@ -178,6 +194,11 @@ impl Definition {
     /// and light unchanged. The error names the first key that forbids it.
     pub fn check_update(&self, new: &Self) -> Result<()> {
         update::check(&self.parts, &new.parts)
+    }
+
+    /// The edition of the presets that it was made from.
+    pub fn edition(&self) -> u32 {
+        self.parts.edition
     }
 
     /// Where land and sea lie.
@@ -318,6 +339,7 @@ impl Parts {
             ));
         }
         Ok(Self {
+            edition: table.number("edition", EDITION, presets::FIRST_EDITION..=EDITION)?,
             rules: table.table("rules", Rules::read)?,
             land: table.table("land", |land| Land::read(land, files))?,
             biome_map: table.table("biome_map", |map| BiomeMap::read(map, &biomes, files))?,

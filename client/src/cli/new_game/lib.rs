@@ -15,6 +15,18 @@ impl Game for MyGame {
         vec![Recipe::new("torch", 4, &[("wood", 1)])]
     }
 
+    /// Runs once, so that a faulty `world.toml` refuses the first publishing.
+    fn on_init(&self, ctx: &ReducerContext) -> Result<()> {
+        self.on_start(ctx)
+    }
+
+    /// Makes the world from a seed and a size in chunks, or brings it up to date with its file.
+    fn on_start(&self, ctx: &ReducerContext) -> Result<()> {
+        // After it, list each picture or model that it names.
+        let files = hexfall_server::include_world!("world.toml");
+        api::ensure_world_from(ctx, 0, files, 42, 8, 8)
+    }
+
     /// A hook. An error refuses the dig or the placement, and the player sees its text.
     fn before_edit(&self, ctx: &ReducerContext, edit: &Edit) -> Result<()> {
         let chunk_id = chunk_id(edit.dimension, edit.at)?;

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -50,10 +50,10 @@ struct Batch {
 
 impl Stage {
     pub fn new(land: &Land) -> Result<Self> {
-        let database = Database::unpublished(Arc::new(Host::start()), "bare");
+        let database = Database::on_a_new_host("bare");
         database
-            .publish(&programs::module().with_file_name("hexfall_bare_module.wasm"))
-            .success();
+            .upload(&programs::module().with_file_name("hexfall_bare_module.wasm"))
+            .map_err(anyhow::Error::msg)?;
         for (chunk, rows) in &land.rows {
             let id = chunk.to_index().context("a chunk has no id")?.get();
             let light = Vec::from_iter(rows.light.values().cloned());

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 use hexfall::bindings::*;
-use hexfall_e2e::{Caller, Database};
+use hexfall_e2e::{Bound, Caller, Database};
 use hexfall_sim::Command;
 use spacetimedb_sdk::{Compression, DbContext, Identity, Status, SubscriptionHandle as _};
 
@@ -28,7 +28,7 @@ impl SdkLine {
             .with_compression(Compression::None)
             .with_light_mode(true)
             .build()?;
-        let (identity, (sender, answers)) = (caller.identity(), mpsc::channel());
+        let (identity, (sender, answers)) = (caller.sdk_identity(), mpsc::channel());
         sdk.reducers.on_any_reducer(move |call| {
             let me = call.db.player().identity().find(&identity);
             // The player may have left.

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::net::TcpStream;
 
 use anyhow::{Context, Result, bail};
-use hexfall_e2e::{Caller, Database};
+use hexfall_e2e::{Bound, Caller, Database};
 use hexfall_sim::Command;
 use spacetimedb_client_api_messages::websocket::{
     BIN_PROTOCOL, BsatnFormat, CallReducer, CallReducerFlags, ClientMessage,
@@ -49,7 +49,7 @@ impl LightLine {
         socket.get_ref().set_nonblocking(true)?;
         Ok(Self {
             socket,
-            identity: caller.identity(),
+            identity: caller.sdk_identity(),
             feeds: HashMap::new(),
             requests: 0,
             bytes: 0,

@@ -8,7 +8,6 @@ use std::thread;
 use hexfall_e2e::{programs, wait_until};
 
 use super::*;
-use crate::tables::count;
 
 /// Passes connections on to the host. Gives its own address, and the two sockets of each: the
 /// client's and the host's. It closes none of them by itself.
@@ -62,9 +61,7 @@ fn the_game_plays_on_when_only_its_own_side_of_a_socket_is_closed() {
     let [client, _still_open] = pairs.recv().unwrap();
     client.shutdown(Shutdown::Both).unwrap();
     let _second = pairs.recv_timeout(hexfall_e2e::PATIENCE).unwrap();
-    wait_until("a second session", || {
-        count(&database, "client_session") >= 2
-    });
+    wait_until("a second session", || database.count("client_session") >= 2);
     assert_walks_on(&database, &mut game);
 }
 
@@ -78,7 +75,7 @@ fn a_game_that_reconnects_waits_for_an_upgrade_to_end() {
         .owner()
         .sql("UPDATE database_format SET version = 0");
     database.host().stop();
-    database.host().restart();
+    database.restart_host();
     game.wait_for_text("being upgraded");
     database
         .owner()
@@ -93,7 +90,7 @@ fn a_ban_ends_the_game_with_its_reason() {
     let mut game = play(&database, &["--token", ann.token()]);
     database
         .owner()
-        .must("ban", json!([ann.identity_arg(), "griefing"]));
+        .must("ban", json!([ann.identity(), "griefing"]));
     assert_eq!(game.finish().exit_code(), 1);
     assert!(game.is_restored());
     game.wait_for_text("error: cannot join: you are banned: griefing");

@@ -4,7 +4,7 @@ use std::thread;
 use std::time::Duration;
 
 use hexfall::bindings::ResourceNode;
-use hexfall_e2e::{run, wait_for, wait_until};
+use hexfall_e2e::{Bound, run, wait_for, wait_until};
 
 use super::*;
 
@@ -169,7 +169,7 @@ fn a_player_stays_the_same_through_a_restart_of_the_host_and_of_the_game() {
     database.host().stop();
     game.wait_for_text("Connection lost. Reconnecting…");
     game.press("fw");
-    database.host().restart();
+    database.restart_host();
     game.wait_until("the reconnection", |game| {
         !game.text().contains("Reconnecting")
     });

@@ -1,12 +1,12 @@
 //! What a game's code reads and does, through the test game's `probe`.
 
 use hexfall::bindings::WorldEntity;
-use hexfall_e2e::{Caller, Database, programs, run, wait_until};
+use hexfall_e2e::{Bound, Caller, Database, programs, run, wait_until};
 use hexfall_hex::VoxelCoordinates;
 use serde_json::json;
 
 use super::garden::{self, BOULDER, BRISK, at};
-use super::tables::{self, Snapshot, assert_same, count, feet, items, snapshot};
+use super::tables::{self, Snapshot, assert_same, snapshot};
 
 const KINDS: &str = r#"
 [[resources]]
@@ -168,13 +168,13 @@ fn a_move_tells_its_cause_and_the_height_fallen() {
     ann.must("return_to_start", json!([]));
     assert_eq!(
         answer(&db),
-        format!("Return to {} in 0, falling 0", feet(&db, &ann))
+        format!("Return to {} in 0, falling 0", ann.feet())
     );
     db.generate(1, "flat", 1, 1, 1);
     ann.must("enter_dimension", json!([1]));
     assert_eq!(
         answer(&db),
-        format!("Travel to {} in 1, falling 0", feet(&db, &ann))
+        format!("Travel to {} in 1, falling 0", ann.feet())
     );
 }
 
@@ -192,7 +192,7 @@ fn a_spawned_node_is_lit_harvested_and_respawns_until_it_is_removed() {
     db.owner()
         .refused("dig", at(voxel(12, 7)), "holds up the lamppost");
     ann.must("harvest_resource", json!([id, 2]));
-    assert_eq!(items(&db, &ann), "2 glass");
+    assert_eq!(ann.items(), "2 glass");
     wait_until("its return", || tables::node(&db, id).current_amount == 2);
     run(&mut db.hexfall("check")).success();
     assert_eq!(
@@ -231,12 +231,12 @@ fn natural_blocks_and_stamps_give_their_drops_once() {
         ann.must("dig", at(voxel(x, y)));
     }
     assert_eq!(
-        (items(&db, &ann), count(&db, "resource_node")),
+        (ann.items(), db.count("resource_node")),
         ("1 dirt, 1 iron, 1 wood".to_owned(), 0)
     );
     ann.must("probe", json!(["restore 13 9 12; restore 13 10 12"]));
     assert_eq!(
-        (count(&db, "section_edit"), count(&db, "world_receipt")),
+        (db.count("section_edit"), db.count("world_receipt")),
         (0, 0)
     );
 }
@@ -247,12 +247,12 @@ fn an_added_recipe_outlasts_a_restart() {
     ann.must("probe", json!(["recipe pot 3; recipe mud 9"]));
     db.republish_from(programs::test_game());
     wait_until("the second start", || {
-        count(&db, "hook_count WHERE hook = 'on_start' AND calls = 2") == 1
+        db.count("hook_count WHERE hook = 'on_start' AND calls = 2") == 1
     });
     db.give(&ann, "dirt", 2);
     ann.must("craft", json!(["pot"]));
     ann.must("craft", json!(["mud"]));
-    assert_eq!(items(&db, &ann), "9 mud, 3 pot");
+    assert_eq!(ann.items(), "9 mud, 3 pot");
     ann.must("probe", json!(["forget pot"]));
     ann.refused("craft", json!(["pot"]), "no recipe makes");
 }
@@ -276,7 +276,7 @@ fn a_live_world_gains_resources_that_do_not_spawn_and_kinds_of_entity() {
         "probe",
         json!(["spawn_node cairn 12 8 12; spawn hen 13 8 12"]),
     );
-    assert_eq!(count(&db, "world_entity_kind"), 2);
+    assert_eq!(db.count("world_entity_kind"), 2);
     db.owner().refused(
         "update_definition",
         json!([0, definition(cairn)]),
@@ -333,7 +333,7 @@ fn entities_step_fall_find_paths_and_are_used_and_wake_only_near_players() {
     db.owner().must("delete_world", json!([0]));
     wait_until("the deletion", || tables::status(&db, 0).is_none());
     assert_eq!(
-        (count(&db, "world_entity"), count(&db, "world_entity_kind")),
+        (db.count("world_entity"), db.count("world_entity_kind")),
         (0, 0)
     );
 }

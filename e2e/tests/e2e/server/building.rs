@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::garden::{self, FIELD, GROUND, PILLAR, TREE, at, beside, block_at};
 use super::rates::assert_limited;
-use super::tables::{self, count, items, snapshot};
+use super::tables::{self, snapshot};
 
 #[test]
 fn a_natural_voxel_gives_its_drops_and_a_placed_block_its_cost() {
@@ -15,25 +15,25 @@ fn a_natural_voxel_gives_its_drops_and_a_placed_block_its_cost() {
     db.give(&ann, "glass", 1);
 
     ann.must("place_block", block_at(beside(FIELD, 1, 0), "lamp"));
-    assert_eq!(items(&db, &ann), "7 torch");
+    assert_eq!(ann.items(), "7 torch");
     assert_ne!(snapshot(&db)["section_light"], before["section_light"]);
     ann.must("dig", at(beside(FIELD, 1, 0)));
-    assert_eq!(items(&db, &ann), "1 glass, 8 torch");
+    assert_eq!(ann.items(), "1 glass, 8 torch");
     assert_eq!(snapshot(&db)["section_light"], before["section_light"]);
-    assert_eq!(count(&db, "section_edit"), 0);
+    assert_eq!(db.count("section_edit"), 0);
 
     ann.must("dig", at(beside(FIELD, 1, -1)));
     db.fill(beside(FIELD, 0, -4), beside(FIELD, 1, -2), "air");
     ann.must("dig", at(beside(FIELD, 1, -5)));
-    assert_eq!(items(&db, &ann), "1 dirt, 1 glass, 1 stone, 8 torch");
+    assert_eq!(ann.items(), "1 dirt, 1 glass, 1 stone, 8 torch");
     ann.must("craft", json!(["bricks"]));
-    assert_eq!(items(&db, &ann), "2 bricks, 1 glass, 8 torch");
+    assert_eq!(ann.items(), "2 bricks, 1 glass, 8 torch");
 }
 
 #[test]
 fn zones_perimeters_shapes_water_and_players_stand_in_the_way() {
     let db = garden::open();
-    let (start, ann) = (tables::start(&db, 0), db.join("Ann"));
+    let (start, ann) = (db.start_of(0), db.join("Ann"));
     db.give(&ann, "stone", 1);
     ann.refused("dig", at(start.below()), "in the start zone");
     let head = block_at(start.above(), "stone");
@@ -58,7 +58,7 @@ fn zones_perimeters_shapes_water_and_players_stand_in_the_way() {
         block_at(beside(trunk, 1, 0), "torch"),
         "perimeter of the tree",
     );
-    assert_eq!(items(&db, &ann), "1 stone, 8 torch");
+    assert_eq!(ann.items(), "1 stone, 8 torch");
 
     let pillar = tables::origin(&garden::nearest(&db, PILLAR));
     db.teleport(&ann, beside(pillar, 1, 0));
@@ -66,7 +66,7 @@ fn zones_perimeters_shapes_water_and_players_stand_in_the_way() {
         .refused("dig", at(pillar.below()), "holds up the pillar");
     ann.must("dig", at(pillar));
     ann.must("dig", at(pillar.below()));
-    assert_eq!(items(&db, &ann), "1 bricks, 1 dirt, 1 stone, 8 torch");
+    assert_eq!(ann.items(), "1 bricks, 1 dirt, 1 stone, 8 torch");
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn a_placed_block_gives_back_what_was_paid_however_its_cost_changes() {
 
     let gains = [first, dear, jewelled].map(|voxel| {
         ann.must("dig", at(voxel));
-        items(&db, &ann)
+        ann.items()
     });
     assert_eq!(
         gains,
@@ -120,12 +120,11 @@ fn a_placed_block_gives_back_what_was_paid_however_its_cost_changes() {
             "2 gem, 6 stone, 8 torch"
         ]
     );
-    assert_eq!(count(&db, "world_receipt"), 0);
+    assert_eq!(db.count("world_receipt"), 0);
 
-    db.owner()
-        .must("undo_edits", json!([ann.identity_arg(), 3600]));
+    db.owner().must("undo_edits", json!([ann.identity(), 3600]));
     assert_eq!(
-        (items(&db, &ann).as_str(), count(&db, "section_edit")),
+        (ann.items().as_str(), db.count("section_edit")),
         ("2 gem, 6 stone, 8 torch", 0)
     );
 }

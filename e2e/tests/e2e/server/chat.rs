@@ -1,7 +1,7 @@
 //! Chat: its rate, its history, and muting.
 
 use hexfall::bindings::WorldChat;
-use hexfall_e2e::{Database, run};
+use hexfall_e2e::{Bound, Database, run};
 use serde_json::json;
 
 fn lines(db: &Database) -> Vec<String> {
@@ -39,7 +39,7 @@ fn players_chat_within_a_rate_until_they_are_muted_and_the_history_is_bounded() 
     };
     ann.refused(
         "mute",
-        json!([bob.identity_arg()]),
+        json!([bob.identity()]),
         "only the owner or an admin",
     );
     admin(["mute", "bob"]).success();
@@ -48,7 +48,7 @@ fn players_chat_within_a_rate_until_they_are_muted_and_the_history_is_bounded() 
     ann.refused("say_in_chat", json!(["hi"]), "an admin has muted you");
     admin(["unmute", "ann"]).success();
     ann.must("say_in_chat", json!(["hi"]));
-    db.owner().must("ban", json!([ann.identity_arg(), "rude"]));
+    db.owner().must("ban", json!([ann.identity(), "rude"]));
     assert_eq!(lines(&db), [""; 0]);
 
     db.owner().must("join", json!(["Owner"]));

@@ -1,13 +1,13 @@
 //! Stored definitions, changes to a live world's, and the weather that they rule.
 
 use hexfall::bindings::{Weather, WorldDefinition, WorldGenParams};
-use hexfall_e2e::{Database, wait_for};
+use hexfall_e2e::{Bound, Database, wait_for};
 use hexfall_world::DayCycle;
 use hexfall_worldgen::Definition;
 use serde_json::json;
 
 use super::garden::{self, BOULDER, BRISK, beside, block_at};
-use super::tables::{self, assert_same, items, snapshot};
+use super::tables::{self, assert_same, snapshot};
 
 fn params(db: &Database) -> WorldGenParams {
     db.owner().rows("SELECT * FROM world_gen_params").remove(0)
@@ -75,7 +75,7 @@ fn the_server_refuses_a_definition_in_the_loaders_own_words() {
 #[test]
 fn a_live_world_takes_new_rules_items_and_blocks_but_no_new_terrain() {
     let db = garden::open();
-    let (start, ann) = (tables::start(&db, 0), db.join("Ann"));
+    let (start, ann) = (db.start_of(0), db.join("Ann"));
     let far = beside(start, 6, 20);
     let before = snapshot(&db);
     let original = garden::definition(BRISK);
@@ -117,7 +117,7 @@ fn a_live_world_takes_new_rules_items_and_blocks_but_no_new_terrain() {
     );
     db.teleport(&ann, start);
     ann.must("place_block", block_at(far, "beacon"));
-    assert_eq!(items(&db, &ann), "1 granite, 8 torch");
+    assert_eq!(ann.items(), "1 granite, 8 torch");
 }
 
 #[test]

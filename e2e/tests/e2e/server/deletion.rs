@@ -4,7 +4,7 @@ use hexfall_e2e::Database;
 use serde_json::json;
 
 use super::garden::{self, BRISK, TREE, at, beside, block_at};
-use super::tables::{self, assert_same, count, feet, items, player, snapshot};
+use super::tables::{assert_same, player, snapshot};
 
 /// What belongs to players and outlasts every world.
 const LASTING_TABLES: [&str; 2] = ["account", "inventory"];
@@ -19,7 +19,7 @@ fn a_played_in_world_leaves_no_row_and_its_players_keep_their_items() {
 
     db.generate(0, "garden", 1, 20, 20);
     db.generate(1, "flat", 1, 1, 1);
-    let start = tables::start(&db, 0);
+    let start = db.start_of(0);
     let (ann, bob) = (db.join("Ann"), db.join("Bob"));
     db.teleport(&ann, beside(start, 4, 0));
     ann.must("place_block", block_at(beside(start, 5, 0), "torch"));
@@ -34,8 +34,8 @@ fn a_played_in_world_leaves_no_row_and_its_players_keep_their_items() {
 
     db.delete(0);
     assert_eq!(player(&db, &ann).dimension, 1);
-    assert_eq!(feet(&db, &ann), tables::start(&db, 1));
-    assert_eq!(count(&db, "terrain_chunk"), 1);
+    assert_eq!(ann.feet(), db.start_of(1));
+    assert_eq!(db.count("terrain_chunk"), 1);
     db.delete(1);
     ann.refused("move_to", at(start), "call join first");
 
@@ -45,11 +45,11 @@ fn a_played_in_world_leaves_no_row_and_its_players_keep_their_items() {
         empty.remove(table);
     }
     assert_same(&left, &empty);
-    assert_eq!(count(&db, "weather"), 0);
+    assert_eq!(db.count("weather"), 0);
 
     db.generate(0, "flat", 1, 1, 1);
     ann.must("join", json!(["Ann"]));
-    assert_eq!(items(&db, &ann), "7 torch");
+    assert_eq!(ann.items(), "7 torch");
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn a_dimension_made_again_equals_one_in_a_fresh_database() {
     // An edit is lit from the terrain in memory, so it would show up a stale copy.
     let make = |db: &Database, definition: &str, seed: u64| {
         db.generate(0, definition, seed, 4, 4);
-        let start = tables::start(db, 0);
+        let start = db.start_of(0);
         let inward = if start.to_hex().to_offset().col < 64 {
             40
         } else {
@@ -73,7 +73,7 @@ fn a_dimension_made_again_equals_one_in_a_fresh_database() {
 
         let name = format!("fresh-{definition}");
         let fresh = Database::unpublished(db.host().clone(), &name);
-        fresh.publish(hexfall_e2e::programs::module()).success();
+        fresh.upload(hexfall_e2e::programs::module()).unwrap();
         make(&fresh, definition, seed);
         let [mut actual, mut expected] = [&db, &fresh].map(snapshot);
         actual.remove("admin");

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use hexfall::bindings::{Inventory, ResourceNode, SectionEdit};
-use hexfall_e2e::{Caller, Database};
+use hexfall_e2e::{Bound, Caller, Database};
 use hexfall_hex::{ChunkCoordinates, ChunkId, HexDirection, VoxelCoordinates};
 use hexfall_sample::{STARTER_KIT, recipes};
 use hexfall_world::{SectionCoordinates, SectionEdits};
@@ -33,7 +33,7 @@ fn play(db: &Database, player: &Caller, nodes: &[ResourceNode], seed: u64, steps
     let mut below = |bound: usize| random.next_u32() as usize % bound;
     let mut successes = Ledger::new();
     let recipes = recipes();
-    let mut feet = tables::feet(db, player);
+    let mut feet = player.feet();
     for step in 0..steps {
         let [dx, dy, dz] = [5, 7, 5].map(|span| below(span) as i32 - span as i32 / 2);
         let target = VoxelCoordinates::new(feet.x + dx, feet.y + dy - 1, feet.z + dz);
@@ -57,7 +57,7 @@ fn play(db: &Database, player: &Caller, nodes: &[ResourceNode], seed: u64, steps
             add(&mut successes, recipe, (reducer == "craft").into());
         }
         if reducer == "move_to" {
-            feet = tables::feet(db, player);
+            feet = player.feet();
         }
     }
     successes
@@ -119,7 +119,7 @@ fn every_item_is_accounted_for_after_a_long_random_run() {
     let db = garden::open_with(&toml, 2);
     let mut nodes: Vec<ResourceNode> = db.owner().rows("SELECT * FROM resource_node");
     nodes.retain(|node| [TREE, BOULDER].contains(&node.resource_def_id));
-    nodes.retain(|node| tables::origin(node).distance_to(tables::start(&db, 0)) < 24);
+    nodes.retain(|node| tables::origin(node).distance_to(db.start_of(0)) < 24);
     nodes.sort_by_key(|node| node.id);
 
     let mut successes = Ledger::new();

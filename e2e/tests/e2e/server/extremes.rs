@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use hexfall_e2e::{Caller, Database};
+use hexfall_e2e::{Bound, Caller, Database};
 use serde_json::{Value, json};
 
 use super::garden::{self, BOULDER, BRISK};
@@ -22,12 +22,12 @@ fn is_for_the_schedule(refusal: &str) -> bool {
 
 /// Arguments with which each reducer would work, for the right caller.
 fn sound_calls(db: &Database, player: &Caller) -> Vec<(&'static str, Value)> {
-    let start = tables::start(db, 0);
+    let start = db.start_of(0);
     let (x, y, z) = (start.x, start.y, start.z);
-    let someone = player.identity_arg();
+    let someone = player.identity();
     let timer = json!([[1, { "Time": [0] }]]);
     vec![
-        ("ban", json!([db.stranger().identity_arg(), "griefing"])),
+        ("ban", json!([db.stranger().identity(), "griefing"])),
         ("unban", json!([someone])),
         ("relight_region", json!([1, 0, 0, 0, 0])),
         ("report_world_history", json!([0, x, y, z, 3])),
@@ -44,7 +44,7 @@ fn sound_calls(db: &Database, player: &Caller) -> Vec<(&'static str, Value)> {
         ("generate_world", json!([1, 1, 1])),
         ("get_chunk_data", json!([0, 0])),
         ("give_item", json!([someone, "wood", 1])),
-        ("grant_admin", json!([db.stranger().identity_arg()])),
+        ("grant_admin", json!([db.stranger().identity()])),
         (
             "harvest_resource",
             json!([garden::nearest(db, BOULDER).id, 1]),
@@ -192,8 +192,7 @@ fn a_stranger_may_only_join_and_ask_for_chunks() {
 fn a_banned_player_may_call_nothing_until_the_ban_is_lifted() {
     let db = garden::open();
     let ann = db.join("Ann");
-    db.owner()
-        .must("ban", json!([ann.identity_arg(), "griefing"]));
+    db.owner().must("ban", json!([ann.identity(), "griefing"]));
     db.republish();
     let before = snapshot(&db);
     for (reducer, args) in sound_calls(&db, &ann) {
@@ -206,7 +205,7 @@ fn a_banned_player_may_call_nothing_until_the_ban_is_lifted() {
         );
     }
     assert_same(&snapshot(&db), &before);
-    db.owner().must("unban", json!([ann.identity_arg()]));
+    db.owner().must("unban", json!([ann.identity()]));
     ann.must("join", json!(["Ann"]));
 }
 
@@ -236,7 +235,7 @@ fn extreme_arguments_get_a_short_clear_refusal_or_a_result() {
             }
         }
     }
-    hexfall_e2e::wait_until("the jobs to end", || tables::count(&db, "world_job") == 0);
+    hexfall_e2e::wait_until("the jobs to end", || db.count("world_job") == 0);
     assert_no_panic(&db);
     for player in db
         .owner()

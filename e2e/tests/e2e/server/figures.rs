@@ -1,7 +1,7 @@
 //! The rows by which players see one another.
 
 use hexfall::bindings::WorldFigure;
-use hexfall_e2e::{Database, wait_until};
+use hexfall_e2e::{Bound, Database, wait_until};
 use serde_json::json;
 
 #[test]
@@ -18,7 +18,7 @@ fn figures_follow_the_players_who_are_online_in_company_and_not_banned() {
     };
     let (ann, _offline) = (db.join("Ann"), db.join("Bob"));
     db.owner()
-        .must("teleport", json!([ann.identity_arg(), 0, 31, 8, 0]));
+        .must("teleport", json!([ann.identity(), 0, 31, 8, 0]));
     let (_playing, viewer) = (db.connect(&ann), db.connect(&db.stranger()));
     shows(&[("Ann", 1, [31.0, 8.0, 0.0, 0.0])]);
 
@@ -26,13 +26,13 @@ fn figures_follow_the_players_who_are_online_in_company_and_not_banned() {
     ann.must("set_pose", json!([0.25, 0.5, 2, 0]));
     let moved = [("Ann", 2, [32.25, 8.0, 0.5, 2.0])];
     shows(&moved);
-    let logged = || db.host().commit_log_bytes();
+    let logged = || db.commit_log_bytes();
     wait_until("the commit log to rest", || logged() == logged());
 
     drop(viewer);
     shows(&[]);
     let _viewer = db.connect(&db.stranger());
     shows(&moved);
-    db.owner().must("ban", json!([ann.identity_arg(), "rude"]));
+    db.owner().must("ban", json!([ann.identity(), "rude"]));
     shows(&[]);
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::garden;
 use super::rates::assert_limited;
-use super::tables::{self, count};
+use super::tables::{self};
 
 // The slow world's limits in calls of `get_chunk_data`, each of which counts as four requests.
 const SLOW_RATE: f64 = 0.1 / 4.0;
@@ -43,7 +43,7 @@ fn one_flooding_caller_is_limited_and_others_are_not() {
 
     db.stranger().must("request_chunks", json!([last_rows]));
     wait_until("the requested chunks", || {
-        count(&db, "chunk_light WHERE chunk_id > 37000") == 81
+        db.count("chunk_light WHERE chunk_id > 37000") == 81
     });
 }
 
@@ -64,7 +64,7 @@ fn many_fresh_identities_are_limited_while_a_players_chunks_still_arrive() {
         });
         db.join("Ann");
         wait_until("the 7 x 7 chunks round the player", || {
-            count(&db, "chunk_light WHERE chunk_id > 10000") == 49
+            db.count("chunk_light WHERE chunk_id > 10000") == 49
         });
         has_arrived.store(true, Ordering::Relaxed);
     });
@@ -75,10 +75,8 @@ fn a_caller_who_has_gone_leaves_no_rows() {
     let db = garden::open();
     let _other = db.connect(db.owner());
     db.stranger().must("request_chunks", json!([[1]]));
-    wait_until("the limits to be forgotten", || {
-        count(&db, "rate_limit") == 0
-    });
-    assert_eq!(count(&db, "player") + count(&db, "account"), 0);
+    wait_until("the limits to be forgotten", || db.count("rate_limit") == 0);
+    assert_eq!(db.count("player") + db.count("account"), 0);
 }
 
 #[test]
@@ -114,8 +112,8 @@ fn strangers_are_stopped_before_their_requests_have_logged_forty_megabytes() {
                 chunk_requests_per_second = 10000\ntotal_chunk_requests_per_second = 10000";
     let db = garden::open_with(toml, 10);
     let ann = db.join("Ann");
-    wait_until("her chunks", || count(&db, "chunk_queue") == 0);
-    let before = db.host().commit_log_bytes();
+    wait_until("her chunks", || db.count("chunk_queue") == 0);
+    let before = db.commit_log_bytes();
     let ask =
         |caller: &Caller, n: usize| caller.call("get_chunk_data", json!([n % 10, n % 70 / 10]));
     let (calls, refusal) = (0..1000)
@@ -125,7 +123,7 @@ fn strangers_are_stopped_before_their_requests_have_logged_forty_megabytes() {
         refusal.contains("have had their share of chunks"),
         "{refusal}"
     );
-    let bytes = db.host().commit_log_bytes() - before;
+    let bytes = db.commit_log_bytes() - before;
     assert!(
         calls > 300 && bytes < 40_000_000,
         "{calls} calls logged {bytes} bytes"
@@ -141,14 +139,14 @@ fn strangers_are_stopped_before_their_requests_have_logged_forty_megabytes() {
 fn past_visitors_are_left_out_of_their_chunk_until_they_come_back() {
     let db = garden::open();
     let visitors = Vec::from_iter((0..30).map(|_| db.join("Guest")));
-    let listed = || count(&db, "player WHERE chunk_id > 0");
+    let listed = || db.count("player WHERE chunk_id > 0");
     wait_until("the last to leave", || {
-        count(&db, "player WHERE online = true") == 0
+        db.count("player WHERE online = true") == 0
     });
-    assert_eq!((count(&db, "player"), listed()), (30, 8));
+    assert_eq!((db.count("player"), listed()), (30, 8));
 
     let _connection = db.connect(&visitors[0]);
     assert!(tables::player(&db, &visitors[0]).chunk_id > 0);
     db.delete(0);
-    assert_eq!(count(&db, "player"), 0);
+    assert_eq!(db.count("player"), 0);
 }

@@ -3,7 +3,7 @@
 //! The ground is grass at y = 7, dirt from 4 to 6, and stone below, so feet rest at y = 8.
 
 use hexfall::bindings::ResourceNode;
-use hexfall_e2e::{Caller, Database};
+use hexfall_e2e::{Bound, Caller, Database};
 use hexfall_hex::VoxelCoordinates;
 use serde_json::{Value, json};
 
@@ -98,7 +98,7 @@ pub fn nearest(db: &Database, kind: u16) -> ResourceNode {
     let query = format!("SELECT * FROM resource_node WHERE resource_def_id = {kind}");
     let mut nodes: Vec<ResourceNode> = db.owner().rows(&query);
     nodes.retain(|node| node.chunk_id < 1_000_000);
-    let start = tables::start(db, 0);
+    let start = db.start_of(0);
     let distance = |node: &ResourceNode| (tables::origin(node).distance_to(start), node.id);
     nodes.into_iter().min_by_key(distance).unwrap()
 }

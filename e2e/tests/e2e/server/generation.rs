@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use hexfall::bindings::{ResourceNode, SectionLight, TerrainCell, TerrainChunk};
 
-use hexfall_e2e::Database;
+use hexfall_e2e::{Bound, Database};
 use hexfall_hex::{CellIndex, ChunkCoordinates, ChunkId, HexCoordinates, WorldSize};
 use hexfall_world::{Catalog, MemoryWorld, NewChunk, SectionRow};
 use hexfall_worldgen::{Chunk, Definition, Plan, Recipe};
 use serde_json::json;
 
 use super::garden;
-use super::tables::{self, count};
+use super::tables::{self};
 
 fn rows_of<T>(db: &Database, table: &str, dimension: u32) -> Vec<T>
 where
@@ -26,7 +26,7 @@ where
 /// Compares every stored chunk of `dimension` with native terrain, resources and light.
 fn assert_matches_native(db: &Database, dimension: u32, recipe: Recipe) {
     let plan = Plan::new(Arc::new(recipe)).unwrap();
-    assert_eq!(tables::start(db, dimension), plan.start());
+    assert_eq!(db.start_of(dimension), plan.start());
     let stored: Vec<TerrainChunk> = rows_of(db, "terrain_chunk", dimension);
     let place = |row: &TerrainChunk| ChunkCoordinates::new(row.chunk_x, row.chunk_z, row.dimension);
     let chunks = plan
@@ -131,7 +131,7 @@ fn a_partly_made_world_starts_round_its_start_and_takes_chunks_in_any_order() {
         .iter()
         .map(|row| (row.chunk_x, row.chunk_z))
         .collect();
-    let centre = ChunkCoordinates::from_hex(tables::start(&db, 0).to_hex(), 0);
+    let centre = ChunkCoordinates::from_hex(db.start_of(0).to_hex(), 0);
     assert_eq!(
         stored,
         centre.surrounding().map(|chunk| (chunk.x, chunk.z)).into()
@@ -142,12 +142,9 @@ fn a_partly_made_world_starts_round_its_start_and_takes_chunks_in_any_order() {
     }
     let twice_over = [11_012, 11_013, 11_012, 12_013, 11_013];
     db.stranger().must("request_chunks", json!([twice_over]));
-    hexfall_e2e::wait_until("the queue to empty", || count(&db, "chunk_queue") == 0);
+    hexfall_e2e::wait_until("the queue to empty", || db.count("chunk_queue") == 0);
     assert_eq!(
-        count(
-            &db,
-            "chunk_light WHERE chunk_id = 11012 OR chunk_id = 11013"
-        ),
+        db.count("chunk_light WHERE chunk_id = 11012 OR chunk_id = 11013"),
         2
     );
 
@@ -195,18 +192,18 @@ fn cell_rows_repeat_their_chunks_vectors() {
 #[test]
 fn the_cell_window_holds_the_start_and_the_64_chunks_last_asked_for() {
     let db = garden::open_with("extends = 'flat'\nrules.pregenerate_chunks = 1", 40);
-    let cells = |chunk_id: i64| count(&db, &format!("terrain_cell WHERE chunk_id = {chunk_id}"));
-    let start = ChunkCoordinates::from_hex(tables::start(&db, 0).to_hex(), 0);
+    let cells = |chunk_id: i64| db.count(&format!("terrain_cell WHERE chunk_id = {chunk_id}"));
+    let start = ChunkCoordinates::from_hex(db.start_of(0).to_hex(), 0);
     let ask = |x: i32, z: i32| db.owner().must("get_chunk_data", json!([x, z]));
-    assert_eq!(count(&db, "terrain_cell"), 1024);
+    assert_eq!(db.count("terrain_cell"), 1024);
 
     ask(start.x, start.z);
     (0..64).for_each(|n| ask(n % 40, n / 40));
     ask(0, 0);
     ask(0, 39);
 
-    assert_eq!(count(&db, "terrain_cell"), 65 * 1024);
+    assert_eq!(db.count("terrain_cell"), 65 * 1024);
     let kept = [start.to_index().unwrap().get(), 1, 2, 3, 39_001].map(cells);
     assert_eq!(kept, [1024, 1024, 0, 1024, 1024]);
-    assert_eq!(count(&db, "terrain_chunk WHERE chunk_id = 2"), 1);
+    assert_eq!(db.count("terrain_chunk WHERE chunk_id = 2"), 1);
 }

@@ -1,11 +1,11 @@
 //! Harvesting, depletion and respawn.
 
 use hexfall::bindings::{HarvestResult, PendingRespawn};
-use hexfall_e2e::{Database, wait_until};
+use hexfall_e2e::{Bound, Database, wait_until};
 use serde_json::json;
 
 use super::garden::{self, TREE, at, beside, block_at};
-use super::tables::{self, count, items, node, snapshot};
+use super::tables::{self, node, snapshot};
 
 /// Waits until the node's respawn has been tried and put off, and checks that it is still gone.
 #[track_caller]
@@ -42,13 +42,13 @@ fn a_felled_tree_lets_the_sun_in_and_grows_back() {
     };
     assert_eq!(
         (result.identity, result.resource_id),
-        (ann.identity(), tree.id)
+        (ann.sdk_identity(), tree.id)
     );
     assert_eq!(
         (&*result.item, result.harvested, result.remaining),
         ("wood", 2, 0)
     );
-    assert_eq!(items(&db, &ann), "8 torch, 6 wood");
+    assert_eq!(ann.items(), "8 torch, 6 wood");
     let stump = node(&db, tree.id);
     assert_eq!((stump.current_amount, stump.is_depleted), (0, true));
     let delay = stump
@@ -66,7 +66,7 @@ fn a_felled_tree_lets_the_sun_in_and_grows_back() {
     ann.must("dig", at(beside(trunk, 1, 4)));
     wait_until("the tree to return", || node(&db, tree.id) == tree);
     assert_eq!(snapshot(&db).remove("section_light"), shade);
-    assert_eq!(count(&db, "pending_respawn"), 0);
+    assert_eq!(db.count("pending_respawn"), 0);
 }
 
 #[test]

@@ -15,7 +15,7 @@ use serde_json::json;
 use spacetimedb_sdk::TableWithPrimaryKey;
 
 use super::garden::{self, BOULDER};
-use super::tables::{self, assert_no_panic};
+use super::tables::assert_no_panic;
 
 /// Every biome in every chunk, each with every layer and octave, cliffs between them from low
 /// ground to high, and a crowd of tall glowing shapes.
@@ -56,10 +56,7 @@ fn the_costliest_world_is_made_a_chunk_at_a_time_while_another_is_played() -> Re
     assert_eq!(counts, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]);
     let between_slices = harvested_at.iter().any(|count| (1..9).contains(count));
     assert!(between_slices, "harvests got in at {harvested_at:?}");
-    assert_eq!(
-        tables::count(&db, "chunk_light WHERE chunk_id > 1000000"),
-        9
-    );
+    assert_eq!(db.count("chunk_light WHERE chunk_id > 1000000"), 9);
     db.delete(1);
     assert_no_panic(&db);
     Ok(())

@@ -3,24 +3,24 @@
 //! The tests look with SQL, which wakes nothing on a 1.2 host and only for a moment on a 2.x one.
 
 use hexfall::bindings::{WatchdogTimer, Weather};
-use hexfall_e2e::{Database, wait_until};
+use hexfall_e2e::{Bound, Database, wait_until};
 use serde_json::json;
 use spacetimedb_sdk::{ScheduleAt, Timestamp};
 use std::time::Duration;
 
 use super::garden::{self, TREE};
-use super::tables::{self, count};
+use super::tables::{self};
 
 /// Leaves the database alone until its only timer is one that fires once a minute.
 fn wait_for_sleep(db: &Database) {
-    let logged = || db.host().commit_log_bytes();
+    let logged = || db.commit_log_bytes();
     wait_until("the commit log to rest", || logged() == logged());
     let timers: Vec<WatchdogTimer> = db.owner().rows("SELECT * FROM watchdog_timer");
     if !hexfall_e2e::programs::host_is_v2() {
         let schedule = Vec::from_iter(timers.iter().map(|timer| timer.scheduled_at));
         assert_eq!(schedule, [ScheduleAt::from(Duration::from_secs(60))]);
     }
-    assert_eq!(count(db, "job_timer"), 0);
+    assert_eq!(db.count("job_timer"), 0);
 }
 
 #[test]

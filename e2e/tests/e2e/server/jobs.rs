@@ -5,7 +5,7 @@ use hexfall_hex::VoxelCoordinates;
 use serde_json::json;
 
 use super::garden;
-use super::tables::{self, assert_no_panic, count};
+use super::tables::{self, assert_no_panic};
 
 fn logged(db: &Database, text: &str) -> usize {
     db.owner().get("logs").unwrap().matches(text).count()
@@ -21,7 +21,7 @@ fn worlds_are_planned_generated_and_deleted_behind_a_backlog_of_requests() {
     }
     db.generate(1, "default", 1, 4, 4);
     db.delete(1);
-    assert!(count(&db, "chunk_queue") > 1000);
+    assert!(db.count("chunk_queue") > 1000);
 }
 
 /// A world in which only the start chunk and (0, 0) are stored, and the edits of that one are spoiled.
@@ -37,7 +37,7 @@ fn with_a_spoiled_corner() -> Database {
 fn a_chunk_that_cannot_be_made_costs_no_other_its_place() {
     let db = with_a_spoiled_corner();
     db.owner().must("request_chunks", json!([[10, 2, 11, 12]]));
-    wait_until("the queue to empty", || count(&db, "chunk_queue") == 0);
+    wait_until("the queue to empty", || db.count("chunk_queue") == 0);
     let made = db
         .owner()
         .sql("SELECT chunk_id FROM chunk_light WHERE chunk_id < 1000");
@@ -52,7 +52,7 @@ fn a_chunk_that_cannot_be_made_costs_no_other_its_place() {
 #[test]
 fn a_slice_that_keeps_failing_is_passed_over_and_a_reset_mends_its_cause() {
     let db = with_a_spoiled_corner();
-    let start = tables::start(&db, 0);
+    let start = db.start_of(0);
     db.put(start.above(), "torch");
     let light = || tables::snapshot(&db).remove("section_light");
     let sound = light();
@@ -60,12 +60,12 @@ fn a_slice_that_keeps_failing_is_passed_over_and_a_reset_mends_its_cause() {
         .sql("DELETE FROM section_light WHERE chunk_id > 1");
 
     db.owner().must("relight_region", json!([0, 0, 0, 11, 11]));
-    wait_until("the relight", || count(&db, "world_task") == 0);
+    wait_until("the relight", || db.count("world_task") == 0);
     assert_eq!(logged(&db, "failed 3 times, and is passed over"), 1);
     assert!(light() == sound);
 
     db.owner().must("reset_region", json!([0, 0, 0, 0, 0]));
-    wait_until("the reset", || count(&db, "world_task") == 0);
+    wait_until("the reset", || db.count("world_task") == 0);
     hexfall_e2e::run(&mut db.hexfall("check")).success();
     assert_no_panic(&db);
 }
@@ -79,7 +79,7 @@ fn a_slice_that_crashes_the_module_is_given_up_and_other_jobs_go_on() {
     db.owner().sql("DELETE FROM chunk_light WHERE chunk_id = 1");
     db.owner().must("request_chunks", json!([[1]]));
     db.generate(1, "default", 1, 4, 4);
-    wait_until("the queue to empty", || count(&db, "chunk_queue") == 0);
+    wait_until("the queue to empty", || db.count("chunk_queue") == 0);
     assert_eq!([logged(&db, "Panic"), logged(&db, "passed over")], [3, 1]);
 }
 
@@ -90,7 +90,7 @@ fn a_reset_keeps_the_place_where_a_player_left_the_world() {
     let ann = garden::settler(&db, "Ann");
     ann.must("enter_dimension", json!([1]));
     db.owner().must("reset_region", json!([0, 0, 0, 0, 0]));
-    wait_until("the reset", || count(&db, "world_task") == 0);
+    wait_until("the reset", || db.count("world_task") == 0);
     ann.must("enter_dimension", json!([0]));
-    assert_eq!(tables::feet(&db, &ann), garden::FIELD);
+    assert_eq!(ann.feet(), garden::FIELD);
 }

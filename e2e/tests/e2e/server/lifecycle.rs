@@ -4,7 +4,7 @@ use hexfall_e2e::{Database, programs, wait_until};
 use serde_json::json;
 
 use super::garden::{self, BOULDER, BRISK, at, beside};
-use super::tables::{self, assert_same, count, snapshot};
+use super::tables::{self, assert_same, snapshot};
 
 fn open() -> Database {
     let db = Database::of_game(programs::test_game());
@@ -46,7 +46,7 @@ fn on_init_runs_once_and_on_start_after_every_restart_and_republish() {
     db.republish_from(programs::test_game());
     wait_until("the second start", || calls(&db, "on_start") == 2);
     db.host().stop();
-    db.host().restart();
+    db.restart_host();
     db.visit();
     wait_until("the third start", || calls(&db, "on_start") == 3);
     assert_eq!(calls(&db, "on_init"), 1);
@@ -68,7 +68,7 @@ fn an_on_start_that_fails_or_panics_is_undone_and_the_watchdog_goes_on() {
             let before = changed_at();
             wait_until("the weather to change", || changed_at() != before);
         }
-        wait_until("the attempt to end", || count(&db, "watchdog_timer") == 1);
+        wait_until("the attempt to end", || db.count("watchdog_timer") == 1);
         assert_eq!(
             (logged(&db, "on_start runs"), calls(&db, "on_start")),
             (attempts, 1)
@@ -102,7 +102,7 @@ fn a_game_can_refuse_a_connection_but_not_its_end() {
 fn every_hook_of_a_command_can_undo_all_of_it() {
     let db = open();
     plant_garden(&db, BRISK);
-    let (owner, ground) = (db.owner(), tables::start(&db, 0).below());
+    let (owner, ground) = (db.owner(), db.start_of(0).below());
     let boulder = garden::nearest(&db, BOULDER).id;
     let commands = [
         (
@@ -138,7 +138,7 @@ fn every_hook_of_a_command_can_undo_all_of_it() {
         owner.must(reducer, args);
         assert!(hooks.iter().all(|hook| calls(&db, hook) == 1), "{hooks:?}");
     }
-    assert_eq!(tables::items(&db, owner), "2 mud, 40 stone");
+    assert_eq!(owner.items(), "2 mud, 40 stone");
 }
 
 #[test]
@@ -150,7 +150,7 @@ fn a_game_hears_of_each_chunk_that_comes_or_goes_and_can_undo_that() {
     };
     assert_eq!(heard(), [4, 0, 0]);
     db.owner().must("reset_region", json!([0, 0, 0, 1, 0]));
-    wait_until("the reset", || count(&db, "world_task") == 0);
+    wait_until("the reset", || db.count("world_task") == 0);
     assert_eq!(heard(), [6, 2, 0]);
     db.owner().must("delete_world", json!([0]));
     wait_until("the deletion", || tables::status(&db, 0).is_none());
@@ -164,7 +164,7 @@ fn a_game_hears_of_each_chunk_that_comes_or_goes_and_can_undo_that() {
         json!([1, 1]),
         "on_chunk_generated refuses",
     );
-    assert_eq!((count(&db, "terrain_chunk"), heard()), (0, [6, 6, 1]));
+    assert_eq!((db.count("terrain_chunk"), heard()), (0, [6, 6, 1]));
 
     mend(&db);
     db.join("Ann");
@@ -185,5 +185,5 @@ fn the_tick_runs_while_a_player_is_online_and_outlasts_its_own_failure() {
     mend(&db);
     wait_until("more ticks", || calls(&db, "on_tick") > before);
     drop(connection);
-    wait_until("the timer to stop", || count(&db, "world_tick_timer") == 0);
+    wait_until("the timer to stop", || db.count("world_tick_timer") == 0);
 }

@@ -1,17 +1,18 @@
 //! Every released format opens under today's module, and today's format is on record.
 
 mod format_1;
+mod games;
 mod sample;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use hexfall::bindings::{DatabaseFormat, PendingRespawn, Player, ResourceNode, WorldGenParams};
-use hexfall_e2e::{Database, programs, run, wait_until};
+use hexfall_e2e::{Bound, Database, programs, run, wait_until};
 use serde_json::{Value, json};
 
 use super::garden::{self, beside, block_at};
-use super::tables::{self, assert_no_panic, assert_same, count, snapshot};
+use super::tables::{self, assert_no_panic, assert_same, snapshot};
 use sample::Sample;
 
 fn format_version(db: &Database) -> u32 {
@@ -28,12 +29,12 @@ fn folder(version: u32) -> PathBuf {
 fn played_in_world() -> Database {
     let toml = "extends = 'default'\n[rules]\npregenerate_chunks = 4\nview_radius = 1\nreach = 32";
     let db = garden::open_with(toml, 6);
-    let (start, ann) = (tables::start(&db, 0), db.join("Ann"));
+    let (start, ann) = (db.start_of(0), db.join("Ann"));
     db.join("雨");
     db.owner().must("dig", garden::at(beside(start, -1, -1)));
-    wait_until("the players' chunks", || count(&db, "chunk_queue") == 0);
+    wait_until("the players' chunks", || db.count("chunk_queue") == 0);
     db.fill(beside(start, -18, -9), beside(start, 18, -8), "air");
-    db.owner().must("grant_admin", json!([ann.identity_arg()]));
+    db.owner().must("grant_admin", json!([ann.identity()]));
     ann.must("place_block", block_at(beside(start, 0, -9), "torch"));
     let dearer = format!("{toml}\n[[blocks]]\nname = 'torch'\ncost = {{ torch = 2 }}");
     db.owner().must("update_definition", json!([0, dearer]));
@@ -41,7 +42,7 @@ fn played_in_world() -> Database {
     db.put(beside(start, 1, 0), "torch");
     db.put(beside(start, -12, -9), "water");
     db.owner()
-        .must("ban", json!([db.stranger().identity_arg(), "griefing"]));
+        .must("ban", json!([db.stranger().identity(), "griefing"]));
 
     let mut nodes: Vec<ResourceNode> = db.owner().rows("SELECT * FROM resource_node");
     nodes.retain(|node| node.current_amount > 2);
@@ -58,7 +59,7 @@ fn played_in_world() -> Database {
 
 /// Makes the publisher of a sample its owner.
 fn adopt(db: &Database) {
-    let owner = db.owner().identity_literal();
+    let owner = db.owner().identity();
     db.owner().sql(&format!(
         "INSERT INTO admin (identity, is_owner) VALUES ({owner}, true)"
     ));
@@ -78,13 +79,13 @@ fn assert_opens(today: &Database, name: &str, sample: &Sample) {
     db.owner().sql("UPDATE pending_respawn SET due_at = 0");
     let mut before = snapshot(&db);
 
-    db.publish(programs::module()).success();
+    db.upload(programs::module()).unwrap();
     wait_until("the upgrade", || {
         format_version(&db) == format_version(today)
     });
     db.visit();
     wait_until("the blocked respawn to be tried", || due_at() > 0);
-    wait_until("the mending", || count(&db, "world_task") == 0);
+    wait_until("the mending", || db.count("world_task") == 0);
     let mut after = snapshot(&db);
     before.retain(|table, _| !["database_format", "pending_respawn", "recipe"].contains(&&**table));
     if version == 1 {
@@ -95,13 +96,13 @@ fn assert_opens(today: &Database, name: &str, sample: &Sample) {
 
     let params: WorldGenParams = db.owner().rows("SELECT * FROM world_gen_params").remove(0);
     let (width, height) = (params.width_chunks, params.height_chunks);
-    assert!(count(&db, "terrain_chunk") < u64::from(width * height));
+    assert!(db.count("terrain_chunk") < u64::from(width * height));
     let every_chunk: Vec<u32> = (0..width * height)
         .map(|n| n / width * 1000 + n % width + 1)
         .collect();
     db.owner().must("request_chunks", json!([every_chunk]));
     wait_until("the other chunks", || {
-        count(&db, "terrain_chunk") == u64::from(width * height)
+        db.count("terrain_chunk") == u64::from(width * height)
     });
 
     let player: Player = db
@@ -110,7 +111,7 @@ fn assert_opens(today: &Database, name: &str, sample: &Sample) {
         .remove(0);
     db.owner()
         .must("dig", json!([player.hex_x + 1, player.y, player.hex_z]));
-    assert!(tables::items(&db, db.owner()).contains("1 torch"));
+    assert!(db.owner().items().contains("1 torch"));
     // This compares every chunk, old and new, with today's generator and a fresh relight.
     run(&mut db.hexfall("check")).success();
     assert_no_panic(&db);
@@ -204,7 +205,7 @@ fn the_host_refuses_a_module_that_has_gained_a_column() {
         rows: Vec::new(),
     }
     .publish(&db);
-    let refusal = db.publish(programs::module()).failure(1);
+    let refusal = db.upload(programs::module()).unwrap_err();
     assert!(refusal.contains("manual migration"), "{refusal}");
 }
 

@@ -5,7 +5,7 @@ mod rows;
 use std::sync::Arc;
 use std::time::Duration;
 
-use hexfall_e2e::{Caller, Database, wait_for, wait_until};
+use hexfall_e2e::{Bound, Caller, Database, wait_for, wait_until};
 use hexfall_hex::{HexDirection, VoxelCoordinates, WorldSize};
 use hexfall_sample::SampleHooks;
 use hexfall_sim::{AdminCommand, Command, MemoryStore, Node, Pose, Role, Sim, Store, Timestamp};
@@ -41,7 +41,7 @@ impl Pair {
         let (toml, size) = (garden::definition(BRISK), WorldSize::new(2, 2).unwrap());
         let (db, memory, now) = (garden::open_with(&toml, 2), Memory::new(), Timestamp(0));
         db.generate(1, "garden", 2, 2, 2);
-        memory.set_role(db.owner().identity(), Role::Owner);
+        memory.set_role(db.owner().sdk_identity(), Role::Owner);
         for (dimension, seed) in [(0, 1), (1, 2)] {
             let definition = Arc::new(Definition::from_toml(&toml).unwrap());
             let plan = Plan::new(Arc::new(Recipe::new(definition, seed, size))).unwrap();
@@ -87,7 +87,7 @@ impl Pair {
             Command::Craft(item) => ("craft", json!([item])),
             other => unreachable!("this run has no {other:?}"),
         };
-        self.both(caller, call, |sim| sim.run(caller.identity(), command));
+        self.both(caller, call, |sim| sim.run(caller.sdk_identity(), command));
     }
 
     fn administer(
@@ -97,7 +97,7 @@ impl Pair {
         command: AdminCommand<Identity>,
     ) {
         self.both(caller, call, |sim| {
-            sim.administer(caller.identity(), command)
+            sim.administer(caller.sdk_identity(), command)
         });
     }
 
@@ -158,7 +158,10 @@ impl Pair {
 
     fn take_random_step(&mut self, caller: &Caller, random: &mut ChaCha8Rng) {
         let mut below = |bound: usize| random.next_u32() as usize % bound;
-        let (id, name) = (caller.identity(), ["Ann", " 雨 ", ""][below(3)].to_owned());
+        let (id, name) = (
+            caller.sdk_identity(),
+            ["Ann", " 雨 ", ""][below(3)].to_owned(),
+        );
         let Some(player) = self.memory.player(id) else {
             let early = [Command::Join(name), Command::Craft("torch".to_owned())];
             return self.run(caller, early[below(2)].clone());
@@ -172,7 +175,7 @@ impl Pair {
             0 => Command::Join(name),
             1 => Command::EnterDimension(below(3) as u32),
             // Anybody else would have to wait out the cool-down.
-            2 if id == self.db.owner().identity() => Command::ReturnToStart,
+            2 if id == self.db.owner().sdk_identity() => Command::ReturnToStart,
             2 | 3 => Command::SetPose(Pose {
                 offset_x: dx as f32 / 2.0,
                 offset_z: 0.25,
@@ -190,7 +193,7 @@ impl Pair {
             36 | 37 => {
                 let far = beside(feet, 6 * dx, 0);
                 let to = beside(self.node_near(dimension, far).resource.origin, 2, 3);
-                let args = json!([caller.identity_arg(), dimension, to.x, to.y, to.z]);
+                let args = json!([caller.identity(), dimension, to.x, to.y, to.z]);
                 let teleport = AdminCommand::Teleport {
                     player: id,
                     dimension,
@@ -199,7 +202,7 @@ impl Pair {
                 return self.administer(&admin, ("teleport", args), teleport);
             }
             38 => {
-                let args = json!([caller.identity_arg(), item, 3]);
+                let args = json!([caller.identity(), item, 3]);
                 let give = AdminCommand::GiveItem {
                     owner: id,
                     item,
@@ -245,7 +248,7 @@ fn a_seeded_run_gives_the_same_answers_and_rows_in_memory_and_on_a_host() {
         "only these were ever carried out: {kinds:?}"
     );
     assert!(pair.respawns > 0 && pair.accepted.len() > STEPS / 4);
-    let ids = callers.map(|caller| caller.identity());
+    let ids = callers.map(|caller| caller.sdk_identity());
     tables::assert_same(
         &rows::in_memory(&pair.memory, &ids),
         &rows::on_host(&pair.db),

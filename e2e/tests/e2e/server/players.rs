@@ -1,23 +1,20 @@
 //! Joining, walking, and going between dimensions.
 
-use hexfall_e2e::wait_until;
+use hexfall_e2e::{Bound, wait_until};
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use serde_json::json;
 
 use super::garden::{self, BOULDER, BRISK, GROUND, at, beside};
 use super::rates::assert_limited;
-use super::tables::{self, count, feet, items, player};
+use super::tables::{self, player};
 
 #[test]
 fn a_player_starts_in_the_start_zone_with_one_kit_and_resumes_where_they_were() {
     let db = garden::open();
-    let start = tables::start(&db, 0);
+    let start = db.start_of(0);
     assert_eq!(start.y, GROUND);
     let ann = db.join("Ann");
-    assert_eq!(
-        (feet(&db, &ann), items(&db, &ann)),
-        (start, "8 torch".into())
-    );
+    assert_eq!((ann.feet(), ann.items()), (start, "8 torch".into()));
 
     ann.must("move_to", at(beside(start, 1, 0)));
     ann.must("set_pose", json!([0.25, -0.5, -1.0, 9.0]));
@@ -29,15 +26,15 @@ fn a_player_starts_in_the_start_zone_with_one_kit_and_resumes_where_they_were() 
     let name = "雨のアン 🌧 می\u{200c}بارد";
     ann.must("join", json!([name]));
     assert_eq!(player(&db, &ann).name, name);
-    assert_eq!(feet(&db, &ann), beside(start, 1, 0));
-    assert_eq!(items(&db, &ann), "8 torch");
+    assert_eq!(ann.feet(), beside(start, 1, 0));
+    assert_eq!(ann.items(), "8 torch");
     wait_until("Ann to be offline", || !player(&db, &ann).online);
 }
 
 #[test]
 fn a_player_climbs_two_falls_any_depth_and_swims() {
     let db = garden::open();
-    let (start, ann) = (tables::start(&db, 0), db.join("Ann"));
+    let (start, ann) = (db.start_of(0), db.join("Ann"));
     db.fill(beside(start, -1, 0), beside(start, -1, 2), "stone");
     db.fill(beside(start, 1, 0), beside(start, 1, 1), "stone");
     db.fill(beside(start, 2, -40), beside(start, 2, -1), "air");
@@ -51,35 +48,35 @@ fn a_player_climbs_two_falls_any_depth_and_swims() {
     ann.refused("move_to", at(beside(start, 1, 0)), "blocked by stone");
     ann.must("move_to", at(beside(start, 1, 2)));
     ann.must("move_to", at(beside(start, 2, 2)));
-    assert_eq!(feet(&db, &ann), beside(start, 2, -40));
+    assert_eq!(ann.feet(), beside(start, 2, -40));
 
     ann.must("move_to", at(beside(start, 3, -40)));
     ann.must("move_to", at(beside(start, 3, -39)));
-    assert_eq!(feet(&db, &ann), beside(start, 3, -39));
+    assert_eq!(ann.feet(), beside(start, 3, -39));
 }
 
 #[test]
 fn players_fall_when_the_ground_goes_and_are_lifted_when_buried() {
     let db = garden::open();
-    let (start, ann) = (tables::start(&db, 0), db.join("Ann"));
+    let (start, ann) = (db.start_of(0), db.join("Ann"));
     db.owner().must("dig", at(beside(start, 0, -1)));
-    assert_eq!(feet(&db, &ann), beside(start, 0, -1));
+    assert_eq!(ann.feet(), beside(start, 0, -1));
 
     db.fill(beside(start, 0, -1), beside(start, 0, 4), "stone");
-    assert_eq!(feet(&db, &ann), beside(start, 0, 5));
-    assert_eq!(feet(&db, &db.join("Cat")), beside(start, 1, 0));
+    assert_eq!(ann.feet(), beside(start, 0, 5));
+    assert_eq!(db.join("Cat").feet(), beside(start, 1, 0));
 
     let boulder = garden::nearest(&db, BOULDER);
     db.teleport(&ann, tables::origin(&boulder));
-    assert_eq!(feet(&db, &ann).y, GROUND + 1);
+    assert_eq!(ann.feet().y, GROUND + 1);
     db.owner().must("harvest_resource", json!([boulder.id, 40]));
-    assert_eq!(feet(&db, &ann).y, GROUND);
+    assert_eq!(ann.feet().y, GROUND);
 }
 
 #[test]
 fn speed_allows_a_burst_and_then_only_what_the_rules_give() {
     let db = garden::open_with(&garden::definition("speed = 0.1"), 2);
-    let (start, ann) = (tables::start(&db, 0), db.join("Ann"));
+    let (start, ann) = (db.start_of(0), db.join("Ann"));
     let to_and_fro = |step: usize| at(beside(start, 1 - step as i32 % 2, 0));
     let reason = "too fast: the limit is 0.1 moves a second";
     assert_limited(8.0, 0.1, reason, |step| {
@@ -96,15 +93,12 @@ fn speed_allows_a_burst_and_then_only_what_the_rules_give() {
 fn each_dimension_remembers_where_a_player_left_it() {
     let db = garden::open();
     db.generate(7, "flat", 1, 3, 1);
-    let (start, ann) = (tables::start(&db, 0), db.join("Ann"));
+    let (start, ann) = (db.start_of(0), db.join("Ann"));
     ann.must("move_to", at(beside(start, 1, 0)));
 
     ann.must("enter_dimension", json!([7]));
-    let far_start = tables::start(&db, 7);
-    assert_eq!(
-        (player(&db, &ann).dimension, feet(&db, &ann)),
-        (7, far_start)
-    );
+    let far_start = db.start_of(7);
+    assert_eq!((player(&db, &ann).dimension, ann.feet()), (7, far_start));
     let boulder = garden::nearest(&db, BOULDER);
     ann.refused(
         "harvest_resource",
@@ -112,13 +106,13 @@ fn each_dimension_remembers_where_a_player_left_it() {
         "it is in dimension 0",
     );
     ann.must("get_chunk_data", json!([2, 0]));
-    assert_eq!(count(&db, "terrain_cell WHERE chunk_id = 7000003"), 1024);
+    assert_eq!(db.count("terrain_cell WHERE chunk_id = 7000003"), 1024);
     ann.must("move_to", at(beside(far_start, -1, 0)));
 
     ann.must("enter_dimension", json!([0]));
-    assert_eq!(feet(&db, &ann), beside(start, 1, 0));
+    assert_eq!(ann.feet(), beside(start, 1, 0));
     ann.must("enter_dimension", json!([7]));
-    assert_eq!(feet(&db, &ann), beside(far_start, -1, 0));
+    assert_eq!(ann.feet(), beside(far_start, -1, 0));
 }
 
 #[test]
@@ -126,10 +120,10 @@ fn the_largest_world_is_made_round_a_player_as_they_go() {
     let toml =
         format!("extends = 'flat'\n[rules]\n{BRISK}\npregenerate_chunks = 1\nview_radius = 2");
     let db = garden::open_with(&toml, 256);
-    assert_eq!(count(&db, "terrain_chunk"), 1);
+    assert_eq!(db.count("terrain_chunk"), 1);
     let settled = |chunks: u64| {
-        wait_until("the queue to empty", || count(&db, "chunk_queue") == 0);
-        assert_eq!(count(&db, "terrain_chunk"), chunks);
+        wait_until("the queue to empty", || db.count("chunk_queue") == 0);
+        assert_eq!(db.count("terrain_chunk"), chunks);
         assert_eq!(
             u64::from(tables::status(&db, 0).unwrap().chunks_generated),
             chunks
@@ -159,14 +153,14 @@ fn a_player_is_online_while_any_of_their_connections_is_open() {
 
     drop(first);
     ann.must("set_pose", json!([0, 0, 1, 0]));
-    let sessions = format!("client_session WHERE identity = {}", ann.identity_literal());
-    wait_until("one connection to be left", || count(&db, &sessions) == 1);
+    let sessions = format!("client_session WHERE identity = {}", ann.identity());
+    wait_until("one connection to be left", || db.count(&sessions) == 1);
     assert!(is_online());
 
     // A crash closes the other without a word.
     db.host().stop();
     drop(second);
-    db.host().restart();
+    db.restart_host();
     wait_until("Ann to be offline", || !is_online());
 }
 
@@ -198,6 +192,6 @@ fn a_player_is_lifted_onto_a_shape_that_arrives_with_the_next_chunk() {
 
     let ann = db.join("Ann");
     db.teleport(&ann, spot);
-    wait_until("the chunks round her", || count(&db, "chunk_queue") == 0);
-    assert_eq!(feet(&db, &ann), spot.above());
+    wait_until("the chunks round her", || db.count("chunk_queue") == 0);
+    assert_eq!(ann.feet(), spot.above());
 }

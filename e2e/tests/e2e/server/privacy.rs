@@ -1,7 +1,7 @@
 //! What one client can read of another.
 
 use hexfall::bindings::{HarvestResultTableAccess, InventoryTableAccess};
-use hexfall_e2e::Caller;
+use hexfall_e2e::{Bound, Caller};
 use serde_json::json;
 use spacetimedb_sdk::Table;
 
@@ -32,10 +32,7 @@ fn items_harvests_and_reports_reach_only_those_whose_they_are() -> anyhow::Resul
         [&stranger, &ann, db.owner()].map(readable),
         [[0, 0, 0], [2, 1, 0], [4, 2, 2]]
     );
-    let of_ann = format!(
-        "SELECT * FROM inventory WHERE owner = {}",
-        ann.identity_literal()
-    );
+    let of_ann = format!("SELECT * FROM inventory WHERE owner = {}", ann.identity());
     assert_eq!(bob.sql(&of_ann), []);
 
     watcher.wait_until("his harvest", |db| db.harvest_result().count() > 0)?;
@@ -44,7 +41,7 @@ fn items_harvests_and_reports_reach_only_those_whose_they_are() -> anyhow::Resul
     let harvesters = results.iter().map(|result| result.identity);
     assert_eq!(
         Vec::from_iter(owners.chain(harvesters)),
-        [bob.identity(); 3]
+        [bob.sdk_identity(); 3]
     );
     Ok(())
 }

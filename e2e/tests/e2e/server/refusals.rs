@@ -31,13 +31,13 @@ fn an_admins_mistakes_are_named() {
     let db = garden::open_with(&garden::definition(&rules), 12);
     let (boulder, pillar) = (garden::nearest(&db, BOULDER), garden::nearest(&db, PILLAR));
     db.owner().must("harvest_resource", json!([boulder.id, 40]));
-    let start = tables::start(&db, 0);
+    let start = db.start_of(0);
     let fill = |to: [i32; 3], block: &str| -> Value {
         let [x, y, z] = [start.x + to[0], start.y + to[1], start.z + to[2]];
         json!([0, start.x, start.y, start.z, x, y, z, block])
     };
     let voxel = |x: i32, y: i32, z: i32| json!([0, x, y, z, x, y, z, "stone"]);
-    let nobody = db.stranger().identity_arg();
+    let nobody = db.stranger().identity();
 
     #[rustfmt::skip]
     let mistakes = [
@@ -88,7 +88,7 @@ fn a_players_mistakes_are_named() {
     let feet = garden::FIELD;
     db.owner().must(
         "teleport",
-        json!([ann.identity_arg(), 2, feet.x, feet.y, feet.z]),
+        json!([ann.identity(), 2, feet.x, feet.y, feet.z]),
     );
 
     #[rustfmt::skip]

@@ -9,7 +9,7 @@ use hexfall_e2e::{Database, PATIENCE, wait_until};
 use serde_json::json;
 
 use super::garden::{self, TREE};
-use super::tables::{self, Snapshot, assert_no_panic, assert_same, count, node, snapshot};
+use super::tables::{self, Snapshot, assert_no_panic, assert_same, node, snapshot};
 
 const SIDE: u32 = 48;
 const WORLD: &str = "extends = 'default'\nrules.pregenerate_chunks = 100";
@@ -42,7 +42,7 @@ fn during(db: &Database, phase: &str, interrupt: fn(&Database)) -> bool {
         let status = tables::status(db, 0);
         status.is_some_and(|status| status.phase == phase && status.progress > 0.0)
     };
-    watch_until(|| is_under_way() || count(db, "world_job") == 0);
+    watch_until(|| is_under_way() || db.count("world_job") == 0);
     let mut was_caught = false;
     while_held(db, || {
         was_caught = is_under_way();
@@ -108,7 +108,7 @@ fn a_respawn_survives(interrupt: fn(&Database)) {
 
 fn kill(db: &Database) {
     db.host().stop();
-    db.host().restart();
+    db.restart_host();
 }
 
 #[test]
@@ -137,7 +137,7 @@ fn a_running_job_survives_a_crash_a_republish_and_a_lost_timer() {
     let db = Database::start();
     let (whole, _) = unbroken_run(&db);
     let crash_and_republish = |db: &Database| {
-        db.host().restart();
+        db.restart_host();
         db.owner().sql("DELETE FROM job_timer");
         db.republish();
     };

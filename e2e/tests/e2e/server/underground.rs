@@ -1,12 +1,12 @@
 //! Caves, ore and flowing water on a real host.
 
 use hexfall::bindings::ResourceNode;
-use hexfall_e2e::{Database, run, wait_until};
+use hexfall_e2e::{Bound, Database, run, wait_until};
 use hexfall_hex::VoxelCoordinates;
 use serde_json::json;
 
 use super::garden::{self, BRISK, at, beside, block_at};
-use super::tables::{self, count, feet, items};
+use super::tables::{self};
 use crate::voxels::assert_exact;
 
 /// A sea in the west, and level land 2 above it.
@@ -44,14 +44,14 @@ fn a_player_digs_a_canal_from_the_sea_swims_in_it_and_drains_it_with_a_dam() {
             ann.call("move_to", at(beside(shore, east, 0))).is_ok()
         });
     }
-    assert_eq!(feet(&db, &ann), beside(shore, 20, 0));
+    assert_eq!(ann.feet(), beside(shore, 20, 0));
     assert_exact(&db, "flooded");
 
     db.put(beside(shore, 3, -1), "stone");
     db.give(db.owner(), "stone", 1);
     db.owner()
         .must("place_block", block_at(beside(shore, 3, 0), "stone"));
-    assert_eq!(feet(&db, &ann), beside(shore, 20, -1));
+    assert_eq!(ann.feet(), beside(shore, 20, -1));
     let is_wet = |east| {
         assert_exact(&db, "dammed")
             .world()
@@ -61,7 +61,7 @@ fn a_player_digs_a_canal_from_the_sea_swims_in_it_and_drains_it_with_a_dam() {
     assert!(is_wet(2) && !is_wet(4));
 
     db.owner()
-        .must("undo_edits", json!([db.owner().identity_arg(), 600]));
+        .must("undo_edits", json!([db.owner().identity(), 600]));
     assert!(is_wet(20));
     run(&mut db.hexfall("check")).success();
 }
@@ -77,7 +77,7 @@ fn water_that_came_through_a_chunk_drains_when_that_is_reset() {
             .unwrap()
     );
     db.owner().must("reset_region", json!([0, 0, 0, 0, 0]));
-    wait_until("the reset", || count(&db, "world_task") == 0);
+    wait_until("the reset", || db.count("world_task") == 0);
     let block = assert_exact(&db, "reset")
         .world()
         .block(beside(shore, 24, 0));
@@ -106,9 +106,9 @@ fn the_check_fails_water_that_is_not_at_rest_and_caves_that_are_lost() {
 fn a_player_starts_underground_in_the_caverns_and_wins_ore_and_crystals_there() {
     let db = garden::open_with(&format!("extends = 'caverns'\n[rules]\n{BRISK}"), 3);
     let (ann, world) = (db.join("Ann"), assert_exact(&db, "untouched"));
-    let (start, mut voxels) = (tables::start(&db, 0), world.world());
+    let (start, mut voxels) = (db.start_of(0), world.world());
     assert_eq!(
-        (feet(&db, &ann), voxels.light(start).unwrap().sunlight()),
+        (ann.feet(), voxels.light(start).unwrap().sunlight()),
         (start, 0)
     );
 
@@ -127,7 +127,7 @@ fn a_player_starts_underground_in_the_caverns_and_wins_ore_and_crystals_there() 
         .rows::<ResourceNode>("SELECT * FROM resource_node WHERE resource_def_id = 42");
     db.teleport(&ann, beside(tables::origin(&crystals[0]), 2, 0));
     ann.must("harvest_resource", json!([crystals[0].id, 2]));
-    let held = items(&db, &ann);
+    let held = ann.items();
     assert!(
         held.contains("1 iron") && held.contains("2 crystal"),
         "{held}"
@@ -136,5 +136,5 @@ fn a_player_starts_underground_in_the_caverns_and_wins_ore_and_crystals_there() 
         .must("harvest_resource", json!([crystals[0].id, 99]));
     assert_exact(&db, "mined");
     ann.must("return_to_start", json!([]));
-    assert_eq!(feet(&db, &ann), start);
+    assert_eq!(ann.feet(), start);
 }

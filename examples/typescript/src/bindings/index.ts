@@ -96,6 +96,8 @@ import { SetDimensionOpen } from "./set_dimension_open_reducer.ts";
 export { SetDimensionOpen };
 import { SetPose } from "./set_pose_reducer.ts";
 export { SetPose };
+import { SetWorldHour } from "./set_world_hour_reducer.ts";
+export { SetWorldHour };
 import { StartWork } from "./start_work_reducer.ts";
 export { StartWork };
 import { Teleport } from "./teleport_reducer.ts";
@@ -916,6 +918,10 @@ const REMOTE_MODULE = {
       reducerName: "set_pose",
       argsType: SetPose.getTypeScriptAlgebraicType(),
     },
+    set_world_hour: {
+      reducerName: "set_world_hour",
+      argsType: SetWorldHour.getTypeScriptAlgebraicType(),
+    },
     start_work: {
       reducerName: "start_work",
       argsType: StartWork.getTypeScriptAlgebraicType(),
@@ -1009,6 +1015,7 @@ export type Reducer = never
 | { name: "SetDefinition", args: SetDefinition }
 | { name: "SetDimensionOpen", args: SetDimensionOpen }
 | { name: "SetPose", args: SetPose }
+| { name: "SetWorldHour", args: SetWorldHour }
 | { name: "StartWork", args: StartWork }
 | { name: "Teleport", args: Teleport }
 | { name: "TransferOwnership", args: TransferOwnership }
@@ -1498,6 +1505,22 @@ export class RemoteReducers {
     this.connection.offReducer("set_pose", callback);
   }
 
+  setWorldHour(dimension: number, hour: number) {
+    const __args = { dimension, hour };
+    let __writer = new BinaryWriter(1024);
+    SetWorldHour.getTypeScriptAlgebraicType().serialize(__writer, __args);
+    let __argsBuffer = __writer.getBuffer();
+    this.connection.callReducer("set_world_hour", __argsBuffer, this.setCallReducerFlags.setWorldHourFlags);
+  }
+
+  onSetWorldHour(callback: (ctx: ReducerEventContext, dimension: number, hour: number) => void) {
+    this.connection.onReducer("set_world_hour", callback);
+  }
+
+  removeOnSetWorldHour(callback: (ctx: ReducerEventContext, dimension: number, hour: number) => void) {
+    this.connection.offReducer("set_world_hour", callback);
+  }
+
   startWork(target: WorldTarget) {
     const __args = { target };
     let __writer = new BinaryWriter(1024);
@@ -1772,6 +1795,11 @@ export class SetReducerFlags {
   setPoseFlags: CallReducerFlags = 'FullUpdate';
   setPose(flags: CallReducerFlags) {
     this.setPoseFlags = flags;
+  }
+
+  setWorldHourFlags: CallReducerFlags = 'FullUpdate';
+  setWorldHour(flags: CallReducerFlags) {
+    this.setWorldHourFlags = flags;
   }
 
   startWorkFlags: CallReducerFlags = 'FullUpdate';

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use hexfall_hex::{VoxelCoordinates, WorldSize};
 use hexfall_sim::Weather;
-use hexfall_worldgen::Definition;
+use hexfall_worldgen::definition::{Definition, no_files};
 use spacetimedb::ReducerContext;
 
+use super::WorldFiles;
 use crate::game::sim;
 use crate::store::{LiveWorld, worlds};
 
@@ -21,8 +22,8 @@ pub fn definition(ctx: &ReducerContext, dimension: u32) -> Result<Arc<Definition
     Ok(Arc::clone(&LiveWorld::load(ctx, dimension)?.definition))
 }
 
-/// Starts a world from `toml` if `dimension` has none. One that is there keeps its seed and size,
-/// and takes any change that `update_definition` would accept.
+/// Starts a world from `toml` if `dimension` has none. One that is there keeps its seed, its size
+/// and its edition of the presets, and takes any change that `update_definition` would accept.
 pub fn ensure_world(
     ctx: &ReducerContext,
     dimension: u32,
@@ -31,24 +32,51 @@ pub fn ensure_world(
     width_chunks: u32,
     height_chunks: u32,
 ) -> Result<()> {
-    let (wanted, size) = (
-        Definition::from_toml(toml)?,
-        WorldSize::new(width_chunks, height_chunks)?,
+    let size = WorldSize::new(width_chunks, height_chunks)?;
+    ensure(ctx, dimension, (toml, &no_files), seed, size)
+}
+
+/// The same from the files that [`include_world!`](crate::include_world) has put in the module.
+pub fn ensure_world_from(
+    ctx: &ReducerContext,
+    dimension: u32,
+    files: WorldFiles,
+    seed: u64,
+    width_chunks: u32,
+    height_chunks: u32,
+) -> Result<()> {
+    let size = WorldSize::new(width_chunks, height_chunks)?;
+    let (name, toml) = files.definition()?;
+    let outcome = ensure(
+        ctx,
+        dimension,
+        (&toml, &|named| files.read(named)),
+        seed,
+        size,
     );
+    outcome.map_err(|error| anyhow!("{name}: {error}"))
+}
+
+type Reader<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
+
+fn ensure(
+    ctx: &ReducerContext,
+    dimension: u32,
+    (toml, read): (&str, Reader),
+    seed: u64,
+    size: WorldSize,
+) -> Result<()> {
     if worlds::source(ctx, dimension).is_none() {
         worlds::require_vacant(ctx, dimension)?;
-        worlds::create(
-            ctx,
-            dimension,
-            (OWN_DEFINITION.to_owned(), wanted),
-            seed,
-            size,
-        )
-    } else if *definition(ctx, dimension)? == wanted {
-        Ok(())
-    } else {
-        worlds::revise(ctx, &sim(ctx).world(dimension)?.live, wanted)
+        let wanted = Definition::from_toml_with_files(toml, read)?;
+        return worlds::create(ctx, dimension, (OWN_DEFINITION.into(), wanted), seed, size);
     }
+    let live = definition(ctx, dimension)?;
+    let wanted = live.read_revision(toml, read)?;
+    if wanted == *live {
+        return Ok(());
+    }
+    worlds::revise(ctx, &sim(ctx).world(dimension)?.live, wanted)
 }
 
 from_sim! {

@@ -12,10 +12,16 @@ use anyhow::Result;
 use spacetimedb::{ReducerContext, Table};
 
 use crate::game::{game, sim};
+use crate::store::counters::Counter;
 use crate::store::time;
 use crate::tables::{WatchdogTimer, watchdog_timer};
 
 const ATTEMPT_ENDS_AFTER: Duration = Duration::from_secs(1);
+
+/// Values of [`Counter::Start`].
+const SUCCEEDED: u64 = 0;
+const AWAITED: u64 = 1;
+const FAILED: u64 = 2;
 
 thread_local! {
     /// Whether this instance of the module has seen an attempt to start the game.
@@ -29,12 +35,18 @@ pub(super) fn timer_ids(ctx: &ReducerContext) -> Range<u64> {
     first..first + 2
 }
 
+/// Notes that an attempt is to come.
+pub(super) fn expect(ctx: &ReducerContext) {
+    Counter::Start.set(ctx, AWAITED);
+}
+
 /// Schedules an attempt, unless this instance has seen one or one is under way.
 pub(super) fn schedule_once(ctx: &ReducerContext) {
     let timers = ctx.db.watchdog_timer();
     if STARTED.get() || timers.count() > 1 {
         return;
     }
+    expect(ctx);
     let id = timer_ids(ctx).start;
     for (scheduled_id, delay) in [(id, Duration::ZERO), (id + 1, ATTEMPT_ENDS_AFTER)] {
         timers.insert(WatchdogTimer {
@@ -55,6 +67,9 @@ pub(super) fn run(ctx: &ReducerContext, scheduled_id: u64) -> Result<()> {
             .inspect_err(|error| log::error!("the game failed to start: {error:#}"))?;
         let timers = ctx.db.watchdog_timer();
         timers.scheduled_id().delete(scheduled_id + 1);
+        Counter::Start.set(ctx, SUCCEEDED);
+    } else if Counter::Start.get(ctx) == AWAITED {
+        Counter::Start.set(ctx, FAILED);
     }
     Ok(())
 }

@@ -27,6 +27,7 @@ const LOST_AFTER: Duration = Duration::from_secs(10);
 pub fn wake(ctx: &ReducerContext) {
     if format::require_current(ctx).is_err() {
         set_interval(ctx, UPGRADING);
+        start::expect(ctx);
         return;
     }
     let was_asleep = set_interval(ctx, AWAKE);

@@ -74,6 +74,14 @@ pub fn fill_blocks(
     administer(ctx, fill)
 }
 
+/// Sets a world's clock, which runs on from there.
+#[reducer]
+pub fn set_world_hour(ctx: &ReducerContext, dimension: u32, hour: f32) -> Result<()> {
+    let sim = sim(ctx);
+    sim.authorize(sender(ctx), Permission::Admin("set_world_hour"))?;
+    Ok(sim.set_hour(dimension, hour)?)
+}
+
 /// Makes `identity` an admin.
 #[reducer]
 pub fn grant_admin(ctx: &ReducerContext, identity: Identity) -> Result<()> {

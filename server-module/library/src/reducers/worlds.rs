@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use hexfall_hex::WorldSize;
 use hexfall_sim::{Permission, Phase, require_printable};
-use hexfall_worldgen::definition::{Definition, limits};
+use hexfall_worldgen::definition::{Definition, limits, no_files};
 use spacetimedb::{ReducerContext, reducer};
 
 use crate::compat::sender;
@@ -55,7 +55,7 @@ pub fn set_definition(ctx: &ReducerContext, name: String, toml: String) -> Resul
 pub fn update_definition(ctx: &ReducerContext, dimension: u32, toml: String) -> Result<()> {
     sim(ctx).authorize(sender(ctx), Permission::Admin("update_definition"))?;
     let old = sim(ctx).world(dimension)?.live;
-    worlds::revise(ctx, &old, Definition::from_toml(&toml)?)
+    worlds::revise(ctx, &old, old.definition.read_revision(&toml, no_files)?)
 }
 
 /// Removes the world in `dimension`, and moves its players out.

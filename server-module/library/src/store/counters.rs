@@ -17,6 +17,9 @@ pub enum Counter {
     NextToUpgrade = 3,
     /// The latest id of an entity, a spawned node or a line.
     Ids = 4,
+    /// How the game's latest start is going, which `hexfall-host` reads: 0 once it has succeeded,
+    /// 1 until then, and 2 once it has failed.
+    Start = 5,
 }
 
 impl Counter {

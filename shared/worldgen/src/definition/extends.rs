@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::document::{self, Content, Node};
 use super::error::{alternatives, printable};
 use super::files::{self, Files};
+use super::presets::{EDITION, FIRST_EDITION};
 use super::{Result, Value, limits, presets};
 
 /// Lists whose entries are changed one by one. Any other list is replaced whole.
@@ -24,14 +25,15 @@ const REPLACED_TABLES: [&str; 2] = ["cost", "drops"];
 /// Far more paths than a preset has entries.
 const MAX_DISCARDS: usize = 256;
 
-/// The tree that `file` stands for, with all that it extends filled in.
-pub(super) fn resolve(mut file: Node, files: Files) -> Result<Node> {
+/// The tree that `file` stands for, with all that it extends filled in. A preset is taken in the
+/// edition that the file names, or else in `edition`, or else in today's.
+pub(super) fn resolve(mut file: Node, files: Files, edition: Option<u32>) -> Result<Node> {
     // Each file that extends the next, with the text of that one.
     let mut chain: Vec<(Node, String)> = Vec::new();
     let texts: &[&str] = loop {
         let Some(name) = file.get("extends") else {
             break if file.get("blocks").is_none() {
-                &[presets::BLOCKS]
+                presets::BLOCKS_ALONE
             } else {
                 &[]
             };
@@ -43,7 +45,16 @@ pub(super) fn resolve(mut file: Node, files: Files) -> Result<Node> {
         let (base, text) = read_base(&name, files, &chain)?;
         chain.push((std::mem::replace(&mut file, base), text));
     };
-    let mut tree = presets::tree(texts)?;
+    let named = (chain.iter().map(|link| &link.0).chain([&file]))
+        .find_map(|file| Some(Value::root(file).child("edition", file.get("edition")?)));
+    let edition = match (named, edition) {
+        (Some(named), _) => named.number(FIRST_EDITION..=EDITION)?,
+        (None, Some(edition)) => edition,
+        // It is complete, as a stored text is.
+        (None, None) if texts.is_empty() => FIRST_EDITION,
+        (None, None) => EDITION,
+    };
+    let mut tree = presets::tree(texts, edition)?;
     lay_over(&mut tree, file)?;
     for (file, _) in chain.into_iter().rev() {
         lay_over(&mut tree, file)?;

@@ -6,8 +6,24 @@ use super::{DefinitionError, Result, Value};
 /// Gives the bytes of the file with a name, or says why it cannot.
 pub(super) type Files<'a> = &'a dyn Fn(&str) -> std::result::Result<Vec<u8>, String>;
 
-pub(super) fn no_files(_: &str) -> std::result::Result<Vec<u8>, String> {
+/// The reader of files for a place that has none.
+pub fn no_files(_: &str) -> std::result::Result<Vec<u8>, String> {
     Err("files cannot be read here; `hexfall upload` inlines them".to_owned())
+}
+
+/// The text of a definition's file, which is UTF-8 unless a byte-order mark says otherwise.
+pub fn decode_text(bytes: &[u8]) -> std::result::Result<String, String> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let fault = text.lines().position(|line| {
+        line.contains('\0') || (is_malformed && line.contains(char::REPLACEMENT_CHARACTER))
+    });
+    match fault {
+        Some(line) => Err(format!(
+            "line {}: not UTF-8 text; save the file as UTF-8",
+            line + 1
+        )),
+        None => Ok(text.into_owned()),
+    }
 }
 
 /// Whether `value` is one line that ends in one of the `extensions`.

@@ -1,4 +1,4 @@
-//! The built-in definitions.
+//! The built-in definitions, in today's edition and in earlier ones.
 
 use super::document::{self, Node};
 use super::error::{alternatives, printable};
@@ -7,7 +7,27 @@ use super::{DefinitionError, Result, extends};
 /// The names that [`Definition::preset`](super::Definition::preset) and `extends` accept.
 pub const PRESET_NAMES: &[&str] = &["default", "archipelago", "highlands", "caverns", "flat"];
 
-pub(super) const BLOCKS: &str = include_str!("../../presets/blocks.toml");
+/// The edition of the presets that a new world is made from. Each has the number of its format.
+pub const EDITION: u32 = 3;
+
+/// That of every stored text that names none.
+pub(super) const FIRST_EDITION: u32 = 2;
+
+/// What a file gets that extends nothing and lists no blocks.
+pub(super) const BLOCKS_ALONE: &[&str] = &[BLOCKS];
+
+/// Takes back the changes that the edition after `edition` made to one of the texts.
+struct Reversal {
+    edition: u32,
+    of: &'static str,
+    /// Laid over it, with the earlier values and a `discard` of what is new.
+    text: &'static str,
+}
+
+/// Latest edition first. A test holds every released edition to its record in `migrations`.
+const REVERSALS: &[Reversal] = &[];
+
+const BLOCKS: &str = include_str!("../../presets/blocks.toml");
 const RESOURCES: &str = include_str!("../../presets/resources.toml");
 const UNDERGROUND: &str = include_str!("../../presets/underground.toml");
 const DEFAULT: &str = include_str!("../../presets/default.toml");
@@ -48,11 +68,20 @@ pub fn preset_source(name: &str) -> Result<String> {
     Ok(format!("extends = \"{base}\"\n\n{own}"))
 }
 
-/// One tree from built-in texts.
-pub(super) fn tree(texts: &[&str]) -> Result<Node> {
-    let mut tree = Node::EMPTY_TABLE;
-    for text in texts {
+/// One tree from built-in texts, as they were in `edition`.
+pub(super) fn tree(texts: &[&str], edition: u32) -> Result<Node> {
+    reversed_tree(texts, edition, REVERSALS)
+}
+
+fn reversed_tree(texts: &[&str], edition: u32, reversals: &[Reversal]) -> Result<Node> {
+    let mut tree = document::parse(&format!("edition = {edition}"))?;
+    for &text in texts {
         extends::lay_over(&mut tree, document::parse(text)?)?;
+        for reversal in reversals {
+            if reversal.edition >= edition && reversal.of == text {
+                extends::lay_over(&mut tree, document::parse(reversal.text)?)?;
+            }
+        }
     }
     tree.visit(&|node| node.line = None);
     Ok(tree)
@@ -60,8 +89,25 @@ pub(super) fn tree(texts: &[&str]) -> Result<Node> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::Definition;
+    use super::super::{Definition, no_files};
     use super::*;
+
+    #[test]
+    fn an_earlier_edition_has_the_later_changes_taken_back() {
+        let reversals = [Reversal {
+            edition: 2,
+            of: DEFAULT,
+            text: "discard = ['settlements']\nrules.reach = 9",
+        }];
+        let read = |name, edition| {
+            let tree = reversed_tree(texts(name).unwrap(), edition, &reversals).unwrap();
+            let definition = Definition::from_tree(&tree, &no_files).unwrap();
+            (definition.rules().reach, definition.settlements().len())
+        };
+        assert_eq!(read("default", 2), (9, 0));
+        assert_eq!(read("default", 3), (5, 1));
+        assert_eq!(read("flat", 2), (5, 0));
+    }
 
     #[test]
     fn every_preset_loads_and_reads_back_equal() {

@@ -52,7 +52,7 @@ impl Definition {
         let form = Form::listening();
         // The resolved text refers to things by id, where people use names.
         for text in [SAMPLE.to_owned(), Self::from_toml(SAMPLE)?.to_toml()] {
-            let tree = extends::resolve(document::parse(&text)?, &no_files)?;
+            let tree = extends::resolve(document::parse(&text)?, &no_files, None)?;
             let root = Value {
                 form: form.clone(),
                 ..Value::root(&tree)

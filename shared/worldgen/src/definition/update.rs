@@ -107,8 +107,9 @@ pub(super) fn check(old: &Parts, new: &Parts) -> Result<()> {
 fn frozen_keys(parts: &Parts) -> Result<Toml> {
     let mut tree =
         toml::Table::try_from(parts).map_err(|error| DefinitionError::new(error.to_string()))?;
-    tree.remove("rules");
-    tree.remove("entities");
+    for key in ["edition", "rules", "entities"] {
+        tree.remove(key);
+    }
     for (list, live_keys) in LIVE_KEYS {
         let Some(Toml::Array(entries)) = tree.remove(list) else {
             continue;

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use hexfall::bindings::{TerrainCell, TerrainChunk, WorldDefinition};
-use hexfall_e2e::{Database, programs, run, wait_until};
+use hexfall_e2e::{Bound, Database, programs, run, wait_until};
 use hexfall_hex::{CellIndex, ChunkCoordinates, ChunkId, VoxelCoordinates};
 use hexfall_world::{MemoryWorld, WorldStore};
 use serde_json::{Value, json};
 
 use super::{Sample, adopt, folder, format_version};
 use crate::server::restarts::{set_format, watch_until};
-use crate::tables::{Snapshot, assert_no_panic, count};
+use crate::tables::{Snapshot, assert_no_panic};
 use crate::voxels::{self, reference};
 
 /// Enough worlds for the upgrade to take many slices.
@@ -149,9 +149,9 @@ fn an_upgrade_survives_a_kill_and_no_hole_floods_until_an_admin_turns_water_on()
     adopt(&db);
     // The module leaves a format that it does not know alone, which holds the upgrade still.
     set_format(&db, u32::MAX);
-    db.publish(programs::module()).success();
+    db.upload(programs::module()).unwrap();
     set_format(&db, 1);
-    watch_until(|| count(&db, "world_counter WHERE id = 3") > 0 || format_version(&db) > 1);
+    watch_until(|| db.count("world_counter WHERE id = 3") > 0 || format_version(&db) > 1);
     set_format(&db, u32::MAX);
     let rows = db.owner().sql("SELECT * FROM section_light");
     let old = rows
@@ -162,10 +162,10 @@ fn an_upgrade_survives_a_kill_and_no_hole_floods_until_an_admin_turns_water_on()
         "it was not caught in the middle"
     );
     db.host().stop();
-    db.host().restart();
+    db.restart_host();
     set_format(&db, 1);
     wait_until("the upgrade", || {
-        format_version(&db) == 2 && count(&db, "world_task") == 0
+        format_version(&db) == 2 && db.count("world_task") == 0
     });
 
     for dimension in [0, COPIES - 1] {
@@ -188,7 +188,7 @@ fn an_upgrade_survives_a_kill_and_no_hole_floods_until_an_admin_turns_water_on()
     }
     assert_cells_flow_as_their_chunks_do(&db);
     db.owner().must("get_chunk_data", json!([0, 0]));
-    assert_eq!(count(&db, "world_underground"), 0);
+    assert_eq!(db.count("world_underground"), 0);
 
     let hole = dig_by_water(&db, &voxels::download(&db));
     let is_wet = || {
@@ -206,7 +206,7 @@ fn an_upgrade_survives_a_kill_and_no_hole_floods_until_an_admin_turns_water_on()
         .toml
         .replacen("[rules]", "[rules]\nflowing_water = true", 1);
     db.owner().must("update_definition", json!([0, flowing]));
-    wait_until("the water", || count(&db, "world_task") == 0);
+    wait_until("the water", || db.count("world_task") == 0);
     assert!(is_wet());
     assert_no_panic(&db);
 }

@@ -78,7 +78,7 @@ impl Sample {
             .env("SCHEMA", file("schema"))
             .env("ROWS", file("rows")))
         .success();
-        db.publish(&file("stand-in.wasm")).success();
+        db.upload(&file("stand-in.wasm")).unwrap();
     }
 
     /// The rows as `migrations/stand_in.rs` reads them.

@@ -2,7 +2,7 @@
 
 use hexfall::bindings as row;
 use hexfall::net::rows;
-use hexfall_e2e::Database;
+use hexfall_e2e::{Bound, Database};
 use hexfall_hex::VoxelCoordinates;
 use hexfall_sim::{Pose, Store};
 use hexfall_world::WorldStore;

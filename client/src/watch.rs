@@ -12,7 +12,7 @@ const SECONDS_BETWEEN_LOOKS: f64 = 0.15;
 type Stamp = Option<(SystemTime, u64)>;
 
 /// A set of files, as they were last read and last seen.
-pub(super) struct Watch {
+pub(crate) struct Watch {
     files: Vec<PathBuf>,
     read: Vec<Stamp>,
     seen: Vec<Stamp>,
@@ -20,7 +20,7 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    pub(super) fn new(files: Vec<PathBuf>) -> Self {
+    pub(crate) fn new(files: Vec<PathBuf>) -> Self {
         let read = stamps(&files);
         Self {
             files,
@@ -31,14 +31,19 @@ impl Watch {
     }
 
     /// Watches these from now on. If they are the same files, a save since the last look counts.
-    pub(super) fn follow(&mut self, files: Vec<PathBuf>) {
+    pub(crate) fn follow(&mut self, files: Vec<PathBuf>) {
         if files != self.files {
             *self = Self::new(files);
         }
     }
 
+    /// Watches these from now on. One that comes or goes counts as a change.
+    pub(crate) fn widen(&mut self, files: Vec<PathBuf>) {
+        self.files = files;
+    }
+
     /// Whether a file has changed and then stayed still, so that half a save is not read.
-    pub(super) fn has_changed(&mut self, seconds: f64) -> bool {
+    pub(crate) fn has_changed(&mut self, seconds: f64) -> bool {
         self.since_look += seconds;
         if self.since_look < SECONDS_BETWEEN_LOOKS {
             return false;

@@ -1,0 +1,203 @@
+//! Homestead, played on a real host.
+
+// Lets clippy allow `unwrap` in the helpers as it does in the tests.
+#![cfg(test)]
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use hexfall_testing::hex::VoxelCoordinates;
+use hexfall_testing::{Caller, Database, Outcome, Target, json, wait_for, wait_until};
+
+/// The middle of a lawn in the air, far from the start's chunk.
+const LAWN: VoxelCoordinates = VoxelCoordinates::new(8, 60, 16);
+
+/// Ann and Bob stand on the lawn, and a sapling takes a second.
+fn open() -> (Database, Caller, Caller) {
+    let db = Database::start();
+    db.set_rules(
+        0,
+        "actions_per_second = 1000\nproperties.sapling_seconds = 1",
+    );
+    db.fill(
+        VoxelCoordinates::new(2, 59, 11),
+        VoxelCoordinates::new(14, 59, 21),
+        "grass",
+    );
+    let (ann, bob) = (db.join("Ann"), db.join("Bob"));
+    db.teleport(&ann, LAWN);
+    db.teleport(&bob, VoxelCoordinates { z: 18, ..LAWN });
+    (db, ann, bob)
+}
+
+fn beside(from: VoxelCoordinates, east: i32, up: i32) -> VoxelCoordinates {
+    VoxelCoordinates::new(from.x + east, from.y + up, from.z)
+}
+
+#[track_caller]
+fn assert_refused(outcome: Outcome, cause: &str) {
+    let refusal = outcome.unwrap_err();
+    assert!(refusal.contains(cause), "{refusal}");
+}
+
+#[test]
+fn ore_takes_a_pickaxe_and_time() {
+    let (db, ann, _) = open();
+    let ore = beside(LAWN, 1, 0);
+    db.put(ore, "gold_ore");
+    assert_refused(
+        ann.start_work(Target::Block(ore)),
+        "you need a tool for the gold_ore: pickaxe",
+    );
+    db.give(&ann, "wood", 2);
+    db.give(&ann, "stone", 3);
+    ann.craft("pickaxe").unwrap();
+    assert_refused(ann.dig(ore), "takes 1.5 s: call start_work first");
+    ann.start_work(Target::Block(ore)).unwrap();
+    wait_until("the dig", || ann.dig(ore).is_ok());
+
+    let seam = db.nodes("coal seam", LAWN)[0];
+    db.teleport(&ann, beside(seam.at, 1, 0));
+    ann.start_work(Target::Node(seam.id)).unwrap();
+    wait_until("the harvest", || ann.harvest(seam.id, 1).is_ok());
+    assert_refused(ann.harvest(seam.id, 1), "call start_work first");
+    assert_eq!(ann.items(), "1 coal, 1 pickaxe, 8 torch");
+}
+
+#[test]
+fn a_sapling_grows_into_a_tree_that_is_harvested() {
+    let (db, ann, _) = open();
+    let spot = beside(LAWN, 3, 0);
+    db.give(&ann, "sapling", 1);
+    db.put(beside(LAWN, -1, -1), "stone");
+    assert_eq!(
+        ann.place(beside(LAWN, -1, 0), "sapling").unwrap_err(),
+        "a sapling cannot grow on stone"
+    );
+    ann.place(spot, "sapling").unwrap();
+    let oak = wait_for("the oak", || {
+        Some(db.nodes("oak", spot)[0]).filter(|oak| oak.at == spot)
+    });
+    ann.harvest(oak.id, 5).unwrap();
+    assert_eq!(ann.items(), "8 torch, 5 wood");
+    assert_eq!(db.count("sapling"), 0);
+}
+
+#[test]
+fn a_banner_keeps_others_off_the_land_and_out_of_its_chests_until_a_reset() {
+    let (db, ann, bob) = open();
+    let (chest, banner) = (beside(LAWN, 1, 0), beside(LAWN, -1, 0));
+    let open = |player: &Caller| player.use_target(Target::Block(chest));
+    for item in ["chest", "banner", "gold"] {
+        db.give(&ann, item, 1);
+    }
+    ann.place(chest, "chest").unwrap();
+    open(&ann).unwrap();
+    ann.place(banner, "banner").unwrap();
+    assert_refused(open(&bob), "Ann has claimed this land");
+    assert_refused(bob.dig(banner), "Ann has claimed this land");
+    assert_refused(ann.dig(chest), "empty the chest first");
+    ann.dig(banner).unwrap();
+    open(&bob).unwrap();
+    assert_eq!(bob.items(), "1 gold, 8 torch");
+
+    open(&bob).unwrap();
+    db.owner().must("reset_region", json!([0, 0, 0, 0, 0]));
+    wait_until("the reset", || db.count("world_task") == 0);
+    assert_eq!((db.count("claim"), db.count("stored_item")), (0, 0));
+}
+
+#[test]
+fn the_accounts_balance_over_random_play_with_chests() {
+    let (db, ann, bob) = open();
+    let given = [("chest", 3), ("wood", 7), ("stone", 9), ("gold", 2)];
+    for (item, amount) in given {
+        db.give(&ann, item, amount);
+    }
+    let spots = [-2, -1, 1, 2].map(|east| VoxelCoordinates::new(LAWN.x + east, 60, 17));
+    let (mut standing, mut done) = (BTreeMap::new(), BTreeMap::<_, u32>::new());
+    for step in 0..300 {
+        let draw = |name: &str, bound: usize| {
+            let mut hasher = DefaultHasher::new();
+            (step, name).hash(&mut hasher);
+            hasher.finish() as usize % bound
+        };
+        let (player, spot) = ([&ann, &bob][draw("who", 2)], spots[draw("where", 4)]);
+        let action = ["chest", "chest", "stone", "dig", "use", "use"][draw("what", 6)];
+        let outcome = match action {
+            "dig" => player.dig(spot).map(|()| _ = standing.remove(&spot)),
+            "use" => player.use_target(Target::Block(spot)),
+            name => (player.place(spot, name)).map(|()| _ = standing.insert(spot, name)),
+        };
+        *done.entry(action).or_default() += u32::from(outcome.is_ok());
+    }
+    assert!(done.values().all(|&times| times > 2), "{done:?}");
+    for (item, amount) in given {
+        let rows = ["inventory", "stored_item"].map(|table| {
+            (db.owner()).sql(&format!("SELECT amount FROM {table} WHERE item = '{item}'"))
+        });
+        let amounts = rows.iter().flatten().map(|row| row["amount"].as_u64());
+        let held: u64 = amounts.map(Option::unwrap).sum();
+        let placed = standing.values().filter(|&&name| name == item).count();
+        assert_eq!(held + placed as u64, amount, "{item}");
+    }
+}
+
+#[test]
+fn a_fall_hurts_berries_heal_and_a_long_fall_ends_at_the_start() {
+    let (db, ann, _) = open();
+    let jump = |height| {
+        db.put(beside(LAWN, 0, height - 1), "stone");
+        db.teleport(&ann, beside(LAWN, 0, height));
+        ann.move_to(beside(LAWN, 1, height)).unwrap();
+    };
+    jump(5);
+    assert_eq!(ann.meter("health"), Some(20));
+    jump(12);
+    assert_eq!(ann.meter("health"), Some(13));
+    let bush = db.nodes("berry bush", db.start_of(0))[0];
+    db.teleport(&ann, beside(bush.at, 1, 2));
+    ann.harvest(bush.id, 1).unwrap();
+    ann.use_target(Target::Node(bush.id)).unwrap();
+    assert_eq!(ann.meter("health"), Some(17));
+    assert_eq!(ann.items(), "8 torch");
+    jump(22);
+    assert_eq!(
+        (ann.meter("health"), ann.feet()),
+        (Some(20), db.start_of(0))
+    );
+    assert_eq!(
+        ann.messages()[1..],
+        ["You fell too far, and woke at the start."]
+    );
+}
+
+#[test]
+fn deer_graze_and_flee_from_those_who_have_no_berries() {
+    let (db, ann, _) = open();
+    let deer = db.entities("deer", db.start_of(0))[0];
+    let now = || {
+        let mut herd = db.entities("deer", deer.at).into_iter();
+        herd.find(|other| other.id == deer.id).unwrap().at
+    };
+    db.give(&ann, "berries", 3);
+    db.teleport(&ann, deer.at);
+    wait_until("it to graze", || now() != deer.at);
+    wait_until("it to be fed", || {
+        db.teleport(&ann, now());
+        ann.use_target(Target::Entity(deer.id)).is_ok()
+    });
+    assert_eq!(ann.items(), "1 antler, 8 torch");
+    wait_until("it to flee", || now().distance_to(ann.feet()) > 7);
+}
+
+#[test]
+fn the_portal_is_the_only_way_to_the_caverns() {
+    let (db, ann, _) = open();
+    let refusal = ann.refusal("enter_dimension", json!([1]));
+    assert_eq!(refusal, "only the portal leads to the caverns");
+    db.teleport(&ann, db.start_of(0));
+    let portal = db.nodes("portal", ann.feet())[0];
+    ann.use_target(Target::Node(portal.id)).unwrap();
+    assert_eq!(ann.position(), (1, db.start_of(1)));
+}

@@ -1,0 +1,81 @@
+//! A sapling on soil grows into an oak, which is harvested and respawns like a wild one.
+
+use hexfall_server::Result;
+use hexfall_server::anyhow::{Context, ensure};
+use hexfall_server::api::{self, Edit, EditKind};
+use hexfall_server::hex::{HexDirection, VoxelCoordinates};
+use hexfall_server::spacetimedb::{self, ReducerContext, Table, table};
+
+use crate::chunk_id;
+
+#[table(name = sapling)]
+struct Sapling {
+    #[index(btree)]
+    chunk_id: i64,
+    /// In microseconds since the Unix epoch.
+    #[index(btree)]
+    due_at: i64,
+    dimension: u32,
+    x: i32,
+    y: i32,
+    z: i32,
+}
+
+pub fn plant(ctx: &ReducerContext, edit: &Edit) -> Result<()> {
+    if edit.kind == EditKind::Dig {
+        return Ok(());
+    }
+    let (dimension, VoxelCoordinates { x, y, z }) = (edit.dimension, edit.at);
+    let soil = api::block_at(ctx, dimension, edit.at.below())?.name;
+    ensure!(
+        ["grass", "dirt", "moss"].contains(&soil.as_str()),
+        "a sapling cannot grow on {soil}"
+    );
+    let (chunk_id, due_at) = (chunk_id(dimension, edit.at)?, due_at(ctx, dimension)?);
+    ctx.db.sapling().insert(Sapling {
+        chunk_id,
+        due_at,
+        dimension,
+        x,
+        y,
+        z,
+    });
+    Ok(())
+}
+
+/// Grows one that is due, since a tree relights all round it. One with no room waits again.
+pub fn grow(ctx: &ReducerContext) -> Result<()> {
+    let (saplings, now) = (ctx.db.sapling(), ctx.timestamp.to_micros_since_unix_epoch());
+    let Some(sapling) = saplings.due_at().filter(..=now).next() else {
+        return Ok(());
+    };
+    let (dimension, at) = (
+        sapling.dimension,
+        VoxelCoordinates::new(sapling.x, sapling.y, sapling.z),
+    );
+    if api::block_at(ctx, dimension, at).is_ok_and(|block| block.name == "sapling")
+        && api::spawn_node(ctx, dimension, "oak", at, HexDirection::East).is_err()
+    {
+        saplings.insert(Sapling {
+            due_at: due_at(ctx, dimension)?,
+            ..sapling
+        });
+    }
+    saplings.delete(sapling);
+    Ok(())
+}
+
+pub fn clear(ctx: &ReducerContext, chunk_id: i64) {
+    ctx.db.sapling().chunk_id().delete(chunk_id);
+}
+
+fn due_at(ctx: &ReducerContext, dimension: u32) -> Result<i64> {
+    let seconds = api::definition(ctx, dimension)?
+        .rules()
+        .properties
+        .get("sapling_seconds");
+    let seconds: u32 = seconds
+        .context("the rules have no sapling_seconds")?
+        .parse()?;
+    Ok(ctx.timestamp.to_micros_since_unix_epoch() + i64::from(seconds) * 1_000_000)
+}
