@@ -72,8 +72,8 @@ pub fn begin_undo(ctx: &ReducerContext, author: Identity, since: Timestamp) -> R
 
 /// The oldest undo, or else the oldest task of any kind.
 pub(super) fn next(ctx: &ReducerContext) -> Option<WorldTask> {
-    let tasks = ctx.db.world_task().iter();
-    tasks.min_by_key(|task| (task.kind != UNDO, task.id))
+    let tasks = ctx.db.world_task();
+    tasks.iter().min_by_key(|task| (task.kind != UNDO, task.id))
 }
 
 /// Runs one slice. An error must undo it.

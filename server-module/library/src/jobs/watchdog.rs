@@ -75,8 +75,8 @@ pub fn run(ctx: &ReducerContext, timer: &WatchdogTimer) -> Result<()> {
 }
 
 fn catch_up(ctx: &ReducerContext, has_respawns: bool) {
-    let all = ctx.db.weather().iter();
-    for row in all.filter(|row| row.next_change_at <= ctx.timestamp) {
+    let all = ctx.db.weather();
+    for row in all.iter().filter(|row| row.next_change_at <= ctx.timestamp) {
         let dimension = row.dimension;
         if let (Ok(settings), Some(source)) = (
             settings::find(ctx, dimension),

@@ -18,11 +18,8 @@ pub(super) fn next(ctx: &ReducerContext, phase: Phase) -> Option<WorldJob> {
         Ok(phase @ (Phase::Planning | Phase::Generating)) => phase,
         _ => Phase::Deleting,
     };
-    let jobs = ctx
-        .db
-        .world_job()
-        .iter()
-        .filter(|job| turn_of(job) == phase);
+    let table = ctx.db.world_job();
+    let jobs = table.iter().filter(|job| turn_of(job) == phase);
     jobs.min_by_key(|job| {
         (
             planning::dimension_in_hand() != Some(job.dimension),

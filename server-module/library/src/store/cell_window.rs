@@ -50,7 +50,8 @@ fn hide(ctx: &ReducerContext, chunk_id: i64) {
 }
 
 fn make_room(ctx: &ReducerContext) {
-    let entries = ctx.db.cell_window().iter();
+    let window = ctx.db.cell_window();
+    let entries = window.iter();
     let by_age = entries.filter_map(|entry| Some((entry.last_accessed?, entry.chunk_id)));
     let by_age: Vec<(Timestamp, i64)> = by_age.collect();
     if by_age.len() >= WINDOW_CHUNKS

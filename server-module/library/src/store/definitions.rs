@@ -37,7 +37,8 @@ fn normal_name(name: &str) -> String {
 }
 
 fn unknown_name(ctx: &ReducerContext, name: &str) -> String {
-    let stored = ctx.db.stored_definition().iter().take(LISTED_NAMES);
+    let table = ctx.db.stored_definition();
+    let stored = table.iter().take(LISTED_NAMES);
     let mut names: Vec<String> = stored.map(|stored| stored.name).collect();
     names.extend(PRESET_NAMES.iter().map(|&preset| preset.to_owned()));
     names.sort();

@@ -63,7 +63,8 @@ pub fn begin_world(ctx: &ReducerContext, task: RegionTask, dimension: u32, size:
 
 /// Ids come from the clock, so that whoever waits for a task never takes a later one for it.
 pub fn new_task(ctx: &ReducerContext) -> WorldTask {
-    let ids = ctx.db.world_task().iter().map(|task| task.id + 1);
+    let tasks = ctx.db.world_task();
+    let ids = tasks.iter().map(|task| task.id + 1);
     WorldTask {
         id: ids.fold(time::now(ctx).0.unsigned_abs(), u64::max),
         kind: UNDO.to_owned(),

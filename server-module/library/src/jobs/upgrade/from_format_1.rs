@@ -160,8 +160,8 @@ fn add_settings(ctx: &ReducerContext) -> Result<bool> {
             .find(dimension)
             .is_none()
     };
-    let sources = ctx.db.world_source().iter();
-    let mut waiting = sources.filter(|source| has_none(source.dimension));
+    let sources = ctx.db.world_source();
+    let mut waiting = sources.iter().filter(|source| has_none(source.dimension));
     for source in waiting.by_ref().take(WORLDS_PER_SLICE) {
         // A world that cannot be read must not hold up the others. It can only be deleted.
         let definition = definition(ctx, source).map_or_else(|| Definition::preset("flat"), Ok)?;
