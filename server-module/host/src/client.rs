@@ -49,6 +49,17 @@ pub enum Level {
     Panic,
 }
 
+impl LogLine {
+    /// Whether the module wrote it, or else it is a warning or worse.
+    pub fn is_news(&self) -> bool {
+        let is_the_hosts = self
+            .target
+            .as_deref()
+            .is_none_or(|target| target == "__spacetimedb__");
+        !is_the_hosts || self.level > Level::Info
+    }
+}
+
 impl fmt::Display for LogLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let level = format!("{:?}", self.level).to_lowercase();

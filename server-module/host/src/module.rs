@@ -12,15 +12,15 @@ use crate::installation::tool_cache;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
-/// Dependencies are optimised once, and nothing is optimised across crates. It is given here, so
-/// that it works whatever a game's manifest and flags say.
+/// Dependencies are optimised once, and for size, which takes half as long as for speed. Nothing is
+/// optimised across crates. It is given here, so that it works whatever a game's manifest says.
 const QUICK: [&str; 6] = [
     "profile.quick.inherits = 'release'",
-    "profile.quick.opt-level = 2",
+    "profile.quick.opt-level = 's'",
+    "profile.quick.package.hexfall-light.opt-level = 3",
     "profile.quick.lto = 'off'",
     "profile.quick.codegen-units = 1",
     "profile.quick.strip = 'debuginfo'",
-    "target.wasm32-unknown-unknown.rustflags = ['-Clto=off']",
 ];
 
 /// A module that has been built.

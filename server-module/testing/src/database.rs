@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 use std::{env, fs, thread};
 
-use hexfall_host::{Data, Host, Installation, Level, Module};
+use hexfall_host::{Data, Host, Installation, Module};
 use serde_json::json;
 
 use crate::{Caller, needed};
@@ -134,7 +134,7 @@ impl Drop for Database {
     fn drop(&mut self) {
         if thread::panicking() {
             let lines = self.owner.client.log(LOG_LINES).unwrap_or_default();
-            for line in lines.iter().filter(|line| line.level >= Level::Info) {
+            for line in lines.iter().filter(|line| line.is_news()) {
                 eprintln!("{line}");
             }
         }

@@ -126,9 +126,7 @@ impl Server {
         self.host.require_running()?;
         let shown_until = self.shown_until;
         for line in self.owner.log(LOG_LINES).unwrap_or_default() {
-            // The host's own lines have no target.
-            let is_news = line.target.is_some() || line.level > hexfall_host::Level::Info;
-            if line.ts > shown_until && is_news && line.message != self.skipped_line {
+            if line.ts > shown_until && line.is_news() && line.message != self.skipped_line {
                 console.say(&line.to_string())?;
             }
             self.shown_until = self.shown_until.max(line.ts);

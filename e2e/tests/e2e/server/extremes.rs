@@ -34,6 +34,7 @@ fn sound_calls(db: &Database, player: &Caller) -> Vec<(&'static str, Value)> {
         ("reset_region", json!([1, 0, 0, 0, 0])),
         ("return_to_start", json!([])),
         ("set_dimension_open", json!([1, true])),
+        ("set_world_hour", json!([0, 12])),
         ("transfer_ownership", json!([someone])),
         ("undo_edits", json!([someone, 60])),
         ("craft", json!(["torch"])),

@@ -139,6 +139,8 @@ impl Drop for Dev {
 #[test]
 fn a_new_game_runs_under_dev_through_every_kind_of_save() {
     let (project, port) = (Project::from_git(), free_port());
+    // On a slow machine the first build outlasts any wait.
+    Module::build(&project.path("")).unwrap();
     project.edit("world.toml", "reach = 5", "reach = 0");
     let mut dev = Dev::start(&project, port);
     let said = dev.wait_for("Nothing runs yet.");

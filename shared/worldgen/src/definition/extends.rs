@@ -59,6 +59,10 @@ pub(super) fn resolve(mut file: Node, files: Files, edition: Option<u32>) -> Res
     for (file, _) in chain.into_iter().rev() {
         lay_over(&mut tree, file)?;
     }
+    let written = document::parse(&format!("edition = {edition}"))?;
+    if let (Content::Table(tree), Content::Table(written)) = (&mut tree.content, written.content) {
+        merge_tables(tree, written);
+    }
     Ok(tree)
 }
 

@@ -74,7 +74,7 @@ pub(super) fn tree(texts: &[&str], edition: u32) -> Result<Node> {
 }
 
 fn reversed_tree(texts: &[&str], edition: u32, reversals: &[Reversal]) -> Result<Node> {
-    let mut tree = document::parse(&format!("edition = {edition}"))?;
+    let mut tree = Node::EMPTY_TABLE;
     for &text in texts {
         extends::lay_over(&mut tree, document::parse(text)?)?;
         for reversal in reversals {
