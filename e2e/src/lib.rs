@@ -10,12 +10,14 @@
 )]
 
 mod bound;
+mod costly;
 mod database;
 mod output;
 pub mod programs;
 mod pty;
 
 pub use bound::Bound;
+pub use costly::costliest_definition;
 pub use database::Database;
 pub use hexfall_testing::host::Host;
 pub use hexfall_testing::{Caller, PATIENCE, Row, wait_for, wait_until};

@@ -29,6 +29,7 @@ pub mod database_format_table;
 pub mod database_format_type;
 pub mod delete_world_reducer;
 pub mod dig_reducer;
+pub mod end_world_connection_reducer;
 pub mod enter_dimension_reducer;
 pub mod fill_blocks_reducer;
 pub mod generate_dimension_reducer;
@@ -60,6 +61,7 @@ pub mod rate_limit_type;
 pub mod recipe_table;
 pub mod recipe_type;
 pub mod relight_region_reducer;
+pub mod remove_world_node_reducer;
 pub mod report_world_history_reducer;
 pub mod request_chunks_reducer;
 pub mod reset_region_reducer;
@@ -107,10 +109,14 @@ pub mod world_added_recipe_table;
 pub mod world_added_recipe_type;
 pub mod world_ban_table;
 pub mod world_ban_type;
+pub mod world_birthplace_table;
+pub mod world_birthplace_type;
 pub mod world_chat_table;
 pub mod world_chat_type;
 pub mod world_counter_table;
 pub mod world_counter_type;
+pub mod world_debt_table;
+pub mod world_debt_type;
 pub mod world_definition_table;
 pub mod world_definition_type;
 pub mod world_entity_kind_table;
@@ -122,6 +128,8 @@ pub mod world_figure_table;
 pub mod world_figure_type;
 pub mod world_first_cost_table;
 pub mod world_first_cost_type;
+pub mod world_flood_table;
+pub mod world_flood_type;
 pub mod world_gen_params_table;
 pub mod world_gen_params_type;
 pub mod world_history_report_table;
@@ -134,6 +142,9 @@ pub mod world_job_turn_type;
 pub mod world_job_type;
 pub mod world_last_change_table;
 pub mod world_last_change_type;
+pub mod world_ledger_table;
+pub mod world_ledger_type;
+pub mod world_loss_type;
 pub mod world_message_table;
 pub mod world_message_type;
 pub mod world_meter_type;
@@ -141,11 +152,17 @@ pub mod world_meters_table;
 pub mod world_meters_type;
 pub mod world_mute_table;
 pub mod world_mute_type;
+pub mod world_name_table;
+pub mod world_name_type;
 pub mod world_receipt_table;
 pub mod world_receipt_type;
 pub mod world_removed_node_table;
 pub mod world_removed_node_type;
+pub mod world_revision_table;
+pub mod world_revision_type;
 pub mod world_rules_type;
+pub mod world_sanction_table;
+pub mod world_sanction_type;
 pub mod world_settings_table;
 pub mod world_settings_type;
 pub mod world_source_table;
@@ -159,6 +176,8 @@ pub mod world_tick_timer_table;
 pub mod world_tick_timer_type;
 pub mod world_underground_table;
 pub mod world_underground_type;
+pub mod world_undo_table;
+pub mod world_undo_type;
 pub mod world_voxel_type;
 pub mod world_work_table;
 pub mod world_work_type;
@@ -190,6 +209,9 @@ pub use database_format_table::*;
 pub use database_format_type::DatabaseFormat;
 pub use delete_world_reducer::{delete_world, set_flags_for_delete_world, DeleteWorldCallbackId};
 pub use dig_reducer::{dig, set_flags_for_dig, DigCallbackId};
+pub use end_world_connection_reducer::{
+    end_world_connection, set_flags_for_end_world_connection, EndWorldConnectionCallbackId,
+};
 pub use enter_dimension_reducer::{
     enter_dimension, set_flags_for_enter_dimension, EnterDimensionCallbackId,
 };
@@ -232,6 +254,9 @@ pub use recipe_table::*;
 pub use recipe_type::Recipe;
 pub use relight_region_reducer::{
     relight_region, set_flags_for_relight_region, RelightRegionCallbackId,
+};
+pub use remove_world_node_reducer::{
+    remove_world_node, set_flags_for_remove_world_node, RemoveWorldNodeCallbackId,
 };
 pub use report_world_history_reducer::{
     report_world_history, set_flags_for_report_world_history, ReportWorldHistoryCallbackId,
@@ -298,10 +323,14 @@ pub use world_added_recipe_table::*;
 pub use world_added_recipe_type::WorldAddedRecipe;
 pub use world_ban_table::*;
 pub use world_ban_type::WorldBan;
+pub use world_birthplace_table::*;
+pub use world_birthplace_type::WorldBirthplace;
 pub use world_chat_table::*;
 pub use world_chat_type::WorldChat;
 pub use world_counter_table::*;
 pub use world_counter_type::WorldCounter;
+pub use world_debt_table::*;
+pub use world_debt_type::WorldDebt;
 pub use world_definition_table::*;
 pub use world_definition_type::WorldDefinition;
 pub use world_entity_kind_table::*;
@@ -313,6 +342,8 @@ pub use world_figure_table::*;
 pub use world_figure_type::WorldFigure;
 pub use world_first_cost_table::*;
 pub use world_first_cost_type::WorldFirstCost;
+pub use world_flood_table::*;
+pub use world_flood_type::WorldFlood;
 pub use world_gen_params_table::*;
 pub use world_gen_params_type::WorldGenParams;
 pub use world_history_report_table::*;
@@ -325,6 +356,9 @@ pub use world_job_turn_type::WorldJobTurn;
 pub use world_job_type::WorldJob;
 pub use world_last_change_table::*;
 pub use world_last_change_type::WorldLastChange;
+pub use world_ledger_table::*;
+pub use world_ledger_type::WorldLedger;
+pub use world_loss_type::WorldLoss;
 pub use world_message_table::*;
 pub use world_message_type::WorldMessage;
 pub use world_meter_type::WorldMeter;
@@ -332,11 +366,17 @@ pub use world_meters_table::*;
 pub use world_meters_type::WorldMeters;
 pub use world_mute_table::*;
 pub use world_mute_type::WorldMute;
+pub use world_name_table::*;
+pub use world_name_type::WorldName;
 pub use world_receipt_table::*;
 pub use world_receipt_type::WorldReceipt;
 pub use world_removed_node_table::*;
 pub use world_removed_node_type::WorldRemovedNode;
+pub use world_revision_table::*;
+pub use world_revision_type::WorldRevision;
 pub use world_rules_type::WorldRules;
+pub use world_sanction_table::*;
+pub use world_sanction_type::WorldSanction;
 pub use world_settings_table::*;
 pub use world_settings_type::WorldSettings;
 pub use world_source_table::*;
@@ -350,6 +390,8 @@ pub use world_tick_timer_table::*;
 pub use world_tick_timer_type::WorldTickTimer;
 pub use world_underground_table::*;
 pub use world_underground_type::WorldUnderground;
+pub use world_undo_table::*;
+pub use world_undo_type::WorldUndo;
 pub use world_voxel_type::WorldVoxel;
 pub use world_work_table::*;
 pub use world_work_type::WorldWork;
@@ -378,6 +420,10 @@ pub enum Reducer {
         x: i32,
         y: i32,
         z: i32,
+    },
+    EndWorldConnection {
+        identity: __sdk::Identity,
+        connection: __sdk::ConnectionId,
     },
     EnterDimension {
         dimension: u32,
@@ -443,6 +489,9 @@ pub enum Reducer {
         chunk_z_0: i32,
         chunk_x_1: i32,
         chunk_z_1: i32,
+    },
+    RemoveWorldNode {
+        resource_id: u64,
     },
     ReportWorldHistory {
         dimension: u32,
@@ -540,6 +589,7 @@ impl __sdk::Reducer for Reducer {
             Reducer::Craft { .. } => "craft",
             Reducer::DeleteWorld { .. } => "delete_world",
             Reducer::Dig { .. } => "dig",
+            Reducer::EndWorldConnection { .. } => "end_world_connection",
             Reducer::EnterDimension { .. } => "enter_dimension",
             Reducer::FillBlocks { .. } => "fill_blocks",
             Reducer::GenerateDimension { .. } => "generate_dimension",
@@ -553,6 +603,7 @@ impl __sdk::Reducer for Reducer {
             Reducer::Mute { .. } => "mute",
             Reducer::PlaceBlock { .. } => "place_block",
             Reducer::RelightRegion { .. } => "relight_region",
+            Reducer::RemoveWorldNode { .. } => "remove_world_node",
             Reducer::ReportWorldHistory { .. } => "report_world_history",
             Reducer::RequestChunks { .. } => "request_chunks",
             Reducer::ResetRegion { .. } => "reset_region",
@@ -607,6 +658,10 @@ impl TryFrom<__ws::ReducerCallInfo<__ws::BsatnFormat>> for Reducer {
             "dig" => {
                 Ok(__sdk::parse_reducer_args::<dig_reducer::DigArgs>("dig", &value.args)?.into())
             }
+            "end_world_connection" => Ok(__sdk::parse_reducer_args::<
+                end_world_connection_reducer::EndWorldConnectionArgs,
+            >("end_world_connection", &value.args)?
+            .into()),
             "enter_dimension" => Ok(__sdk::parse_reducer_args::<
                 enter_dimension_reducer::EnterDimensionArgs,
             >("enter_dimension", &value.args)?
@@ -669,6 +724,10 @@ impl TryFrom<__ws::ReducerCallInfo<__ws::BsatnFormat>> for Reducer {
             "relight_region" => Ok(__sdk::parse_reducer_args::<
                 relight_region_reducer::RelightRegionArgs,
             >("relight_region", &value.args)?
+            .into()),
+            "remove_world_node" => Ok(__sdk::parse_reducer_args::<
+                remove_world_node_reducer::RemoveWorldNodeArgs,
+            >("remove_world_node", &value.args)?
             .into()),
             "report_world_history" => Ok(__sdk::parse_reducer_args::<
                 report_world_history_reducer::ReportWorldHistoryArgs,
@@ -820,30 +879,38 @@ pub struct DbUpdate {
     weather: __sdk::TableUpdate<Weather>,
     world_added_recipe: __sdk::TableUpdate<WorldAddedRecipe>,
     world_ban: __sdk::TableUpdate<WorldBan>,
+    world_birthplace: __sdk::TableUpdate<WorldBirthplace>,
     world_chat: __sdk::TableUpdate<WorldChat>,
     world_counter: __sdk::TableUpdate<WorldCounter>,
+    world_debt: __sdk::TableUpdate<WorldDebt>,
     world_definition: __sdk::TableUpdate<WorldDefinition>,
     world_entity: __sdk::TableUpdate<WorldEntity>,
     world_entity_kind: __sdk::TableUpdate<WorldEntityKind>,
     world_figure: __sdk::TableUpdate<WorldFigure>,
     world_first_cost: __sdk::TableUpdate<WorldFirstCost>,
+    world_flood: __sdk::TableUpdate<WorldFlood>,
     world_gen_params: __sdk::TableUpdate<WorldGenParams>,
     world_history: __sdk::TableUpdate<WorldHistory>,
     world_history_report: __sdk::TableUpdate<WorldHistoryReport>,
     world_job: __sdk::TableUpdate<WorldJob>,
     world_job_turn: __sdk::TableUpdate<WorldJobTurn>,
     world_last_change: __sdk::TableUpdate<WorldLastChange>,
+    world_ledger: __sdk::TableUpdate<WorldLedger>,
     world_message: __sdk::TableUpdate<WorldMessage>,
     world_meters: __sdk::TableUpdate<WorldMeters>,
     world_mute: __sdk::TableUpdate<WorldMute>,
+    world_name: __sdk::TableUpdate<WorldName>,
     world_receipt: __sdk::TableUpdate<WorldReceipt>,
     world_removed_node: __sdk::TableUpdate<WorldRemovedNode>,
+    world_revision: __sdk::TableUpdate<WorldRevision>,
+    world_sanction: __sdk::TableUpdate<WorldSanction>,
     world_settings: __sdk::TableUpdate<WorldSettings>,
     world_source: __sdk::TableUpdate<WorldSource>,
     world_status: __sdk::TableUpdate<WorldStatus>,
     world_task: __sdk::TableUpdate<WorldTask>,
     world_tick_timer: __sdk::TableUpdate<WorldTickTimer>,
     world_underground: __sdk::TableUpdate<WorldUnderground>,
+    world_undo: __sdk::TableUpdate<WorldUndo>,
     world_work: __sdk::TableUpdate<WorldWork>,
 }
 
@@ -931,12 +998,18 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_ban" => db_update
                     .world_ban
                     .append(world_ban_table::parse_table_update(table_update)?),
+                "world_birthplace" => db_update
+                    .world_birthplace
+                    .append(world_birthplace_table::parse_table_update(table_update)?),
                 "world_chat" => db_update
                     .world_chat
                     .append(world_chat_table::parse_table_update(table_update)?),
                 "world_counter" => db_update
                     .world_counter
                     .append(world_counter_table::parse_table_update(table_update)?),
+                "world_debt" => db_update
+                    .world_debt
+                    .append(world_debt_table::parse_table_update(table_update)?),
                 "world_definition" => db_update
                     .world_definition
                     .append(world_definition_table::parse_table_update(table_update)?),
@@ -952,6 +1025,9 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_first_cost" => db_update
                     .world_first_cost
                     .append(world_first_cost_table::parse_table_update(table_update)?),
+                "world_flood" => db_update
+                    .world_flood
+                    .append(world_flood_table::parse_table_update(table_update)?),
                 "world_gen_params" => db_update
                     .world_gen_params
                     .append(world_gen_params_table::parse_table_update(table_update)?),
@@ -970,6 +1046,9 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_last_change" => db_update
                     .world_last_change
                     .append(world_last_change_table::parse_table_update(table_update)?),
+                "world_ledger" => db_update
+                    .world_ledger
+                    .append(world_ledger_table::parse_table_update(table_update)?),
                 "world_message" => db_update
                     .world_message
                     .append(world_message_table::parse_table_update(table_update)?),
@@ -979,12 +1058,21 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_mute" => db_update
                     .world_mute
                     .append(world_mute_table::parse_table_update(table_update)?),
+                "world_name" => db_update
+                    .world_name
+                    .append(world_name_table::parse_table_update(table_update)?),
                 "world_receipt" => db_update
                     .world_receipt
                     .append(world_receipt_table::parse_table_update(table_update)?),
                 "world_removed_node" => db_update
                     .world_removed_node
                     .append(world_removed_node_table::parse_table_update(table_update)?),
+                "world_revision" => db_update
+                    .world_revision
+                    .append(world_revision_table::parse_table_update(table_update)?),
+                "world_sanction" => db_update
+                    .world_sanction
+                    .append(world_sanction_table::parse_table_update(table_update)?),
                 "world_settings" => db_update
                     .world_settings
                     .append(world_settings_table::parse_table_update(table_update)?),
@@ -1003,6 +1091,9 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_underground" => db_update
                     .world_underground
                     .append(world_underground_table::parse_table_update(table_update)?),
+                "world_undo" => db_update
+                    .world_undo
+                    .append(world_undo_table::parse_table_update(table_update)?),
                 "world_work" => db_update
                     .world_work
                     .append(world_work_table::parse_table_update(table_update)?),
@@ -1107,12 +1198,16 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.world_ban = cache
             .apply_diff_to_table::<WorldBan>("world_ban", &self.world_ban)
             .with_updates_by_pk(|row| &row.identity);
+        diff.world_birthplace = cache
+            .apply_diff_to_table::<WorldBirthplace>("world_birthplace", &self.world_birthplace)
+            .with_updates_by_pk(|row| &row.id);
         diff.world_chat = cache
             .apply_diff_to_table::<WorldChat>("world_chat", &self.world_chat)
             .with_updates_by_pk(|row| &row.id);
         diff.world_counter = cache
             .apply_diff_to_table::<WorldCounter>("world_counter", &self.world_counter)
             .with_updates_by_pk(|row| &row.id);
+        diff.world_debt = cache.apply_diff_to_table::<WorldDebt>("world_debt", &self.world_debt);
         diff.world_definition = cache
             .apply_diff_to_table::<WorldDefinition>("world_definition", &self.world_definition)
             .with_updates_by_pk(|row| &row.dimension);
@@ -1127,6 +1222,9 @@ impl __sdk::DbUpdate for DbUpdate {
             .with_updates_by_pk(|row| &row.identity);
         diff.world_first_cost = cache
             .apply_diff_to_table::<WorldFirstCost>("world_first_cost", &self.world_first_cost)
+            .with_updates_by_pk(|row| &row.id);
+        diff.world_flood = cache
+            .apply_diff_to_table::<WorldFlood>("world_flood", &self.world_flood)
             .with_updates_by_pk(|row| &row.id);
         diff.world_gen_params = cache
             .apply_diff_to_table::<WorldGenParams>("world_gen_params", &self.world_gen_params)
@@ -1146,6 +1244,9 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.world_last_change = cache
             .apply_diff_to_table::<WorldLastChange>("world_last_change", &self.world_last_change)
             .with_updates_by_pk(|row| &row.voxel_id);
+        diff.world_ledger = cache
+            .apply_diff_to_table::<WorldLedger>("world_ledger", &self.world_ledger)
+            .with_updates_by_pk(|row| &row.author);
         diff.world_message = cache
             .apply_diff_to_table::<WorldMessage>("world_message", &self.world_message)
             .with_updates_by_pk(|row| &row.id);
@@ -1155,12 +1256,21 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.world_mute = cache
             .apply_diff_to_table::<WorldMute>("world_mute", &self.world_mute)
             .with_updates_by_pk(|row| &row.identity);
+        diff.world_name = cache
+            .apply_diff_to_table::<WorldName>("world_name", &self.world_name)
+            .with_updates_by_pk(|row| &row.key);
         diff.world_receipt = cache
             .apply_diff_to_table::<WorldReceipt>("world_receipt", &self.world_receipt)
             .with_updates_by_pk(|row| &row.voxel_id);
         diff.world_removed_node = cache
             .apply_diff_to_table::<WorldRemovedNode>("world_removed_node", &self.world_removed_node)
             .with_updates_by_pk(|row| &row.id);
+        diff.world_revision = cache
+            .apply_diff_to_table::<WorldRevision>("world_revision", &self.world_revision)
+            .with_updates_by_pk(|row| &row.dimension);
+        diff.world_sanction = cache
+            .apply_diff_to_table::<WorldSanction>("world_sanction", &self.world_sanction)
+            .with_updates_by_pk(|row| &row.identity);
         diff.world_settings = cache
             .apply_diff_to_table::<WorldSettings>("world_settings", &self.world_settings)
             .with_updates_by_pk(|row| &row.dimension);
@@ -1179,6 +1289,9 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.world_underground = cache
             .apply_diff_to_table::<WorldUnderground>("world_underground", &self.world_underground)
             .with_updates_by_pk(|row| &row.chunk_id);
+        diff.world_undo = cache
+            .apply_diff_to_table::<WorldUndo>("world_undo", &self.world_undo)
+            .with_updates_by_pk(|row| &row.id);
         diff.world_work = cache
             .apply_diff_to_table::<WorldWork>("world_work", &self.world_work)
             .with_updates_by_pk(|row| &row.identity);
@@ -1217,30 +1330,38 @@ pub struct AppliedDiff<'r> {
     weather: __sdk::TableAppliedDiff<'r, Weather>,
     world_added_recipe: __sdk::TableAppliedDiff<'r, WorldAddedRecipe>,
     world_ban: __sdk::TableAppliedDiff<'r, WorldBan>,
+    world_birthplace: __sdk::TableAppliedDiff<'r, WorldBirthplace>,
     world_chat: __sdk::TableAppliedDiff<'r, WorldChat>,
     world_counter: __sdk::TableAppliedDiff<'r, WorldCounter>,
+    world_debt: __sdk::TableAppliedDiff<'r, WorldDebt>,
     world_definition: __sdk::TableAppliedDiff<'r, WorldDefinition>,
     world_entity: __sdk::TableAppliedDiff<'r, WorldEntity>,
     world_entity_kind: __sdk::TableAppliedDiff<'r, WorldEntityKind>,
     world_figure: __sdk::TableAppliedDiff<'r, WorldFigure>,
     world_first_cost: __sdk::TableAppliedDiff<'r, WorldFirstCost>,
+    world_flood: __sdk::TableAppliedDiff<'r, WorldFlood>,
     world_gen_params: __sdk::TableAppliedDiff<'r, WorldGenParams>,
     world_history: __sdk::TableAppliedDiff<'r, WorldHistory>,
     world_history_report: __sdk::TableAppliedDiff<'r, WorldHistoryReport>,
     world_job: __sdk::TableAppliedDiff<'r, WorldJob>,
     world_job_turn: __sdk::TableAppliedDiff<'r, WorldJobTurn>,
     world_last_change: __sdk::TableAppliedDiff<'r, WorldLastChange>,
+    world_ledger: __sdk::TableAppliedDiff<'r, WorldLedger>,
     world_message: __sdk::TableAppliedDiff<'r, WorldMessage>,
     world_meters: __sdk::TableAppliedDiff<'r, WorldMeters>,
     world_mute: __sdk::TableAppliedDiff<'r, WorldMute>,
+    world_name: __sdk::TableAppliedDiff<'r, WorldName>,
     world_receipt: __sdk::TableAppliedDiff<'r, WorldReceipt>,
     world_removed_node: __sdk::TableAppliedDiff<'r, WorldRemovedNode>,
+    world_revision: __sdk::TableAppliedDiff<'r, WorldRevision>,
+    world_sanction: __sdk::TableAppliedDiff<'r, WorldSanction>,
     world_settings: __sdk::TableAppliedDiff<'r, WorldSettings>,
     world_source: __sdk::TableAppliedDiff<'r, WorldSource>,
     world_status: __sdk::TableAppliedDiff<'r, WorldStatus>,
     world_task: __sdk::TableAppliedDiff<'r, WorldTask>,
     world_tick_timer: __sdk::TableAppliedDiff<'r, WorldTickTimer>,
     world_underground: __sdk::TableAppliedDiff<'r, WorldUnderground>,
+    world_undo: __sdk::TableAppliedDiff<'r, WorldUndo>,
     world_work: __sdk::TableAppliedDiff<'r, WorldWork>,
 }
 
@@ -1332,12 +1453,18 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
             event,
         );
         callbacks.invoke_table_row_callbacks::<WorldBan>("world_ban", &self.world_ban, event);
+        callbacks.invoke_table_row_callbacks::<WorldBirthplace>(
+            "world_birthplace",
+            &self.world_birthplace,
+            event,
+        );
         callbacks.invoke_table_row_callbacks::<WorldChat>("world_chat", &self.world_chat, event);
         callbacks.invoke_table_row_callbacks::<WorldCounter>(
             "world_counter",
             &self.world_counter,
             event,
         );
+        callbacks.invoke_table_row_callbacks::<WorldDebt>("world_debt", &self.world_debt, event);
         callbacks.invoke_table_row_callbacks::<WorldDefinition>(
             "world_definition",
             &self.world_definition,
@@ -1363,6 +1490,7 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
             &self.world_first_cost,
             event,
         );
+        callbacks.invoke_table_row_callbacks::<WorldFlood>("world_flood", &self.world_flood, event);
         callbacks.invoke_table_row_callbacks::<WorldGenParams>(
             "world_gen_params",
             &self.world_gen_params,
@@ -1389,6 +1517,11 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
             &self.world_last_change,
             event,
         );
+        callbacks.invoke_table_row_callbacks::<WorldLedger>(
+            "world_ledger",
+            &self.world_ledger,
+            event,
+        );
         callbacks.invoke_table_row_callbacks::<WorldMessage>(
             "world_message",
             &self.world_message,
@@ -1400,6 +1533,7 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
             event,
         );
         callbacks.invoke_table_row_callbacks::<WorldMute>("world_mute", &self.world_mute, event);
+        callbacks.invoke_table_row_callbacks::<WorldName>("world_name", &self.world_name, event);
         callbacks.invoke_table_row_callbacks::<WorldReceipt>(
             "world_receipt",
             &self.world_receipt,
@@ -1408,6 +1542,16 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
         callbacks.invoke_table_row_callbacks::<WorldRemovedNode>(
             "world_removed_node",
             &self.world_removed_node,
+            event,
+        );
+        callbacks.invoke_table_row_callbacks::<WorldRevision>(
+            "world_revision",
+            &self.world_revision,
+            event,
+        );
+        callbacks.invoke_table_row_callbacks::<WorldSanction>(
+            "world_sanction",
+            &self.world_sanction,
             event,
         );
         callbacks.invoke_table_row_callbacks::<WorldSettings>(
@@ -1436,6 +1580,7 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
             &self.world_underground,
             event,
         );
+        callbacks.invoke_table_row_callbacks::<WorldUndo>("world_undo", &self.world_undo, event);
         callbacks.invoke_table_row_callbacks::<WorldWork>("world_work", &self.world_work, event);
     }
 }
@@ -2053,30 +2198,38 @@ impl __sdk::SpacetimeModule for RemoteModule {
         weather_table::register_table(client_cache);
         world_added_recipe_table::register_table(client_cache);
         world_ban_table::register_table(client_cache);
+        world_birthplace_table::register_table(client_cache);
         world_chat_table::register_table(client_cache);
         world_counter_table::register_table(client_cache);
+        world_debt_table::register_table(client_cache);
         world_definition_table::register_table(client_cache);
         world_entity_table::register_table(client_cache);
         world_entity_kind_table::register_table(client_cache);
         world_figure_table::register_table(client_cache);
         world_first_cost_table::register_table(client_cache);
+        world_flood_table::register_table(client_cache);
         world_gen_params_table::register_table(client_cache);
         world_history_table::register_table(client_cache);
         world_history_report_table::register_table(client_cache);
         world_job_table::register_table(client_cache);
         world_job_turn_table::register_table(client_cache);
         world_last_change_table::register_table(client_cache);
+        world_ledger_table::register_table(client_cache);
         world_message_table::register_table(client_cache);
         world_meters_table::register_table(client_cache);
         world_mute_table::register_table(client_cache);
+        world_name_table::register_table(client_cache);
         world_receipt_table::register_table(client_cache);
         world_removed_node_table::register_table(client_cache);
+        world_revision_table::register_table(client_cache);
+        world_sanction_table::register_table(client_cache);
         world_settings_table::register_table(client_cache);
         world_source_table::register_table(client_cache);
         world_status_table::register_table(client_cache);
         world_task_table::register_table(client_cache);
         world_tick_timer_table::register_table(client_cache);
         world_underground_table::register_table(client_cache);
+        world_undo_table::register_table(client_cache);
         world_work_table::register_table(client_cache);
     }
 }
@@ -2091,6 +2244,7 @@ impl RemoteReducers {
         self.imp.on_reducer("craft", Box::new(callback.clone()));
         self.imp.on_reducer("delete_world", Box::new(callback.clone()));
         self.imp.on_reducer("dig", Box::new(callback.clone()));
+        self.imp.on_reducer("end_world_connection", Box::new(callback.clone()));
         self.imp.on_reducer("enter_dimension", Box::new(callback.clone()));
         self.imp.on_reducer("fill_blocks", Box::new(callback.clone()));
         self.imp.on_reducer("generate_dimension", Box::new(callback.clone()));
@@ -2104,6 +2258,7 @@ impl RemoteReducers {
         self.imp.on_reducer("mute", Box::new(callback.clone()));
         self.imp.on_reducer("place_block", Box::new(callback.clone()));
         self.imp.on_reducer("relight_region", Box::new(callback.clone()));
+        self.imp.on_reducer("remove_world_node", Box::new(callback.clone()));
         self.imp.on_reducer("report_world_history", Box::new(callback.clone()));
         self.imp.on_reducer("request_chunks", Box::new(callback.clone()));
         self.imp.on_reducer("reset_region", Box::new(callback.clone()));

@@ -1,8 +1,10 @@
 //! `hexfall admin`: the admins' reducers, with players known by name.
 
 mod history;
+mod nodes;
 mod roster;
 mod tasks;
+mod undo;
 
 use std::time::Duration;
 
@@ -57,6 +59,16 @@ enum Action {
         #[arg(value_parser = humantime::parse_duration)]
         time: Duration,
     },
+    /// List the resources and structures round a voxel, the nearest first
+    Nodes {
+        #[command(flatten)]
+        place: Place,
+        /// How far round it, up to 32
+        #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(..=32))]
+        radius: u32,
+    },
+    /// Remove one of them for good
+    Remove { node_id: u64 },
     /// Return a rectangle of chunks to how they were generated. What was built there is lost
     Reset(Region),
     /// Make the light of a rectangle of chunks again
@@ -128,6 +140,7 @@ fn carry_out(action: Action, db: &mut Connection, roster: &Roster) -> anyhow::Re
         Action::Ban { player, reason } => {
             let who = roster.find(&player)?;
             db.call(|call| call.ban(who, reason))?;
+            tasks::wait_for_silence(db, who)?;
             format!("Banned {}.", roster.label(who))
         }
         Action::Unban { player } => {
@@ -138,6 +151,7 @@ fn carry_out(action: Action, db: &mut Connection, roster: &Roster) -> anyhow::Re
         Action::Mute { player } => {
             let who = roster.find(&player)?;
             db.call(|call| call.mute(who))?;
+            tasks::wait_for_silence(db, who)?;
             format!("Muted {}.", roster.label(who))
         }
         Action::Unmute { player } => {
@@ -145,15 +159,11 @@ fn carry_out(action: Action, db: &mut Connection, roster: &Roster) -> anyhow::Re
             db.call(|call| call.unmute(who))?;
             format!("{} may chat again.", roster.label(who))
         }
-        Action::Undo { player, time } => {
-            let who = roster.find(&player)?;
-            let seconds = u32::try_from(time.as_secs()).unwrap_or(u32::MAX);
-            tasks::run(db, |call| call.undo_edits(who, seconds))?;
-            let time = humantime::format_duration(time);
-            format!(
-                "Put back what {} changed in the last {time}.",
-                roster.label(who)
-            )
+        Action::Undo { player, time } => return undo::run(db, roster, roster.find(&player)?, time),
+        Action::Nodes { place, radius } => return nodes::lines(db, &place, radius),
+        Action::Remove { node_id } => {
+            tasks::run(db, |call| call.remove_world_node(node_id))?;
+            format!("Removed node {node_id}.")
         }
         Action::Reset(region) => region.run(db, RemoteReducers::reset_region, "Reset")?,
         Action::Relight(region) => region.run(db, RemoteReducers::relight_region, "Relit")?,

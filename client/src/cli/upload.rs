@@ -8,7 +8,10 @@ use hexfall_worldgen::Definition;
 use spacetimedb_sdk::Table;
 
 use super::server_args::ServerArgs;
-use crate::bindings::{WorldDefinitionTableAccess, set_definition, update_definition};
+use crate::bindings::{
+    RemoteTables, WorldDefinitionTableAccess, WorldGenParamsTableAccess, set_definition,
+    update_definition,
+};
 use crate::net::NetError;
 use crate::output::report;
 use crate::world_source;
@@ -40,9 +43,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut definition = world_source::load(&args.world).definition?;
     let mut connection = args.server.connect()?;
     if let Some(dimension) = args.update {
-        connection.subscribe([format!(
-            "SELECT * FROM world_definition WHERE dimension = {dimension}"
-        )])?;
+        connection.subscribe([
+            format!("SELECT * FROM world_definition WHERE dimension = {dimension}"),
+            format!("SELECT * FROM world_gen_params WHERE id = {dimension}"),
+        ])?;
         let live = connection.db().world_definition().iter().next();
         let live = Definition::from_toml(&live.ok_or(NetError::NoWorld(dimension))?.toml)?;
         if live.edition() != definition.edition() {
@@ -51,6 +55,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     // The resolved text needs no files, and no preset that the server might know differently.
     let toml = definition.to_toml();
+    let revision = |db: &RemoteTables| db.world_gen_params().iter().next().map(|row| row.revision);
+    let old_revision = revision(connection.db());
     let (outcome, success) = match args.update {
         Some(dimension) => (
             connection.call(|reducers| reducers.update_definition(dimension, toml)),
@@ -72,6 +78,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         bail!("only an admin may upload; give an admin's token with --token or HEXFALL_TOKEN");
     }
     outcome?;
+    if old_revision.is_some() {
+        connection.wait_until("the world's new rows", |db| revision(db) != old_revision)?;
+    }
     report(&success)
 }
 

@@ -138,7 +138,7 @@ fn the_manual_shows_the_types_of_every_hook_and_function() {
             .next()
             .unwrap();
         let head = Vec::from_iter(head.split_whitespace()).join(" ");
-        let call = head.split(" -> ").next().unwrap();
+        let call = head.rsplit_once(" -> ").map_or(&*head, |(call, _)| call);
         let mut call = call.replace("( ", "(").replace(", )", ")");
         for first in [
             "&self, ",

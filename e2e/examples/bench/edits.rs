@@ -1,4 +1,4 @@
-//! What one edit costs in the commit log and to a watcher, and how long the largest flood takes.
+//! What one edit costs in the commit log and to a watcher.
 
 use std::io::{self, Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -6,14 +6,13 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
-use std::time::Instant;
 
 use anyhow::Result;
 use hexfall::bindings::{fill_blocks, place_block};
 use hexfall::net::{Address, Connection, RemoteWorld};
 use hexfall_e2e::Database;
-use hexfall_hex::{CellIndex, ChunkCoordinates, HexCoordinates, VoxelCoordinates};
-use hexfall_world::{AIR, WATER_REACH};
+use hexfall_hex::{CellIndex, VoxelCoordinates};
+use hexfall_world::AIR;
 use hexfall_worldgen::seed::Key;
 
 use crate::report;
@@ -90,8 +89,7 @@ pub fn run() -> Result<()> {
     let mut site = Site::new(Database::with_world("default", SEED, 12, 12))?;
     let (forest, caves) = site.wild_places()?;
     site.measure("A torch in a forest", "torch", TORCH_KB, forest.into_iter())?;
-    site.measure("A torch in a cave", "torch", TORCH_KB, caves.into_iter())?;
-    largest_flood()
+    site.measure("A torch in a cave", "torch", TORCH_KB, caves.into_iter())
 }
 
 /// A database, an admin, and a watcher of the whole world whose incoming bytes are counted.
@@ -201,36 +199,5 @@ fn relay(listener: &TcpListener, host: &str, received: &AtomicU64) -> io::Result
         received.fetch_add(length as u64, Ordering::Relaxed);
         client.write_all(&buffer[..length])?;
     }
-    Ok(())
-}
-
-/// One block of water over a pit as wide as water reaches, and as deep as anyone can dig.
-fn largest_flood() -> Result<()> {
-    let toml = "extends = 'flat'\nrules.flowing_water = true";
-    let database = Database::with_definition(toml, SEED, 3, 3);
-    let middle = ChunkCoordinates::new(1, 1, 0).hex_at(CellIndex::from_row_col(16, 16));
-    let (mut site, reach) = (Site::new(database)?, i32::from(WATER_REACH));
-    let corner =
-        |steps, y| VoxelCoordinates::from_hex(middle + HexCoordinates::new(steps, steps), y);
-    for (depths, measure) in [
-        (0..8, "8 deep"),
-        (-120..0, "128 deep, the most that one edit can move"),
-    ] {
-        for y in depths {
-            site.database
-                .fill(corner(-reach, y), corner(reach, y), "air");
-        }
-        let [flooding, draining] = ["water", "stone"].map(|block| {
-            let started = Instant::now();
-            site.put(corner(0, 7), block)
-                .map(|()| started.elapsed().as_secs_f64() * 1e3)
-        });
-        let result = format!("{:.0} ms, and {:.0} ms to drain it", flooding?, draining?);
-        report::noted(
-            &format!("Flooding a pit 49 cells wide and {measure}"),
-            result,
-        );
-    }
-
     Ok(())
 }

@@ -15,6 +15,8 @@ mod jobs;
 mod luanti;
 mod native;
 mod report;
+mod shares;
+mod stalls;
 mod strangers;
 mod timing;
 mod view;
@@ -29,11 +31,13 @@ use luanti::Luanti;
 /// A group's name, and what measures it and prints its rows.
 type Group = (&'static str, fn(&mut Luanti) -> Result<()>);
 
-const GROUPS: [Group; 13] = [
+const GROUPS: [Group; 15] = [
     ("native", native::run),
     ("view", |_| view::run()),
     ("generation", generation::run),
     ("jobs", |_| jobs::run()),
+    ("stalls", |_| stalls::run()),
+    ("shares", |_| shares::run()),
     ("harvests", |_| harvests::run()),
     ("strangers", |_| strangers::run()),
     ("disk", |_| disk::run()),

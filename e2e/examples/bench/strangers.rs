@@ -11,11 +11,11 @@ use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_worldgen::definition::limits::RISE_PER_CHUNK_WITH_LAMPS;
 use serde_json::json;
 
+use crate::jobs::LIMIT_MILLISECONDS;
 use crate::report;
 use crate::timing::{MILLISECONDS, percentile, time, time_each};
 use crate::worlds::SEED;
 
-const LIMIT_MILLISECONDS: f64 = 50.0;
 const WORLDS: u32 = 321;
 const VISITORS: usize = 2000;
 

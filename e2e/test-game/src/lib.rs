@@ -5,7 +5,9 @@ mod probe;
 use std::time::Duration;
 
 use hexfall_server::anyhow::bail;
-use hexfall_server::api::{self, Command, Edit, Harvest, Move, MoveCause, Tick, Use};
+use hexfall_server::api::{
+    self, BlockChange, Command, Edit, Harvest, HistoryLimit, Move, MoveCause, Tick, Use,
+};
 use hexfall_server::hex::ChunkCoordinates;
 use hexfall_server::spacetimedb::{self, Identity, ReducerContext, Table, table};
 use hexfall_server::{Game, Recipe, Result};
@@ -34,10 +36,12 @@ fn run(ctx: &ReducerContext, hook: &str) -> Result<()> {
     log::info!("{hook} runs");
     let (counts, hook) = (ctx.db.hook_count(), hook.to_owned());
     let calls = counts.hook().find(&hook).map_or(0, |row| row.calls) + 1;
-    let fault = ctx.db.hook_fault().hook().find(&hook);
     counts.hook().delete(&hook);
-    counts.insert(HookCount { hook, calls });
-    if let Some(HookFault { hook, panics }) = fault {
+    fail_if_told(ctx, &counts.insert(HookCount { hook, calls }).hook)
+}
+
+fn fail_if_told(ctx: &ReducerContext, hook: &String) -> Result<()> {
+    if let Some(HookFault { hook, panics }) = ctx.db.hook_fault().hook().find(hook) {
         assert!(!panics, "{hook} panics");
         bail!("{hook} refuses");
     }
@@ -51,6 +55,13 @@ impl Game for TestGame {
 
     fn tick_interval(&self) -> Option<Duration> {
         Some(Duration::from_millis(250))
+    }
+
+    fn history_limit(&self) -> HistoryLimit {
+        HistoryLimit {
+            changes: 100,
+            ..HistoryLimit::default()
+        }
     }
 
     fn on_init(&self, ctx: &ReducerContext) -> Result<()> {
@@ -94,6 +105,14 @@ impl Game for TestGame {
 
     fn after_edit(&self, ctx: &ReducerContext, _: &Edit) -> Result<()> {
         run(ctx, "after_edit")
+    }
+
+    fn before_change(&self, ctx: &ReducerContext, _: &BlockChange) -> Result<()> {
+        run(ctx, "before_change")
+    }
+
+    fn after_change(&self, ctx: &ReducerContext, _: &BlockChange) -> Result<()> {
+        run(ctx, "after_change")
     }
 
     fn before_craft(&self, ctx: &ReducerContext, _: Identity, _: &Recipe) -> Result<()> {
@@ -151,13 +170,15 @@ impl Game for TestGame {
             .find("on_tick".to_owned())
             .is_some()
         {
+            fail_if_told(ctx, &format!("the tick of world {}", tick.dimension))?;
             run(ctx, "on_tick")
         } else {
             Ok(())
         }
     }
 
-    fn on_chunk_generated(&self, ctx: &ReducerContext, _: ChunkCoordinates) -> Result<()> {
+    fn on_chunk_generated(&self, ctx: &ReducerContext, chunk: ChunkCoordinates) -> Result<()> {
+        fail_if_told(ctx, &format!("the hook of {chunk}"))?;
         run(ctx, "on_chunk_generated")
     }
 

@@ -1,9 +1,9 @@
 //! `hexfall admin`, and the reducers behind it.
 
-use hexfall_e2e::{Bound, Caller, Database, Finished, run};
+use hexfall_e2e::{Bound, Caller, Database, Finished, run, wait_until};
 use serde_json::json;
 
-use crate::server::garden::{self, BOULDER, FIELD, at, beside, block_at};
+use crate::server::garden::{self, BOULDER, FIELD, TREE, at, beside, block_at};
 use crate::tables::{self, assert_no_panic, assert_same, snapshot};
 
 fn admin_as(db: &Database, caller: &Caller, args: &[&str]) -> Finished {
@@ -70,7 +70,8 @@ fn a_griefer_is_found_banned_and_undone_by_name() {
         format!("Banned Mallory ({}).\n", id(&mallory))
     );
     mallory.refused("return_to_start", json!([]), "you are banned: griefing");
-    admin(&db, "undo Mallory 10m");
+    let report = admin(&db, "undo Mallory 10m");
+    assert!(report.ends_with("10m: 26 restored, 0 skipped, 0 no longer in the history.\n"));
     assert_same(&voxel_rows(&db), &before);
     assert_eq!((mallory.items().as_str(), ann.feet()), ("8 torch", FIELD));
 
@@ -99,6 +100,13 @@ fn a_name_that_two_players_could_have_picks_neither() {
         .refused("no player has the name or id \"Bob\"");
     assert_eq!(db.count("world_ban"), 0);
 
+    for look_alike in ["Eve\u{200d}", "\u{415}ve", "Eve"] {
+        db.join(look_alike);
+    }
+    admin_as(&db, db.owner(), &["ban", "Eve", "why"]).refused("could be any of 3 players");
+    db.join("Zoe\u{308}");
+    assert!(admin(&db, "mute Zo\u{eb}").contains("Zo\u{eb}"));
+
     admin(&db, &format!("give {} gem 2", id(&namesake)));
     admin(&db, &format!("give {} gem 3", ann.sdk_identity()));
     assert_eq!(
@@ -106,6 +114,39 @@ fn a_name_that_two_players_could_have_picks_neither() {
         ["2 gem, 8 torch", "3 gem, 8 torch"]
     );
     assert_eq!(admin(&db, "players nn").lines().count(), 2);
+}
+
+#[test]
+fn an_undo_follows_crafts_and_says_what_is_owed_and_one_node_can_be_removed() {
+    let db = garden::open();
+    let (ann, bob, tree) = (db.join("Ann"), db.join("Bob"), garden::nearest(&db, TREE));
+    let origin = tables::origin(&tree);
+    for player in [&ann, &bob] {
+        db.teleport(player, beside(origin, 3, 0));
+    }
+    (0..2).for_each(|_| ann.harvest(tree.id, 3).unwrap());
+    wait_until("the tree", || {
+        tables::node(&db, tree.id).current_amount == 6
+    });
+    (0..5).for_each(|_| ann.craft("planks").unwrap());
+    ann.place(beside(origin, 4, 0), "wood").unwrap();
+    bob.dig(beside(origin, 4, 0)).unwrap();
+    let report = admin(&db, "undo Ann 1h");
+    let end = "7 restored, 1 skipped, 0 no longer in the history.\nThey owe 1 wood.\n";
+    assert!(report.ends_with(end), "{report}");
+    assert_eq!([ann.items(), bob.items()], ["8 torch", "8 torch, 1 wood"]);
+
+    let list = format!("nodes {} {} {} --radius 0", origin.x, origin.y, origin.z);
+    assert_eq!(
+        admin(&db, &list),
+        format!("{}  tree at {origin}\n", tree.id)
+    );
+    admin(&db, &format!("remove {}", tree.id));
+    assert_eq!(
+        admin(&db, &list),
+        format!("No node is within 0 of {origin}.\n")
+    );
+    run(&mut db.hexfall("check")).success();
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use hexfall_server::Result;
 use hexfall_server::anyhow::ensure;
-use hexfall_server::api::{self, Edit, EditKind, Use};
+use hexfall_server::api::{self, BlockChange, Edit, EditKind, Use};
 use hexfall_server::hex::VoxelCoordinates;
-use hexfall_server::spacetimedb::{self, ReducerContext, Table, table};
+use hexfall_server::spacetimedb::{self, Identity, ReducerContext, Table, table};
 
 use crate::chunk_id;
 
@@ -25,6 +25,17 @@ struct StoredItem {
     amount: u64,
 }
 
+/// Who has filled a chest. Its goods go back to them if it goes.
+#[table(name = chest_keeper)]
+struct ChestKeeper {
+    #[index(btree)]
+    chunk_id: i64,
+    x: i32,
+    y: i32,
+    z: i32,
+    keeper: Identity,
+}
+
 pub fn open(ctx: &ReducerContext, used: &Use) -> Result<()> {
     let (chunk_id, VoxelCoordinates { x, y, z }) = (chunk_id(used.dimension, used.at)?, used.at);
     let (contents, mut moved) = (contents(ctx, chunk_id, used.at), Vec::new());
@@ -33,7 +44,16 @@ pub fn open(ctx: &ReducerContext, used: &Use) -> Result<()> {
     } else {
         "took"
     };
+    take_keeper(ctx, chunk_id, used.at);
     if contents.is_empty() {
+        let keeper = used.by;
+        ctx.db.chest_keeper().insert(ChestKeeper {
+            chunk_id,
+            x,
+            y,
+            z,
+            keeper,
+        });
         for item in GOODS.map(str::to_owned) {
             if let amount @ 1.. = api::count_items(ctx, used.by, &item) {
                 api::take_items(ctx, used.by, &item, amount)?;
@@ -70,8 +90,51 @@ pub fn guard(ctx: &ReducerContext, edit: &Edit) -> Result<()> {
     Ok(())
 }
 
-pub fn clear(ctx: &ReducerContext, chunk_id: i64) {
-    ctx.db.stored_item().chunk_id().delete(chunk_id);
+/// Empties a chest that has gone. One from before there were keepers goes to whoever placed it.
+pub fn spill(ctx: &ReducerContext, change: &BlockChange, at: VoxelCoordinates) -> Result<()> {
+    hand_back(ctx, chunk_id(change.dimension, at)?, at, change.author)
+}
+
+pub fn clear(ctx: &ReducerContext, chunk_id: i64) -> Result<()> {
+    for chest in Vec::from_iter(ctx.db.stored_item().chunk_id().filter(chunk_id)) {
+        hand_back(
+            ctx,
+            chunk_id,
+            VoxelCoordinates::new(chest.x, chest.y, chest.z),
+            None,
+        )?;
+    }
+    Ok(())
+}
+
+fn hand_back(
+    ctx: &ReducerContext,
+    chunk_id: i64,
+    at: VoxelCoordinates,
+    heir: Option<Identity>,
+) -> Result<()> {
+    let keeper = take_keeper(ctx, chunk_id, at).or(heir);
+    for stored in contents(ctx, chunk_id, at) {
+        if let Some(keeper) = keeper {
+            api::give_items(ctx, keeper, &stored.item, stored.amount)?;
+            let words = format!(
+                "A chest has gone, and you have its {} {} back.",
+                stored.amount, stored.item
+            );
+            // They may be in no world.
+            let _ = api::tell(ctx, keeper, &words);
+        }
+        ctx.db.stored_item().delete(stored);
+    }
+    Ok(())
+}
+
+fn take_keeper(ctx: &ReducerContext, chunk_id: i64, at: VoxelCoordinates) -> Option<Identity> {
+    let mut in_chunk = ctx.db.chest_keeper().chunk_id().filter(chunk_id);
+    let row = in_chunk.find(|row| VoxelCoordinates::new(row.x, row.y, row.z) == at)?;
+    let keeper = row.keeper;
+    ctx.db.chest_keeper().delete(row);
+    Some(keeper)
 }
 
 fn contents(ctx: &ReducerContext, chunk_id: i64, at: VoxelCoordinates) -> Vec<StoredItem> {

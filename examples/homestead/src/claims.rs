@@ -1,8 +1,10 @@
 //! A banner claims its chunk for whoever placed it, for as long as it stands. Each player has one.
 
+use std::collections::BTreeSet;
+
 use hexfall_server::Result;
-use hexfall_server::anyhow::{bail, ensure};
-use hexfall_server::api::{self, Edit, EditKind};
+use hexfall_server::anyhow::{anyhow, bail, ensure};
+use hexfall_server::api::{self, BlockChange, Cause, Edit, EditKind};
 use hexfall_server::hex::VoxelCoordinates;
 use hexfall_server::spacetimedb::{self, Identity, ReducerContext, Table, table};
 
@@ -34,6 +36,21 @@ pub fn guard(
     {
         let name = api::player(ctx, owner).map_or("somebody".to_owned(), |owner| owner.name);
         bail!("{name} has claimed this land");
+    }
+    Ok(())
+}
+
+/// Refuses a player's change whose water would enter somebody else's land.
+pub fn keep_dry(ctx: &ReducerContext, change: &BlockChange) -> Result<()> {
+    let (Cause::Player, Some(player)) = (change.cause, change.author) else {
+        return Ok(());
+    };
+    let mut asked = BTreeSet::new();
+    for voxel in change.voxels.iter().filter(|voxel| voxel.floods()) {
+        if asked.insert(chunk_id(change.dimension, voxel.at)?) {
+            guard(ctx, player, change.dimension, voxel.at)
+                .map_err(|claimed| anyhow!("the water would flood a claim: {claimed}"))?;
+        }
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ mod saplings;
 use std::time::Duration;
 
 use hexfall_server::anyhow::{Context, bail};
-use hexfall_server::api::{self, Edit, Harvest, Move, Thing, Tick, Use};
+use hexfall_server::api::{self, BlockChange, Edit, Harvest, Move, Thing, Tick, Use};
 use hexfall_server::hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_server::spacetimedb::{Identity, ReducerContext};
 use hexfall_server::{Game, Recipe, Result};
@@ -79,9 +79,32 @@ impl Game for Homestead {
         match edit.block.name.as_str() {
             "banner" => claims::stake(ctx, edit),
             "chest" => chests::guard(ctx, edit),
-            "sapling" => saplings::plant(ctx, edit),
+            "sapling" => saplings::guard(ctx, edit),
             _ => Ok(()),
         }
+    }
+
+    fn before_change(&self, ctx: &ReducerContext, change: &BlockChange) -> Result<()> {
+        claims::keep_dry(ctx, change)
+    }
+
+    /// Whatever takes a block away, be it a dig, an undo or a reset, its rows follow.
+    fn after_change(&self, ctx: &ReducerContext, change: &BlockChange) -> Result<()> {
+        for voxel in change
+            .voxels
+            .iter()
+            .filter(|voxel| voxel.before != voxel.after)
+        {
+            match change.name(voxel.before) {
+                "chest" => chests::spill(ctx, change, voxel.at)?,
+                "sapling" => saplings::forget(ctx, change.dimension, voxel.at)?,
+                _ => {}
+            }
+            if change.name(voxel.after) == "sapling" {
+                saplings::plant(ctx, change.dimension, voxel.at)?;
+            }
+        }
+        Ok(())
     }
 
     fn on_use(&self, ctx: &ReducerContext, used: &Use) -> Result<()> {
@@ -109,10 +132,9 @@ impl Game for Homestead {
 
     fn on_chunk_removed(&self, ctx: &ReducerContext, chunk: ChunkCoordinates) -> Result<()> {
         let chunk_id = chunk.to_index().context("no such chunk")?.get();
-        chests::clear(ctx, chunk_id);
         claims::clear(ctx, chunk_id);
         saplings::clear(ctx, chunk_id);
-        Ok(())
+        chests::clear(ctx, chunk_id)
     }
 }
 

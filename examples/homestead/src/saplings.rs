@@ -1,4 +1,5 @@
 //! A sapling on soil grows into an oak, which is harvested and respawns like a wild one.
+//! The oak takes the sapling's place, so it is undone with whoever planted that.
 
 use hexfall_server::Result;
 use hexfall_server::anyhow::{Context, ensure};
@@ -21,17 +22,21 @@ struct Sapling {
     z: i32,
 }
 
-pub fn plant(ctx: &ReducerContext, edit: &Edit) -> Result<()> {
+pub fn guard(ctx: &ReducerContext, edit: &Edit) -> Result<()> {
     if edit.kind == EditKind::Dig {
         return Ok(());
     }
-    let (dimension, VoxelCoordinates { x, y, z }) = (edit.dimension, edit.at);
-    let soil = api::block_at(ctx, dimension, edit.at.below())?.name;
+    let soil = api::block_at(ctx, edit.dimension, edit.at.below())?.name;
     ensure!(
         ["grass", "dirt", "moss"].contains(&soil.as_str()),
         "a sapling cannot grow on {soil}"
     );
-    let (chunk_id, due_at) = (chunk_id(dimension, edit.at)?, due_at(ctx, dimension)?);
+    Ok(())
+}
+
+pub fn plant(ctx: &ReducerContext, dimension: u32, at: VoxelCoordinates) -> Result<()> {
+    let VoxelCoordinates { x, y, z } = at;
+    let (chunk_id, due_at) = (chunk_id(dimension, at)?, due_at(ctx, dimension)?);
     ctx.db.sapling().insert(Sapling {
         chunk_id,
         due_at,
@@ -40,6 +45,16 @@ pub fn plant(ctx: &ReducerContext, edit: &Edit) -> Result<()> {
         y,
         z,
     });
+    Ok(())
+}
+
+pub fn forget(ctx: &ReducerContext, dimension: u32, at: VoxelCoordinates) -> Result<()> {
+    let saplings = ctx.db.sapling();
+    for sapling in saplings.chunk_id().filter(chunk_id(dimension, at)?) {
+        if VoxelCoordinates::new(sapling.x, sapling.y, sapling.z) == at {
+            saplings.delete(sapling);
+        }
+    }
     Ok(())
 }
 

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use hexfall_testing::hex::VoxelCoordinates;
+use hexfall_testing::hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_testing::{Caller, Database, Outcome, Target, json, wait_for, wait_until};
 
 /// The middle of a lawn in the air, far from the start's chunk.
@@ -84,6 +84,106 @@ fn a_sapling_grows_into_a_tree_that_is_harvested() {
 }
 
 #[test]
+fn grown_saplings_are_undone_with_their_planter_and_dug_ones_leave_no_rows() {
+    let (db, ann, _) = open();
+    let wild_oaks = db.nodes("oak", LAWN);
+    db.give(&ann, "sapling", 2);
+    db.set_rules(0, "properties.sapling_seconds = 3600");
+    for _ in 0..20 {
+        ann.place(beside(LAWN, 3, 0), "sapling").unwrap();
+        ann.dig(beside(LAWN, 3, 0)).unwrap();
+    }
+    assert_eq!(db.count("sapling"), 0);
+
+    db.set_rules(0, "properties.sapling_seconds = 1");
+    for east in [-4, 4] {
+        ann.place(beside(LAWN, east, 0), "sapling").unwrap();
+    }
+    wait_until("the oaks", || {
+        db.nodes("oak", LAWN).len() == wild_oaks.len() + 2
+    });
+    ann.harvest(db.nodes("oak", LAWN)[0].id, 3).unwrap();
+    assert_eq!(db.undo(&ann)[1..], [0, 0]);
+    assert_eq!(db.nodes("oak", LAWN), wild_oaks);
+    assert_eq!(
+        (ann.items().as_str(), db.count("sapling")),
+        ("2 sapling, 8 torch", 0)
+    );
+}
+
+#[test]
+fn the_goods_in_a_chest_that_is_undone_go_back_to_whoever_stored_them() {
+    let (db, ann, bob) = open();
+    let chest = beside(LAWN, 1, 0);
+    db.give(&ann, "chest", 1);
+    db.give(&bob, "gold", 3);
+    ann.place(chest, "chest").unwrap();
+    bob.use_target(Target::Block(chest)).unwrap();
+    assert_eq!(db.undo(&ann), [1, 0, 0]);
+    assert_eq!(
+        [ann.items(), bob.items()],
+        ["1 chest, 8 torch", "3 gold, 8 torch"]
+    );
+    assert_eq!(
+        bob.messages().last().unwrap(),
+        "A chest has gone, and you have its 3 gold back."
+    );
+    ann.place(chest, "chest").unwrap();
+    assert_refused(ann.use_target(Target::Block(chest)), "the chest is empty");
+}
+
+#[test]
+fn no_canal_floods_the_cellar_of_a_claim() {
+    let (db, ann, bob) = open();
+    // The edge of the chunk runs between 23 and 24 in this row.
+    let at = |x, y| VoxelCoordinates::new(x, y, 16);
+    let corner = |x, y, z| VoxelCoordinates::new(x, y, z);
+    db.fill(corner(18, 57, 14), corner(28, 59, 18), "stone");
+    db.fill(at(22, 58), at(26, 59), "air");
+    db.put(at(20, 59), "water");
+    db.give(&ann, "banner", 1);
+    db.teleport(&ann, at(28, 60));
+    ann.place(at(27, 60), "banner").unwrap();
+    db.teleport(&bob, at(19, 60));
+    db.put(at(21, 59), "dirt");
+    assert_refused(
+        bob.dig(at(21, 59)),
+        "the water would flood a claim: Ann has claimed",
+    );
+    ann.dig(at(27, 60)).unwrap();
+    bob.dig(at(21, 59)).unwrap();
+}
+
+#[test]
+fn a_reset_neither_doubles_a_deer_that_has_left_nor_takes_one_that_visits() {
+    let (db, ann, _) = open();
+    let chunk = |at: VoxelCoordinates| ChunkCoordinates::from_hex(at.to_hex(), 0);
+    let herd = db.entities("deer", db.start_of(0));
+    let strayed = wait_for("a deer to be chased from its chunk", || {
+        let now = db.entities("deer", herd[0].at);
+        let deer = *now.iter().find(|deer| deer.id == herd[0].id).unwrap();
+        db.teleport(&ann, deer.at);
+        Some(chunk(deer.at)).filter(|&at| at != chunk(herd[0].at))
+    });
+    ann.go_offline();
+    for ChunkCoordinates { x, z, .. } in [strayed, chunk(herd[0].at)] {
+        db.owner().must("reset_region", json!([0, x, z, x, z]));
+        db.wait_for_jobs();
+        assert_eq!(db.entities("deer", LAWN).len(), herd.len());
+    }
+}
+
+#[test]
+fn a_world_that_the_game_cannot_furnish_fails_with_its_words() {
+    let db = Database::start();
+    db.owner()
+        .must("generate_dimension", json!([2, "default", 7, 6, 6]));
+    let query = "SELECT error FROM world_status WHERE dimension = 2 AND phase = 'failed'";
+    let error = wait_for("the failure", || db.owner().sql(query).pop()).remove("error");
+    assert!(error.unwrap().as_str().unwrap().contains("portal"));
+}
+
+#[test]
 fn a_banner_keeps_others_off_the_land_and_out_of_its_chests_until_a_reset() {
     let (db, ann, bob) = open();
     let (chest, banner) = (beside(LAWN, 1, 0), beside(LAWN, -1, 0));
@@ -103,7 +203,8 @@ fn a_banner_keeps_others_off_the_land_and_out_of_its_chests_until_a_reset() {
 
     open(&bob).unwrap();
     db.owner().must("reset_region", json!([0, 0, 0, 0, 0]));
-    wait_until("the reset", || db.count("world_task") == 0);
+    db.wait_for_jobs();
+    assert_eq!(bob.items(), "1 gold, 8 torch");
     assert_eq!((db.count("claim"), db.count("stored_item")), (0, 0));
 }
 

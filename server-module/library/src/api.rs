@@ -20,13 +20,14 @@ mod players;
 mod worlds;
 
 pub use hexfall_sim::{
-    Column, Command, EditKind, Entity, Meter, MoveCause, Node, Quoted, Target, Thing, Weather,
+    Cause, Column, Command, EditKind, Entity, HistoryLimit, Meter, MoveCause, Node, Quoted, Target,
+    Thing, Weather,
 };
-pub use hexfall_world::Path;
+pub use hexfall_world::{ChangedVoxel, Path};
 pub use hexfall_worldgen::WaterBodyType;
 pub use hexfall_worldgen::definition::Definition;
 
-pub use crate::game::{Edit, Harvest, Move, Tick, Use, sim};
+pub use crate::game::{BlockChange, Edit, Harvest, Move, Tick, Use, sim};
 pub use crate::tables::ItemStack;
 pub use entities::*;
 pub use files::WorldFiles;

@@ -8,8 +8,8 @@ mod version {
 
     /// Declares a table: `table!(NAME [OPTIONS] [INDEX: COLUMNS] STRUCT)`.
     macro_rules! table {
-        ($name:ident [$($option:tt)*] [$($index:ident: $columns:tt)?] $($row:tt)*) => {
-            #[spacetimedb::table(name = $name, $(index(name = $index, btree(columns = $columns)),)? $($option)*)]
+        ($name:ident [$($option:tt)*] [$($index:ident: $columns:tt)*] $($row:tt)*) => {
+            #[spacetimedb::table(name = $name, $(index(name = $index, btree(columns = $columns)),)* $($option)*)]
             $($row)*
         };
     }
@@ -37,10 +37,10 @@ mod version {
     const CASE_CONVERSION_POLICY: CaseConversionPolicy = CaseConversionPolicy::None;
 
     macro_rules! table {
-        ($name:ident [$($option:tt)*] [$($index:ident: $columns:tt)?] $($row:tt)*) => {
+        ($name:ident [$($option:tt)*] [$($index:ident: $columns:tt)*] $($row:tt)*) => {
             // Pasting gives the name the attribute's own hygiene, which the 2.x macro relies on.
             pastey::paste! {
-                #[spacetimedb::table(accessor = [<$name>], $(index(accessor = $index, btree(columns = $columns)),)? $($option)*)]
+                #[spacetimedb::table(accessor = [<$name>], $(index(accessor = $index, btree(columns = $columns)),)* $($option)*)]
                 $($row)*
             }
         };

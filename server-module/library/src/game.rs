@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use hexfall_hex::ChunkCoordinates;
-use hexfall_sim::{Command, Recipe, Sim};
+use hexfall_sim::{Command, HistoryLimit, Recipe, Sim};
 use spacetimedb::{Identity, ReducerContext};
 
 use crate::store::{Database, time};
@@ -19,6 +19,9 @@ pub type Harvest<'a> = hexfall_sim::Harvest<'a, Identity>;
 
 /// A dig or a placement that the world's rules allow.
 pub type Edit<'a> = hexfall_sim::Edit<'a, Identity>;
+
+/// A change to blocks by any path, with the water that it moves.
+pub type BlockChange<'a> = hexfall_sim::BlockChange<'a, Identity>;
 
 /// A player's change of place.
 pub type Move = hexfall_sim::Move<Identity>;
@@ -45,6 +48,11 @@ pub trait Game: Sync {
         None
     }
 
+    /// How much of the history is kept, for admins to read and undo.
+    fn history_limit(&self) -> HistoryLimit {
+        HistoryLimit::default()
+    }
+
     /// Runs once, when the database is first published. An error refuses the publishing.
     fn on_init(&self, ctx: &ReducerContext) -> Result<()> {
         Ok(())
@@ -63,7 +71,7 @@ pub trait Game: Sync {
     }
 
     /// Runs when a connection ends. Nothing can refuse that, so an error is logged and undoes
-    /// nothing.
+    /// nothing, and after a panic the player still goes offline.
     fn on_disconnect(&self, ctx: &ReducerContext) -> Result<()> {
         Ok(())
     }
@@ -103,6 +111,17 @@ pub trait Game: Sync {
         Ok(())
     }
 
+    /// Runs before any blocks change, by any cause. It may change none itself. Refusing an undo, a
+    /// respawn or more of a flood stops that alone, and does not undo what this hook has written.
+    fn before_change(&self, ctx: &ReducerContext, change: &BlockChange) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs once they have changed, with their light.
+    fn after_change(&self, ctx: &ReducerContext, change: &BlockChange) -> Result<()> {
+        Ok(())
+    }
+
     /// Runs before a craft takes its ingredients.
     fn before_craft(&self, ctx: &ReducerContext, player: Identity, recipe: &Recipe) -> Result<()> {
         Ok(())
@@ -130,7 +149,7 @@ pub trait Game: Sync {
     }
 
     /// Runs every [`tick_interval`](Self::tick_interval), for each world in which somebody is
-    /// online. An error undoes that tick, and is logged.
+    /// online. An error undoes that world's tick, and is logged.
     fn on_tick(&self, ctx: &ReducerContext, tick: &Tick) -> Result<()> {
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The tables as the rules see them, and what is cached from them.
 
+mod call;
 pub mod cell_window;
 pub mod chunks;
 pub mod counters;
@@ -7,8 +8,9 @@ mod database;
 pub mod definitions;
 mod dimension;
 mod entities;
+pub mod floods;
 pub mod format;
-mod history;
+pub mod history;
 pub mod inventory;
 mod live_world;
 mod nodes;

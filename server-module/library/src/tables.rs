@@ -4,6 +4,7 @@
 
 mod chunk;
 mod database;
+mod history;
 mod identity;
 mod params;
 mod visibility;
@@ -11,6 +12,7 @@ mod world;
 
 pub use chunk::*;
 pub use database::*;
+pub use history::*;
 pub use identity::*;
 pub use params::*;
 pub use world::*;
@@ -36,11 +38,11 @@ macro_rules! tables {
         }
     };
     ($(
-        table $name:ident $options:tt $(index $index:ident $columns:tt)?;
+        table $name:ident $options:tt $(index $index:ident $columns:tt)*;
         $(#[$($attribute:tt)*])* pub struct $row:ident $fields:tt
     )*) => {
         $($crate::compat::table! {
-            $name $options [$($index: $columns)?]
+            $name $options [$($index: $columns)*]
             $(#[$($attribute)*])* pub struct $row $fields
         })*
     };

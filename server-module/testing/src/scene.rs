@@ -88,8 +88,38 @@ impl Database {
         }
         let mut definition = self.definition(dimension);
         merge(&mut definition, needed(format!("[rules]\n{rules}").parse()));
-        let args = json!([dimension, definition.to_string()]);
-        self.owner().must("update_definition", args);
+        self.redefine(dimension, &definition.to_string());
+    }
+
+    /// Gives a live world another definition, and waits until its rows have followed.
+    #[track_caller]
+    pub fn redefine(&self, dimension: u32, toml: &str) {
+        (self.owner()).must("update_definition", json!([dimension, toml]));
+        self.wait_for_jobs();
+    }
+
+    /// Undoes what a player has changed in the last hour, and gives how many changes were restored,
+    /// skipped and gone.
+    #[track_caller]
+    pub fn undo(&self, player: &Caller) -> [u64; 3] {
+        let owner = self.owner();
+        owner.must("undo_edits", json!([player.identity(), 3600]));
+        self.wait_for_jobs();
+        let query = format!(
+            "SELECT * FROM world_undo WHERE viewer = {}",
+            owner.identity()
+        );
+        let report = owner.sql(&query).pop().expect("an undo has a report");
+        ["restored", "skipped", "gone"].map(|count| report[count].as_u64().expect("a count"))
+    }
+
+    /// Waits until no undo, reset, flood, ban or update is under way.
+    #[track_caller]
+    pub fn wait_for_jobs(&self) {
+        wait_until("the jobs to end", || {
+            let tables = ["world_revision", "world_sanction", "world_task"];
+            tables.into_iter().all(|table| self.count(table) == 0)
+        });
     }
 
     /// Puts a player's feet at `to`, clear of blocks and on the ground.

@@ -59,9 +59,15 @@ pub fn locate(index: VoxelIndex) -> (u8, usize, u64) {
     (brick as u8, y % BRICK_SIDE, 1 << bit)
 }
 
+/// The lowest height, row and column of `brick`.
+#[inline]
+pub fn corner(brick: u8) -> [usize; 3] {
+    [4, 2, 0].map(|shift| usize::from(brick >> shift & 3) * BRICK_SIDE)
+}
+
 /// The voxels of a set in `brick`.
 pub fn voxels(brick: u8, set: BrickSet) -> impl Iterator<Item = VoxelIndex> {
-    let [y, row, col] = [4, 2, 0].map(|shift| usize::from(brick >> shift & 3) * BRICK_SIDE);
+    let [y, row, col] = corner(brick);
     let layers = (y..).zip(set).filter(|&(_, bits)| bits != 0);
     layers.flat_map(move |(y, bits)| {
         let high = set_bits((bits >> 32) as u32).map(|bit| bit + 32);

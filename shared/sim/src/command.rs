@@ -60,6 +60,7 @@ pub enum Target {
 
 /// Something that only an admin does.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum AdminCommand<Id> {
     /// Puts a player's feet at a voxel, lifted out of any blocks and dropped to the ground.
     Teleport {
@@ -88,4 +89,6 @@ pub enum AdminCommand<Id> {
         /// The block's name.
         block: String,
     },
+    /// Removes the node with this id for good.
+    RemoveNode(u64),
 }

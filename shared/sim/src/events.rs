@@ -1,7 +1,7 @@
 //! What the rules tell a game's hooks.
 
 use hexfall_hex::VoxelCoordinates;
-use hexfall_world::{BlockRow, ResourceRow};
+use hexfall_world::{BlockId, BlockRow, Catalog, ChangedVoxel, ResourceRow};
 use hexfall_worldgen::definition::EntityKind;
 
 use crate::{Entity, Node, Player};
@@ -49,6 +49,63 @@ pub enum EditKind {
     Dig,
     /// It adds one.
     Place,
+}
+
+/// A change to blocks by any path, with the water that it moves.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct BlockChange<'a, Id> {
+    /// What makes it.
+    pub cause: Cause,
+    /// Who acts, whose act the game answers, or whose change is undone.
+    pub author: Option<Id>,
+    /// The world.
+    pub dimension: u32,
+    /// Every voxel that changes. There is at least one.
+    pub voxels: &'a [ChangedVoxel],
+    /// Whether it is more of the water that an earlier change has set moving.
+    pub is_continued: bool,
+    pub(crate) catalog: &'a Catalog,
+}
+
+impl<Id> BlockChange<'_, Id> {
+    /// The name of a voxel's block `before` or `after`.
+    pub fn name(&self, block: BlockId) -> &str {
+        self.catalog.block(block).map_or("", |block| &block.name)
+    }
+}
+
+/// What makes a [`BlockChange`]. The numbers are stored, so they never change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// A dig, a placement or a harvest by somebody who is no admin.
+    Player = 0,
+    /// One by an admin, `fill_blocks` or `remove_world_node`.
+    Admin = 1,
+    /// The game's code.
+    Game = 2,
+    /// An undo.
+    Undo = 3,
+    /// A reset.
+    Reset = 4,
+    /// A respawn, or water that a new chunk or a change of the rules sets moving.
+    Nature = 5,
+}
+
+impl Cause {
+    /// The one with this number.
+    pub fn from_number(number: u8) -> Self {
+        let mut causes = [
+            Self::Player,
+            Self::Admin,
+            Self::Game,
+            Self::Undo,
+            Self::Reset,
+        ]
+        .into_iter();
+        (causes.find(|&cause| cause as u8 == number)).unwrap_or(Self::Nature)
+    }
 }
 
 /// A player's change of place.

@@ -1,14 +1,32 @@
 //! What players have changed, as it is remembered.
 
-use hexfall_hex::VoxelCoordinates;
+use std::time::Duration;
+
+use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_world::{BlockId, ItemStack};
 
 use crate::{EditKind, Timestamp};
 
-/// How many of the latest changes are remembered, in all worlds together.
-pub const HISTORY_LENGTH: u64 = 500_000;
+/// How much of the history is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HistoryLimit {
+    /// For how long.
+    pub lasts: Duration,
+    /// How many of each identity's latest changes.
+    pub changes: u32,
+}
 
-/// One dig, placement or harvest.
+impl Default for HistoryLimit {
+    /// A week, and 50,000.
+    fn default() -> Self {
+        Self {
+            lasts: Duration::from_secs(7 * 24 * 3600),
+            changes: 50_000,
+        }
+    }
+}
+
+/// One thing that a player has done, or that the game has made of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Change<Id> {
     /// Changes are numbered in order, from 1.
@@ -17,45 +35,102 @@ pub struct Change<Id> {
     pub author: Id,
     /// When.
     pub time: Timestamp,
-    /// The world.
-    pub dimension: u32,
-    /// The voxel, or the origin of the node.
-    pub at: VoxelCoordinates,
-    /// What the author gained, or for a placement what they paid.
-    pub items: Vec<ItemStack>,
+    /// The dimension, and the voxel or a node's origin. A change of items alone has none.
+    pub place: Option<(u32, VoxelCoordinates)>,
     /// What changed.
     pub subject: Subject,
+    /// What the author paid. Where the game set a block, what the old one would have given.
+    pub paid: Vec<ItemStack>,
+    /// What they gained.
+    pub gained: Vec<ItemStack>,
+}
+
+impl<Id> Change<Id> {
+    /// The chunk of its place.
+    pub fn chunk(&self) -> Option<ChunkCoordinates> {
+        let (dimension, at) = self.place?;
+        Some(ChunkCoordinates::from_hex(at.to_hex(), dimension))
+    }
 }
 
 /// What a [`Change`] was made to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
     /// A voxel.
-    Block {
-        /// Whether it was dug or placed.
-        kind: EditKind,
-        /// The block that was dug or placed.
-        block: BlockId,
-        /// The voxel's edit before, if it had one.
-        before: Option<BlockId>,
-        /// Its edit after.
-        after: Option<BlockId>,
-        /// The number of the change to this voxel that came before, if it is remembered.
-        previous: Option<u64>,
-    },
-    /// The node with this id.
-    Node(u64),
+    Block(BlockSubject),
+    /// The node with this id was harvested.
+    Harvest(u64),
+    /// Some items were made into others.
+    Craft,
+    /// The game gave items.
+    Gift,
+    /// The game added the node with this id, and of this kind.
+    SpawnedNode(u64, u16),
+    /// The game removed a node.
+    RemovedNode(RemovedNode),
+    /// The game added the entity with this id, and of this kind.
+    SpawnedEntity(u64, u16),
 }
 
-/// What is left to do of putting back one player's changes, from the latest to the earliest.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A change to a voxel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BlockSubject {
+    /// Whether it was dug or placed, or with `None` set by the game.
+    pub kind: Option<EditKind>,
+    /// The block that was dug, placed or set.
+    pub block: BlockId,
+    /// The voxel's edit before, if it had one.
+    pub before: Option<BlockId>,
+    /// Its edit after.
+    pub after: Option<BlockId>,
+    /// The number of the change to this voxel that came before, if it is remembered.
+    pub previous: Option<u64>,
+}
+
+/// What it takes to put a node back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "they are the node's own")]
+pub struct RemovedNode {
+    pub id: u64,
+    pub kind: u16,
+    pub facing: u8,
+    pub amount: u32,
+    pub max_amount: u32,
+}
+
+/// How far the upkeep of the history has got, as numbers of changes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct HistoryMarks {
+    /// All up to this one are gone.
+    pub expired: u64,
+    /// All up to this one are counted in their authors' ledgers.
+    pub tallied: u64,
+}
+
+/// How much of one identity's history is kept, and how much is gone.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Ledger {
+    /// How many changes are kept.
+    pub kept: u64,
+    /// None of them has a lower number.
+    pub oldest: u64,
+    /// Those that are gone, in batches from the earliest: the time of the last, and how many.
+    pub losses: Vec<(Timestamp, u64)>,
+}
+
+/// The putting back of one player's changes, from the latest to the earliest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Undo<Id> {
     /// Whose changes.
     pub author: Id,
     /// Earlier changes stay.
     pub since: Timestamp,
-    /// The number of the next change to look at.
+    /// The number of the next change to look at, or 0 when it is done.
     pub next: u64,
-    /// Gains that the author no longer held. They come off later refunds.
-    pub owed: Vec<ItemStack>,
+    /// How many have been put back.
+    pub restored: u64,
+    /// How many have been left, as somebody else has changed the place since, or the game refuses.
+    pub skipped: u64,
+    /// How many the history no longer has. It may count some from just before `since`.
+    pub gone: u64,
 }

@@ -2,11 +2,18 @@
 
 use hexfall_hex::ChunkCoordinates;
 
-use crate::{Command, Edit, Harvest, Move, Recipe, Result, Sim, Store, Tick, Use};
+use crate::{
+    BlockChange, Command, Edit, Harvest, HistoryLimit, Move, Recipe, Result, Sim, Store, Tick, Use,
+};
 
 /// A game's own rules. Each hook runs inside the command, and a refusal undoes all of it.
 #[expect(unused_variables, reason = "the defaults name their arguments")]
 pub trait Hooks<S: Store> {
+    /// How much of the history is kept.
+    fn history_limit(&self) -> HistoryLimit {
+        HistoryLimit::default()
+    }
+
     /// Runs before any command, once the gate has let it through.
     fn before_action(&self, sim: &Sim<S>, sender: S::Id, command: &Command) -> Result {
         Ok(())
@@ -34,6 +41,16 @@ pub trait Hooks<S: Store> {
 
     /// Runs once a dig or a placement has changed the block, the light and the inventory.
     fn after_edit(&self, sim: &Sim<S>, edit: &Edit<S::Id>) -> Result {
+        Ok(())
+    }
+
+    /// Runs before any blocks change, and may change none itself.
+    fn before_change(&self, sim: &Sim<S>, change: &BlockChange<S::Id>) -> Result {
+        Ok(())
+    }
+
+    /// Runs once they have changed, with their light.
+    fn after_change(&self, sim: &Sim<S>, change: &BlockChange<S::Id>) -> Result {
         Ok(())
     }
 

@@ -27,6 +27,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod call;
 mod command;
 mod events;
 mod history;
@@ -43,16 +44,20 @@ mod text;
 mod time;
 mod weather;
 
+pub use call::Call;
 pub use command::{AdminCommand, Command, Target};
-pub use events::{Edit, EditKind, Harvest, Move, MoveCause, Thing, Tick, Use};
-pub use history::{Change, HISTORY_LENGTH, Subject, Undo};
+pub use events::{BlockChange, Cause, Edit, EditKind, Harvest, Move, MoveCause, Thing, Tick, Use};
+pub use history::{
+    BlockSubject, Change, HistoryLimit, HistoryMarks, Ledger, RemovedNode, Subject, Undo,
+};
 pub use hooks::{Hooks, NoHooks};
 pub use memory::{MemoryDimension, MemoryStore};
 pub use rate::{Buckets, Debt, Rate};
 pub use refusal::{Refusal, Result};
-pub use rows::{Entity, Line, Meter, Node, Player, Pose, Receipt, Recipe, Voice, Work};
+pub use rows::{Entity, Flood, Line, Meter, Node, Player, Pose, Receipt, Recipe, Voice, Work};
 pub use settings::Settings;
 pub use sim::Sim;
+pub use sim::effort::SLICE;
 pub use sim::entities::WAKING_RADIUS;
 pub use sim::gate::{MAX_CHUNKS_PER_REQUEST, Permission};
 pub use sim::inventory::MAX_ITEMS;
@@ -60,8 +65,9 @@ pub use sim::nodes::FIRST_SPAWNED_ID;
 pub use sim::reading::Column;
 pub use sim::respawn::LONGEST_RESPAWN_RETRY;
 pub use sim::talk::MAX_LINE_CHARS;
+pub use sim::upkeep::WIDEST_SEARCH;
 pub use status::{Phase, Status};
 pub use store::{Dimension, Role, Store};
-pub use text::{Quoted, require_printable};
+pub use text::{Quoted, name_key, plain_name, require_printable};
 pub use time::Timestamp;
 pub use weather::Weather;

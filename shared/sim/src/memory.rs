@@ -17,7 +17,7 @@ use hexfall_worldgen::Plan;
 
 pub use dimension::MemoryDimension;
 
-use crate::{Hooks, Result, Role, Sim, Store, Timestamp, Weather};
+use crate::{Call, Hooks, Result, Role, Sim, Store, Timestamp, Weather};
 use tables::{Planned, Tables};
 
 /// A game's rows in memory, with players known by `Id`. A clone is a handle to the same rows.
@@ -28,6 +28,8 @@ use tables::{Planned, Tables};
 pub struct MemoryStore<Id> {
     tables: Rc<RefCell<Tables<Id>>>,
     changed_chunks: Rc<RefCell<BTreeSet<ChunkCoordinates>>>,
+    call: Rc<RefCell<Call<Id>>>,
+    busy_until: Rc<RefCell<BTreeMap<Id, Timestamp>>>,
 }
 
 impl<Id: Copy + Ord> Default for MemoryStore<Id> {
@@ -42,6 +44,8 @@ impl<Id: Copy + Ord> MemoryStore<Id> {
         Self {
             tables: Rc::new(RefCell::new(Tables::new())),
             changed_chunks: Rc::default(),
+            call: Rc::default(),
+            busy_until: Rc::default(),
         }
     }
 
@@ -49,10 +53,7 @@ impl<Id: Copy + Ord> MemoryStore<Id> {
     /// clock goes on, and its players stay until they are teleported.
     pub fn set_world(&self, dimension: u32, plan: Plan, now: Timestamp) {
         let mut tables = self.write();
-        let stored = tables.terrain.keys().copied();
-        for chunk in Vec::from_iter(stored.filter(|chunk| chunk.dimension == dimension)) {
-            tables.remove_chunk(chunk);
-        }
+        tables.remove_world(dimension);
         let definition = plan.recipe().definition();
         let weather = match tables.weather.get(&dimension) {
             Some(old) => old.under(&definition.rules().into(), now),
@@ -143,6 +144,7 @@ impl<Id: Copy + Ord + Display> MemoryStore<Id> {
         work: impl FnOnce(&Sim<Self>) -> Result<T>,
     ) -> Result<T> {
         self.commit();
+        self.call.take();
         let outcome = work(&Sim::new(self.clone(), hooks, now));
         if outcome.is_err() {
             self.write().each(|table| table.roll_back());
@@ -150,8 +152,17 @@ impl<Id: Copy + Ord + Display> MemoryStore<Id> {
         outcome
     }
 
-    /// Does what has come due by `now`: respawns, and changes of weather.
+    /// Does what has come due by `now`: floods, respawns, changes of weather, and the history's upkeep.
     pub fn tick(&self, hooks: &dyn Hooks<Self>, now: Timestamp) {
+        while let Some(flood) = self.floods().into_iter().next() {
+            let id = flood.id;
+            if self.transaction(hooks, now, |sim| sim.flow(flood)).is_err() {
+                self.remove_flood(id);
+            }
+        }
+        let tend = |sim: &Sim<Self>| Ok(sim.history_needs_tending().then(|| sim.tend_history()));
+        while let Ok(Some(())) = self.transaction(hooks, now, tend) {}
+
         let due = Vec::from_iter(
             self.read()
                 .respawns

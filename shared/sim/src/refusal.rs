@@ -45,6 +45,21 @@ pub enum Refusal {
     #[error("too fast: the limit is {0}")]
     TooFast(Rate),
 
+    #[error(
+        "too fast: your changes have kept the server busy, and you can go on in {} s",
+        .0.as_secs_f64().ceil()
+    )]
+    Overworked(Duration),
+
+    #[error("the water here is still moving; try again shortly")]
+    WaterIsMoving,
+
+    #[error("an admin is resetting this land; try again shortly")]
+    BeingReset,
+
+    #[error("before_change may change no blocks and make no chunks; do that in after_change")]
+    ChangeWhileDeciding,
+
     #[error("the server is busy: the limit is {0} from all callers together; try again shortly")]
     Busy(Rate),
 
@@ -200,6 +215,10 @@ pub enum Refusal {
     /// The game's own rules do not allow it.
     #[error("{0}")]
     Game(String),
+
+    /// The game's `before_change` does not allow it. Nothing has been written for it.
+    #[error("{0}")]
+    Vetoed(String),
 
     /// The store cannot give a world or a chunk.
     #[error("{0}")]

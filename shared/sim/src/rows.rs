@@ -3,7 +3,7 @@
 use hexfall_hex::{ChunkCoordinates, HexDirection, VoxelCoordinates};
 use hexfall_world::{BlockId, ItemStack, Resource};
 
-use crate::{Target, Timestamp};
+use crate::{Cause, Target, Timestamp};
 
 /// Somebody who has joined and is in a world.
 #[derive(Clone, Debug, PartialEq)]
@@ -101,6 +101,27 @@ pub struct Work {
     pub target: Target,
     /// When they began.
     pub since: Timestamp,
+}
+
+/// Water that one call could not bring to rest.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Flood<Id> {
+    /// Later floods have higher ids.
+    pub id: u64,
+    /// The world.
+    pub dimension: u32,
+    /// A voxel of the change that set it moving.
+    pub origin: VoxelCoordinates,
+    /// That change's cause.
+    pub cause: Cause,
+    /// Its author.
+    pub author: Option<Id>,
+    /// Who is charged for it.
+    pub payer: Option<Id>,
+    /// The number of the latest change in the history at that time.
+    pub change: u64,
+    /// Where it goes on.
+    pub unsettled: Vec<VoxelCoordinates>,
 }
 
 /// A line of chat, or a message from the game to one player.

@@ -1,15 +1,19 @@
 //! The rules at one moment, over one store. Each file below holds one subject.
 
 mod arrival;
+mod changing;
 mod chunks;
 mod crafting;
 mod editing;
+pub(crate) mod effort;
 pub(crate) mod entities;
+mod floods;
 pub(crate) mod gate;
 mod harvest;
 mod history;
 pub(crate) mod inventory;
 mod movement;
+mod names;
 pub(crate) mod nodes;
 mod presence;
 pub(crate) mod reading;
@@ -18,13 +22,18 @@ pub(crate) mod respawn;
 mod shaping;
 mod sky;
 pub(crate) mod talk;
+mod undoing;
+pub(crate) mod upkeep;
 mod using;
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use hexfall_world::WorldStore;
 
-use crate::{AdminCommand, Command, Hooks, Refusal, Result, Store, Timestamp};
+use crate::{AdminCommand, Call, Command, Hooks, Refusal, Result, Store, Timestamp};
+use changing::Source;
+use gate::Actor;
 
 /// The rules. Make one for each transaction.
 ///
@@ -34,6 +43,7 @@ pub struct Sim<'a, S: Store> {
     store: S,
     hooks: &'a dyn Hooks<S>,
     now: Timestamp,
+    call: Rc<RefCell<Call<S::Id>>>,
     /// The gate and the rule after it mostly want the same world.
     last_opened: RefCell<Option<S::Dimension>>,
 }
@@ -42,6 +52,7 @@ impl<'a, S: Store> Sim<'a, S> {
     /// The rules of the game that has these `hooks`, at the moment `now`.
     pub fn new(store: S, hooks: &'a dyn Hooks<S>, now: Timestamp) -> Self {
         Self {
+            call: store.call(),
             store,
             hooks,
             now,
@@ -56,7 +67,21 @@ impl<'a, S: Store> Sim<'a, S> {
 
     /// Carries out what `sender` asks.
     pub fn run(&self, sender: S::Id, command: Command) -> Result {
-        let mut actor = self.admit(sender, command.permission())?;
+        let actor = self.admit(sender, command.permission())?;
+        match command {
+            // What a game sets up for a newcomer is not theirs to answer for.
+            Command::Join(_) => self.obey(actor, command),
+            // The game's reducer goes on after this.
+            Command::Own => {
+                self.call.borrow_mut().author = Some(sender);
+                self.obey(actor, command)
+            }
+            _ => self.on_behalf_of(Some(sender), || self.obey(actor, command)),
+        }
+    }
+
+    fn obey(&self, mut actor: Actor<S::Id>, command: Command) -> Result {
+        let sender = actor.id;
         self.hooks.before_action(self, sender, &command)?;
         // The hook may have moved them.
         actor.player = self.store.player(sender);
@@ -98,8 +123,22 @@ impl<'a, S: Store> Sim<'a, S> {
                 dimension,
                 region,
                 block,
-            } => self.fill(dimension, region, &block),
+            } => self.fill(sender, dimension, region, &block),
+            AdminCommand::RemoveNode(id) => self.take_node_away(Source::admin(sender), id),
         }
+    }
+
+    /// Runs `work` while one part of the call's state is `value`.
+    fn holding<V, T>(
+        &self,
+        part: fn(&mut Call<S::Id>) -> &mut V,
+        value: V,
+        work: impl FnOnce() -> T,
+    ) -> T {
+        let before = std::mem::replace(part(&mut self.call.borrow_mut()), value);
+        let outcome = work();
+        *part(&mut self.call.borrow_mut()) = before;
+        outcome
     }
 
     /// The world in `dimension`, if its chunks can be read and made. Otherwise says why not.

@@ -1,15 +1,18 @@
 //! What the rules read and write.
 
+use std::cell::RefCell;
 use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
 
 use hexfall_hex::{ChunkCoordinates, ChunkId, VoxelCoordinates};
-use hexfall_world::{BlockId, Catalog, Changes, ItemStack, World, WorldStore};
+use hexfall_world::{BlockId, Catalog, Changes, Effort, ItemStack, World, WorldStore};
 use hexfall_worldgen::Chunk;
 use hexfall_worldgen::definition::{Definition, Rules};
 
 use crate::{
-    Buckets, Change, Entity, Harvest, Line, Meter, Node, Player, Receipt, Recipe, Refusal, Result,
-    Settings, Status, Timestamp, Weather, Work,
+    Buckets, Call, Change, Entity, Flood, Harvest, HistoryMarks, Ledger, Line, Meter, Node, Player,
+    Receipt, Recipe, Refusal, Result, Settings, Status, Timestamp, Weather, Work,
 };
 
 /// What an identity is trusted with, from the least to the most.
@@ -29,9 +32,16 @@ pub enum Role {
 /// A read sees the writes before it. When a command is refused, whoever ran it undoes them all.
 pub trait Store: Sized {
     /// Who a caller is.
-    type Id: Copy + Eq + Display;
+    type Id: Copy + Ord + Display;
     /// The rows of one world.
     type Dimension: Dimension;
+
+    /// The state of this call. The next starts with the default.
+    fn call(&self) -> Rc<RefCell<Call<Self::Id>>>;
+    /// When `id` will have made up for the time that their calls have taken.
+    fn busy_until(&self, id: Self::Id) -> Timestamp;
+    /// Sets it. A refusal does not undo this, since it gives no time back.
+    fn set_busy_until(&self, id: Self::Id, time: Timestamp);
 
     /// What `id` is trusted with.
     fn role(&self, id: Self::Id) -> Role;
@@ -44,6 +54,10 @@ pub trait Store: Sized {
 
     /// Whether `id` may not chat.
     fn is_muted(&self, id: Self::Id) -> bool;
+    /// Whether `id` holds their name, and is shown by it alone.
+    fn holds_name(&self, id: Self::Id) -> bool;
+    /// Has `id` give up any name that they hold, and take the one with this `key` if nobody holds it.
+    fn hold_name(&self, id: Self::Id, key: Option<&str>);
     /// A number from 1 up that it has not given before.
     fn next_id(&self) -> u64;
 
@@ -73,6 +87,8 @@ pub trait Store: Sized {
     fn work(&self, id: Self::Id) -> Option<Work>;
     /// Sets or forgets it.
     fn set_work(&self, id: Self::Id, work: Option<Work>);
+    /// The work that has been begun in a chunk, and whose it is.
+    fn work_in(&self, chunk: ChunkCoordinates) -> Vec<(Self::Id, Work)>;
     /// The meters of `id`, in the order in which they are shown.
     fn meters(&self, id: Self::Id) -> Vec<Meter>;
     /// Replaces them.
@@ -95,6 +111,10 @@ pub trait Store: Sized {
     fn update_entity(&self, entity: Entity);
     /// Removes one.
     fn remove_entity(&self, id: u64);
+    /// Notes that an entity came with `chunk`.
+    fn set_birthplace(&self, id: u64, chunk: ChunkCoordinates);
+    /// The entities that came with a chunk, wherever they are now.
+    fn entities_from(&self, chunk: ChunkCoordinates) -> Vec<Entity>;
 
     /// How many of `item` the identity `owner` holds.
     fn item_count(&self, owner: Self::Id, item: &str) -> u64;
@@ -105,6 +125,11 @@ pub trait Store: Sized {
         item: &str,
         change: impl FnOnce(u64) -> Result<u64>,
     ) -> Result;
+
+    /// How many of `item` an undo could not take back from `owner`.
+    fn debt(&self, owner: Self::Id, item: &str) -> u64;
+    /// Sets that number.
+    fn set_debt(&self, owner: Self::Id, item: &str, amount: u64);
 
     /// The recipe that makes `item`.
     fn recipe(&self, item: &str) -> Option<Recipe>;
@@ -121,7 +146,7 @@ pub trait Store: Sized {
     fn node(&self, id: u64) -> Option<Node>;
     /// The nodes whose origins lie in a chunk, in any order.
     fn nodes_in(&self, chunk: ChunkCoordinates) -> Vec<Node>;
-    /// Adds a node that the generator does not make.
+    /// Adds a node that the generator does not make, or that was removed.
     fn insert_node(&self, node: Node);
     /// Removes a node, and its respawn.
     fn remove_node(&self, node: &Node);
@@ -138,6 +163,8 @@ pub trait Store: Sized {
     fn count_change(&self) -> u64;
     /// The change with this number, if it is remembered.
     fn change(&self, number: u64) -> Option<Change<Self::Id>>;
+    /// The changes by `author` among these `numbers`, in any order.
+    fn changes_by(&self, author: Self::Id, numbers: RangeInclusive<u64>) -> Vec<Change<Self::Id>>;
     /// Remembers a change.
     fn put_change(&self, change: Change<Self::Id>);
     /// Forgets one.
@@ -146,6 +173,26 @@ pub trait Store: Sized {
     fn last_change_at(&self, dimension: u32, at: VoxelCoordinates) -> Option<u64>;
     /// Sets or forgets it.
     fn set_last_change_at(&self, dimension: u32, at: VoxelCoordinates, number: Option<u64>);
+
+    /// How far the upkeep of the history has got.
+    fn history_marks(&self) -> HistoryMarks;
+    /// Replaces them.
+    fn put_history_marks(&self, marks: HistoryMarks);
+    /// The ledger of the history of `author`.
+    fn ledger(&self, author: Self::Id) -> Ledger;
+    /// Replaces it.
+    fn put_ledger(&self, author: Self::Id, ledger: Ledger);
+
+    /// The floods that are under way, in any order.
+    fn floods(&self) -> Vec<Flood<Self::Id>>;
+    /// Adds one, in place of any with its id.
+    fn put_flood(&self, flood: Flood<Self::Id>);
+    /// Removes one.
+    fn remove_flood(&self, id: u64);
+    /// The chunk that a reset is partway through.
+    fn chunk_being_reset(&self) -> Option<ChunkCoordinates>;
+    /// Sets or forgets it.
+    fn set_chunk_being_reset(&self, chunk: Option<ChunkCoordinates>);
 
     /// The settings of the world in `dimension`. They cost little to read.
     fn settings(&self, dimension: u32) -> Result<Settings>;
@@ -161,6 +208,9 @@ pub trait Store: Sized {
     fn load(&self, dimension: u32) -> Result<Self::Dimension>;
 }
 
+/// Enough for some 8,000 voxels. Their light takes as long again, and so may another change in the call.
+const WATER_IN_ONE_CALL: Effort = Effort::millis(8);
+
 /// A handle to the rows of one world.
 pub trait Dimension: WorldStore + Clone {
     /// Its blocks and shapes.
@@ -174,8 +224,11 @@ pub trait Dimension: WorldStore + Clone {
     fn generate(&self, chunk: ChunkCoordinates) -> Result<Chunk>;
     /// Stores a new chunk's terrain and nodes.
     fn insert_chunk(&self, chunk: &Chunk, nodes: Vec<Node>);
-    /// Removes a stored chunk, with every row that belongs to it.
+    /// Removes a stored chunk, to be stored afresh. Its entities and its history stay.
     fn remove_chunk(&self, chunk: ChunkCoordinates);
+    /// Forgets who last changed the voxels of a chunk and what they paid, or as many as `most`
+    /// allows. Gives what that took.
+    fn forget_voxels(&self, chunk: ChunkCoordinates, most: Effort) -> Effort;
     /// Stores light and edits.
     fn apply(&self, changes: Changes);
     /// What `block` cost before the world's definition first changed that, if it ever has.
@@ -194,9 +247,10 @@ pub trait Dimension: WorldStore + Clone {
         self.definition().rules()
     }
 
-    /// A reader of the voxels. It remembers what it reads, so make another after a change.
+    /// A reader of the voxels. It remembers what it reads, so make another after a change, which
+    /// leaves a large flood unsettled.
     fn voxels(&self) -> World<'_> {
-        World::new(self.catalog(), self)
+        World::new(self.catalog(), self).with_water_effort(WATER_IN_ONE_CALL)
     }
 
     /// The chunk that `voxel` would lie in.

@@ -8,7 +8,7 @@ use hexfall_light::parts::{self, BRICKS, FORMAT_VERSION};
 use hexfall_light::{DecodeError, VoxelIndex};
 
 use crate::BlockId;
-use crate::marks::Marks;
+use crate::marks::{MarkedRow, Marks};
 
 /// A change to one voxel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,6 +106,21 @@ impl SectionEdits {
             .map(|(index, mark)| (index, Flow::from_mark(mark)))
     }
 
+    /// The edited voxels, some of a row at a time.
+    pub(crate) fn block_rows(&self) -> impl Iterator<Item = (MarkedRow, BlockId)> {
+        self.blocks.rows()
+    }
+
+    /// The same for those that water has flowed to.
+    pub(crate) fn flow_rows(&self) -> impl Iterator<Item = (MarkedRow, Flow)> {
+        (self.flows.rows()).map(|(row, mark)| (row, Flow::from_mark(mark)))
+    }
+
+    /// How many sets of marks it has, which is what its cost goes by.
+    pub(crate) fn sets(&self) -> usize {
+        self.blocks.len() + self.flows.len()
+    }
+
     /// Whether no voxel is edited or flooded.
     pub fn is_empty(&self) -> bool {
         self.blocks.is_empty() && self.flows.is_empty()
@@ -126,8 +141,9 @@ impl SectionEdits {
         self.blocks.set(index, block);
     }
 
-    pub(crate) fn set_flow(&mut self, index: VoxelIndex, flow: Option<Flow>) {
+    /// Says whether the voxel had any before.
+    pub(crate) fn set_flow(&mut self, index: VoxelIndex, flow: Option<Flow>) -> bool {
         let mark = |flow: Flow| u16::from_le_bytes([flow.strength, flow.is_shared.into()]);
-        self.flows.set(index, flow.map(mark));
+        self.flows.set(index, flow.map(mark))
     }
 }

@@ -98,6 +98,12 @@ pub enum WorldError {
     #[error("cell {0} is in the start zone, where players may not build or dig; walk out of it")]
     StartZone(HexCoordinates),
 
+    #[error("that would let water into {zone}, at cell {cell}")]
+    WouldFlood {
+        zone: &'static str,
+        cell: HexCoordinates,
+    },
+
     #[error("{at} holds up the {resource}, and cannot be dug")]
     HoldsUp {
         at: VoxelCoordinates,

@@ -33,6 +33,7 @@ mod check;
 mod chunk_view;
 mod clock;
 mod edits;
+mod effort;
 mod error;
 mod layers;
 mod marks;
@@ -57,13 +58,16 @@ pub use check::water::{WaterFault, check_water};
 pub use chunk_view::ChunkView;
 pub use clock::DayCycle;
 pub use edits::{BlockEdit, Flow, SectionEdits};
+pub use effort::Effort;
 pub use error::WorldError;
 pub use hexfall_light::{Opacity, SectionCoordinates, VoxelLight};
 pub use memory::MemoryWorld;
 pub use reach::{Body, EYE_HEIGHT, body};
 pub use relief::{chunk_cost, sky_section};
 pub use resource::Resource;
-pub use store::{Changes, ChunkLightRow, SectionChange, SectionRow, WorldStore, section_key};
+pub use store::{
+    ChangedVoxel, Changes, ChunkLightRow, SectionChange, SectionRow, WorldStore, section_key,
+};
 pub use voxel_box::VoxelBox;
 pub use world::World;
 pub use world::arrival::NewChunk;

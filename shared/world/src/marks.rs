@@ -20,7 +20,20 @@ struct Marked {
     voxels: BrickSet,
 }
 
+/// Column `c` of a row of a section, for each bit `c` of `cols`.
+#[derive(Clone, Copy)]
+pub(crate) struct MarkedRow {
+    pub y: usize,
+    pub row: usize,
+    pub cols: u32,
+}
+
 impl Marks {
+    /// The number of its sets.
+    pub fn len(&self) -> usize {
+        self.sets.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.sets.is_empty()
     }
@@ -52,15 +65,18 @@ impl Marks {
         heights
     }
 
-    pub fn set(&mut self, index: VoxelIndex, value: Option<u16>) {
-        let (brick, layer, bit) = parts::locate(index);
-        if let Some(old) = self.find(index) {
+    /// Says whether the voxel had a value before.
+    pub fn set(&mut self, index: VoxelIndex, value: Option<u16>) -> bool {
+        let ((brick, layer, bit), old) = (parts::locate(index), self.find(index));
+        if let Some(old) = old {
             self.sets[old].voxels[layer] ^= bit;
             if self.sets[old].voxels == BrickSet::default() {
                 self.sets.remove(old);
             }
         }
-        let Some(value) = value else { return };
+        let Some(value) = value else {
+            return old.is_some();
+        };
         let found = (self.sets).binary_search_by_key(&(brick, value), |set| (set.brick, set.value));
         let place = found.unwrap_or_else(|place| {
             let voxels = BrickSet::default();
@@ -75,6 +91,23 @@ impl Marks {
             place
         });
         self.sets[place].voxels[layer] |= bit;
+        old.is_some()
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = (MarkedRow, u16)> {
+        self.sets.iter().flat_map(|set| {
+            let [y, row, col] = parts::corner(set.brick);
+            let layers = (y..).zip(set.voxels).filter(|&(_, bits)| bits != 0);
+            layers.flat_map(move |(y, bits)| {
+                let rows = (row..)
+                    .zip(bits.to_le_bytes())
+                    .filter(|&(_, cols)| cols != 0);
+                rows.map(move |(row, cols)| {
+                    let cols = u32::from(cols) << col;
+                    (MarkedRow { y, row, cols }, set.value)
+                })
+            })
+        })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (VoxelIndex, u16)> {

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use hexfall_hex::{ChunkCoordinates, HexCoordinates, WorldSize};
+use hexfall_hex::{ChunkCoordinates, HexCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_light::{SectionCoordinates, parts};
 use hexfall_worldgen::Terrain;
 
-use crate::Resource;
+use crate::{BlockId, Effort, Resource};
 
 /// The section heights that have a key. They hold far more than any world can.
 pub(crate) const KEYED_SECTIONS: RangeInclusive<i32> = -512..=511;
@@ -116,6 +116,29 @@ pub struct SectionChange {
     pub data: Option<Vec<u8>>,
 }
 
+/// A voxel whose block or flowing water a change alters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ChangedVoxel {
+    /// The voxel.
+    pub at: VoxelCoordinates,
+    /// The block that it had.
+    pub before: BlockId,
+    /// The block that it gets. A torch or a plant stays when water comes or goes.
+    pub after: BlockId,
+    /// Whether water had flowed there.
+    pub was_flooded: bool,
+    /// Whether water has flowed there afterwards.
+    pub is_flooded: bool,
+}
+
+impl ChangedVoxel {
+    /// Whether water enters it.
+    pub fn floods(&self) -> bool {
+        self.is_flooded && !self.was_flooded
+    }
+}
+
 /// Exactly the rows that one change to a world alters. Store them all in one transaction.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -130,4 +153,11 @@ pub struct Changes {
     pub stale: BTreeSet<ChunkCoordinates>,
     /// The cells from which water has gone, in which a swimmer may fall.
     pub drained: BTreeSet<HexCoordinates>,
+    /// Every voxel that changes, but for those that a new chunk's terrain and shapes bring.
+    pub voxels: Vec<ChangedVoxel>,
+    /// Where water has yet to come to rest, which it does in [`World::flow`](crate::World::flow).
+    /// There are none without [`World::with_water_effort`](crate::World::with_water_effort).
+    pub unsettled: Vec<VoxelCoordinates>,
+    /// What it took to work out, and will take to store.
+    pub effort: Effort,
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod arrival;
 pub(crate) mod building;
+mod comparing;
 pub(crate) mod editing;
 pub(crate) mod flow;
 mod footing;
@@ -24,7 +25,7 @@ use hexfall_light::{ChunkLightMap, SectionCoordinates};
 
 use crate::relief::Relief;
 use crate::shape::{ChunkShapes, PlacedShape, chunks_near};
-use crate::{Catalog, Resource, SectionEdits, WorldError, WorldStore};
+use crate::{Catalog, Effort, Resource, SectionEdits, WorldError, WorldStore, effort};
 use footing::Slice;
 use reading::Column;
 
@@ -46,6 +47,9 @@ pub struct World<'a> {
     columns: BTreeMap<HexCoordinates, Column>,
     slices: Vec<Option<Slice>>,
     light_maps: BTreeMap<SectionCoordinates, ChunkLightMap>,
+    /// What it has done so far.
+    effort: Effort,
+    water_effort: Effort,
 }
 
 impl<'a> World<'a> {
@@ -62,6 +66,18 @@ impl<'a> World<'a> {
             columns: BTreeMap::new(),
             slices: Vec::new(),
             light_maps: BTreeMap::new(),
+            effort: Effort::default(),
+            water_effort: Effort::UNLIMITED,
+        }
+    }
+
+    /// Has a change leave its water [unsettled](crate::Changes::unsettled), from the top down, once
+    /// moving it has taken `most`.
+    #[must_use]
+    pub fn with_water_effort(self, most: Effort) -> Self {
+        Self {
+            water_effort: most,
+            ..self
         }
     }
 
@@ -88,6 +104,7 @@ impl<'a> World<'a> {
         if let Some(known) = self.reliefs.get(&chunk) {
             return Ok(known.clone());
         }
+        self.effort += effort::CHUNK;
         let terrain = self.contains(chunk).then(|| self.store.terrain(chunk));
         let relief = terrain
             .flatten()

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use hexfall_hex::VoxelCoordinates;
 use spacetimedb_sdk::Table;
 
-use super::Place;
 use super::roster::Roster;
+use super::{Place, tasks};
 use crate::bindings::{WorldHistoryReport, WorldHistoryReportTableAccess, report_world_history};
 use crate::net::Connection;
 
@@ -18,7 +18,9 @@ pub(super) fn lines(
     radius: u32,
 ) -> anyhow::Result<Vec<String>> {
     let &Place { x, y, z, dimension } = place;
-    connection.call(|call| call.report_world_history(dimension, x, y, z, radius))?;
+    tasks::run(connection, |call| {
+        call.report_world_history(dimension, x, y, z, radius)
+    })?;
     let viewer = connection.identity();
     connection.subscribe([format!(
         "SELECT * FROM world_history_report WHERE viewer = 0x{viewer}"

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use anyhow::bail;
 use hexfall_hex::VoxelCoordinates;
+use hexfall_sim::{name_key, plain_name};
 use spacetimedb_sdk::Identity;
 
 use crate::bindings::Player;
@@ -29,21 +30,37 @@ impl Roster {
         Self(connection.mirror.players.clone())
     }
 
-    /// The one player with this name, in any letter case, or id, or whole identity.
+    /// The one player with this name, in any letter case, or id, or both as the game shows them, or
+    /// whole identity.
     ///
-    /// Anybody may take any name, even another's id, so it never guesses between two.
+    /// Anybody may take any name, even another's id, so it never guesses between two that look alike.
     pub(super) fn find(&self, text: &str) -> anyhow::Result<Identity> {
-        let wanted = text.trim().to_lowercase();
+        let wanted = plain_name(text);
         if let Ok(identity) = Identity::from_hex(wanted.trim_start_matches("0x")) {
             return Ok(identity);
         }
-        let is_meant =
-            |player: &Player| player.name.to_lowercase() == wanted || id(player.identity) == wanted;
-        match self.matching(is_meant).as_slice() {
+        let spellings = |player: &Player| {
+            let id = id(player.identity);
+            [format!("{} #{id}", player.name), player.name.clone(), id]
+        };
+        let key = name_key(text);
+        let looks_meant =
+            |player: &Player| spellings(player).iter().any(|name| name_key(name) == key);
+        match self.matching(looks_meant).as_slice() {
             [] => {
                 bail!("no player has the name or id {text:?}; `hexfall admin players` lists them")
             }
-            [only] => Ok(only.identity),
+            [only]
+                if spellings(only)
+                    .iter()
+                    .any(|name| plain_name(name) == wanted) =>
+            {
+                Ok(only.identity)
+            }
+            [alike] => bail!(
+                "no player has the name {text:?}, but {} looks like it; give that id if you mean them",
+                self.label(alike.identity)
+            ),
             several => {
                 let line =
                     |player: &&Player| format!("\n  {}  {}", player.identity, describe(player));
@@ -56,10 +73,10 @@ impl Roster {
         }
     }
 
-    /// A line for each player whose name contains `part`.
+    /// A line for each player whose name contains something that looks like `part`.
     pub(super) fn lines(&self, part: &str) -> Vec<String> {
-        let part = part.to_lowercase();
-        let players = self.matching(|player| player.name.to_lowercase().contains(&part));
+        let part = name_key(part);
+        let players = self.matching(|player| name_key(&player.name).contains(&part));
         if players.is_empty() {
             return vec!["No players.".to_owned()];
         }

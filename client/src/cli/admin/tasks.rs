@@ -1,8 +1,8 @@
 //! Waiting for the repairs that a database does in slices.
 
-use spacetimedb_sdk::Table;
+use spacetimedb_sdk::{Identity, Table};
 
-use crate::bindings::{RemoteReducers, RemoteTables, WorldTaskTableAccess};
+use crate::bindings::{RemoteReducers, RemoteTables, WorldChatTableAccess, WorldTaskTableAccess};
 use crate::net::{Connection, NetError};
 
 /// Calls a reducer, and waits until the task that it began, if any, is over.
@@ -25,4 +25,11 @@ pub(super) fn run(
         // A large region may take longer than one wait lasts.
         connection.wait_until("the repair to move on", |db| tasks(db) != left)?;
     }
+}
+
+/// Waits until the lines of one who is banned or muted have left the chat.
+pub(super) fn wait_for_silence(connection: &mut Connection, who: Identity) -> Result<(), NetError> {
+    connection.subscribe(["SELECT * FROM world_chat"])?;
+    let is_silent = |db: &RemoteTables| db.world_chat().iter().all(|line| line.author != who);
+    connection.wait_until("their lines to go", is_silent)
 }

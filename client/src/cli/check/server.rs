@@ -10,7 +10,9 @@ use super::light::LightCheck;
 use super::outcome::Outcome;
 use super::rule::RuleOutcome;
 use super::stored;
-use crate::bindings::WorldRemovedNodeTableAccess;
+use crate::bindings::{
+    RemoteTables, WorldRemovedNodeTableAccess, WorldStatusTableAccess, WorldTaskTableAccess,
+};
 use crate::net::{NetError, RemoteWorld};
 use crate::stored_world::StoredWorld;
 
@@ -37,9 +39,16 @@ impl ServerCheck {
                 plan.start()
             ));
         }
-        remote
-            .connection()
-            .subscribe(["SELECT * FROM world_removed_node"])?;
+        let dimension = remote.params().id;
+        let connection = remote.connection();
+        connection.subscribe([
+            "SELECT * FROM world_removed_node",
+            "SELECT * FROM world_task",
+        ])?;
+        let status = connection.db().world_status().dimension().find(&dimension);
+        if let Some(status) = status.filter(|status| !status.error.is_empty()) {
+            terrain.add_fault(status.error);
+        }
         let check = Self {
             terrain,
             resources: RuleOutcome::unbroken("nodes", "stored resources equal a fresh generation"),
@@ -52,6 +61,12 @@ impl ServerCheck {
     /// Compares one row of the database with `strip`.
     pub fn add(&mut self, strip: &Strip) -> Result<(), NetError> {
         let fresh = self.world.load(strip)?;
+        let remote = &mut self.world.remote;
+        let is_still = |db: &RemoteTables| db.world_task().iter().all(|task| task.kind != "flood");
+        remote
+            .connection()
+            .wait_until("a flood to come to rest", is_still)?;
+        remote.refresh()?;
         let row: Vec<_> = fresh.iter().map(|&(at, _)| at).collect();
         let removed = self.world.remote.connection().db().world_removed_node();
         let removed = BTreeSet::from_iter(removed.iter().map(|row| row.id));

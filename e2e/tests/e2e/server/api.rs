@@ -268,10 +268,7 @@ fn a_live_world_gains_resources_that_do_not_spawn_and_kinds_of_entity() {
         "Leave out `spawns`",
     );
     let hen = "[[entities]]\nid = 1\nname = 'hen'\nshape = [{ size = [1, 1, 1], mirror = true }]";
-    db.owner().must(
-        "update_definition",
-        json!([0, definition(&format!("{cairn}{hen}"))]),
-    );
+    db.redefine(0, &definition(&format!("{cairn}{hen}")));
     ann.must(
         "probe",
         json!(["spawn_node cairn 12 8 12; spawn hen 13 8 12"]),

@@ -95,7 +95,7 @@ fn a_placed_block_gives_back_what_was_paid_however_its_cost_changes() {
     let ann = garden::settler(&db, "Ann");
     let set_cost = |cost: &str| {
         let toml = garden::field_definition(&format!("[[blocks]]\nname = 'stone'\ncost = {cost}"));
-        db.owner().must("update_definition", json!([0, toml]));
+        db.redefine(0, &toml);
     };
     let [first, dear, jewelled] = [0, 1, 2].map(|up| beside(FIELD, 1, up));
     db.give(&ann, "stone", 6);

@@ -49,6 +49,7 @@ fn players_chat_within_a_rate_until_they_are_muted_and_the_history_is_bounded() 
     admin(["unmute", "ann"]).success();
     ann.must("say_in_chat", json!(["hi"]));
     db.owner().must("ban", json!([ann.identity(), "rude"]));
+    db.wait_for_jobs();
     assert_eq!(lines(&db), [""; 0]);
 
     db.owner().must("join", json!(["Owner"]));

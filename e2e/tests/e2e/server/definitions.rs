@@ -99,7 +99,7 @@ fn a_live_world_takes_new_rules_items_and_blocks_but_no_new_terrain() {
     let beacon = "[[blocks]]\nid = 900\nname = 'beacon'\nlight = 15\ncost = { granite = 2 }";
     let toml = garden::definition(&format!("{BRISK}\nreach = 32\n{beacon}"));
     let toml = toml.replace("item = \"stone\"", "item = \"granite\"");
-    db.owner().must("update_definition", json!([0, toml]));
+    db.redefine(0, &toml);
     let revised = params(&db);
     assert_eq!((revised.revision, revised.rules.reach), (2, 32));
     assert_eq!(revised.block_definitions.last().unwrap().name, "beacon");
@@ -128,7 +128,7 @@ fn a_world_starts_by_day_in_rain_and_its_weather_changes_within_the_rules() {
 
     let toml = "extends = 'flat'\n[rules]\nday_seconds = 600000\n\
                 weather = { change_seconds = 1, rain = [0.1, 0.2], wind = [-1, -0.5] }";
-    db.owner().must("update_definition", json!([0, toml]));
+    db.redefine(0, &toml);
     let _watcher = db.connect(&db.stranger());
     let mut last = weather(&db);
     assert_eq!(last.day_seconds, 600_000);

@@ -1,11 +1,11 @@
 //! A long random run by players who get in each other's way, audited from the tables alone.
 //!
-//! `HEXFALL_ECONOMY_STEPS` sets how many calls each player makes.
+//! `HEXFALL_ECONOMY_STEPS` sets how many calls each player makes in a round.
 
 use std::collections::BTreeMap;
 
-use hexfall::bindings::{Inventory, ResourceNode, SectionEdit};
-use hexfall_e2e::{Bound, Caller, Database};
+use hexfall::bindings::{ResourceNode, SectionEdit};
+use hexfall_e2e::{Bound, Caller, Database, wait_until};
 use hexfall_hex::{ChunkCoordinates, ChunkId, HexDirection, VoxelCoordinates};
 use hexfall_sample::{STARTER_KIT, recipes};
 use hexfall_world::{SectionCoordinates, SectionEdits};
@@ -18,6 +18,12 @@ use super::garden::{self, BOULDER, BRISK, GROUND, PILLAR, TREE, at, block_at};
 use super::tables::{self, assert_no_panic};
 
 const PLAYERS: u64 = 4;
+const ROUNDS: u64 = 4;
+
+/// Nothing else grows back, so that the audit knows all that does.
+const SHRUB: &str =
+    "[[resources]]\nid = 3\nname = 'shrub'\ntype = 'tree'\nitem = 'wood'\namount = 5
+respawn_seconds = 1\nspawns = [{ biome = 'plain', spawn_chance = 0.01 }]";
 const BLOCKS: [&str; 7] = ["torch", "dirt", "stone", "wood", "planks", "bricks", "lamp"];
 
 /// Counts by name: of items, or of the calls that succeeded.
@@ -27,7 +33,7 @@ fn add(ledger: &mut Ledger, name: &str, amount: i64) {
     *ledger.entry(name.to_owned()).or_default() += amount;
 }
 
-/// Plays at random. Counts each reducer's successes, and each recipe's under its own name.
+/// Plays at random, and counts each reducer's successes.
 fn play(db: &Database, player: &Caller, nodes: &[ResourceNode], seed: u64, steps: u32) -> Ledger {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let mut below = |bound: usize| random.next_u32() as usize % bound;
@@ -54,7 +60,6 @@ fn play(db: &Database, player: &Caller, nodes: &[ResourceNode], seed: u64, steps
         };
         if player.call(reducer, args).is_ok() {
             add(&mut successes, reducer, 1);
-            add(&mut successes, recipe, (reducer == "craft").into());
         }
         if reducer == "move_to" {
             feet = player.feet();
@@ -110,48 +115,117 @@ fn taken_from_the_world(db: &Database, definition: &Definition) -> Ledger {
     ledger
 }
 
-#[test]
-fn every_item_is_accounted_for_after_a_long_random_run() {
-    let steps = std::env::var("HEXFALL_ECONOMY_STEPS").map_or(500, |steps| steps.parse().unwrap());
-    // The audit reads what is gone from each node, so nothing may grow back.
-    let toml =
-        garden::definition(BRISK).replace("respawn_seconds = 1", "respawn_seconds = 'never'");
-    let db = garden::open_with(&toml, 2);
-    let mut nodes: Vec<ResourceNode> = db.owner().rows("SELECT * FROM resource_node");
-    nodes.retain(|node| [TREE, BOULDER].contains(&node.resource_def_id));
-    nodes.retain(|node| tables::origin(node).distance_to(db.start_of(0)) < 24);
-    nodes.sort_by_key(|node| node.id);
+/// What the players hold, less what they owe.
+fn held(db: &Database) -> Ledger {
+    let mut ledger = Ledger::new();
+    for (table, sign) in [("inventory", 1), ("world_debt", -1)] {
+        for row in db.owner().sql(&format!("SELECT * FROM {table}")) {
+            let (item, amount) = (row["item"].as_str(), row["amount"].as_i64());
+            add(&mut ledger, item.unwrap(), sign * amount.unwrap());
+        }
+    }
+    ledger
+}
 
+/// Counts quarters of raw items, so that a craft changes nothing.
+fn in_raw_quarters(items: impl IntoIterator<Item = (String, i64)>) -> Ledger {
+    let (mut raw, recipes) = (Ledger::new(), recipes());
+    for (item, amount) in items {
+        match recipes.iter().find(|recipe| recipe.name == item) {
+            Some(recipe) => recipe.ingredients.iter().for_each(|stack| {
+                let each = i64::from(4 * stack.amount / recipe.makes);
+                add(&mut raw, &stack.item, amount * each);
+            }),
+            None => add(&mut raw, &item, 4 * amount),
+        }
+    }
+    raw.retain(|_, amount| *amount != 0);
+    raw
+}
+
+/// What the players have beyond what the world has given up.
+fn surplus(db: &Database, definition: &Definition) -> Ledger {
+    let taken = taken_from_the_world(db, definition).into_iter();
+    in_raw_quarters(taken.map(|(item, amount)| (item, -amount)).chain(held(db)))
+}
+
+#[track_caller]
+fn assert_no_more(after: &Ledger, before: &Ledger) {
+    let count = |ledger: &Ledger, item| ledger.get(item).copied().unwrap_or(0);
+    let mut items = after.keys().chain(before.keys());
+    let is_no_more = items.all(|item| count(after, item) <= count(before, item));
+    assert!(is_no_more, "{before:?} became {after:?}");
+}
+
+/// Everybody plays at once. Gives what [`play`] counts.
+fn play_together(db: &Database, players: &[Caller], nodes: &[ResourceNode], round: u64) -> Ledger {
+    let steps = std::env::var("HEXFALL_ECONOMY_STEPS").map_or(180, |steps| steps.parse().unwrap());
     let mut successes = Ledger::new();
     std::thread::scope(|scope| {
-        let (db, nodes) = (&db, &nodes);
-        let run = |seed| scope.spawn(move || play(db, &db.join("Ann"), nodes, seed, steps));
-        for player in (0..PLAYERS).map(run).collect::<Vec<_>>() {
+        let run = |(seed, player)| scope.spawn(move || play(db, player, nodes, seed, steps));
+        for player in Vec::from_iter((round * PLAYERS..).zip(players).map(run)) {
             for (name, count) in player.join().unwrap() {
                 add(&mut successes, &name, count);
             }
         }
     });
     for reducer in ["dig", "place_block", "harvest_resource", "craft", "move_to"] {
-        assert!(successes[reducer] >= 10, "too idle a run: {successes:?}");
+        assert!(successes[reducer] >= 5, "too idle a run: {successes:?}");
     }
+    successes
+}
 
-    let mut expected = taken_from_the_world(&db, &Definition::from_toml(&toml).unwrap());
-    for &(item, amount) in STARTER_KIT {
-        add(&mut expected, item, (amount * PLAYERS) as i64);
+/// Each fells a shrub far from the play, and it returns.
+fn fell_shrubs(db: &Database, players: &[Caller]) {
+    let shrubs = db.nodes("shrub", db.start_of(0));
+    for (player, shrub) in players.iter().zip(shrubs.iter().rev()) {
+        db.teleport(player, garden::beside(shrub.at, 0, 9));
+        player.harvest(shrub.id, 5).unwrap();
+        db.teleport(player, db.start_of(0));
     }
-    for recipe in recipes() {
-        let times = successes.get(&recipe.name).copied().unwrap_or(0);
-        add(&mut expected, &recipe.name, times * i64::from(recipe.makes));
-        for stack in recipe.ingredients {
-            add(&mut expected, &stack.item, -times * i64::from(stack.amount));
+    wait_until("the shrubs", || db.count("pending_respawn") == 0);
+}
+
+#[test]
+fn every_item_is_accounted_for_through_play_respawns_resets_and_undos() {
+    let toml =
+        garden::definition(BRISK).replace("respawn_seconds = 1", "respawn_seconds = 'never'");
+    let (db, definition) = (
+        garden::open_with(&(toml.clone() + SHRUB), 2),
+        Definition::from_toml(&(toml + SHRUB)).unwrap(),
+    );
+    let mut nodes: Vec<ResourceNode> = db.owner().rows("SELECT * FROM resource_node");
+    nodes.retain(|node| [TREE, BOULDER].contains(&node.resource_def_id));
+    nodes.retain(|node| tables::origin(node).distance_to(db.start_of(0)) < 24);
+    nodes.sort_by_key(|node| node.id);
+    let players = Vec::from_iter((0..PLAYERS).map(|_| db.join("Ann")));
+    let kits = STARTER_KIT.iter();
+    let kits = in_raw_quarters(kits.map(|&(item, n)| (item.to_owned(), (n * PLAYERS) as i64)));
+    let (mut expected, mut restored) = (kits.clone(), 0);
+
+    for round in 0..ROUNDS {
+        fell_shrubs(&db, &players);
+        add(&mut expected, "wood", 4 * 5 * PLAYERS as i64);
+        expected.retain(|_, amount| *amount != 0);
+        let successes = play_together(&db, &players, &nodes[round as usize..], round);
+        assert_eq!(surplus(&db, &definition), expected, "after {successes:?}");
+
+        if round % 2 == 1 {
+            let (before, x) = (held(&db), round / 2 % 2);
+            db.owner().must("reset_region", json!([0, x, 0, x, 1]));
+            db.wait_for_jobs();
+            assert_eq!(held(&db), before);
         }
+        let before = surplus(&db, &definition);
+        restored += db.undo(&players[round as usize % players.len()])[0];
+        expected = surplus(&db, &definition);
+        assert_no_more(&expected, &before);
     }
-    expected.retain(|_, amount| *amount != 0);
-    let mut held = Ledger::new();
-    for stack in db.owner().rows::<Inventory>("SELECT * FROM inventory") {
-        add(&mut held, &stack.item, stack.amount as i64);
-    }
-    assert_eq!(held, expected, "after {successes:?}");
+    assert!(restored > 100, "only {restored} changes were undone");
+
+    // One player's change may lie on another's.
+    while players.iter().map(|player| db.undo(player)[0]).sum::<u64>() > 0 {}
+    assert_no_more(&surplus(&db, &definition), &expected);
+    assert_no_more(&in_raw_quarters(held(&db)), &kits);
     assert_no_panic(&db);
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use hexfall_e2e::{Bound, Caller, Database};
 use serde_json::{Value, json};
 
-use super::garden::{self, BOULDER, BRISK};
+use super::garden::{self, BOULDER, BRISK, TREE};
 use super::tables::{self, assert_no_panic, assert_same, snapshot};
 
 /// What the host says when a call never reached the module's own checks, or crashed it.
@@ -32,6 +32,8 @@ fn sound_calls(db: &Database, player: &Caller) -> Vec<(&'static str, Value)> {
         ("relight_region", json!([1, 0, 0, 0, 0])),
         ("report_world_history", json!([0, x, y, z, 3])),
         ("reset_region", json!([1, 0, 0, 0, 0])),
+        ("remove_world_node", json!([garden::nearest(db, TREE).id])),
+        ("end_world_connection", json!([someone, [1]])),
         ("return_to_start", json!([])),
         ("set_dimension_open", json!([1, true])),
         ("set_world_hour", json!([0, 12])),
@@ -114,7 +116,8 @@ fn extremes_of(parameter_type: &Value, sound: &Value) -> Value {
             vec![2; 81],
             vec![1; 50_000]
         ]),
-        // An identity.
+        // A connection's id, and an identity.
+        "Product" if sound[0].is_number() => json!([[0], [u64::MAX]]),
         "Product" => json!([["0x0"], [format!("0x{}", "f".repeat(64))]]),
         "Ref" if sound.get("Block").is_some() => json!([
             { "Block": [i32::MIN, i32::MIN, i32::MIN] },
@@ -166,7 +169,7 @@ fn a_stranger_may_only_join_and_ask_for_chunks() {
     for (reducer, args) in calls {
         let cause = match reducer {
             "join" | "get_chunk_data" | "request_chunks" => continue,
-            "run_jobs" | "run_watchdog" | "run_world_tick" => {
+            "run_jobs" | "run_watchdog" | "run_world_tick" | "end_world_connection" => {
                 db.owner().refused(reducer, args.clone(), "own schedule");
                 assert!(is_for_the_schedule(&stranger.refusal(reducer, args)));
                 continue;

@@ -70,11 +70,12 @@ fn a_felled_tree_lets_the_sun_in_and_grows_back() {
 }
 
 #[test]
-fn a_respawn_waits_for_a_placed_block_and_for_a_player() {
+fn a_respawn_waits_for_a_solid_block_and_for_a_player_but_not_for_a_torch() {
     let db = garden::open();
     let (tree, ann) = (garden::nearest(&db, TREE), db.join("Ann"));
     let trunk = tables::origin(&tree);
-    db.put(beside(trunk, 0, 3), "torch");
+    db.put(beside(trunk, 0, 3), "glass");
+    db.put(beside(trunk, 1, 4), "torch");
     db.owner().must("harvest_resource", json!([tree.id, 6]));
     assert_waits(&db, tree.id);
 

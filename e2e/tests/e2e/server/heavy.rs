@@ -1,6 +1,5 @@
 //! A definition that is as costly as the limits allow still comes in slices.
 
-use std::fmt::Write;
 use std::sync::mpsc;
 
 use anyhow::Result;
@@ -8,45 +7,13 @@ use hexfall::bindings::{
     RemoteTables, ResourceNodeTableAccess, WorldStatusTableAccess, generate_dimension,
     harvest_resource,
 };
-use hexfall_e2e::Database;
-use hexfall_worldgen::definition::limits::{BIOMES, LAYERS, RESOURCES};
+use hexfall_e2e::{Database, costliest_definition};
 use serde_json::json;
 
 use spacetimedb_sdk::TableWithPrimaryKey;
 
 use super::garden::{self, BOULDER};
 use super::tables::assert_no_panic;
-
-/// Every biome in every chunk, each with every layer and octave, cliffs between them from low
-/// ground to high, and a crowd of tall glowing shapes.
-fn costliest_definition() -> String {
-    let mut toml = "extends = 'flat'\ndiscard = ['biomes']\nland.sea_level = -999\n".to_owned();
-    toml += "[biome_map]\nstep = 1\ntemperature = { scale = 8, octaves = 8 }\n";
-    let layer = "{ elevation_range = [0, 64], noise = { scale = 12, octaves = 8 } },";
-    for id in 0..BIOMES {
-        let [coldest, hottest] = [id, id + 1].map(|rank| rank as f64 / BIOMES as f64);
-        let (layers, height) = (layer.repeat(LAYERS), id * 37 % BIOMES * 70);
-        writeln!(
-            toml,
-            "[[biomes]]\nid = {id}\nname = 'b{id}'\ntransition_length = 64\nlakes = true\n\
-             rivers = {{ width = 16, springs = 1 }}\nnoise_water_multiplier = [[0, 1]]\n\
-             distance_to_sea_curve = [[0, {height}]]\n\
-             climate.temperature = [{coldest}, {hottest}]\nelevation_layers = [{layers}]"
-        )
-        .unwrap();
-    }
-    for id in 0..RESOURCES {
-        writeln!(
-            toml,
-            "[[resources]]\nid = {id}\nname = 'r{id}'\ntype = 'tree'\nitem = 'wood'\n\
-             spawns_on_uneven = true\nspawns = [{{ biome = {}, spawn_chance = 0.09 }}]\n\
-             shape = [{{ block = 'leaves', y = [0, 46], radius = 1 }}, {{ block = 'torch', y = 47 }}]",
-            id % BIOMES
-        )
-        .unwrap();
-    }
-    toml
-}
 
 #[test]
 fn the_costliest_world_is_made_a_chunk_at_a_time_while_another_is_played() -> Result<()> {

@@ -1,9 +1,9 @@
 //! A game's hooks on a real host: when they run, and what their failures cost.
 
-use hexfall_e2e::{Database, programs, wait_until};
+use hexfall_e2e::{Database, programs, run, wait_for, wait_until};
 use serde_json::json;
 
-use super::garden::{self, BOULDER, BRISK, at, beside};
+use super::garden::{self, BOULDER, BRISK, FIELD, at, beside};
 use super::tables::{self, assert_same, snapshot};
 
 fn open() -> Database {
@@ -96,6 +96,12 @@ fn a_game_can_refuse_a_connection_but_not_its_end() {
     ann.must("join", json!(["Anna"]));
     wait_until("the failure", || logged(&db, "on_disconnect refuses") > 0);
     wait_until("her to be offline", || !tables::player(&db, &ann).online);
+
+    spoil(&db, "on_disconnect", true);
+    ann.go_online();
+    wait_until("her to be online", || tables::player(&db, &ann).online);
+    ann.go_offline();
+    assert!(logged(&db, "on_disconnect panics") > 0);
 }
 
 #[test]
@@ -116,7 +122,11 @@ fn every_hook_of_a_command_can_undo_all_of_it() {
             vec!["before_move", "after_move"],
         ),
         ("use_target", json!([{ "Node": boulder }]), vec!["on_use"]),
-        ("dig", at(ground), vec!["before_edit", "after_edit"]),
+        (
+            "dig",
+            at(ground),
+            vec!["before_edit", "before_change", "after_change", "after_edit"],
+        ),
         ("craft", json!(["mud"]), vec!["before_craft"]),
         (
             "harvest_resource",
@@ -157,18 +167,93 @@ fn a_game_hears_of_each_chunk_that_comes_or_goes_and_can_undo_that() {
     assert_eq!(heard(), [6, 6, 1]);
 
     spoil(&db, "on_chunk_generated", false);
-    plant_garden(&db, BRISK);
-    assert_eq!(logged(&db, "on_chunk_generated refuses"), 3);
-    db.owner().refused(
-        "get_chunk_data",
-        json!([1, 1]),
-        "on_chunk_generated refuses",
-    );
+    db.owner()
+        .must("generate_dimension", json!([0, "garden", 1, 2, 2]));
+    let failed = || tables::status(&db, 0).filter(|status| status.phase == "failed");
+    let error = wait_for("the failure", failed).error;
+    assert!(error.ends_with("on_chunk_generated refuses"), "{error}");
     assert_eq!((db.count("terrain_chunk"), heard()), (0, [6, 6, 1]));
+    run(&mut db.hexfall("check")).refused("on_chunk_generated refuses");
+}
+
+#[test]
+fn a_hook_that_fails_for_one_chunk_costs_no_other() {
+    let db = open();
+    spoil(&db, "the hook of (0, 1)", false);
+    db.generate(0, "flat", 1, 4, 4);
+    assert_eq!(db.count("terrain_chunk"), 15);
+    let error = || tables::status(&db, 0).unwrap().error;
+    assert_eq!(
+        error(),
+        "chunk (0, 1) cannot be made: the hook of (0, 1) refuses"
+    );
+    run(&mut db.hexfall("check")).failure(1);
 
     mend(&db);
-    db.join("Ann");
-    wait_until("her chunks", || heard() == [10, 6, 1]);
+    db.owner().must("get_chunk_data", json!([0, 1]));
+    assert_eq!(error(), "");
+    run(&mut db.hexfall("check")).success();
+
+    spoil(&db, "on_chunk_removed", true);
+    db.delete(0);
+    assert_eq!(db.count("terrain_chunk"), 0);
+}
+
+#[test]
+fn a_tick_that_fails_in_one_world_is_logged_by_name_and_the_others_go_on() {
+    let db = open();
+    (db.owner()).sql("INSERT INTO hook_count (hook, calls) VALUES ('on_tick', 0)");
+    let _players = [0, 1].map(|dimension| {
+        db.generate(dimension, "flat", 1, 1, 1);
+        let player = db.join("Ann");
+        player.go_online();
+        let place = json!([player.identity(), dimension, 9, 8, 9]);
+        db.owner().must("teleport", place);
+        player
+    });
+    for (dimension, panics, words) in [
+        (
+            0,
+            false,
+            "on_tick failed in dimension 0: the tick of world 0 refuses",
+        ),
+        (1, true, "on_tick panicked in dimension 1"),
+    ] {
+        spoil(&db, &format!("the tick of world {dimension}"), panics);
+        wait_until("the failure", || logged(&db, words) > 0);
+        let before = calls(&db, "on_tick");
+        wait_until("the other's ticks", || calls(&db, "on_tick") > before + 1);
+    }
+}
+
+#[test]
+fn an_undo_says_what_the_history_no_longer_has_and_nobody_else_can_push_that_out() {
+    let db = open();
+    db.define("field", &garden::field_definition(""));
+    db.generate(0, "field", 1, 4, 4);
+    let [ann, bob] = ["Ann", "Bob"].map(|name| garden::settler(&db, name));
+    let (hole, spot) = (beside(FIELD, -2, -1), beside(FIELD, 2, -1));
+    ann.dig(hole).unwrap();
+    for _ in 0..150 {
+        bob.dig(spot).unwrap();
+        bob.place(spot, "dirt").unwrap();
+    }
+    let undo = |name| {
+        let token = db.owner().token();
+        run(db
+            .hexfall("admin")
+            .args(["undo", name, "1h", "--token", token]))
+    };
+    wait_until("the upkeep", || db.count("world_history") < 300);
+    assert!(
+        undo("Ann")
+            .success()
+            .ends_with("1 restored, 0 skipped, 0 no longer in the history.\n")
+    );
+    undo("Bob").refused("some changes are past the history's limit");
+    let report = db.owner().sql("SELECT * FROM world_undo").remove(0);
+    let [restored, gone] = ["restored", "gone"].map(|count| report[count].as_u64().unwrap());
+    assert!(restored >= 100 && restored + gone == 300, "{report:?}");
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn played_in_world() -> Database {
     db.owner().must("grant_admin", json!([ann.identity()]));
     ann.must("place_block", block_at(beside(start, 0, -9), "torch"));
     let dearer = format!("{toml}\n[[blocks]]\nname = 'torch'\ncost = {{ torch = 2 }}");
-    db.owner().must("update_definition", json!([0, dearer]));
+    db.redefine(0, &dearer);
     ann.must("place_block", block_at(beside(start, 2, 0), "torch"));
     db.put(beside(start, 1, 0), "torch");
     db.put(beside(start, -12, -9), "water");

@@ -144,7 +144,10 @@ fn a_new_game_runs_under_dev_through_every_kind_of_save() {
     project.edit("world.toml", "reach = 5", "reach = 0");
     let mut dev = Dev::start(&project, port);
     let said = dev.wait_for("Nothing runs yet.");
-    assert!(said.contains("world.toml: line 18: rules.reach"), "{said}");
+    assert!(
+        said.contains("world.toml: line 18: `rules.reach`"),
+        "{said}"
+    );
     project.edit("world.toml", "reach = 0", "reach = 5");
     dev.wait_for("Ctrl-C stops.");
     run(&mut project.dev(free_port())).refused("cannot start a host");

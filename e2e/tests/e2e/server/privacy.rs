@@ -4,8 +4,9 @@ use hexfall::bindings::{HarvestResultTableAccess, InventoryTableAccess};
 use hexfall_e2e::{Bound, Caller};
 use serde_json::json;
 use spacetimedb_sdk::Table;
+use tungstenite::ClientRequestBuilder;
 
-use super::garden::{self, BOULDER, beside};
+use super::garden::{self, BOULDER, FIELD, beside};
 use super::tables;
 
 #[test]
@@ -43,5 +44,49 @@ fn items_harvests_and_reports_reach_only_those_whose_they_are() -> anyhow::Resul
         Vec::from_iter(owners.chain(harvesters)),
         [bob.sdk_identity(); 3]
     );
+    Ok(())
+}
+
+/// A host sends a call's arguments with every row that it changes.
+#[test]
+fn no_argument_of_a_ban_an_undo_or_an_update_reaches_a_stranger() -> anyhow::Result<()> {
+    let db = garden::field();
+    let ann = garden::settler(&db, "Ann");
+    ann.say("hello").unwrap();
+    ann.dig(beside(FIELD, 1, -1)).unwrap();
+
+    let schema = tables::schema(&db);
+    let public = (schema["tables"].as_array().unwrap().iter())
+        .filter(|table| table["table_access"].get("Public").is_some());
+    let queries = public.map(|table| format!("SELECT * FROM {}", table["name"].as_str().unwrap()));
+    let url = format!("{}/v1/database/hexfall/subscribe", db.host().url());
+    let request = ClientRequestBuilder::new(url.replace("http", "ws").parse()?);
+    let (mut stranger, _) = tungstenite::connect(request.with_sub_protocol("v1.json.spacetimedb"))?;
+    let queries = json!({ "query_strings": Vec::from_iter(queries), "request_id": 1 });
+    stranger.send(json!({ "Subscribe": queries }).to_string().into())?;
+    let mut hear_until = |text: &str| -> anyhow::Result<String> {
+        let mut heard = String::new();
+        while !heard.contains(text) {
+            heard += stranger.read()?.to_text()?;
+        }
+        Ok(heard)
+    };
+    hear_until("InitialSubscription")?;
+
+    db.owner().must("mute", json!([ann.identity()]));
+    db.owner().must("ban", json!([ann.identity(), "a secret"]));
+    assert_eq!(db.undo(&ann), [1, 0, 0]);
+    db.redefine(0, &garden::field_definition("reach = 7 # a secret"));
+    db.owner().must("unban", json!([ann.identity()]));
+    db.wait_for_jobs();
+    db.join("Last");
+    let heard = hear_until("Last")?;
+    assert!(heard.contains(r#""table_name":"world_gen_params""#));
+    let reducers = ["mute", "ban", "unban", "undo_edits", "update_definition"];
+    let calls = reducers.map(|name| format!(r#""reducer_name":"{name}""#));
+    let others = ["secret", r#"\"undo\""#, r#""table_name":"world_undo""#];
+    for text in calls.iter().map(String::as_str).chain(others) {
+        assert!(!heard.contains(text), "a stranger is sent {text}");
+    }
     Ok(())
 }

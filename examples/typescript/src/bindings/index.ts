@@ -46,6 +46,8 @@ import { DeleteWorld } from "./delete_world_reducer.ts";
 export { DeleteWorld };
 import { Dig } from "./dig_reducer.ts";
 export { Dig };
+import { EndWorldConnection } from "./end_world_connection_reducer.ts";
+export { EndWorldConnection };
 import { EnterDimension } from "./enter_dimension_reducer.ts";
 export { EnterDimension };
 import { FillBlocks } from "./fill_blocks_reducer.ts";
@@ -72,6 +74,8 @@ import { PlaceBlock } from "./place_block_reducer.ts";
 export { PlaceBlock };
 import { RelightRegion } from "./relight_region_reducer.ts";
 export { RelightRegion };
+import { RemoveWorldNode } from "./remove_world_node_reducer.ts";
+export { RemoveWorldNode };
 import { ReportWorldHistory } from "./report_world_history_reducer.ts";
 export { ReportWorldHistory };
 import { RequestChunks } from "./request_chunks_reducer.ts";
@@ -168,10 +172,14 @@ import { WorldAddedRecipeTableHandle } from "./world_added_recipe_table.ts";
 export { WorldAddedRecipeTableHandle };
 import { WorldBanTableHandle } from "./world_ban_table.ts";
 export { WorldBanTableHandle };
+import { WorldBirthplaceTableHandle } from "./world_birthplace_table.ts";
+export { WorldBirthplaceTableHandle };
 import { WorldChatTableHandle } from "./world_chat_table.ts";
 export { WorldChatTableHandle };
 import { WorldCounterTableHandle } from "./world_counter_table.ts";
 export { WorldCounterTableHandle };
+import { WorldDebtTableHandle } from "./world_debt_table.ts";
+export { WorldDebtTableHandle };
 import { WorldDefinitionTableHandle } from "./world_definition_table.ts";
 export { WorldDefinitionTableHandle };
 import { WorldEntityTableHandle } from "./world_entity_table.ts";
@@ -182,6 +190,8 @@ import { WorldFigureTableHandle } from "./world_figure_table.ts";
 export { WorldFigureTableHandle };
 import { WorldFirstCostTableHandle } from "./world_first_cost_table.ts";
 export { WorldFirstCostTableHandle };
+import { WorldFloodTableHandle } from "./world_flood_table.ts";
+export { WorldFloodTableHandle };
 import { WorldGenParamsTableHandle } from "./world_gen_params_table.ts";
 export { WorldGenParamsTableHandle };
 import { WorldHistoryTableHandle } from "./world_history_table.ts";
@@ -194,16 +204,24 @@ import { WorldJobTurnTableHandle } from "./world_job_turn_table.ts";
 export { WorldJobTurnTableHandle };
 import { WorldLastChangeTableHandle } from "./world_last_change_table.ts";
 export { WorldLastChangeTableHandle };
+import { WorldLedgerTableHandle } from "./world_ledger_table.ts";
+export { WorldLedgerTableHandle };
 import { WorldMessageTableHandle } from "./world_message_table.ts";
 export { WorldMessageTableHandle };
 import { WorldMetersTableHandle } from "./world_meters_table.ts";
 export { WorldMetersTableHandle };
 import { WorldMuteTableHandle } from "./world_mute_table.ts";
 export { WorldMuteTableHandle };
+import { WorldNameTableHandle } from "./world_name_table.ts";
+export { WorldNameTableHandle };
 import { WorldReceiptTableHandle } from "./world_receipt_table.ts";
 export { WorldReceiptTableHandle };
 import { WorldRemovedNodeTableHandle } from "./world_removed_node_table.ts";
 export { WorldRemovedNodeTableHandle };
+import { WorldRevisionTableHandle } from "./world_revision_table.ts";
+export { WorldRevisionTableHandle };
+import { WorldSanctionTableHandle } from "./world_sanction_table.ts";
+export { WorldSanctionTableHandle };
 import { WorldSettingsTableHandle } from "./world_settings_table.ts";
 export { WorldSettingsTableHandle };
 import { WorldSourceTableHandle } from "./world_source_table.ts";
@@ -216,6 +234,8 @@ import { WorldTickTimerTableHandle } from "./world_tick_timer_table.ts";
 export { WorldTickTimerTableHandle };
 import { WorldUndergroundTableHandle } from "./world_underground_table.ts";
 export { WorldUndergroundTableHandle };
+import { WorldUndoTableHandle } from "./world_undo_table.ts";
+export { WorldUndoTableHandle };
 import { WorldWorkTableHandle } from "./world_work_table.ts";
 export { WorldWorkTableHandle };
 
@@ -290,10 +310,14 @@ import { WorldAddedRecipe } from "./world_added_recipe_type.ts";
 export { WorldAddedRecipe };
 import { WorldBan } from "./world_ban_type.ts";
 export { WorldBan };
+import { WorldBirthplace } from "./world_birthplace_type.ts";
+export { WorldBirthplace };
 import { WorldChat } from "./world_chat_type.ts";
 export { WorldChat };
 import { WorldCounter } from "./world_counter_type.ts";
 export { WorldCounter };
+import { WorldDebt } from "./world_debt_type.ts";
+export { WorldDebt };
 import { WorldDefinition } from "./world_definition_type.ts";
 export { WorldDefinition };
 import { WorldEntity } from "./world_entity_type.ts";
@@ -306,6 +330,8 @@ import { WorldFigure } from "./world_figure_type.ts";
 export { WorldFigure };
 import { WorldFirstCost } from "./world_first_cost_type.ts";
 export { WorldFirstCost };
+import { WorldFlood } from "./world_flood_type.ts";
+export { WorldFlood };
 import { WorldGenParams } from "./world_gen_params_type.ts";
 export { WorldGenParams };
 import { WorldHistory } from "./world_history_type.ts";
@@ -318,6 +344,10 @@ import { WorldJobTurn } from "./world_job_turn_type.ts";
 export { WorldJobTurn };
 import { WorldLastChange } from "./world_last_change_type.ts";
 export { WorldLastChange };
+import { WorldLedger } from "./world_ledger_type.ts";
+export { WorldLedger };
+import { WorldLoss } from "./world_loss_type.ts";
+export { WorldLoss };
 import { WorldMessage } from "./world_message_type.ts";
 export { WorldMessage };
 import { WorldMeter } from "./world_meter_type.ts";
@@ -326,12 +356,18 @@ import { WorldMeters } from "./world_meters_type.ts";
 export { WorldMeters };
 import { WorldMute } from "./world_mute_type.ts";
 export { WorldMute };
+import { WorldName } from "./world_name_type.ts";
+export { WorldName };
 import { WorldReceipt } from "./world_receipt_type.ts";
 export { WorldReceipt };
 import { WorldRemovedNode } from "./world_removed_node_type.ts";
 export { WorldRemovedNode };
+import { WorldRevision } from "./world_revision_type.ts";
+export { WorldRevision };
 import { WorldRules } from "./world_rules_type.ts";
 export { WorldRules };
+import { WorldSanction } from "./world_sanction_type.ts";
+export { WorldSanction };
 import { WorldSettings } from "./world_settings_type.ts";
 export { WorldSettings };
 import { WorldSource } from "./world_source_type.ts";
@@ -346,6 +382,8 @@ import { WorldTickTimer } from "./world_tick_timer_type.ts";
 export { WorldTickTimer };
 import { WorldUnderground } from "./world_underground_type.ts";
 export { WorldUnderground };
+import { WorldUndo } from "./world_undo_type.ts";
+export { WorldUndo };
 import { WorldVoxel } from "./world_voxel_type.ts";
 export { WorldVoxel };
 import { WorldWork } from "./world_work_type.ts";
@@ -577,6 +615,15 @@ const REMOTE_MODULE = {
         colType: WorldBan.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
+    world_birthplace: {
+      tableName: "world_birthplace",
+      rowType: WorldBirthplace.getTypeScriptAlgebraicType(),
+      primaryKey: "id",
+      primaryKeyInfo: {
+        colName: "id",
+        colType: WorldBirthplace.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
     world_chat: {
       tableName: "world_chat",
       rowType: WorldChat.getTypeScriptAlgebraicType(),
@@ -594,6 +641,10 @@ const REMOTE_MODULE = {
         colName: "id",
         colType: WorldCounter.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
+    },
+    world_debt: {
+      tableName: "world_debt",
+      rowType: WorldDebt.getTypeScriptAlgebraicType(),
     },
     world_definition: {
       tableName: "world_definition",
@@ -640,6 +691,15 @@ const REMOTE_MODULE = {
         colType: WorldFirstCost.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
+    world_flood: {
+      tableName: "world_flood",
+      rowType: WorldFlood.getTypeScriptAlgebraicType(),
+      primaryKey: "id",
+      primaryKeyInfo: {
+        colName: "id",
+        colType: WorldFlood.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
     world_gen_params: {
       tableName: "world_gen_params",
       rowType: WorldGenParams.getTypeScriptAlgebraicType(),
@@ -684,6 +744,15 @@ const REMOTE_MODULE = {
         colType: WorldLastChange.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
+    world_ledger: {
+      tableName: "world_ledger",
+      rowType: WorldLedger.getTypeScriptAlgebraicType(),
+      primaryKey: "author",
+      primaryKeyInfo: {
+        colName: "author",
+        colType: WorldLedger.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
     world_message: {
       tableName: "world_message",
       rowType: WorldMessage.getTypeScriptAlgebraicType(),
@@ -711,6 +780,15 @@ const REMOTE_MODULE = {
         colType: WorldMute.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
+    world_name: {
+      tableName: "world_name",
+      rowType: WorldName.getTypeScriptAlgebraicType(),
+      primaryKey: "key",
+      primaryKeyInfo: {
+        colName: "key",
+        colType: WorldName.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
     world_receipt: {
       tableName: "world_receipt",
       rowType: WorldReceipt.getTypeScriptAlgebraicType(),
@@ -727,6 +805,24 @@ const REMOTE_MODULE = {
       primaryKeyInfo: {
         colName: "id",
         colType: WorldRemovedNode.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_revision: {
+      tableName: "world_revision",
+      rowType: WorldRevision.getTypeScriptAlgebraicType(),
+      primaryKey: "dimension",
+      primaryKeyInfo: {
+        colName: "dimension",
+        colType: WorldRevision.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_sanction: {
+      tableName: "world_sanction",
+      rowType: WorldSanction.getTypeScriptAlgebraicType(),
+      primaryKey: "identity",
+      primaryKeyInfo: {
+        colName: "identity",
+        colType: WorldSanction.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
     world_settings: {
@@ -783,6 +879,15 @@ const REMOTE_MODULE = {
         colType: WorldUnderground.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
+    world_undo: {
+      tableName: "world_undo",
+      rowType: WorldUndo.getTypeScriptAlgebraicType(),
+      primaryKey: "id",
+      primaryKeyInfo: {
+        colName: "id",
+        colType: WorldUndo.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
     world_work: {
       tableName: "world_work",
       rowType: WorldWork.getTypeScriptAlgebraicType(),
@@ -817,6 +922,10 @@ const REMOTE_MODULE = {
     dig: {
       reducerName: "dig",
       argsType: Dig.getTypeScriptAlgebraicType(),
+    },
+    end_world_connection: {
+      reducerName: "end_world_connection",
+      argsType: EndWorldConnection.getTypeScriptAlgebraicType(),
     },
     enter_dimension: {
       reducerName: "enter_dimension",
@@ -869,6 +978,10 @@ const REMOTE_MODULE = {
     relight_region: {
       reducerName: "relight_region",
       argsType: RelightRegion.getTypeScriptAlgebraicType(),
+    },
+    remove_world_node: {
+      reducerName: "remove_world_node",
+      argsType: RemoveWorldNode.getTypeScriptAlgebraicType(),
     },
     report_world_history: {
       reducerName: "report_world_history",
@@ -990,6 +1103,7 @@ export type Reducer = never
 | { name: "Craft", args: Craft }
 | { name: "DeleteWorld", args: DeleteWorld }
 | { name: "Dig", args: Dig }
+| { name: "EndWorldConnection", args: EndWorldConnection }
 | { name: "EnterDimension", args: EnterDimension }
 | { name: "FillBlocks", args: FillBlocks }
 | { name: "GenerateDimension", args: GenerateDimension }
@@ -1003,6 +1117,7 @@ export type Reducer = never
 | { name: "Mute", args: Mute }
 | { name: "PlaceBlock", args: PlaceBlock }
 | { name: "RelightRegion", args: RelightRegion }
+| { name: "RemoveWorldNode", args: RemoveWorldNode }
 | { name: "ReportWorldHistory", args: ReportWorldHistory }
 | { name: "RequestChunks", args: RequestChunks }
 | { name: "ResetRegion", args: ResetRegion }
@@ -1107,6 +1222,22 @@ export class RemoteReducers {
 
   removeOnDig(callback: (ctx: ReducerEventContext, x: number, y: number, z: number) => void) {
     this.connection.offReducer("dig", callback);
+  }
+
+  endWorldConnection(identity: Identity, connection: ConnectionId) {
+    const __args = { identity, connection };
+    let __writer = new BinaryWriter(1024);
+    EndWorldConnection.getTypeScriptAlgebraicType().serialize(__writer, __args);
+    let __argsBuffer = __writer.getBuffer();
+    this.connection.callReducer("end_world_connection", __argsBuffer, this.setCallReducerFlags.endWorldConnectionFlags);
+  }
+
+  onEndWorldConnection(callback: (ctx: ReducerEventContext, identity: Identity, connection: ConnectionId) => void) {
+    this.connection.onReducer("end_world_connection", callback);
+  }
+
+  removeOnEndWorldConnection(callback: (ctx: ReducerEventContext, identity: Identity, connection: ConnectionId) => void) {
+    this.connection.offReducer("end_world_connection", callback);
   }
 
   enterDimension(dimension: number) {
@@ -1315,6 +1446,22 @@ export class RemoteReducers {
 
   removeOnRelightRegion(callback: (ctx: ReducerEventContext, dimension: number, chunkX0: number, chunkZ0: number, chunkX1: number, chunkZ1: number) => void) {
     this.connection.offReducer("relight_region", callback);
+  }
+
+  removeWorldNode(resourceId: bigint) {
+    const __args = { resourceId };
+    let __writer = new BinaryWriter(1024);
+    RemoveWorldNode.getTypeScriptAlgebraicType().serialize(__writer, __args);
+    let __argsBuffer = __writer.getBuffer();
+    this.connection.callReducer("remove_world_node", __argsBuffer, this.setCallReducerFlags.removeWorldNodeFlags);
+  }
+
+  onRemoveWorldNode(callback: (ctx: ReducerEventContext, resourceId: bigint) => void) {
+    this.connection.onReducer("remove_world_node", callback);
+  }
+
+  removeOnRemoveWorldNode(callback: (ctx: ReducerEventContext, resourceId: bigint) => void) {
+    this.connection.offReducer("remove_world_node", callback);
   }
 
   reportWorldHistory(dimension: number, x: number, y: number, z: number, radius: number) {
@@ -1672,6 +1819,11 @@ export class SetReducerFlags {
     this.digFlags = flags;
   }
 
+  endWorldConnectionFlags: CallReducerFlags = 'FullUpdate';
+  endWorldConnection(flags: CallReducerFlags) {
+    this.endWorldConnectionFlags = flags;
+  }
+
   enterDimensionFlags: CallReducerFlags = 'FullUpdate';
   enterDimension(flags: CallReducerFlags) {
     this.enterDimensionFlags = flags;
@@ -1735,6 +1887,11 @@ export class SetReducerFlags {
   relightRegionFlags: CallReducerFlags = 'FullUpdate';
   relightRegion(flags: CallReducerFlags) {
     this.relightRegionFlags = flags;
+  }
+
+  removeWorldNodeFlags: CallReducerFlags = 'FullUpdate';
+  removeWorldNode(flags: CallReducerFlags) {
+    this.removeWorldNodeFlags = flags;
   }
 
   reportWorldHistoryFlags: CallReducerFlags = 'FullUpdate';
@@ -1951,12 +2108,20 @@ export class RemoteTables {
     return new WorldBanTableHandle(this.connection.clientCache.getOrCreateTable<WorldBan>(REMOTE_MODULE.tables.world_ban));
   }
 
+  get worldBirthplace(): WorldBirthplaceTableHandle {
+    return new WorldBirthplaceTableHandle(this.connection.clientCache.getOrCreateTable<WorldBirthplace>(REMOTE_MODULE.tables.world_birthplace));
+  }
+
   get worldChat(): WorldChatTableHandle {
     return new WorldChatTableHandle(this.connection.clientCache.getOrCreateTable<WorldChat>(REMOTE_MODULE.tables.world_chat));
   }
 
   get worldCounter(): WorldCounterTableHandle {
     return new WorldCounterTableHandle(this.connection.clientCache.getOrCreateTable<WorldCounter>(REMOTE_MODULE.tables.world_counter));
+  }
+
+  get worldDebt(): WorldDebtTableHandle {
+    return new WorldDebtTableHandle(this.connection.clientCache.getOrCreateTable<WorldDebt>(REMOTE_MODULE.tables.world_debt));
   }
 
   get worldDefinition(): WorldDefinitionTableHandle {
@@ -1977,6 +2142,10 @@ export class RemoteTables {
 
   get worldFirstCost(): WorldFirstCostTableHandle {
     return new WorldFirstCostTableHandle(this.connection.clientCache.getOrCreateTable<WorldFirstCost>(REMOTE_MODULE.tables.world_first_cost));
+  }
+
+  get worldFlood(): WorldFloodTableHandle {
+    return new WorldFloodTableHandle(this.connection.clientCache.getOrCreateTable<WorldFlood>(REMOTE_MODULE.tables.world_flood));
   }
 
   get worldGenParams(): WorldGenParamsTableHandle {
@@ -2003,6 +2172,10 @@ export class RemoteTables {
     return new WorldLastChangeTableHandle(this.connection.clientCache.getOrCreateTable<WorldLastChange>(REMOTE_MODULE.tables.world_last_change));
   }
 
+  get worldLedger(): WorldLedgerTableHandle {
+    return new WorldLedgerTableHandle(this.connection.clientCache.getOrCreateTable<WorldLedger>(REMOTE_MODULE.tables.world_ledger));
+  }
+
   get worldMessage(): WorldMessageTableHandle {
     return new WorldMessageTableHandle(this.connection.clientCache.getOrCreateTable<WorldMessage>(REMOTE_MODULE.tables.world_message));
   }
@@ -2015,12 +2188,24 @@ export class RemoteTables {
     return new WorldMuteTableHandle(this.connection.clientCache.getOrCreateTable<WorldMute>(REMOTE_MODULE.tables.world_mute));
   }
 
+  get worldName(): WorldNameTableHandle {
+    return new WorldNameTableHandle(this.connection.clientCache.getOrCreateTable<WorldName>(REMOTE_MODULE.tables.world_name));
+  }
+
   get worldReceipt(): WorldReceiptTableHandle {
     return new WorldReceiptTableHandle(this.connection.clientCache.getOrCreateTable<WorldReceipt>(REMOTE_MODULE.tables.world_receipt));
   }
 
   get worldRemovedNode(): WorldRemovedNodeTableHandle {
     return new WorldRemovedNodeTableHandle(this.connection.clientCache.getOrCreateTable<WorldRemovedNode>(REMOTE_MODULE.tables.world_removed_node));
+  }
+
+  get worldRevision(): WorldRevisionTableHandle {
+    return new WorldRevisionTableHandle(this.connection.clientCache.getOrCreateTable<WorldRevision>(REMOTE_MODULE.tables.world_revision));
+  }
+
+  get worldSanction(): WorldSanctionTableHandle {
+    return new WorldSanctionTableHandle(this.connection.clientCache.getOrCreateTable<WorldSanction>(REMOTE_MODULE.tables.world_sanction));
   }
 
   get worldSettings(): WorldSettingsTableHandle {
@@ -2045,6 +2230,10 @@ export class RemoteTables {
 
   get worldUnderground(): WorldUndergroundTableHandle {
     return new WorldUndergroundTableHandle(this.connection.clientCache.getOrCreateTable<WorldUnderground>(REMOTE_MODULE.tables.world_underground));
+  }
+
+  get worldUndo(): WorldUndoTableHandle {
+    return new WorldUndoTableHandle(this.connection.clientCache.getOrCreateTable<WorldUndo>(REMOTE_MODULE.tables.world_undo));
   }
 
   get worldWork(): WorldWorkTableHandle {

@@ -1,15 +1,16 @@
 //! Entities.
 
 use hexfall_hex::{ChunkCoordinates, HexDirection, VoxelCoordinates};
-use hexfall_sim::{Entity, Store};
+use hexfall_sim::Entity;
 use hexfall_world::Path;
 use spacetimedb::ReducerContext;
 
 use crate::game::sim;
 
-/// The entities that stand in a chunk, even while its world is being deleted.
+/// The entities that stand in a chunk, even while its world is being deleted. In the
+/// `on_chunk_removed` of a reset they are those that go: the ones that came with it.
 pub fn entities_in(ctx: &ReducerContext, chunk: ChunkCoordinates) -> Vec<Entity> {
-    sim(ctx).store().entities_in(chunk)
+    sim(ctx).entities_of(chunk)
 }
 
 from_sim! {

@@ -21,7 +21,7 @@ from_sim! {
     /// Whether no solid block lies between two voxels that are at most 128 apart.
     fn has_line_of_sight(dimension: u32, from: VoxelCoordinates, to: VoxelCoordinates) -> bool;
     /// Sets up to 4,096 voxels to the blocks named, and relights. Like `fill_blocks`, it heeds no
-    /// zone, moves no item and calls no hook of an edit. Digging one gives its `cost`.
+    /// zone, moves no item and calls neither `before_edit` nor `after_edit`. Digging one gives its `cost`.
     fn set_blocks(dimension: u32, blocks: &[(VoxelCoordinates, &str)]) -> ();
     /// The same, but digging one gives its `drops`, as if it had been generated.
     fn set_natural_blocks(dimension: u32, blocks: &[(VoxelCoordinates, &str)]) -> ();
@@ -35,7 +35,7 @@ from_sim! {
     /// The nodes whose origins are within `radius` cells and voxels of `at`, up to 128, nearest first.
     fn nodes_near(dimension: u32, at: VoxelCoordinates, radius: u32) -> Vec<Node>;
     /// Adds a full node of the kind named, and gives its id. It needs solid ground under `origin`,
-    /// and no player, placed block or other node in its way, but takes the place of a plant or a
+    /// and no player, solid placed block or other node in its way, but takes the place of a plant or a
     /// torch at `origin`. It writes nothing if it refuses for want of room.
     fn spawn_node(dimension: u32, kind: &str, origin: VoxelCoordinates, facing: HexDirection) -> u64;
     /// Removes a node for good, whether the game spawned it or the generator did.

@@ -27,6 +27,16 @@ pub fn charge_action(ctx: &ReducerContext) -> Result<()> {
     Ok(sim(ctx).run(sender(ctx), Command::Own)?)
 }
 
+/// Runs `work`, and counts the blocks, nodes, entities and gifts that it makes as the doing of
+/// `player`, so that an undo takes them back. Within a player's own call that is so already.
+pub fn on_behalf_of(
+    ctx: &ReducerContext,
+    player: Identity,
+    work: impl FnOnce() -> Result<()>,
+) -> Result<()> {
+    sim(ctx).on_behalf_of(Some(player), work)
+}
+
 /// How many of `item` the identity `owner` holds.
 pub fn count_items(ctx: &ReducerContext, owner: Identity, item: &str) -> u64 {
     sim(ctx).store().item_count(owner, item)
@@ -64,7 +74,7 @@ from_sim! {
     fn tell(player: Identity, text: &str) -> ();
     /// Shows a player a meter, in place of any of that name. They have at most eight.
     fn set_meter(player: Identity, meter: Meter) -> ();
-    /// Adds items to an inventory. Refuses if it would hold more than 2^53 - 1 of them.
+    /// Adds items to an inventory, less any that are owed since an undo. Refuses if it would hold more than 2^53 - 1 of them.
     fn give_items(owner: Identity, item: &str, amount: u64) -> ();
     /// Removes items from an inventory. Refuses if it holds too few.
     fn take_items(owner: Identity, item: &str, amount: u64) -> ();

@@ -76,7 +76,8 @@ fn ensure(
     if wanted == *live {
         return Ok(());
     }
-    worlds::revise(ctx, &sim(ctx).world(dimension)?.live, wanted)
+    worlds::revise(ctx, &sim(ctx).world(dimension)?.live, wanted)?;
+    worlds::publish_revision(ctx, dimension)
 }
 
 from_sim! {

@@ -3,10 +3,10 @@
 use std::cell::Cell;
 
 use hexfall_hex::ChunkCoordinates;
-use hexfall_sim::{Command, Hooks, Recipe, Refusal, Result, Sim};
+use hexfall_sim::{Command, HistoryLimit, Hooks, Recipe, Refusal, Result, Sim};
 use spacetimedb::Identity;
 
-use super::{Edit, Game, Harvest, Move, Tick, Use, game};
+use super::{BlockChange, Edit, Game, Harvest, Move, Tick, Use, game};
 use crate::store::Database;
 
 /// How many hooks may run inside one another. Many more would overflow the stack.
@@ -35,6 +35,10 @@ pub(super) struct GameHooks;
 macro_rules! pass_on {
     ($($name:ident($($argument:ident: $type:ty),*);)*) => {
         impl<'a> Hooks<Database<'a>> for GameHooks {
+            fn history_limit(&self) -> HistoryLimit {
+                game().history_limit()
+            }
+
             $(fn $name(&self, sim: &Sim<Database<'a>>, $($argument: $type),*) -> Result {
                 hook(|game| game.$name(sim.store().0, $($argument),*))
             })*
@@ -49,6 +53,8 @@ pass_on! {
     after_harvest(harvest: &Harvest);
     before_edit(edit: &Edit);
     after_edit(edit: &Edit);
+    before_change(change: &BlockChange);
+    after_change(change: &BlockChange);
     before_craft(player: Identity, recipe: &Recipe);
     before_move(movement: &Move);
     after_move(movement: &Move);

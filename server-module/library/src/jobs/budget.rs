@@ -3,7 +3,7 @@
 //! The clock stands still during a call, so each chunk's cost is estimated from what is in it. The
 //! figures are rough microseconds in wasm. They decide only where a slice ends, never what it makes.
 
-use hexfall_world::chunk_cost;
+use hexfall_world::{Effort, chunk_cost};
 use hexfall_worldgen::{Chunk, Terrain};
 
 use super::slice::SLICE_MILLISECONDS;
@@ -26,14 +26,19 @@ const RUNS_PER_MICROSECOND: u64 = 4;
 /// What a slice has spent so far.
 #[derive(Default)]
 pub struct Budget {
+    on_terrain: u64,
     spent: u64,
 }
 
 impl Budget {
     pub fn spend_on_terrain(&mut self, world: &LiveWorld, terrain: &Terrain) {
-        self.spent += PER_TERRAIN
+        self.on_terrain += PER_TERRAIN
             + PER_OCTAVE * octaves(world, terrain)
             + runs(terrain) / RUNS_PER_MICROSECOND;
+    }
+
+    pub fn on_terrain(&self) -> Effort {
+        Effort::micros(self.on_terrain)
     }
 
     /// Counts all but the terrain.
@@ -46,7 +51,7 @@ impl Budget {
     }
 
     pub fn is_spent(&self) -> bool {
-        self.spent >= SLICE_MILLISECONDS * 1000
+        self.on_terrain + self.spent >= SLICE_MILLISECONDS * 1000
     }
 }
 

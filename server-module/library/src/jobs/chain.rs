@@ -3,16 +3,24 @@
 //! A slice that traps takes all of its writes with it. So the slice before it commits whose turn
 //! is next, and whoever restarts the chain counts the failure there.
 
+use std::cell::RefCell;
+
 use anyhow::Result;
 use hexfall_sim::Phase;
 use spacetimedb::{ReducerContext, Table};
 
-use super::{generation, respawn, tasks, world_job};
-use crate::store::{queue, time};
+use super::{generation, publishing, respawn, tasks, world_job};
+use crate::game::sim;
+use crate::store::{floods, queue, time};
 use crate::tables::{JobTimer, WorldJobTurn, job_timer, world_job_turn};
 
 /// After this many failures in a row, the work is passed over.
 const MOST_FAILURES: u32 = 3;
+
+thread_local! {
+    /// The error of the latest slice, if it failed. A panic leaves none.
+    static FAILURE: RefCell<Option<String>> = const { RefCell::new(None) };
+}
 
 #[derive(Clone, Copy, Debug)]
 enum Work {
@@ -21,17 +29,23 @@ enum Work {
     Respawns,
     World(Phase),
     Tasks,
+    Floods,
+    Publishing,
+    History,
 }
 
 /// Players' chunks have every other turn. A kind with nothing to do gives its turn away.
-const TURNS: [Work; 12] = {
-    let mut turns = [Work::ChunksForPlayers; 12];
+const TURNS: [Work; 18] = {
+    let mut turns = [Work::ChunksForPlayers; 18];
     turns[1] = Work::Respawns;
     turns[3] = Work::RequestedChunks;
     turns[5] = Work::World(Phase::Deleting);
     turns[7] = Work::World(Phase::Planning);
     turns[9] = Work::World(Phase::Generating);
     turns[11] = Work::Tasks;
+    turns[13] = Work::Floods;
+    turns[15] = Work::Publishing;
+    turns[17] = Work::History;
     turns
 };
 
@@ -43,6 +57,9 @@ impl Work {
             Self::Respawns => respawn::any_due(ctx),
             Self::World(phase) => world_job::next(ctx, phase).is_some(),
             Self::Tasks => tasks::next(ctx).is_some(),
+            Self::Floods => floods::any(ctx),
+            Self::Publishing => publishing::is_waiting(ctx),
+            Self::History => sim(ctx).history_needs_tending(),
         }
     }
 
@@ -53,21 +70,37 @@ impl Work {
             Self::ChunksForPlayers => generation::serve(ctx, 0..queue::REQUESTED, most),
             Self::RequestedChunks => generation::serve(ctx, queue::REQUESTED..u8::MAX, most),
             Self::Respawns => respawn::serve_due(ctx, most),
-            Self::World(phase) => world_job::advance(ctx, phase),
-            Self::Tasks => tasks::next(ctx).map_or(Ok(()), |task| tasks::advance(ctx, task)),
+            Self::World(phase) => world_job::advance(ctx, phase, most),
+            Self::Tasks => {
+                tasks::next(ctx).map_or(Ok(()), |task| tasks::advance(ctx, task, has_failed))
+            }
+            Self::Floods => tasks::flow(ctx),
+            Self::Publishing => publishing::advance(ctx),
+            Self::History => {
+                sim(ctx).tend_history();
+                Ok(())
+            }
         }
     }
 
-    fn give_up(self, ctx: &ReducerContext) {
+    /// It `is_hopeless` if giving up has failed too.
+    fn give_up(self, ctx: &ReducerContext, is_hopeless: bool) {
+        let cause = FAILURE.take();
+        let cause = cause
+            .as_deref()
+            .unwrap_or("the module panics, and its log says why");
         log::error!("a slice of {self:?} failed {MOST_FAILURES} times, and is passed over");
         match self {
             Self::ChunksForPlayers => generation::drop_first(ctx, 0..queue::REQUESTED),
             Self::RequestedChunks => generation::drop_first(ctx, queue::REQUESTED..u8::MAX),
             Self::Respawns => respawn::put_off_first(ctx),
-            Self::World(phase) => world_job::give_up(ctx, phase),
+            Self::World(phase) => world_job::give_up(ctx, phase, cause, is_hopeless),
             Self::Tasks => tasks::next(ctx)
                 .into_iter()
                 .for_each(|task| tasks::skip(ctx, task)),
+            Self::Floods => tasks::skip_flood(ctx),
+            Self::Publishing => publishing::give_up(ctx),
+            Self::History => {}
         }
     }
 }
@@ -81,8 +114,12 @@ pub fn run(ctx: &ReducerContext, timer: &JobTimer) -> Result<()> {
     if let Some(current) = current {
         let work = TURNS[current.turn as usize % TURNS.len()];
         match current.failures {
-            MOST_FAILURES.. => work.give_up(ctx),
-            failures => work.run(ctx, failures > 0)?,
+            failures @ MOST_FAILURES.. => work.give_up(ctx, failures > MOST_FAILURES),
+            failures => {
+                let outcome = work.run(ctx, failures > 0);
+                FAILURE.set(outcome.as_ref().err().map(ToString::to_string));
+                outcome?;
+            }
         }
         ctx.db.world_job_turn().delete(current);
     }

@@ -1,42 +1,63 @@
 //! The job that removes a world.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use hexfall_hex::{ChunkCoordinates, WorldSize};
+use hexfall_sim::{SLICE, Store};
+use hexfall_world::Effort;
 use spacetimedb::ReducerContext;
 
 use super::planning;
 use super::slice::Next;
 use crate::game::{hook, sim};
-use crate::store::{LiveWorld, chunks, players, status};
+use crate::store::counters::Counter;
+use crate::store::{LiveWorld, chunks, history, players, status};
 use crate::tables::{WorldSource, delete_chunk_rows, delete_world_rows};
 
 const EVACUEES_PER_SLICE: usize = 32;
 
-/// A slice ends once it has deleted this many rows, which take about 2 microseconds each.
-const ROWS_PER_SLICE: u64 = 4000;
-
-/// What one chunk's large rows count for, beside its many small ones.
-const ROWS_PER_STORED_CHUNK: u64 = 40;
+/// Deleting one row, and a chunk's large ones.
+const ROW: Effort = Effort::micros(2);
+const STORED_CHUNK: Effort = Effort::micros(80);
 
 /// Runs one slice. The job's cursor counts the chunks that are swept, stored or not, and then the
 /// tiles of the plan.
 ///
 /// It parses no definition, so that even a world that cannot be loaded can be deleted.
-pub fn advance(ctx: &ReducerContext, source: WorldSource, cursor: u32) -> Result<Next> {
+pub fn advance(
+    ctx: &ReducerContext,
+    source: WorldSource,
+    cursor: u32,
+    most: usize,
+) -> Result<Next> {
     let dimension = source.dimension;
     let evacuees = players::in_dimension(ctx, dimension, EVACUEES_PER_SLICE);
     if !evacuees.is_empty() {
         sim(ctx).evacuate(evacuees)?;
         return Ok(Next::Cursor(cursor));
     }
+    let outside = Counter::HistoryOutside(dimension);
+    let rest = sim(ctx).forget_history_of(dimension, outside.get(ctx));
+    outside.set(ctx, rest.unwrap_or_else(|| Counter::Changes.get(ctx)));
+    if rest.is_some() {
+        return Ok(Next::Cursor(cursor));
+    }
     let size = WorldSize::new(source.width_chunks, source.height_chunks)?;
     let Some(deleted_tiles) = cursor.checked_sub(size.chunk_count()) else {
-        return Ok(Next::Cursor(sweep_chunks(ctx, dimension, size, cursor)?));
+        let tell = |chunk| Ok(hook(|game| game.on_chunk_removed(ctx, chunk))?);
+        return sweep_chunks(ctx, source, cursor, most, tell);
     };
     match planning::delete_tiles(ctx, dimension, deleted_tiles) {
         0 => {
             hook(|game| game.on_world_deleted(ctx, dimension))?;
             delete_world_rows(ctx, dimension);
+            outside.set(ctx, 0);
+            Counter::MissingChunk(dimension).set(ctx, 0);
+            let store = *sim(ctx).store();
+            store.set_chunk_being_reset(
+                store
+                    .chunk_being_reset()
+                    .filter(|chunk| chunk.dimension != dimension),
+            );
             LiveWorld::forget(source);
             Ok(Next::Finished)
         }
@@ -44,19 +65,48 @@ pub fn advance(ctx: &ReducerContext, source: WorldSource, cursor: u32) -> Result
     }
 }
 
-/// Deletes a slice of the chunks after the first `swept`, and gives the new count.
-fn sweep_chunks(ctx: &ReducerContext, dimension: u32, size: WorldSize, swept: u32) -> Result<u32> {
-    let (mut cursor, mut rows, mut stored_chunks) = (swept, 0, 0);
-    let unswept = size.chunks(dimension).skip(swept as usize);
-    for id in unswept.filter_map(|chunk| chunk.to_index()) {
-        if chunks::is_stored(ctx, id) {
-            hook(|game| game.on_chunk_removed(ctx, ChunkCoordinates::from_index(id)))?;
-            rows += ROWS_PER_STORED_CHUNK + delete_chunk_rows(ctx, id.get());
+/// Deletes the next stored chunk without the game's hook, if the job has got as far as the chunks.
+pub fn skip(ctx: &ReducerContext, source: WorldSource, cursor: u32, cause: &str) -> Result<Next> {
+    let has_players = !players::in_dimension(ctx, source.dimension, 1).is_empty();
+    ensure!(
+        !has_players && cursor < source.width_chunks * source.height_chunks,
+        "{cause}"
+    );
+    sweep_chunks(ctx, source, cursor, 1, |chunk| {
+        log::error!(
+            "chunk {chunk} of dimension {} goes without on_chunk_removed: {cause}",
+            chunk.dimension
+        );
+        Ok(())
+    })
+}
+
+/// Deletes a slice of the chunks after the first `swept`, of which at `most` so many are stored.
+fn sweep_chunks(
+    ctx: &ReducerContext,
+    source: WorldSource,
+    swept: u32,
+    most: usize,
+    tell: impl Fn(ChunkCoordinates) -> Result<()>,
+) -> Result<Next> {
+    let (sim, dimension) = (sim(ctx), source.dimension);
+    let size = WorldSize::new(source.width_chunks, source.height_chunks)?;
+    let (mut cursor, mut stored_chunks) = (swept, 0);
+    for chunk in size.chunks(dimension).skip(swept as usize) {
+        if let Some(id) = chunk.to_index().filter(|&id| chunks::is_stored(ctx, id)) {
+            let effort = history::forget_voxels(ctx, chunk, SLICE);
+            sim.spend(effort);
+            if effort >= SLICE {
+                break;
+            }
+            tell(chunk)?;
+            sim.spend(STORED_CHUNK);
+            sim.spend(ROW * delete_chunk_rows(ctx, id.get()) as usize);
             stored_chunks += 1;
         }
         cursor += 1;
-        rows += 1;
-        if rows >= ROWS_PER_SLICE {
+        sim.spend(ROW);
+        if sim.is_spent() || stored_chunks as usize >= most {
             break;
         }
     }
@@ -64,5 +114,5 @@ fn sweep_chunks(ctx: &ReducerContext, dimension: u32, size: WorldSize, swept: u3
         status.progress = cursor as f32 / size.chunk_count() as f32;
         status.chunks_generated = status.chunks_generated.saturating_sub(stored_chunks);
     });
-    Ok(cursor)
+    Ok(Next::Cursor(cursor))
 }

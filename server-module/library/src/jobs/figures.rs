@@ -9,15 +9,19 @@ use hexfall_hex::Point;
 use hexfall_sim::Player;
 use spacetimedb::{Identity, ReducerContext, Table};
 
+use crate::game::sim;
 use crate::store::{chunks, players};
 use crate::tables::{WorldFigure, client_session, world_figure};
 
 /// Brings the figures up to date. Somebody who is alone has none, as nobody would see it.
 pub(super) fn refresh(ctx: &ReducerContext) {
-    let table = ctx.db.world_figure();
+    let (table, sim) = (ctx.db.world_figure(), sim(ctx));
     let mut stale = BTreeMap::from_iter(table.iter().map(|row| (row.identity, row)));
     if ctx.db.client_session().count() > 1 {
-        for new in players::online(ctx).into_iter().map(figure) {
+        for new in players::online(ctx)
+            .into_iter()
+            .map(|player| figure(sim.shown_name(&player), &player))
+        {
             match stale.remove(&new.identity) {
                 Some(old) if old == new => {}
                 Some(_) => drop(table.identity().update(new)),
@@ -30,12 +34,12 @@ pub(super) fn refresh(ctx: &ReducerContext) {
     }
 }
 
-fn figure(player: Player<Identity>) -> WorldFigure {
+fn figure(name: String, player: &Player<Identity>) -> WorldFigure {
     let centre = Point::on_floor_of(player.feet);
     WorldFigure {
         identity: player.id,
         chunk_id: chunks::key(player.chunk()),
-        name: player.name,
+        name,
         x: centre.x as f32 + player.pose.offset_x,
         y: centre.y as f32,
         z: centre.z as f32 + player.pose.offset_z,

@@ -101,6 +101,7 @@ fn run_batch(
     }
 
     let sim = sim(world.ctx);
+    sim.spend(budget.on_terrain());
     // The log holds a relit section's old row too.
     let light = 2 * sim.add_chunks(world, &batch)?;
     let rows = batch.iter().map(|chunk| {

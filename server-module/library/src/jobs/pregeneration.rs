@@ -1,13 +1,14 @@
 //! The job that makes a new world's first chunks, outward from its start zone.
 
-use anyhow::Result;
-use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
+use anyhow::{Result, ensure};
+use hexfall_hex::ChunkCoordinates;
 use hexfall_sim::{Dimension, Phase};
 use hexfall_world::WorldStore;
 
 use super::generation;
 use super::slice::Next;
-use crate::store::{StoredDimension, cell_window, status};
+use crate::store::counters::Counter;
+use crate::store::{StoredDimension, cell_window, chunks, status};
 
 /// Chunks go in square blocks of this side. Those that are lit together store their light once,
 /// where each latecomer would have its neighbours relit.
@@ -18,29 +19,57 @@ const CANDIDATES_PER_SLICE: usize = 64;
 
 /// Runs one slice. The job's cursor is a place in [`outward`]'s order. The first slice is the start
 /// chunk alone, with its rows of `terrain_cell`.
-pub fn advance(world: &StoredDimension, start: VoxelCoordinates, cursor: u32) -> Result<Next> {
-    let target = (world.rules().pregenerate_chunks).min(world.size().chunk_count());
-    let order = outward(world, world.chunk_of(start)).take(target as usize);
-    let candidates: Vec<_> = order
-        .skip(cursor as usize)
-        .take(if cursor == 0 { 1 } else { CANDIDATES_PER_SLICE })
-        .collect();
+pub fn advance(world: &StoredDimension, cursor: u32, most: usize) -> Result<Next> {
+    let most = if cursor == 0 { 1 } else { most };
+    let candidates = Vec::from_iter(from(world, cursor)?.take(most.min(CANDIDATES_PER_SLICE)));
     let made = generation::run_slice(world, &candidates, false)? as u32;
-    if cursor == 0 {
-        cell_window::pin(world, world.chunk_of(start))?;
+    if let (0, Some(&start)) = (cursor, candidates.first()) {
+        cell_window::pin(world, start)?;
     }
-    let cursor = cursor + made;
+    Ok(move_to(world, cursor + made))
+}
 
-    let is_done = cursor >= target;
+/// Leaves out the chunk at `cursor`, and says why in the status. With no start there is no world.
+pub fn skip(world: &StoredDimension, cursor: u32, cause: &str) -> Result<Next> {
+    let (ctx, dimension) = (world.ctx, world.dimension());
+    if let Some(chunk) = from(world, cursor)?.next() {
+        let error = format!("chunk {chunk} cannot be made: {cause}");
+        ensure!(cursor > 0, "{error}");
+        log::error!("in dimension {dimension}, {error}");
+        Counter::MissingChunk(dimension).set(ctx, chunks::key(chunk).unsigned_abs());
+        status::change(ctx, dimension, |status| status.error = error);
+    }
+    Ok(move_to(world, cursor + 1))
+}
+
+fn target(world: &StoredDimension) -> u32 {
+    (world.rules().pregenerate_chunks).min(world.size().chunk_count())
+}
+
+/// The chunks that are to be made, from `cursor` on.
+fn from(
+    world: &StoredDimension,
+    cursor: u32,
+) -> Result<impl Iterator<Item = ChunkCoordinates> + use<>> {
+    let start = world.chunk_of(status::find(world.ctx, world.dimension())?.start);
+    let order = outward(world, start).take(target(world) as usize);
+    Ok(order.skip(cursor as usize))
+}
+
+fn move_to(world: &StoredDimension, cursor: u32) -> Next {
+    let is_done = cursor >= target(world);
     status::change(world.ctx, world.dimension(), |status| match is_done {
-        true => status.enter(Phase::Ready),
-        false => status.progress = cursor as f32 / target as f32,
+        true => {
+            let error = std::mem::take(&mut status.error);
+            status.enter(Phase::Ready);
+            status.error = error;
+        }
+        false => status.progress = cursor as f32 / target(world) as f32,
     });
-    Ok(if is_done {
-        Next::Finished
-    } else {
-        Next::Cursor(cursor)
-    })
+    match is_done {
+        true => Next::Finished,
+        false => Next::Cursor(cursor),
+    }
 }
 
 /// Every chunk of the world: `start` first, then block by block in rings round it.

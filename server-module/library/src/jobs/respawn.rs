@@ -24,7 +24,7 @@ pub fn serve_due(ctx: &ReducerContext, most: usize) -> anyhow::Result<()> {
     let (sim, slice) = (sim(ctx), next_due(ctx));
     for pending in slice.iter().take(most) {
         let node = sim.store().node(pending.resource_id);
-        if node.is_some_and(|node| LiveWorld::warm_up(ctx, node.dimension)) {
+        if sim.is_spent() || node.is_some_and(|node| LiveWorld::warm_up(ctx, node.dimension)) {
             break;
         }
         let table = ctx.db.pending_respawn();

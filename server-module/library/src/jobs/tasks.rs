@@ -1,96 +1,38 @@
-//! What admins have asked to be put right: a player's changes undone, or a region reset, relit or settled.
+//! The job that works through `world_task`: what admins have asked for, and floods.
 
 use anyhow::Result;
-use hexfall_hex::ChunkCoordinates;
-use hexfall_sim::{Dimension, Store, Timestamp, Undo};
-use hexfall_world::{WorldStore, sky_section};
+use hexfall_sim::{Flood, Store};
 use spacetimedb::{Identity, ReducerContext, Table};
 
+use super::{regions, searching, undoing};
 use crate::game::sim;
-use crate::store::tasks::{RegionTask, UNDO, new_task};
-use crate::store::{LiveWorld, StoredDimension, cell_window, inventory, status, time};
-use crate::tables::{ChunkLight, WorldTask, chunk_light, world_task};
+use crate::store::tasks::{RegionTask, TaskKind};
+use crate::store::{LiveWorld, floods};
+use crate::tables::{WorldTask, world_task};
 
-/// What a slice of a region may spend, and what a chunk costs that is not stored.
-const REGION_BUDGET: u32 = 2000;
-const MISSING_CHUNK_COST: u32 = 1;
-
-impl RegionTask {
-    /// Whether it may change a stored chunk's voxels or light.
-    fn has_work(self, world: &StoredDimension, chunk: ChunkCoordinates) -> bool {
-        matches!(self, Self::Reset | Self::Relight) || !world.chunk_edits(chunk).is_empty()
-    }
-
-    /// Does it to one chunk, and gives what that cost.
-    fn apply(self, world: &StoredDimension, chunk: ChunkCoordinates) -> Result<u32> {
-        let (ctx, sim) = (world.ctx, sim(world.ctx));
-        if let Self::Mend = self {
-            sim.hide_past_visitors(chunk);
-        }
-        if !self.has_work(world, chunk) {
-            return Ok(REGION_BUDGET / 200);
-        }
-        match self {
-            Self::Reset => {
-                sim.reset_chunk(world, chunk)?;
-                if chunk == world.chunk_of(status::find(ctx, chunk.dimension)?.start) {
-                    cell_window::pin(world, chunk)?;
-                }
-            }
-            Self::Relight => {
-                sim.relight_chunk(world, chunk)?;
-                if let Some(terrain) = world.terrain(chunk) {
-                    ctx.db.chunk_light().chunk_id().update(ChunkLight {
-                        chunk_id: world.chunk_id(chunk)?.get(),
-                        sky_section: sky_section(&terrain),
-                    });
-                }
-            }
-
-            Self::Settle => sim.settle_water(world, chunk)?,
-            Self::Mend => sim.restore_supports(world, chunk)?,
-        }
-        Ok(REGION_BUDGET)
-    }
-}
-
-/// Undoes a slice of what `author` has changed `since` then, and queues the rest.
-pub fn begin_undo(ctx: &ReducerContext, author: Identity, since: Timestamp) -> Result<()> {
-    let sim = sim(ctx);
-    let undo = Undo {
-        author,
-        since,
-        next: sim.store().changes_made(),
-        owed: Vec::new(),
-    };
-    if let Some(rest) = sim.undo(undo)? {
-        ctx.db.world_task().insert(with_undo(new_task(ctx), rest));
-        time::wake_jobs(ctx);
-    }
-    Ok(())
-}
-
-/// The oldest undo, or else the oldest task of any kind.
+/// The oldest search or undo, or else the oldest task for a region. Floods have turns of their own.
 pub(super) fn next(ctx: &ReducerContext) -> Option<WorldTask> {
     let tasks = ctx.db.world_task();
-    tasks.iter().min_by_key(|task| (task.kind != UNDO, task.id))
+    let waiting = tasks
+        .iter()
+        .filter(|task| task.kind() != Some(TaskKind::Flood));
+    waiting.min_by_key(|task| (matches!(task.kind(), Some(TaskKind::Region(_))), task.id))
 }
 
 /// Runs one slice. An error must undo it.
-pub(super) fn advance(ctx: &ReducerContext, mut task: WorldTask) -> Result<()> {
-    let kinds = [
-        RegionTask::Reset,
-        RegionTask::Relight,
-        RegionTask::Settle,
-        RegionTask::Mend,
-    ];
-    let (id, dimension) = (task.id, task.dimension);
-    let rest = match kinds.into_iter().find(|kind| kind.name() == task.kind) {
-        Some(_) if LiveWorld::warm_up(ctx, dimension) => Some(task),
-        Some(kind) => advance_region(ctx, kind, &task)?.map(|cursor| WorldTask { cursor, ..task }),
-        None => sim(ctx)
-            .undo(take_undo(&mut task))?
-            .map(|rest| with_undo(task, rest)),
+pub(super) fn advance(ctx: &ReducerContext, task: WorldTask, has_failed: bool) -> Result<()> {
+    let (id, kind) = (task.id, task.kind());
+    let rest = if kind == Some(TaskKind::Undo) {
+        undoing::advance(ctx, task, has_failed)?
+    } else if LiveWorld::warm_up(ctx, task.dimension) {
+        Some(task)
+    } else {
+        match (kind, sim(ctx).world(task.dimension)) {
+            (Some(TaskKind::Region(kind)), Ok(world)) => regions::advance(&world, kind, task)?,
+            (Some(TaskKind::History), Ok(world)) => searching::advance(&world, task),
+            // A world that is not open has nothing to put right.
+            _ => None,
+        }
     };
     move_on(ctx, id, rest);
     Ok(())
@@ -98,15 +40,22 @@ pub(super) fn advance(ctx: &ReducerContext, mut task: WorldTask) -> Result<()> {
 
 /// Passes over the chunk or the change that `task` is stuck at.
 pub(super) fn skip(ctx: &ReducerContext, task: WorldTask) {
-    let cursor = match task.kind == UNDO {
-        true => task.cursor.checked_sub(1),
-        false => Some(task.cursor + 1),
+    let id = task.id;
+    let rest = match task.kind() {
+        Some(TaskKind::Undo) => undoing::skip(ctx, task),
+        Some(TaskKind::Region(kind)) => {
+            if kind == RegionTask::Reset {
+                sim(ctx).store().set_chunk_being_reset(None);
+            }
+            Some(WorldTask {
+                cursor: task.cursor + 1,
+                since: 0,
+                ..task
+            })
+        }
+        _ => None,
     };
-    move_on(
-        ctx,
-        task.id,
-        cursor.map(|cursor| WorldTask { cursor, ..task }),
-    );
+    move_on(ctx, id, rest);
 }
 
 fn move_on(ctx: &ReducerContext, id: u64, rest: Option<WorldTask>) {
@@ -117,46 +66,21 @@ fn move_on(ctx: &ReducerContext, id: u64, rest: Option<WorldTask>) {
     }
 }
 
-fn take_undo(task: &mut WorldTask) -> Undo<Identity> {
-    Undo {
-        author: task.author,
-        since: Timestamp(task.since),
-        next: task.cursor,
-        owed: inventory::from_rows(std::mem::take(&mut task.owed)),
+/// Moves the oldest flood on by a slice.
+pub(super) fn flow(ctx: &ReducerContext) -> Result<()> {
+    match oldest_flood(ctx).filter(|flood| !LiveWorld::warm_up(ctx, flood.dimension)) {
+        Some(flood) => Ok(sim(ctx).flow(flood)?),
+        None => Ok(()),
     }
 }
 
-fn with_undo(task: WorldTask, undo: Undo<Identity>) -> WorldTask {
-    WorldTask {
-        author: undo.author,
-        since: undo.since.0,
-        cursor: undo.next,
-        owed: inventory::to_rows(undo.owed),
-        ..task
+/// Leaves the water of the oldest flood as it stands.
+pub(super) fn skip_flood(ctx: &ReducerContext) {
+    if let Some(flood) = oldest_flood(ctx) {
+        floods::remove(ctx, flood.id);
     }
 }
 
-/// The cursor counts the region's chunks, row by row.
-fn advance_region(ctx: &ReducerContext, kind: RegionTask, task: &WorldTask) -> Result<Option<u64>> {
-    // A world that is not open has nothing to put right.
-    let Ok(world) = sim(ctx).world(task.dimension) else {
-        return Ok(None);
-    };
-    let row =
-        |z| (task.first_x..=task.last_x).map(move |x| ChunkCoordinates::new(x, z, task.dimension));
-    let chunks = (0..).zip((task.first_z..=task.last_z).flat_map(row));
-    let mut spent = 0;
-    for (cursor, chunk) in chunks.skip(task.cursor as usize) {
-        let is_stored = world.has_chunk(chunk);
-        // A chunk that may fail starts a slice, so that it alone is skipped.
-        if spent >= REGION_BUDGET || (is_stored && spent > 0 && kind.has_work(&world, chunk)) {
-            return Ok(Some(cursor));
-        }
-        spent += if is_stored {
-            kind.apply(&world, chunk)?
-        } else {
-            MISSING_CHUNK_COST
-        };
-    }
-    Ok(None)
+fn oldest_flood(ctx: &ReducerContext) -> Option<Flood<Identity>> {
+    floods::all(ctx).into_iter().min_by_key(|flood| flood.id)
 }

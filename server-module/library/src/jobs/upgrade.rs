@@ -4,6 +4,7 @@
 //! `migrations/README.md` says how to add a version.
 
 mod from_format_1;
+mod from_format_2;
 
 use anyhow::Result;
 use spacetimedb::ReducerContext;
@@ -14,7 +15,8 @@ use crate::store::format;
 type Step = fn(&ReducerContext) -> Result<bool>;
 
 /// The first step takes version 1 to version 2, and so on.
-const STEPS: [Step; format::CURRENT_VERSION as usize - 1] = [from_format_1::advance];
+const STEPS: [Step; format::CURRENT_VERSION as usize - 1] =
+    [from_format_1::advance, from_format_2::advance];
 
 /// Runs one slice of the next upgrade, and says whether the stored format was an older one.
 pub fn advance(ctx: &ReducerContext) -> Result<bool> {

@@ -74,6 +74,12 @@ pub fn fill_blocks(
     administer(ctx, fill)
 }
 
+/// Removes a resource or a structure for good.
+#[reducer]
+pub fn remove_world_node(ctx: &ReducerContext, resource_id: u64) -> Result<()> {
+    administer(ctx, AdminCommand::RemoveNode(resource_id))
+}
+
 /// Sets a world's clock, which runs on from there.
 #[reducer]
 pub fn set_world_hour(ctx: &ReducerContext, dimension: u32, hour: f32) -> Result<()> {

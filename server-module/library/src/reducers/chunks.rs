@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, ensure};
 use hexfall_hex::{ChunkCoordinates, ChunkId, WorldSize};
 use hexfall_sim::{MAX_CHUNKS_PER_REQUEST, Permission, Refusal, Store};
+use hexfall_world::Effort;
 use spacetimedb::{ReducerContext, reducer};
 
 use crate::compat::sender;
@@ -22,6 +23,9 @@ const REQUESTS_PER_WINDOW: u32 = 4;
 const KILOBYTES_PER_CALL: u32 = 3;
 const KILOBYTES_PER_WINDOW: u32 = 100;
 
+/// Writing those cells.
+const WINDOW: Effort = Effort::millis(4);
+
 /// Generates a chunk of the caller's dimension if need be, and puts its cells in `terrain_cell`.
 #[reducer]
 pub fn get_chunk_data(ctx: &ReducerContext, chunk_x: i32, chunk_z: i32) -> Result<()> {
@@ -35,10 +39,12 @@ pub fn get_chunk_data(ctx: &ReducerContext, chunk_x: i32, chunk_z: i32) -> Resul
 
     let chunk = ChunkCoordinates::new(chunk_x, chunk_z, dimension);
     let id = checked_id(ctx, chunk)?;
+    let (is_new, is_hidden) = (!chunks::is_stored(ctx, id), !cell_window::shows(ctx, id));
     let kilobytes = KILOBYTES_PER_CALL
-        + KILOBYTES_PER_CHUNK * u32::from(!chunks::is_stored(ctx, id))
-        + KILOBYTES_PER_WINDOW * u32::from(!cell_window::shows(ctx, id));
+        + KILOBYTES_PER_CHUNK * u32::from(is_new)
+        + KILOBYTES_PER_WINDOW * u32::from(is_hidden);
     sim.authorize(sender(ctx), Permission::Storage(kilobytes))?;
+    sim.spend(WINDOW * usize::from(is_hidden));
 
     let world = sim.world(dimension)?;
     generation::run_slice(&world, &[chunk], true)?;

@@ -1,14 +1,18 @@
 //! The reducers that the host calls by itself.
 
 use anyhow::{Result, ensure};
-use spacetimedb::{ReducerContext, Table, reducer};
+use spacetimedb::{
+    ConnectionId, Identity, ReducerContext, Table, reducer, volatile_nonatomic_schedule_immediate,
+};
 
-use crate::compat::{database_identity, sender};
+use crate::compat::{connection_id, database_identity, sender};
 use crate::game::{game, sim};
-use crate::jobs::{chain, watchdog};
+use crate::jobs::{chain, last_words, ticks, watchdog};
 use crate::store::counters::Counter;
-use crate::store::{format, players, time};
-use crate::tables::{Admin, JobTimer, WatchdogTimer, WorldTickTimer, admin};
+use crate::store::{format, time};
+use crate::tables::{
+    Admin, ClientSession, JobTimer, WatchdogTimer, WorldTickTimer, admin, client_session,
+};
 
 /// Runs once, when the database is first published. Only this call knows who published it.
 #[reducer(init)]
@@ -25,21 +29,54 @@ pub fn init(ctx: &ReducerContext) -> Result<()> {
 
 #[reducer(client_connected)]
 pub fn client_connected(ctx: &ReducerContext) -> Result<()> {
-    players::set_connected(ctx, true);
-    sim(ctx).refresh_presence(sender(ctx));
+    let identity = sender(ctx);
+    // Every call from a shell connects too, so one identity may have several.
+    if let Some(connection_id) = connection_id(ctx) {
+        ctx.db.client_session().insert(ClientSession {
+            identity,
+            connection_id,
+        });
+    }
+    sim(ctx).refresh_presence(identity);
     watchdog::wake(ctx);
     game().on_connect(ctx)
 }
 
 #[reducer(client_disconnected)]
 pub fn client_disconnected(ctx: &ReducerContext) {
-    players::set_connected(ctx, false);
-    sim(ctx).refresh_presence(sender(ctx));
-    Counter::LastSeen.set(ctx, time::now(ctx).0.unsigned_abs());
+    let Some(connection) = connection_id(ctx) else {
+        return;
+    };
+    let identity = sender(ctx);
+    disconnect(ctx, identity, connection);
+    let again = move || {
+        volatile_nonatomic_schedule_immediate!(end_world_connection(identity, connection));
+    };
     // Undoing this call would leave the player online for ever.
-    if let Err(error) = game().on_disconnect(ctx) {
+    if let Err(error) = last_words::guard(again, || game().on_disconnect(ctx)) {
         log::error!("the game's on_disconnect failed: {error:#}");
     }
+}
+
+/// Does Hexfall's part of a disconnection again, after the game's hook has panicked.
+#[reducer]
+pub fn end_world_connection(
+    ctx: &ReducerContext,
+    identity: Identity,
+    connection: ConnectionId,
+) -> Result<()> {
+    require_schedule(ctx, "end_world_connection")?;
+    disconnect(ctx, identity, connection);
+    Ok(())
+}
+
+fn disconnect(ctx: &ReducerContext, identity: Identity, connection_id: ConnectionId) {
+    ctx.db.client_session().delete(ClientSession {
+        identity,
+        connection_id,
+    });
+    sim(ctx).refresh_presence(identity);
+    Counter::LastSeen.set(ctx, time::now(ctx).0.unsigned_abs());
 }
 
 #[reducer]
@@ -59,7 +96,8 @@ pub fn run_watchdog(ctx: &ReducerContext, _timer: WatchdogTimer) -> Result<()> {
 #[reducer]
 pub fn run_world_tick(ctx: &ReducerContext, _timer: WorldTickTimer) -> Result<()> {
     require_schedule(ctx, "run_world_tick")?;
-    Ok(sim(ctx).tick()?)
+    // The parameter's name is part of the released schema.
+    ticks::run(ctx, &_timer)
 }
 
 /// A 1.x host lets anyone call any reducer.

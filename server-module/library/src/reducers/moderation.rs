@@ -2,23 +2,19 @@
 
 use anyhow::{Result, ensure};
 use hexfall_hex::{CHUNK_SIZE, ChunkCoordinates, VoxelCoordinates};
-use hexfall_sim::{
-    Change, Dimension, EditKind, Permission, Role, Settings, Store, Subject, Timestamp,
-    require_printable,
-};
+use hexfall_sim::{Dimension, Permission, Role, Settings, Store, Timestamp, require_printable};
 use spacetimedb::{Identity, ReducerContext, Table, reducer};
 
 use crate::compat::sender;
 use crate::game::sim;
-use crate::jobs::tasks::begin_undo;
+use crate::jobs::publishing::follow_sanction;
+use crate::jobs::{searching, undoing};
 use crate::store::tasks::{self, RegionTask};
 use crate::store::{format, settings, time};
 use crate::tables::*;
 
 /// A banned player is told the reason at every call.
 const MAX_REASON_CHARS: usize = 120;
-
-const REPORTED_CHANGES: usize = 100;
 
 fn authorize(ctx: &ReducerContext, reducer: &'static str) -> Result<()> {
     sim(ctx).authorize(sender(ctx), Permission::Admin(reducer))?;
@@ -41,10 +37,7 @@ pub fn ban(ctx: &ReducerContext, identity: Identity, reason: String) -> Result<(
         reason,
         banned_at: ctx.timestamp,
     });
-    sim.remove_lines_of(identity);
-    if let Some(player) = sim.store().player(identity) {
-        sim.hide(player);
-    }
+    follow_sanction(ctx, identity);
     Ok(())
 }
 
@@ -53,7 +46,7 @@ pub fn unban(ctx: &ReducerContext, identity: Identity) -> Result<()> {
     authorize(ctx, "unban")?;
     let was_banned = ctx.db.world_ban().identity().delete(identity);
     ensure!(was_banned, "{identity} is not banned");
-    sim(ctx).refresh_presence(identity);
+    follow_sanction(ctx, identity);
     Ok(())
 }
 
@@ -63,7 +56,7 @@ pub fn mute(ctx: &ReducerContext, identity: Identity) -> Result<()> {
     authorize(ctx, "mute")?;
     ctx.db.world_mute().identity().delete(identity);
     ctx.db.world_mute().insert(WorldMute { identity });
-    sim(ctx).remove_lines_of(identity);
+    follow_sanction(ctx, identity);
     Ok(())
 }
 
@@ -109,58 +102,18 @@ pub fn report_world_history(
     let (sim, centre) = (sim(ctx), VoxelCoordinates::new(x, y, z));
     let world = sim.world(dimension)?;
     world.chunk_id(world.chunk_of(centre))?;
-
-    let chunks = world.chunk_of(centre).surrounding().into_iter();
-    let by_chunk = ctx.db.world_history().chunk_id();
-    let rows = chunks
-        .filter_map(ChunkCoordinates::to_index)
-        .flat_map(|id| by_chunk.filter(id.get()));
-    let is_near = |at: VoxelCoordinates| {
-        at.to_hex()
-            .distance_to(centre.to_hex())
-            .max(at.y.abs_diff(y))
-            <= radius
-    };
-    let mut changes = Vec::from_iter(rows.map(Change::from).filter(|change| is_near(change.at)));
-    changes.sort_unstable_by_key(|change| change.number);
-
-    ctx.db.world_history_report().viewer().delete(sender(ctx));
-    for change in changes.into_iter().rev().take(REPORTED_CHANGES) {
-        let (action, what) = match change.subject {
-            Subject::Block { kind, block, .. } => (
-                if kind == EditKind::Dig {
-                    "dug"
-                } else {
-                    "placed"
-                },
-                world.catalog().block(block).map(|block| block.name.clone()),
-            ),
-            Subject::Node(_) => (
-                "harvested",
-                (change.items.first()).map(|stack| format!("{} {}", stack.amount, stack.item)),
-            ),
-        };
-        ctx.db.world_history_report().insert(WorldHistoryReport {
-            viewer: sender(ctx),
-            number: change.number,
-            author: change.author,
-            changed_at: time::to_row(change.time),
-            action: action.to_owned(),
-            what: what.unwrap_or_default(),
-            hex_x: change.at.x,
-            y: change.at.y,
-            hex_z: change.at.z,
-        });
-    }
+    searching::begin(&world, sender(ctx), centre, radius);
     Ok(())
 }
 
-/// Puts back what `identity` has dug, placed and harvested in the last so many seconds.
+/// Puts back what `identity` has changed in the last so many seconds, and says how that went in the
+/// sender's `world_undo`.
 #[reducer]
 pub fn undo_edits(ctx: &ReducerContext, identity: Identity, seconds: u32) -> Result<()> {
     authorize(ctx, "undo_edits")?;
     let since = Timestamp(time::now(ctx).0 - i64::from(seconds) * 1_000_000);
-    begin_undo(ctx, identity, since)
+    undoing::begin(ctx, sender(ctx), identity, since);
+    Ok(())
 }
 
 /// Returns the stored chunks of a rectangle, both corners included, to how they were generated.
@@ -216,6 +169,12 @@ fn begin(
     }
     xs.sort_unstable();
     zs.sort_unstable();
-    tasks::begin_region(ctx, task, dimension, [xs[0], zs[0]], [xs[1], zs[1]]);
+    tasks::begin_region(
+        ctx,
+        task,
+        (dimension, sender(ctx)),
+        [xs[0], zs[0]],
+        [xs[1], zs[1]],
+    );
     Ok(())
 }

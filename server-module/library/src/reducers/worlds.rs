@@ -9,7 +9,7 @@ use spacetimedb::{ReducerContext, reducer};
 use crate::compat::sender;
 use crate::game::sim;
 
-use crate::store::{definitions, format, status, worlds};
+use crate::store::{definitions, format, status, time, worlds};
 
 /// Starts dimension 0 from the definition named `default`.
 #[reducer]
@@ -55,7 +55,9 @@ pub fn set_definition(ctx: &ReducerContext, name: String, toml: String) -> Resul
 pub fn update_definition(ctx: &ReducerContext, dimension: u32, toml: String) -> Result<()> {
     sim(ctx).authorize(sender(ctx), Permission::Admin("update_definition"))?;
     let old = sim(ctx).world(dimension)?.live;
-    worlds::revise(ctx, &old, old.definition.read_revision(&toml, no_files)?)
+    worlds::revise(ctx, &old, old.definition.read_revision(&toml, no_files)?)?;
+    time::wake_jobs(ctx);
+    Ok(())
 }
 
 /// Removes the world in `dimension`, and moves its players out.

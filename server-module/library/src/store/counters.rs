@@ -4,34 +4,59 @@ use spacetimedb::{ReducerContext, Table};
 
 use crate::tables::{WorldCounter, world_counter};
 
-/// The numbers are stored, so they never change.
+/// The ids are stored, so they never change.
 #[derive(Clone, Copy)]
 pub enum Counter {
     /// The number of the latest change in the history.
-    Changes = 0,
+    Changes,
     /// When a connection last closed, in microseconds since the Unix epoch.
-    LastSeen = 1,
+    LastSeen,
     /// How often in a row a plan has been lost before it got any further.
-    PlanRestarts = 2,
+    PlanRestarts,
     /// The id of the first chunk that an upgrade has yet to reach.
-    NextToUpgrade = 3,
-    /// The latest id of an entity, a spawned node or a line.
-    Ids = 4,
+    NextToUpgrade,
+    /// The latest id of an entity, a spawned node, a line or a flood.
+    Ids,
     /// How the game's latest start is going, which `hexfall-host` reads: 0 once it has succeeded,
     /// 1 until then, and 2 once it has failed.
-    Start = 5,
+    Start,
+    /// The two of [`hexfall_sim::HistoryMarks`].
+    Expired,
+    Tallied,
+    /// The id of the chunk that a reset is partway through.
+    BeingReset,
+    /// No change up to this number is in this dimension.
+    HistoryOutside(u32),
+    /// The id of the chunk that this dimension's status has an error about.
+    MissingChunk(u32),
 }
 
 impl Counter {
+    fn id(self) -> u32 {
+        match self {
+            Self::Changes => 0,
+            Self::LastSeen => 1,
+            Self::PlanRestarts => 2,
+            Self::NextToUpgrade => 3,
+            Self::Ids => 4,
+            Self::Start => 5,
+            Self::Expired => 6,
+            Self::Tallied => 7,
+            Self::BeingReset => 8,
+            Self::HistoryOutside(dimension) => 1 << 16 | dimension,
+            Self::MissingChunk(dimension) => 2 << 16 | dimension,
+        }
+    }
+
     /// Its value, which starts at 0.
     pub fn get(self, ctx: &ReducerContext) -> u64 {
-        let row = ctx.db.world_counter().id().find(self as u32);
+        let row = ctx.db.world_counter().id().find(self.id());
         row.map_or(0, |row| row.value)
     }
 
     /// Adds 1, and gives the new value.
     pub fn increment(self, ctx: &ReducerContext) -> u64 {
-        let (counters, id, value) = (ctx.db.world_counter(), self as u32, self.get(ctx) + 1);
+        let (counters, id, value) = (ctx.db.world_counter(), self.id(), self.get(ctx) + 1);
         match value {
             1 => counters.insert(WorldCounter { id, value }),
             _ => counters.id().update(WorldCounter { id, value }),
@@ -40,7 +65,7 @@ impl Counter {
     }
 
     pub fn set(self, ctx: &ReducerContext, value: u64) {
-        let id = self as u32;
+        let id = self.id();
         ctx.db.world_counter().id().delete(id);
         if value != 0 {
             ctx.db.world_counter().insert(WorldCounter { id, value });

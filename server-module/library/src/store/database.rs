@@ -1,15 +1,20 @@
 //! The whole database, as a store for the rules.
 
-use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
+use std::cell::RefCell;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+
+use hexfall_hex::{ChunkCoordinates, ChunkId, VoxelCoordinates};
 use hexfall_sim::{
-    self as sim, Buckets, Change, Debt, Entity, Harvest, Line, Meter, Node, Refusal, Result, Role,
-    Settings, Status, Store, Work,
+    self as sim, Buckets, Call, Change, Debt, Entity, Flood, Harvest, HistoryMarks, Ledger, Line,
+    Meter, Node, Refusal, Result, Role, Settings, Status, Store, Work,
 };
 use spacetimedb::{Identity, ReducerContext, Table};
 
 use super::counters::Counter;
 use super::{
-    StoredDimension, chunks, history, inventory, nodes, players, recipes, settings, talk, work,
+    StoredDimension, call, chunks, floods, history, inventory, nodes, players, recipes, settings,
+    talk, work,
 };
 use crate::compat::database_identity;
 use crate::tables::*;
@@ -28,6 +33,18 @@ impl Database<'_> {
 impl<'a> Store for Database<'a> {
     type Id = Identity;
     type Dimension = StoredDimension<'a>;
+
+    fn call(&self) -> Rc<RefCell<Call<Identity>>> {
+        call::state(self.0)
+    }
+
+    fn busy_until(&self, id: Identity) -> sim::Timestamp {
+        call::busy_until(id)
+    }
+
+    fn set_busy_until(&self, id: Identity, time: sim::Timestamp) {
+        call::set_busy_until(id, time);
+    }
 
     fn role(&self, id: Identity) -> Role {
         match self.0.db.admin().identity().find(id) {
@@ -59,6 +76,21 @@ impl<'a> Store for Database<'a> {
 
     fn is_muted(&self, id: Identity) -> bool {
         self.0.db.world_mute().identity().find(id).is_some()
+    }
+
+    fn holds_name(&self, id: Identity) -> bool {
+        self.0.db.world_name().identity().find(id).is_some()
+    }
+
+    fn hold_name(&self, identity: Identity, key: Option<&str>) {
+        let names = self.0.db.world_name();
+        names.identity().delete(identity);
+        if let Some(key) = key
+            .map(str::to_owned)
+            .filter(|key| names.key().find(key).is_none())
+        {
+            names.insert(WorldName { key, identity });
+        }
     }
 
     fn next_id(&self) -> u64 {
@@ -130,6 +162,10 @@ impl<'a> Store for Database<'a> {
         work::set(self.0, id, work);
     }
 
+    fn work_in(&self, chunk: ChunkCoordinates) -> Vec<(Identity, Work)> {
+        work::in_chunk(self.0, chunk)
+    }
+
     fn meters(&self, id: Identity) -> Vec<Meter> {
         talk::meters(self.0, id)
     }
@@ -172,6 +208,27 @@ impl<'a> Store for Database<'a> {
 
     fn remove_entity(&self, id: u64) {
         self.0.db.world_entity().id().delete(id);
+        self.0.db.world_birthplace().id().delete(id);
+    }
+
+    fn set_birthplace(&self, id: u64, chunk: ChunkCoordinates) {
+        let (table, chunk_id) = (self.0.db.world_birthplace(), chunks::key(chunk));
+        table.id().delete(id);
+        table.insert(WorldBirthplace { id, chunk_id });
+    }
+
+    fn entities_from(&self, chunk: ChunkCoordinates) -> Vec<Entity> {
+        let by_chunk = self.0.db.world_birthplace().chunk_id();
+        let born = by_chunk.filter(chunks::key(chunk));
+        born.filter_map(|row| self.entity(row.id)).collect()
+    }
+
+    fn debt(&self, owner: Identity, item: &str) -> u64 {
+        inventory::debt(self.0, owner, item)
+    }
+
+    fn set_debt(&self, owner: Identity, item: &str, amount: u64) {
+        inventory::set_debt(self.0, owner, item, amount);
     }
 
     fn item_count(&self, owner: Identity, item: &str) -> u64 {
@@ -221,6 +278,7 @@ impl<'a> Store for Database<'a> {
     }
 
     fn insert_node(&self, node: Node) {
+        self.0.db.world_removed_node().id().delete(node.resource.id);
         self.0.db.resource_node().insert(node.into());
     }
 
@@ -253,6 +311,14 @@ impl<'a> Store for Database<'a> {
         row.map(Into::into)
     }
 
+    fn changes_by(&self, author: Identity, numbers: RangeInclusive<u64>) -> Vec<Change<Identity>> {
+        let by_author = self.0.db.world_history().by_author();
+        by_author
+            .filter((author, numbers))
+            .map(Into::into)
+            .collect()
+    }
+
     fn put_change(&self, change: Change<Identity>) {
         self.0.db.world_history().insert(change.into());
     }
@@ -267,6 +333,46 @@ impl<'a> Store for Database<'a> {
 
     fn set_last_change_at(&self, dimension: u32, at: VoxelCoordinates, number: Option<u64>) {
         history::set_last_change_at(self.0, dimension, at, number);
+    }
+
+    fn history_marks(&self) -> HistoryMarks {
+        HistoryMarks {
+            expired: Counter::Expired.get(self.0),
+            tallied: Counter::Tallied.get(self.0),
+        }
+    }
+
+    fn put_history_marks(&self, marks: HistoryMarks) {
+        Counter::Expired.set(self.0, marks.expired);
+        Counter::Tallied.set(self.0, marks.tallied);
+    }
+
+    fn ledger(&self, author: Identity) -> Ledger {
+        history::ledger(self.0, author)
+    }
+
+    fn put_ledger(&self, author: Identity, ledger: Ledger) {
+        history::put_ledger(self.0, author, ledger);
+    }
+
+    fn floods(&self) -> Vec<Flood<Identity>> {
+        floods::all(self.0)
+    }
+
+    fn put_flood(&self, flood: Flood<Identity>) {
+        floods::put(self.0, flood);
+    }
+
+    fn remove_flood(&self, id: u64) {
+        floods::remove(self.0, id);
+    }
+
+    fn chunk_being_reset(&self) -> Option<ChunkCoordinates> {
+        ChunkId::new(Counter::BeingReset.get(self.0) as i64).map(ChunkCoordinates::from_index)
+    }
+
+    fn set_chunk_being_reset(&self, chunk: Option<ChunkCoordinates>) {
+        Counter::BeingReset.set(self.0, chunk.map_or(0, chunks::key).unsigned_abs());
     }
 
     fn settings(&self, dimension: u32) -> Result<Settings> {

@@ -6,15 +6,17 @@ use std::sync::Arc;
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_sim::{Dimension, Node, Receipt, Refusal, Result};
 use hexfall_world::{
-    BlockId, Catalog, Changes, ItemStack, Resource, SectionCoordinates, SectionRow, WorldStore,
+    BlockId, Catalog, Changes, Effort, ItemStack, Resource, SectionCoordinates, SectionRow,
+    WorldStore,
 };
 use hexfall_worldgen::definition::Definition;
 use hexfall_worldgen::{Chunk, GenerateError, Generator, Terrain};
 use spacetimedb::{ReducerContext, Table};
 
+use super::counters::Counter;
 use super::plan::StoredPlan;
 use super::sections::Sections;
-use super::{LiveWorld, chunks, inventory, queue, settings, status};
+use super::{LiveWorld, chunks, history, inventory, queue, settings, status};
 use crate::tables::*;
 
 /// One world, during one call.
@@ -121,10 +123,15 @@ impl Dimension for StoredDimension<'_> {
 
     fn remove_chunk(&self, chunk: ChunkCoordinates) {
         let (db, id) = (&self.ctx.db, chunks::key(chunk));
-        // These are their players', and outlast the chunk until its world goes.
+        // These outlast the chunk until its world goes.
         let places = Vec::from_iter(db.last_place().chunk_id().filter(id));
         let harvests = Vec::from_iter(db.harvest_result().chunk_id().filter(id));
+        let entities = Vec::from_iter(db.world_entity().chunk_id().filter(id));
         delete_chunk_rows(self.ctx, id);
+        history::forget_voxels(self.ctx, chunk, Effort::UNLIMITED);
+        for entity in entities {
+            db.world_entity().insert(entity);
+        }
         for place in places {
             db.last_place().insert(place);
         }
@@ -136,11 +143,23 @@ impl Dimension for StoredDimension<'_> {
         });
     }
 
+    fn forget_voxels(&self, chunk: ChunkCoordinates, most: Effort) -> Effort {
+        history::forget_voxels(self.ctx, chunk, most)
+    }
+
     fn apply(&self, changes: Changes) {
         let db = &self.ctx.db;
         if !changes.chunks.is_empty() {
             status::change(self.ctx, self.dimension(), |status| {
                 status.chunks_generated += changes.chunks.len() as u32;
+                let missing = Counter::MissingChunk(self.dimension());
+                let is_missing = |chunk| chunks::key(chunk).unsigned_abs() == missing.get(self.ctx);
+                if !status.error.is_empty()
+                    && changes.chunks.iter().any(|row| is_missing(row.chunk))
+                {
+                    status.error.clear();
+                    missing.set(self.ctx, 0);
+                }
             });
         }
         for row in changes.chunks {

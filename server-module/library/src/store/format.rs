@@ -6,7 +6,7 @@ use spacetimedb::{ReducerContext, Table};
 use crate::tables::{DatabaseFormat, database_format};
 
 /// The format that this module reads and writes.
-pub const CURRENT_VERSION: u32 = 2;
+pub const CURRENT_VERSION: u32 = 3;
 
 const ONLY_ROW: u32 = 0;
 

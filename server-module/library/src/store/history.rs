@@ -1,75 +1,187 @@
 //! The rows of the history.
 
-use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
-use hexfall_sim::{Change, EditKind, Subject};
+use hexfall_hex::{CHUNK_SIZE, ChunkCoordinates, VoxelCoordinates};
+use hexfall_sim::{BlockSubject, Change, EditKind, Ledger, RemovedNode, Subject};
+use hexfall_world::{Effort, ItemStack};
 use spacetimedb::{Identity, ReducerContext, Table};
 
 use super::{chunks, inventory, time};
-use crate::tables::{WorldHistory, WorldLastChange, world_last_change};
+use crate::tables::{
+    WorldHistory, WorldLastChange, WorldLedger, WorldLoss, world_last_change, world_ledger,
+    world_receipt,
+};
 
+// The values of `action`. For the first four, `subject` is the id of a block or of a node.
 const DIG: u8 = 0;
 const PLACE: u8 = 1;
 const HARVEST: u8 = 2;
+const SET: u8 = 3;
+const CRAFT: u8 = 4;
+const GIFT: u8 = 5;
+// For these `subject` is an id, and `before` its kind.
+const SPAWNED_NODE: u8 = 6;
+const SPAWNED_ENTITY: u8 = 7;
+/// `after` is its facing, and `previous` has its amount above its greatest amount.
+const REMOVED_NODE: u8 = 8;
+
+const DELETING: Effort = Effort::micros(4);
+
+/// Whether the `items` of this action were paid, and not gained. A craft has both, the product last.
+fn is_paid(action: u8) -> bool {
+    matches!(action, PLACE | SET | CRAFT)
+}
 
 impl From<Change<Identity>> for WorldHistory {
     fn from(change: Change<Identity>) -> Self {
         let (action, subject, before, after, previous) = match change.subject {
-            Subject::Block {
-                kind,
-                block,
-                before,
-                after,
-                previous,
-            } => {
-                let action = if kind == EditKind::Dig { DIG } else { PLACE };
-                (action, block.into(), before, after, previous)
+            Subject::Block(block) => {
+                let action = match block.kind {
+                    Some(EditKind::Dig) => DIG,
+                    Some(EditKind::Place) => PLACE,
+                    None => SET,
+                };
+                (
+                    action,
+                    block.block.into(),
+                    block.before,
+                    block.after,
+                    block.previous,
+                )
             }
-            Subject::Node(id) => (HARVEST, id, None, None, None),
+            Subject::Harvest(id) => (HARVEST, id, None, None, None),
+            Subject::Craft => (CRAFT, 0, None, None, None),
+            Subject::Gift => (GIFT, 0, None, None, None),
+            Subject::SpawnedNode(id, kind) => (SPAWNED_NODE, id, Some(kind), None, None),
+            Subject::SpawnedEntity(id, kind) => (SPAWNED_ENTITY, id, Some(kind), None, None),
+            Subject::RemovedNode(node) => {
+                let amounts = u64::from(node.amount) << u32::BITS | u64::from(node.max_amount);
+                (
+                    REMOVED_NODE,
+                    node.id,
+                    Some(node.kind),
+                    Some(node.facing.into()),
+                    Some(amounts),
+                )
+            }
         };
+        let (_, at) = change.place.unwrap_or_default();
         Self {
             number: change.number,
-            chunk_id: chunks::key(ChunkCoordinates::from_hex(
-                change.at.to_hex(),
-                change.dimension,
-            )),
+            chunk_id: change.chunk().map_or(0, chunks::key),
             author: change.author,
             changed_at: time::to_row(change.time),
-            hex_x: change.at.x,
-            y: change.at.y,
-            hex_z: change.at.z,
+            hex_x: at.x,
+            y: at.y,
+            hex_z: at.z,
             action,
             subject,
             before,
             after,
             previous,
-            items: inventory::to_rows(change.items),
+            items: inventory::to_rows([change.paid, change.gained].concat()),
         }
     }
 }
 
 impl From<WorldHistory> for Change<Identity> {
     fn from(row: WorldHistory) -> Self {
-        let block = |kind| Subject::Block {
-            kind,
-            block: row.subject as u16,
-            before: row.before,
-            after: row.after,
-            previous: row.previous,
+        let (id, kind, amounts) = (
+            row.subject,
+            row.before.unwrap_or(0),
+            row.previous.unwrap_or(0),
+        );
+        let block = |kind| {
+            Subject::Block(BlockSubject {
+                kind,
+                block: row.subject as u16,
+                before: row.before,
+                after: row.after,
+                previous: row.previous,
+            })
         };
+        let subject = match row.action {
+            DIG => block(Some(EditKind::Dig)),
+            PLACE => block(Some(EditKind::Place)),
+            SET => block(None),
+            HARVEST => Subject::Harvest(id),
+            CRAFT => Subject::Craft,
+            SPAWNED_NODE => Subject::SpawnedNode(id, kind),
+            SPAWNED_ENTITY => Subject::SpawnedEntity(id, kind),
+            REMOVED_NODE => Subject::RemovedNode(RemovedNode {
+                id,
+                kind,
+                facing: row.after.unwrap_or(0) as u8,
+                amount: (amounts >> u32::BITS) as u32,
+                max_amount: amounts as u32,
+            }),
+            _ => Subject::Gift,
+        };
+        let mut paid: Vec<ItemStack> = inventory::from_rows(row.items);
+        let gained = match row.action {
+            CRAFT => Vec::from_iter(paid.pop()),
+            action if is_paid(action) => Vec::new(),
+            _ => std::mem::take(&mut paid),
+        };
+        let at = VoxelCoordinates::new(row.hex_x, row.y, row.hex_z);
         Self {
             number: row.number,
             author: row.author,
             time: time::from_row(row.changed_at),
-            dimension: chunks::dimension_of(row.chunk_id),
-            at: VoxelCoordinates::new(row.hex_x, row.y, row.hex_z),
-            subject: match row.action {
-                DIG => block(EditKind::Dig),
-                PLACE => block(EditKind::Place),
-                _ => Subject::Node(row.subject),
-            },
-            items: inventory::from_rows(row.items),
+            place: (row.chunk_id != 0).then(|| (chunks::dimension_of(row.chunk_id), at)),
+            subject,
+            paid,
+            gained,
         }
     }
+}
+
+pub(super) fn ledger(ctx: &ReducerContext, author: Identity) -> Ledger {
+    let loss = |loss: WorldLoss| (time::from_row(loss.until), loss.changes);
+    let row = ctx.db.world_ledger().author().find(author);
+    row.map_or_else(Ledger::default, |row| Ledger {
+        kept: row.kept,
+        oldest: row.oldest,
+        losses: row.losses.into_iter().map(loss).collect(),
+    })
+}
+
+pub(super) fn put_ledger(ctx: &ReducerContext, author: Identity, ledger: Ledger) {
+    let loss = |(until, changes)| WorldLoss {
+        until: time::to_row(until),
+        changes,
+    };
+    ctx.db.world_ledger().author().delete(author);
+    if ledger.kept > 0 || !ledger.losses.is_empty() {
+        ctx.db.world_ledger().insert(WorldLedger {
+            author,
+            kept: ledger.kept,
+            oldest: ledger.oldest,
+            losses: ledger.losses.into_iter().map(loss).collect(),
+        });
+    }
+}
+
+/// Deletes the rows of a chunk's voxels, a few cells at a time, until that has taken `most`.
+pub fn forget_voxels(ctx: &ReducerContext, chunk: ChunkCoordinates, most: Effort) -> Effort {
+    const CELLS: u64 = 16;
+    let (changes, receipts) = (ctx.db.world_last_change(), ctx.db.world_receipt());
+    let (id, mut effort) = (chunks::key(chunk), Effort::default());
+    let (has_changes, has_receipts) = (changes.count() > 0, receipts.count() > 0);
+    let cells = u64::from(CHUNK_SIZE.unsigned_abs().pow(2));
+    let first = id.unsigned_abs() * cells;
+    for cell in (first..first + cells).step_by(CELLS as usize) {
+        if effort >= most {
+            break;
+        }
+        let voxels = cell << u16::BITS..(cell + CELLS) << u16::BITS;
+        if has_changes {
+            effort += DELETING * changes.by_chunk().delete((id, voxels.clone())) as usize;
+        }
+        if has_receipts {
+            effort += DELETING * receipts.by_chunk().delete((id, voxels)) as usize;
+        }
+    }
+    effort
 }
 
 pub(super) fn last_change_at(

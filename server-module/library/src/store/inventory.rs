@@ -1,10 +1,10 @@
-//! The rows of inventories and recipes.
+//! The rows of inventories, debts and recipes.
 
 use hexfall_sim::{self as sim, Result};
 use spacetimedb::{Identity, ReducerContext, Table};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::tables::{Inventory, ItemStack, Recipe, inventory};
+use crate::tables::{Inventory, ItemStack, Recipe, WorldDebt, inventory, world_debt};
 
 /// Ids stay within the integers that JavaScript holds exactly.
 const ID_MASK: u64 = (1 << 53) - 1;
@@ -34,6 +34,36 @@ pub(super) fn change(
         })),
     }
     Ok(())
+}
+
+pub(super) fn debt(ctx: &ReducerContext, owner: Identity, item: &str) -> u64 {
+    let mut rows = ctx.db.world_debt().stack().filter((owner, item));
+    rows.next().map_or(0, |row| row.amount)
+}
+
+pub fn set_debt(ctx: &ReducerContext, owner: Identity, item: &str, amount: u64) {
+    ctx.db.world_debt().stack().delete((owner, item));
+    if amount > 0 {
+        let item = item.to_owned();
+        ctx.db.world_debt().insert(WorldDebt {
+            owner,
+            item,
+            amount,
+        });
+    }
+}
+
+pub fn debts(ctx: &ReducerContext, owner: Identity) -> Vec<ItemStack> {
+    let stack = |row: WorldDebt| ItemStack {
+        item: row.item,
+        amount: u32::try_from(row.amount).unwrap_or(u32::MAX),
+    };
+    ctx.db
+        .world_debt()
+        .stack()
+        .filter(owner)
+        .map(stack)
+        .collect()
 }
 
 fn find(ctx: &ReducerContext, owner: Identity, item: &str) -> Option<Inventory> {

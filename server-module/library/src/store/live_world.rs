@@ -19,7 +19,7 @@ use lru::LruCache;
 use spacetimedb::{ReducerContext, Table};
 
 use super::format;
-use crate::tables::{WorldSource, world_definition, world_job_turn, world_source};
+use crate::tables::{WorldSource, world_definition, world_job_turn, world_revision, world_source};
 
 const CACHED_WORLDS: NonZeroUsize = NonZeroUsize::new(256).unwrap();
 
@@ -67,9 +67,11 @@ impl LiveWorld {
         }
         // Checked before the costly parse, as a refused world comes this way in every call.
         source.require_readable(ctx)?;
-        let text = ctx.db.world_definition().dimension().find(dimension);
+        let revised = ctx.db.world_revision().dimension().find(dimension);
+        let published = || Some(ctx.db.world_definition().dimension().find(dimension)?.toml);
+        let text = revised.map(|revised| revised.toml).or_else(published);
         let text = text.ok_or(Refusal::NoWorld(dimension))?;
-        Self::new(ctx, source, Definition::from_toml(&text.toml)?)
+        Self::new(ctx, source, Definition::from_toml(&text)?)
     }
 
     /// Loads the world in `dimension`, and says whether that meant parsing its definition. That

@@ -7,8 +7,7 @@ use hexfall_sim::{self as sim, Pose};
 use spacetimedb::{Identity, ReducerContext, Table};
 
 use super::{chunks, time};
-use crate::compat::{connection_id, sender};
-use crate::tables::{ClientSession, LastPlace, Player, client_session, last_place, player};
+use crate::tables::{LastPlace, Player, client_session, last_place, player};
 
 impl From<Player> for sim::Player<Identity> {
     fn from(row: Player) -> Self {
@@ -102,22 +101,6 @@ pub(super) fn take_last_place(
     let feet = VoxelCoordinates::new(place.hex_x, place.y, place.hex_z);
     ctx.db.last_place().delete(place);
     Some(feet)
-}
-
-/// Notes that the sender's connection has opened or closed. Every call from a shell does both, so
-/// one closing says nothing of the others.
-pub fn set_connected(ctx: &ReducerContext, is_connected: bool) {
-    let identity = sender(ctx);
-    if let Some(connection_id) = connection_id(ctx) {
-        let session = ClientSession {
-            identity,
-            connection_id,
-        };
-        match is_connected {
-            true => drop(ctx.db.client_session().insert(session)),
-            false => drop(ctx.db.client_session().delete(session)),
-        }
-    }
 }
 
 pub(super) fn is_online(ctx: &ReducerContext, identity: Identity) -> bool {

@@ -10,7 +10,7 @@ pub fn now(ctx: &ReducerContext) -> sim::Timestamp {
     from_row(ctx.timestamp)
 }
 
-pub(super) fn from_row(time: Timestamp) -> sim::Timestamp {
+pub fn from_row(time: Timestamp) -> sim::Timestamp {
     sim::Timestamp(time.to_micros_since_unix_epoch())
 }
 

@@ -1,18 +1,16 @@
 //! The rows of the digs and harvests that players have begun.
 
-use hexfall_hex::{ChunkCoordinates, ChunkId, VoxelCoordinates};
+use hexfall_hex::{ChunkCoordinates, ChunkId};
 use hexfall_sim::{Target, Work};
 use spacetimedb::{Identity, ReducerContext, Table};
 
 use super::{chunks, time};
-use crate::tables::{WorldTarget, WorldVoxel, WorldWork, world_work};
+use crate::tables::{WorldTarget, WorldWork, world_work};
 
 impl From<WorldTarget> for Target {
     fn from(target: WorldTarget) -> Self {
         match target {
-            WorldTarget::Block(WorldVoxel { x, y, z }) => {
-                Self::Block(VoxelCoordinates::new(x, y, z))
-            }
+            WorldTarget::Block(at) => Self::Block(at.into()),
             WorldTarget::Node(id) => Self::Node(id),
             WorldTarget::Entity(id) => Self::Entity(id),
         }
@@ -20,7 +18,17 @@ impl From<WorldTarget> for Target {
 }
 
 pub(super) fn find(ctx: &ReducerContext, identity: Identity) -> Option<Work> {
-    let row = ctx.db.world_work().identity().find(identity)?;
+    from_row(ctx.db.world_work().identity().find(identity)?)
+}
+
+pub(super) fn in_chunk(ctx: &ReducerContext, chunk: ChunkCoordinates) -> Vec<(Identity, Work)> {
+    let by_chunk = ctx.db.world_work().chunk_id();
+    let rows = by_chunk.filter(chunks::key(chunk));
+    rows.filter_map(|row| Some((row.identity, from_row(row)?)))
+        .collect()
+}
+
+fn from_row(row: WorldWork) -> Option<Work> {
     Some(Work {
         chunk: ChunkCoordinates::from_index(ChunkId::new(row.chunk_id)?),
         target: row.target.into(),
@@ -35,9 +43,7 @@ pub(super) fn set(ctx: &ReducerContext, identity: Identity, work: Option<Work>) 
             identity,
             chunk_id: chunks::key(work.chunk),
             target: match work.target {
-                Target::Block(VoxelCoordinates { x, y, z }) => {
-                    WorldTarget::Block(WorldVoxel { x, y, z })
-                }
+                Target::Block(at) => WorldTarget::Block(at.into()),
                 Target::Node(id) => WorldTarget::Node(id),
                 Target::Entity(id) => WorldTarget::Entity(id),
             },

@@ -7,12 +7,13 @@ use hexfall_worldgen::{Definition, GENERATOR_VERSION};
 use spacetimedb::{ReducerContext, Table};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::counters::Counter;
 use super::tasks::{self, RegionTask};
 use super::{LiveWorld, entities, params, settings, status, time, weather};
 use crate::tables::weather as _;
 use crate::tables::{
-    WorldDefinition, WorldJob, WorldSource, WorldStatus, world_definition, world_gen_params,
-    world_job, world_source, world_status,
+    WorldDefinition, WorldJob, WorldRevision, WorldSource, WorldStatus, world_definition,
+    world_gen_params, world_job, world_revision, world_source, world_status,
 };
 
 /// What the world in `dimension` is made from, if there is one.
@@ -52,23 +53,54 @@ pub fn create(
     settings::put(ctx, dimension, settings);
     weather::put(ctx, dimension, Weather::new(&settings, time::now(ctx)));
     entities::put_kinds(ctx, &world);
+    Counter::HistoryOutside(dimension).set(ctx, Counter::Changes.get(ctx));
     begin_job(ctx, dimension);
     Ok(())
 }
 
-/// Gives the world `old` another definition, if that leaves its terrain and light as they are.
+/// Gives the world `old` another definition, if that leaves its terrain and light as they are. It
+/// is in force at once, and changes no public row until [`publish_revision`].
 pub fn revise(ctx: &ReducerContext, old: &LiveWorld, definition: Definition) -> Result<()> {
     let (dimension, toml) = (old.dimension(), definition.to_toml());
     old.definition.check_update(&definition)?;
-    if definition.rules().flowing_water != old.rules().flowing_water {
-        tasks::begin_world(ctx, RegionTask::Settle, dimension, old.size);
-    }
     let source = WorldSource {
         definition_hash: xxh3_64(toml.as_bytes()),
         ..old.source
     };
     LiveWorld::forget(old.source);
     let world = LiveWorld::new(ctx, source, definition)?;
+    ctx.db.world_source().dimension().update(source);
+    settings::keep_first_costs(ctx, dimension, &old.catalog, &world.catalog);
+
+    let revisions = ctx.db.world_revision();
+    let earlier = revisions.dimension().find(dimension);
+    let (updates, stirs_water) = earlier.map_or((0, false), |row| (row.updates, row.stirs_water));
+    revisions.dimension().delete(dimension);
+    revisions.insert(WorldRevision {
+        dimension,
+        toml,
+        updates: updates + 1,
+        stirs_water: stirs_water || world.rules().flowing_water != old.rules().flowing_water,
+    });
+    Ok(())
+}
+
+/// Brings a world's public rows up to its definition.
+pub fn publish_revision(ctx: &ReducerContext, dimension: u32) -> Result<()> {
+    let world = LiveWorld::load(ctx, dimension)?;
+    let Some(WorldRevision {
+        toml,
+        updates,
+        stirs_water,
+        ..
+    }) = ctx.db.world_revision().dimension().find(dimension)
+    else {
+        return Ok(());
+    };
+    ctx.db.world_revision().dimension().delete(dimension);
+    if stirs_water {
+        tasks::begin_world(ctx, RegionTask::Settle, dimension, world.size);
+    }
 
     let (texts, params) = (
         ctx.db.world_definition().dimension(),
@@ -80,9 +112,8 @@ pub fn revise(ctx: &ReducerContext, old: &LiveWorld, definition: Definition) -> 
     let sky = ctx.db.weather().dimension().find(dimension);
     let sky = Weather::from(sky.ok_or_else(gone)?);
 
-    ctx.db.world_source().dimension().update(source);
     texts.update(WorldDefinition { toml, ..text });
-    params.update(params::row(&world, revision.saturating_add(1)));
+    params.update(params::row(&world, revision.saturating_add(updates)));
     entities::put_kinds(ctx, &world);
     let is_open = settings::find(ctx, dimension)?.is_open;
     let settings = Settings {
@@ -90,7 +121,6 @@ pub fn revise(ctx: &ReducerContext, old: &LiveWorld, definition: Definition) -> 
         ..world.rules().into()
     };
     settings::put(ctx, dimension, settings);
-    settings::keep_first_costs(ctx, dimension, &old.catalog, &world.catalog);
     weather::put(ctx, dimension, sky.under(&settings, time::now(ctx)));
     Ok(())
 }

@@ -2,11 +2,10 @@
 
 use spacetimedb::{Identity, SpacetimeType, Timestamp};
 
-use super::params::ItemStack;
 use super::tables;
 
 tables! {
-    /// Deletes all the rows of the chunk with this id.
+    /// Deletes all the rows of the chunk with this id, but for those of the history.
     pub fn delete_chunk_rows(i64);
 
     table terrain_chunk by chunk_id [public];
@@ -222,47 +221,13 @@ tables! {
         pub last_accessed: Option<Timestamp>,
     }
 
-    table world_history by chunk_id [];
-    /// A [`hexfall_sim::Change`].
-    pub struct WorldHistory {
+    table world_birthplace by chunk_id [];
+    /// An entity that came with a chunk, and goes when that is reset.
+    pub struct WorldBirthplace {
         #[primary_key]
-        pub number: u64,
+        pub id: u64,
         #[index(btree)]
         pub chunk_id: i64,
-        pub author: Identity,
-        pub changed_at: Timestamp,
-        pub hex_x: i32,
-        pub y: i32,
-        pub hex_z: i32,
-        /// 0 a dig, 1 a placement, 2 a harvest.
-        pub action: u8,
-        /// The id of the block or the node.
-        pub subject: u64,
-        pub before: Option<u16>,
-        pub after: Option<u16>,
-        pub previous: Option<u64>,
-        pub items: Vec<ItemStack>,
-    }
-
-    table world_last_change by chunk_id [];
-    /// The latest change in the history of one voxel.
-    pub struct WorldLastChange {
-        #[primary_key]
-        pub voxel_id: u64,
-        #[index(btree)]
-        pub chunk_id: i64,
-        pub number: u64,
-    }
-
-    table world_receipt by chunk_id [];
-    /// A [`hexfall_sim::Receipt`].
-    pub struct WorldReceipt {
-        #[primary_key]
-        pub voxel_id: u64,
-        #[index(btree)]
-        pub chunk_id: i64,
-        pub block: u16,
-        pub paid: Vec<ItemStack>,
     }
 }
 

@@ -95,7 +95,7 @@ tables! {
     }
 
     table world_tick_timer [scheduled(crate::reducers::run_world_tick)];
-    /// The game's tick. There is a row only while it wants one and somebody is connected.
+    /// The game's tick in one world. There is a row only while it wants one and somebody is online there.
     pub struct WorldTickTimer {
         #[primary_key]
         pub scheduled_id: u64,

@@ -94,6 +94,23 @@ tables! {
         pub identity: Identity,
     }
 
+    table world_sanction [];
+    /// An identity that has been banned, let back or muted, and whose public rows have yet to follow.
+    pub struct WorldSanction {
+        #[primary_key]
+        pub identity: Identity,
+    }
+
+    table world_name [];
+    /// Who holds a name, and is shown without their id.
+    pub struct WorldName {
+        /// A [`hexfall_sim::name_key`].
+        #[primary_key]
+        pub key: String,
+        #[unique]
+        pub identity: Identity,
+    }
+
     table world_message [public];
     /// One of the game's latest messages to a player.
     pub struct WorldMessage {
@@ -123,7 +140,7 @@ tables! {
         pub number: u64,
         pub author: Identity,
         pub changed_at: Timestamp,
-        /// `dug`, `placed` or `harvested`.
+        /// `dug`, `placed` or `harvested`; or by the game for them, `set`, `spawned` or `removed`.
         pub action: String,
         pub what: String,
         pub hex_x: i32,

@@ -16,3 +16,12 @@ const OWN_MESSAGES: Filter = Filter::Sql("SELECT * FROM world_message WHERE owne
 
 #[client_visibility_filter]
 const OWN_METERS: Filter = Filter::Sql("SELECT * FROM world_meters WHERE owner = :sender");
+
+#[client_visibility_filter]
+const OWN_UNDOS: Filter = Filter::Sql("SELECT * FROM world_undo WHERE viewer = :sender");
+
+/// Anybody may know that water is moving.
+#[client_visibility_filter]
+const OWN_TASKS: Filter = Filter::Sql(
+    "SELECT * FROM world_task WHERE author = :sender OR kind = 'flood' OR kind = 'settle'",
+);

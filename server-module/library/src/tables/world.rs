@@ -2,6 +2,7 @@
 
 use spacetimedb::{Identity, SpacetimeType, Timestamp};
 
+use super::chunk::WorldVoxel;
 use super::params::{
     BiomeDefinition, BlockDefinition, ItemStack, Property, ResourceDefinition, WorldRules,
 };
@@ -34,6 +35,18 @@ tables! {
         /// The preset or stored definition that the world began as.
         pub name: String,
         pub toml: String,
+    }
+
+    table world_revision by dimension [];
+    /// A definition that is in force, and whose public rows have yet to follow.
+    pub struct WorldRevision {
+        #[primary_key]
+        pub dimension: u32,
+        pub toml: String,
+        /// How many updates it stands for.
+        pub updates: u32,
+        /// Whether one of them has turned flowing water on or off.
+        pub stirs_water: bool,
     }
 
     table world_gen_params by id [public];
@@ -84,7 +97,7 @@ tables! {
         pub progress: f32,
         /// How many chunks are stored.
         pub chunks_generated: u32,
-        /// Why the world failed. Empty in every other phase.
+        /// Why the world failed, or why one of its first chunks is missing.
         pub error: String,
         /// Where a new player's feet go, once planning is over.
         pub start_x: i32,
@@ -145,12 +158,27 @@ tables! {
         pub cost: Vec<ItemStack>,
     }
 
+    table world_flood by dimension [];
+    /// A [`hexfall_sim::Flood`]. It has a task with the same id.
+    pub struct WorldFlood {
+        #[primary_key]
+        pub id: u64,
+        #[index(btree)]
+        pub dimension: u32,
+        pub origin: WorldVoxel,
+        pub cause: u8,
+        pub author: Option<Identity>,
+        pub payer: Option<Identity>,
+        pub change: u64,
+        pub unsettled: Vec<WorldVoxel>,
+    }
+
     table world_task by dimension [public];
-    /// An undo, or some work on a rectangle of chunks, that is under way.
+    /// Some work that is under way, mostly on a rectangle of chunks.
     pub struct WorldTask {
         #[primary_key]
         pub id: u64,
-        /// `undo`, `reset`, `relight`, `settle` or `mend`.
+        /// The name of a `TaskKind`.
         pub kind: String,
         #[index(btree)]
         pub dimension: u32,
@@ -158,10 +186,11 @@ tables! {
         pub first_z: i32,
         pub last_x: i32,
         pub last_z: i32,
-        /// Whose changes are undone, and from when, in microseconds since the Unix epoch.
+        /// The admin who asked for it, or else zero.
         pub author: Identity,
+        /// How far it has got within a chunk.
         pub since: i64,
-        /// What that author has yet to give back.
+        /// Empty. Format 2 kept the debts of an undo here.
         pub owed: Vec<ItemStack>,
         /// How many chunks are done, or the number of the next change to look at.
         pub cursor: u64,

@@ -4,7 +4,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates, WorldSize};
-use hexfall_world::{Catalog, Changes, Resource, SectionCoordinates, SectionRow, WorldStore};
+use hexfall_world::{
+    Catalog, Changes, Effort, Resource, SectionCoordinates, SectionRow, WorldStore,
+};
 use hexfall_worldgen::definition::Definition;
 use hexfall_worldgen::{Chunk, Plan, Terrain};
 
@@ -101,6 +103,11 @@ impl<Id: Copy + Ord> Dimension for MemoryDimension<Id> {
 
     fn remove_chunk(&self, chunk: ChunkCoordinates) {
         self.store.write().remove_chunk(chunk);
+    }
+
+    fn forget_voxels(&self, chunk: ChunkCoordinates, _: Effort) -> Effort {
+        self.store.write().forget_voxels(chunk);
+        Effort::default()
     }
 
     fn receipt(&self, at: VoxelCoordinates) -> Option<Receipt> {

@@ -1,19 +1,39 @@
 //! A [`MemoryStore`] as the rules see it.
 
+use std::cell::RefCell;
 use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
 
 use hexfall_hex::{ChunkCoordinates, ChunkId, VoxelCoordinates};
 
 use super::tables::ids_in;
 use super::{MemoryDimension, MemoryStore};
 use crate::{
-    Buckets, Change, Dimension, Entity, Line, Meter, Node, Phase, Player, Recipe, Refusal, Result,
-    Role, Settings, Status, Store, Timestamp, Voice, Weather, Work,
+    Buckets, Call, Change, Dimension, Entity, Flood, HistoryMarks, Ledger, Line, Meter, Node,
+    Phase, Player, Recipe, Refusal, Result, Role, Settings, Status, Store, Timestamp, Voice,
+    Weather, Work,
 };
 
 impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
     type Id = Id;
     type Dimension = MemoryDimension<Id>;
+
+    fn call(&self) -> Rc<RefCell<Call<Id>>> {
+        Rc::clone(&self.call)
+    }
+
+    fn busy_until(&self, id: Id) -> Timestamp {
+        self.busy_until
+            .borrow()
+            .get(&id)
+            .copied()
+            .unwrap_or_default()
+    }
+
+    fn set_busy_until(&self, id: Id, time: Timestamp) {
+        self.busy_until.borrow_mut().insert(id, time);
+    }
 
     fn role(&self, id: Id) -> Role {
         self.read().roles.get(&id).copied().unwrap_or_default()
@@ -37,6 +57,18 @@ impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
 
     fn is_muted(&self, id: Id) -> bool {
         self.read().muted.contains_key(&id)
+    }
+
+    fn holds_name(&self, id: Id) -> bool {
+        self.read().names.values().any(|&holder| holder == id)
+    }
+
+    fn hold_name(&self, id: Id, key: Option<&str>) {
+        let names = &mut self.write().names;
+        names.remove_rows(|&holder| holder == id);
+        if let Some(key) = key.filter(|&key| !names.contains_key(key)) {
+            names.set(key.to_owned(), Some(id));
+        }
     }
 
     fn next_id(&self) -> u64 {
@@ -104,6 +136,12 @@ impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
         self.write().work.set(id, work);
     }
 
+    fn work_in(&self, chunk: ChunkCoordinates) -> Vec<(Id, Work)> {
+        let tables = self.read();
+        let inside = tables.work.iter().filter(|(_, work)| work.chunk == chunk);
+        inside.map(|(&id, &work)| (id, work)).collect()
+    }
+
     fn meters(&self, id: Id) -> Vec<Meter> {
         self.read().meters.get(&id).cloned().unwrap_or_default()
     }
@@ -164,6 +202,29 @@ impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
             tables.entities.set((chunk, id), None);
             tables.homes.set(id, None);
         }
+    }
+
+    fn set_birthplace(&self, id: u64, chunk: ChunkCoordinates) {
+        self.write().birthplaces.set(id, Some(chunk));
+    }
+
+    fn entities_from(&self, chunk: ChunkCoordinates) -> Vec<Entity> {
+        let tables = self.read();
+        let born = tables
+            .birthplaces
+            .iter()
+            .filter(|(_, from)| **from == chunk);
+        born.filter_map(|(&id, _)| self.entity(id)).collect()
+    }
+
+    fn debt(&self, owner: Id, item: &str) -> u64 {
+        let key = (owner, item.to_owned());
+        self.read().debts.get(&key).copied().unwrap_or(0)
+    }
+
+    fn set_debt(&self, owner: Id, item: &str, amount: u64) {
+        let key = (owner, item.to_owned());
+        self.write().debts.set(key, (amount > 0).then_some(amount));
     }
 
     fn item_count(&self, owner: Id, item: &str) -> u64 {
@@ -263,6 +324,15 @@ impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
         self.read().changes.get(&number).cloned()
     }
 
+    fn changes_by(&self, author: Id, numbers: RangeInclusive<u64>) -> Vec<Change<Id>> {
+        let tables = self.read();
+        let changes = tables.changes.range(numbers).map(|(_, change)| change);
+        changes
+            .filter(|change| change.author == author)
+            .cloned()
+            .collect()
+    }
+
     fn put_change(&self, change: Change<Id>) {
         self.write().changes.set(change.number, Some(change));
     }
@@ -277,6 +347,50 @@ impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
 
     fn set_last_change_at(&self, dimension: u32, at: VoxelCoordinates, number: Option<u64>) {
         self.write().last_changes.set((dimension, at), number);
+    }
+
+    fn history_marks(&self) -> HistoryMarks {
+        self.read()
+            .history_marks
+            .get(&())
+            .copied()
+            .unwrap_or_default()
+    }
+
+    fn put_history_marks(&self, marks: HistoryMarks) {
+        self.write().history_marks.set((), Some(marks));
+    }
+
+    fn ledger(&self, author: Id) -> Ledger {
+        self.read()
+            .ledgers
+            .get(&author)
+            .cloned()
+            .unwrap_or_default()
+    }
+
+    fn put_ledger(&self, author: Id, ledger: Ledger) {
+        self.write().ledgers.set(author, Some(ledger));
+    }
+
+    fn floods(&self) -> Vec<Flood<Id>> {
+        self.read().floods.values().cloned().collect()
+    }
+
+    fn put_flood(&self, flood: Flood<Id>) {
+        self.write().floods.set(flood.id, Some(flood));
+    }
+
+    fn remove_flood(&self, id: u64) {
+        self.write().floods.set(id, None);
+    }
+
+    fn chunk_being_reset(&self) -> Option<ChunkCoordinates> {
+        self.read().being_reset.get(&()).copied()
+    }
+
+    fn set_chunk_being_reset(&self, chunk: Option<ChunkCoordinates>) {
+        self.write().being_reset.set((), chunk);
     }
 
     fn settings(&self, dimension: u32) -> Result<Settings> {

@@ -42,6 +42,14 @@ impl<K: Ord + Clone, V> Table<K, V> {
         }
     }
 
+    /// Removes the rows that are `unwanted`.
+    pub fn remove_rows(&mut self, unwanted: impl Fn(&V) -> bool) {
+        let rows = self.rows.iter().filter(|(_, row)| unwanted(row));
+        for key in Vec::from_iter(rows.map(|(key, _)| key.clone())) {
+            self.set(key, None);
+        }
+    }
+
     /// The keys that have staged writes.
     pub fn written(&self) -> impl Iterator<Item = &K> {
         self.undo.iter().map(|(key, _)| key)

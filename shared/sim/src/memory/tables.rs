@@ -11,8 +11,8 @@ use hexfall_worldgen::{Plan, Terrain};
 
 use super::table::{Staged, Table};
 use crate::{
-    Buckets, Change, Entity, Line, Meter, Node, Player, Receipt, Recipe, Role, Timestamp, Weather,
-    Work,
+    Buckets, Change, Entity, Flood, HistoryMarks, Ledger, Line, Meter, Node, Player, Receipt,
+    Recipe, Role, Timestamp, Weather, Work,
 };
 
 /// What a world is made from.
@@ -47,6 +47,8 @@ tables! {
     roles: Table<Id, Role>,
     bans: Table<Id, String>,
     muted: Table<Id, ()>,
+    /// Who holds each name, by its key.
+    names: Table<String, Id>,
     last_id: Table<(), u64>,
     offline: Table<Id, ()>,
     accounts: Table<Id, Timestamp>,
@@ -54,10 +56,11 @@ tables! {
     players: Table<Id, Player<Id>>,
     last_places: Table<(Id, u32), VoxelCoordinates>,
     items: Table<(Id, String), u64>,
+    debts: Table<(Id, String), u64>,
     work: Table<Id, Work>,
     meters: Table<Id, Vec<Meter>>,
     lines: Table<u64, Line<Id>>,
-        recipes: Table<String, Recipe>,
+    recipes: Table<String, Recipe>,
     added_recipes: Table<String, ()>,
     worlds: Table<u32, Rc<Planned>>,
     closed: Table<u32, ()>,
@@ -66,15 +69,21 @@ tables! {
     light: Sections,
     edits: Sections,
     nodes: Table<(ChunkCoordinates, u64), Node>,
-        entities: Table<(ChunkCoordinates, u64), Entity>,
+    entities: Table<(ChunkCoordinates, u64), Entity>,
     /// The chunk of each entity, and of each node that a game has spawned.
     homes: Table<u64, ChunkCoordinates>,
+    /// The chunk that each entity came with, if any.
+    birthplaces: Table<u64, ChunkCoordinates>,
     receipts: Table<(ChunkCoordinates, VoxelCoordinates), Receipt>,
     /// When each depleted node is to be tried, and its id.
     respawns: Table<(Timestamp, u64), ()>,
     changes_made: Table<(), u64>,
     changes: Table<u64, Change<Id>>,
     last_changes: Table<(u32, VoxelCoordinates), u64>,
+    history_marks: Table<(), HistoryMarks>,
+    ledgers: Table<Id, Ledger>,
+    floods: Table<u64, Flood<Id>>,
+    being_reset: Table<(), ChunkCoordinates>,
     /// The chunks that play has changed, which the generator could not make again.
     played_in: Table<ChunkCoordinates, ()>,
 }
@@ -92,12 +101,7 @@ impl<Id: Copy + Ord> Tables<Id> {
 
     pub fn remove_chunk(&mut self, chunk: ChunkCoordinates) {
         self.terrain.set(chunk, None);
-        if self.played_in.contains_key(&chunk) {
-            self.played_in.set(chunk, None);
-            self.forget_changes_in(chunk);
-            self.receipts.remove_where(.., |key| key.0 == chunk);
-            self.entities.remove_where(ids_in(chunk), |_| true);
-        }
+        self.forget_voxels(chunk);
         self.light.remove_where(sections_of(chunk), |_| true);
         self.edits.remove_where(sections_of(chunk), |_| true);
         let ids: BTreeSet<u64> = (self.nodes.range(ids_in(chunk)))
@@ -107,16 +111,32 @@ impl<Id: Copy + Ord> Tables<Id> {
         self.respawns.remove_where(.., |(_, id)| ids.contains(id));
     }
 
-    fn forget_changes_in(&mut self, chunk: ChunkCoordinates) {
-        let is_inside = |dimension, at: VoxelCoordinates| {
-            ChunkCoordinates::from_hex(at.to_hex(), dimension) == chunk
-        };
-        let inside =
-            (self.changes.values()).filter(|change| is_inside(change.dimension, change.at));
-        for number in Vec::from_iter(inside.map(|change| change.number)) {
-            self.changes.set(number, None);
+    pub fn forget_voxels(&mut self, chunk: ChunkCoordinates) {
+        if self.played_in.contains_key(&chunk) {
+            self.receipts.remove_where(.., |key| key.0 == chunk);
+            (self.last_changes).remove_where(.., |&(dimension, at)| {
+                ChunkCoordinates::from_hex(at.to_hex(), dimension) == chunk
+            });
         }
-        (self.last_changes).remove_where(.., |&(dimension, at)| is_inside(dimension, at));
+    }
+
+    /// Removes a world's chunks, with all that is in them or remembered of them.
+    pub fn remove_world(&mut self, dimension: u32) {
+        let is_inside = |chunk: ChunkCoordinates| chunk.dimension == dimension;
+        for chunk in Vec::from_iter(
+            self.terrain
+                .keys()
+                .copied()
+                .filter(|&chunk| is_inside(chunk)),
+        ) {
+            self.remove_chunk(chunk);
+        }
+        self.played_in.remove_where(.., |&chunk| is_inside(chunk));
+        self.entities.remove_where(.., |key| is_inside(key.0));
+        self.floods
+            .remove_rows(|flood| flood.dimension == dimension);
+        self.changes
+            .remove_rows(|change| change.chunk().is_some_and(is_inside));
     }
 }
 

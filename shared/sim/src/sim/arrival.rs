@@ -7,14 +7,12 @@ use hexfall_world::{World, WorldError, WorldStore};
 
 use super::Sim;
 use super::gate::Actor;
-use crate::{Dimension, MoveCause, Phase, Player, Pose, Refusal, Result, Store, require_printable};
-
-const MAX_NAME_CHARS: usize = 24;
+use crate::{Dimension, MoveCause, Phase, Player, Pose, Refusal, Result, Store};
 
 impl<S: Store> Sim<'_, S> {
     pub(super) fn join(&self, actor: Actor<S::Id>, name: &str) -> Result {
-        require_printable("a name", name, MAX_NAME_CHARS)?;
-        let (id, name) = (actor.id, name.trim().to_owned());
+        let old_name = actor.player.as_ref().map(|old| &*old.name);
+        let (id, name) = (actor.id, self.take_name(actor.id, name, old_name)?);
         let is_newcomer = self.store.open_account(id, self.now);
         if is_newcomer {
             self.admit_newcomer(&actor)?;

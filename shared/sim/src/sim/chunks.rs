@@ -5,6 +5,7 @@ use hexfall_world::NewChunk;
 use hexfall_worldgen::{Chunk, PlacedResource};
 
 use super::Sim;
+use super::changing::Source;
 use crate::{Dimension, Node, Result, Store};
 
 impl<S: Store> Sim<'_, S> {
@@ -20,6 +21,7 @@ impl<S: Store> Sim<'_, S> {
     /// Lights and stores chunks from the generator. Only a hook can refuse it once it has begun to write.
     /// Gives the bytes of light and water that it wrote.
     pub fn add_chunks(&self, world: &S::Dimension, chunks: &[Chunk]) -> Result<usize> {
+        self.require_no_decision()?;
         let new_chunks: Vec<NewChunk> = chunks.iter().map(NewChunk::from).collect();
         let changes = world.voxels().add_chunks(&new_chunks)?;
         let changed_chunks = changes.stale.clone();
@@ -29,17 +31,25 @@ impl<S: Store> Sim<'_, S> {
             .chain(&changes.edits)
             .filter_map(|row| row.data.as_ref());
         let bytes = rows.map(Vec::len).sum();
-        world.apply(changes);
-
-        for chunk in chunks {
-            world.insert_chunk(chunk, nodes_of(chunk));
-        }
-        // A new chunk's shapes may hang over somebody who stands beside it.
-        self.settle_in(world, changed_chunks)?;
-        for chunk in chunks {
-            self.hooks.on_chunk_generated(self, chunk.coordinates)?;
-        }
+        self.spend(changes.effort);
+        self.on_behalf_of(None, || {
+            self.carry_through(world, Source::nature(), changes, || {
+                for chunk in chunks {
+                    world.insert_chunk(chunk, nodes_of(chunk));
+                }
+                Ok(())
+            })?;
+            // A new chunk's shapes may hang over somebody who stands beside it.
+            self.settle_in(world, changed_chunks)?;
+            (chunks.iter()).try_for_each(|chunk| self.announce_chunk(chunk.coordinates))
+        })?;
         Ok(bytes)
+    }
+
+    /// The entities that the game spawns in answer have come with the chunk.
+    pub(super) fn announce_chunk(&self, chunk: ChunkCoordinates) -> Result {
+        let tell = || self.hooks.on_chunk_generated(self, chunk);
+        self.holding(|call| &mut call.generating, Some(chunk), tell)
     }
 }
 

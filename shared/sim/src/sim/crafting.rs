@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use hexfall_world::ItemStack;
+
 use super::Sim;
 use super::inventory::require_item_name;
-use crate::{Recipe, Refusal, Result, Store};
+use crate::{Recipe, Refusal, Result, Store, Subject};
 
 /// How many recipes the refusal of an unknown one lists.
 const LISTED_RECIPES: usize = 8;
@@ -46,7 +48,13 @@ impl<S: Store> Sim<'_, S> {
         for stack in &recipe.ingredients {
             self.take_items(crafter, &stack.item, stack.amount.into())?;
         }
-        self.give_items(crafter, &recipe.name, recipe.makes.into())
+        let made = vec![ItemStack {
+            item: recipe.name,
+            amount: recipe.makes,
+        }];
+        self.credit_all(crafter, &made)?;
+        self.remember(crafter, None, Subject::Craft, recipe.ingredients, made);
+        Ok(())
     }
 
     fn unknown_recipe(&self, item: &str) -> Refusal {

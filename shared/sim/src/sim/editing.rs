@@ -1,13 +1,10 @@
-//! Digging, building and filling. Each stores its blocks and all the water and light that they change.
+//! Digging, building and filling.
 
-use std::collections::BTreeSet;
-
-use hexfall_hex::{HexCoordinates, VoxelCoordinates};
-use hexfall_world::{
-    BlockEdit, BlockId, BlockRow, Changes, ItemStack, VoxelBox, World, WorldError, WorldStore, body,
-};
+use hexfall_hex::VoxelCoordinates;
+use hexfall_world::{BlockId, BlockRow, ItemStack, VoxelBox, World, WorldError, WorldStore, body};
 
 use super::Sim;
+use super::changing::Source;
 use super::gate::Actor;
 use crate::{Dimension, Edit, EditKind, Receipt, Refusal, Result, Store, Target};
 
@@ -37,12 +34,13 @@ impl<S: Store> Sim<'_, S> {
             )?;
         }
         self.hooks.before_edit(self, &edit)?;
-        for stack in &dig.gives {
-            self.give_items(actor.id, &stack.item, stack.amount.into())?;
-        }
-        world.put_receipt(at, None);
-        self.remember_edit(&world, &edit, dig.edit, dig.gives)?;
-        self.apply_edits(&world, &[dig.edit])?;
+        let before = world.voxels().edit_at(at)?;
+        self.edit(&world, actor.source(), &[dig.edit], || {
+            self.credit_all(actor.id, &dig.gives)?;
+            world.put_receipt(at, None);
+            self.remember_edit(&world, &edit, before, dig.edit, dig.gives);
+            Ok(())
+        })?;
         self.hooks.after_edit(self, &edit)
     }
 
@@ -67,49 +65,29 @@ impl<S: Store> Sim<'_, S> {
         for stack in &place.cost {
             self.take_items(actor.id, &stack.item, stack.amount.into())?;
         }
-        self.note_payment(&world, at, block.id, &place.cost);
-        self.remember_edit(&world, &edit, place.edit, place.cost)?;
-        self.apply_edits(&world, &[place.edit])?;
+        let before = world.voxels().edit_at(at)?;
+        self.edit(&world, actor.source(), &[place.edit], || {
+            self.note_payment(&world, at, block.id, &place.cost);
+            self.remember_edit(&world, &edit, before, place.edit, place.cost);
+            Ok(())
+        })?;
         self.hooks.after_edit(self, &edit)
     }
 
-    pub(super) fn fill(&self, dimension: u32, region: VoxelBox, block: &str) -> Result {
-        let world = self.world(dimension)?;
-        let block = world.catalog().require_block(block)?.id;
-        let changes = world.voxels().fill(region, block)?;
-        self.forget_authors(&world, region.voxels());
-        self.follow_edits(&world, changes, region.cells().collect())
-    }
-
-    pub(super) fn apply_edits(&self, world: &S::Dimension, edits: &[BlockEdit]) -> Result {
-        let changes = world.voxels().set_blocks(edits)?;
-        self.follow_edits(
-            world,
-            changes,
-            edits.iter().map(|edit| edit.at.to_hex()).collect(),
-        )
-    }
-
-    /// Stores edits in `cells`, fells the resources that they undermine, and lets players come to rest.
-    fn follow_edits(
+    pub(super) fn fill(
         &self,
-        world: &S::Dimension,
-        changes: Changes,
-        cells: BTreeSet<HexCoordinates>,
+        admin: S::Id,
+        dimension: u32,
+        region: VoxelBox,
+        block: &str,
     ) -> Result {
-        let drained = store(world, changes);
-        let (mut voxels, mut undermined) = (world.voxels(), BTreeSet::new());
-        for &cell in &cells {
-            for resource in voxels.resources_on(cell) {
-                if resource.standing && voxels.is_undermined(resource)? {
-                    undermined.insert(resource.id);
-                }
-            }
-        }
-        for node in undermined.into_iter().filter_map(|id| self.store.node(id)) {
-            self.deplete(world, node)?;
-        }
-        self.settle_on(world, cells.into_iter().chain(drained).collect())
+        let (world, source) = (self.world(dimension)?, Source::admin(admin));
+        let block = world.catalog().require_block(block)?.id;
+        self.change(&world, source, world.voxels().fill(region, block)?, || {
+            self.forget_authors(&world, region.voxels());
+            Ok(())
+        })?;
+        self.fell_undermined(&world, source, region.cells())
     }
 
     /// Keeps a receipt, if a dig could not tell what was paid without one.
@@ -145,13 +123,6 @@ impl<S: Store> Sim<'_, S> {
     }
 }
 
-/// Stores `changes`, and gives the cells in which a swimmer may have lost their water.
-pub(super) fn store(world: &impl Dimension, mut changes: Changes) -> BTreeSet<HexCoordinates> {
-    let drained = std::mem::take(&mut changes.drained);
-    world.apply(changes);
-    drained
-}
-
 /// Holds a player who is no admin to their reach, a clear line, and the outside of the start zone.
 fn check_access<Id>(actor: &Actor<Id>, voxels: &mut World, at: VoxelCoordinates) -> Result {
     if let Some(player) = actor.restricted() {
@@ -162,7 +133,7 @@ fn check_access<Id>(actor: &Actor<Id>, voxels: &mut World, at: VoxelCoordinates)
 }
 
 /// What the edited `block` at `at` gives, if that may differ from its cost today.
-fn price_paid(
+pub(super) fn price_paid(
     world: &impl Dimension,
     at: VoxelCoordinates,
     block: BlockId,

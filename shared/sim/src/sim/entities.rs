@@ -8,7 +8,7 @@ use hexfall_worldgen::definition::EntityKind;
 
 use super::Sim;
 use super::reading::{chunks_round, require_inside};
-use crate::{Dimension, Entity, Refusal, Result, Store, Tick};
+use crate::{Dimension, Entity, Player, Refusal, Result, Store, Subject, Tick};
 
 /// A tick has the entities within this many chunks of a player's own.
 pub const WAKING_RADIUS: u16 = 2;
@@ -35,6 +35,14 @@ impl<S: Store> Sim<'_, S> {
             facing: HexDirection::East,
         };
         self.store.insert_entity(entity);
+        if let Some(chunk) = self.call.borrow().generating {
+            self.store.set_birthplace(entity.id, chunk);
+        }
+        self.remember_effect(
+            dimension,
+            entity.feet,
+            Subject::SpawnedEntity(entity.id, kind.id),
+        );
         Ok(entity)
     }
 
@@ -100,24 +108,23 @@ impl<S: Store> Sim<'_, S> {
         for player in self.store.online_players() {
             worlds.entry(player.dimension).or_default().push(player);
         }
-        for (dimension, players) in worlds {
-            if let Ok(world) = self.world(dimension) {
-                let centres = BTreeSet::from_iter(players.iter().map(|player| player.chunk()));
-                let awake = centres
-                    .into_iter()
-                    .flat_map(|centre| centre.within(WAKING_RADIUS));
-                let entities = self.entities_in(&world, awake);
-                self.hooks.on_tick(
-                    self,
-                    &Tick {
-                        dimension,
-                        players,
-                        entities,
-                    },
-                )?;
-            }
-        }
-        Ok(())
+        (worlds.into_iter())
+            .try_for_each(|(dimension, players)| self.tick_world(dimension, players))
+    }
+
+    /// The same for one world, in which these `players` are online.
+    pub fn tick_world(&self, dimension: u32, players: Vec<Player<S::Id>>) -> Result {
+        let Some(world) = self.world(dimension).ok().filter(|_| !players.is_empty()) else {
+            return Ok(());
+        };
+        let centres = BTreeSet::from_iter(players.iter().map(Player::chunk));
+        let awake = (centres.into_iter()).flat_map(|centre| centre.within(WAKING_RADIUS));
+        let tick = Tick {
+            entities: self.entities_in(&world, awake),
+            dimension,
+            players,
+        };
+        self.hooks.on_tick(self, &tick)
     }
 
     pub(super) fn entity_in(&self, dimension: u32, id: u64) -> Result<Entity> {

@@ -3,8 +3,10 @@
 use std::time::Duration;
 
 use super::Sim;
+use super::changing::Source;
+use super::effort::{ACTION_ALLOWANCE, CHUNK_ALLOWANCE};
 use crate::rate::Bucket;
-use crate::{AdminCommand, Command, Dimension, Player, Rate, Refusal, Result, Role, Store};
+use crate::{AdminCommand, Cause, Command, Dimension, Player, Rate, Refusal, Result, Role, Store};
 
 /// The most chunks that one call may ask for.
 pub const MAX_CHUNKS_PER_REQUEST: u32 = 81;
@@ -104,6 +106,7 @@ impl<Id> AdminCommand<Id> {
             Self::Teleport { .. } => "teleport",
             Self::GiveItem { .. } => "give_item",
             Self::Fill { .. } => "fill_blocks",
+            Self::RemoveNode(_) => "remove_world_node",
         })
     }
 }
@@ -128,6 +131,17 @@ impl<Id> Actor<Id> {
     /// The dimension that their coordinates refer to: their player's, or else 0.
     pub fn dimension(&self) -> u32 {
         self.player.as_ref().map_or(0, |player| player.dimension)
+    }
+
+    /// What their dig, placement or harvest is a change by.
+    pub fn source(&self) -> Source<Id>
+    where
+        Id: Copy,
+    {
+        match self.is_admin() {
+            true => Source::admin(self.id),
+            false => Source::by(Cause::Player, self.id),
+        }
     }
 
     pub fn into_player(self) -> Result<Player<Id>> {
@@ -199,11 +213,17 @@ impl<S: Store> Sim<'_, S> {
             }
             Permission::Act => {
                 let per_second = self.world(actor.dimension())?.rules().actions_per_second;
+                self.admit_work(actor.id, per_second, ACTION_ALLOWANCE)?;
                 charge(Rate::new(Bucket::Actions, per_second, ACTION_BURST))
             }
             Permission::RequestChunks { dimension, count } => {
                 let settings = self.store.settings(dimension)?;
                 let rate = |per_second, burst| Rate::new(Bucket::ChunkRequests, per_second, burst);
+                self.admit_work(
+                    actor.id,
+                    settings.chunk_requests_per_second,
+                    CHUNK_ALLOWANCE,
+                )?;
                 let own = rate(settings.chunk_requests_per_second, CALLER_CHUNK_BURST);
                 self.charge(Some(actor.id), own, count)?;
                 // Identities are free, so a limit on each one is not enough.

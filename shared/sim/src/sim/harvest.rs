@@ -1,10 +1,10 @@
 //! Harvesting: units leave a node and enter an inventory.
 
-use hexfall_world::{ResourceRow, WorldError};
+use hexfall_world::{ItemStack, ResourceRow, WorldError};
 
 use super::Sim;
 use super::gate::Actor;
-use crate::{Dimension, Harvest, Node, Player, Refusal, Result, Store, Target};
+use crate::{Dimension, Harvest, Node, Player, Refusal, Result, Store, Subject, Target};
 
 impl<S: Store> Sim<'_, S> {
     pub(super) fn harvest(&self, actor: &Actor<S::Id>, resource_id: u64, amount: u32) -> Result {
@@ -42,12 +42,26 @@ impl<S: Store> Sim<'_, S> {
         self.hooks.before_harvest(self, &harvest)?;
         // The hook may have removed it, or taken its ground.
         self.require_units(&self.node(resource_id)?, kind)?;
-        self.give_items(actor.id, &kind.item, harvested.into())?;
-        self.store.record_harvest(&harvest, self.now);
-        self.remember_harvest(&harvest);
+        let gained = ItemStack {
+            item: kind.item.clone(),
+            amount: harvested,
+        };
+        let write = || {
+            self.credit(actor.id, &gained.item, harvested.into())?;
+            self.store.record_harvest(&harvest, self.now);
+            let (place, subject) = (
+                Some((node.dimension, harvest.at)),
+                Subject::Harvest(resource_id),
+            );
+            self.remember(actor.id, place, subject, Vec::new(), vec![gained]);
+            Ok(())
+        };
         match harvest.remaining {
-            0 => self.deplete(&world, node)?,
-            amount => self.store.update_node(Node { amount, ..node }),
+            0 => self.deplete(&world, actor.source(), node, write)?,
+            amount => {
+                self.store.update_node(Node { amount, ..node });
+                write()?;
+            }
         }
         self.hooks.after_harvest(self, &harvest)
     }

@@ -1,75 +1,134 @@
-//! Remembering who changed what, and putting it back.
+//! Remembering who changed what.
 
 use hexfall_hex::VoxelCoordinates;
-use hexfall_world::{BlockEdit, ItemStack, WorldStore};
+use hexfall_world::{BlockEdit, BlockId, Effort, ItemStack, WorldStore};
 
 use super::Sim;
-use crate::{
-    Change, Dimension, Edit, EditKind, HISTORY_LENGTH, Harvest, MAX_ITEMS, Result, Store, Subject,
-    Undo,
-};
+use crate::{BlockSubject, Change, Dimension, Edit, EditKind, Store, Subject};
 
-/// What a slice of an undo may spend, and what it spends on a change that it undoes. Reading
-/// somebody else's costs 1.
-const UNDO_BUDGET: u32 = 4000;
-const UNDO_COST: u32 = 400;
+/// Writing a change, and forgetting a voxel's.
+const REMEMBERING: Effort = Effort::micros(25);
+const FORGETTING: Effort = Effort::micros(4);
 
 impl<S: Store> Sim<'_, S> {
-    /// Remembers an edit that is about to be made.
+    /// Runs `work`, and counts what the game's code makes in it as the doing of `author`, so that
+    /// it is undone with them. With `None` it is nobody's.
+    pub fn on_behalf_of<T>(&self, author: Option<S::Id>, work: impl FnOnce() -> T) -> T {
+        let with_own_gifts = || self.holding(|call| &mut call.gifts, Vec::new(), work);
+        let afresh = || self.holding(|call| &mut call.is_remembered, false, with_own_gifts);
+        self.holding(|call| &mut call.author, author, afresh)
+    }
+
+    /// Whose act the game's code is answering.
+    pub(super) fn author(&self) -> Option<S::Id> {
+        self.call.borrow().author
+    }
+
+    /// Gives the change's number.
+    pub(super) fn remember(
+        &self,
+        author: S::Id,
+        place: Option<(u32, VoxelCoordinates)>,
+        subject: Subject,
+        paid: Vec<ItemStack>,
+        gained: Vec<ItemStack>,
+    ) -> u64 {
+        if self.author() == Some(author) {
+            self.call.borrow_mut().is_remembered = true;
+            let gifts = std::mem::take(&mut self.call.borrow_mut().gifts);
+            if !gifts.is_empty() {
+                self.remember(author, None, Subject::Gift, Vec::new(), gifts);
+            }
+        }
+        self.spend(REMEMBERING);
+        let number = self.store.count_change();
+        self.store.put_change(Change {
+            number,
+            author,
+            time: self.now,
+            place,
+            subject,
+            paid,
+            gained,
+        });
+        number
+    }
+
+    /// A gift is taken back only with an act that changed something. Any other is the game's own
+    /// affair, as when a chest gives back what it was given.
+    pub(super) fn remember_gift(&self, owner: S::Id, item: &str, amount: u64) {
+        if self.author() != Some(owner) || amount == 0 {
+            return;
+        }
+        let gift = ItemStack {
+            item: item.to_owned(),
+            amount: u32::try_from(amount).unwrap_or(u32::MAX),
+        };
+        if self.call.borrow().is_remembered {
+            self.remember(owner, None, Subject::Gift, Vec::new(), vec![gift]);
+        } else {
+            self.call.borrow_mut().gifts.push(gift);
+        }
+    }
+
+    /// Remembers what the game has done at a place, if that was for somebody.
+    pub(super) fn remember_effect(&self, dimension: u32, at: VoxelCoordinates, subject: Subject) {
+        if let Some(author) = self.author() {
+            self.remember(
+                author,
+                Some((dimension, at)),
+                subject,
+                Vec::new(),
+                Vec::new(),
+            );
+        }
+    }
+
+    /// Remembers a player's dig or placement, and the `items` that they gained or paid.
     pub(super) fn remember_edit(
         &self,
         world: &S::Dimension,
         edit: &Edit<S::Id>,
+        before: Option<BlockId>,
         after: BlockEdit,
         items: Vec<ItemStack>,
-    ) -> Result {
-        let subject = Subject::Block {
-            kind: edit.kind,
+    ) {
+        let subject = BlockSubject {
+            kind: Some(edit.kind),
             block: edit.block.id,
-            before: world.voxels().edit_at(edit.at)?,
+            before,
             after: after.block,
-            previous: self.store.last_change_at(edit.dimension, edit.at),
+            previous: None,
         };
-        let number = self.next_change_number();
-        self.store.put_change(Change {
-            number,
-            author: edit.by,
-            time: self.now,
-            dimension: edit.dimension,
-            at: edit.at,
-            items,
-            subject,
-        });
-        (self.store).set_last_change_at(edit.dimension, edit.at, Some(number));
-        Ok(())
+        let items = match edit.kind {
+            EditKind::Dig => (Vec::new(), items),
+            EditKind::Place => (items, Vec::new()),
+        };
+        self.remember_block(world, edit.by, edit.at, subject, items);
     }
 
-    pub(super) fn remember_harvest(&self, harvest: &Harvest<S::Id>) {
-        self.store.put_change(Change {
-            number: self.next_change_number(),
-            author: harvest.by,
-            time: self.now,
-            dimension: harvest.dimension,
-            at: harvest.at,
-            items: vec![ItemStack {
-                item: harvest.resource.item.clone(),
-                amount: harvest.harvested,
-            }],
-            subject: Subject::Node(harvest.resource_id),
+    /// Links the change to the one before it at that voxel.
+    pub(super) fn remember_block(
+        &self,
+        world: &S::Dimension,
+        author: S::Id,
+        at: VoxelCoordinates,
+        subject: BlockSubject,
+        (paid, gained): (Vec<ItemStack>, Vec<ItemStack>),
+    ) {
+        let dimension = world.dimension();
+        let subject = Subject::Block(BlockSubject {
+            previous: self.store.last_change_at(dimension, at),
+            ..subject
         });
+        let number = self.remember(author, Some((dimension, at)), subject, paid, gained);
+        self.store.set_last_change_at(dimension, at, Some(number));
     }
 
-    /// Takes a number, and forgets the change that it pushes out of the history.
-    fn next_change_number(&self) -> u64 {
-        let number = self.store.count_change();
-        let oldest = number.checked_sub(HISTORY_LENGTH);
-        if let Some(old) = oldest.and_then(|oldest| self.store.change(oldest)) {
-            self.store.remove_change(old.number);
-            if self.store.last_change_at(old.dimension, old.at) == Some(old.number) {
-                self.store.set_last_change_at(old.dimension, old.at, None);
-            }
-        }
-        number
+    /// Who last changed a voxel, if that is remembered.
+    pub(super) fn last_author(&self, dimension: u32, at: VoxelCoordinates) -> Option<S::Id> {
+        let number = self.store.last_change_at(dimension, at)?;
+        self.store.change(number).map(|change| change.author)
     }
 
     /// Has an undo leave `voxels` alone, and a dig give no price, since no player has set them.
@@ -79,92 +138,9 @@ impl<S: Store> Sim<'_, S> {
         voxels: impl IntoIterator<Item = VoxelCoordinates>,
     ) {
         for at in voxels {
+            self.spend(FORGETTING);
             self.store.set_last_change_at(world.dimension(), at, None);
             world.put_receipt(at, None);
         }
-    }
-
-    /// Does a slice of `undo`, and gives what is left of it.
-    pub fn undo(&self, mut undo: Undo<S::Id>) -> Result<Option<Undo<S::Id>>> {
-        let forgotten = self.store.changes_made().saturating_sub(HISTORY_LENGTH);
-        let mut spent = 0;
-        for next in (forgotten + 1..=undo.next).rev() {
-            if spent >= UNDO_BUDGET {
-                return Ok(Some(Undo { next, ..undo }));
-            }
-            spent += 1;
-            match self.store.change(next) {
-                Some(change) if change.time < undo.since => break,
-                Some(change) if change.author == undo.author => {
-                    spent += UNDO_COST;
-                    self.undo_change(&change, &mut undo)?;
-                }
-                _ => {}
-            }
-        }
-        Ok(None)
-    }
-
-    fn undo_change(&self, change: &Change<S::Id>, undo: &mut Undo<S::Id>) -> Result {
-        // A world that is being deleted needs no mending.
-        let Ok(world) = self.world(change.dimension) else {
-            return Ok(());
-        };
-        let at = change.at;
-        match change.subject {
-            Subject::Block {
-                kind,
-                block,
-                before,
-                after,
-                previous,
-            } => {
-                let last = self.store.last_change_at(world.dimension(), at);
-                if last != Some(change.number) || world.voxels().edit_at(at)? != after {
-                    return Ok(());
-                }
-                self.apply_edits(&world, &[BlockEdit { at, block: before }])?;
-                let previous = previous.filter(|&number| self.store.change(number).is_some());
-                (self.store).set_last_change_at(world.dimension(), at, previous);
-                world.put_receipt(at, None);
-                if kind == EditKind::Dig && before.is_some() {
-                    self.note_payment(&world, at, block, &change.items);
-                }
-                for stack in &change.items {
-                    let amount = i64::from(stack.amount);
-                    self.settle_up(
-                        undo,
-                        &stack.item,
-                        if kind == EditKind::Dig {
-                            -amount
-                        } else {
-                            amount
-                        },
-                    )?;
-                }
-            }
-            Subject::Node(id) => {
-                if let Some((node, stack)) = self.store.node(id).zip(change.items.first()) {
-                    let returned = self.refill(node, stack.amount)?;
-                    self.settle_up(undo, &stack.item, -i64::from(returned))?;
-                }
-            }
-        }
-        self.store.remove_change(change.number);
-        Ok(())
-    }
-
-    /// Adds `amount` to the author's items, less what they owe. What they cannot pay, they owe.
-    fn settle_up(&self, undo: &mut Undo<S::Id>, item: &str, amount: i64) -> Result {
-        let debt = undo.owed.extract_if(.., |stack| stack.item == item).next();
-        let balance = amount - debt.map_or(0, |debt| debt.amount.into());
-        self.store.change_item_count(undo.author, item, |held| {
-            let balance = balance.saturating_add_unsigned(held);
-            if balance < 0 {
-                let (item, amount) = (item.to_owned(), u32::try_from(-balance).unwrap_or(u32::MAX));
-                undo.owed.push(ItemStack { item, amount });
-            }
-            Ok(balance.max(0).unsigned_abs().min(MAX_ITEMS))
-        })
     }
 }

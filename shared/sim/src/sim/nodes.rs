@@ -5,15 +5,16 @@ use hexfall_world::{Resource, WorldError};
 use hexfall_worldgen::seed::Key;
 
 use super::Sim;
-use crate::{Dimension, Node, Result, Store};
+use super::changing::Source;
+use crate::{Dimension, Node, RemovedNode, Result, Store, Subject};
 
 /// Nodes from this id up were spawned by a game. The others have the ids of their cells.
 pub const FIRST_SPAWNED_ID: u64 = 1 << 48;
 
 impl<S: Store> Sim<'_, S> {
     /// Adds a full node of the kind named, and gives its id. It needs solid ground under `origin`,
-    /// and no player, placed block or other node in its way, but takes the place of a plant or a
-    /// torch at `origin`. It writes nothing if it refuses for want of room.
+    /// and no player, solid placed block or other node in its way, but takes the place of a plant
+    /// or a torch at `origin`, and is then undone with whoever put that there. It writes nothing if it refuses for want of room.
     pub fn spawn_node(
         &self,
         dimension: u32,
@@ -34,9 +35,7 @@ impl<S: Store> Sim<'_, S> {
         };
         let mut voxels = world.voxels();
         voxels.block(origin)?;
-        if let Some(cleared) = voxels.check_spawn(resource, &self.feet_under(&world, resource))? {
-            self.shape(&world, &[cleared])?;
-        }
+        let cleared = voxels.check_spawn(resource, &self.feet_under(&world, resource))?;
 
         resource.id = FIRST_SPAWNED_ID + self.store.next_id();
         let amount = kind.amount.min
@@ -49,19 +48,60 @@ impl<S: Store> Sim<'_, S> {
             max_amount: amount,
             respawn_at: None,
         };
-        self.reshape(&world, resource, || self.store.insert_node(node))?;
+        let grow = || {
+            cleared.map_or(Ok(()), |cleared| self.shape(&world, &[cleared], false))?;
+            self.remember_effect(
+                dimension,
+                origin,
+                Subject::SpawnedNode(resource.id, kind_id),
+            );
+            self.add_node(&world, self.game(), node)
+        };
+        match cleared.and_then(|_| self.last_author(dimension, origin)) {
+            Some(planter) if self.author().is_none() => self.on_behalf_of(Some(planter), grow)?,
+            _ => grow()?,
+        }
         Ok(resource.id)
     }
 
     /// Removes a node for good, whether a game spawned it or the generator did.
     pub fn remove_node(&self, id: u64) -> Result {
         let node = self.node(id)?;
+        self.take_node_away(self.game(), id)?;
+        if node.resource.standing {
+            let removed = Subject::RemovedNode(RemovedNode {
+                id,
+                kind: node.resource.resource_def_id,
+                facing: node.resource.facing,
+                amount: node.amount,
+                max_amount: node.max_amount,
+            });
+            self.remember_effect(node.dimension, node.resource.origin, removed);
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_node(
+        &self,
+        world: &S::Dimension,
+        source: Source<S::Id>,
+        node: Node,
+    ) -> Result {
+        self.reshape(world, source, node.resource, || {
+            self.store.insert_node(node);
+            Ok(())
+        })
+    }
+
+    pub(super) fn take_node_away(&self, source: Source<S::Id>, id: u64) -> Result {
+        let node = self.node(id)?;
         let gone = Resource {
             standing: false,
             ..node.resource
         };
-        self.reshape(&self.world(node.dimension)?, gone, || {
+        self.reshape(&self.world(node.dimension)?, source, gone, || {
             self.store.remove_node(&node);
+            Ok(())
         })
     }
 }

@@ -5,37 +5,54 @@ use std::time::Duration;
 
 use hexfall_hex::{HexCoordinates, VoxelCoordinates};
 
-use hexfall_world::Resource;
+use hexfall_world::{Effort, Resource};
 
 use super::Sim;
-use super::editing::store;
+use super::changing::Source;
 use crate::{Dimension, Node, Refusal, Result, Store};
 
 /// A blocked node is tried again after a part of the time that it has been late, within bounds.
 const RETRY_DIVISOR: u32 = 8;
 const SHORTEST_RETRY: Duration = Duration::from_millis(400);
 
+/// Seeing whether a node has room.
+const LOOKING: Effort = Effort::micros(150);
+
 /// The longest wait between two tries of a blocked respawn.
 pub const LONGEST_RESPAWN_RETRY: Duration = Duration::from_secs(30);
 
 impl<S: Store> Sim<'_, S> {
-    /// Empties a node, takes its shape away, and sets the time of its return.
-    pub(super) fn deplete(&self, world: &S::Dimension, node: Node) -> Result {
+    /// Empties a node, takes its shape away, and sets the time of its return. Once that is allowed,
+    /// `write` stores whatever else goes with it.
+    pub(super) fn deplete(
+        &self,
+        world: &S::Dimension,
+        source: Source<S::Id>,
+        node: Node,
+        write: impl FnOnce() -> Result,
+    ) -> Result {
         let kind = world.catalog().resource(node.resource.resource_def_id);
         let after = |seconds: u32| self.now + Duration::from_secs(seconds.into());
         let depleted = Node {
+            resource: Resource {
+                standing: false,
+                ..node.resource
+            },
             amount: 0,
             respawn_at: kind.and_then(|kind| kind.respawn_seconds).map(after),
             ..node
         };
-        if let Some(due) = depleted.respawn_at {
-            self.store.schedule_respawn(&depleted, due);
-        }
-        self.set_standing(world, depleted, false)
+        self.reshape(world, source, depleted.resource, || {
+            self.store.update_node(depleted);
+            if let Some(due) = depleted.respawn_at {
+                self.store.schedule_respawn(&depleted, due);
+            }
+            write()
+        })
     }
 
-    /// Refills a node that is due, or schedules another try if something is in its way. Only a hook
-    /// can refuse it.
+    /// Refills a node that is due, or schedules another try if something is in its way. It fails only if a hook
+    /// does after the change.
     pub fn respawn(&self, node: Node) -> Result {
         match node.respawn_at {
             // An undo may have brought it back sooner, and it may have been felled again since.
@@ -47,7 +64,7 @@ impl<S: Store> Sim<'_, S> {
             Some(_) => {}
         }
         // A world that is being deleted refuses too. Its sweep ends the waiting.
-        match self.try_to_regrow(node, node.max_amount) {
+        match self.try_to_regrow(Source::nature(), node, node.max_amount) {
             Ok(true) => {}
             Err(refusal @ Refusal::Game(_)) => return Err(refusal),
             Ok(false) | Err(_) => {
@@ -60,55 +77,42 @@ impl<S: Store> Sim<'_, S> {
         Ok(())
     }
 
-    /// Puts up to `units` back in a node, and gives how many it had room for. A depleted one that
-    /// cannot stand yet comes back whole as soon as it can.
-    pub(super) fn refill(&self, node: Node, units: u32) -> Result<u32> {
+    /// Puts up to `units` back in a node, and says whether it did. A depleted one that cannot stand
+    /// yet comes back whole as soon as it can, unless it was never to return.
+    pub(super) fn refill(&self, source: Source<S::Id>, node: Node, units: u32) -> Result<bool> {
         let amount = node.amount.saturating_add(units).min(node.max_amount);
         if node.resource.standing {
             self.store.update_node(Node { amount, ..node });
-        } else if !self.try_to_regrow(node, amount)? {
+        } else if !self.try_to_regrow(source, node, amount)? {
+            if node.respawn_at.is_none() {
+                return Ok(false);
+            }
             let respawn_at = Some(self.now);
             self.store.update_node(Node { respawn_at, ..node });
             self.store.schedule_respawn(&node, self.now);
         }
-        Ok(amount.saturating_sub(node.amount))
+        Ok(true)
     }
 
     /// Gives a node its shape and `amount` units if it has ground and room, and says whether it did.
-    fn try_to_regrow(&self, node: Node, amount: u32) -> Result<bool> {
+    fn try_to_regrow(&self, source: Source<S::Id>, mut node: Node, amount: u32) -> Result<bool> {
         let world = self.world(node.dimension)?;
-        let feet = self.feet_under(&world, node.resource);
-        let mut voxels = world.voxels();
-        if voxels.is_obstructed(node.resource, &feet)? || voxels.is_undermined(node.resource)? {
+        if self.is_blocked(&world, node.resource)? {
             return Ok(false);
         }
-        let regrown = Node {
-            amount,
-            respawn_at: None,
-            ..node
-        };
-        self.set_standing(&world, regrown, true).map(|()| true)
+        (node.amount, node.respawn_at, node.resource.standing) = (amount, None, true);
+        self.reshape(&world, source, node.resource, || {
+            self.store.update_node(node);
+            Ok(())
+        })?;
+        Ok(true)
     }
 
-    fn set_standing(&self, world: &S::Dimension, mut node: Node, standing: bool) -> Result {
-        node.resource.standing = standing;
-        self.reshape(world, node.resource, || self.store.update_node(node))
-    }
-
-    /// Gives `resource` its shape or takes it away, as it now says, and has `write` store its row.
-    pub(super) fn reshape(
-        &self,
-        world: &S::Dimension,
-        resource: Resource,
-        write: impl FnOnce(),
-    ) -> Result {
-        let mut cells = store(
-            world,
-            world.voxels().set_standing(resource, resource.standing)?,
-        );
-        write();
-        cells.extend(cells_under(world, resource));
-        self.settle_on(world, cells)
+    /// Whether `resource` lacks the ground or the room to stand.
+    pub(super) fn is_blocked(&self, world: &S::Dimension, resource: Resource) -> Result<bool> {
+        self.spend(LOOKING);
+        let (feet, mut voxels) = (self.feet_under(world, resource), world.voxels());
+        Ok(voxels.is_obstructed(resource, &feet)? || voxels.is_undermined(resource)?)
     }
 
     /// The feet of the players in the columns of a resource.

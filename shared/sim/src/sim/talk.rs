@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Sim;
+use crate::text::tidy;
 use crate::{Line, Meter, Player, Refusal, Result, Store, Voice, require_printable};
 
 /// The longest line of chat, or message.
@@ -21,7 +22,7 @@ impl<S: Store> Sim<'_, S> {
             return Err(Refusal::Muted);
         }
         require_printable("a line", text, MAX_LINE_CHARS)?;
-        self.add_line(Voice::From(player.id, player.name), text);
+        self.add_line(Voice::From(player.id, self.shown_name(&player)), text);
         Ok(())
     }
 
@@ -85,7 +86,7 @@ impl<S: Store> Sim<'_, S> {
         self.store.insert_line(Line {
             id: self.store.next_id(),
             voice,
-            text: text.trim().to_owned(),
+            text: tidy(text),
             sent_at: self.now,
         });
     }

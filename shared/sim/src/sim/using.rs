@@ -26,14 +26,12 @@ impl<S: Store> Sim<'_, S> {
             self.require_tool(actor.id, thing.name(), &handling)?;
         }
         let (chunk, since) = (world.chunk_of(at), self.now);
-        self.store.set_work(
-            actor.id,
-            Some(Work {
-                chunk,
-                target,
-                since,
-            }),
-        );
+        let work = Work {
+            chunk,
+            target,
+            since,
+        };
+        (self.store).set_work(actor.id, (!handling.time.is_zero()).then_some(work));
         Ok(())
     }
 

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use hexfall_hex::{VoxelCoordinates, WorldSize};
+use hexfall_hex::{ChunkCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_sim::{
     AdminCommand, Command, Hooks, MemoryStore, NoHooks, Node, Result, Role, Sim, Store, Timestamp,
 };
-use hexfall_world::{SectionRow, VoxelBox, WorldStore};
+use hexfall_world::{Effort, SectionRow, VoxelBox, WorldStore};
 use hexfall_worldgen::{Definition, Plan, Recipe};
 
 pub type Memory = MemoryStore<&'static str>;
@@ -74,6 +74,12 @@ impl Garden {
         field
     }
 
+    /// A garden whose definition has `more` in it.
+    pub fn with_more(more: &str, players: &[&'static str]) -> Self {
+        let toml = format!("{}\n{more}", include_str!("garden.toml"));
+        Self::of(plan_of(Definition::from_toml(&toml).unwrap()), players)
+    }
+
     fn of(plan: Plan, players: &[&'static str]) -> Self {
         let (store, now) = (Memory::new(), Timestamp(1_000_000_000));
         store.set_role(ADMIN, Role::Admin);
@@ -137,6 +143,33 @@ impl Garden {
                 },
             )
         });
+    }
+
+    /// Undoes what `author` has changed `since` then, and gives how many changes were restored,
+    /// skipped and gone.
+    pub fn undo(&self, author: &'static str, since: Timestamp) -> [u64; 3] {
+        let mut undo = self.arrange(|sim| Ok(sim.begin_undo(author, since)));
+        loop {
+            undo = self.in_a_slice(|sim| sim.undo(undo, false));
+            if undo.next == 0 {
+                return [undo.restored, undo.skipped, undo.gone];
+            }
+        }
+    }
+
+    /// Resets a chunk, and gives how many slices that took.
+    pub fn reset(&self, chunk: ChunkCoordinates) -> u32 {
+        let slice =
+            |&earlier: &u32| self.in_a_slice(|sim| sim.reset_chunk(&sim.world(0)?, chunk, earlier));
+        (0..).find(slice).unwrap() + 1
+    }
+
+    /// Runs `work`, whose effort must stay within what one call may take.
+    #[track_caller]
+    pub fn in_a_slice<T>(&self, work: impl FnOnce(&Sim<Memory>) -> Result<T>) -> T {
+        let (outcome, effort) = self.arrange(|sim| Ok((work(sim)?, sim.effort())));
+        assert!(effort < Effort::millis(50), "{effort:?}");
+        outcome
     }
 
     pub fn set_online(&self, player: &'static str, is_online: bool) {

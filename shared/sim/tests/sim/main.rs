@@ -4,11 +4,14 @@
 
 mod arriving;
 mod building;
+mod changing;
 mod entities;
+mod flooding;
 mod garden;
 mod gate;
 mod harvesting;
 mod items;
+mod naming;
 mod repairing;
 mod undoing;
 mod weather;

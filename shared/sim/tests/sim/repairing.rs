@@ -1,10 +1,11 @@
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
+use hexfall_sim::{Command, Refusal};
 use hexfall_sim::{Dimension, Store};
 use hexfall_world::{
     BlockEdit, Changes, ChunkView, SectionChange, SectionCoordinates, WorldStore, check_light,
 };
 
-use crate::garden::{ADMIN, BOULDER, Garden, TREE, beside, harvest};
+use crate::garden::{ADMIN, BOULDER, FIELD, Garden, TREE, beside, harvest};
 
 /// One with a lit cellar under the corner where its four chunks meet, and a roof above that.
 fn built_up() -> Garden {
@@ -24,7 +25,7 @@ fn resetting_each_chunk_keeps_the_light_true_and_ends_with_the_generated_world()
     let world = garden.store.load(0).unwrap();
     let chunks = garden.store.chunks();
     for &chunk in &chunks {
-        garden.arrange(|sim| sim.reset_chunk(&world, chunk));
+        garden.reset(chunk);
         let views = Vec::from_iter(
             chunks
                 .iter()
@@ -78,4 +79,19 @@ fn a_tree_that_was_left_floating_gets_its_ground_back() {
         [trunk, pit[0], pit[1]].map(|at| garden.block(at)),
         ["wood", "grass", "air"]
     );
+}
+
+#[test]
+fn a_reset_of_a_crowded_chunk_is_sliced_and_keeps_players_out_until_it_ends() {
+    let (garden, at) = (Garden::field(&["ann"]), VoxelCoordinates::new);
+    let generated = garden.rows();
+    for y in 20..100 {
+        garden.fill(at(0, y, 0), at(15, y, 31), "stone");
+    }
+    let (chunk, dig) = (ChunkCoordinates::new(0, 0, 0), Command::Dig(FIELD.below()));
+    assert!(!garden.in_a_slice(|sim| sim.reset_chunk(&sim.world(0)?, chunk, 0)));
+    assert_eq!(garden.run("ann", dig.clone()), Err(Refusal::BeingReset));
+    assert!(garden.reset(chunk) > 4);
+    assert!(garden.rows() == generated);
+    garden.must("ann", dig);
 }

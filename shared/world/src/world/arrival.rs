@@ -8,6 +8,7 @@ use hexfall_light::{LightEngine, Link, Section, SectionCoordinates};
 use hexfall_worldgen::{Chunk, PlacedResource, Terrain};
 
 use super::World;
+use super::flow::Stirred;
 use crate::relief::Relief;
 use crate::shape::PlacedShape;
 use crate::{Changes, ChunkLightRow, Resource, WorldError};
@@ -74,7 +75,7 @@ impl World<'_> {
         let reliefs = self.check_arrivals(chunks)?;
         let overhung = self.overhung_sections(chunks, &reliefs);
         let arriving = Vec::from_iter(reliefs.keys().copied());
-        let shore = self.edits_near(&arriving, |chunk| !reliefs.contains_key(chunk))?;
+        let shore = self.edits_near(&arriving, |chunk| !reliefs.contains_key(chunk), ..)?;
         let mut engine = LightEngine::new();
         self.reshape(&mut engine, &overhung, |world| {
             for chunk in chunks {
@@ -97,7 +98,7 @@ impl World<'_> {
             changes.chunks.push(ChunkLightRow { chunk, sky_section });
             changes.stale.insert(chunk);
         }
-        self.conclude(engine, changes, BTreeSet::new(), &shore)
+        self.conclude(engine, changes, BTreeSet::new(), Stirred::Round(&shore))
     }
 
     fn check_arrivals(

@@ -1,11 +1,13 @@
 //! What a player may dig and build, and the items that change hands.
 
+use std::collections::BTreeSet;
+
 use hexfall_hex::{HexCoordinates, VoxelCoordinates};
 use hexfall_worldgen::ZoningType;
 use hexfall_worldgen::definition::limits::SHAPE_DEPTH;
 
 use super::World;
-use crate::{AIR, BlockEdit, BlockId, ItemStack, Resource, Source, WorldError, body};
+use crate::{AIR, BlockEdit, BlockId, ChangedVoxel, ItemStack, Resource, Source, WorldError, body};
 
 /// A dig that the world allows.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,9 +55,11 @@ impl World<'_> {
             Source::Terrain | Source::Shape(_) | Source::Flow => &block.drops,
         };
         self.check_supports_nothing(at)?;
-        // A block that was placed in open air or water leaves no trace.
-        let natural = self.natural_voxel(at)?.block;
-        let edit = match self.is_open(natural) {
+        // A block that was placed in open air or water leaves no trace, even if a tree has come
+        // back round it since.
+        let natural = self.natural_voxel(at)?;
+        let has_regrown = matches!(natural.source, Source::Shape(of) if !self.is_structure(of));
+        let edit = match self.is_open(natural.block) || has_regrown {
             true => BlockEdit::forget(at),
             false => BlockEdit::set(at, AIR),
         };
@@ -99,7 +103,21 @@ impl World<'_> {
         }
     }
 
-    /// Whether a placed block, or a player with one of these `feet`, is in the way of `resource`.
+    /// Checks that no water enters the start zone or a forbidden one among the `changed` voxels.
+    pub fn check_water_stays_out(&mut self, changed: &[ChangedVoxel]) -> Result<(), WorldError> {
+        let flooded = changed.iter().filter(|voxel| voxel.floods());
+        for cell in BTreeSet::from_iter(flooded.map(|voxel| voxel.at.to_hex())) {
+            let zone = match self.zoning(cell)? {
+                ZoningType::Start => "the start zone",
+                ZoningType::Forbidden => "a forbidden zone",
+                _ => continue,
+            };
+            return Err(WorldError::WouldFlood { zone, cell });
+        }
+        Ok(())
+    }
+
+    /// Whether a solid block that was placed, or a player with one of these `feet`, is in the way of `resource`.
     pub fn is_obstructed(
         &mut self,
         resource: Resource,
@@ -107,7 +125,9 @@ impl World<'_> {
     ) -> Result<bool, WorldError> {
         let bodies: Vec<_> = feet.iter().copied().flat_map(body).collect();
         for at in resource.body(self.catalog) {
-            let is_built = self.edit_at(at)?.is_some_and(|block| block != AIR);
+            let is_built = self
+                .edit_at(at)?
+                .is_some_and(|block| self.catalog.is_solid(block));
             if is_built || bodies.contains(&at) {
                 return Ok(true);
             }

@@ -6,6 +6,7 @@ use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_light::{LightEngine, SectionCoordinates};
 
 use super::World;
+use super::flow::Stirred;
 use crate::shape::PlacedShape;
 use crate::{BlockEdit, BlockId, Changes, Resource, VoxelBox, WorldError};
 
@@ -40,6 +41,7 @@ impl World<'_> {
             by_section.entry(section).or_default().push((index, block));
         }
 
+        let noted = self.note_voxels(edits.iter().map(|edit| edit.at))?;
         let mut edited = BTreeMap::new();
         for (section, voxels) in by_section {
             let old = self.edits(section)?;
@@ -55,8 +57,12 @@ impl World<'_> {
         self.reshape(&mut engine, &sections, |world| {
             world.edits.append(&mut edited);
         })?;
-        let changed = Vec::from_iter(edits.iter().map(|edit| edit.at));
-        self.conclude(engine, Changes::default(), sections, &changed)
+        self.conclude(
+            engine,
+            Changes::default(),
+            sections,
+            Stirred::Changed(&noted),
+        )
     }
 
     /// Sets every voxel of `region` to `block`.
@@ -102,7 +108,7 @@ impl World<'_> {
         let (mut changes, mut sections) = (Changes::default(), BTreeSet::new());
         let both = replaced.into_iter().chain([resource]);
         let voxels = both.clone().flat_map(|resource| resource.shape(catalog));
-        let changed = Vec::from_iter(voxels.map(|(at, _)| at));
+        let noted = self.note_voxels(voxels.map(|(at, _)| at))?;
         for shape in both.filter_map(|resource| PlacedShape::new(catalog, resource)) {
             for chunk in shape.chunks(dimension) {
                 if self.relief(chunk)?.is_some() {
@@ -114,6 +120,7 @@ impl World<'_> {
         let mut engine = LightEngine::new();
         self.reshape(&mut engine, &sections, |world| {
             world.shapes.clear();
+            world.columns.clear();
             let resources = world.resources(owner);
             resources.retain(|stored| stored.id != resource.id);
             resources.push(Resource {
@@ -121,7 +128,7 @@ impl World<'_> {
                 ..resource
             });
         })?;
-        self.conclude(engine, changes, BTreeSet::new(), &changed)
+        self.conclude(engine, changes, BTreeSet::new(), Stirred::Changed(&noted))
     }
 
     /// Checks that `at` lies in a generated chunk, near enough to the ground to be edited.

@@ -6,6 +6,7 @@
 mod basins;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeBounds;
 
 use hexfall_hex::{
     CHUNK_SIZE, CellIndex, ChunkCoordinates, HexCoordinates, HexDirection, VoxelCoordinates,
@@ -14,7 +15,7 @@ use hexfall_light::{LightEngine, SECTION_SIZE, SectionCoordinates};
 
 use super::{World, decode_edits};
 
-use crate::{Changes, SectionChange, WorldError};
+use crate::{ChangedVoxel, Changes, Effort, SectionChange, WorldError, effort};
 use basins::{Basins, Kind};
 
 /// How many cells water flows sideways from its source. It falls any depth.
@@ -23,7 +24,64 @@ pub const WATER_REACH: u8 = 24;
 /// Cells of one layer, by a strength that each has or is offered.
 type ByStrength = [Vec<HexCoordinates>; WATER_REACH as usize + 1];
 
+/// By height, the cells whose water may not be at rest. All others obey the rule.
+type Unsettled = BTreeMap<i32, Vec<HexCoordinates>>;
+
+/// Where water may have to move.
+#[derive(Clone, Copy)]
+pub(super) enum Stirred<'a> {
+    /// Round these voxels, which were so before their blocks changed.
+    Changed(&'a [ChangedVoxel]),
+    /// Round these.
+    Round(&'a [VoxelCoordinates]),
+    /// In these.
+    At(&'a [VoxelCoordinates]),
+}
+
 impl World<'_> {
+    /// Goes on with the water that an earlier change has left [`unsettled`](Changes::unsettled).
+    /// Other changes may have come between.
+    ///
+    /// # Errors
+    ///
+    /// If a row is damaged.
+    pub fn flow(self, unsettled: &[VoxelCoordinates]) -> Result<Changes, WorldError> {
+        self.stir(Stirred::At(unsettled))
+    }
+
+    /// Does what [`settle_water`](Self::settle_water) does for the highest edits that lie `below`
+    /// a height, and gives the height to go on from, if there are more.
+    ///
+    /// # Errors
+    ///
+    /// If a row is damaged.
+    pub fn settle_water_below(
+        mut self,
+        chunk: ChunkCoordinates,
+        below: i32,
+    ) -> Result<(Changes, Option<i32>), WorldError> {
+        /// They are taken a whole layer at a time.
+        const VOXELS: usize = 1500;
+        let rows = (chunk.within(1)).flat_map(|near| self.store.chunk_edits(near));
+        let bottoms = rows.map(|row| row.section.bottom());
+        let Some(bottom) = bottoms.filter(|&bottom| bottom < below).max() else {
+            return Ok((Changes::default(), None));
+        };
+        let mut voxels = self.edits_near(&[chunk], |_| true, bottom..=bottom)?;
+        voxels.retain(|at| at.y < below);
+        let lowest = match voxels.len() > VOXELS {
+            true => voxels.select_nth_unstable_by_key(VOXELS, |at| -at.y).1.y,
+            false => bottom,
+        };
+        voxels.retain(|at| at.y >= lowest);
+        Ok((self.stir(Stirred::Round(&voxels))?, Some(lowest)))
+    }
+
+    fn stir(self, stirred: Stirred) -> Result<Changes, WorldError> {
+        let (engine, changes) = (LightEngine::new(), Changes::default());
+        self.conclude(engine, changes, BTreeSet::new(), stirred)
+    }
+
     /// Brings to rest all the water in and at the edge of a stored chunk, whatever state it is in.
     /// Call it for each chunk after [`Catalog::water_flows`](crate::Catalog::water_flows) has changed.
     ///
@@ -31,37 +89,48 @@ impl World<'_> {
     ///
     /// If a row is damaged.
     pub fn settle_water(mut self, chunk: ChunkCoordinates) -> Result<Changes, WorldError> {
-        let changed = self.edits_near(&[chunk], |_| true)?;
-        self.conclude(
-            LightEngine::new(),
-            Changes::default(),
-            BTreeSet::new(),
-            &changed,
-        )
+        let changed = self.edits_near(&[chunk], |_| true, ..)?;
+        self.stir(Stirred::Round(&changed))
     }
 
-    /// The end of every change. The blocks have `changed`, and so have the rows of the sections
-    /// that are `edited`. The water follows, and the light follows both.
+    /// The end of every change. The rows of the sections that are `edited` have changed. The water
+    /// follows, and the light follows both.
     pub(super) fn conclude(
         mut self,
         mut engine: LightEngine,
         mut changes: Changes,
         mut edited: BTreeSet<SectionCoordinates>,
-        changed: &[VoxelCoordinates],
+        stirred: Stirred,
     ) -> Result<Changes, WorldError> {
-        if self.may_move_water(changed)? {
+        let (noted, mut round, at) = match stirred {
+            Stirred::Changed(noted) => (noted, noted.iter().map(|old| old.at).collect(), &[][..]),
+            Stirred::Round(voxels) => (&[][..], voxels.to_vec(), &[][..]),
+            Stirred::At(voxels) => (&[][..], Vec::new(), voxels),
+        };
+        if !self.may_move_water(&round)? {
+            round.clear();
+        }
+        let mut moved = Vec::new();
+        if !(round.is_empty() && at.is_empty()) {
+            let most = self.water_effort;
             let mut basins = Basins::new(&mut self);
-            settle(&mut basins, changed);
-            let mut flooded = basins.into_edits(&mut changes.drained)?;
+            // Their own water must be right even if the rest has to wait.
+            noted.iter().for_each(|old| basins.renew(old.at));
+            changes.unsettled = settle(&mut basins, unsettled(&round, at), most);
+            let mut flooded = basins.into_edits(&mut moved)?;
             let sections = flooded.keys().copied().collect();
             self.reshape(&mut engine, &sections, |world| {
                 world.edits.append(&mut flooded);
             })?;
             edited.extend(sections);
         }
+        let drained = moved.iter().filter(|voxel| !voxel.is_flooded);
+        changes.drained = drained.map(|voxel| voxel.at.to_hex()).collect();
+        changes.voxels = self.compare_voxels(noted, moved)?;
         for section in edited {
             let edits = self.edits(section)?;
             let data = (!edits.is_empty()).then(|| edits.to_bytes());
+            self.effort += effort::BYTE * data.as_ref().map_or(0, Vec::len);
             changes.edits.push(SectionChange { section, data });
             changes.stale.insert(section.chunk);
         }
@@ -69,11 +138,12 @@ impl World<'_> {
     }
 
     /// The edited and flooded voxels that the terrain or the shapes of `chunks` can touch, among
-    /// the chunks that `may_have_any`.
+    /// the chunks that `may_have_any`, and the sections whose bottoms are at `heights`.
     pub(super) fn edits_near(
         &mut self,
         chunks: &[ChunkCoordinates],
         may_have_any: impl Fn(&ChunkCoordinates) -> bool,
+        heights: impl RangeBounds<i32>,
     ) -> Result<Vec<VoxelCoordinates>, WorldError> {
         let margin = self.catalog.widest_reach() as i32 + 1;
         let is_near = |at: &VoxelCoordinates| {
@@ -90,7 +160,8 @@ impl World<'_> {
             if self.relief(chunk)?.is_none() {
                 continue;
             }
-            for row in self.store.chunk_edits(chunk) {
+            let rows = self.store.chunk_edits(chunk).into_iter();
+            for row in rows.filter(|row| heights.contains(&row.section.bottom())) {
                 let edits = decode_edits(row.section, &row.data)?;
                 let open = edits
                     .iter()
@@ -104,6 +175,7 @@ impl World<'_> {
                 );
             }
         }
+        self.effort += effort::WATER * (voxels.len() / 8);
         Ok(voxels)
     }
 
@@ -134,9 +206,9 @@ impl World<'_> {
     }
 }
 
-fn settle(basins: &mut Basins, changed: &[VoxelCoordinates]) {
-    let mut layers = BTreeMap::<i32, Vec<HexCoordinates>>::new();
-    for at in changed {
+fn unsettled(round: &[VoxelCoordinates], voxels: &[VoxelCoordinates]) -> Unsettled {
+    let mut layers = Unsettled::new();
+    for at in round {
         // It is also a floor to the water over it, which spreads or falls by that.
         let cell = at.to_hex();
         layers.entry(at.y + 1).or_default().extend(cell.neighbors());
@@ -146,7 +218,17 @@ fn settle(basins: &mut Basins, changed: &[VoxelCoordinates]) {
             .extend(cell.neighbors().into_iter().chain([cell]));
         layers.entry(at.y - 1).or_default().push(cell);
     }
-    while let Some((y, mut unsettled)) = layers.pop_last() {
+    for at in voxels {
+        layers.entry(at.y).or_default().push(at.to_hex());
+    }
+    layers
+}
+
+/// Settles layers until that has taken `most`, and gives what is left.
+fn settle(basins: &mut Basins, mut layers: Unsettled, most: Effort) -> Vec<VoxelCoordinates> {
+    while basins.effort < most
+        && let Some((y, mut unsettled)) = layers.pop_last()
+    {
         unsettled.sort_unstable();
         unsettled.dedup();
         let mut layer = Layer {
@@ -157,11 +239,19 @@ fn settle(basins: &mut Basins, changed: &[VoxelCoordinates]) {
         layer.drain(&unsettled);
         unsettled.extend(layer.moved.iter().map(|&(cell, _)| cell));
         layer.fill(&unsettled);
+        let looked_at = unsettled.len() + layer.moved.len();
         let below = layer.into_changed_cells();
+        basins.effort += effort::WATER * looked_at;
         if !below.is_empty() {
             layers.entry(y - 1).or_default().extend(below);
         }
     }
+    let voxels = |(y, mut cells): (i32, Vec<_>)| {
+        cells.sort_unstable();
+        cells.dedup();
+        (cells.into_iter()).map(move |cell| VoxelCoordinates::from_hex(cell, y))
+    };
+    layers.into_iter().flat_map(voxels).collect()
 }
 
 /// One layer, all above which is at rest.
@@ -177,7 +267,7 @@ impl Layer<'_, '_, '_> {
     fn drain(&mut self, unsettled: &[HexCoordinates]) {
         let mut suspects = ByStrength::default();
         for &cell in unsettled {
-            // This also has a voxel's water noted afresh, as its block may have changed.
+            // This also has a voxel's water noted afresh, as a shape may have come over it.
             let strength = self.basins.touch(self.at(cell)).strength;
             suspects[usize::from(strength)].push(cell);
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use hexfall_light::{LightEngine, Section, SectionCoordinates};
 
 use super::World;
-use crate::{Changes, SectionChange, WorldError};
+use crate::{Changes, SectionChange, WorldError, effort};
 
 impl World<'_> {
     /// Makes `change` to what this world has read, which alters voxels only in `sections`. That
@@ -46,11 +46,14 @@ impl World<'_> {
             };
             let needs_row = !lit.light.is_filled_with(relief.unstored_light(section.y));
             let data = needs_row.then(|| lit.light.to_bytes());
+            self.effort += effort::RELIGHT;
+            self.effort += effort::BYTE * data.as_ref().map_or(0, Vec::len);
             if data.as_ref() != self.light_rows(section.chunk).get(&section.y) {
                 changes.stale.insert(section.chunk);
                 changes.light.push(SectionChange { section, data });
             }
         }
+        changes.effort = self.effort;
         Ok(changes)
     }
 

@@ -10,7 +10,7 @@ use super::World;
 use crate::layers::{Canvas, Fill, Layers, TerrainColumn};
 use crate::relief::{Relief, glows};
 use crate::shape::Stroke;
-use crate::{AIR, BlockId, Catalog, SectionEdits, WorldError};
+use crate::{AIR, BlockId, Catalog, SectionEdits, WorldError, effort};
 
 /// What a voxel is to flowing water, before any has flowed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,6 +72,9 @@ impl World<'_> {
             heights: heights.clone(),
             voxels: ChunkVoxels::filled(Optics::AIR),
         };
+        let marks = effort::MARKS * self.edits(section)?.sets();
+        self.effort += effort::SECTION;
+        self.effort += marks;
         let layers = Layers {
             heights,
             relief,
@@ -190,16 +193,16 @@ impl Canvas for SectionCanvas<'_> {
     }
 
     fn edits(&mut self, _: SectionCoordinates, edits: &SectionEdits) {
-        edits
-            .iter()
-            .for_each(|(index, block)| self.voxels.set(index, self.optics(block)));
+        edits.block_rows().for_each(|(at, block)| {
+            (self.voxels).set_row(at.y, at.row, at.cols, self.optics(block));
+        });
     }
 
     fn flows(&mut self, _: SectionCoordinates, edits: &SectionEdits) {
         if self.purpose == Purpose::Light {
             let water = self.fill_optics(Fill::Water);
-            let flows = edits.flows().filter(|(_, flow)| !flow.is_shared);
-            flows.for_each(|(index, _)| self.voxels.set(index, water));
+            let flows = edits.flow_rows().filter(|(_, flow)| !flow.is_shared);
+            flows.for_each(|(at, _)| self.voxels.set_row(at.y, at.row, at.cols, water));
         }
     }
 }

@@ -1,15 +1,15 @@
 //! Single voxels, read without building the chunk round them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use hexfall_hex::{CellIndex, ChunkCoordinates, HexCoordinates, VoxelCoordinates};
+use hexfall_hex::{CHUNK_SIZE, CellIndex, ChunkCoordinates, HexCoordinates, VoxelCoordinates};
 use hexfall_light::{SectionCoordinates, VoxelLight};
 use hexfall_worldgen::Terrain;
 
 use super::World;
 use crate::layers::{Layer, STACK, TerrainColumn};
-use crate::shape::{ChunkShapes, PlacedShape, ShapeKind};
+use crate::shape::{ChunkShapes, PlacedShape, ShapeKind, Stroke};
 use crate::{AIR, BlockId, Flow, Resource, WorldError};
 
 /// A voxel's block, and where it came from.
@@ -144,6 +144,51 @@ impl World<'_> {
             self.columns.insert(hex, column);
         }
         Ok(&self.columns[&hex])
+    }
+
+    /// Loads those of `cells` that are stored. It paints each chunk's shapes once for them all.
+    pub(super) fn load_columns(
+        &mut self,
+        cells: &BTreeSet<HexCoordinates>,
+    ) -> Result<(), WorldError> {
+        let mut wanted = BTreeMap::<_, [u32; CHUNK_SIZE as usize]>::new();
+        for &hex in cells {
+            let (chunk, cell) = (
+                ChunkCoordinates::from_hex(hex, self.store.dimension()),
+                hex.cell_index(),
+            );
+            if !self.columns.contains_key(&hex)
+                && let Some(relief) = self.relief(chunk)?
+            {
+                wanted.entry(chunk).or_default()[cell.row()] |= 1 << cell.col();
+                let (terrain, shapes) = (relief.terrain, BTreeMap::new());
+                self.columns.insert(
+                    hex,
+                    Column {
+                        terrain,
+                        cell,
+                        shapes,
+                    },
+                );
+            }
+        }
+        for (chunk, rows) in wanted {
+            let shapes = self.shapes(chunk);
+            for kind in [ShapeKind::Resource, ShapeKind::Structure] {
+                shapes.paint(kind, i32::MIN..i32::MAX, |stroke| {
+                    let (block, source) = (stroke.block, Source::Shape(stroke.resource));
+                    let cols = stroke.cols & rows[stroke.row];
+                    for cell in (Stroke { cols, ..stroke }).cells() {
+                        if let Some(column) = self.columns.get_mut(&chunk.hex_at(cell)) {
+                            column
+                                .shapes
+                                .insert((stroke.y, kind), Voxel { block, source });
+                        }
+                    }
+                });
+            }
+        }
+        Ok(())
     }
 
     fn load_column(&mut self, hex: HexCoordinates) -> Result<Column, WorldError> {

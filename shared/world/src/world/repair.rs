@@ -45,7 +45,8 @@ impl World<'_> {
         }
 
         let store = self.store;
-        let lit = self.relight(engine, Changes::default())?.light.into_iter();
+        let Changes { light, effort, .. } = self.relight(engine, Changes::default())?;
+        let lit = light.into_iter();
         let mut rows: BTreeMap<_, _> = lit.map(|row| (row.section, row.data)).collect();
         rows.retain(|section, _| chunks.contains(&section.chunk));
         for old in chunks.iter().flat_map(|&chunk| store.light(chunk)) {
@@ -57,6 +58,7 @@ impl World<'_> {
         Ok(Changes {
             stale: rows.keys().map(|section| section.chunk).collect(),
             light: rows.into_iter().map(change).collect(),
+            effort,
             ..Changes::default()
         })
     }

@@ -3,7 +3,7 @@
 use hexfall_hex::{HexCoordinates, VoxelCoordinates};
 
 use super::World;
-use crate::{AIR, BlockEdit, Resource, Source, WorldError, body};
+use crate::{BlockEdit, Resource, Source, WorldError, body};
 
 impl World<'_> {
     /// The top voxel of ground under each cell of `resource`'s footprint.
@@ -49,7 +49,9 @@ impl World<'_> {
             && !self.is_solid(origin)?
             && !catalog.is_solid(self.natural_voxel(origin)?.block);
         for at in resource.body(catalog) {
-            let is_built = at != origin && self.edit_at(at)?.is_some_and(|block| block != AIR);
+            let is_built = self
+                .edit_at(at)?
+                .is_some_and(|block| catalog.is_solid(block));
             has_room &= !is_built && !feet.iter().any(|&feet| body(feet).contains(&at));
         }
         for cell in resource.footprint(catalog) {

@@ -109,7 +109,7 @@ fn a_perimeter_holds_across_a_border_for_as_long_as_its_resource_can_return() {
 }
 
 #[test]
-fn a_player_or_a_placed_block_obstructs_a_respawn() {
+fn a_player_or_a_solid_block_obstructs_a_respawn() {
     let mut world = flat_world(2, 1);
     let tree = resource(TREE, at(31, 8, 4));
     let is_obstructed =
@@ -117,6 +117,8 @@ fn a_player_or_a_placed_block_obstructs_a_respawn() {
     assert!(!is_obstructed(&world, at(32, 10, 4)));
     assert!(is_obstructed(&world, at(32, 11, 4)));
     world.put(at(33, 13, 4), TORCH);
+    assert!(!is_obstructed(&world, at(0, 8, 0)), "a torch is not solid");
+    world.put(at(33, 13, 4), STONE);
     assert!(is_obstructed(&world, at(0, 8, 0)));
     world.put(at(33, 13, 4), AIR);
     assert!(!is_obstructed(&world, at(0, 8, 0)));

@@ -32,7 +32,11 @@ fn an_edit_that_changes_no_light_writes_none_and_one_that_changes_nothing_writes
     let mut world = flat_world(1, 1);
     let changes = world.put(at(4, -4, 4), AIR);
     assert_eq!((changes.edits.len(), changes.light.len()), (1, 0));
-    assert_eq!(world.put(at(4, -4, 4), AIR), Changes::default());
+    let again = world.put(at(4, -4, 4), AIR);
+    assert_eq!(
+        (again.edits, again.light, again.voxels),
+        (vec![], vec![], vec![])
+    );
 }
 
 #[test]

@@ -165,7 +165,7 @@ fn an_upgrade_survives_a_kill_and_no_hole_floods_until_an_admin_turns_water_on()
     db.restart_host();
     set_format(&db, 1);
     wait_until("the upgrade", || {
-        format_version(&db) == 2 && db.count("world_task") == 0
+        format_version(&db) == 3 && db.count("world_task") == 0
     });
 
     for dimension in [0, COPIES - 1] {
@@ -205,7 +205,7 @@ fn an_upgrade_survives_a_kill_and_no_hole_floods_until_an_admin_turns_water_on()
     let flowing = stored
         .toml
         .replacen("[rules]", "[rules]\nflowing_water = true", 1);
-    db.owner().must("update_definition", json!([0, flowing]));
+    db.redefine(0, &flowing);
     wait_until("the water", || db.count("world_task") == 0);
     assert!(is_wet());
     assert_no_panic(&db);

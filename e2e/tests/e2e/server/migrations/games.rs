@@ -66,7 +66,7 @@ fn homestead_as_released_goes_on_over_its_own_database() {
         let stored = Definition::from_toml(row[0]["toml"].as_str().unwrap());
         stored.unwrap().edition()
     };
-    db.owner().must("update_definition", json!([0, toml]));
+    db.redefine(0, &toml);
     assert_eq!(edition(), 2);
     fs::write(&file, &toml).unwrap();
     let mut upload = db.hexfall("upload");
@@ -76,6 +76,6 @@ fn homestead_as_released_goes_on_over_its_own_database() {
     .success();
     assert_eq!(edition(), 2);
     let moved_on = format!("edition = {EDITION}\n{toml}");
-    db.owner().must("update_definition", json!([0, moved_on]));
+    db.redefine(0, &moved_on);
     assert_eq!(edition(), EDITION);
 }

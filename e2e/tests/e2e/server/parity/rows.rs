@@ -54,7 +54,8 @@ pub fn in_memory(memory: &Memory, players: &[Identity]) -> Snapshot {
         }
     }
     for change in (1..=memory.changes_made()).filter_map(|number| memory.change(number)) {
-        all.add("world_history", (change.number, change.author, change.at));
+        let at = change.place.map(|(_, at)| at);
+        all.add("world_history", (change.number, change.author, at));
     }
     for chunk in memory.chunks() {
         let (world, id) = (
@@ -113,6 +114,7 @@ pub fn on_host(db: &Database) -> Snapshot {
     }
     for change in select::<row::WorldHistory>(db, "world_history") {
         let at = VoxelCoordinates::new(change.hex_x, change.y, change.hex_z);
+        let at = (change.chunk_id > 0).then_some(at);
         all.add("world_history", (change.number, change.author, at));
     }
     for chunk in select::<row::TerrainChunk>(db, "terrain_chunk") {

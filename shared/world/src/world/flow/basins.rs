@@ -1,16 +1,16 @@
 //! The voxels that water is being settled in, loaded a section at a time.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use hexfall_hex::{HexCoordinates, VoxelCoordinates};
+use hexfall_hex::VoxelCoordinates;
 use hexfall_light::{SECTION_VOXELS, SectionCoordinates, VoxelIndex};
 use hexfall_worldgen::Terrain;
 
 use super::WATER_REACH;
 use crate::layers::TerrainColumn;
 use crate::world::painting::{Matter, SectionMatter};
-use crate::{AIR, Catalog, Flow, SectionEdits, World, WorldError};
+use crate::{AIR, Catalog, ChangedVoxel, Effort, Flow, SectionEdits, World, WorldError, effort};
 
 /// What a voxel is to water.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,6 +48,8 @@ const UNSTORED: Spot = Spot {
 pub struct Basins<'w, 's> {
     world: &'w mut World<'s>,
     pub water_flows: bool,
+    /// What moving the water has taken, apart from painting.
+    pub effort: Effort,
     dimension: u32,
     /// `None` for a section of a chunk that is not stored.
     basins: Vec<Option<Basin>>,
@@ -74,6 +76,7 @@ impl<'w, 's> Basins<'w, 's> {
     pub fn new(world: &'w mut World<'s>) -> Self {
         Self {
             water_flows: world.catalog.water_flows(),
+            effort: Effort::default(),
             dimension: world.store.dimension(),
             world,
             basins: Vec::new(),
@@ -108,6 +111,14 @@ impl<'w, 's> Basins<'w, 's> {
         spot
     }
 
+    /// The same for a voxel whose block has changed, and which may hold no water any more.
+    pub fn renew(&mut self, at: VoxelCoordinates) {
+        let spot = self.touch(at);
+        if spot.strength > 0 && !spot.kind.is_open() {
+            self.replace(at, 0);
+        }
+    }
+
     /// Sets a voxel's strength, and gives the one that it had.
     #[inline]
     pub fn replace(&mut self, at: VoxelCoordinates, strength: u8) -> u8 {
@@ -117,31 +128,41 @@ impl<'w, 's> Basins<'w, 's> {
         })
     }
 
-    /// The sections whose water differs. It adds the cells that have lost some to `drained`.
+    /// The sections whose water differs. It adds each voxel that has gained or lost it to `moved`.
     pub fn into_edits(
         self,
-        drained: &mut BTreeSet<HexCoordinates>,
+        moved: &mut Vec<ChangedVoxel>,
     ) -> Result<BTreeMap<SectionCoordinates, SectionEdits>, WorldError> {
         self.fault.map_or(Ok(()), Err)?;
-        let mut changed = BTreeMap::new();
+        self.world.effort += self.effort;
+        let (mut changed, water) = (BTreeMap::new(), self.world.catalog.water());
         for mut basin in self.basins.into_iter().flatten() {
-            let mut lost = BTreeSet::new();
             for index in basin.touched {
                 let strength = basin.strengths[index.get()];
-                let is_shared = basin.matter.get(index) == Matter::Prop;
-                basin.edits.set_flow(
-                    index,
-                    (strength > 0).then_some(Flow {
-                        strength,
-                        is_shared,
-                    }),
-                );
-                lost.extend((strength == 0).then_some(index.cell()));
+                let (is_flooded, is_shared) =
+                    (strength > 0, basin.matter.get(index) == Matter::Prop);
+                let flow = is_flooded.then_some(Flow {
+                    strength,
+                    is_shared,
+                });
+                let was_flooded = basin.edits.set_flow(index, flow);
+                if was_flooded != is_flooded {
+                    let at = basin.section.voxel_at(index);
+                    let prop = is_shared.then(|| self.world.dry_voxel(at)).transpose()?;
+                    let block = |is_flooded| match prop {
+                        Some(prop) => prop.block,
+                        None if is_flooded => water,
+                        None => AIR,
+                    };
+                    moved.push(ChangedVoxel {
+                        at,
+                        before: block(was_flooded),
+                        after: block(is_flooded),
+                        was_flooded,
+                        is_flooded,
+                    });
+                }
             }
-            drained.extend(
-                lost.into_iter()
-                    .map(|cell| basin.section.chunk.hex_at(cell)),
-            );
             if basin.edits != *self.world.edits(basin.section)? {
                 changed.insert(basin.section, basin.edits);
             }
@@ -163,6 +184,7 @@ impl<'w, 's> Basins<'w, 's> {
     fn turn_to(&mut self, section: SectionCoordinates) -> usize {
         let place = *self.places.entry(section).or_insert(self.basins.len());
         if place == self.basins.len() {
+            self.effort += effort::SECTION;
             let loaded = Basin::load(self.world, section);
             let loaded = loaded.map_err(|fault| self.fault.get_or_insert(fault));
             self.basins.push(loaded.unwrap_or_default());

@@ -1,0 +1,51 @@
+//! The public rows that follow from an admin's call.
+//!
+//! A host sends a call's arguments to the subscribers of every row that it changes. So a call whose
+//! arguments are private changes private rows alone, and the rest follows in this job.
+
+use anyhow::Result;
+use hexfall_sim::Store;
+use spacetimedb::{Identity, ReducerContext, Table};
+
+use crate::game::sim;
+use crate::store::{LiveWorld, time, worlds};
+use crate::tables::{WorldSanction, world_revision, world_sanction};
+
+/// Has the player and the chat follow a ban, its lifting, or a mute.
+pub fn follow_sanction(ctx: &ReducerContext, identity: Identity) {
+    ctx.db.world_sanction().identity().delete(identity);
+    ctx.db.world_sanction().insert(WorldSanction { identity });
+    time::wake_jobs(ctx);
+}
+
+pub(super) fn is_waiting(ctx: &ReducerContext) -> bool {
+    ctx.db.world_sanction().count() + ctx.db.world_revision().count() > 0
+}
+
+pub(super) fn advance(ctx: &ReducerContext) -> Result<()> {
+    let (sim, sanctions) = (sim(ctx), ctx.db.world_sanction());
+    if let Some(WorldSanction { identity }) = sanctions.iter().next() {
+        sanctions.identity().delete(identity);
+        let is_banned = sim.store().ban_reason(identity).is_some();
+        if is_banned || sim.store().is_muted(identity) {
+            sim.remove_lines_of(identity);
+        }
+        match sim.store().player(identity).filter(|_| is_banned) {
+            Some(player) => sim.hide(player),
+            None => sim.refresh_presence(identity),
+        }
+    } else if let Some(revision) = ctx.db.world_revision().iter().next()
+        && !LiveWorld::warm_up(ctx, revision.dimension)
+    {
+        worlds::publish_revision(ctx, revision.dimension)?;
+    }
+    Ok(())
+}
+
+/// Drops a sanction's work. A revision stays, since it holds the definition.
+pub(super) fn give_up(ctx: &ReducerContext) {
+    let sanctions = ctx.db.world_sanction();
+    if let Some(sanction) = sanctions.iter().next() {
+        sanctions.delete(sanction);
+    }
+}
