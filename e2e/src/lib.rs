@@ -17,7 +17,7 @@ pub mod programs;
 mod pty;
 
 pub use bound::Bound;
-pub use costly::costliest_definition;
+pub use costly::{costliest_definition, steep_height_map};
 pub use database::Database;
 pub use hexfall_testing::host::Host;
 pub use hexfall_testing::{Caller, PATIENCE, Row, wait_for, wait_until};

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use hexfall::bindings::{dig, harvest_resource};
-use hexfall_e2e::{Database, Pty};
+use hexfall_e2e::{Database, Pty, wait_until};
+use hexfall_hex::VoxelCoordinates;
+use hexfall_worldgen::Definition;
 
 use crate::report;
 use crate::worlds::{self, SEED};
@@ -26,6 +28,8 @@ pub fn run() -> Result<()> {
     let megabytes = walked / WALK.as_secs_f64() * 3600.0 / 1e6;
     let measure = "Commit log for an hour of one player walking";
     report::at_most(measure, megabytes, 12.0, "MB");
+
+    explorer()?;
 
     let mut admin = database.connect(database.owner());
     let each = |measure: &str, database: &Database, work: &mut dyn FnMut(i32) -> Result<()>| {
@@ -58,6 +62,31 @@ pub fn run() -> Result<()> {
     report::noted(
         "Commit log for a new world of 32 x 32",
         format!("{:.0} MB", generated / 1e6),
+    );
+    Ok(())
+}
+
+/// The land that one player uncovers who crosses 20 chunks, at the rate of a straight walk.
+fn explorer() -> Result<()> {
+    let database = Database::start();
+    worlds::define(&database, "sparse", "rules.pregenerate_chunks = 1");
+    database.generate(0, "sparse", SEED, 64, 64);
+    let player = database.join("Ann");
+    player.go_online();
+    let go_to = |chunk| {
+        database.teleport(&player, VoxelCoordinates::new(32 * chunk - 512, 100, 1024));
+        wait_until("the chunks", || database.count("chunk_queue") == 0);
+    };
+    go_to(20);
+    let bytes = logged(&database, || {
+        (21..=40).for_each(go_to);
+        Ok(())
+    })?;
+    let hours = 20.0 * 32.0 / Definition::preset("default")?.rules().speed / 3600.0;
+    let result = format!("{:.0} MB", bytes / hours / 1e6);
+    report::noted(
+        "The same for the land that one who explores uncovers",
+        result,
     );
     Ok(())
 }

@@ -7,6 +7,7 @@ use hexfall::bindings::{dig, enter_dimension, get_chunk_data, place_block, reque
 use hexfall::net::{Connection, NetError};
 use hexfall_e2e::{Caller, Database};
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
+use serde_json::json;
 
 use crate::report;
 use crate::stalls::{DAM, dam};
@@ -31,6 +32,11 @@ pub fn run() -> Result<()> {
     let measure = "One player's share, opening and shutting a dam on 100,000 voxels";
     share(&db, &player, measure, toggle(DAM, "stone"))?;
     db.wait_for_jobs();
+    let (player, feet) = (db.join("Bob"), [DAM.x + 1, 8, DAM.z + 2]);
+    (db.owner()).must(
+        "teleport",
+        json!([player.identity(), 1, feet[0], feet[1], feet[2]]),
+    );
     let torch = VoxelCoordinates::new(DAM.x + 3, 8, DAM.z + 2);
     share(
         &db,

@@ -1,17 +1,14 @@
 //! The longest call during the largest floods, undos, resets and worlds.
 
-use std::io::Cursor;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
-use base64::prelude::{BASE64_STANDARD, Engine};
 use hexfall::bindings::place_block;
-use hexfall_e2e::{Caller, Database, costliest_definition, wait_until};
+use hexfall_e2e::{Caller, Database, costliest_definition, steep_height_map, wait_until};
 use hexfall_hex::{CellIndex, ChunkCoordinates, VoxelCoordinates};
 use hexfall_world::WATER_REACH;
-use hexfall_worldgen::definition::limits::{MAX_ELEVATION, MIN_ELEVATION};
+use hexfall_worldgen::definition::limits::RISE_PER_CHUNK;
 use hexfall_worldgen::seed::Key;
-use image::{GrayImage, ImageFormat};
 use serde_json::json;
 
 use crate::jobs::{LIMIT_MILLISECONDS, Probed};
@@ -28,27 +25,30 @@ pub fn run() -> Result<()> {
     let mut probed = Probed::start()?;
     floods(&mut probed);
     busy_chunk(&mut probed)?;
-    let mut png = Cursor::new(Vec::new());
-    let noise = |x, z| [Key::new(u64::from(x), "x").with(z as u64).below(256) as u8].into();
-    GrayImage::from_fn(512, 512, noise).write_to(&mut png, ImageFormat::Png)?;
-    let height_map = format!(
-        "extends = 'default'\n[land]\nheight_map = 'data:image/png;base64,{}'\n\
-         height_map_range = [{MIN_ELEVATION}, {MAX_ELEVATION}]",
-        BASE64_STANDARD.encode(png.into_inner())
-    );
-    for (measure, toml) in [
-        ("A world from the steepest height map", height_map),
+    for (what, toml) in [
         (
-            "A world from the costliest definition",
-            costliest_definition(),
+            "the steepest height map",
+            steep_height_map(RISE_PER_CHUNK as i16),
         ),
+        ("the costliest definition", costliest_definition()),
     ] {
-        measure_longest(&mut probed, measure, |db| {
+        measure_longest(&mut probed, &format!("Making a world from {what}"), |db| {
             db.define("costly", &toml);
             db.generate(WORLD, "costly", SEED, 5, 5);
+        });
+        measure_longest(&mut probed, "Resetting and deleting that", |db| {
+            db.owner().must("reset_region", json!([WORLD, 0, 0, 4, 4]));
+            db.wait_for_jobs();
             db.delete(WORLD);
         });
     }
+    measure_longest(
+        &mut probed,
+        "Reading that definition again, as after a restart",
+        |db| {
+            db.generate(WORLD, "costly", SEED, 1, 1);
+        },
+    );
     Ok(())
 }
 
@@ -136,7 +136,6 @@ fn busy_chunk(probed: &mut Probed) -> Result<()> {
             connection.call(|call| call.place_block(at.x, at.y, at.z, block.to_owned()))?;
         }
     }
-    std::thread::sleep(Duration::from_secs(1));
     measure_longest(probed, "The history of a chunk with 72,000 changes", |db| {
         db.owner()
             .must("report_world_history", json!([WORLD, 104, 8, 16, 1]));

@@ -102,10 +102,16 @@ use value::Value;
 type Result<T> = std::result::Result<T, DefinitionError>;
 
 /// A checked, immutable world definition.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Definition {
     parts: Parts,
     resolved_text: String,
+}
+
+impl PartialEq for Definition {
+    fn eq(&self, other: &Self) -> bool {
+        self.parts == other.parts
+    }
 }
 
 /// The top level of the file. Its `Serialize` form is the resolved text.
@@ -145,7 +151,16 @@ impl Definition {
         )
     }
 
-    /// The same for a text that is to take the place of this definition in a live world. It gets
+    /// Reads what [`Self::to_toml`] has written, in any release, without writing it out again.
+    pub fn from_resolved(resolved_text: String) -> Result<Self> {
+        let tree = extends::resolve(document::parse(&resolved_text)?, &no_files, None)?;
+        Ok(Self {
+            parts: Value::root(&tree).table(|table| Parts::read(table, &no_files))?,
+            resolved_text,
+        })
+    }
+
+    /// Reads a text that is to take the place of this definition in a live world. It gets
     /// the presets in this one's edition, unless it names another.
     pub fn read_revision(
         &self,

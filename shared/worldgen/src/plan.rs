@@ -10,6 +10,7 @@ mod budget;
 mod canvas;
 mod caves;
 mod channels;
+mod cliffs;
 mod climate;
 mod cutting;
 mod distance;
@@ -35,10 +36,11 @@ mod works;
 
 use std::sync::Arc;
 
-use hexfall_hex::{HexCoordinates, VoxelCoordinates};
+use hexfall_hex::{ChunkCoordinates, HexCoordinates, VoxelCoordinates};
 
 pub use planner::{Planner, Progress};
 
+use crate::definition::limits::RISE_PER_CHUNK;
 use crate::landmark::{Landmark, Route};
 use crate::recipe::Recipe;
 use crate::tile::{PlanTile, TileSource};
@@ -79,6 +81,18 @@ pub enum PlanError {
     /// The start zone cannot be where it is asked for.
     #[error("the start zone cannot be made: {0}")]
     Start(String),
+    /// Only [`Plan::check_new_world`] gives this.
+    #[error(
+        "the land rises by {rise} voxels across the chunk {chunk}, and the limit is {RISE_PER_CHUNK}: \
+         narrow `land.height_map_range`, bring the biomes' heights closer, or choose a larger size"
+    )]
+    #[non_exhaustive]
+    Cliff {
+        /// Where.
+        chunk: ChunkCoordinates,
+        /// From its lowest ground to its highest.
+        rise: u32,
+    },
 }
 
 /// A finished plan: where players start, and the tiles from which chunks are made.

@@ -128,7 +128,7 @@ fn a_world_starts_by_day_in_rain_and_its_weather_changes_within_the_rules() {
 
     let toml = "extends = 'flat'\n[rules]\nday_seconds = 600000\n\
                 weather = { change_seconds = 1, rain = [0.1, 0.2], wind = [-1, -0.5] }";
-    db.redefine(0, &toml);
+    db.redefine(0, toml);
     let _watcher = db.connect(&db.stranger());
     let mut last = weather(&db);
     assert_eq!(last.day_seconds, 600_000);

@@ -7,13 +7,13 @@ use hexfall::bindings::{
     RemoteTables, ResourceNodeTableAccess, WorldStatusTableAccess, generate_dimension,
     harvest_resource,
 };
-use hexfall_e2e::{Database, costliest_definition};
+use hexfall_e2e::{Database, costliest_definition, programs, run, steep_height_map, wait_for};
 use serde_json::json;
 
 use spacetimedb_sdk::TableWithPrimaryKey;
 
 use super::garden::{self, BOULDER};
-use super::tables::assert_no_panic;
+use super::tables::{self, assert_no_panic};
 
 #[test]
 fn the_costliest_world_is_made_a_chunk_at_a_time_while_another_is_played() -> Result<()> {
@@ -40,6 +40,29 @@ fn spikes_too_tall_to_light_in_a_slice_are_refused() {
         json!(["spikes", spikes]),
         "voxels across one chunk",
     );
+}
+
+#[test]
+fn a_height_map_too_steep_for_its_size_fails_the_world() {
+    let (db, toml) = (Database::start(), steep_height_map(3000));
+    db.define("steep", &toml);
+    (db.owner()).must("generate_dimension", json!([0, "steep", 1, 5, 5]));
+    let failed = || tables::status(&db, 0).filter(|status| status.phase == "failed");
+    let error = wait_for("the failure", failed).error;
+    assert!(error.contains("and the limit is 2048: narrow"), "{error}");
+
+    let file = db.host().dir().join("steep.toml");
+    std::fs::write(&file, toml).unwrap();
+    run(programs::hexfall()
+        .arg("check")
+        .arg(file)
+        .args(["--size", "5"]))
+    .refused("the limit is 2048");
+    db.define(
+        "steep",
+        &(steep_height_map(3000) + "\n[rules]\npregenerate_chunks = 1"),
+    );
+    db.generate(1, "steep", 1, 64, 64);
 }
 
 /// Starts the world and harvests as it grows. A subscriber sees every transaction, so this reports

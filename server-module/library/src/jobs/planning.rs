@@ -50,7 +50,10 @@ pub fn advance(stored: &StoredDimension, stored_tiles: u32) -> Result<Next> {
             let cursor = store_tiles(ctx, world.dimension(), &plan, stored_tiles);
             (Stage::Storing(plan), cursor)
         }
-        Stage::Storing(plan) => return Ok(open_world(ctx, world.dimension(), &plan)),
+        Stage::Storing(plan) => {
+            plan.check_new_world()?;
+            return Ok(open_world(ctx, world.dimension(), &plan));
+        }
     };
     UNFINISHED.set(Some((world.source, stage)));
     Ok(Next::Cursor(cursor))

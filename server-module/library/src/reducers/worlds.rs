@@ -46,7 +46,7 @@ pub fn set_definition(ctx: &ReducerContext, name: String, toml: String) -> Resul
     require_printable("a definition's name", &name, limits::NAME_LENGTH)?;
     let definition = Definition::from_toml(&toml)?;
     definition.check_new_world()?;
-    definitions::put(ctx, &name, &definition);
+    definitions::put(ctx, &name, definition);
     Ok(())
 }
 

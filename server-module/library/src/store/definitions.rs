@@ -1,5 +1,7 @@
 //! The definitions that new worlds are made from: those that admins have stored, and the presets.
 
+use std::cell::Cell;
+
 use anyhow::{Context, Result};
 use hexfall_sim::Quoted;
 use hexfall_worldgen::definition::{Definition, PRESET_NAMES};
@@ -10,21 +12,30 @@ use crate::tables::{StoredDefinition, stored_definition};
 /// How many stored definitions a refusal lists.
 const LISTED_NAMES: usize = 16;
 
+thread_local! {
+    /// The last that was stored, so that the call which makes a world of it need not read it again.
+    static LATEST: Cell<Option<Definition>> = const { Cell::new(None) };
+}
+
 /// Stores `definition`, in place of any with that name.
-pub fn put(ctx: &ReducerContext, name: &str, definition: &Definition) {
+pub fn put(ctx: &ReducerContext, name: &str, definition: Definition) {
     let stored = StoredDefinition {
         name: normal_name(name),
         toml: definition.to_toml(),
     };
     ctx.db.stored_definition().name().delete(&stored.name);
     ctx.db.stored_definition().insert(stored);
+    LATEST.set(Some(definition));
 }
 
 /// The stored definition or preset called `name`, in any letter case, and its proper name.
 pub fn named(ctx: &ReducerContext, name: &str) -> Result<(String, Definition)> {
     let normal = normal_name(name);
     let definition = match ctx.db.stored_definition().name().find(&normal) {
-        Some(stored) => Definition::from_toml(&stored.toml)?,
+        Some(stored) => (LATEST
+            .take()
+            .filter(|latest| latest.to_toml() == stored.toml))
+        .map_or_else(|| Definition::from_resolved(stored.toml), Ok)?,
         None => Definition::preset(&normal)
             .ok()
             .with_context(|| unknown_name(ctx, name))?,

@@ -71,7 +71,7 @@ impl LiveWorld {
         let published = || Some(ctx.db.world_definition().dimension().find(dimension)?.toml);
         let text = revised.map(|revised| revised.toml).or_else(published);
         let text = text.ok_or(Refusal::NoWorld(dimension))?;
-        Self::new(ctx, source, Definition::from_toml(&text)?)
+        Self::new(ctx, source, Definition::from_resolved(text)?)
     }
 
     /// Loads the world in `dimension`, and says whether that meant parsing its definition. That

@@ -67,7 +67,7 @@ impl fmt::Display for DefinitionError {
 
 /// Makes a user's text short, and safe to print on a terminal.
 pub(super) fn printable(text: &str) -> String {
-    let mut shown = String::new();
+    let mut shown = String::with_capacity(text.len().min(QUOTED_LENGTH));
     for character in text.chars().take(QUOTED_LENGTH) {
         if character.is_control() {
             shown.extend(character.escape_default());

@@ -95,9 +95,9 @@ pub const MIN_ELEVATION: i16 = -1000;
 pub const MAX_ELEVATION: i16 = 10_000;
 /// The greatest difference between two elevations.
 pub(crate) const ELEVATION_SPAN: i16 = MAX_ELEVATION - MIN_ELEVATION;
-/// How far one biome's elevation layers may rise across a chunk, in a new world.
+/// How far the land, and one biome's elevation layers, may rise across a chunk in a new world.
 pub const RISE_PER_CHUNK: f64 = 2048.0;
-/// The same where glowing shapes spawn, each of which lights sections of its own.
+/// The same for the layers where glowing shapes spawn, each of which lights sections of its own.
 pub const RISE_PER_CHUNK_WITH_LAMPS: f64 = 512.0;
 /// In one biome, the sum over its spawns of `spawn_chance` times the cells of the footprint and
 /// perimeter. Long before this, candidates do little but cancel one another.

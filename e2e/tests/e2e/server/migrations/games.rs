@@ -6,7 +6,6 @@ use hexfall_e2e::{Database, programs, run, wait_until};
 use hexfall_testing::Target;
 use hexfall_worldgen::Definition;
 use hexfall_worldgen::definition::{EDITION, PRESET_NAMES, no_files};
-use serde_json::json;
 
 use super::{Sample, adopt, folder};
 
