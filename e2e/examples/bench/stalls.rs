@@ -44,7 +44,7 @@ pub fn run() -> Result<()> {
     }
     measure_longest(
         &mut probed,
-        "Reading that definition again, as after a restart",
+        "Making another, for which the definition is read afresh",
         |db| {
             db.generate(WORLD, "costly", SEED, 1, 1);
         },

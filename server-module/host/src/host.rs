@@ -137,7 +137,12 @@ impl Host {
     pub fn restart(&self) -> Result<()> {
         self.kill();
         let (dir, port) = (self.dir(), self.options.port);
-        ensure!(is_free(port), "port {port} is in use");
+        // A program that another thread is starting holds this one's sockets for a moment.
+        let is_free_soon = (0..20).any(|pause| {
+            std::thread::sleep(Duration::from_millis(5 * pause));
+            is_free(port)
+        });
+        ensure!(is_free_soon, "port {port} is in use");
         let log = File::options().create(true).append(true).open(self.log());
         let log = log.with_context(|| format!("cannot write {}", self.log().display()))?;
         let mut command = self.options.installation.host();

@@ -131,6 +131,13 @@ impl Tiling {
         chunk.z as u32 / chunks * self.width + chunk.x as u32 / chunks
     }
 
+    /// The chunks of a tile, some of which may lie past the world's edge.
+    pub fn chunks(self, number: u32) -> impl Iterator<Item = ChunkCoordinates> {
+        let side = (TILE_PITCH * self.lattice.step) as i32 / CHUNK_SIZE;
+        let [x, z] = [number % self.width, number / self.width].map(|tile| tile as i32 * side);
+        (0..side * side).map(move |n| ChunkCoordinates::new(x + n % side, z + n / side, 0))
+    }
+
     /// The lattice's column and row of a tile's first node.
     pub fn first_node(self, number: u32) -> (i32, i32) {
         let first = |tile: u32| (tile * TILE_PITCH) as i32 - TILE_MARGIN as i32;

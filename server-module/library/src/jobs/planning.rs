@@ -47,13 +47,11 @@ pub fn advance(stored: &StoredDimension, stored_tiles: u32) -> Result<Next> {
     let (stage, cursor) = match stage {
         Stage::Planning(planner) => (plan_further(ctx, world, planner)?, stored_tiles),
         Stage::Storing(plan) if (stored_tiles as usize) < plan.tiles().len() => {
+            plan.check_new_world(stored_tiles..stored_tiles + TILES_PER_SLICE as u32)?;
             let cursor = store_tiles(ctx, world.dimension(), &plan, stored_tiles);
             (Stage::Storing(plan), cursor)
         }
-        Stage::Storing(plan) => {
-            plan.check_new_world()?;
-            return Ok(open_world(ctx, world.dimension(), &plan));
-        }
+        Stage::Storing(plan) => return Ok(open_world(ctx, world.dimension(), &plan)),
     };
     UNFINISHED.set(Some((world.source, stage)));
     Ok(Next::Cursor(cursor))
