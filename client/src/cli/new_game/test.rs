@@ -8,12 +8,12 @@ fn only_its_owner_digs_on_a_claim() {
     let db = Database::start();
     let (ann, bob) = (db.join("Ann"), db.join("Bob"));
 
-    // A lawn in the air, so that the test does not depend on the land.
-    let lawn = VoxelCoordinates::new(10, 100, 10);
-    let edge = VoxelCoordinates { x: 12, ..lawn };
-    db.fill(lawn, edge, "grass");
-    db.teleport(&ann, lawn.above());
-    db.teleport(&bob, lawn.above());
+    // A ledge in the air, so that the test does not depend on the land.
+    let ledge = VoxelCoordinates::new(10, 100, 10);
+    let edge = VoxelCoordinates { x: 12, ..ledge };
+    db.fill(ledge, edge, "dirt");
+    db.teleport(&ann, ledge.above());
+    db.teleport(&bob, ledge.above());
 
     ann.must("claim_land", json!([]));
     assert_eq!(db.count("claim"), 1);
