@@ -98,13 +98,15 @@ pub struct RemovedNode {
     pub max_amount: u32,
 }
 
-/// How far the upkeep of the history has got, as numbers of changes.
+/// How far the upkeep of the history has got.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct HistoryMarks {
-    /// All up to this one are gone.
+    /// All changes up to this number are gone.
     pub expired: u64,
     /// All up to this one are counted in their authors' ledgers.
     pub tallied: u64,
+    /// A change from before this, when the history had no limit of time, is kept as if made then.
+    pub limited_since: Timestamp,
 }
 
 /// How much of one identity's history is kept, and how much is gone.

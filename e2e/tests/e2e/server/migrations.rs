@@ -112,6 +112,12 @@ fn assert_opens(today: &Database, name: &str, sample: &Sample) {
     db.owner()
         .must("dig", json!([player.hex_x + 1, player.y, player.hex_z]));
     assert!(db.owner().items().contains("1 torch"));
+    if version > 1 {
+        let ann = json!([format!("0x{}", player.identity)]);
+        db.owner().must("undo_edits", json!([ann, u32::MAX]));
+        db.wait_for_jobs();
+        assert_eq!(db.count("world_undo WHERE restored = 3 AND gone = 0"), 1);
+    }
     // This compares every chunk, old and new, with today's generator and a fresh relight.
     run(&mut db.hexfall("check")).success();
     assert_no_panic(&db);
@@ -121,11 +127,10 @@ fn assert_opens(today: &Database, name: &str, sample: &Sample) {
 fn every_released_sample_world_opens_whole() {
     let today = Database::start();
     for version in 1..=format_version(&today) {
-        assert_opens(
-            &today,
-            &format!("v{version}"),
-            &Sample::read(&folder(version)),
-        );
+        // An upgrade keeps a history that is past today's limit.
+        let days = if version < 3 { 30 } else { 0 };
+        let sample = Sample::read(&folder(version)).with_history_aged(days);
+        assert_opens(&today, &format!("v{version}"), &sample);
     }
 }
 

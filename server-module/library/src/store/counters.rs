@@ -20,9 +20,10 @@ pub enum Counter {
     /// How the game's latest start is going, which `hexfall-host` reads: 0 once it has succeeded,
     /// 1 until then, and 2 once it has failed.
     Start,
-    /// The two of [`hexfall_sim::HistoryMarks`].
+    /// The three of [`hexfall_sim::HistoryMarks`].
     Expired,
     Tallied,
+    LimitedSince,
     /// The id of the chunk that a reset is partway through.
     BeingReset,
     /// No change up to this number is in this dimension.
@@ -43,6 +44,7 @@ impl Counter {
             Self::Expired => 6,
             Self::Tallied => 7,
             Self::BeingReset => 8,
+            Self::LimitedSince => 9,
             Self::HistoryOutside(dimension) => 1 << 16 | dimension,
             Self::MissingChunk(dimension) => 2 << 16 | dimension,
         }

@@ -339,12 +339,14 @@ impl<'a> Store for Database<'a> {
         HistoryMarks {
             expired: Counter::Expired.get(self.0),
             tallied: Counter::Tallied.get(self.0),
+            limited_since: hexfall_sim::Timestamp(Counter::LimitedSince.get(self.0) as i64),
         }
     }
 
     fn put_history_marks(&self, marks: HistoryMarks) {
         Counter::Expired.set(self.0, marks.expired);
         Counter::Tallied.set(self.0, marks.tallied);
+        Counter::LimitedSince.set(self.0, marks.limited_since.0.unsigned_abs());
     }
 
     fn ledger(&self, author: Identity) -> Ledger {

@@ -29,7 +29,8 @@ impl<S: Store> Sim<'_, S> {
     pub fn history_needs_tending(&self) -> bool {
         let (made, marks) = (self.store.changes_made(), self.store.history_marks());
         let overdue = self.hooks.history_limit().lasts.saturating_add(GRACE);
-        let is_due = |oldest: Change<S::Id>| oldest.time + overdue < self.now;
+        let is_due =
+            |oldest: Change<S::Id>| oldest.time.max(marks.limited_since) + overdue < self.now;
         made >= marks.tallied + TALLY_BATCH
             || (marks.expired < made && self.store.change(marks.expired + 1).is_none_or(is_due))
     }
@@ -54,8 +55,9 @@ impl<S: Store> Sim<'_, S> {
             self.trim(author, limit.changes.into(), marks);
         }
         while marks.expired < marks.tallied && !self.is_spent() {
+            let end = |change: &Change<S::Id>| change.time.max(marks.limited_since) + limit.lasts;
             match self.read_change(marks.expired + 1) {
-                Some(change) if self.now <= change.time + limit.lasts => break,
+                Some(change) if self.now <= end(&change) => break,
                 Some(change) => self.drop_change(&change, true),
                 None => {}
             }

@@ -6,8 +6,8 @@ use std::path::Path;
 use hexfall_e2e::{Database, programs, run};
 use serde::de::DeserializeSeed;
 use serde_json::{Value, json};
-use spacetimedb_lib::RawModuleDef;
 use spacetimedb_lib::db::raw_def::v9::RawModuleDefV9;
+use spacetimedb_lib::{RawModuleDef, Timestamp};
 use spacetimedb_sats::bsatn;
 use spacetimedb_sats::de::serde::{DeserializeWrapper, SeedWrapper};
 
@@ -52,6 +52,15 @@ impl Sample {
             schema: serde_json::from_str(&text(SCHEMA_FILE)).unwrap(),
             rows: text(WORLD_FILE).lines().map(row).collect(),
         }
+    }
+
+    /// Moves the whole history to `days` ago, so that no test depends on the sample's age.
+    pub fn with_history_aged(mut self, days: i64) -> Self {
+        let then = Timestamp::now().to_micros_since_unix_epoch() - days * 86_400_000_000;
+        for (_, row) in self.rows.iter_mut().filter(|row| row.0 == "world_history") {
+            row[3] = json!([then]);
+        }
+        self
     }
 
     pub fn write(&self, folder: &Path) {

@@ -9,8 +9,8 @@ use spacetimedb::{Identity, ReducerContext, Table};
 
 use crate::game::sim;
 use crate::jobs::undoing;
-use crate::store::inventory;
 use crate::store::tasks::TaskKind;
+use crate::store::{inventory, time};
 use crate::tables::{Account, WorldTask, account, world_entity, world_task};
 
 /// How many of the latest changes format 2 kept.
@@ -45,9 +45,11 @@ pub fn advance(ctx: &ReducerContext) -> Result<bool> {
         return Ok(false);
     }
     let expired = sim.store().changes_made().saturating_sub(HISTORY_LENGTH);
-    let tallied = expired;
-    sim.store()
-        .put_history_marks(HistoryMarks { expired, tallied });
+    sim.store().put_history_marks(HistoryMarks {
+        expired,
+        tallied: expired,
+        limited_since: time::now(ctx),
+    });
     let tasks = Vec::from_iter(ctx.db.world_task().iter());
     for task in tasks
         .into_iter()
