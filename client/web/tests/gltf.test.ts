@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { expect, test } from "@playwright/test";
 import { ROOT } from "./support/host";
 
-const CLIENT = join(ROOT, "target/release/hexfall");
+const CLIENT = process.env.HEXFALL_COMMAND ?? join(ROOT, "target/release/hexfall");
 
 interface Report {
   issues: { messages: { severity: number }[] };
