@@ -1,4 +1,4 @@
-//! The game, written once over a [`Backend`]: a database for `play`, this process for `preview`.
+//! The game: a front end of a [`Session`], whose [`Backend`] is a database for `play`, this process for `preview`.
 //!
 //! Each frame takes the keys, lets the backend catch up, moves the player and draws.
 
@@ -16,19 +16,19 @@ mod run;
 mod screen;
 mod typing;
 mod words;
-mod work;
+
+use std::time::Duration;
 
 use glam::Vec2;
 use hexfall_hex::{CHUNK_SIZE, ROW_SPACING, VoxelCoordinates};
-use hexfall_play::{
-    Aim, Herd, LoadedWorld, Prediction, RemotePlayer, RemotePlayers, Sky, State, eased,
-};
+use hexfall_play::{Event, LoadedWorld, Prediction, RemotePlayer, Session, Sky, eased};
 use hexfall_world::WorldStore;
 
 pub(crate) use local::{Local, LocalSky};
 pub(crate) use online::{Joining, Online};
 pub(crate) use run::{ScreenArgs, run};
 
+use crate::net::NetError;
 use crate::view::{self, Avatar, Camera, Environment, Scenery};
 use aim::LabelledAim;
 use backend::Backend;
@@ -37,10 +37,7 @@ use hud::Message;
 use map::Zoom;
 use pack::Pack;
 use picture::Picture;
-use work::Work;
 
-/// The player appears once this many chunks on each side of theirs can be drawn.
-const ARRIVAL_RADIUS: u32 = 2;
 /// The time constant, in seconds, with which the weather changes.
 const WEATHER_EASING: f64 = 4.0;
 /// A message stays this many seconds, and longer for each character.
@@ -52,14 +49,10 @@ const WELCOME: &str = "w a s d walks, the arrows look, and ? shows every key";
 /// Everything that one player's game remembers from frame to frame.
 struct Game<B> {
     backend: B,
+    session: Session,
     controls: Controls,
-    /// `None` until the player is in a world that can be seen.
-    body: Option<Prediction>,
     aim: Option<LabelledAim>,
     pack: Pack,
-    others: RemotePlayers,
-    herd: Herd,
-    work: Option<Work>,
     /// The line of chat that is being written.
     typing: Option<String>,
     environment: Environment,
@@ -84,16 +77,13 @@ enum Panel {
 }
 
 impl<B: Backend> Game<B> {
-    fn new(backend: B) -> Self {
+    fn new(backend: B, session: Session) -> Self {
         Self {
             backend,
+            session,
             controls: Controls::default(),
-            body: None,
             aim: None,
             pack: Pack::default(),
-            others: RemotePlayers::default(),
-            herd: Herd::default(),
-            work: None,
             typing: None,
             environment: Environment::new(0.0),
             picture: Picture::new(),
@@ -108,18 +98,14 @@ impl<B: Backend> Game<B> {
 
     /// Lives through a frame of `seconds`.
     fn advance(&mut self, seconds: f64) -> anyhow::Result<()> {
-        self.backend.update(seconds)?;
+        self.backend.carry(&mut self.session, seconds)?;
         self.pass_time(seconds);
-        self.follow_arrival()?;
-        self.move_player(seconds);
-        self.take_news();
-        let state = self.backend.state();
-        self.others.follow(&state.others, seconds);
-        self.herd
-            .follow(&state.entity_kinds, &state.entities, seconds);
+        self.session.tick(Duration::from_secs_f64(self.environment.seconds));
+        self.take_news()?;
+        self.session.walk(self.controls.advance(seconds), seconds);
         self.take_aim();
-        self.go_on_working(seconds);
-        Ok(())
+        // The steps go before the frame is drawn.
+        self.backend.carry(&mut self.session, 0.0)
     }
 
     fn pass_time(&mut self, seconds: f64) {
@@ -131,8 +117,9 @@ impl<B: Backend> Game<B> {
             .filter(|(_, left)| *left > 0.0);
         self.picture.pass_time(seconds);
 
-        let Sky { hour, rain, wind } = self.backend.state().sky;
-        let share = if self.body.is_some() {
+        let Sky { hour, rain, wind } = self.session.state().sky;
+        let rain = self.backend.fixed_rain().unwrap_or(rain);
+        let share = if self.session.state().body.is_some() {
             eased(seconds, WEATHER_EASING) as f32
         } else {
             1.0
@@ -144,65 +131,42 @@ impl<B: Backend> Game<B> {
         environment.seconds += seconds;
     }
 
-    /// Decodes the player's surroundings, and gives them a body once there is enough to see.
-    fn follow_arrival(&mut self) -> anyhow::Result<()> {
-        let State {
-            world: Some(world),
-            feet: Some(feet),
-            last_yaw,
-            ..
-        } = self.backend.state()
-        else {
-            self.body = None;
-            return Ok(());
-        };
-        world.decode(world.interest(feet.to_hex()))?;
-        if self.body.is_none() && share_loaded(world, *feet) == 1.0 {
-            let finest =
-                || view::outlook(&scenery_of(world, *feet), *feet, self.environment.hour).into();
-            self.body = Some(Prediction::new(*feet, last_yaw.unwrap_or_else(finest)));
-            if !std::mem::replace(&mut self.is_welcomed, true) {
-                self.say(Message::Hint(WELCOME.to_owned()));
+    /// Tells the player what they have gained and what was refused.
+    fn take_news(&mut self) -> anyhow::Result<()> {
+        let state = self.session.state();
+        let world = state.world.as_ref().filter(|_| state.is_live());
+        if let Some(gain) = world.and_then(|world| self.pack.update(world.catalog(), &state.items)) {
+            self.say(Message::Gain(gain));
+        }
+        for event in self.session.take_events() {
+            match event {
+                Event::Answer(_, Some(words)) | Event::StepRefused(words) => self.say(Message::Refusal(words)),
+                Event::Arrived { is_new } => self.welcome(is_new),
+                Event::Fault(fault) => return Err(NetError::Incompatible(fault).into()),
+                _ => {}
             }
         }
         Ok(())
     }
 
-    fn move_player(&mut self, seconds: f64) {
-        let motion = self.controls.advance(seconds);
-        let requests = self
-            .body
-            .as_mut()
-            .map(|body| body.advance(motion, seconds, self.backend.state().authority()));
-        requests
-            .into_iter()
-            .flatten()
-            .for_each(|request| self.backend.request(request));
-    }
-
-    /// Tells the player what they have gained and what was refused.
-    fn take_news(&mut self) {
-        let state = self.backend.state();
-        // After a refused step the rest are refused too, and the first says why.
-        let refusal = std::mem::take(&mut state.refusals).into_iter().next();
-        self.work.take_if(|_| refusal.is_some());
-        let world = state.world.as_ref().filter(|_| state.is_live);
-        let gain = world.and_then(|world| self.pack.update(world.catalog(), &state.items));
-        if let Some(message) = refusal.map(Message::Refusal).or(gain.map(Message::Gain)) {
-            self.say(message);
+    fn welcome(&mut self, is_new: bool) {
+        let state = self.session.state();
+        let outlook = |(world, body): (_, &Prediction)| {
+            view::outlook(&scenery_of(world, body.feet()), body.feet(), state.sky.hour).into()
+        };
+        let finest = state.world.as_ref().zip(state.body.as_ref()).filter(|_| is_new).map(outlook);
+        if let Some(body) = self.session.body_mut() {
+            (body.yaw, body.dip) = (finest.unwrap_or(body.yaw), Camera::dip().into());
+        }
+        if !std::mem::replace(&mut self.is_welcomed, true) {
+            self.say(Message::Hint(WELCOME.to_owned()));
         }
     }
 
     fn take_aim(&mut self) {
-        let state = self.backend.state();
-        self.aim = self
-            .body
-            .as_ref()
-            .zip(state.world.as_ref())
-            .and_then(|(body, world)| {
-                let aim = Aim::along(world, &self.herd, camera_of(body).crosshair(), body.feet())?;
-                LabelledAim::new(world, &self.herd, &state.items, aim)
-            });
+        let state = self.session.state();
+        let aimed = state.world.as_ref().zip(state.aim());
+        self.aim = aimed.and_then(|(world, aim)| LabelledAim::new(world, &state.herd, &state.items, aim));
     }
 
     fn say(&mut self, message: Message) {
@@ -217,7 +181,7 @@ fn camera_of(body: &Prediction) -> Camera {
 }
 
 fn avatar_of(player: &RemotePlayer) -> Avatar {
-    Avatar::new(player.feet, player.yaw as f32, player.id)
+    Avatar::new(player.feet, player.yaw as f32, player.id.number())
 }
 
 /// What a player at `feet` can see.
@@ -232,13 +196,6 @@ fn scenery_of(world: &LoadedWorld, feet: VoxelCoordinates) -> Scenery<'_> {
     scenery.view_distance =
         (f64::from(interest.radius()) * f64::from(CHUNK_SIZE) * ROW_SPACING) as f32;
     scenery
-}
-
-/// How much of what a player needs on arriving at `feet` can be drawn, from 0 to 1.
-fn share_loaded(world: &LoadedWorld, feet: VoxelCoordinates) -> f32 {
-    let needed = world.interest(feet.to_hex()).chunks_within(ARRIVAL_RADIUS);
-    let loaded = needed.iter().filter(|&&chunk| world.view(chunk).is_some());
-    loaded.count() as f32 / needed.len().max(1) as f32
 }
 
 #[cfg(test)]

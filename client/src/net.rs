@@ -1,7 +1,7 @@
 //! The one wrapper round the SpacetimeDB SDK.
 //!
-//! A [`Connection`] calls reducers and subscribes. A [`RemoteWorld`] turns one dimension's rows
-//! into the same types that a local world has.
+//! A [`Connection`] calls reducers, subscribes, and [carries](Connection::carry) a player's
+//! session. A [`RemoteWorld`] turns one dimension's rows into the same types that a local world has.
 //!
 //! ```no_run
 //! use hexfall::net::{Address, Connection, RemoteWorld};
@@ -16,6 +16,7 @@
 //! ```
 
 mod address;
+mod carrying;
 mod connection;
 mod dialer;
 mod error;
@@ -29,6 +30,7 @@ mod replies;
 pub mod rows;
 mod shield;
 mod stream;
+mod turned_away;
 
 pub use address::Address;
 pub use connection::{Connection, Subscription};
@@ -40,6 +42,4 @@ pub use replies::Reply;
 
 pub(crate) use dialer::{Credentials, Dialer};
 pub(crate) use keyring::Keyring;
-pub(crate) use player_subscriptions::PlayerSubscriptions;
 pub(crate) use shield::panic_is_contained;
-pub(crate) use stream::Stream;

@@ -143,11 +143,15 @@ impl Database {
             .sum()
     }
 
+    /// Where it is.
+    pub fn address(&self) -> Address {
+        Address::new(&self.host().url(), self.name()).expect("an address")
+    }
+
     /// An SDK connection with `caller`'s identity.
     #[track_caller]
     pub fn connect(&self, caller: &Caller) -> Connection {
-        let address = Address::new(&self.host().url(), self.name()).expect("an address");
-        Connection::open(&address, Some(caller.token())).expect("the host lets the client in")
+        Connection::open(&self.address(), Some(caller.token())).expect("the host lets the client in")
     }
 
     /// `hexfall SUBCOMMAND`, aimed at this database, with its identities kept in the host's folder.

@@ -13,6 +13,7 @@ pub mod admin_type;
 pub mod ban_reducer;
 pub mod biome_definition_type;
 pub mod block_definition_type;
+pub mod call_world_reducer;
 pub mod cell_offset_type;
 pub mod cell_window_table;
 pub mod cell_window_type;
@@ -124,6 +125,8 @@ pub mod world_entity_kind_type;
 pub mod world_entity_part_type;
 pub mod world_entity_table;
 pub mod world_entity_type;
+pub mod world_feed_table;
+pub mod world_feed_type;
 pub mod world_figure_table;
 pub mod world_figure_type;
 pub mod world_first_cost_table;
@@ -154,6 +157,12 @@ pub mod world_mute_table;
 pub mod world_mute_type;
 pub mod world_name_table;
 pub mod world_name_type;
+pub mod world_outbox_table;
+pub mod world_outbox_type;
+pub mod world_own_feed_table;
+pub mod world_own_feed_type;
+pub mod world_packing_table;
+pub mod world_packing_type;
 pub mod world_receipt_table;
 pub mod world_receipt_type;
 pub mod world_removed_node_table;
@@ -163,6 +172,8 @@ pub mod world_revision_type;
 pub mod world_rules_type;
 pub mod world_sanction_table;
 pub mod world_sanction_type;
+pub mod world_seat_table;
+pub mod world_seat_type;
 pub mod world_settings_table;
 pub mod world_settings_type;
 pub mod world_source_table;
@@ -189,6 +200,7 @@ pub use admin_type::Admin;
 pub use ban_reducer::{ban, set_flags_for_ban, BanCallbackId};
 pub use biome_definition_type::BiomeDefinition;
 pub use block_definition_type::BlockDefinition;
+pub use call_world_reducer::{call_world, set_flags_for_call_world, CallWorldCallbackId};
 pub use cell_offset_type::CellOffset;
 pub use cell_window_table::*;
 pub use cell_window_type::CellWindow;
@@ -338,6 +350,8 @@ pub use world_entity_kind_type::WorldEntityKind;
 pub use world_entity_part_type::WorldEntityPart;
 pub use world_entity_table::*;
 pub use world_entity_type::WorldEntity;
+pub use world_feed_table::*;
+pub use world_feed_type::WorldFeed;
 pub use world_figure_table::*;
 pub use world_figure_type::WorldFigure;
 pub use world_first_cost_table::*;
@@ -368,6 +382,12 @@ pub use world_mute_table::*;
 pub use world_mute_type::WorldMute;
 pub use world_name_table::*;
 pub use world_name_type::WorldName;
+pub use world_outbox_table::*;
+pub use world_outbox_type::WorldOutbox;
+pub use world_own_feed_table::*;
+pub use world_own_feed_type::WorldOwnFeed;
+pub use world_packing_table::*;
+pub use world_packing_type::WorldPacking;
 pub use world_receipt_table::*;
 pub use world_receipt_type::WorldReceipt;
 pub use world_removed_node_table::*;
@@ -377,6 +397,8 @@ pub use world_revision_type::WorldRevision;
 pub use world_rules_type::WorldRules;
 pub use world_sanction_table::*;
 pub use world_sanction_type::WorldSanction;
+pub use world_seat_table::*;
+pub use world_seat_type::WorldSeat;
 pub use world_settings_table::*;
 pub use world_settings_type::WorldSettings;
 pub use world_source_table::*;
@@ -407,6 +429,9 @@ pub enum Reducer {
     Ban {
         identity: __sdk::Identity,
         reason: String,
+    },
+    CallWorld {
+        data: Vec<u8>,
     },
     ClientConnected,
     ClientDisconnected,
@@ -584,6 +609,7 @@ impl __sdk::Reducer for Reducer {
     fn reducer_name(&self) -> &'static str {
         match self {
             Reducer::Ban { .. } => "ban",
+            Reducer::CallWorld { .. } => "call_world",
             Reducer::ClientConnected => "client_connected",
             Reducer::ClientDisconnected => "client_disconnected",
             Reducer::Craft { .. } => "craft",
@@ -635,6 +661,13 @@ impl TryFrom<__ws::ReducerCallInfo<__ws::BsatnFormat>> for Reducer {
             "ban" => {
                 Ok(__sdk::parse_reducer_args::<ban_reducer::BanArgs>("ban", &value.args)?.into())
             }
+            "call_world" => Ok(
+                __sdk::parse_reducer_args::<call_world_reducer::CallWorldArgs>(
+                    "call_world",
+                    &value.args,
+                )?
+                .into(),
+            ),
             "client_connected" => Ok(__sdk::parse_reducer_args::<
                 client_connected_reducer::ClientConnectedArgs,
             >("client_connected", &value.args)?
@@ -886,6 +919,7 @@ pub struct DbUpdate {
     world_definition: __sdk::TableUpdate<WorldDefinition>,
     world_entity: __sdk::TableUpdate<WorldEntity>,
     world_entity_kind: __sdk::TableUpdate<WorldEntityKind>,
+    world_feed: __sdk::TableUpdate<WorldFeed>,
     world_figure: __sdk::TableUpdate<WorldFigure>,
     world_first_cost: __sdk::TableUpdate<WorldFirstCost>,
     world_flood: __sdk::TableUpdate<WorldFlood>,
@@ -900,10 +934,14 @@ pub struct DbUpdate {
     world_meters: __sdk::TableUpdate<WorldMeters>,
     world_mute: __sdk::TableUpdate<WorldMute>,
     world_name: __sdk::TableUpdate<WorldName>,
+    world_outbox: __sdk::TableUpdate<WorldOutbox>,
+    world_own_feed: __sdk::TableUpdate<WorldOwnFeed>,
+    world_packing: __sdk::TableUpdate<WorldPacking>,
     world_receipt: __sdk::TableUpdate<WorldReceipt>,
     world_removed_node: __sdk::TableUpdate<WorldRemovedNode>,
     world_revision: __sdk::TableUpdate<WorldRevision>,
     world_sanction: __sdk::TableUpdate<WorldSanction>,
+    world_seat: __sdk::TableUpdate<WorldSeat>,
     world_settings: __sdk::TableUpdate<WorldSettings>,
     world_source: __sdk::TableUpdate<WorldSource>,
     world_status: __sdk::TableUpdate<WorldStatus>,
@@ -1019,6 +1057,9 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_entity_kind" => db_update
                     .world_entity_kind
                     .append(world_entity_kind_table::parse_table_update(table_update)?),
+                "world_feed" => db_update
+                    .world_feed
+                    .append(world_feed_table::parse_table_update(table_update)?),
                 "world_figure" => db_update
                     .world_figure
                     .append(world_figure_table::parse_table_update(table_update)?),
@@ -1061,6 +1102,15 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_name" => db_update
                     .world_name
                     .append(world_name_table::parse_table_update(table_update)?),
+                "world_outbox" => db_update
+                    .world_outbox
+                    .append(world_outbox_table::parse_table_update(table_update)?),
+                "world_own_feed" => db_update
+                    .world_own_feed
+                    .append(world_own_feed_table::parse_table_update(table_update)?),
+                "world_packing" => db_update
+                    .world_packing
+                    .append(world_packing_table::parse_table_update(table_update)?),
                 "world_receipt" => db_update
                     .world_receipt
                     .append(world_receipt_table::parse_table_update(table_update)?),
@@ -1073,6 +1123,9 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_sanction" => db_update
                     .world_sanction
                     .append(world_sanction_table::parse_table_update(table_update)?),
+                "world_seat" => db_update
+                    .world_seat
+                    .append(world_seat_table::parse_table_update(table_update)?),
                 "world_settings" => db_update
                     .world_settings
                     .append(world_settings_table::parse_table_update(table_update)?),
@@ -1217,6 +1270,7 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.world_entity_kind = cache
             .apply_diff_to_table::<WorldEntityKind>("world_entity_kind", &self.world_entity_kind)
             .with_updates_by_pk(|row| &row.id);
+        diff.world_feed = cache.apply_diff_to_table::<WorldFeed>("world_feed", &self.world_feed);
         diff.world_figure = cache
             .apply_diff_to_table::<WorldFigure>("world_figure", &self.world_figure)
             .with_updates_by_pk(|row| &row.identity);
@@ -1259,6 +1313,14 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.world_name = cache
             .apply_diff_to_table::<WorldName>("world_name", &self.world_name)
             .with_updates_by_pk(|row| &row.key);
+        diff.world_outbox = cache
+            .apply_diff_to_table::<WorldOutbox>("world_outbox", &self.world_outbox)
+            .with_updates_by_pk(|row| &row.topic);
+        diff.world_own_feed =
+            cache.apply_diff_to_table::<WorldOwnFeed>("world_own_feed", &self.world_own_feed);
+        diff.world_packing = cache
+            .apply_diff_to_table::<WorldPacking>("world_packing", &self.world_packing)
+            .with_updates_by_pk(|row| &row.topic);
         diff.world_receipt = cache
             .apply_diff_to_table::<WorldReceipt>("world_receipt", &self.world_receipt)
             .with_updates_by_pk(|row| &row.voxel_id);
@@ -1270,6 +1332,9 @@ impl __sdk::DbUpdate for DbUpdate {
             .with_updates_by_pk(|row| &row.dimension);
         diff.world_sanction = cache
             .apply_diff_to_table::<WorldSanction>("world_sanction", &self.world_sanction)
+            .with_updates_by_pk(|row| &row.identity);
+        diff.world_seat = cache
+            .apply_diff_to_table::<WorldSeat>("world_seat", &self.world_seat)
             .with_updates_by_pk(|row| &row.identity);
         diff.world_settings = cache
             .apply_diff_to_table::<WorldSettings>("world_settings", &self.world_settings)
@@ -1337,6 +1402,7 @@ pub struct AppliedDiff<'r> {
     world_definition: __sdk::TableAppliedDiff<'r, WorldDefinition>,
     world_entity: __sdk::TableAppliedDiff<'r, WorldEntity>,
     world_entity_kind: __sdk::TableAppliedDiff<'r, WorldEntityKind>,
+    world_feed: __sdk::TableAppliedDiff<'r, WorldFeed>,
     world_figure: __sdk::TableAppliedDiff<'r, WorldFigure>,
     world_first_cost: __sdk::TableAppliedDiff<'r, WorldFirstCost>,
     world_flood: __sdk::TableAppliedDiff<'r, WorldFlood>,
@@ -1351,10 +1417,14 @@ pub struct AppliedDiff<'r> {
     world_meters: __sdk::TableAppliedDiff<'r, WorldMeters>,
     world_mute: __sdk::TableAppliedDiff<'r, WorldMute>,
     world_name: __sdk::TableAppliedDiff<'r, WorldName>,
+    world_outbox: __sdk::TableAppliedDiff<'r, WorldOutbox>,
+    world_own_feed: __sdk::TableAppliedDiff<'r, WorldOwnFeed>,
+    world_packing: __sdk::TableAppliedDiff<'r, WorldPacking>,
     world_receipt: __sdk::TableAppliedDiff<'r, WorldReceipt>,
     world_removed_node: __sdk::TableAppliedDiff<'r, WorldRemovedNode>,
     world_revision: __sdk::TableAppliedDiff<'r, WorldRevision>,
     world_sanction: __sdk::TableAppliedDiff<'r, WorldSanction>,
+    world_seat: __sdk::TableAppliedDiff<'r, WorldSeat>,
     world_settings: __sdk::TableAppliedDiff<'r, WorldSettings>,
     world_source: __sdk::TableAppliedDiff<'r, WorldSource>,
     world_status: __sdk::TableAppliedDiff<'r, WorldStatus>,
@@ -1480,6 +1550,7 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
             &self.world_entity_kind,
             event,
         );
+        callbacks.invoke_table_row_callbacks::<WorldFeed>("world_feed", &self.world_feed, event);
         callbacks.invoke_table_row_callbacks::<WorldFigure>(
             "world_figure",
             &self.world_figure,
@@ -1534,6 +1605,21 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
         );
         callbacks.invoke_table_row_callbacks::<WorldMute>("world_mute", &self.world_mute, event);
         callbacks.invoke_table_row_callbacks::<WorldName>("world_name", &self.world_name, event);
+        callbacks.invoke_table_row_callbacks::<WorldOutbox>(
+            "world_outbox",
+            &self.world_outbox,
+            event,
+        );
+        callbacks.invoke_table_row_callbacks::<WorldOwnFeed>(
+            "world_own_feed",
+            &self.world_own_feed,
+            event,
+        );
+        callbacks.invoke_table_row_callbacks::<WorldPacking>(
+            "world_packing",
+            &self.world_packing,
+            event,
+        );
         callbacks.invoke_table_row_callbacks::<WorldReceipt>(
             "world_receipt",
             &self.world_receipt,
@@ -1554,6 +1640,7 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
             &self.world_sanction,
             event,
         );
+        callbacks.invoke_table_row_callbacks::<WorldSeat>("world_seat", &self.world_seat, event);
         callbacks.invoke_table_row_callbacks::<WorldSettings>(
             "world_settings",
             &self.world_settings,
@@ -2205,6 +2292,7 @@ impl __sdk::SpacetimeModule for RemoteModule {
         world_definition_table::register_table(client_cache);
         world_entity_table::register_table(client_cache);
         world_entity_kind_table::register_table(client_cache);
+        world_feed_table::register_table(client_cache);
         world_figure_table::register_table(client_cache);
         world_first_cost_table::register_table(client_cache);
         world_flood_table::register_table(client_cache);
@@ -2219,10 +2307,14 @@ impl __sdk::SpacetimeModule for RemoteModule {
         world_meters_table::register_table(client_cache);
         world_mute_table::register_table(client_cache);
         world_name_table::register_table(client_cache);
+        world_outbox_table::register_table(client_cache);
+        world_own_feed_table::register_table(client_cache);
+        world_packing_table::register_table(client_cache);
         world_receipt_table::register_table(client_cache);
         world_removed_node_table::register_table(client_cache);
         world_revision_table::register_table(client_cache);
         world_sanction_table::register_table(client_cache);
+        world_seat_table::register_table(client_cache);
         world_settings_table::register_table(client_cache);
         world_source_table::register_table(client_cache);
         world_status_table::register_table(client_cache);
@@ -2239,6 +2331,7 @@ impl RemoteReducers {
     /// Registers a callback for every reducer in these bindings.
     pub fn on_any_reducer(&self, callback: impl Fn(&ReducerEventContext) + Clone + Send + 'static) {
         self.imp.on_reducer("ban", Box::new(callback.clone()));
+        self.imp.on_reducer("call_world", Box::new(callback.clone()));
         self.imp.on_reducer("client_connected", Box::new(callback.clone()));
         self.imp.on_reducer("client_disconnected", Box::new(callback.clone()));
         self.imp.on_reducer("craft", Box::new(callback.clone()));

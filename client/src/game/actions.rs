@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use hexfall_play::Notice;
+use hexfall_play::Standing;
 use hexfall_sim::Command;
 use ratatui::crossterm::event::Event;
 
-use super::backend::Backend;
+use super::backend::{Backend, Notice};
 use super::controls::Action;
 use super::hud::Message;
 use super::typing::{Ending, type_into};
@@ -42,8 +42,8 @@ impl<B: Backend> Game<B> {
             Action::ReturnToStart => self.offer_return(),
             Action::Confirm => self.confirm_or_chat(),
             Action::Zoom(by) => self.zoom.change(by),
-            Action::LookAhead => self.body.iter_mut().for_each(|body| body.look_ahead()),
-            Action::Swim(rise) => self.swim(rise),
+            Action::LookAhead => self.session.body_mut().into_iter().for_each(|body| body.look_ahead()),
+            Action::Swim(rise) => self.session.swim(rise),
             Action::Cycle(by) => self.pack.cycle(by),
             Action::Choose(place) if self.panel != Some(Panel::Inventory) => {
                 self.pack.choose(place);
@@ -66,9 +66,9 @@ impl<B: Backend> Game<B> {
 
     fn close(&mut self) {
         if let (None, Some(Notice::Problem(problem))) =
-            (self.panel.take(), &self.backend.state().notice)
+            (self.panel.take(), self.backend.notice())
         {
-            self.closed_problem = Some(problem.clone());
+            self.closed_problem = Some(problem);
         }
     }
 
@@ -81,8 +81,10 @@ impl<B: Backend> Game<B> {
         let is_offer =
             |(message, _): &mut _| matches!(message, Message::Hint(text) if text == RETURN_OFFER);
         if self.message.take_if(is_offer).is_some() {
-            self.backend.request(Command::ReturnToStart);
-        } else if self.body.is_some() {
+            self.session.act(Command::ReturnToStart);
+        } else if self.session.state().standing == Standing::Elsewhere {
+            self.session.play_here();
+        } else if self.session.state().body.is_some() {
             // No release is heard while they type.
             self.controls.let_go();
             self.typing = Some(String::new());
@@ -91,31 +93,21 @@ impl<B: Backend> Game<B> {
 
     /// The line stays while the connection is down.
     fn send_line(&mut self) {
-        let is_live = self.backend.state().is_live;
+        let is_live = self.session.state().is_live();
         let line = self.typing.take_if(|line| is_live || line.is_empty());
         if let Some(line) = line.filter(|line| !line.trim().is_empty()) {
-            self.backend.request(Command::Say(line));
-        }
-    }
-
-    fn swim(&mut self, rise: i32) {
-        let body = self.body.as_mut().filter(|_| self.rest <= 0.0);
-        if let Some(request) =
-            body.and_then(|body| body.swim(rise, self.backend.state().authority()))
-        {
-            self.rest = LEAST_REST;
-            self.backend.request(request);
+            self.session.act(Command::Say(line));
         }
     }
 
     /// One action goes at a time: a second would be aimed at a world that is about to change.
     fn act(&mut self, action: Action) {
-        let state = self.backend.state();
-        let is_free = state.is_live && state.actions_under_way == 0 && self.rest <= 0.0;
+        let state = self.session.state();
+        let is_free = self.session.is_free() && self.rest <= 0.0;
         let Some(world) = state
             .world
             .as_ref()
-            .filter(|_| is_free && self.body.is_some())
+            .filter(|_| is_free && state.body.is_some())
         else {
             return;
         };
@@ -123,7 +115,7 @@ impl<B: Backend> Game<B> {
         match self.request_for(action) {
             Some(Ok(request)) => {
                 (self.rest, self.message) = (rest, None);
-                self.begin(request);
+                self.session.work(request);
             }
             Some(Err(advice)) => self.say(Message::Refusal(advice)),
             None => {}
@@ -132,7 +124,7 @@ impl<B: Backend> Game<B> {
 
     /// The request that an action stands for just now, or advice on why there is none.
     fn request_for(&mut self, action: Action) -> Option<Result<Command, String>> {
-        let state = self.backend.state();
+        let state = self.session.state();
         let world = state.world.as_ref()?;
         let aim = self
             .aim

@@ -12,8 +12,6 @@ use super::words::spaced;
 pub(super) struct LabelledAim {
     pub(super) aim: Aim,
     pub(super) label: Label,
-    /// How long digging or harvesting it takes.
-    pub(super) seconds: f64,
 }
 
 impl LabelledAim {
@@ -56,11 +54,7 @@ impl LabelledAim {
                 .take()
                 .map(|_| format!("needs {}", spaced(&tools)));
         }
-        Some(Self {
-            aim,
-            label,
-            seconds: handling.time.as_secs_f64(),
-        })
+        Some(Self { aim, label })
     }
 
     /// Harvests as much as the rules allow.

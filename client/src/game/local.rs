@@ -1,16 +1,13 @@
 //! The backend of `preview`: a world made in this process, and made again when its file is saved.
 
-mod report;
-
 use std::sync::Arc;
 use std::time::Duration;
 
-use hexfall_play::{Notice, Solo, State};
+use hexfall_play::{Session, Solo};
 use hexfall_sample::SampleHooks;
-use hexfall_sim::Command;
 use hexfall_worldgen::{Definition, Planner, Recipe};
 
-use super::backend::Backend;
+use super::backend::{Backend, Notice};
 use crate::watch::Watch;
 use crate::world_source::{LoadedDefinition, WorldArgs};
 
@@ -33,12 +30,12 @@ pub(crate) struct Local {
     planner: Option<Planner>,
     pub(super) solo: Solo,
     fixed_rain: Option<f32>,
-    state: State,
+    notice: Option<Notice>,
 }
 
 impl Local {
     /// Fails if the definition has a mistake now. Later ones are shown in the game.
-    pub(crate) fn open(source: WorldArgs, sky: LocalSky) -> anyhow::Result<Self> {
+    pub(crate) fn open(source: WorldArgs, sky: LocalSky) -> anyhow::Result<(Self, Session)> {
         let LoadedDefinition { definition, files } = source.load();
         let mut local = Self {
             source,
@@ -46,10 +43,13 @@ impl Local {
             planner: None,
             solo: Solo::new(SampleHooks, hexfall_sample::recipes(), sky.hour),
             fixed_rain: sky.rain,
-            state: State::default(),
+            notice: None,
         };
         local.begin_planning(definition?);
-        Ok(local)
+        let mut session = Session::new(0);
+        session.connect(Solo::PLAYER);
+        session.follow_player();
+        Ok((local, session))
     }
 
     fn reload(&mut self) {
@@ -73,10 +73,9 @@ impl Local {
         let progress = planner.advance(PLANNING_PER_FRAME)?;
         if progress.is_done {
             self.solo.enter(planner.finish()?)?;
-            report::open(&self.solo, &mut self.state)?;
-            self.state.notice = None;
+            self.notice = None;
         } else {
-            self.state.notice = Some(Notice::Busy(
+            self.notice = Some(Notice::Busy(
                 "Planning the world".to_owned(),
                 Some(progress.fraction),
             ));
@@ -87,36 +86,29 @@ impl Local {
 
     fn give_up(&mut self, problem: String) {
         self.planner = None;
-        self.state.notice = Some(Notice::Problem(problem));
+        self.notice = Some(Notice::Problem(problem));
     }
 }
 
 impl Backend for Local {
-    fn update(&mut self, seconds: f64) -> anyhow::Result<()> {
+    fn carry(&mut self, session: &mut Session, seconds: f64) -> anyhow::Result<()> {
         if self.watch.has_changed(seconds) {
             self.reload();
         }
         match self.plan_some() {
-            Err(error) if self.state.world.is_some() => self.give_up(format!("{error:#}")),
+            Err(error) if self.solo.feet().is_some() => self.give_up(format!("{error:#}")),
             other => other?,
         }
         self.solo.advance(Duration::from_secs_f64(seconds))?;
-        report::fill(&self.solo, &mut self.state);
-        self.state.sky.rain = self.fixed_rain.unwrap_or(self.state.sky.rain);
+        self.solo.carry(session);
         Ok(())
     }
 
-    fn request(&mut self, command: Command) {
-        // A pose that is lost is made good by the next.
-        let is_pose = matches!(command, Command::SetPose(_));
-        match self.solo.run(command) {
-            Ok(()) => report::fill(&self.solo, &mut self.state),
-            Err(_) if is_pose => {}
-            Err(refusal) => self.state.refusals.push(refusal.to_string()),
-        }
+    fn notice(&self) -> Option<Notice> {
+        self.notice.clone()
     }
 
-    fn state(&mut self) -> &mut State {
-        &mut self.state
+    fn fixed_rain(&self) -> Option<f32> {
+        self.fixed_rain
     }
 }

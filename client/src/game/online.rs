@@ -1,15 +1,13 @@
 //! The backend of `play`: a database, over one connection after another.
 
-mod report;
-mod session;
-mod visit;
+use std::hash::{BuildHasher, RandomState};
+use std::time::{Duration, Instant};
 
-use hexfall_play::{Notice, State};
-use hexfall_sim::Command;
+use hexfall_play::{Link, Session, Standing, State};
+use hexfall_sim::Refusal;
 
 use super::backend::Backend;
-use crate::net::{Address, Credentials, Dialer, NetError};
-use session::Session;
+use crate::net::{Address, Connection, Credentials, Dialer, NetError, rows};
 
 /// Where to play, and as whom.
 pub(crate) struct Joining {
@@ -19,82 +17,77 @@ pub(crate) struct Joining {
     pub(crate) name: Option<String>,
 }
 
-/// A player in a database. What they see stays on the screen while the connection is down.
 pub(crate) struct Online {
     joining: Joining,
-    link: Link,
-    state: State,
-    /// The seed of the world in `state`, which tells it from another of the same dimension.
-    seed: Option<u64>,
+    line: Line,
 }
 
-enum Link {
-    Up(Box<Session>),
+enum Line {
+    Up(Box<Connection>),
     Down(Dialer),
 }
 
 impl Online {
     /// Fails unless the database answers now, and has a world. Later it is waited for.
-    pub(crate) fn open(joining: Joining) -> Result<Self, NetError> {
-        let connection = joining.credentials.connect(&joining.address)?;
-        let mut session = Session::new(connection, joining.name.clone());
-        session.require_world()?;
-        Ok(Self {
-            joining,
-            link: Link::Up(Box::new(session)),
-            state: State::default(),
-            seed: None,
-        })
+    pub(crate) fn open(joining: Joining) -> Result<(Self, Session), NetError> {
+        let mut connection = joining.credentials.connect(&joining.address)?;
+        let (mut session, opened) = (Session::new(RandomState::new().hash_one(())), Instant::now());
+        session.connect(connection.player());
+        while session.state().standing == Standing::Connecting {
+            connection.carry(&mut session, Duration::from_millis(20))?;
+            session.tick(Duration::ZERO);
+            if opened.elapsed() > Connection::TIMEOUT {
+                return Err(NetError::TimedOut("the list of worlds".to_owned()));
+            }
+        }
+        require_admission(session.state())?;
+        if session.state().standing == Standing::Watching {
+            require_home(session.state())?;
+        }
+        session.play(joining.name.clone());
+        let line = Line::Up(Box::new(connection));
+        Ok((Self { joining, line }, session))
     }
 
-    fn hang_up(&mut self) {
-        self.link = Link::Down(Dialer::start(
-            self.joining.address.clone(),
-            self.joining.credentials.clone(),
-        ));
-        let state = &mut self.state;
-        (
-            state.is_live,
-            state.steps_under_way,
-            state.actions_under_way,
-        ) = (false, 0, 0);
-        state.notice = Some(Notice::Busy(
-            "Connection lost. Reconnecting…".to_owned(),
-            None,
-        ));
+    fn dial(&mut self, session: &mut Session) {
+        let Joining { address, credentials, .. } = &self.joining;
+        session.disconnect();
+        self.line = Line::Down(Dialer::start(address.clone(), credentials.clone(), session.retry_pause()));
     }
 }
 
 impl Backend for Online {
-    fn update(&mut self, _seconds: f64) -> anyhow::Result<()> {
-        match &mut self.link {
-            Link::Up(session) => match session.update(&mut self.state, &mut self.seed) {
-                Err(NetError::Disconnected) => self.hang_up(),
-                other => other?,
-            },
-            Link::Down(dialer) => match dialer.poll() {
-                Some(Ok(connection)) => {
-                    let session = Session::new(connection, self.joining.name.clone());
-                    self.link = Link::Up(Box::new(session));
+    fn carry(&mut self, session: &mut Session, _: f64) -> anyhow::Result<()> {
+        require_admission(session.state())?;
+        let outcome = match &mut self.line {
+            Line::Up(_) if session.state().link == Link::Dead => Err(NetError::Disconnected),
+            Line::Up(connection) => connection.carry(session, Duration::ZERO),
+            Line::Down(dialer) => dialer.poll().transpose().map(|connection| {
+                if let Some(connection) = connection {
+                    session.connect(connection.player());
+                    self.line = Line::Up(Box::new(connection));
                 }
-                // A host that is starting may not know its databases yet.
-                None
-                | Some(Err(
-                    NetError::NoServer { .. } | NetError::NoDatabase(_) | NetError::Disconnected,
-                )) => {}
-                Some(Err(error)) => return Err(error.into()),
-            },
+            }),
+        };
+        match outcome {
+            // A host that is starting may not know its databases yet.
+            Err(NetError::NoServer { .. } | NetError::NoDatabase(_) | NetError::Disconnected) => self.dial(session),
+            Err(NetError::TurnedAway(words)) if Refusal::is_temporary(&words) => self.dial(session),
+            other => other?,
         }
         Ok(())
     }
+}
 
-    fn request(&mut self, command: Command) {
-        if let Link::Up(session) = &mut self.link {
-            session.send(command, &mut self.state);
-        }
+fn require_admission(state: &State) -> Result<(), NetError> {
+    match &state.standing {
+        Standing::Refused(words) => Err(NetError::Refused(format!("cannot join: {words}"))),
+        _ => Ok(()),
     }
+}
 
-    fn state(&mut self) -> &mut State {
-        &mut self.state
-    }
+/// Fails if no world can be entered, now or once it is planned.
+pub(super) fn require_home(state: &State) -> Result<(), NetError> {
+    let home = state.home().ok_or(NetError::NoWorld(0))?;
+    rows::require_standing(home.dimension, home.phase, &home.error)
 }

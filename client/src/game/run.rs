@@ -3,6 +3,7 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
+use hexfall_play::Session;
 use ratatui::buffer::Buffer;
 
 use super::Game;
@@ -26,9 +27,9 @@ pub(crate) struct ScreenArgs {
 }
 
 /// Plays in the terminal until the player quits.
-pub(crate) fn run(backend: impl Backend, args: &ScreenArgs) -> anyhow::Result<()> {
+pub(crate) fn run((backend, session): (impl Backend, Session), args: &ScreenArgs) -> anyhow::Result<()> {
     let mut terminal = Terminal::open(args.colors.unwrap_or_else(ColorDepth::detect))?;
-    let mut game = Game::new(backend);
+    let mut game = Game::new(backend, session);
     let mut screen = Buffer::default();
     let frame_time = Duration::from_secs(1) / args.fps;
     let mut began = Instant::now();

@@ -1,20 +1,23 @@
 //! Draws a frame of the game: the view or the map, and the HUD over it.
 
-use hexfall_play::{LoadedWorld, Notice, Prediction, Sky, State};
+use hexfall_play::{Link, LoadedWorld, Prediction, Sky, Standing, State};
+use hexfall_sim::Phase;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Position;
 
-use super::backend::Backend;
+use super::backend::{Backend, Notice};
 use super::hud::{Card, Hud, Talk};
 use super::map::Map;
+use super::online::require_home;
 use super::pack::{inventory_card, item_list};
 use super::words::{clock_and_weather, compass, spaced};
-use super::{Game, Panel, Work, avatar_of, camera_of, scenery_of, share_loaded};
+use super::{Game, Panel, avatar_of, camera_of, scenery_of};
 
 /// A name hangs over this point, in voxels above its player's feet.
 const NAME_HEIGHT: f64 = 2.1;
 
 const LOADING: &str = "Loading the world";
+const ELSEWHERE: &str = "Playing in another window. Enter plays here; --profile NAME plays as somebody else";
 
 impl<B: Backend> Game<B> {
     /// Fills every cell of `screen`, which starts at the origin.
@@ -26,31 +29,32 @@ impl<B: Backend> Game<B> {
             message: self.message.clone().map(|(message, _)| message),
             ..Hud::default()
         };
-        let state = &*self.backend.state();
+        let state = self.session.state();
+        let notice = self.backend.notice().or_else(|| notice_of(state));
         let is_seen = |(body, world): &(&Prediction, &LoadedWorld)| {
             world.view(world.chunk_of(body.feet().to_hex())).is_some()
         };
-        let Some((body, world)) = self.body.as_ref().zip(state.world.as_ref()).filter(is_seen)
+        let Some((body, world)) = state.body.as_ref().zip(state.world.as_ref()).filter(is_seen)
         else {
             self.picture.draw_backdrop(screen);
             hud.card = Some(if self.panel == Some(Panel::Help) {
                 Card::Help
             } else {
-                waiting_card(state)
+                waiting_card(notice)
             });
             return hud.draw(screen);
         };
 
         if self.panel == Some(Panel::Map) {
-            hud.tags = Map::new(world, body, self.zoom).draw(&self.others, screen);
+            hud.tags = Map::new(world, body, self.zoom).draw(&state.others, screen);
         } else {
             let (camera, avatars) = (
                 camera_of(body),
-                Vec::from_iter(self.others.shown.iter().map(avatar_of)),
+                Vec::from_iter(state.others.shown.iter().map(avatar_of)),
             );
             let mut scenery = scenery_of(world, body.feet());
             scenery.avatars = &avatars;
-            scenery.herd = Some(&self.herd);
+            scenery.herd = Some(&state.herd);
             scenery.highlight = self
                 .aim
                 .as_ref()
@@ -58,7 +62,7 @@ impl<B: Backend> Game<B> {
             self.environment.snow = scenery.is_snowy(body.feet().to_hex());
             self.picture
                 .draw(&scenery, &camera, &self.environment, screen);
-            for other in &self.others.shown {
+            for other in &state.others.shown {
                 let head = self
                     .picture
                     .frame
@@ -69,7 +73,7 @@ impl<B: Backend> Game<B> {
             }
             hud.has_crosshair = true;
             hud.target = self.aim.as_ref().map(|aim| aim.label.clone());
-            hud.progress = self.work.as_ref().map(Work::progress);
+            hud.progress = state.work;
         }
 
         hud.place = Some(place_of(body, world));
@@ -84,11 +88,11 @@ impl<B: Backend> Game<B> {
         hud.selected = self.pack.selected;
         hud.items = item_list(&state.items);
         hud.talk = Talk {
-            lines: state.lines.clone(),
+            lines: state.lines.iter().map(|line| (line.clone(), state.age_of(line))).collect(),
             typing: self.typing.clone(),
             meters: state.meters.clone(),
         };
-        (hud.card, hud.banner) = show_notice(state.notice.as_ref(), &mut self.closed_problem);
+        (hud.card, hud.banner) = show_notice(notice.as_ref(), &mut self.closed_problem);
         match self.panel {
             Some(Panel::Help) => hud.card = Some(Card::Help),
             Some(Panel::Inventory) => hud.card = Some(inventory_card(&state.items, &state.recipes)),
@@ -98,22 +102,32 @@ impl<B: Backend> Game<B> {
     }
 }
 
+/// What the session has to say of itself.
+fn notice_of(state: &State) -> Option<Notice> {
+    let is_here = |dimension| state.me.as_ref().is_some_and(|me| me.dimension == dimension);
+    let (text, done) = match (state.link, &state.standing) {
+        (Link::Down, _) => ("Connection lost. Reconnecting…".to_owned(), None),
+        (Link::Slow | Link::Dead, _) => ("Waiting for the server…".to_owned(), None),
+        (_, Standing::Playing) => {
+            let world = state.worlds.iter().find(|world| is_here(world.dimension) && world.phase == Phase::Generating)?;
+            ("Generating the world".to_owned(), Some(world.progress))
+        }
+        (_, Standing::Waiting) => match require_home(state) {
+            Ok(()) => ("Planning the world".to_owned(), Some(state.home()?.progress)),
+            Err(error) => (format!("Waiting for a world: {error}"), None),
+        },
+        (_, Standing::Elsewhere) => (ELSEWHERE.to_owned(), None),
+        (_, Standing::Joining(Some(words))) => (format!("Joining: {words}"), None),
+        _ => ("Joining".to_owned(), None),
+    };
+    Some(Notice::Busy(text, done))
+}
+
 /// Why there is nothing to see yet.
-fn waiting_card(state: &State) -> Card {
-    match (&state.notice, state.world.as_ref().zip(state.feet)) {
-        (Some(Notice::Problem(problem)), _) => Card::Problem(problem.clone()),
-        (_, Some((world, feet))) if state.is_live => Card::Waiting {
-            text: LOADING.to_owned(),
-            fraction: Some(share_loaded(world, feet)),
-        },
-        (Some(Notice::Busy(text, fraction)), _) => Card::Waiting {
-            text: text.clone(),
-            fraction: *fraction,
-        },
-        (None, _) => Card::Waiting {
-            text: LOADING.to_owned(),
-            fraction: None,
-        },
+fn waiting_card(notice: Option<Notice>) -> Card {
+    match notice.unwrap_or_else(|| Notice::Busy(LOADING.to_owned(), None)) {
+        Notice::Problem(problem) => Card::Problem(problem),
+        Notice::Busy(text, fraction) => Card::Waiting { text, fraction },
     }
 }
 

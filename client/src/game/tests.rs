@@ -7,8 +7,10 @@ mod reloading;
 use std::collections::VecDeque;
 use std::fs;
 
-use hexfall_play::Solo;
-use hexfall_sim::{Command, MemoryStore, Sim};
+use hexfall_hex::ChunkCoordinates;
+use hexfall_play::{Identity, Incoming, Outgoing, Solo};
+use hexfall_sim::{Command, MemoryStore, Pose, Sim, Timestamp};
+use hexfall_wire::{Area, Call, Figure, Request, Row, Topic};
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent};
 use ratatui::layout::Rect;
@@ -33,40 +35,37 @@ struct Distant {
     local: Local,
     frames_away: usize,
     /// For each frame, the requests made in it.
-    under_way: VecDeque<Vec<Command>>,
+    under_way: VecDeque<Vec<Outgoing>>,
     /// Steps past this column are refused, by a rule that the client does not know.
     fence: i32,
     steps_taken: usize,
 }
 
 impl Backend for Distant {
-    fn update(&mut self, seconds: f64) -> anyhow::Result<()> {
-        self.under_way.push_back(Vec::new());
-        let arrived = self.under_way.len().saturating_sub(self.frames_away + 1);
-        for request in self.under_way.drain(..arrived).flatten() {
-            if let Command::Move(to) = request {
-                self.local.state().steps_under_way -= 1;
+    fn carry(&mut self, session: &mut Session, seconds: f64) -> anyhow::Result<()> {
+        if seconds > 0.0 || self.under_way.is_empty() {
+            self.under_way.push_back(Vec::new());
+        }
+        self.under_way.back_mut().unwrap().extend(session.take_outgoing());
+        let arrived = self.under_way.len().saturating_sub(self.frames_away);
+        for message in self.under_way.drain(..arrived).flatten() {
+            if let Outgoing::Call(bytes) = &message
+                && let Request::Command(Command::Move(to)) = Call::read(bytes)?.request
+            {
                 if to.x > self.fence {
-                    self.local
-                        .state()
-                        .refusals
-                        .push("that is private land".to_owned());
+                    session.receive(Incoming::Answer(bytes.clone(), Some("that is private land".to_owned())));
                     continue;
                 }
                 self.steps_taken += 1;
             }
-            self.local.request(request);
+            let answers = self.local.solo.answer(Solo::PLAYER, message);
+            answers.into_iter().for_each(|incoming| session.receive(incoming));
         }
-        self.local.update(seconds)
+        self.local.carry(session, seconds)
     }
 
-    fn request(&mut self, request: Command) {
-        self.local.state().steps_under_way += usize::from(matches!(request, Command::Move(_)));
-        self.under_way.back_mut().unwrap().push(request);
-    }
-
-    fn state(&mut self) -> &mut State {
-        self.local.state()
+    fn notice(&self) -> Option<backend::Notice> {
+        self.local.notice()
     }
 }
 
@@ -91,7 +90,7 @@ impl Trial {
             seed: 1,
             size: size.parse().unwrap(),
         };
-        let mut local = Local::open(
+        let (mut local, mut session) = Local::open(
             source,
             LocalSky {
                 hour: 12.0,
@@ -99,8 +98,8 @@ impl Trial {
             },
         )
         .unwrap();
-        while local.state().world.is_none() {
-            local.update(0.0).unwrap();
+        while local.solo.feet().is_none() {
+            local.carry(&mut session, 0.0).unwrap();
         }
         let start = |sim: &Sim<_>| {
             sim.teleport(
@@ -110,7 +109,8 @@ impl Trial {
             )
         };
         local.solo.transaction(start).unwrap();
-        local.state().last_yaw = Some(std::f64::consts::FRAC_PI_2);
+        let yaw = std::f32::consts::FRAC_PI_2;
+        local.solo.run(Command::SetPose(Pose { yaw, ..Pose::default() })).unwrap();
         let backend = Distant {
             local,
             frames_away: 0,
@@ -119,10 +119,10 @@ impl Trial {
             steps_taken: 0,
         };
         let mut trial = Self {
-            game: Game::new(backend),
+            game: Game::new(backend, session),
             folder,
         };
-        while trial.game.body.is_none() {
+        while trial.game.session.state().body.is_none() || !trial.game.session.is_settled() {
             trial.wait(1);
         }
         trial.game.message = None;
@@ -155,12 +155,16 @@ impl Trial {
     }
 
     fn feet(&self) -> (i32, i32, i32) {
-        let feet = self.game.body.as_ref().unwrap().feet();
+        let feet = self.body().feet();
         (feet.x, feet.y, feet.z)
     }
 
-    fn world(&mut self) -> &mut LoadedWorld {
-        self.game.backend.state().world.as_mut().unwrap()
+    fn body(&self) -> &Prediction {
+        self.game.session.state().body.as_ref().unwrap()
+    }
+
+    fn world(&self) -> &LoadedWorld {
+        self.game.session.state().world.as_ref().unwrap()
     }
 
     /// Sets blocks as an admin would.
@@ -172,13 +176,13 @@ impl Trial {
     }
 
     /// Changes the world behind the player's back.
-    fn arrange(&mut self, work: impl FnOnce(&Sim<MemoryStore<u8>>) -> hexfall_sim::Result) {
+    fn arrange(&mut self, work: impl FnOnce(&Sim<MemoryStore<Identity>>) -> hexfall_sim::Result) {
         self.game.backend.local.solo.transaction(work).unwrap();
         self.wait(1);
     }
 
     fn items(&mut self) -> String {
-        let items = self.game.backend.state().items.iter();
+        let items = self.game.session.state().items.iter();
         items
             .map(|(item, amount)| format!("{amount} {item}"))
             .collect::<Vec<_>>()
@@ -209,13 +213,11 @@ impl Trial {
 fn the_map_shows_the_player_and_the_others_with_north_up() {
     let mut trial = Trial::new(FLAT);
     let feet = view::Point::on_floor_of(VoxelCoordinates::new(20, 8, 16));
-    let other = RemotePlayer {
-        id: 1,
-        name: "Ana".to_owned(),
-        feet,
-        yaw: 0.0,
-    };
-    trial.game.backend.state().others = vec![other];
+    let (ana, area) = (Identity([1; 32]), Area::of(ChunkCoordinates::default()));
+    for row in [Row::Name(ana, "Ana".to_owned()), Row::Figures(vec![Figure::new(ana, area, feet, 0.0)])] {
+        let bytes = row.to_bytes(Topic::Bodies(area), Timestamp::default());
+        trial.game.session.receive(Incoming::Row(bytes));
+    }
     trial.press("m");
     assert_eq!(
         trial.screen(36, 8),

@@ -16,8 +16,8 @@ pub struct Address {
 }
 
 impl Address {
-    /// Checks `server`, a URL whose scheme may be left out, and `database`, a name or an identity.
-    /// With no scheme, any host but this machine is reached over HTTPS, since a token is a secret.
+    /// Checks `server`, a URL whose scheme may be left out, and `database`, a name or an identity,
+    /// in any letter case. With no scheme, any host but this machine is reached over HTTPS, since a token is a secret.
     ///
     /// ```
     /// let address = hexfall::net::Address::new("LocalHost:3000/", "hexfall")?;
@@ -56,7 +56,7 @@ impl Address {
             host: host.to_lowercase(),
             port,
             path: path.trim_end_matches('/').to_owned(),
-            database: database.to_owned(),
+            database: database.to_lowercase(),
         })
     }
 

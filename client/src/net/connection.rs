@@ -5,19 +5,18 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use spacetimedb_sdk::{DbContext, Identity, SubscriptionHandle as _};
+use hexfall_play::Incoming;
+use spacetimedb_sdk::{Compression, DbContext, Identity, SubscriptionHandle as _};
 
 use super::address::is_plain;
 use super::link::{self, Event, Inbox};
 use super::mirror::Mirror;
 use super::shield::shielded;
-use super::{Address, NetError, Reply};
-use crate::bindings::{DbConnection, RemoteReducers, RemoteTables, SubscriptionHandle};
+use super::{Address, NetError, Reply, turned_away};
+use crate::bindings::{DbConnection, Reducer, RemoteReducers, RemoteTables, SubscriptionHandle};
 
 /// How long a server may take to accept a client. It compiles the module when it first wakes.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
-/// How long the blocking calls wait.
-pub(super) const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// A set of queries on one [`Connection`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,16 +39,34 @@ pub struct Connection {
     unanswered: usize,
     replies: VecDeque<Reply>,
     pub(crate) mirror: Mirror,
+    /// The subscriptions of a session by its own ids, and whether it has heard that their rows have come.
+    pub(super) carried: HashMap<u32, (Subscription, bool)>,
 }
 
 impl Connection {
+    /// How long the blocking calls wait.
+    pub(crate) const TIMEOUT: Duration = Duration::from_secs(120);
+
     /// Connects as the identity that `token` proves, or as a new one.
     pub fn open(address: &Address, token: Option<&str>) -> Result<Self, NetError> {
+        match address.is_loopback() {
+            true => Self::open_with(address, token, Compression::None),
+            false => Self::open_with(address, token, Compression::Gzip),
+        }
+    }
+
+    /// The same for [a session](Self::carry). Its rows are compressed already, so the host is asked
+    /// to spend no time on that.
+    pub fn open_for_session(address: &Address, token: Option<&str>) -> Result<Self, NetError> {
+        Self::open_with(address, token, Compression::None)
+    }
+
+    fn open_with(address: &Address, token: Option<&str>, compression: Compression) -> Result<Self, NetError> {
         if token.is_some_and(|token| !is_plain(token)) {
             return Err(NetError::BadToken(address.clone()));
         }
         let inbox = Inbox::default();
-        let reports = link::start(address.clone(), token.map(str::to_owned), inbox.clone());
+        let reports = link::start(address.clone(), token.map(str::to_owned), compression, inbox.clone());
         let silence = || NetError::NoServer {
             server: address.server(),
             cause: format!("no reply in {} s", CONNECT_TIMEOUT.as_secs()),
@@ -61,6 +78,7 @@ impl Connection {
                 .pop()
             {
                 Some(Event::Opened(sdk, identity, token)) => break (sdk, identity, token),
+                Some(Event::Failed(NetError::Disconnected)) => return Err(turned_away::why(address, token)),
                 Some(Event::Failed(error)) => return Err(error),
                 _ => {}
             }
@@ -78,6 +96,7 @@ impl Connection {
             unanswered: 0,
             replies: VecDeque::new(),
             mirror: Mirror::default(),
+            carried: HashMap::new(),
         })
     }
 
@@ -201,7 +220,7 @@ impl Connection {
         what: &str,
         mut is_done: impl FnMut(&Self) -> bool,
     ) -> Result<(), NetError> {
-        let deadline = Instant::now() + TIMEOUT;
+        let deadline = Instant::now() + Self::TIMEOUT;
         while !is_done(self) {
             let left = deadline.checked_duration_since(Instant::now());
             let received = self.receive(left.ok_or_else(|| NetError::TimedOut(what.to_owned()))?);
@@ -217,12 +236,18 @@ impl Connection {
         for event in events {
             match event {
                 Event::Row(change) => change(&mut self.mirror),
+                Event::Fed(incoming) => self.mirror.feed.push(incoming),
                 Event::Applied(subscription) if self.subscriptions.contains_key(&subscription) => {
                     self.applied.insert(subscription);
                 }
                 Event::Replied(reply) => {
                     self.unanswered = self.unanswered.saturating_sub(1);
-                    self.replies.push_back(reply);
+                    match reply.reducer {
+                        Reducer::CallWorld { data } if !self.carried.is_empty() => {
+                            (self.mirror.feed).push(Incoming::Answer(data, reply.result.err()));
+                        }
+                        _ => self.replies.push_back(reply),
+                    }
                 }
                 Event::Failed(error) => self.failure = self.failure.take().or(Some(error)),
                 Event::Applied(_) | Event::Opened(..) => {}

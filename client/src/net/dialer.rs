@@ -1,13 +1,10 @@
-//! Connects in the background, again and again if need be, always as the same identity.
+//! Connects in the background, always as the same identity.
 
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
 use super::{Address, Connection, Keyring, NetError};
-
-const FIRST_PAUSE: Duration = Duration::from_millis(200);
-const LONGEST_PAUSE: Duration = Duration::from_secs(3);
 
 /// Where a player's identity comes from.
 #[derive(Clone)]
@@ -22,62 +19,38 @@ impl Credentials {
     /// Makes one attempt to connect.
     pub(crate) fn connect(&self, address: &Address) -> Result<Connection, NetError> {
         let keyring = match self {
-            Self::Token(token) => return Connection::open(address, Some(token)),
+            Self::Token(token) => return Connection::open_for_session(address, Some(token)),
             Self::Keyring(keyring) => keyring,
         };
         for token in keyring.tokens()? {
-            match Connection::open(address, Some(&token)) {
+            match Connection::open_for_session(address, Some(&token)) {
                 Err(NetError::BadToken(_)) => {}
                 other => return other,
             }
         }
-        let connection = Connection::open(address, None)?;
+        let connection = Connection::open_for_session(address, None)?;
         keyring.add(connection.token())?;
         Ok(connection)
     }
 }
 
-/// Attempts to connect that go on until one succeeds, or this is dropped.
-pub(crate) struct Dialer {
-    attempts: Receiver<Result<Connection, NetError>>,
-}
+/// One attempt to connect.
+pub(crate) struct Dialer(Receiver<Result<Connection, NetError>>);
 
 impl Dialer {
-    pub(crate) fn start(address: Address, credentials: Credentials) -> Self {
-        let (sender, attempts) = mpsc::channel();
+    /// Makes it after `pause`.
+    pub(crate) fn start(address: Address, credentials: Credentials, pause: Duration) -> Self {
+        let (sender, attempt) = mpsc::channel();
         thread::spawn(move || {
-            for pause in pauses() {
-                thread::sleep(pause);
-                let attempt = credentials.connect(&address);
-                let is_connected = attempt.is_ok();
-                if sender.send(attempt).is_err() || is_connected {
-                    break;
-                }
-            }
+            thread::sleep(pause);
+            // The player may have quit.
+            let _ = sender.send(credentials.connect(&address));
         });
-        Self { attempts }
+        Self(attempt)
     }
 
-    /// The result of an attempt, if one has ended.
+    /// Its result, once it has ended.
     pub(crate) fn poll(&self) -> Option<Result<Connection, NetError>> {
-        self.attempts.try_recv().ok()
-    }
-}
-
-/// The pause before each attempt.
-fn pauses() -> impl Iterator<Item = Duration> {
-    std::iter::successors(Some(FIRST_PAUSE), |pause| {
-        Some((*pause * 2).min(LONGEST_PAUSE))
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_pause_doubles_up_to_three_seconds() {
-        let millis: Vec<_> = pauses().take(7).map(|pause| pause.as_millis()).collect();
-        assert_eq!(millis, [200, 400, 800, 1_600, 3_000, 3_000, 3_000]);
+        self.0.try_recv().ok()
     }
 }

@@ -60,6 +60,9 @@ pub enum NetError {
     /// A reducer returned this error, and changed nothing.
     #[error("{}", printable_lines(.0))]
     Refused(String),
+    /// The game's `on_connect` has refused the client, in these words.
+    #[error("the server turned you away: {}", printable(.0))]
+    TurnedAway(String),
     /// The connection has ended.
     #[error("the connection to the server was lost")]
     Disconnected,
@@ -83,7 +86,8 @@ impl NetError {
             .split_once("HTTP error: ")
             .map(|(_, status)| status);
         let cause = match status {
-            Some(status) if status.starts_with("404") => return Self::NoDatabase(address.clone()),
+            // A name that no database could have gets 400.
+            Some(status) if status.starts_with("404") || status.starts_with("400") => return Self::NoDatabase(address.clone()),
             Some(status) if status.starts_with("401") => return Self::BadToken(address.clone()),
             Some(status) => format!("the reply was {status}"),
             None => sdk_error

@@ -7,6 +7,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 
+use hexfall_play::Incoming;
 use spacetimedb_sdk::{Compression, DbContext, Identity};
 
 use super::mirror::{self, RowChange};
@@ -20,6 +21,7 @@ pub(super) enum Event {
     /// The server has accepted the client.
     Opened(Arc<DbConnection>, Identity, String),
     Row(RowChange),
+    Fed(Incoming),
     Applied(Subscription),
     Replied(Reply),
     /// The connection is of no more use.
@@ -44,10 +46,10 @@ impl Inbox {
 }
 
 /// Starts to connect. The first report holds `Opened` or `Failed`, and the last holds `Failed`.
-pub(super) fn start(address: Address, token: Option<String>, inbox: Inbox) -> Receiver<Vec<Event>> {
+pub(super) fn start(address: Address, token: Option<String>, compression: Compression, inbox: Inbox) -> Receiver<Vec<Event>> {
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {
-        let error = shielded(|| run(&address, token, &inbox, &sender));
+        let error = shielded(|| run(&address, token, compression, &inbox, &sender));
         inbox.push(Event::Failed(error.unwrap_or(NetError::Disconnected)));
         // Whoever asked may have lost interest.
         let _ = sender.send(inbox.take());
@@ -59,6 +61,7 @@ pub(super) fn start(address: Address, token: Option<String>, inbox: Inbox) -> Re
 fn run(
     address: &Address,
     token: Option<String>,
+    compression: Compression,
     inbox: &Inbox,
     reports: &Sender<Vec<Event>>,
 ) -> NetError {
@@ -69,11 +72,7 @@ fn run(
         .with_token(token)
         // Other callers' transactions come as their rows alone.
         .with_light_mode(true)
-        .with_compression(if address.is_loopback() {
-            Compression::None
-        } else {
-            Compression::Gzip
-        })
+        .with_compression(compression)
         .on_connect(move |_, identity, token| drop(welcome.send((identity, token.to_owned()))));
     let sdk = match builder.build() {
         Ok(sdk) => Arc::new(sdk),

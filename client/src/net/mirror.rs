@@ -5,8 +5,9 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use hexfall_play::Incoming;
 use hexfall_worldgen::{DamagedUnderground, Terrain, Underground};
-use spacetimedb_sdk::{Identity, TableWithPrimaryKey};
+use spacetimedb_sdk::{Identity, Table, TableWithPrimaryKey};
 
 use super::link::{Event, Inbox};
 use super::rows;
@@ -58,17 +59,13 @@ pub(crate) struct Mirror {
     pub(crate) statuses: BTreeMap<u32, WorldStatus>,
     pub(crate) weather: BTreeMap<u32, Weather>,
     pub(crate) players: BTreeMap<Identity, Player>,
-    pub(crate) figures: BTreeMap<Identity, WorldFigure>,
-    pub(crate) inventory: BTreeMap<u64, Inventory>,
-    pub(crate) recipes: BTreeMap<String, Recipe>,
     pub(crate) entity_kinds: BTreeMap<u32, WorldEntityKind>,
     pub(crate) entities: BTreeMap<u64, WorldEntity>,
-    pub(crate) chat: BTreeMap<u64, WorldChat>,
-    pub(crate) messages: BTreeMap<u64, WorldMessage>,
-    pub(crate) meters: BTreeMap<Identity, WorldMeters>,
     pub(super) chunks: HashMap<i64, ChunkRows>,
     /// The chunks whose rows have changed since this was last taken.
     pub(super) changed: HashSet<i64>,
+    /// What has come for a session since this was last taken.
+    pub(crate) feed: Vec<Incoming>,
 }
 
 impl Mirror {
@@ -84,6 +81,8 @@ impl Mirror {
 
 /// Has the SDK report every change to the mirrored tables.
 pub(super) fn report_rows(db: &RemoteTables, inbox: &Inbox) {
+    report_feed(db.world_feed(), inbox, |row| &row.data);
+    report_feed(db.world_own_feed(), inbox, |row| &row.data);
     report(db.world_gen_params(), inbox, |mirror, row, stays| {
         *mirror.departures.entry(row.id).or_default() += u32::from(!stays);
         put(&mut mirror.params, row.id, row, stays);
@@ -97,30 +96,12 @@ pub(super) fn report_rows(db: &RemoteTables, inbox: &Inbox) {
     report(db.player(), inbox, |mirror, row, stays| {
         put(&mut mirror.players, row.identity, row, stays);
     });
-    report(db.world_figure(), inbox, |mirror, row, stays| {
-        put(&mut mirror.figures, row.identity, row, stays);
-    });
-    report(db.inventory(), inbox, |mirror, row, stays| {
-        put(&mut mirror.inventory, row.id, row, stays);
-    });
-    report(db.recipe(), inbox, |mirror, row, stays| {
-        put(&mut mirror.recipes, row.name.clone(), row, stays);
-    });
 
     report(db.world_entity_kind(), inbox, |mirror, row, stays| {
         put(&mut mirror.entity_kinds, row.id, row, stays);
     });
     report(db.world_entity(), inbox, |mirror, row, stays| {
         put(&mut mirror.entities, row.id, row, stays);
-    });
-    report(db.world_chat(), inbox, |mirror, row, stays| {
-        put(&mut mirror.chat, row.id, row, stays);
-    });
-    report(db.world_message(), inbox, |mirror, row, stays| {
-        put(&mut mirror.messages, row.id, row, stays);
-    });
-    report(db.world_meters(), inbox, |mirror, row, stays| {
-        put(&mut mirror.meters, row.owner, row, stays);
     });
 
     report(db.terrain_chunk(), inbox, |mirror, row, stays| {
@@ -167,6 +148,12 @@ where
     table.on_insert(move |_, row| inserted(row));
     table.on_update(move |_, _, row| updated(row));
     table.on_delete(move |_, row| deleted(row));
+}
+
+fn report_feed<T: Table>(table: T, inbox: &Inbox, data: fn(&T::Row) -> &Vec<u8>) {
+    let (inserted, deleted) = (inbox.clone(), inbox.clone());
+    table.on_insert(move |_, row| inserted.push(Event::Fed(Incoming::Row(data(row).clone()))));
+    table.on_delete(move |_, row| deleted.push(Event::Fed(Incoming::Gone(data(row).clone()))));
 }
 
 fn put<K: Ord, V>(table: &mut BTreeMap<K, V>, key: K, row: V, stays: bool) {

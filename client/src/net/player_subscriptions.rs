@@ -2,25 +2,19 @@
 
 use std::collections::HashMap;
 
-use hexfall_hex::{ChunkCoordinates, ChunkId};
+use hexfall_hex::ChunkCoordinates;
 
-use super::{Connection, Subscription};
+use super::{Connection, Subscription, queries};
 
 /// The chunks whose players one connection is subscribed to.
-pub(crate) struct PlayerSubscriptions {
-    queries: fn(ChunkId) -> Vec<String>,
+#[derive(Default)]
+pub(super) struct PlayerSubscriptions {
     chunks: HashMap<ChunkCoordinates, Subscription>,
 }
 
 impl PlayerSubscriptions {
-    /// None yet. Each chunk will have these `queries`.
-    pub(crate) fn new(queries: fn(ChunkId) -> Vec<String>) -> Self {
-        let chunks = HashMap::new();
-        Self { queries, chunks }
-    }
-
     /// Follows the players and the entities in `chunks`, and no others.
-    pub(crate) fn watch(&mut self, connection: &mut Connection, chunks: &[ChunkCoordinates]) {
+    pub(super) fn watch(&mut self, connection: &mut Connection, chunks: &[ChunkCoordinates]) {
         self.chunks.retain(|chunk, &mut subscription| {
             let stays = chunks.contains(chunk);
             if !stays {
@@ -32,13 +26,13 @@ impl PlayerSubscriptions {
             if let Some(id) = chunk.to_index() {
                 self.chunks
                     .entry(chunk)
-                    .or_insert_with(|| connection.start_subscription((self.queries)(id)));
+                    .or_insert_with(|| connection.start_subscription(queries::players(id)));
             }
         }
     }
 
     /// Whether the server has sent the players in `chunk`.
-    pub(crate) fn has(&self, connection: &Connection, chunk: ChunkCoordinates) -> bool {
+    pub(super) fn has(&self, connection: &Connection, chunk: ChunkCoordinates) -> bool {
         let subscription = self.chunks.get(&chunk);
         subscription.is_some_and(|&subscription| connection.is_applied(subscription))
     }

@@ -1,4 +1,4 @@
-//! What the game subscribes to. Each list is one subscription.
+//! Queries on the documented tables, for tools and for clients that have no session. Each list is one subscription.
 //!
 //! Equality on an indexed column is the only query that is cheap for a host to keep up.
 

@@ -8,8 +8,9 @@ use hexfall_hex::{ChunkCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_sim::{MAX_CHUNKS_PER_REQUEST, Phase};
 use hexfall_world::{Catalog, MemoryWorld, WorldStore};
 
-use super::connection::TIMEOUT;
-use super::{ChunkRows, Connection, NetError, PlayerSubscriptions, Stream, queries, rows};
+use super::player_subscriptions::PlayerSubscriptions;
+use super::stream::Stream;
+use super::{ChunkRows, Connection, NetError, queries, rows};
 use crate::bindings::{Player, Weather, WorldGenParams, WorldStatus, request_chunks};
 use hexfall_play::LoadedWorld;
 
@@ -54,7 +55,7 @@ impl RemoteWorld {
             status: status.clone(),
             weather: weather.clone(),
             stream: Stream::default(),
-            players: PlayerSubscriptions::new(queries::players),
+            players: PlayerSubscriptions::default(),
             departures: connection.mirror.departures.get(&dimension).copied(),
             connection,
         })
@@ -201,7 +202,7 @@ impl RemoteWorld {
 
     /// The ids are valid, so while the world stands a refusal can only be the server's limit.
     fn request(&mut self, ids: &[i64]) -> Result<(), NetError> {
-        let deadline = Instant::now() + TIMEOUT;
+        let deadline = Instant::now() + Connection::TIMEOUT;
         loop {
             match self
                 .connection
@@ -225,7 +226,7 @@ fn world_rows(
         .statuses
         .get(&dimension)
         .ok_or(NetError::NoWorld(dimension))?;
-    rows::require_standing(status)?;
+    rows::require_standing(dimension, rows::phase(status), &status.error)?;
     let rows = mirror
         .params
         .get(&dimension)

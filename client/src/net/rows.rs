@@ -58,20 +58,14 @@ pub(crate) fn phase(status: &row::WorldStatus) -> Phase {
     Phase::from_name(&status.phase)
 }
 
-/// Fails if a world has failed, or is being deleted.
-pub(crate) fn require_standing(status: &row::WorldStatus) -> Result<(), NetError> {
-    let problem = match phase(status) {
+/// Fails if the world in `dimension` has failed with this `error`, or is being deleted.
+pub(crate) fn require_standing(dimension: u32, phase: Phase, error: &str) -> Result<(), NetError> {
+    let problem = match phase {
         Phase::Deleting => "is being deleted".to_owned(),
-        Phase::Failed => format!(
-            "failed to generate: {}; delete_world clears it",
-            status.error
-        ),
+        Phase::Failed => format!("failed to generate: {error}; delete_world clears it"),
         _ => return Ok(()),
     };
-    Err(NetError::WorldUnavailable {
-        dimension: status.dimension,
-        problem,
-    })
+    Err(NetError::WorldUnavailable { dimension, problem })
 }
 
 /// The hour of the day at the moment `now`.
@@ -87,11 +81,6 @@ pub fn hour(weather: &row::Weather, now: Timestamp) -> f32 {
 /// The voxel of a player's feet.
 pub fn feet(player: &row::Player) -> VoxelCoordinates {
     VoxelCoordinates::new(player.hex_x, player.y, player.hex_z)
-}
-
-/// Whether a player is in no chunk's list.
-pub(crate) fn is_hidden(player: &row::Player) -> bool {
-    player.chunk_id < 0
 }
 
 /// Exactly where a player stands.
@@ -172,21 +161,7 @@ pub(crate) fn entities(
     )
 }
 
-pub(crate) fn meter(meter: &row::WorldMeter) -> sim::Meter {
-    copy!(meter => sim::Meter { name, value, max, color })
-}
-
-pub(crate) fn target(target: sim::Target) -> row::WorldTarget {
-    match target {
-        sim::Target::Block(VoxelCoordinates { x, y, z }) => {
-            row::WorldTarget::Block(row::WorldVoxel { x, y, z })
-        }
-        sim::Target::Node(id) => row::WorldTarget::Node(id),
-        sim::Target::Entity(id) => row::WorldTarget::Entity(id),
-    }
-}
-
-pub(crate) fn stack(stack: &row::ItemStack) -> world::ItemStack {
+fn stack(stack: &row::ItemStack) -> world::ItemStack {
     copy!(stack => world::ItemStack { item, amount })
 }
 

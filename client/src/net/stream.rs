@@ -4,37 +4,20 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, ChunkId};
-use hexfall_play::{ChunkData, Interest, LoadedWorld};
+use hexfall_play::{ChunkData, LoadedWorld};
 use hexfall_world::SectionRow;
 
 use super::{ChunkRows, Connection, NetError, Subscription, queries, rows};
 
 /// The chunks that one connection is subscribed to.
 #[derive(Default)]
-pub(crate) struct Stream {
+pub(super) struct Stream {
     subscriptions: HashMap<ChunkCoordinates, Subscription>,
     /// Those whose first rows have not been copied yet.
     awaited: HashSet<ChunkCoordinates>,
 }
 
 impl Stream {
-    /// Subscribes to the land in `interest`, and drops what it has left behind.
-    pub(crate) fn follow(
-        &mut self,
-        connection: &mut Connection,
-        world: &mut LoadedWorld,
-        interest: Interest,
-    ) {
-        let subscribed = self.subscriptions.keys().copied();
-        for far in Vec::from_iter(subscribed.filter(|&chunk| !interest.keeps(chunk))) {
-            self.remove(connection, far);
-        }
-        world.retain(interest);
-        for chunk in interest.chunks() {
-            self.add(connection, chunk);
-        }
-    }
-
     pub(super) fn add(&mut self, connection: &mut Connection, chunk: ChunkCoordinates) {
         if let Some(id) = chunk
             .to_index()
@@ -53,22 +36,15 @@ impl Stream {
         }
     }
 
-    pub(crate) fn remove_all(&mut self, connection: &mut Connection) {
-        self.awaited.clear();
-        self.subscriptions
-            .drain()
-            .for_each(|(_, subscription)| connection.end_subscription(subscription));
-    }
-
     /// Whether the server has sent all that it has of `chunk`, which may be nothing.
-    pub(crate) fn has(&self, connection: &Connection, chunk: ChunkCoordinates) -> bool {
+    pub(super) fn has(&self, connection: &Connection, chunk: ChunkCoordinates) -> bool {
         self.subscriptions
             .get(&chunk)
             .is_some_and(|&subscription| connection.is_applied(subscription))
     }
 
     /// Copies the rows that have changed into `world`.
-    pub(crate) fn copy_changes(
+    pub(super) fn copy_changes(
         &mut self,
         connection: &mut Connection,
         world: &mut LoadedWorld,

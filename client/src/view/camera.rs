@@ -56,8 +56,12 @@ impl Camera {
 
     /// The ray through the middle of the picture, which lies a little below the horizon.
     pub fn crosshair(&self) -> hexfall_hex::Ray {
-        let dip = ((0.5 - HORIZON) / FOCAL_LENGTH).atan();
-        hexfall_hex::Ray::looking(self.eye, self.yaw.into(), (self.pitch - dip).into())
+        hexfall_hex::Ray::looking(self.eye, self.yaw.into(), (self.pitch - Self::dip()).into())
+    }
+
+    /// Radians by which the middle of the picture lies under the gaze.
+    pub(crate) fn dip() -> f32 {
+        ((0.5 - HORIZON) / FOCAL_LENGTH).atan()
     }
 
     /// The level direction to the viewer's right, eastward and southward.

@@ -4,16 +4,18 @@ mod bare;
 mod land;
 mod line;
 mod player;
-mod sdk;
 mod socket;
+mod watcher;
 
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use hexfall::bindings;
-use hexfall_e2e::{Bound, Database, Host, run as run_to_end};
+use hexfall::net::Connection;
+use hexfall_e2e::{Bound, Caller, Database, run as run_to_end, wait_until};
 use hexfall_hex::VoxelCoordinates;
+use hexfall_play::Identity;
 use serde_json::json;
 
 use crate::report;
@@ -22,13 +24,18 @@ use crate::worlds::SEED;
 use land::Land;
 use line::Line;
 use player::{FRAME, Player, Tally};
-use sdk::SdkLine;
 use socket::LightLine;
+use watcher::Watcher;
 
 const PLAY_TIME: Duration = Duration::from_secs(60);
 /// So many of a crowd use the SDK, and the latency is theirs.
 const REAL_CLIENTS: usize = 5;
+const LARGEST_CROWD: usize = 1000;
 const LIMIT_MILLISECONDS: f64 = 100.0;
+const SHOWING_MILLISECONDS: f64 = 300.0;
+/// What each of 300 may cost in a second: the host's milliseconds, kilobytes and messages.
+const MODEL_CROWD: usize = 300;
+const LIMITS_FOR_EACH: [f64; 3] = [1.3, 25.0, 15.0];
 
 #[derive(Clone, Copy)]
 enum Setting {
@@ -37,100 +44,103 @@ enum Setting {
 }
 
 pub fn spread() -> Result<()> {
-    [50, 300, 500]
-        .into_iter()
-        .try_for_each(|count| crowd(count, Setting::Spread))
+    let only = std::env::var("HEXFALL_CROWD").ok().map(|count| count.parse()).transpose()?;
+    let counts = only.map_or(vec![50, MODEL_CROWD, LARGEST_CROWD], |count| vec![count]);
+    counts.into_iter().try_for_each(|count| crowd(count, Setting::Spread))
 }
 
 pub fn together() -> Result<()> {
-    crowd(200, Setting::Start)
+    crowd(400, Setting::Start)
 }
 
-/// The load of the largest crowd, on a module that has no rules.
+/// The load of the spread crowds, on a module that has no rules.
 pub fn on_a_bare_module() -> Result<()> {
-    let database = Database::with_world("default", SEED, 32, 32);
-    let (mut land, places) = (
-        Land::of(&database)?,
-        places(&database, 500, Setting::Spread)?,
-    );
-    drop(database);
-    let bare = bare::Stage::new(&land)?;
-    let mut players = Vec::new();
-    for (number, feet) in places.into_iter().enumerate() {
-        let player = Player::new(number, bare.line(number, feet)?, feet);
-        admit(&mut players, player, &land)?;
+    for count in [MODEL_CROWD, LARGEST_CROWD] {
+        let database = Database::with_world("default", SEED, 32, 32);
+        let land = Land::of(&database)?;
+        let places = places(&database, &land, count, Setting::Spread);
+        drop(database);
+        let (bare, mut crowd) = (bare::Stage::new(&land)?, Crowd::default());
+        for (number, feet) in places.into_iter().enumerate() {
+            crowd.admit(Player::arrive(number, bare.line(number, feet)?, Identity::default(), &land)?)?;
+        }
+        let probe = bare.probe(PLAY_TIME)?;
+        let played = crowd.play(&land, bare.database())?;
+        let p99 = percentile(&probe.join().ok().context("the probe failed")??, 0.99) * MILLISECONDS;
+        report::noted(
+            &format!("The calls and rows of {count} spread out, on a bare module"),
+            format!("{} dropped, p99 {p99:.0} ms; {played}", played.dropped),
+        );
     }
-    let probe = bare.probe(PLAY_TIME)?;
-    let played = play(players, &mut land, bare.host())?;
-    let p99 = percentile(&probe.join().ok().context("the probe failed")??, 0.99) * MILLISECONDS;
-    report::noted(
-        "The calls and rows of 500 spread out, on a bare module",
-        format!("{} dropped, p99 {p99:.0} ms; {played}", played.dropped),
-    );
     Ok(())
 }
 
 fn crowd(count: usize, setting: Setting) -> Result<()> {
     let database = Database::with_world("default", SEED, 32, 32);
-    let (owner, mut land) = (database.owner(), Land::of(&database)?);
-    let mut players = Vec::new();
-    for (number, VoxelCoordinates { x, y, z }) in (0..).zip(places(&database, count, setting)?) {
+    let (owner, land, mut crowd) = (database.owner(), Land::of(&database)?, Crowd::default());
+    let connect = |caller: &Caller| Connection::open_for_session(&database.address(), Some(caller.token()));
+    for (number, VoxelCoordinates { x, y, z }) in (0..).zip(places(&database, &land, count, setting)) {
         let caller = database.stranger();
-        caller.must("join", json!([format!("player {number}")]));
+        // Newcomers are let in at 20 a second.
+        wait_until("a place", || caller.call("join", json!([format!("player {number}")])).is_ok());
         owner.must("give_item", json!([caller.identity(), "torch", 100]));
         owner.must("teleport", json!([caller.identity(), 0, x, y, z]));
-        let own = format!("identity = {}", caller.identity());
-        let rows = owner.rows(&format!("SELECT * FROM player WHERE {own}"));
-        let feet = line::feet(rows.first().context("a player has no row")?);
-        let line: Box<dyn Line> = match number % (count / REAL_CLIENTS) == count / REAL_CLIENTS / 2
-        {
-            true => Box::new(SdkLine::open(&database, &caller)?),
-            false => Box::new(LightLine::open(&database, &caller)?),
-        };
-        admit(&mut players, Player::new(number, line, feet), &land)?;
+        let arrive = |line: Box<dyn Line>| Player::arrive(number, line, identity_of(&caller), &land);
+        match number % (count / REAL_CLIENTS) == count / REAL_CLIENTS / 2 {
+            true => crowd.timed.push(arrive(Box::new(connect(&caller)?))?),
+            false => crowd.admit(arrive(Box::new(LightLine::open(&database, &caller)?))?)?,
+        }
     }
-    let played = play(players, &mut land, database.host())?;
-
+    crowd.watcher = Some(Watcher::arrive(connect(&database.stranger())?, &land)?);
+    let played = crowd.play(&land, &database)?;
     let is_clean = run_to_end(&mut database.hexfall("check")).code == Some(0);
-    let p99 = percentile(&played.tally.waits, 0.99) * MILLISECONDS;
+
+    let [p99, showing] = [&played.tally.waits, &played.showings].map(|waits| percentile(waits, 0.99) * MILLISECONDS);
     let measure = match setting {
         Setting::Spread => format!("{count} players spread over the island"),
         Setting::Start => format!("{count} players who all set out from the start"),
     };
     let check = if is_clean { "clean" } else { "failed" };
     let result = format!(
-        "{} dropped, p99 {p99:.0} ms, check {check}; {played}",
-        played.dropped
+        "{} dropped, p99 {p99:.0} ms, {showing:.0} ms for {} torches to show, check {check}; {played}",
+        played.dropped,
+        played.showings.len()
     );
-    let is_met = played.dropped == 0 && p99 < LIMIT_MILLISECONDS && is_clean;
-    report::judged(&measure, result, "0, 100 ms, clean", is_met);
+    let is_met = played.dropped == 0 && p99 < LIMIT_MILLISECONDS && showing < SHOWING_MILLISECONDS && is_clean;
+    report::judged(&measure, result, "0, 100 ms, 300 ms, clean", is_met);
+    if count == MODEL_CROWD {
+        let units = ["ms of the host's CPU", "kB before compression", "messages"];
+        for ((unit, cost), limit) in units.into_iter().zip(played.for_each()).zip(LIMITS_FOR_EACH) {
+            report::judged(&format!("For each of {count}, {unit} a second"), format!("{cost:.2}"), limit.to_string(), cost <= limit);
+        }
+    }
     Ok(())
 }
 
+fn identity_of(caller: &Caller) -> Identity {
+    Identity(caller.sdk_identity().to_be_byte_array())
+}
+
 /// Where each of `count` players begins.
-fn places(database: &Database, count: usize, setting: Setting) -> Result<Vec<VoxelCoordinates>> {
-    let owner = database.owner();
+fn places(database: &Database, land: &Land, count: usize, setting: Setting) -> Vec<VoxelCoordinates> {
     if let Setting::Start = setting {
-        let statuses: Vec<bindings::WorldStatus> = owner.rows("SELECT * FROM world_status");
-        let world = statuses.first().context("there is no world")?;
-        let start = VoxelCoordinates::new(world.start_x, world.start_y, world.start_z);
-        return Ok(vec![start; count]);
+        return vec![land.start; count];
     }
+    let owner = database.owner();
     let mut nodes: Vec<bindings::ResourceNode> =
         owner.rows("SELECT * FROM resource_node WHERE y > 2");
     nodes.sort_by_key(|node| node.id);
     let beside =
         |node: &bindings::ResourceNode| VoxelCoordinates::new(node.hex_x + 2, node.y, node.hex_z);
-    Ok(Vec::from_iter((0..count).map(|number| {
-        beside(&nodes[number * nodes.len() / count])
-    })))
+    Vec::from_iter((0..count).map(|number| beside(&nodes[number * nodes.len() / count])))
 }
 
-/// Lets a newcomer load their chunks, while the others go on reading.
-fn admit(players: &mut Vec<Player>, mut newcomer: Player, land: &Land) -> Result<()> {
-    newcomer.arrive(land)?;
-    players.push(newcomer);
-    players.iter_mut().try_for_each(Player::listen)
+#[derive(Default)]
+struct Crowd {
+    /// Those who take their turns on one thread, and those who have a thread each.
+    players: Vec<Player>,
+    timed: Vec<Player>,
+    watcher: Option<Watcher>,
 }
 
 /// What a crowd did, and what it cost.
@@ -138,48 +148,82 @@ struct Played {
     count: usize,
     dropped: usize,
     tally: Tally,
+    /// Seconds from each torch to its showing for the watcher.
+    showings: Vec<f64>,
     /// Cores kept busy, on average.
     host_cores: f64,
     own_cores: f64,
+    /// The bytes that its commit log grew by.
+    disk: f64,
 }
 
-/// Gives each player their frames in turn, evenly spaced.
-fn play(mut players: Vec<Player>, land: &mut Land, host: &Host) -> Result<Played> {
-    let (count, host) = (players.len(), host.pid().context("the host has stopped")?);
-    let busy = || Ok::<_, anyhow::Error>([cpu_seconds(host)?, cpu_seconds(std::process::id())?]);
-    players.iter_mut().for_each(Player::begin);
-    let (before, started) = (busy()?, Instant::now());
-    let mut is_dropped = vec![false; count];
+impl Crowd {
+    /// Adds a newcomer, while the others go on reading.
+    fn admit(&mut self, newcomer: Player) -> Result<()> {
+        self.players.push(newcomer);
+        self.players.iter_mut().try_for_each(|player| player.listen(Duration::ZERO))
+    }
+
+    fn play(mut self, land: &Land, database: &Database) -> Result<Played> {
+        let pid = database.host().pid().context("the host has stopped")?;
+        let busy = || anyhow::Ok([cpu_seconds(pid)?, cpu_seconds(std::process::id())?]);
+        let logged = database.commit_log_bytes();
+        for player in self.players.iter_mut().chain(&mut self.timed) {
+            player.listen(Duration::ZERO)?;
+            player.begin();
+        }
+        let (before, started) = (busy()?, Instant::now());
+        let end = started + PLAY_TIME;
+        let (dropped, showings) = thread::scope(|scope| {
+            let watching = (self.watcher.as_mut()).map(|watcher| scope.spawn(|| watcher.watch(land, end)));
+            let timed = Vec::from_iter((0..).zip(&mut self.timed).map(|(number, player)| {
+                scope.spawn(move || player.play_timed(land, started + FRAME * number / REAL_CLIENTS as u32, end))
+            }));
+            let dropped = take_turns(&mut self.players, land, started);
+            let dropped = dropped + timed.into_iter().filter_map(|thread| thread.join().ok()?.err()).count();
+            (dropped, watching.and_then(|thread| thread.join().ok()))
+        });
+        let (after, seconds) = (busy()?, started.elapsed().as_secs_f64());
+        Ok(Played {
+            count: self.players.len() + self.timed.len(),
+            dropped,
+            tally: self.players.into_iter().chain(self.timed).map(Player::finish).sum(),
+            showings: showings.transpose()?.unwrap_or_default(),
+            host_cores: (after[0] - before[0]) / seconds,
+            own_cores: (after[1] - before[1]) / seconds,
+            disk: (database.commit_log_bytes() - logged) as f64,
+        })
+    }
+}
+
+/// Gives each player their frames in turn, evenly spaced. Gives how many were dropped.
+fn take_turns(players: &mut [Player], land: &Land, started: Instant) -> usize {
+    let mut is_dropped = vec![false; players.len()];
     for turn in (0..).take_while(|_| started.elapsed() < PLAY_TIME) {
-        let due = FRAME * turn / count as u32;
+        let (due, number) = (FRAME * turn / players.len() as u32, turn as usize % players.len());
         thread::sleep(due.saturating_sub(started.elapsed()));
-        let number = turn as usize % count;
         is_dropped[number] = is_dropped[number] || players[number].frame(land).is_err();
     }
-    let (after, seconds) = (busy()?, started.elapsed().as_secs_f64());
-    Ok(Played {
-        count,
-        dropped: is_dropped.into_iter().filter(|&is| is).count(),
-        tally: players.into_iter().map(Player::finish).sum(),
-        host_cores: (after[0] - before[0]) / seconds,
-        own_cores: (after[1] - before[1]) / seconds,
-    })
+    is_dropped.into_iter().filter(|&is| is).count()
+}
+
+impl Played {
+    /// The host's milliseconds, the kilobytes and the messages, for each player in a second.
+    fn for_each(&self) -> [f64; 3] {
+        let [bytes, messages] = (self.tally.traffic).map(|sum| sum as f64 / f64::from(self.tally.readers) / PLAY_TIME.as_secs_f64());
+        [self.host_cores / self.count as f64 * MILLISECONDS, bytes / 1e3, messages]
+    }
 }
 
 impl std::fmt::Display for Played {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Tally {
-            deeds: [moves, poses, harvests, torches],
-            refusals,
-            bytes,
-            readers,
-            ..
-        } = self.tally;
-        let kilobytes = bytes as f64 / f64::from(readers) / PLAY_TIME.as_secs_f64() / 1e3;
-        let each = self.host_cores / self.count as f64 * MILLISECONDS;
+        let Tally { deeds: [moves, poses, harvests, torches], refusals, .. } = self.tally;
+        let [each, kilobytes, messages] = self.for_each();
+        let disk = self.disk / self.count as f64 / PLAY_TIME.as_secs_f64() / 1e3;
         write!(
             f,
-            "the host takes {:.2} cores and the crowd {:.2}; {each:.1} ms and {kilobytes:.0} kB a second for each; \
+            "the host takes {:.2} cores and the crowd {:.2}; {each:.2} ms, {kilobytes:.1} kB, {messages:.1} messages \
+             and {disk:.1} kB of disk a second for each; \
              {moves} moves, {poses} poses, {harvests} harvests, {torches} torches, {refusals} refusals",
             self.host_cores, self.own_cores
         )

@@ -3,12 +3,14 @@
 //! One chain of scheduled calls serves every world. Tables say what is left to do, and a slice
 //! commits its work together with its cursor, so a slice may run twice or not at all.
 
+mod batches;
 mod budget;
 pub mod chain;
 mod deletion;
 mod figures;
 pub mod generation;
 pub mod last_words;
+mod packing;
 mod planning;
 mod pregeneration;
 pub mod publishing;

@@ -6,6 +6,7 @@ mod chunks;
 mod host;
 mod moderation;
 mod play;
+mod session;
 mod worlds;
 
 pub use host::{run_jobs, run_watchdog, run_world_tick};

@@ -4,6 +4,7 @@
 
 mod chunk;
 mod database;
+mod feed;
 mod history;
 mod identity;
 mod params;
@@ -12,6 +13,7 @@ mod world;
 
 pub use chunk::*;
 pub use database::*;
+pub use feed::*;
 pub use history::*;
 pub use identity::*;
 pub use params::*;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{CHUNK_SIZE, ChunkCoordinates, ChunkId, HexCoordinates};
+use crate::{OffsetCoordinates, CHUNK_SIZE, ChunkCoordinates, ChunkId, HexCoordinates};
 
 /// The most chunks along one side of a world.
 pub const MAX_WORLD_CHUNKS: u32 = 256;
@@ -71,6 +71,11 @@ impl WorldSize {
     /// Chunks in the world.
     pub const fn chunk_count(self) -> u32 {
         self.width * self.height
+    }
+
+    /// The cell of the world that is nearest to `cell`.
+    pub fn nearest_cell(self, cell: OffsetCoordinates) -> OffsetCoordinates {
+        OffsetCoordinates::new(cell.row.clamp(0, self.rows() - 1), cell.col.clamp(0, self.cols() - 1))
     }
 
     /// Whether `chunk` lies inside, whatever its dimension.

@@ -210,6 +210,13 @@ impl Materials {
     /// The colour of grass in a column: mostly that of the column's biomes.
     #[inline]
     pub fn grass(&self, grass: &Material, terrain: &Terrain, cell: CellIndex) -> Vec3A {
+        let biomes = [&terrain.biome_id, &terrain.second_biome_id].map(|ids| ids[cell.get()]);
+        self.turf(grass, biomes, f32::from(terrain.biome_blend[cell.get()]) / 255.0)
+    }
+
+    /// The same among two `biomes`, of which the first has this `weight`.
+    #[inline]
+    pub fn turf(&self, grass: &Material, biomes: [u16; 2], weight: f32) -> Vec3A {
         const BIOME_SHARE: f32 = 0.7;
         /// Blades shade each other, so turf is darker than its colour on a map.
         const SELF_SHADING: Vec3A = Vec3A::new(0.8, 0.72, 0.7);
@@ -220,9 +227,7 @@ impl Materials {
                 .flatten()
                 .unwrap_or(grass.color)
         };
-        let first = color(terrain.biome_id[cell.get()]);
-        let second = color(terrain.second_biome_id[cell.get()]);
-        let weight = f32::from(terrain.biome_blend[cell.get()]) / 255.0;
+        let [first, second] = biomes.map(color);
         grass.color.lerp(second.lerp(first, weight), BIOME_SHARE) * SELF_SHADING
     }
 }

@@ -1,7 +1,7 @@
 //! Turns a Hexfall world's sections into lit triangles. It knows no engine.
 //!
 //! Give a [`Mesher`] each chunk's view as it arrives or changes, and take the [`Mesh`] of each
-//! section that differs. [`coarse`] draws far land from its terrain alone, and [`overhead`] gives a
+//! section that differs. A [`Horizon`] draws far land from the overview, and [`overhead`] gives a
 //! chunk's colours for a map.
 //!
 //! Positions are the world's own: x east, y up and z south, with neighbouring cells 1 apart and a
@@ -26,9 +26,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod coarse;
 mod column;
 mod grid;
+mod horizon;
 mod mesh;
 mod mesher;
 mod overhead;
@@ -39,9 +39,9 @@ mod shade;
 mod site;
 mod water;
 
-pub use coarse::coarse;
 pub use hexfall_look::material::{Look, Materials};
 pub use hexfall_look::prism::{FREEBOARD, VOXEL_RISE};
+pub use horizon::Horizon;
 pub use mesh::{Lamp, Mesh, Surface, Vertex};
 pub use mesher::Mesher;
 pub use overhead::{Top, overhead};

@@ -4,7 +4,6 @@ use glam::Vec3A;
 use hexfall_hex::CellIndex;
 use hexfall_look::material::{Look, Materials};
 use hexfall_world::{Catalog, ChunkView};
-use hexfall_worldgen::Terrain;
 
 use crate::column::Column;
 use crate::mesh::srgb;
@@ -25,55 +24,31 @@ pub struct Top {
     pub y: i32,
 }
 
-/// The top of each cell of a chunk, in order. Without a view they are those of the bare terrain.
-/// Damaged terrain has none.
-pub fn overhead(
-    catalog: &Catalog,
-    materials: &Materials,
-    terrain: &Terrain,
-    view: Option<&ChunkView>,
-) -> Vec<Top> {
+/// The top of each cell of a chunk, in order.
+pub fn overhead(catalog: &Catalog, materials: &Materials, view: &ChunkView) -> Vec<Top> {
+    let terrain = view.terrain();
     let top = |cell: CellIndex| {
-        let [ground, water] =
-            [&terrain.elevation, &terrain.water_level].map(|tops| i32::from(tops[cell.get()]));
-        let built = view.and_then(|view| {
-            let column = Column::new(materials, view, cell);
-            let is_seen = |&y: &i32| {
-                column.material(y).look != Look::Air && !column.material(y).look.is_prop()
-            };
-            let y = (column.bedrock() - 1..column.top()).rfind(is_seen)?;
-            let material = column.material(y);
-            (!matches!(material.look, Look::Water | Look::Grass)).then_some((material.color, y + 1))
-        });
-        let (color, y) = built.unwrap_or_else(|| {
-            let bed = ground_color(catalog, materials, terrain, cell);
-            let cover = ((water - ground) as f32 / OPAQUE_DEPTH).min(1.0);
-            match water > ground {
-                true => ((bed * SHALLOWS).lerp(materials.water, cover), water),
-                false => (bed, ground),
+        let [ground, water] = [&terrain.elevation, &terrain.water_level].map(|tops| i32::from(tops[cell.get()]));
+        let column = Column::new(materials, view, cell);
+        let is_seen = |&y: &i32| column.material(y).look != Look::Air && !column.material(y).look.is_prop();
+        let seen = (column.bedrock() - 1..column.top()).rfind(is_seen).map(|y| (column.material(y), y));
+        let (color, y) = match seen.filter(|(material, _)| !matches!(material.look, Look::Water | Look::Grass)) {
+            Some((built, y)) => (built.color, y + 1),
+            None => {
+                let bed = materials.of(catalog.top_ground(terrain, cell));
+                let bed = if bed.look == Look::Grass { materials.grass(bed, terrain, cell) } else { bed.color };
+                (seen_through_water(materials, bed, water - ground), water.max(ground))
             }
-        });
-        Top {
-            color: srgb(color),
-            y,
-        }
+        };
+        Top { color: srgb(color), y }
     };
-    match terrain.is_complete() {
-        true => CellIndex::all().map(top).collect(),
-        false => Vec::new(),
-    }
+    CellIndex::all().map(top).collect()
 }
 
-/// The colour of a cell's ground as it was generated, in linear RGB.
-pub(crate) fn ground_color(
-    catalog: &Catalog,
-    materials: &Materials,
-    terrain: &Terrain,
-    cell: CellIndex,
-) -> Vec3A {
-    let material = materials.of(catalog.top_ground(terrain, cell));
-    match material.look {
-        Look::Grass => materials.grass(material, terrain, cell),
-        _ => material.color,
+/// The colour of a `bed` from above, under so many voxels of water.
+pub(crate) fn seen_through_water(materials: &Materials, bed: Vec3A, depth: i32) -> Vec3A {
+    match depth {
+        1.. => (bed * SHALLOWS).lerp(materials.water, (depth as f32 / OPAQUE_DEPTH).min(1.0)),
+        _ => bed,
     }
 }

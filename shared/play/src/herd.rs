@@ -9,7 +9,7 @@ use hexfall_hex::{Point, VoxelCoordinates};
 use hexfall_sim::Entity;
 use hexfall_world::Body;
 
-use crate::eased;
+use crate::{EntityKind, Part, eased};
 
 /// A step is spread over the time since the one before, within these seconds.
 const STEP_SECONDS: [f64; 2] = [0.05, 0.7];
@@ -21,46 +21,6 @@ const LONGEST_GLIDE: f64 = 12.0;
 const EASING: f64 = 0.1;
 /// Radians of a stride for each cell.
 const STRIDE: f64 = 5.0;
-
-/// A row of `world_entity_kind`.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Deserialize))]
-pub struct EntityKind {
-    /// What its entities store.
-    pub kind: u16,
-    /// What players see it called.
-    pub name: String,
-    /// The voxels of its body, from its feet up.
-    pub height: u8,
-    /// The rings of cells that its body takes round its own.
-    pub radius: u8,
-    /// What using it is called, or nothing.
-    pub verb: String,
-    /// What it looks like.
-    pub shape: Vec<Part>,
-}
-
-/// One box of a shape, in cells.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Deserialize))]
-pub struct Part {
-    /// `0xRRGGBB`.
-    pub color: u32,
-    /// How far the middle of its underside is to the right of the feet.
-    pub right: f32,
-    /// How far above them.
-    pub up: f32,
-    /// How far ahead.
-    pub ahead: f32,
-    /// From left to right.
-    pub width: f32,
-    /// From bottom to top.
-    pub height: f32,
-    /// From back to front.
-    pub length: f32,
-    /// How far it swings ahead at the top of a stride.
-    pub swing: f32,
-}
 
 /// An entity as it is shown in this frame.
 #[derive(Clone, Debug)]

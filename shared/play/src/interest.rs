@@ -1,6 +1,6 @@
 //! What to stream to a player.
 
-use hexfall_hex::{CHUNK_SIZE, ChunkCoordinates, ROW_SPACING, WorldSize};
+use hexfall_hex::{ChunkCoordinates, WorldSize};
 use hexfall_world::Catalog;
 
 /// Other players and entities are followed this many chunks from the player's own, however far the land is seen.
@@ -14,9 +14,6 @@ pub(crate) const SLACK: u32 = 1;
 
 /// The widest view radius that a client follows, whatever the rules say.
 const LARGEST_RADIUS: u32 = 8;
-
-/// The most chunks on each side that far land is drawn from.
-const LARGEST_SIGHT: u32 = 14;
 
 /// The area of interest of a player who stands in one chunk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,17 +53,15 @@ impl Interest {
         self.square(radius.min(self.radius))
     }
 
-    /// The chunks of which some part may be within `distance` cells of the player, nearest first.
-    /// They are for drawing far land, so the view radius does not limit them.
-    pub fn chunks_in_sight(self, distance: f64) -> Vec<ChunkCoordinates> {
-        let side = f64::from(CHUNK_SIZE);
-        let radius = ((distance / (side * ROW_SPACING)).ceil() as u32).min(LARGEST_SIGHT);
-        let gap = |from: i32, to: i32| f64::from(from.abs_diff(to).saturating_sub(1)) * side;
-        let mut chunks = self.square(radius);
-        chunks.retain(|chunk| {
-            gap(chunk.x, self.centre.x).hypot(gap(chunk.z, self.centre.z) * ROW_SPACING) < distance
-        });
-        chunks
+    /// The chunks to hold, nearest first. They are one ring more than is seen, since the light and
+    /// the shapes in a chunk follow from those round it.
+    pub(crate) fn held_chunks(self) -> Vec<ChunkCoordinates> {
+        self.square(self.radius + 1)
+    }
+
+    /// The player's own chunk.
+    pub fn centre(self) -> ChunkCoordinates {
+        self.centre
     }
 
     fn square(self, radius: u32) -> Vec<ChunkCoordinates> {

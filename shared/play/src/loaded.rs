@@ -1,39 +1,29 @@
 //! The part of a world that the client holds: its rows, and the chunks decoded from them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, HexCoordinates, WorldSize};
-use hexfall_world::{
-    Catalog, ChunkView, MemoryWorld, Resource, SectionRow, WorldError, WorldStore,
-};
-use hexfall_worldgen::Terrain;
+use hexfall_world::{BlockEdit, Catalog, ChunkView, Effort, MemoryWorld, Resource, WorldError, WorldStore};
 use lru::LruCache;
 
-use crate::Interest;
+use crate::{ChunkData, Interest};
 use crate::interest::{SLACK, view_radius};
 
 /// Decoding is spread over frames. An edit changes at most this many chunks, so it shows at once.
 const DECODES_PER_FRAME: usize = 9;
 
-/// All the rows of one chunk, as a server has them.
-pub struct ChunkData {
-    /// Its terrain.
-    pub terrain: Arc<Terrain>,
-    /// Its resources in order of id, each with the units left in it.
-    pub resources: Vec<(Resource, u32)>,
-    /// Its encoded light.
-    pub light: Vec<SectionRow>,
-    /// Its encoded edits.
-    pub edits: Vec<SectionRow>,
-}
+/// A predicted edit moves no more water than the server does in one call.
+const PREDICTED_WATER: Effort = Effort::millis(8);
 
 /// Rows, and an LRU of decoded chunks.
 pub struct LoadedWorld {
     memory: MemoryWorld,
     /// The units left in each resource, by chunk and id.
     amounts: HashMap<ChunkCoordinates, HashMap<u64, u32>>,
+    /// Chunks that are held only for the sake of those beside them. They have no new views.
+    margin: HashSet<ChunkCoordinates>,
     /// A view outlives its rows, which lets the map show where the player has just been.
     views: LruCache<ChunkCoordinates, Decoded>,
 }
@@ -50,6 +40,7 @@ impl LoadedWorld {
             views: LruCache::new(capacity(&catalog)),
             memory: MemoryWorld::new(catalog, dimension, size),
             amounts: HashMap::new(),
+            margin: HashSet::new(),
         }
     }
 
@@ -88,35 +79,38 @@ impl LoadedWorld {
         // Shapes hang over chunk borders.
         let reach = u16::from(resources != self.memory.resources(chunk));
         let changed = Vec::from_iter(chunk.within(reach));
-        for chunk in &changed {
-            if let Some(decoded) = self.views.peek_mut(chunk) {
-                decoded.is_stale = true;
-            }
-        }
-
+        self.outdate(&changed);
         let amounts = data
             .resources
             .iter()
             .map(|(resource, left)| (resource.id, *left));
         self.amounts.insert(chunk, amounts.collect());
-        self.memory.remove_chunk(chunk);
-        self.memory.put_terrain(chunk, data.terrain);
-        self.memory.put_resources(chunk, resources);
-        for row in data.light {
-            self.memory.put_light(row.section, Some(row.data));
-        }
-        for row in data.edits {
-            self.memory.put_edits(row.section, Some(row.data));
-        }
+        put_chunk(&mut self.memory, chunk, data);
         changed
     }
 
-    /// Drops the rows of the chunks that `interest` has left behind. Their views stay a while.
-    pub fn retain(&mut self, interest: Interest) {
-        let far = self.memory.chunks().filter(|&chunk| !interest.keeps(chunk));
-        for chunk in Vec::from_iter(far) {
-            self.drop_rows(chunk);
-        }
+    /// All that is held of `chunk`.
+    pub fn data(&self, chunk: ChunkCoordinates) -> Option<ChunkData> {
+        let resources = self.memory.resources(chunk).into_iter();
+        Some(ChunkData {
+            terrain: self.memory.terrain(chunk)?,
+            resources: resources.map(|resource| (resource, self.amount(resource))).collect(),
+            light: self.memory.light(chunk),
+            edits: self.memory.chunk_edits(chunk),
+        })
+    }
+
+    /// Whether `chunk` is held, and is to be seen.
+    pub fn shows(&self, chunk: ChunkCoordinates) -> bool {
+        self.memory.contains(chunk) && !self.margin.contains(&chunk)
+    }
+
+    /// Says whether a chunk that is held is to be seen, as it is at first.
+    pub fn set_shown(&mut self, chunk: ChunkCoordinates, is_shown: bool) {
+        match is_shown {
+            true => self.margin.remove(&chunk),
+            false => self.margin.insert(chunk),
+        };
     }
 
     /// Drops a chunk, view and all.
@@ -125,9 +119,42 @@ impl LoadedWorld {
         self.views.pop(&chunk);
     }
 
-    fn drop_rows(&mut self, chunk: ChunkCoordinates) {
+    /// Drops a chunk's rows. Its view stays a while.
+    pub(crate) fn drop_rows(&mut self, chunk: ChunkCoordinates) {
         self.memory.remove_chunk(chunk);
         self.amounts.remove(&chunk);
+        self.margin.remove(&chunk);
+    }
+
+    /// Makes an edit, with its light and water, and gives the chunks that it alters.
+    pub(crate) fn edit(&mut self, edit: BlockEdit) -> Result<BTreeSet<ChunkCoordinates>, WorldError> {
+        let voxels = self.memory.world().with_water_effort(PREDICTED_WATER);
+        let changes = voxels.set_blocks(&[edit])?;
+        self.memory.apply(&changes);
+        self.outdate(&changes.stale);
+        Ok(changes.stale)
+    }
+
+    /// Leaves at most `left` units in `resource`, and fells it if that is none. Gives the chunks
+    /// that this alters.
+    pub(crate) fn harvest(&mut self, resource: Resource, left: u32) -> Result<BTreeSet<ChunkCoordinates>, WorldError> {
+        let home = self.chunk_of(resource.origin.to_hex());
+        let mut altered = BTreeSet::from([home]);
+        if left == 0 {
+            altered.append(&mut self.memory.set_standing(resource, false)?.stale);
+            self.outdate(&altered);
+        }
+        let amount = self.amounts.entry(home).or_default().entry(resource.id);
+        amount.and_modify(|amount| *amount = left.min(*amount));
+        Ok(altered)
+    }
+
+    fn outdate<'a>(&mut self, chunks: impl IntoIterator<Item = &'a ChunkCoordinates>) {
+        for chunk in chunks {
+            if let Some(decoded) = self.views.peek_mut(chunk) {
+                decoded.is_stale = true;
+            }
+        }
     }
 
     /// The units left in `resource`.
@@ -144,7 +171,7 @@ impl LoadedWorld {
         let mut due = interest.chunks();
         due.retain(|chunk| {
             self.views.get(chunk).is_none_or(|decoded| decoded.is_stale)
-                && self.memory.contains(*chunk)
+                && self.shows(*chunk)
         });
         for chunk in due.into_iter().take(DECODES_PER_FRAME) {
             self.current_view(chunk)?;
@@ -152,12 +179,12 @@ impl LoadedWorld {
         Ok(())
     }
 
-    /// The view of a chunk as its rows are now, or `None` if they are not held.
+    /// The view of a chunk as its rows are now, or `None` if it is not to be seen.
     pub fn current_view(
         &mut self,
         chunk: ChunkCoordinates,
     ) -> Result<Option<&ChunkView>, WorldError> {
-        if !self.memory.contains(chunk) {
+        if !self.shows(chunk) {
             return Ok(None);
         }
         if self
@@ -174,6 +201,19 @@ impl LoadedWorld {
     /// The latest view of a chunk, which may be a frame or two behind its rows.
     pub fn view(&self, chunk: ChunkCoordinates) -> Option<&ChunkView> {
         self.views.peek(&chunk).map(|decoded| &decoded.view)
+    }
+}
+
+/// Replaces all that `memory` has of `chunk`.
+pub(crate) fn put_chunk(memory: &mut MemoryWorld, chunk: ChunkCoordinates, data: ChunkData) {
+    memory.remove_chunk(chunk);
+    memory.put_terrain(chunk, data.terrain);
+    memory.put_resources(chunk, data.resources.into_iter().map(|(resource, _)| resource).collect());
+    for row in data.light {
+        memory.put_light(row.section, Some(row.data));
+    }
+    for row in data.edits {
+        memory.put_edits(row.section, Some(row.data));
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::f64::consts::{FRAC_PI_2, TAU};
 
 use glam::DVec2;
-use hexfall_hex::{Point, VoxelCoordinates};
+use hexfall_hex::{Point, Ray, VoxelCoordinates};
 use hexfall_sim::{Command, Pose};
 use hexfall_world::{EYE_HEIGHT, World};
 
@@ -60,6 +60,8 @@ pub struct Prediction {
     pub yaw: f64,
     /// Radians above the horizon.
     pub pitch: f64,
+    /// Radians by which the crosshair lies under their gaze, for a picture whose horizon is off its middle.
+    pub dip: f64,
     is_levelling: bool,
     is_swimming: bool,
     steps_saved: f64,
@@ -78,6 +80,7 @@ impl Prediction {
             walker: Walker::new(feet),
             yaw,
             pitch: 0.0,
+            dip: 0.0,
             is_levelling: false,
             is_swimming: false,
             steps_saved: STEP_BURST,
@@ -117,6 +120,11 @@ impl Prediction {
             y: height + EYE_HEIGHT + swell,
             z: position.y,
         }
+    }
+
+    /// The ray along which they look.
+    pub fn crosshair(&self) -> Ray {
+        Ray::looking(self.eye(), self.yaw, self.pitch - self.dip)
     }
 
     /// Brings their gaze back to the horizon, over a few frames.

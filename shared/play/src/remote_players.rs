@@ -1,17 +1,31 @@
 //! The other players, gliding between the places that the server reports.
 
+use std::collections::BTreeMap;
 use std::f64::consts::{PI, TAU};
 
 use glam::DVec3;
 use hexfall_hex::Point;
 
-use crate::{RemotePlayer, eased};
+use crate::{Identity, eased};
 
 /// The time constant, in seconds, with which a figure follows its player. It is about the time
 /// between the server's reports, so that a walker does not pause at each.
 const FOLLOW_EASING: f64 = 0.22;
 /// A move of more cells than this is a teleport.
 const LONGEST_GLIDE: f64 = 12.0;
+
+/// Another player.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RemotePlayer {
+    /// Who they are.
+    pub id: Identity,
+    /// What they are called.
+    pub name: String,
+    /// Exactly where they stand.
+    pub feet: Point,
+    /// Radians clockwise from north.
+    pub yaw: f64,
+}
 
 /// The other players as they are shown.
 #[derive(Default)]
@@ -25,16 +39,13 @@ impl RemotePlayers {
     pub fn follow(&mut self, others: &[RemotePlayer], seconds: f64) {
         let share = eased(seconds, FOLLOW_EASING);
         let vector = |point: Point| DVec3::new(point.x, point.y, point.z);
+        let before = BTreeMap::from_iter(self.shown.iter().map(|shown| (shown.id, shown)));
         let followed = |other: &RemotePlayer| {
             let mut next = other.clone();
             let is_near = |shown: &&RemotePlayer| {
                 vector(shown.feet).distance(vector(other.feet)) < LONGEST_GLIDE
             };
-            if let Some(shown) = self
-                .shown
-                .iter()
-                .find(|shown| shown.id == other.id)
-                .filter(is_near)
+            if let Some(shown) = before.get(&other.id).copied().filter(is_near)
             {
                 let DVec3 { x, y, z } = vector(shown.feet).lerp(vector(other.feet), share);
                 let shorter_turn = (other.yaw - shown.yaw + PI).rem_euclid(TAU) - PI;
@@ -52,7 +63,7 @@ mod tests {
 
     fn at(x: f64, yaw: f64) -> [RemotePlayer; 1] {
         [RemotePlayer {
-            id: 7,
+            id: Identity::default(),
             name: "Ana".to_owned(),
             feet: Point { x, y: 0.0, z: 0.0 },
             yaw,

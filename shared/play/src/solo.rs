@@ -1,36 +1,43 @@
-//! A game for one player, on a store in memory. It stands where a database does.
+//! A game on a store in memory. It stands where a database does.
 
+mod feed;
+
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
-use hexfall_sim::{
-    Command, Dimension, Hooks, MemoryStore, Recipe, Refusal, Result, Sim, Store, Timestamp,
-};
+use hexfall_sim::{Command, Dimension, Hooks, MemoryStore, Recipe, Refusal, Result, Sim, Store, Timestamp};
 use hexfall_world::WorldStore;
 use hexfall_worldgen::Plan;
 
-use crate::{ChunkData, Interest};
+use crate::{Identity, Interest, Session};
+use feed::Reader;
 
 const CHUNKS_PER_FRAME: usize = 6;
 
 /// The rows, and a clock that moves with the frames.
 pub struct Solo {
-    store: MemoryStore<u8>,
-    hooks: Box<dyn Hooks<MemoryStore<u8>>>,
+    store: MemoryStore<Identity>,
+    hooks: Box<dyn Hooks<MemoryStore<Identity>>>,
     now: Timestamp,
     /// The recipes and the hour with which the first world starts.
     beginning: Option<(Vec<Recipe>, f32)>,
+    /// How many worlds have been entered.
+    edition: u32,
+    readers: BTreeMap<Identity, Reader>,
+    /// That of the latest row that was sent.
+    stamp: Timestamp,
 }
 
 impl Solo {
     /// The only world's dimension.
     pub const DIMENSION: u32 = 0;
-    /// The only player's id.
-    pub const PLAYER: u8 = 0;
+    /// The player whom it starts with, and round whom it makes chunks.
+    pub const PLAYER: Identity = Identity([0; 32]);
 
     /// A game with no world yet.
     pub fn new(
-        hooks: impl Hooks<MemoryStore<u8>> + 'static,
+        hooks: impl Hooks<MemoryStore<Identity>> + 'static,
         recipes: Vec<Recipe>,
         hour: f32,
     ) -> Self {
@@ -39,11 +46,14 @@ impl Solo {
             hooks: Box::new(hooks),
             now: Timestamp::default(),
             beginning: Some((recipes, hour)),
+            edition: 0,
+            readers: BTreeMap::new(),
+            stamp: Timestamp::default(),
         }
     }
 
     /// The rows.
-    pub fn store(&self) -> &MemoryStore<u8> {
+    pub fn store(&self) -> &MemoryStore<Identity> {
         &self.store
     }
 
@@ -55,6 +65,7 @@ impl Solo {
     /// Puts the player in the world of `plan`: in the cell where they were, or else at its start.
     pub fn enter(&mut self, plan: Plan) -> Result {
         self.store.set_world(Self::DIMENSION, plan, self.now);
+        self.edition += 1;
         match self.beginning.take() {
             Some((recipes, hour)) => self.begin(recipes, hour),
             None => self.feet().map_or(Ok(()), |feet| self.teleport(feet)),
@@ -90,31 +101,27 @@ impl Solo {
         Ok(())
     }
 
+    /// Is the transport of the player's `session`, with no delay.
+    pub fn carry(&mut self, session: &mut Session) {
+        let answers = session.take_outgoing().into_iter().flat_map(|message| self.answer(Self::PLAYER, message));
+        for incoming in Vec::from_iter(answers).into_iter().chain(self.batch(Self::PLAYER)) {
+            session.receive(incoming);
+        }
+    }
+
     /// Answers the player at once.
     pub fn run(&self, command: Command) -> Result {
         self.transaction(|sim| sim.run(Self::PLAYER, command))
     }
 
     /// Runs `work` on the rules. If it refuses, none of its writes are kept.
-    pub fn transaction(&self, work: impl FnOnce(&Sim<MemoryStore<u8>>) -> Result) -> Result {
+    pub fn transaction(&self, work: impl FnOnce(&Sim<MemoryStore<Identity>>) -> Result) -> Result {
         self.store.transaction(&*self.hooks, self.now, work)
     }
 
     /// Where the player is, once there is a world.
     pub fn feet(&self) -> Option<VoxelCoordinates> {
         self.store.player(Self::PLAYER).map(|player| player.feet)
-    }
-
-    /// A chunk's rows, if it is generated.
-    pub fn chunk(&self, chunk: ChunkCoordinates) -> Option<ChunkData> {
-        let world = self.store.load(Self::DIMENSION).ok()?;
-        let nodes = world.nodes(chunk).into_iter();
-        Some(ChunkData {
-            terrain: world.terrain(chunk)?,
-            resources: nodes.map(|node| (node.resource, node.amount)).collect(),
-            light: world.light(chunk),
-            edits: world.chunk_edits(chunk),
-        })
     }
 
     /// Makes the first `most` of `chunks` that are missing.

@@ -1,31 +1,35 @@
-//! The game as the server last told it.
+//! What a front end draws.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use hexfall_hex::{Point, VoxelCoordinates};
-use hexfall_sim::{Entity, Meter, Recipe, Timestamp, Weather};
+use hexfall_sim::{Meter, Phase, Recipe, Status, Timestamp, Weather};
 use hexfall_world::ItemStack;
+use serde::Serialize;
 
-use crate::{Authority, EntityKind, LoadedWorld};
+use crate::{Aim, Herd, Line, LoadedWorld, Me, Prediction, RemotePlayers};
 
-/// All that one player's client knows.
+/// All that one player's client knows. What it has stays while the connection is down.
 #[derive(Default)]
+#[non_exhaustive]
 pub struct State {
-    /// The world that they are in.
+    /// How the connection is.
+    pub link: Link,
+    /// Whether they are playing, or else why not.
+    pub standing: Standing,
+    /// Every world's status, in order of dimension.
+    pub worlds: Vec<Status>,
+    /// Their player, as the server last had it.
+    pub me: Option<Me>,
+    /// The world that they are in or watch, with their own latest changes predicted.
     pub world: Option<LoadedWorld>,
-    /// Where they are, once they are in that world.
-    pub feet: Option<VoxelCoordinates>,
-    /// The bearing that they had when they last played.
-    pub last_yaw: Option<f64>,
+    /// Their body, as predicted. They have one once the land round them is here.
+    pub body: Option<Prediction>,
     /// The other players who are online and near.
-    pub others: Vec<RemotePlayer>,
-    /// The kinds of entity in their world.
-    pub entity_kinds: Vec<Arc<EntityKind>>,
+    pub others: RemotePlayers,
     /// The entities that are near.
-    pub entities: Vec<Entity>,
+    pub herd: Herd,
     /// The chat and the game's messages to them, oldest first.
-    pub lines: Vec<HeardLine>,
+    pub lines: Vec<Line>,
     /// The bars that the game shows them.
     pub meters: Vec<Meter>,
     /// What they hold.
@@ -34,60 +38,77 @@ pub struct State {
     pub recipes: Vec<Recipe>,
     /// The hour and the weather.
     pub sky: Sky,
-    /// Something that they should know.
-    pub notice: Option<Notice>,
-    /// Whether commands would be heard. While they would not, the player can only look round.
-    pub is_live: bool,
-    /// Steps that have no answer yet.
-    pub steps_under_way: usize,
-    /// Harvests, edits and crafts that have no answer yet.
-    pub actions_under_way: usize,
-    /// Why commands were refused. The client takes these each frame, after the prediction.
-    pub refusals: Vec<String>,
+    /// The time by the server's clock.
+    pub now: Timestamp,
+    /// How much of their dig or harvest is done, from 0 to 1, if it takes time.
+    pub work: Option<f32>,
 }
 
 impl State {
-    /// The part that a [`Prediction`](crate::Prediction) goes by.
-    pub fn authority(&self) -> Authority<'_> {
-        Authority {
-            world: self.world.as_ref(),
-            feet: self.feet,
-            is_live: self.is_live,
-            steps_under_way: self.steps_under_way,
-            was_refused: !self.refusals.is_empty(),
-        }
+    /// Whether commands would be heard. While they would not, the player can only look round.
+    pub fn is_live(&self) -> bool {
+        self.link != Link::Down && self.standing == Standing::Playing
     }
+
+    /// What the player looks at.
+    pub fn aim(&self) -> Option<Aim> {
+        let body = self.body.as_ref()?;
+        Aim::along(self.world.as_ref()?, &self.herd, body.crosshair(), body.feet())
+    }
+
+    /// The world that a new player would be put in: the lowest that has not failed and is not going.
+    /// If there is none, the lowest of all.
+    pub fn home(&self) -> Option<&Status> {
+        let is_lost = |status: &&Status| matches!(status.phase, Phase::Failed | Phase::Deleting);
+        self.worlds.iter().min_by_key(is_lost)
+    }
+
+    /// How many seconds ago a line was said.
+    pub fn age_of(&self, line: &Line) -> f64 {
+        self.now.since(line.sent_at).unwrap_or_default().as_secs_f64()
+    }
+}
+
+/// How a connection is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub enum Link {
+    /// There is none.
+    #[default]
+    Down,
+    /// The server answers.
+    Up,
+    /// It has owed an answer for two seconds, which the player should know.
+    Slow,
+    /// It has for ten. The transport should give this connection up, and make another.
+    Dead,
+}
+
+/// Whether a player is in the game, or else what stands in the way.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(tag = "kind", content = "detail")]
+pub enum Standing {
+    /// The server has yet to say.
+    #[default]
+    Connecting,
+    /// The session has no player, and has not been asked to join.
+    Watching,
+    /// No world can be entered yet. [`State::home`] says why.
+    Waiting,
+    /// They are joining, perhaps after a refusal that will pass.
+    Joining(Option<String>),
+    /// The server refuses them, for this reason. The session goes on trying.
+    Refused(String),
+    /// Another session of the same identity moves their player. See [`Session::play_here`](crate::Session::play_here).
+    Elsewhere,
+    /// They are in a world.
+    Playing,
 }
 
 /// Amounts by item, none of them 0.
 pub type Items = BTreeMap<String, u64>;
 
-/// A line of chat, or a message from the game.
-#[derive(Clone, Debug, PartialEq)]
-pub struct HeardLine {
-    /// Who said it. The game has no name.
-    pub name: Option<String>,
-    /// What was said.
-    pub text: String,
-    /// How many seconds ago.
-    pub age: f64,
-}
-
-/// Another player.
-#[derive(Clone, Debug, PartialEq)]
-pub struct RemotePlayer {
-    /// Lasts as long as their identity does.
-    pub id: u64,
-    /// What they are called.
-    pub name: String,
-    /// Exactly where they stand.
-    pub feet: Point,
-    /// Radians clockwise from north.
-    pub yaw: f64,
-}
-
 /// The sky at one moment.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Sky {
     /// From 0 up to 24.
     pub hour: f32,
@@ -95,6 +116,13 @@ pub struct Sky {
     pub rain: f32,
     /// To the east and the south, from -1 to 1.
     pub wind: [f32; 2],
+}
+
+impl Default for Sky {
+    /// A dry morning.
+    fn default() -> Self {
+        Self { hour: 9.0, rain: 0.0, wind: [0.0; 2] }
+    }
 }
 
 impl Sky {
@@ -106,15 +134,6 @@ impl Sky {
             wind: weather.wind,
         }
     }
-}
-
-/// Something that the player should know for as long as it lasts.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Notice {
-    /// Work or a wait, and how much of it is done if that is known.
-    Busy(String, Option<f32>),
-    /// A mistake in the definition being previewed.
-    Problem(String),
 }
 
 /// How many times over `items` can pay `cost`.

@@ -104,17 +104,13 @@ fn a_block_is_aimed_at_only_within_reach() {
 
 #[test]
 fn chunks_are_wanted_nearest_first_and_kept_one_further_out() {
-    let mut world = world_with(&[]);
+    let world = world_with(&[]);
     let chunks =
         |columns: &[i32]| Vec::from_iter(columns.iter().map(|&x| ChunkCoordinates::new(x, 0, 0)));
     let at_the_far_end = world.interest(HexCoordinates::new(100, 0));
     assert_eq!(at_the_far_end.chunks(), chunks(&[3, 2]));
-    world.retain(at_the_far_end);
-    assert_eq!(Vec::from_iter(world.memory().chunks()), chunks(&[1, 2, 3]));
-    assert!(
-        world.view(chunks(&[0])[0]).is_some(),
-        "a map still shows it"
-    );
+    let kept = chunks(&[0, 1, 2, 3]).into_iter().filter(|&chunk| at_the_far_end.keeps(chunk));
+    assert_eq!(Vec::from_iter(kept), chunks(&[1, 2, 3]));
 }
 
 #[test]

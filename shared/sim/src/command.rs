@@ -6,8 +6,11 @@ use hexfall_world::VoxelBox;
 use crate::Pose;
 
 /// Something that a player does. Voxels are in the player's own dimension.
+///
+/// A session sends a command by its place in this list, so a new one goes at the end.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Command {
     /// Plays under this name: from where they were, or else in the lowest dimension.
     Join(String),
@@ -49,6 +52,7 @@ pub enum Command {
 
 /// Something that a player works on or uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Target {
     /// The block in this voxel.
     Block(VoxelCoordinates),

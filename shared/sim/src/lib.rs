@@ -64,7 +64,7 @@ pub use sim::inventory::MAX_ITEMS;
 pub use sim::nodes::FIRST_SPAWNED_ID;
 pub use sim::reading::Column;
 pub use sim::respawn::LONGEST_RESPAWN_RETRY;
-pub use sim::talk::MAX_LINE_CHARS;
+pub use sim::talk::{KEPT_LINES, KEPT_MESSAGES, MAX_LINE_CHARS};
 pub use sim::upkeep::WIDEST_SEARCH;
 pub use status::{Phase, Status};
 pub use store::{Dimension, Role, Store};

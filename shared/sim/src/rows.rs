@@ -35,6 +35,7 @@ impl<Id> Player<Id> {
 
 /// Where in their cell a player stands, and which way they look.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pose {
     /// East of the cell's centre, where neighbouring cells are 1 apart.
     pub offset_x: f32,
@@ -72,6 +73,7 @@ impl Node {
 
 /// An animal, or anything else that a game's code moves about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Entity {
     /// No other has had it.
     pub id: u64,
@@ -148,6 +150,7 @@ pub enum Voice<Id> {
 
 /// A number that clients show as a bar, such as a player's health.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Meter {
     /// What it is called.
     pub name: String,
@@ -182,6 +185,7 @@ pub struct Receipt {
 
 /// A way to turn some items into others.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Recipe {
     /// The item that it makes. No two recipes make the same.
     pub name: String,

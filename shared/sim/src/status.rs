@@ -6,6 +6,7 @@ use crate::{Refusal, Result};
 
 /// The stages of a world's life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Phase {
     /// Its plan is being made. It has no chunks yet.
     Planning,
@@ -52,6 +53,7 @@ impl Phase {
 
 /// One world's phase and progress.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Status {
     /// The world.
     pub dimension: u32,

@@ -18,6 +18,7 @@ const CROSSWIND: f32 = 0.5;
 
 /// One world's clock and sky.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Weather {
     /// Its day and night.
     pub day: DayCycle,

@@ -13,6 +13,7 @@ const MICROS_IN_A_SECOND: i128 = 1_000_000;
 /// assert_eq!(day.hour(900_000_000), 3.0);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct DayCycle {
     /// A moment at which it was midnight.
     pub midnight: i64,

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use hexfall_hex::CellIndex;
 use hexfall_light::SectionCoordinates;
-use hexfall_worldgen::{Filling, Run, Terrain};
+use hexfall_worldgen::{Filling, Run, Sample, Terrain};
 
 use crate::relief::Relief;
 use crate::shape::{ChunkShapes, ShapeKind, Stroke};
@@ -143,6 +143,17 @@ impl<'a> TerrainColumn<'a> {
 }
 
 impl Catalog {
+    /// The highest block of the ground at a sample of the overview.
+    pub fn sampled_ground(&self, sample: Sample) -> BlockId {
+        let column = TerrainColumn {
+            elevation: sample.elevation,
+            water_level: sample.water_level,
+            biome_id: sample.biome_id,
+            runs: &[],
+        };
+        (sample.paving).unwrap_or_else(|| column.stratum(self, i32::from(sample.elevation) - 1))
+    }
+
     /// The highest block of a cell's ground as it was generated, or would be but for a cave's mouth.
     pub fn top_ground(&self, terrain: &Terrain, cell: CellIndex) -> BlockId {
         let column = TerrainColumn::new(terrain, cell);

@@ -146,6 +146,16 @@ impl MemoryWorld {
         self.change(|world| world.settle_water(chunk))
     }
 
+    /// Stores the light and the edits of `changes`.
+    pub fn apply(&mut self, changes: &Changes) {
+        for row in &changes.light {
+            self.put_light(row.section, row.data.clone());
+        }
+        for row in &changes.edits {
+            self.put_edits(row.section, row.data.clone());
+        }
+    }
+
     /// Stores a chunk's terrain, which makes the chunk count as stored.
     pub fn put_terrain(&mut self, chunk: ChunkCoordinates, terrain: Arc<Terrain>) {
         self.rows(chunk).terrain = Some(terrain);
@@ -176,12 +186,7 @@ impl MemoryWorld {
         change: impl FnOnce(World) -> Result<Changes, WorldError>,
     ) -> Result<Changes, WorldError> {
         let changes = change(self.world())?;
-        for row in &changes.light {
-            self.put_light(row.section, row.data.clone());
-        }
-        for row in &changes.edits {
-            self.put_edits(row.section, row.data.clone());
-        }
+        self.apply(&changes);
         Ok(changes)
     }
 

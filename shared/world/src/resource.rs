@@ -6,6 +6,7 @@ use crate::{BlockId, Catalog, CellOffset};
 
 /// What a `resource_node` row says about the voxels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Resource {
     /// The row's id. Where equal shapes overlap, the lower id wins.
     pub id: u64,

@@ -5,6 +5,7 @@ pub(crate) mod building;
 mod comparing;
 pub(crate) mod editing;
 pub(crate) mod flow;
+mod following;
 mod footing;
 mod lighting;
 mod movement;

@@ -23,12 +23,16 @@ use std::iter::repeat;
 
 use hexfall_hex::OffsetCoordinates;
 
+use crate::cell::Cell;
 use crate::recipe::Recipe;
 use crate::terrain::Terrain;
 use crate::tile::PlanTile;
 use column::Shaper;
 pub(crate) use underground::START_FOUNDATION;
+use rivers::RiverCell;
+use texture::{Texture, Textures};
 use window::Window;
+pub(crate) use window::centre;
 use works::WorkCell;
 
 /// The 32 x 32 cells from `corner` on, which tile `number` must describe.
@@ -41,15 +45,21 @@ pub(crate) fn terrain(
     let window = Window::round(corner);
     let rivers = rivers::stamp(recipe, &tile.segments, window);
     let works = works::stamp(&tile.works, window);
-    let shaper = Shaper::new(recipe, tile, number, window);
+    let (shaper, textures) = (Shaper::new(recipe, tile, number), Textures::new(recipe, window));
     let columns: Vec<_> = window
         .cells()
         .zip(&rivers)
         .zip(works.iter().chain(repeat(&WorkCell::UNTOUCHED)))
-        .map(|((cell, river), work)| shaper.column(cell, river, work))
+        .map(|((cell, river), work)| shaper.column(cell, textures.at(cell), river, work))
         .collect();
     Terrain {
         underground: underground::make(recipe, tile, window, &columns, &works),
         ..Terrain::from_fn(|cell| banks::finish(&columns, &rivers, window, cell))
     }
+}
+
+/// One cell, roughly: as it would be with no river, road or neighbour.
+pub(crate) fn lone_cell(recipe: &Recipe, tile: &PlanTile, number: u32, cell: OffsetCoordinates) -> Cell {
+    let (shaper, texture) = (Shaper::new(recipe, tile, number), Texture::at(recipe, cell));
+    shaper.column(cell, texture, &RiverCell::UNTOUCHED, &WorkCell::UNTOUCHED)
 }

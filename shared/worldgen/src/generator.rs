@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use hexfall_hex::{CellIndex, ChunkCoordinates, WorldSize};
+use hexfall_hex::{CellIndex, ChunkCoordinates, OffsetCoordinates, WorldSize};
 use lru::LruCache;
 
 use crate::detail;
+use crate::overview::Overview;
 use crate::parallel::map_in_parallel;
 use crate::plan::Plan;
 use crate::recipe::Recipe;
@@ -123,6 +124,17 @@ impl Generator {
             Ok(make_terrain(&self.recipe, tile, number, chunk))
         });
         terrain.cloned()
+    }
+
+    /// The land from `corner` on, sampled every `step` rows and columns. It makes no chunk.
+    pub fn overview(
+        &mut self,
+        tiles: &(impl TileSource + ?Sized),
+        corner: OffsetCoordinates,
+        step: i32,
+    ) -> Result<Overview, GenerateError> {
+        let tile_of = |number| load_tile(&mut self.tiles, tiles, number).cloned();
+        Overview::new(&self.recipe, &self.placer, (corner, step), tile_of)
     }
 
     /// A whole chunk. Its resources depend on the terrain round it, which is made too.

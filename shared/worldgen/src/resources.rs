@@ -26,7 +26,7 @@ use neighborhood::{Neighborhood, Rectangle};
 use rank::Rank;
 use works::Builder;
 
-use crate::Terrain;
+use crate::{Cell, Terrain};
 use crate::definition::{Definition, Resource};
 use crate::works::Works;
 
@@ -126,6 +126,12 @@ impl Placer {
         }
         placed.sort_unstable_by_key(|resource| resource.origin.cell_index());
         placed
+    }
+
+    /// A tree for the cells round `hex`, by the chance that any of them has one.
+    pub(crate) fn likely_tree(&self, hex: HexCoordinates, cell: Cell) -> Option<u16> {
+        let mut kinds = self.ranks[1].kinds.iter();
+        kinds.find_map(|kind| kind.likely_tree(hex, cell, self.sea_level))
     }
 
     fn on_the_surface(

@@ -15,11 +15,6 @@ use crate::underground::Underground;
 /// assert_eq!(ramp.cell(CellIndex::from_row_col(2, 5)).elevation, 5);
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(rename_all = "camelCase")
-)]
 pub struct Terrain {
     /// See [`Cell::elevation`].
     pub elevation: Vec<i16>,
@@ -46,7 +41,6 @@ pub struct Terrain {
     /// See [`Cell::distance_to_sea`].
     pub distance_to_sea: Vec<i16>,
     /// Its caves and ore, which have a row of their own.
-    #[cfg_attr(feature = "serde", serde(skip))]
     pub underground: Underground,
 }
 

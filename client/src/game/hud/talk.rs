@@ -1,6 +1,5 @@
 //! The chat, the game's messages, and its meters.
 
-use hexfall_play::HeardLine;
 use hexfall_sim::Meter;
 use ratatui::buffer::Buffer;
 use ratatui::style::Color;
@@ -17,7 +16,8 @@ const METER_LENGTH: usize = 10;
 
 #[derive(Default)]
 pub(in crate::game) struct Talk {
-    pub(in crate::game) lines: Vec<HeardLine>,
+    /// Each with the seconds since it was said.
+    pub(in crate::game) lines: Vec<(hexfall_play::Line, f64)>,
     pub(in crate::game) typing: Option<String>,
     pub(in crate::game) meters: Vec<Meter>,
 }
@@ -43,14 +43,14 @@ impl Talk {
             screen.area.width.saturating_sub(2).min(WIDEST_LINE),
             screen.area.height,
         );
-        let wrapped = |line: &HeardLine| match &line.name {
-            Some(name) => wrap(&format!("{name}: {}", line.text), width, BRIGHT),
+        let wrapped = |(line, _): &(hexfall_play::Line, f64)| match &line.author {
+            Some((_, name)) => wrap(&format!("{name}: {}", line.text), width, BRIGHT),
             None => wrap(&line.text, width, GOOD),
         };
         let shown = self
             .lines
             .iter()
-            .filter(|line| self.typing.is_some() || line.age < LINE_SECONDS);
+            .filter(|(_, age)| self.typing.is_some() || *age < LINE_SECONDS);
         let top = if self.typing.is_some() {
             height / 4
         } else {

@@ -58,7 +58,7 @@ fn the_player_swims_in_kelp_as_in_open_water() {
     let (x, y, z) = trial.feet();
     trial.fill([x, y, z], [x, y, z], "kelp");
     trial.wait(1);
-    assert!(trial.game.body.as_ref().unwrap().is_swimming());
+    assert!(trial.body().is_swimming());
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn a_refused_step_is_taken_back_and_explained() {
 fn no_heading_takes_steps_faster_than_the_rules_allow() {
     for degrees in [90.0, 120.0, 150.0, 180.0] {
         let mut trial = Trial::new(FLAT);
-        trial.game.body.as_mut().unwrap().yaw = f64::to_radians(degrees);
+        trial.game.session.body_mut().unwrap().yaw = f64::to_radians(degrees);
         trial.press("g");
         trial.wait(140);
         let steps = trial.game.backend.steps_taken;

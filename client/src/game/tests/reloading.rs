@@ -17,9 +17,9 @@ impl Trial {
     }
 
     fn problem(&mut self) -> Option<String> {
-        match self.game.backend.state().notice.clone()? {
-            hexfall_play::Notice::Problem(problem) => Some(problem),
-            hexfall_play::Notice::Busy(..) => None,
+        match self.game.backend.notice()? {
+            backend::Notice::Problem(problem) => Some(problem),
+            backend::Notice::Busy(..) => None,
         }
     }
 }

@@ -1,104 +1,61 @@
-//! The entities that the page shows.
-
-use std::sync::Arc;
+//! The entities and the other players that the page shows.
 
 use glam::{DVec3, Mat4, Quat, Vec3, Vec3A, vec3};
-use hexfall_hex::{HexDirection, VoxelCoordinates};
+use hexfall_hex::Point;
 use hexfall_look::math::to_linear;
-use hexfall_play::{EntityKind, Herd, LoadedWorld, ShownEntity};
-use hexfall_sim::Entity;
-use hexfall_world::{VoxelLight, WorldStore};
-use serde::{Deserialize, Serialize};
+use hexfall_play::{LoadedWorld, ShownEntity};
+use hexfall_world::VoxelLight;
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{self, Result, read, write};
-use crate::land::Land;
+use crate::convert::{self, Result, write};
+use crate::session::Session;
 
 const LAMPLIGHT: Vec3A = Vec3A::new(1.6, 0.8, 0.25);
 /// The light that shows a thing in the dark.
 const GLIMMER: f32 = 0.02;
 
-/// The rows that the server last gave, and how they are shown.
-#[derive(Default)]
-pub struct Entities {
-    kinds: Vec<Arc<EntityKind>>,
-    reported: Vec<Entity>,
-    pub herd: Herd,
-}
-
-/// A row of `world_entity`.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Row {
-    id: u64,
-    kind: u16,
-    hex_x: i32,
-    y: i32,
-    hex_z: i32,
-    facing: u8,
-}
-
+/// An entity or another player, as it is shown.
 #[derive(Serialize)]
-struct Shown<'a> {
-    id: u64,
+struct Shown<'a, Id> {
+    id: Id,
     name: &'a str,
     feet: Place,
     yaw: f64,
 }
 
 #[derive(Serialize)]
-struct Place {
+pub struct Place {
     x: f64,
     y: f64,
     z: f64,
 }
 
+impl From<Point> for Place {
+    fn from(point: Point) -> Self {
+        let [x, y, z] = convert::place(point);
+        Self { x, y, z }
+    }
+}
+
 #[wasm_bindgen]
-impl Land {
-    #[wasm_bindgen(js_name = putEntityKinds)]
-    pub fn put_entity_kinds(&mut self, rows: JsValue) -> Result {
-        self.entities_mut().kinds = read::<Vec<_>>(rows)?.into_iter().map(Arc::new).collect();
-        Ok(())
+impl Session {
+    pub fn entities(&self) -> Result<JsValue> {
+        write(&Vec::from_iter(self.inner.state().herd.iter().map(|shown| Shown {
+            id: shown.entity.id,
+            name: &shown.kind.name,
+            feet: shown.feet.into(),
+            yaw: shown.yaw,
+        })))
     }
 
-    #[wasm_bindgen(js_name = putEntities)]
-    pub fn put_entities(&mut self, rows: JsValue) -> Result {
-        let dimension = self.world().memory().dimension();
-        let entity = |row: Row| Entity {
-            id: row.id,
-            kind: row.kind,
-            dimension,
-            feet: VoxelCoordinates::new(row.hex_x, row.y, row.hex_z),
-            facing: HexDirection::from_index(row.facing).unwrap_or_default(),
-        };
-        self.entities_mut().reported = read::<Vec<Row>>(rows)?.into_iter().map(entity).collect();
-        Ok(())
-    }
-
-    /// Lets them glide for `seconds`.
-    #[wasm_bindgen(js_name = moveEntities)]
-    pub fn move_entities(&mut self, seconds: f64) {
-        let Entities {
-            kinds,
-            reported,
-            herd,
-        } = self.entities_mut();
-        herd.follow(kinds, reported, seconds);
-    }
-
-    /// Each of them, as it is shown.
-    #[wasm_bindgen(js_name = shownEntities)]
-    pub fn shown_entities(&self) -> Result<JsValue> {
-        let rows = self.herd().iter().map(|shown| {
-            let [x, y, z] = convert::place(shown.feet);
-            Shown {
-                id: shown.entity.id,
-                name: &shown.kind.name,
-                feet: Place { x, y, z },
-                yaw: shown.yaw,
-            }
-        });
-        write(&Vec::from_iter(rows))
+    pub fn others(&self) -> Result<JsValue> {
+        write(&Vec::from_iter(self.inner.state().others.shown.iter().map(|other| Shown {
+            id: other.id.to_string(),
+            name: &other.name,
+            feet: other.feet.into(),
+            yaw: other.yaw,
+        })))
     }
 
     /// The boxes of those within `range` of a place. Each is 22 numbers: a matrix for a unit cube
@@ -106,10 +63,10 @@ impl Land {
     #[wasm_bindgen(js_name = entityBoxes)]
     pub fn entity_boxes(&self, x: f64, y: f64, z: f64, range: f64) -> Vec<f32> {
         let mut numbers = Vec::new();
-        for shown in self.herd().iter() {
+        for shown in self.inner.state().herd.iter() {
             let feet = DVec3::from(convert::place(shown.feet));
             if feet.distance(DVec3::new(x, y, z)) < range
-                && let Some(light) = light_on(self.world(), shown)
+                && let Some(light) = self.world().and_then(|world| light_on(world, shown))
             {
                 add_boxes(&mut numbers, shown, feet.as_vec3(), light);
             }

@@ -1,11 +1,13 @@
 //! Hexfall's crates as the browser's wasm. It converts values, and decides nothing.
 
 mod entities;
+mod far_land;
 mod land;
 mod look;
 mod mesher;
 mod packing;
 mod rain;
+mod session;
 mod walker;
 
-use hexfall_web_values::{convert, rows};
+use hexfall_web_values::convert;

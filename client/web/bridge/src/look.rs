@@ -5,7 +5,6 @@ use hexfall_look::daylight::{Daylight, Tints};
 use hexfall_look::grain::Billows;
 use hexfall_look::material::{EARTH, Look};
 use hexfall_look::prism::{FREEBOARD, ROW, VOXEL_RISE};
-use hexfall_world::DayCycle;
 use wasm_bindgen::prelude::*;
 
 /// The looks' numbers and the voxel's measures, as GLSL.
@@ -77,14 +76,4 @@ pub fn daylight(hour: f32, rain: f32) -> Vec<f32> {
         .flat_map(Vec3A::to_array)
         .chain([darkness])
         .collect()
-}
-
-/// The hour at `now`. Both moments are in microseconds.
-#[wasm_bindgen(js_name = hourAt)]
-pub fn hour_at(midnight: i64, day_seconds: u32, now: f64) -> f32 {
-    DayCycle {
-        midnight,
-        day_seconds,
-    }
-    .hour(now as i64)
 }

@@ -1,23 +1,22 @@
 //! The worker's side: rows in, meshes out.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use hexfall_hex::ChunkCoordinates;
-use hexfall_mesh::{Surface, coarse, overhead};
-use hexfall_play::LoadedWorld;
-use hexfall_world::WorldStore;
-use hexfall_worldgen::Terrain;
+use hexfall_hex::{ChunkCoordinates, WorldSize};
+use hexfall_mesh::overhead;
+use hexfall_play::{ChunkData, LoadedWorld};
+use hexfall_wire::{Header, Row, Tile, Topic};
+use hexfall_world::Catalog;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{self, Result, read, write};
+use crate::convert::{self, Result, write};
+use crate::far_land::FarLand;
 use crate::packing::{self, Packed};
-use crate::rows::{ChunkRows, Params};
 
-/// Far land is drawn in tiles of this many chunks each way, which saves draw calls.
-const TILE: i32 = 6;
-
+/// The land from above is kept for this many chunks on each side of the middle one.
+const TOPS_RADIUS: u16 = 11;
 /// Dark caves are meshed in the chunks this near to the middle one, for a viewer on the surface and
 /// for one under it. They stay for one chunk more, so that pacing a border meshes nothing again.
 const CAVE_RADII: [u32; 2] = [1, 2];
@@ -27,15 +26,16 @@ const CAVE_RADII: [u32; 2] = [1, 2];
 pub struct Mesher {
     world: LoadedWorld,
     sections: hexfall_mesh::Mesher,
-    terrains: BTreeMap<ChunkCoordinates, Arc<Terrain>>,
+    far: FarLand,
+    has_sea: bool,
     /// Chunks whose views are to be made again.
     stale: BTreeSet<ChunkCoordinates>,
     /// Chunks whose views have their dark caves.
     deep: BTreeSet<ChunkCoordinates>,
     /// Chunks that have been meshed in full, and so are left out of the far land.
     detailed: BTreeSet<ChunkCoordinates>,
-    due_tiles: BTreeSet<ChunkCoordinates>,
-    due_tops: BTreeSet<ChunkCoordinates>,
+    /// Chunks whose look from above has been given, and is still true.
+    topped: BTreeSet<ChunkCoordinates>,
 }
 
 #[derive(Serialize)]
@@ -51,13 +51,6 @@ struct Section {
 }
 
 #[derive(Serialize)]
-struct Tile {
-    /// Its first chunk.
-    chunk: u32,
-    sheet: Option<Packed>,
-}
-
-#[derive(Serialize)]
 struct Tops {
     x: i32,
     z: i32,
@@ -69,64 +62,69 @@ struct Tops {
 #[wasm_bindgen]
 impl Mesher {
     #[wasm_bindgen(constructor)]
-    pub fn new(params: JsValue) -> Result<Mesher> {
-        let world = read::<Params>(params)?.open()?;
+    pub fn new(row: &[u8]) -> Result<Mesher> {
+        let (catalog, dimension, size) = open(row)?;
         Ok(Self {
-            sections: hexfall_mesh::Mesher::new(world.catalog()),
-            world,
-            terrains: BTreeMap::new(),
+            sections: hexfall_mesh::Mesher::new(&catalog),
+            far: FarLand::new(&catalog, dimension, size),
+            has_sea: false,
+            world: LoadedWorld::new(catalog, dimension, size),
             stale: BTreeSet::new(),
             deep: BTreeSet::new(),
             detailed: BTreeSet::new(),
-            due_tiles: BTreeSet::new(),
-            due_tops: BTreeSet::new(),
+            topped: BTreeSet::new(),
         })
     }
 
-    /// Takes a later revision of the same world's parameters.
-    pub fn revise(&mut self, params: JsValue) -> Result {
-        let catalog = Arc::clone(read::<Params>(params)?.open()?.catalog());
+    /// Takes a later revision of the same world's row.
+    pub fn revise(&mut self, row: &[u8]) -> Result {
+        let (catalog, ..) = open(row)?;
         self.sections.set_catalog(&catalog);
+        self.far.set_catalog(&catalog);
         self.world.set_catalog(catalog);
         self.stale.extend(self.world.memory().chunks());
-        Vec::from_iter(self.terrains.keys().copied())
-            .into_iter()
-            .for_each(|chunk| self.redraw_far(chunk));
+        self.topped.clear();
         Ok(())
     }
 
-    /// Takes a chunk's terrain, or with `undefined` forgets it.
-    #[wasm_bindgen(js_name = setTerrain)]
-    pub fn set_terrain(&mut self, id: u32, terrain: JsValue) -> Result {
+    /// Takes a chunk, or with `undefined` forgets it. One that is not shown still lends its shapes.
+    #[wasm_bindgen(js_name = setChunk)]
+    pub fn set_chunk(&mut self, id: u32, bytes: Option<Vec<u8>>, is_shown: bool) -> Result {
         let chunk = convert::chunk(id)?;
-        let terrain = read::<Option<Terrain>>(terrain)?.map(Arc::new);
-        if terrain.as_ref() != self.terrains.get(&chunk) {
-            match terrain {
-                Some(terrain) => self.terrains.insert(chunk, terrain),
-                None => self.terrains.remove(&chunk),
-            };
-            self.redraw_far(chunk);
+        match bytes {
+            Some(bytes) => self.stale.extend(self.world.insert(chunk, ChunkData::read(chunk, &bytes)?)),
+            None => self.world.remove(chunk),
+        }
+        self.world.set_shown(chunk, is_shown || !self.world.memory().contains(chunk));
+        if !is_shown {
+            self.sections.remove(chunk);
+            if self.detailed.remove(&chunk) {
+                self.far.redraw(chunk);
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes a tile of the overview, or with `undefined` forgets it.
+    #[wasm_bindgen(js_name = setTile)]
+    pub fn set_tile(&mut self, topic: f64, row: Option<Vec<u8>>) -> Result {
+        let Topic::Horizon(tile) = Topic::from_key(topic as u64) else { return Ok(()) };
+        let overview = match row.map(|row| Row::read(Header::read(&row)?.1)).transpose()?.flatten() {
+            Some(Row::Overview(packed)) => Some(packed.inflate()?.unpack(tile)?),
+            _ => None,
+        };
+        let sea_level = self.world.catalog().rows().sea_level;
+        self.has_sea |= overview.iter().any(|overview| FarLand::has_sea(overview, sea_level));
+        if self.far.set(tile, overview) {
+            self.topped.retain(|&chunk| Tile::of(chunk) != tile);
         }
         Ok(())
     }
 
-    /// Takes a chunk's other rows, or with `undefined` forgets them.
-    #[wasm_bindgen(js_name = setRows)]
-    pub fn set_rows(&mut self, id: u32, rows: JsValue) -> Result {
-        let chunk = convert::chunk(id)?;
-        match read::<Option<ChunkRows>>(rows)?.zip(self.terrains.get(&chunk)) {
-            Some((rows, terrain)) => {
-                let data = rows.into_data(chunk, Arc::clone(terrain))?;
-                self.stale.extend(self.world.insert(chunk, data));
-            }
-            None => {
-                self.world.remove(chunk);
-                self.sections.remove(chunk);
-                self.detailed.remove(&chunk);
-                self.redraw_far(chunk);
-            }
-        }
-        Ok(())
+    /// Whether a sea goes on past the world's edge.
+    #[wasm_bindgen(js_name = hasSea)]
+    pub fn has_sea(&self) -> bool {
+        self.has_sea
     }
 
     /// The due sections of the chunk nearest to `centre` that has any.
@@ -138,7 +136,7 @@ impl Mesher {
         );
         while let Some(chunk) = self.stale.pop_first() {
             let memory = self.world.memory();
-            if memory.contains(chunk) {
+            if self.world.shows(chunk) {
                 self.sections.set_view(match self.deep.contains(&chunk) {
                     true => memory.view(chunk)?,
                     false => memory.shallow_view(chunk)?,
@@ -167,60 +165,40 @@ impl Mesher {
                     .collect(),
             });
         }
-        self.due_tops.insert(chunk);
+        self.topped.remove(&chunk);
         if self.detailed.insert(chunk) {
-            self.redraw_far(chunk);
+            self.far.redraw(chunk);
         }
         write(&sections)
     }
 
     /// The tiles of far land that have changed.
     #[wasm_bindgen(js_name = takeTiles)]
-    pub fn take_tiles(&mut self) -> Result<JsValue> {
-        let due = std::mem::take(&mut self.due_tiles);
-        let tile = |first: ChunkCoordinates| {
-            let mut sheet = Surface::default();
-            let chunks = (0..TILE * TILE).map(|place| first.shifted(place % TILE, place / TILE));
-            for chunk in chunks.filter(|chunk| !self.detailed.contains(chunk)) {
-                let terrain_of = |chunk| self.terrains.get(&chunk).map(|terrain| &**terrain);
-                coarse(
-                    &mut sheet,
-                    self.world.catalog(),
-                    self.sections.materials(),
-                    chunk,
-                    terrain_of,
-                    |chunk| self.detailed.contains(&chunk),
-                );
-            }
-            Tile {
-                chunk: convert::id(first),
-                sheet: packing::surface(&sheet),
-            }
-        };
-        write(&Vec::from_iter(due.into_iter().map(tile)))
+    pub fn take_tiles(&mut self, centre: u32) -> Result<JsValue> {
+        write(&self.far.take_sheets(convert::chunk(centre)?, &self.detailed))
     }
 
-    /// The chunks that look different from above.
+    /// The whole world from above, if that has changed.
+    #[wasm_bindgen(js_name = takeMap)]
+    pub fn take_map(&mut self) -> Result<JsValue> {
+        write(&self.far.take_map())
+    }
+
+    /// The chunks round `centre` that look different from above.
     #[wasm_bindgen(js_name = takeTops)]
-    pub fn take_tops(&mut self) -> Result<JsValue> {
-        let (due, catalog) = (std::mem::take(&mut self.due_tops), self.world.catalog());
-        let tops = |chunk: ChunkCoordinates| {
-            let seen = |terrain: &Arc<_>| {
-                overhead(
-                    catalog,
-                    self.sections.materials(),
-                    terrain,
-                    self.sections.view(chunk),
-                )
+    pub fn take_tops(&mut self, centre: u32) -> Result<JsValue> {
+        let near = BTreeSet::from_iter(convert::chunk(centre)?.within(TOPS_RADIUS));
+        let catalog = self.world.catalog();
+        let tops = |&chunk: &ChunkCoordinates| {
+            let tops = match self.sections.view(chunk) {
+                Some(view) => overhead(catalog, self.sections.materials(), view),
+                None => self.far.tops(chunk),
             };
-            let tops = self.terrains.get(&chunk).map(seen).unwrap_or_default();
-            Tops {
-                x: chunk.x,
-                z: chunk.z,
-                texels: packing::tops(&tops, catalog.rows().sea_level),
-            }
+            Tops { x: chunk.x, z: chunk.z, texels: packing::tops(&tops, catalog.rows().sea_level) }
         };
-        write(&Vec::from_iter(due.into_iter().map(tops)))
+        let due = Vec::from_iter(near.difference(&self.topped).map(tops));
+        self.topped = near;
+        write(&due)
     }
 
     fn choose_deep(&mut self, centre: ChunkCoordinates, radius: u32) {
@@ -230,16 +208,14 @@ impl Mesher {
         self.stale.extend(deep.symmetric_difference(&self.deep));
         self.deep = deep;
     }
-
-    /// A sheet's edges and normals depend on the chunks round it.
-    fn redraw_far(&mut self, chunk: ChunkCoordinates) {
-        let size = self.world.memory().size();
-        let near = chunk.within(1).filter(|&near| size.contains_chunk(near));
-        self.due_tiles.extend(near.map(tile_of));
-        self.due_tops.insert(chunk);
-    }
 }
 
-fn tile_of(chunk: ChunkCoordinates) -> ChunkCoordinates {
-    chunk.shifted(-(chunk.x % TILE), -(chunk.z % TILE))
+/// The catalog, the dimension and the size in a world's row.
+fn open(row: &[u8]) -> Result<(Arc<Catalog>, u32, WorldSize)> {
+    let (header, rest) = Header::read(row)?;
+    let (Some(dimension), Some(Row::World(info))) = (header.topic.dimension(), Row::read(rest)?) else {
+        return Err(JsError::new("these bytes are of no world"));
+    };
+    let (catalog, size) = info.inflate()?.open().map_err(|error| JsError::new(&error.to_string()))?;
+    Ok((catalog, dimension, size))
 }

@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3};
 use hexfall_rain::{Air, MarkKind, Rain, Scene, Weather, distance_at};
 use wasm_bindgen::prelude::*;
 
-use crate::land::Land;
+use crate::session::Session;
 use survey::{Lens, Near};
 
 /// A line covers far less than a glyph does, so a frame takes several screens of rain.
@@ -53,7 +53,8 @@ impl Rainfall {
     }
 
     /// Brings some rows of the scene up to date. `lens` is the twelve numbers of a [`Lens`].
-    pub fn survey(&mut self, land: &Land, lens: &[f64]) {
+    pub fn survey(&mut self, session: &Session, lens: &[f64]) {
+        let Some(world) = session.world() else { return };
         let vector = |n: usize| {
             lens.get(3 * n..3 * n + 3)
                 .map_or(DVec3::ZERO, DVec3::from_slice)
@@ -64,7 +65,7 @@ impl Rainfall {
             right: vector(2),
             up: vector(3),
         };
-        let near = Near::new(land.world(), lens.eye);
+        let near = Near::new(world, lens.eye);
         let (columns, rows) = self.scene.size();
         for row in (0..rows).filter(|row| self.field.is_none_or(|field| row % INTERLACE == field)) {
             for column in 0..columns {

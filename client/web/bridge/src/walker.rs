@@ -1,53 +1,69 @@
-//! The player's predicted body, what they aim at, and the other players.
-
-use std::f64::consts::TAU;
+//! The session's player: their body, what they have, what they aim at, and what they do.
 
 use glam::DVec2;
-use hexfall_hex::{Point, Ray, VoxelCoordinates};
-use hexfall_play::{Aim, Authority, Motion, Prediction, RemotePlayer, RemotePlayers, pick};
+use hexfall_hex::{Point, VoxelCoordinates};
+use hexfall_play::{Aim, Items, Link, Motion, Standing};
+use hexfall_sim::{self as sim, Meter};
 use hexfall_world::{EYE_HEIGHT, Resource};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{self, Result, read, write};
-use crate::land::{Hit, Land};
-use crate::rows::{Call, Target};
+use crate::convert::{Result, read, write};
+use crate::entities::Place;
+use crate::land::Hit;
+use crate::session::Session;
 
-/// A longer frame, as after a hidden tab, counts as this many seconds.
-const LONGEST_FRAME: f64 = 0.5;
-
-/// A [`Prediction`].
-#[wasm_bindgen]
-pub struct Body {
-    prediction: Prediction,
-}
-
-/// What the server has said, and what the player wants, in one frame.
-#[derive(Deserialize)]
+/// What changes from frame to frame.
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Frame {
-    seconds: f64,
-    feet: VoxelCoordinates,
-    is_live: bool,
-    steps_under_way: usize,
-    was_refused: bool,
-    right: f64,
-    forward: f64,
-    rise: i32,
-    /// Radians to the right and up.
-    turn: f64,
-    tilt: f64,
+struct Body {
+    eye: Option<Place>,
+    feet: Option<VoxelCoordinates>,
+    yaw: f64,
+    pitch: f64,
+    is_swimming: bool,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Moved {
-    calls: Vec<Call>,
-    eye: [f64; 3],
-    feet: VoxelCoordinates,
-    yaw: f64,
-    pitch: f64,
-    is_swimming: bool,
+struct Condition<'a> {
+    link: Link,
+    standing: &'a Standing,
+    is_live: bool,
+    is_free: bool,
+    silence: f64,
+    work: Option<f32>,
+}
+
+#[derive(Serialize)]
+struct Own<'a> {
+    name: Option<&'a str>,
+    items: &'a Items,
+    meters: &'a [Meter],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Line<'a> {
+    id: u64,
+    name: Option<&'a str>,
+    text: &'a str,
+    sent_at: Moment,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Moment {
+    micros_since_unix_epoch: i64,
+}
+
+/// A [`sim::Target`], in the shape that the TypeScript SDK gives an enum.
+#[derive(Serialize)]
+#[serde(remote = "sim::Target", tag = "tag", content = "value")]
+enum Target {
+    Block(VoxelCoordinates),
+    Node(u64),
+    Entity(u64),
 }
 
 #[derive(Serialize)]
@@ -59,8 +75,10 @@ struct Aimed<'a> {
     can_place: bool,
     node: Option<Node<'a>>,
     entity: Option<&'a str>,
-    to_use: Target,
-    to_work_on: Target,
+    #[serde(with = "Target")]
+    to_use: sim::Target,
+    #[serde(with = "Target")]
+    to_work_on: sim::Target,
     verb: Option<&'a str>,
     tools: Vec<&'a str>,
     seconds: f64,
@@ -76,73 +94,97 @@ struct Node<'a> {
 }
 
 #[wasm_bindgen]
-impl Body {
-    /// A player at `feet`. Without a `yaw`, they face the way in which they see furthest.
-    #[wasm_bindgen(constructor)]
-    pub fn new(land: &Land, feet: JsValue, yaw: Option<f64>) -> Result<Body> {
-        let feet = read(feet)?;
-        let eye = Point::on_floor_of(feet).raised(EYE_HEIGHT);
-        let sight = |&yaw: &f64| {
-            let along = |turn| pick(land.world(), Ray::looking(eye, yaw + turn, 0.0), 30.0);
-            [-0.4, -0.2, 0.0, 0.2, 0.4]
-                .map(|turn| along(turn).map_or(30, |target| target.distance as u32))
-                .iter()
-                .sum::<u32>()
+impl Session {
+    #[wasm_bindgen(js_name = followPlayer)]
+    pub fn follow_player(&mut self) {
+        self.inner.follow_player();
+    }
+
+    pub fn play(&mut self, name: Option<String>) {
+        self.inner.play(name);
+    }
+
+    #[wasm_bindgen(js_name = playHere)]
+    pub fn play_here(&mut self) {
+        self.inner.play_here();
+    }
+
+    #[wasm_bindgen(js_name = stopPlaying)]
+    pub fn stop_playing(&mut self) {
+        self.inner.stop_playing();
+    }
+
+    /// `motion` is the shares of speed to the right, forward and up, and the radians to the right and up.
+    pub fn walk(&mut self, motion: &[f64], seconds: f64) -> Result<JsValue> {
+        let (&[right, forward, rise, turn, tilt], true) = (motion, motion.iter().chain([&seconds]).all(|it| it.is_finite())) else {
+            return Err(JsError::new("a motion and its seconds must be finite numbers"));
         };
-        let openest = || {
-            (0..24)
-                .map(|step| f64::from(step) * TAU / 24.0)
-                .max_by_key(sight)
-        };
-        Ok(Self {
-            prediction: Prediction::new(feet, yaw.or_else(openest).unwrap_or(0.0)),
+        let walk = DVec2::new(right, forward).clamp_length_max(1.0);
+        self.inner.walk(Motion { walk, look: DVec2::new(turn, tilt).map(f64::to_degrees) }, seconds);
+        if rise != 0.0 {
+            self.inner.swim(rise.signum() as i32);
+        }
+        let state = self.inner.state();
+        let (body, awaited) = (state.body.as_ref(), state.me.as_ref().map(|me| Point::on_floor_of(me.feet).raised(EYE_HEIGHT)));
+        write(&Body {
+            eye: body.map(|body| body.eye()).or(awaited).map(Place::from),
+            feet: body.map(|body| body.feet()),
+            yaw: body.map_or(0.0, |body| body.yaw),
+            pitch: body.map_or(0.0, |body| body.pitch),
+            is_swimming: body.is_some_and(|body| body.is_swimming()),
         })
     }
 
-    pub fn advance(&mut self, land: &Land, frame: JsValue) -> Result<JsValue> {
-        let (frame, prediction) = (read::<Frame>(frame)?, &mut self.prediction);
-        let numbers = [
-            frame.seconds,
-            frame.right,
-            frame.forward,
-            frame.turn,
-            frame.tilt,
-        ];
-        if !numbers.into_iter().all(f64::is_finite) {
-            return Err(JsError::new(
-                "a motion and its seconds must be finite numbers",
-            ));
-        }
-        let server = Authority {
-            world: Some(land.world()),
-            feet: Some(frame.feet),
-            is_live: frame.is_live,
-            steps_under_way: frame.steps_under_way,
-            was_refused: frame.was_refused,
-        };
-        let motion = Motion {
-            walk: DVec2::new(frame.right, frame.forward).clamp_length_max(1.0),
-            look: DVec2::new(frame.turn, frame.tilt).map(f64::to_degrees),
-        };
-        let mut commands =
-            prediction.advance(motion, frame.seconds.clamp(0.0, LONGEST_FRAME), server);
-        if frame.rise != 0 {
-            commands.extend(prediction.swim(frame.rise.signum(), server));
-        }
-        write(&Moved {
-            calls: commands.into_iter().filter_map(Call::moving).collect(),
-            eye: convert::place(prediction.eye()),
-            feet: prediction.feet(),
-            yaw: prediction.yaw,
-            pitch: prediction.pitch,
-            is_swimming: prediction.is_swimming(),
+    /// Gives the ticket of its answer.
+    pub fn act(&mut self, command: JsValue) -> Result<u32> {
+        Ok(self.inner.act(read(command)?).0)
+    }
+
+    pub fn work(&mut self, command: JsValue) -> Result<u32> {
+        Ok(self.inner.work(read(command)?).0)
+    }
+
+    pub fn condition(&self) -> Result<JsValue> {
+        let state = self.inner.state();
+        write(&Condition {
+            link: state.link,
+            standing: &state.standing,
+            is_live: state.is_live(),
+            is_free: self.inner.is_free(),
+            silence: self.inner.silence().as_secs_f64(),
+            work: state.work,
         })
+    }
+
+    pub fn own(&self) -> Result<JsValue> {
+        let state = self.inner.state();
+        write(&Own { name: state.me.as_ref().map(|me| &*me.name), items: &state.items, meters: &state.meters })
+    }
+
+    pub fn recipes(&self) -> Result<JsValue> {
+        write(&self.inner.state().recipes)
+    }
+
+    pub fn lines(&self) -> Result<JsValue> {
+        write(&Vec::from_iter(self.inner.state().lines.iter().map(|line| Line {
+            id: line.id,
+            name: line.author.as_ref().map(|(_, name)| &**name),
+            text: &line.text,
+            sent_at: Moment { micros_since_unix_epoch: line.sent_at.0 },
+        })))
+    }
+
+    /// How many times over they can pay `cost`.
+    #[wasm_bindgen(js_name = timesAffordable)]
+    pub fn times_affordable(&self, cost: JsValue) -> Result<f64> {
+        Ok(hexfall_play::times_affordable(&self.inner.state().items, &read::<Vec<_>>(cost)?) as f64)
     }
 
     /// What the player looks at, and whether `block` could be placed against it.
-    pub fn aim(&self, land: &Land, block: Option<String>) -> Result<JsValue> {
-        let (body, world) = (&self.prediction, land.world());
-        let ray = Ray::looking(body.eye(), body.yaw, body.pitch);
+    pub fn aim(&self, block: Option<String>) -> Result<JsValue> {
+        let (Some(world), state) = (self.world(), self.inner.state()) else {
+            return Ok(JsValue::UNDEFINED);
+        };
         let node = |resource: Resource| {
             let kind = world.catalog().resource(resource.resource_def_id)?;
             Some(Node {
@@ -158,7 +200,7 @@ impl Body {
             voxels.check_outside_start(at).is_ok() && voxels.check_place(at, block).is_ok()
         };
         write(
-            &Aim::along(world, land.herd(), ray, body.feet()).map(|aim| {
+            &state.aim().map(|aim| {
                 let (target, resource, can_dig) = match aim {
                     Aim::Resource {
                         target, resource, ..
@@ -173,80 +215,25 @@ impl Body {
                 let (entity, is_in_reach) = match aim {
                     Aim::Entity {
                         id, is_in_reach, ..
-                    } => (land.herd().get(id), is_in_reach),
+                    } => (state.herd.get(id), is_in_reach),
                     _ => (None, aim.in_reach().is_some()),
                 };
                 let handling = aim.handling(world.catalog());
                 Aimed {
-                    hit: land.hit(target),
+                    hit: Hit::new(world, target),
                     is_in_reach,
                     can_dig,
                     can_place: aim.in_reach().is_some()
                         && block.is_some_and(|block| fits(target.before, block.id)),
                     node: resource.and_then(node),
                     entity: entity.map(|shown| shown.kind.name.as_str()),
-                    to_use: aim.to_use().into(),
-                    to_work_on: aim.to_work_on().into(),
-                    verb: aim.verb(world.catalog(), land.herd()),
+                    to_use: aim.to_use(),
+                    to_work_on: aim.to_work_on(),
+                    verb: aim.verb(world.catalog(), &state.herd),
                     seconds: handling.time.as_secs_f64(),
                     tools: handling.tools,
                 }
             }),
         )
     }
-}
-
-/// The other players, as they are shown.
-#[wasm_bindgen]
-#[derive(Default)]
-pub struct Crowd {
-    reported: Vec<RemotePlayer>,
-    players: RemotePlayers,
-}
-
-/// A row of `world_figure`, with a number that stands for its identity.
-#[derive(Deserialize)]
-struct Figure {
-    id: u64,
-    x: f64,
-    y: f64,
-    z: f64,
-    yaw: f64,
-}
-
-#[wasm_bindgen]
-impl Crowd {
-    #[wasm_bindgen(constructor)]
-    pub fn new() -> Crowd {
-        Self::default()
-    }
-
-    /// Takes where the server has them.
-    pub fn report(&mut self, players: JsValue) -> Result {
-        let remote = |Figure { id, x, y, z, yaw }| RemotePlayer {
-            id,
-            name: String::new(),
-            feet: Point { x, y, z },
-            yaw,
-        };
-        self.reported = read::<Vec<Figure>>(players)?
-            .into_iter()
-            .map(remote)
-            .collect();
-        Ok(())
-    }
-
-    /// Lets them glide, and gives the place and the yaw of each, in the order reported.
-    pub fn follow(&mut self, seconds: f64) -> Vec<f64> {
-        self.players.follow(&self.reported, seconds);
-        let numbers =
-            |shown: &RemotePlayer| convert::place(shown.feet).into_iter().chain([shown.yaw]);
-        self.players.shown.iter().flat_map(numbers).collect()
-    }
-}
-
-/// How many times over `items`, a map from names to amounts, can pay `cost`.
-#[wasm_bindgen(js_name = timesAffordable)]
-pub fn times_affordable(items: JsValue, cost: JsValue) -> Result<f64> {
-    Ok(hexfall_play::times_affordable(&read(items)?, &read::<Vec<_>>(cost)?) as f64)
 }

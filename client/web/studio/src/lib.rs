@@ -4,4 +4,4 @@
 mod draft;
 mod sandbox;
 
-use hexfall_web_values::{convert, rows};
+use hexfall_web_values::convert;

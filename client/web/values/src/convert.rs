@@ -1,9 +1,7 @@
 //! Between JavaScript's values and ours.
 
 use glam::DVec3;
-use hexfall_hex::{
-    ChunkCoordinates, ChunkId, OffsetCoordinates, Point, Ray, VoxelCoordinates, WorldSize,
-};
+use hexfall_hex::{ChunkCoordinates, ChunkId, Point, Ray};
 use hexfall_look::prism::VOXEL_RISE;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -30,10 +28,6 @@ pub fn id(chunk: ChunkCoordinates) -> u32 {
     chunk.to_index().map_or(0, |id| id.get() as u32)
 }
 
-pub fn ids(chunks: impl IntoIterator<Item = ChunkCoordinates>) -> Vec<u32> {
-    chunks.into_iter().map(id).collect()
-}
-
 /// A place, with its height in voxels.
 pub fn point(DVec3 { x, y, z }: DVec3) -> Point {
     let y = y / f64::from(VOXEL_RISE);
@@ -47,12 +41,6 @@ pub fn place(Point { x, y, z }: Point) -> [f64; 3] {
 
 pub fn ray(origin: DVec3, DVec3 { x, y, z }: DVec3) -> Ray {
     Ray::looking(point(origin), x.atan2(-z), y.atan2(x.hypot(z)))
-}
-
-/// The cell of a world that is nearest to a voxel's.
-pub fn nearest_cell(size: WorldSize, voxel: VoxelCoordinates) -> OffsetCoordinates {
-    let OffsetCoordinates { row, col } = voxel.to_hex().to_offset();
-    OffsetCoordinates::new(row.clamp(0, size.rows() - 1), col.clamp(0, size.cols() - 1))
 }
 
 /// The voxel that holds a place.

@@ -1,51 +1,58 @@
 //! A crowd's load on the bare module: as many calls, subscriptions and bytes, and no rules.
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
-use std::rc::Rc;
-use std::sync::mpsc;
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use hexfall_e2e::{Database, Host, PATIENCE, programs};
-use hexfall_hex::{CHUNK_CELLS, VoxelCoordinates};
-use hexfall_sim::Command;
+use hexfall_e2e::{Database, PATIENCE, programs};
+use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
+use hexfall_play::{Incoming, Me, Outgoing};
+use hexfall_sim::{Command, Timestamp};
+use hexfall_wire::{Area, Call, Request, Row, Topic};
 use serde_json::json;
 use spacetimedb_client_api_messages::websocket::CallReducerFlags;
 
 use super::land::Land;
-use super::line::{Answer, Feed, Line, chunk_id};
-use super::socket::{LightLine, bytes};
+use super::line::Line;
+use super::socket::LightLine;
 use crate::bare_bindings::{DbConnection, Put, count};
 use crate::timing::time;
 
-/// The sizes of Hexfall's rows, less the 20 bytes that every blob has. A torch's is the mean of
-/// the old and the new rows in the `edits` group.
-const PLAYER_BYTES: u32 = 75;
-const FIGURE_BYTES: u32 = 50;
-const NODE_BYTES: u32 = 25;
-const TORCH_BYTES: u32 = 1250;
-
-/// Each kind of blob has ids of its own, above those of the nodes.
-const LANDS: u64 = 1 << 40;
-const TORCHES: u64 = 2 << 40;
-const FIGURES: u64 = 3 << 40;
-const PLAYERS: u64 = 4 << 40;
-
-const FIGURE_INTERVAL: Duration = Duration::from_millis(200);
+/// The sizes of Hexfall's rows: a player's own, any row's header, and what is added for each
+/// figure, torch and harvest.
+const OWN_BYTES: u32 = 62;
+const HEADER_BYTES: u32 = 18;
+const FIGURE_BYTES: u32 = 10;
+const TORCH_BYTES: u32 = 45;
+const HARVEST_BYTES: u32 = 26;
+/// Players' own rows have keys above those of every topic.
+const PLAYERS: u64 = 1 << 40;
+/// A row's id is its key times this, plus its place. An area keeps so many batches of changes.
+const ROWS_PER_TOPIC: u64 = 75;
+const BATCH_INTERVAL: Duration = Duration::from_millis(200);
 const PROBE_PAUSE: Duration = Duration::from_millis(40);
 
 /// The bare module, holding as many rows and bytes as a world.
 pub struct Stage {
     database: Database,
-    batch: Rc<RefCell<Batch>>,
+    rows: Arc<BTreeMap<Topic, Vec<Vec<u8>>>>,
+    batch: Arc<Mutex<Batch>>,
 }
 
-/// The figures that have moved since they were last written, by id.
+/// What the next batch is made from.
 struct Batch {
-    moved: BTreeMap<u64, Put>,
+    /// The area of each player.
+    players: BTreeMap<u64, Area>,
+    /// The bytes of each area's changes.
+    changes: BTreeMap<Area, u32>,
+    sent: u64,
     due: Instant,
+}
+
+fn put(key: u64, place: u64, size: u32) -> Put {
+    Put { id: key * ROWS_PER_TOPIC + place % ROWS_PER_TOPIC, chunk_id: key as i64, size }
 }
 
 impl Stage {
@@ -54,49 +61,36 @@ impl Stage {
         database
             .upload(&programs::module().with_file_name("hexfall_bare_module.wasm"))
             .map_err(anyhow::Error::msg)?;
-        for (chunk, rows) in &land.rows {
-            let id = chunk.to_index().context("a chunk has no id")?.get();
-            let light = Vec::from_iter(rows.light.values().cloned());
-            let size = [
-                bytes(&rows.terrain)?,
-                bytes(&rows.underground)?,
-                bytes(&light)?,
-            ]
-            .concat()
-            .len();
-            let nodes = rows
-                .resources
-                .keys()
-                .map(|node| json!([node, id, NODE_BYTES]));
-            let puts = Vec::from_iter(nodes.chain([json!([LANDS + id as u64, id, size])]));
-            database.owner().must("put_blobs", json!([puts]));
-        }
-        let batch = Batch {
-            moved: BTreeMap::new(),
-            due: Instant::now(),
-        };
-        Ok(Self {
-            database,
-            batch: Rc::new(RefCell::new(batch)),
-        })
+        let rows = land.rows.iter().flat_map(|(topic, rows)| {
+            (0..).zip(rows).map(|(place, row)| put(topic.key(), place, row.len() as u32))
+        });
+        let puts = Vec::from_iter(rows.map(|put| json!([put.id, put.chunk_id, put.size])));
+        database.owner().must("put_blobs", json!([puts]));
+        let (players, changes) = Default::default();
+        let batch = Arc::new(Mutex::new(Batch { players, changes, sent: 0, due: Instant::now() }));
+        Ok(Self { database, rows: Arc::clone(&land.rows), batch })
     }
 
-    pub fn host(&self) -> &Host {
-        self.database.host()
+    pub fn database(&self) -> &Database {
+        &self.database
     }
 
     pub fn line(&self, number: usize, feet: VoxelCoordinates) -> Result<Box<dyn Line>> {
         Ok(Box::new(BareLine {
             line: LightLine::open(&self.database, &self.database.stranger())?,
-            number: number as u64,
+            key: PLAYERS + number as u64,
             feet,
-            batch: Rc::clone(&self.batch),
+            rows: Arc::clone(&self.rows),
+            batch: Arc::clone(&self.batch),
+            subscriptions: BTreeMap::new(),
+            calls: VecDeque::new(),
+            stamp: 0,
         }))
     }
 
     /// Times an SDK client's calls, on a thread, for `duration`.
     pub fn probe(&self, duration: Duration) -> Result<JoinHandle<Result<Vec<f64>>>> {
-        let builder = DbConnection::builder().with_uri(self.host().url());
+        let builder = DbConnection::builder().with_uri(self.database.host().url());
         let sdk = builder.with_module_name(self.database.name()).build()?;
         let (sender, answers) = mpsc::channel();
         sdk.reducers
@@ -116,79 +110,97 @@ impl Stage {
     }
 }
 
+/// Sends blobs of the right sizes, and tells its session what Hexfall would have.
 struct BareLine {
     line: LightLine,
-    number: u64,
+    key: u64,
     feet: VoxelCoordinates,
-    batch: Rc<RefCell<Batch>>,
+    rows: Arc<BTreeMap<Topic, Vec<Vec<u8>>>>,
+    batch: Arc<Mutex<Batch>>,
+    subscriptions: BTreeMap<u32, Vec<Topic>>,
+    /// Those that have no answer, each with the own row that it leads to.
+    calls: VecDeque<(Vec<u8>, Row)>,
+    stamp: i64,
+}
+
+impl BareLine {
+    fn call(&mut self, bytes: Vec<u8>) -> Result<()> {
+        let mut batch = self.batch.lock().unwrap_or_else(PoisonError::into_inner);
+        let area = Area::of(ChunkCoordinates::from_hex(self.feet.to_hex(), 0));
+        let request = Call::read(&bytes)?.request;
+        match request {
+            Request::Command(Command::Move(to)) => self.feet = to,
+            Request::Command(Command::Harvest { .. }) => *batch.changes.entry(area).or_default() += HARVEST_BYTES,
+            Request::Command(Command::Place { .. }) => *batch.changes.entry(area).or_default() += TORCH_BYTES,
+            _ => {}
+        }
+        batch.players.insert(self.key, area);
+        let me = Me { name: String::new(), dimension: 0, feet: self.feet, yaw: 1.0, is_hidden: false };
+        let row = match request {
+            Request::Attend(Some(seat)) if self.stamp > 0 => Row::Seat(Some(seat.session)),
+            _ => Row::Me(Some(me)),
+        };
+        self.calls.push_back((bytes, row));
+        self.line.call("put_blobs", &vec![put(self.key, 0, OWN_BYTES)], CallReducerFlags::FullUpdate)
+    }
+
+    /// Whoever has a frame when a batch is due writes it.
+    fn send_batch(&mut self) -> Result<()> {
+        let mut batch = self.batch.lock().unwrap_or_else(PoisonError::into_inner);
+        if batch.due > Instant::now() {
+            return Ok(());
+        }
+        (batch.due, batch.sent) = (Instant::now() + BATCH_INTERVAL, batch.sent + 1);
+        let mut crowds = BTreeMap::new();
+        for &area in batch.players.values() {
+            *crowds.entry(area).or_default() += FIGURE_BYTES;
+        }
+        let figures = (crowds.into_iter()).map(|(area, bytes): (_, u32)| put(Topic::Bodies(area).key(), 0, HEADER_BYTES + bytes));
+        let changes = std::mem::take(&mut batch.changes).into_iter();
+        let changes = changes.map(|(area, bytes)| put(Topic::Changes(area).key(), batch.sent, HEADER_BYTES + bytes));
+        self.line.call("put_blobs", &Vec::from_iter(figures.chain(changes)), CallReducerFlags::NoSuccessNotify)
+    }
 }
 
 impl Line for BareLine {
-    fn subscribe(&mut self, feed: Feed) -> Result<()> {
-        let key = match feed {
-            Feed::Basics => (PLAYERS + self.number) as i64,
-            Feed::World => 0,
-            Feed::Land(chunk) => chunk.get(),
-            Feed::Figures(chunk) => FIGURES as i64 + chunk.get(),
-        };
-        let query = format!("SELECT * FROM blob WHERE chunk_id = {key}");
-        self.line.subscribe_to(feed, vec![query])
-    }
-
-    fn unsubscribe(&mut self, feed: Feed) -> Result<()> {
-        self.line.unsubscribe(feed)
-    }
-
-    fn call(&mut self, command: Command) -> Result<()> {
-        let put = |id, chunk_id, size| Put { id, chunk_id, size };
-        let written = match command {
-            Command::Harvest {
-                resource_id: id, ..
-            } => put(id, (id / CHUNK_CELLS as u64) as i64, NODE_BYTES),
-            Command::Place { at, .. } => {
-                put(TORCHES + chunk_id(at) as u64, chunk_id(at), TORCH_BYTES)
-            }
-            step_or_pose => {
-                if let Command::Move(to) = step_or_pose {
-                    self.feet = to;
+    fn send(&mut self, messages: Vec<Outgoing>) -> Result<()> {
+        for message in messages {
+            match message {
+                Outgoing::Subscribe(id, topics) => {
+                    let keys = topics.iter().map(|&topic| if topic == Topic::Own { self.key } else { topic.key() });
+                    self.line.subscribe(id, keys.map(|key| format!("SELECT * FROM blob WHERE chunk_id = {key}")))?;
+                    self.subscriptions.insert(id, topics);
                 }
-                let figure = put(
-                    FIGURES + self.number,
-                    FIGURES as i64 + chunk_id(self.feet),
-                    FIGURE_BYTES,
-                );
-                self.batch.borrow_mut().moved.insert(figure.id, figure);
-                let own = PLAYERS + self.number;
-                put(own, own as i64, PLAYER_BYTES)
+                Outgoing::Call(bytes) => self.call(bytes)?,
+                unsubscribe @ Outgoing::Unsubscribe(_) => self.line.send(vec![unsubscribe])?,
             }
-        };
-        self.line.call_reducer(
-            "put_blobs",
-            bytes(&vec![written])?,
-            CallReducerFlags::FullUpdate,
-        )
-    }
-
-    fn receive(&mut self) -> Result<Vec<Answer>> {
-        self.line.receive()
-    }
-
-    /// Whoever has a frame when the figures are due writes them.
-    fn flush(&mut self) -> Result<()> {
-        let mut batch = self.batch.borrow_mut();
-        if batch.due <= Instant::now() {
-            batch.due = Instant::now() + FIGURE_INTERVAL;
-            let moved = Vec::from_iter(std::mem::take(&mut batch.moved).into_values());
-            self.line.call_reducer(
-                "put_blobs",
-                bytes(&moved)?,
-                CallReducerFlags::NoSuccessNotify,
-            )?;
         }
-        self.line.flush()
+        self.send_batch()?;
+        self.line.send(Vec::new())
     }
 
-    fn take_bytes(&mut self) -> Option<usize> {
-        self.line.take_bytes()
+    fn receive(&mut self, timeout: Duration) -> Result<Vec<Incoming>> {
+        let mut heard = Vec::new();
+        for incoming in self.line.receive(timeout)? {
+            match incoming {
+                Incoming::Subscribed(id) => {
+                    let topics = self.subscriptions.remove(&id).into_iter().flatten();
+                    let rows = topics.filter_map(|topic| self.rows.get(&topic)).flatten();
+                    heard.extend(rows.cloned().map(Incoming::Row).chain([incoming]));
+                }
+                // A batch is answered too, if its sender reads any of it.
+                Incoming::Answer(puts, _) if puts.starts_with(&put(self.key, 0, 0).id.to_le_bytes()) => {
+                    let (call, row) = self.calls.pop_front().context("an answer to no call")?;
+                    self.stamp += 1;
+                    heard.extend([Incoming::Row(row.to_bytes(Topic::Own, Timestamp(self.stamp))), Incoming::Answer(call, None)]);
+                }
+                _ => {}
+            }
+        }
+        Ok(heard)
+    }
+
+    fn take_traffic(&mut self) -> Option<[usize; 2]> {
+        self.line.take_traffic()
     }
 }

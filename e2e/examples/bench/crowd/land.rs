@@ -1,69 +1,84 @@
 //! One copy of the world, which the whole crowd walks by.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
 use anyhow::{Context, Result};
-use hexfall::net::{ChunkRows, RemoteWorld};
-use hexfall_e2e::Database;
-use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
-use hexfall_play::{ChunkData, LoadedWorld};
+use hexfall::bindings::{WorldFeed, WorldStatus};
+use hexfall_e2e::{Bound, Database, wait_until};
+use hexfall_hex::VoxelCoordinates;
+use hexfall_play::LoadedWorld;
+use hexfall_wire::{Header, Row, Topic};
 use hexfall_world::WorldStore;
 
 /// The world as it was before anybody came.
 pub struct Land {
-    pub world: LoadedWorld,
-    pub rows: Vec<(ChunkCoordinates, ChunkRows)>,
-    /// The units that the crowd has asked of each node.
+    pub world: Arc<LoadedWorld>,
+    pub start: VoxelCoordinates,
+    /// The rows of `world_feed`.
+    pub rows: Arc<BTreeMap<Topic, Vec<Vec<u8>>>>,
+    deeds: Mutex<Deeds>,
+}
+
+/// What the crowd has done to it.
+#[derive(Default)]
+pub struct Deeds {
+    /// The units that have been asked of each node.
     taken: HashMap<u64, u32>,
+    /// When a torch was first sent for each voxel, until somebody takes note.
+    pub torches: Vec<(VoxelCoordinates, Instant)>,
 }
 
 impl Land {
     pub fn of(database: &Database) -> Result<Self> {
-        let mut remote = RemoteWorld::open(database.connect(database.owner()), 0)?;
-        let chunks = Vec::from_iter(remote.size().chunks(0));
-        remote.load_stored(&chunks)?;
-        let mut land = Self {
-            world: LoadedWorld::new(Arc::clone(remote.catalog()), 0, remote.size()),
-            rows: Vec::new(),
-            taken: HashMap::new(),
-        };
-        for chunk in chunks {
-            let rows = remote.rows(chunk).context("a chunk is missing")?;
-            let amounts = rows.resources.values().map(|node| node.current_amount);
-            let data = ChunkData {
-                terrain: remote
-                    .memory()
-                    .terrain(chunk)
-                    .context("a chunk has no terrain")?,
-                resources: remote
-                    .memory()
-                    .resources(chunk)
-                    .into_iter()
-                    .zip(amounts)
-                    .collect(),
-                light: Vec::new(),
-                edits: Vec::new(),
-            };
-            land.world.insert(chunk, data);
-            land.rows.push((chunk, rows.clone()));
+        let owner = database.owner();
+        let is_packed = || owner.sql("SELECT topic FROM world_packing WHERE due_at < 1000").is_empty();
+        wait_until("the world to be packed", is_packed);
+        let mut rows = BTreeMap::<_, Vec<_>>::new();
+        for row in owner.rows::<WorldFeed>("SELECT * FROM world_feed") {
+            rows.entry(Topic::from_key(row.topic)).or_default().push(row.data);
         }
-        Ok(land)
+        let read = |topic| -> Result<Vec<Row>> {
+            let rows = rows.get(&topic).into_iter().flatten();
+            let rows = rows.map(|bytes| Row::read(Header::read(bytes)?.1)?.context("an unknown row"));
+            let mut rows = rows.collect::<Result<Vec<_>>>()?;
+            rows.sort_by_key(Row::slot);
+            Ok(rows)
+        };
+        let [Row::World(info), ..] = &read(Topic::World(0))?[..] else { anyhow::bail!("there is no world") };
+        let (catalog, size) = info.inflate()?.open().map_err(anyhow::Error::from_boxed)?;
+        let mut world = LoadedWorld::new(catalog, 0, size);
+        for chunk in size.chunks(0) {
+            let [Row::Terrain(terrain), Row::Contents(contents)] = &read(Topic::Chunk(chunk))?[..] else {
+                anyhow::bail!("chunk {chunk} is not packed");
+            };
+            world.insert(chunk, contents.inflate()?.into_data(chunk, Arc::new(terrain.inflate()?.unpack()?)));
+        }
+        let statuses: Vec<WorldStatus> = owner.rows("SELECT * FROM world_status");
+        let status = statuses.first().context("there is no world")?;
+        Ok(Self {
+            world: Arc::new(world),
+            start: VoxelCoordinates::new(status.start_x, status.start_y, status.start_z),
+            rows: Arc::new(rows),
+            deeds: Mutex::default(),
+        })
+    }
+
+    pub fn deeds(&self) -> MutexGuard<'_, Deeds> {
+        self.deeds.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Picks a node within reach of `feet` that still has units, and gives its id and an amount.
-    pub fn take_harvest(&mut self, feet: VoxelCoordinates) -> Option<(u64, u32)> {
-        let catalog = self.world.catalog();
-        let near = self
-            .world
-            .memory()
-            .resources(self.world.chunk_of(feet.to_hex()));
+    pub fn take_harvest(&self, feet: VoxelCoordinates) -> Option<(u64, u32)> {
+        let (catalog, taken) = (self.world.catalog(), &mut self.deeds().taken);
+        let near = self.world.memory().resources(self.world.chunk_of(feet.to_hex()));
         let node = near.into_iter().find(|&node| {
             catalog.check_harvest_reach(feet, node).is_ok()
-                && self.taken.get(&node.id).copied().unwrap_or(0) < self.world.amount(node)
+                && taken.get(&node.id).copied().unwrap_or(0) < self.world.amount(node)
         })?;
         let amount = catalog.rules().harvest_per_call;
-        *self.taken.entry(node.id).or_default() += amount;
+        *taken.entry(node.id).or_default() += amount;
         Some((node.id, amount))
     }
 }

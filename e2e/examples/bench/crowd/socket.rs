@@ -1,43 +1,40 @@
-//! A player who speaks the host's protocol with no SDK, and decodes only their own answers.
+//! A line that speaks the host's protocol with no SDK, and decodes only what it has asked for.
 
-use std::collections::HashMap;
 use std::io::ErrorKind;
 use std::net::TcpStream;
+use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-use hexfall_e2e::{Bound, Caller, Database};
-use hexfall_sim::Command;
+use anyhow::{Result, bail};
+use hexfall::bindings::{WorldFeed, WorldOwnFeed};
+use hexfall_e2e::{Caller, Database};
+use hexfall_play::{Identity, Incoming, Outgoing};
 use spacetimedb_client_api_messages::websocket::{
-    BIN_PROTOCOL, BsatnFormat, CallReducer, CallReducerFlags, ClientMessage,
-    CompressableQueryUpdate, QueryId, SubscribeMulti, TransactionUpdate, UnsubscribeMulti,
+    BIN_PROTOCOL, BsatnFormat, CallReducer, CallReducerFlags, ClientMessage, CompressableQueryUpdate,
+    DatabaseUpdate, QueryId, SubscribeMulti, SubscribeMultiApplied, TransactionUpdate, UnsubscribeMulti,
     UpdateStatus,
 };
 use spacetimedb_sats::{bsatn, ser::Serialize};
-use spacetimedb_sdk::Identity;
 use tungstenite::client::client_with_config;
 use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{ClientRequestBuilder, Message, WebSocket};
 
-use super::line::{self, Answer, Feed, Line};
+use super::line::Line;
 
 /// A message is a byte for its compression, one for its kind of `ServerMessage`, and the rest.
 const TRANSACTION_UPDATE: u8 = 1;
 const SUBSCRIPTION_ERROR: u8 = 7;
+const SUBSCRIPTION_APPLIED: u8 = 8;
 
 pub struct LightLine {
     socket: WebSocket<TcpStream>,
     identity: Identity,
-    feeds: HashMap<Feed, QueryId>,
-    requests: u32,
-    bytes: usize,
+    traffic: [usize; 2],
 }
 
 impl LightLine {
+    /// It asks for no compression, as the stock clients do.
     pub fn open(database: &Database, caller: &Caller) -> Result<Self> {
-        let (host, name) = (
-            database.host().url().replace("http://", ""),
-            database.name(),
-        );
+        let (host, name) = (database.host().url().replace("http://", ""), database.name());
         let url = format!("ws://{host}/v1/database/{name}/subscribe?compression=None&light=true");
         let request = ClientRequestBuilder::new(url.parse()?)
             .with_sub_protocol(BIN_PROTOCOL)
@@ -47,135 +44,94 @@ impl LightLine {
         let (socket, _) = client_with_config(request, TcpStream::connect(host)?, Some(config))?;
         socket.get_ref().set_nodelay(true)?;
         socket.get_ref().set_nonblocking(true)?;
-        Ok(Self {
-            socket,
-            identity: caller.sdk_identity(),
-            feeds: HashMap::new(),
-            requests: 0,
-            bytes: 0,
-        })
+        Ok(Self { socket, identity: super::identity_of(caller), traffic: [0; 2] })
     }
 
-    pub fn subscribe_to(&mut self, feed: Feed, queries: Vec<String>) -> Result<()> {
-        self.requests += 1;
-        let query_id = QueryId::new(self.requests);
-        self.feeds.insert(feed, query_id);
-        self.send(&ClientMessage::SubscribeMulti(SubscribeMulti {
-            query_strings: queries.into_iter().map(Into::into).collect(),
+    pub fn subscribe(&mut self, id: u32, queries: impl Iterator<Item = String>) -> Result<()> {
+        self.write(&ClientMessage::SubscribeMulti(SubscribeMulti {
+            query_strings: queries.map(Into::into).collect(),
             request_id: 0,
-            query_id,
+            query_id: QueryId::new(id),
         }))
     }
 
-    pub fn call_reducer(
-        &mut self,
-        reducer: &str,
-        args: Vec<u8>,
-        flags: CallReducerFlags,
-    ) -> Result<()> {
-        self.send(&ClientMessage::CallReducer(CallReducer {
+    pub fn call(&mut self, reducer: &str, args: &impl Serialize, flags: CallReducerFlags) -> Result<()> {
+        self.write(&ClientMessage::CallReducer(CallReducer {
             reducer: reducer.into(),
-            args: args.into(),
+            args: bsatn::to_vec(args)?.into(),
             request_id: 0,
             flags,
         }))
     }
 
-    fn send(&mut self, message: &ClientMessage<Box<[u8]>>) -> Result<()> {
-        unless_busy(self.socket.write(Message::binary(bytes(message)?))).map(drop)
+    fn write(&mut self, message: &ClientMessage<Box<[u8]>>) -> Result<()> {
+        unless_busy(self.socket.write(Message::binary(bsatn::to_vec(message)?))).map(drop)
     }
 }
 
 impl Line for LightLine {
-    fn subscribe(&mut self, feed: Feed) -> Result<()> {
-        self.subscribe_to(feed, feed.queries(self.identity))
+    fn send(&mut self, messages: Vec<Outgoing>) -> Result<()> {
+        let identity = self.identity;
+        for message in messages {
+            match message {
+                Outgoing::Subscribe(id, topics) => self.subscribe(id, topics.iter().map(|topic| topic.query(identity))),
+                Outgoing::Unsubscribe(id) => self.write(&ClientMessage::UnsubscribeMulti(UnsubscribeMulti {
+                    request_id: 0,
+                    query_id: QueryId::new(id),
+                })),
+                Outgoing::Call(data) => self.call("call_world", &data, CallReducerFlags::FullUpdate),
+            }?;
+        }
+        unless_busy(self.socket.flush()).map(drop)
     }
 
-    fn unsubscribe(&mut self, feed: Feed) -> Result<()> {
-        let query_id = self.feeds.remove(&feed).context("no such subscription")?;
-        self.send(&ClientMessage::UnsubscribeMulti(UnsubscribeMulti {
-            request_id: 0,
-            query_id,
-        }))
-    }
-
-    fn call(&mut self, command: Command) -> Result<()> {
-        let (reducer, args) = match command {
-            Command::Move(to) => ("move_to", [to.x, to.y, to.z].map(i32::to_le_bytes).concat()),
-            Command::SetPose(it) => (
-                "set_pose",
-                [it.offset_x, it.offset_z, it.yaw, it.pitch]
-                    .map(f32::to_le_bytes)
-                    .concat(),
-            ),
-            Command::Harvest {
-                resource_id,
-                amount,
-            } => (
-                "harvest_resource",
-                [bytes(&resource_id)?, bytes(&amount)?].concat(),
-            ),
-            Command::Place { at, block } => {
-                let place = [at.x, at.y, at.z].map(i32::to_le_bytes).concat();
-                ("place_block", [place, bytes(&block)?].concat())
-            }
-            other => bail!("a crowd does not do {other:?}"),
-        };
-        self.call_reducer(reducer, args, CallReducerFlags::FullUpdate)
-    }
-
-    fn receive(&mut self) -> Result<Vec<Answer>> {
-        let mut answers = Vec::new();
+    fn receive(&mut self, _: Duration) -> Result<Vec<Incoming>> {
+        let mut heard = Vec::new();
         while let Some(message) = unless_busy(self.socket.read())? {
-            let Message::Binary(message) = message else {
-                continue;
-            };
-            self.bytes += message.len();
+            let Message::Binary(message) = message else { continue };
+            self.traffic = [self.traffic[0] + message.len(), self.traffic[1] + 1];
             match &message[..] {
                 [_, TRANSACTION_UPDATE, rest @ ..] => {
-                    answers.push(answer(bsatn::from_slice(rest)?)?);
+                    let update: TransactionUpdate<BsatnFormat> = bsatn::from_slice(rest)?;
+                    let refusal = match update.status {
+                        UpdateStatus::Committed(rows) => take_rows(&rows, &mut heard).map(|()| None)?,
+                        UpdateStatus::Failed(words) => Some(words.into()),
+                        UpdateStatus::OutOfEnergy => bail!("the database has run out of energy"),
+                    };
+                    let data = update.reducer_call.args.get(size_of::<u32>()..).unwrap_or_default();
+                    heard.push(Incoming::Answer(data.to_vec(), refusal));
+                }
+                [_, SUBSCRIPTION_APPLIED, rest @ ..] => {
+                    let applied: SubscribeMultiApplied<BsatnFormat> = bsatn::from_slice(rest)?;
+                    take_rows(&applied.update, &mut heard)?;
+                    heard.push(Incoming::Subscribed(applied.query_id.id));
                 }
                 [_, SUBSCRIPTION_ERROR, ..] => bail!("the host refused a subscription"),
                 _ => {}
             }
         }
-        Ok(answers)
+        Ok(heard)
     }
 
-    fn flush(&mut self) -> Result<()> {
-        unless_busy(self.socket.flush()).map(drop)
-    }
-
-    fn take_bytes(&mut self) -> Option<usize> {
-        Some(std::mem::take(&mut self.bytes))
+    fn take_traffic(&mut self) -> Option<[usize; 2]> {
+        Some(std::mem::take(&mut self.traffic))
     }
 }
 
-fn answer(update: TransactionUpdate<BsatnFormat>) -> Result<Answer> {
-    let mut answer = Answer {
-        is_accepted: false,
-        feet: None,
-        at: None,
-    };
-    if let UpdateStatus::Committed(changes) = update.status {
-        answer.is_accepted = true;
-        let own = changes
-            .tables
-            .iter()
-            .filter(|table| &*table.table_name == "player");
-        for update in own.flat_map(|table| &table.updates) {
-            if let CompressableQueryUpdate::Uncompressed(rows) = update
-                && let Some(row) = rows.inserts.get(0)
-            {
-                answer.feet = Some(line::feet(&bsatn::from_slice(&row)?));
+fn take_rows(update: &DatabaseUpdate<BsatnFormat>, heard: &mut Vec<Incoming>) -> Result<()> {
+    for table in &update.tables {
+        for update in &table.updates {
+            let CompressableQueryUpdate::Uncompressed(rows) = update else { bail!("rows are compressed") };
+            for row in &rows.inserts {
+                heard.push(Incoming::Row(match &*table.table_name {
+                    "world_feed" => bsatn::from_slice::<WorldFeed>(&row)?.data,
+                    "world_own_feed" => bsatn::from_slice::<WorldOwnFeed>(&row)?.data,
+                    _ => continue,
+                }));
             }
         }
     }
-    Ok(answer)
-}
-
-pub fn bytes(value: &impl Serialize) -> Result<Vec<u8>> {
-    Ok(bsatn::to_vec(value)?)
+    Ok(())
 }
 
 /// `None` if the socket would have had to wait.

@@ -36,6 +36,8 @@ import {
 // Import and reexport all reducer arg types
 import { Ban } from "./ban_reducer.ts";
 export { Ban };
+import { CallWorld } from "./call_world_reducer.ts";
+export { CallWorld };
 import { ClientConnected } from "./client_connected_reducer.ts";
 export { ClientConnected };
 import { ClientDisconnected } from "./client_disconnected_reducer.ts";
@@ -186,6 +188,8 @@ import { WorldEntityTableHandle } from "./world_entity_table.ts";
 export { WorldEntityTableHandle };
 import { WorldEntityKindTableHandle } from "./world_entity_kind_table.ts";
 export { WorldEntityKindTableHandle };
+import { WorldFeedTableHandle } from "./world_feed_table.ts";
+export { WorldFeedTableHandle };
 import { WorldFigureTableHandle } from "./world_figure_table.ts";
 export { WorldFigureTableHandle };
 import { WorldFirstCostTableHandle } from "./world_first_cost_table.ts";
@@ -214,6 +218,12 @@ import { WorldMuteTableHandle } from "./world_mute_table.ts";
 export { WorldMuteTableHandle };
 import { WorldNameTableHandle } from "./world_name_table.ts";
 export { WorldNameTableHandle };
+import { WorldOutboxTableHandle } from "./world_outbox_table.ts";
+export { WorldOutboxTableHandle };
+import { WorldOwnFeedTableHandle } from "./world_own_feed_table.ts";
+export { WorldOwnFeedTableHandle };
+import { WorldPackingTableHandle } from "./world_packing_table.ts";
+export { WorldPackingTableHandle };
 import { WorldReceiptTableHandle } from "./world_receipt_table.ts";
 export { WorldReceiptTableHandle };
 import { WorldRemovedNodeTableHandle } from "./world_removed_node_table.ts";
@@ -222,6 +232,8 @@ import { WorldRevisionTableHandle } from "./world_revision_table.ts";
 export { WorldRevisionTableHandle };
 import { WorldSanctionTableHandle } from "./world_sanction_table.ts";
 export { WorldSanctionTableHandle };
+import { WorldSeatTableHandle } from "./world_seat_table.ts";
+export { WorldSeatTableHandle };
 import { WorldSettingsTableHandle } from "./world_settings_table.ts";
 export { WorldSettingsTableHandle };
 import { WorldSourceTableHandle } from "./world_source_table.ts";
@@ -326,6 +338,8 @@ import { WorldEntityKind } from "./world_entity_kind_type.ts";
 export { WorldEntityKind };
 import { WorldEntityPart } from "./world_entity_part_type.ts";
 export { WorldEntityPart };
+import { WorldFeed } from "./world_feed_type.ts";
+export { WorldFeed };
 import { WorldFigure } from "./world_figure_type.ts";
 export { WorldFigure };
 import { WorldFirstCost } from "./world_first_cost_type.ts";
@@ -358,6 +372,12 @@ import { WorldMute } from "./world_mute_type.ts";
 export { WorldMute };
 import { WorldName } from "./world_name_type.ts";
 export { WorldName };
+import { WorldOutbox } from "./world_outbox_type.ts";
+export { WorldOutbox };
+import { WorldOwnFeed } from "./world_own_feed_type.ts";
+export { WorldOwnFeed };
+import { WorldPacking } from "./world_packing_type.ts";
+export { WorldPacking };
 import { WorldReceipt } from "./world_receipt_type.ts";
 export { WorldReceipt };
 import { WorldRemovedNode } from "./world_removed_node_type.ts";
@@ -368,6 +388,8 @@ import { WorldRules } from "./world_rules_type.ts";
 export { WorldRules };
 import { WorldSanction } from "./world_sanction_type.ts";
 export { WorldSanction };
+import { WorldSeat } from "./world_seat_type.ts";
+export { WorldSeat };
 import { WorldSettings } from "./world_settings_type.ts";
 export { WorldSettings };
 import { WorldSource } from "./world_source_type.ts";
@@ -673,6 +695,10 @@ const REMOTE_MODULE = {
         colType: WorldEntityKind.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
+    world_feed: {
+      tableName: "world_feed",
+      rowType: WorldFeed.getTypeScriptAlgebraicType(),
+    },
     world_figure: {
       tableName: "world_figure",
       rowType: WorldFigure.getTypeScriptAlgebraicType(),
@@ -789,6 +815,28 @@ const REMOTE_MODULE = {
         colType: WorldName.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
+    world_outbox: {
+      tableName: "world_outbox",
+      rowType: WorldOutbox.getTypeScriptAlgebraicType(),
+      primaryKey: "topic",
+      primaryKeyInfo: {
+        colName: "topic",
+        colType: WorldOutbox.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_own_feed: {
+      tableName: "world_own_feed",
+      rowType: WorldOwnFeed.getTypeScriptAlgebraicType(),
+    },
+    world_packing: {
+      tableName: "world_packing",
+      rowType: WorldPacking.getTypeScriptAlgebraicType(),
+      primaryKey: "topic",
+      primaryKeyInfo: {
+        colName: "topic",
+        colType: WorldPacking.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
     world_receipt: {
       tableName: "world_receipt",
       rowType: WorldReceipt.getTypeScriptAlgebraicType(),
@@ -823,6 +871,15 @@ const REMOTE_MODULE = {
       primaryKeyInfo: {
         colName: "identity",
         colType: WorldSanction.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_seat: {
+      tableName: "world_seat",
+      rowType: WorldSeat.getTypeScriptAlgebraicType(),
+      primaryKey: "identity",
+      primaryKeyInfo: {
+        colName: "identity",
+        colType: WorldSeat.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
     world_settings: {
@@ -902,6 +959,10 @@ const REMOTE_MODULE = {
     ban: {
       reducerName: "ban",
       argsType: Ban.getTypeScriptAlgebraicType(),
+    },
+    call_world: {
+      reducerName: "call_world",
+      argsType: CallWorld.getTypeScriptAlgebraicType(),
     },
     client_connected: {
       reducerName: "client_connected",
@@ -1098,6 +1159,7 @@ const REMOTE_MODULE = {
 // A type representing all the possible variants of a reducer.
 export type Reducer = never
 | { name: "Ban", args: Ban }
+| { name: "CallWorld", args: CallWorld }
 | { name: "ClientConnected", args: ClientConnected }
 | { name: "ClientDisconnected", args: ClientDisconnected }
 | { name: "Craft", args: Craft }
@@ -1158,6 +1220,22 @@ export class RemoteReducers {
 
   removeOnBan(callback: (ctx: ReducerEventContext, identity: Identity, reason: string) => void) {
     this.connection.offReducer("ban", callback);
+  }
+
+  callWorld(data: Uint8Array) {
+    const __args = { data };
+    let __writer = new BinaryWriter(1024);
+    CallWorld.getTypeScriptAlgebraicType().serialize(__writer, __args);
+    let __argsBuffer = __writer.getBuffer();
+    this.connection.callReducer("call_world", __argsBuffer, this.setCallReducerFlags.callWorldFlags);
+  }
+
+  onCallWorld(callback: (ctx: ReducerEventContext, data: Uint8Array) => void) {
+    this.connection.onReducer("call_world", callback);
+  }
+
+  removeOnCallWorld(callback: (ctx: ReducerEventContext, data: Uint8Array) => void) {
+    this.connection.offReducer("call_world", callback);
   }
 
   onClientConnected(callback: (ctx: ReducerEventContext) => void) {
@@ -1804,6 +1882,11 @@ export class SetReducerFlags {
     this.banFlags = flags;
   }
 
+  callWorldFlags: CallReducerFlags = 'FullUpdate';
+  callWorld(flags: CallReducerFlags) {
+    this.callWorldFlags = flags;
+  }
+
   craftFlags: CallReducerFlags = 'FullUpdate';
   craft(flags: CallReducerFlags) {
     this.craftFlags = flags;
@@ -2136,6 +2219,10 @@ export class RemoteTables {
     return new WorldEntityKindTableHandle(this.connection.clientCache.getOrCreateTable<WorldEntityKind>(REMOTE_MODULE.tables.world_entity_kind));
   }
 
+  get worldFeed(): WorldFeedTableHandle {
+    return new WorldFeedTableHandle(this.connection.clientCache.getOrCreateTable<WorldFeed>(REMOTE_MODULE.tables.world_feed));
+  }
+
   get worldFigure(): WorldFigureTableHandle {
     return new WorldFigureTableHandle(this.connection.clientCache.getOrCreateTable<WorldFigure>(REMOTE_MODULE.tables.world_figure));
   }
@@ -2192,6 +2279,18 @@ export class RemoteTables {
     return new WorldNameTableHandle(this.connection.clientCache.getOrCreateTable<WorldName>(REMOTE_MODULE.tables.world_name));
   }
 
+  get worldOutbox(): WorldOutboxTableHandle {
+    return new WorldOutboxTableHandle(this.connection.clientCache.getOrCreateTable<WorldOutbox>(REMOTE_MODULE.tables.world_outbox));
+  }
+
+  get worldOwnFeed(): WorldOwnFeedTableHandle {
+    return new WorldOwnFeedTableHandle(this.connection.clientCache.getOrCreateTable<WorldOwnFeed>(REMOTE_MODULE.tables.world_own_feed));
+  }
+
+  get worldPacking(): WorldPackingTableHandle {
+    return new WorldPackingTableHandle(this.connection.clientCache.getOrCreateTable<WorldPacking>(REMOTE_MODULE.tables.world_packing));
+  }
+
   get worldReceipt(): WorldReceiptTableHandle {
     return new WorldReceiptTableHandle(this.connection.clientCache.getOrCreateTable<WorldReceipt>(REMOTE_MODULE.tables.world_receipt));
   }
@@ -2206,6 +2305,10 @@ export class RemoteTables {
 
   get worldSanction(): WorldSanctionTableHandle {
     return new WorldSanctionTableHandle(this.connection.clientCache.getOrCreateTable<WorldSanction>(REMOTE_MODULE.tables.world_sanction));
+  }
+
+  get worldSeat(): WorldSeatTableHandle {
+    return new WorldSeatTableHandle(this.connection.clientCache.getOrCreateTable<WorldSeat>(REMOTE_MODULE.tables.world_seat));
   }
 
   get worldSettings(): WorldSettingsTableHandle {

@@ -9,7 +9,7 @@ use anyhow::Result;
 use hexfall_sim::Phase;
 use spacetimedb::{ReducerContext, Table};
 
-use super::{generation, publishing, respawn, tasks, world_job};
+use super::{generation, packing, publishing, respawn, tasks, world_job};
 use crate::game::sim;
 use crate::store::{floods, queue, time};
 use crate::tables::{JobTimer, WorldJobTurn, job_timer, world_job_turn};
@@ -32,11 +32,12 @@ enum Work {
     Floods,
     Publishing,
     History,
+    Packing,
 }
 
 /// Players' chunks have every other turn. A kind with nothing to do gives its turn away.
-const TURNS: [Work; 18] = {
-    let mut turns = [Work::ChunksForPlayers; 18];
+const TURNS: [Work; 20] = {
+    let mut turns = [Work::ChunksForPlayers; 20];
     turns[1] = Work::Respawns;
     turns[3] = Work::RequestedChunks;
     turns[5] = Work::World(Phase::Deleting);
@@ -46,6 +47,7 @@ const TURNS: [Work; 18] = {
     turns[13] = Work::Floods;
     turns[15] = Work::Publishing;
     turns[17] = Work::History;
+    turns[19] = Work::Packing;
     turns
 };
 
@@ -60,6 +62,7 @@ impl Work {
             Self::Floods => floods::any(ctx),
             Self::Publishing => publishing::is_waiting(ctx),
             Self::History => sim(ctx).history_needs_tending(),
+            Self::Packing => packing::is_waiting(ctx),
         }
     }
 
@@ -76,6 +79,7 @@ impl Work {
             }
             Self::Floods => tasks::flow(ctx),
             Self::Publishing => publishing::advance(ctx),
+            Self::Packing => packing::advance(ctx, most),
             Self::History => {
                 sim(ctx).tend_history();
                 Ok(())
@@ -100,6 +104,7 @@ impl Work {
                 .for_each(|task| tasks::skip(ctx, task)),
             Self::Floods => tasks::skip_flood(ctx),
             Self::Publishing => publishing::give_up(ctx),
+            Self::Packing => packing::drop_first(ctx),
             Self::History => {}
         }
     }

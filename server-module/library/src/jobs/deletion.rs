@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use hexfall_hex::{ChunkCoordinates, WorldSize};
 use hexfall_sim::{SLICE, Store};
+use hexfall_wire::{Area, Slot, Topic};
 use hexfall_world::Effort;
 use spacetimedb::ReducerContext;
 
@@ -10,14 +11,14 @@ use super::planning;
 use super::slice::Next;
 use crate::game::{hook, sim};
 use crate::store::counters::Counter;
-use crate::store::{LiveWorld, chunks, history, players, status};
+use crate::store::{LiveWorld, chunks, feed, history, players, status};
 use crate::tables::{WorldSource, delete_chunk_rows, delete_world_rows};
 
 const EVACUEES_PER_SLICE: usize = 32;
 
 /// Deleting one row, and a chunk's large ones.
 const ROW: Effort = Effort::micros(2);
-const STORED_CHUNK: Effort = Effort::micros(80);
+const STORED_CHUNK: Effort = Effort::micros(100);
 
 /// Runs one slice. The job's cursor counts the chunks that are swept, stored or not, and then the
 /// tiles of the plan.
@@ -50,6 +51,7 @@ pub fn advance(
         0 => {
             hook(|game| game.on_world_deleted(ctx, dimension))?;
             delete_world_rows(ctx, dimension);
+            feed::forget_world(ctx, dimension);
             outside.set(ctx, 0);
             Counter::MissingChunk(dimension).set(ctx, 0);
             let store = *sim(ctx).store();
@@ -100,6 +102,9 @@ fn sweep_chunks(
                 break;
             }
             tell(chunk)?;
+            feed::clear(ctx, Topic::Chunk(chunk));
+            let entities = Slot::entities(Area::place_of(chunk));
+            feed::remove(ctx, Topic::Bodies(Area::of(chunk)), entities);
             sim.spend(STORED_CHUNK);
             sim.spend(ROW * delete_chunk_rows(ctx, id.get()) as usize);
             stored_chunks += 1;

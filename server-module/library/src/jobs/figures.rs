@@ -3,35 +3,64 @@
 //! Every transaction is a message to each of its watchers. So they do not watch `player`, which
 //! changes with every step, but copies that all change together.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use hexfall_hex::Point;
+use hexfall_hex::{ChunkCoordinates, ChunkId, Point};
 use hexfall_sim::Player;
+use hexfall_wire::{Area, Figure, Row, Slot, Topic};
 use spacetimedb::{Identity, ReducerContext, Table};
 
 use crate::game::sim;
-use crate::store::{chunks, players};
+use crate::store::{chunks, feed, players};
 use crate::tables::{WorldFigure, client_session, world_figure};
 
 /// Brings the figures up to date. Somebody who is alone has none, as nobody would see it.
 pub(super) fn refresh(ctx: &ReducerContext) {
     let (table, sim) = (ctx.db.world_figure(), sim(ctx));
     let mut stale = BTreeMap::from_iter(table.iter().map(|row| (row.identity, row)));
-    if ctx.db.client_session().count() > 1 {
-        for new in players::online(ctx)
-            .into_iter()
-            .map(|player| figure(sim.shown_name(&player), &player))
-        {
-            match stale.remove(&new.identity) {
-                Some(old) if old == new => {}
-                Some(_) => drop(table.identity().update(new)),
-                None => drop(table.insert(new)),
-            }
+    let (mut crowds, mut changed) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
+    let seen = match ctx.db.client_session().count() {
+        0 | 1 => Vec::new(),
+        _ => players::online(ctx),
+    };
+    for player in seen {
+        let (id, area) = (feed::identity(player.id), Area::of(player.chunk()));
+        let (old, new) = (stale.remove(&player.id), figure(sim.shown_name(&player), &player));
+        let [x, y, z] = [new.x, new.y, new.z].map(f64::from);
+        let crowd = crowds.entry(area).or_default();
+        crowd.push(Figure::new(id, area, Point { x, y, z }, new.yaw.into()));
+        if old.as_ref() == Some(&new) {
+            continue;
         }
+        changed.insert(area);
+        if (old.as_ref()).is_none_or(|old| (area_of(old), &old.name) != (area, &new.name)) {
+            changed.extend(old.as_ref().map(|old| remove_name(ctx, old)));
+            feed::put(ctx, Topic::Bodies(area), &Row::Name(id, new.name.clone()));
+        }
+        match old {
+            Some(_) => table.identity().update(new),
+            None => table.insert(new),
+        };
     }
-    for identity in stale.into_keys() {
-        table.identity().delete(identity);
+    for old in stale.into_values() {
+        changed.insert(remove_name(ctx, &old));
+        table.identity().delete(old.identity);
     }
+    for area in changed {
+        let figures = crowds.remove(&area).unwrap_or_default();
+        feed::put(ctx, Topic::Bodies(area), &Row::Figures(figures));
+    }
+}
+
+/// Takes a figure's name out of its area, and gives that.
+fn remove_name(ctx: &ReducerContext, figure: &WorldFigure) -> Area {
+    let area = area_of(figure);
+    feed::remove(ctx, Topic::Bodies(area), Slot::name(feed::identity(figure.identity)));
+    area
+}
+
+fn area_of(figure: &WorldFigure) -> Area {
+    Area::of(ChunkId::new(figure.chunk_id).map(ChunkCoordinates::from_index).unwrap_or_default())
 }
 
 fn figure(name: String, player: &Player<Identity>) -> WorldFigure {

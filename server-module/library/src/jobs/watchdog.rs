@@ -8,13 +8,13 @@ use anyhow::Result;
 use hexfall_sim::Weather;
 use spacetimedb::{ReducerContext, ScheduleAt, Table};
 
-use super::{chain, figures, respawn, start, ticks, upgrade};
+use super::{batches, chain, figures, respawn, start, ticks, upgrade};
 use crate::store::{self, format, settings, time};
 use crate::tables::{
     WatchdogTimer, client_session, job_timer, rate_limit, watchdog_timer, weather,
 };
 
-/// Players see one another move this often.
+/// Players see one another move and build this often.
 const AWAKE: Duration = Duration::from_millis(200);
 /// Nobody can play during an upgrade, so its slices follow closely on one another.
 const UPGRADING: Duration = Duration::from_millis(2);
@@ -52,6 +52,7 @@ pub fn run(ctx: &ReducerContext, timer: &WatchdogTimer) -> Result<()> {
     start::schedule_once(ctx);
     ticks::adjust(ctx);
     figures::refresh(ctx);
+    batches::send(ctx);
     // Buckets that are full again go, so that passing callers leave nothing behind.
     ctx.db.rate_limit().idle_at().delete(..time::now(ctx).0);
 

@@ -1,6 +1,7 @@
 //! The reducers that the host calls by itself.
 
 use anyhow::{Result, ensure};
+use hexfall_sim::Store;
 use spacetimedb::{
     ConnectionId, Identity, ReducerContext, Table, reducer, volatile_nonatomic_schedule_immediate,
 };
@@ -9,7 +10,7 @@ use crate::compat::{connection_id, database_identity, sender};
 use crate::game::{game, sim};
 use crate::jobs::{chain, last_words, ticks, watchdog};
 use crate::store::counters::Counter;
-use crate::store::{format, time};
+use crate::store::{format, own_feed, time};
 use crate::tables::{
     Admin, ClientSession, JobTimer, WatchdogTimer, WorldTickTimer, admin, client_session,
 };
@@ -75,6 +76,8 @@ fn disconnect(ctx: &ReducerContext, identity: Identity, connection_id: Connectio
         identity,
         connection_id,
     });
+    let was_last = !sim(ctx).store().is_online(identity);
+    own_feed::leave(ctx, identity, connection_id, was_last);
     sim(ctx).refresh_presence(identity);
     Counter::LastSeen.set(ctx, time::now(ctx).0.unsigned_abs());
 }

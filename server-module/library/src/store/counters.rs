@@ -26,6 +26,8 @@ pub enum Counter {
     LimitedSince,
     /// The id of the chunk that a reset is partway through.
     BeingReset,
+    /// The stamp of the latest row of `world_feed`.
+    Stamp,
     /// No change up to this number is in this dimension.
     HistoryOutside(u32),
     /// The id of the chunk that this dimension's status has an error about.
@@ -45,6 +47,7 @@ impl Counter {
             Self::Tallied => 7,
             Self::BeingReset => 8,
             Self::LimitedSince => 9,
+            Self::Stamp => 10,
             Self::HistoryOutside(dimension) => 1 << 16 | dimension,
             Self::MissingChunk(dimension) => 2 << 16 | dimension,
         }
@@ -58,9 +61,15 @@ impl Counter {
 
     /// Adds 1, and gives the new value.
     pub fn increment(self, ctx: &ReducerContext) -> u64 {
-        let (counters, id, value) = (ctx.db.world_counter(), self.id(), self.get(ctx) + 1);
-        match value {
-            1 => counters.insert(WorldCounter { id, value }),
+        self.raise(ctx, 0)
+    }
+
+    /// Adds 1, or as much more as makes it `least`, and gives the new value.
+    pub fn raise(self, ctx: &ReducerContext, least: u64) -> u64 {
+        let (counters, id, old) = (ctx.db.world_counter(), self.id(), self.get(ctx));
+        let value = least.max(old + 1);
+        match old {
+            0 => counters.insert(WorldCounter { id, value }),
             _ => counters.id().update(WorldCounter { id, value }),
         };
         value

@@ -9,11 +9,12 @@ use hexfall_sim::{
     self as sim, Buckets, Call, Change, Debt, Entity, Flood, Harvest, HistoryMarks, Ledger, Line,
     Meter, Node, Refusal, Result, Role, Settings, Status, Store, Work,
 };
+use hexfall_wire::Row;
 use spacetimedb::{Identity, ReducerContext, Table};
 
 use super::counters::Counter;
 use super::{
-    StoredDimension, call, chunks, floods, history, inventory, nodes, players, recipes, settings,
+    StoredDimension, call, chunks, floods, history, inventory, nodes, outbox, own_feed, players, recipes, settings,
     talk, work,
 };
 use crate::compat::database_identity;
@@ -135,14 +136,17 @@ impl<'a> Store for Database<'a> {
     }
 
     fn insert_player(&self, player: sim::Player<Identity>) {
+        own_feed::tell(self.0, player.id, || Row::Me(Some((&player).into())));
         self.0.db.player().insert(player.into());
     }
 
     fn update_player(&self, player: sim::Player<Identity>) {
+        own_feed::tell(self.0, player.id, || Row::Me(Some((&player).into())));
         self.0.db.player().identity().update(player.into());
     }
 
     fn remove_player(&self, id: Identity) {
+        own_feed::tell(self.0, id, || Row::Me(None));
         self.0.db.player().identity().delete(id);
     }
 
@@ -199,14 +203,22 @@ impl<'a> Store for Database<'a> {
     }
 
     fn insert_entity(&self, entity: Entity) {
+        outbox::change_entities(self.0, entity.chunk());
         self.0.db.world_entity().insert(entity.into());
     }
 
     fn update_entity(&self, entity: Entity) {
+        if let Some(old) = self.entity(entity.id).filter(|old| old.chunk() != entity.chunk()) {
+            outbox::change_entities(self.0, old.chunk());
+        }
+        outbox::change_entities(self.0, entity.chunk());
         self.0.db.world_entity().id().update(entity.into());
     }
 
     fn remove_entity(&self, id: u64) {
+        if let Some(old) = self.entity(id) {
+            outbox::change_entities(self.0, old.chunk());
+        }
         self.0.db.world_entity().id().delete(id);
         self.0.db.world_birthplace().id().delete(id);
     }
@@ -279,14 +291,17 @@ impl<'a> Store for Database<'a> {
 
     fn insert_node(&self, node: Node) {
         self.0.db.world_removed_node().id().delete(node.resource.id);
+        outbox::change_node(self.0, &node, false);
         self.0.db.resource_node().insert(node.into());
     }
 
     fn remove_node(&self, node: &Node) {
+        outbox::change_node(self.0, node, true);
         nodes::remove(self.0, node);
     }
 
     fn update_node(&self, node: Node) {
+        outbox::change_node(self.0, &node, false);
         self.0.db.resource_node().id().update(node.into());
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_sim::{Dimension, Node, Receipt, Refusal, Result};
 use hexfall_world::{
-    BlockId, Catalog, Changes, Effort, ItemStack, Resource, SectionCoordinates, SectionRow,
+    BlockId, Catalog, Changes, Effort, ItemStack, Resource, SectionChange, SectionCoordinates, SectionRow,
     WorldStore,
 };
 use hexfall_worldgen::definition::Definition;
@@ -16,7 +16,7 @@ use spacetimedb::{ReducerContext, Table};
 use super::counters::Counter;
 use super::plan::StoredPlan;
 use super::sections::Sections;
-use super::{LiveWorld, chunks, history, inventory, queue, settings, status};
+use super::{LiveWorld, chunks, history, inventory, outbox, packing, queue, settings, status};
 use crate::tables::*;
 
 /// One world, during one call.
@@ -127,7 +127,11 @@ impl Dimension for StoredDimension<'_> {
         let places = Vec::from_iter(db.last_place().chunk_id().filter(id));
         let harvests = Vec::from_iter(db.harvest_result().chunk_id().filter(id));
         let entities = Vec::from_iter(db.world_entity().chunk_id().filter(id));
+        let figures = Vec::from_iter(db.world_figure().chunk_id().filter(id));
         delete_chunk_rows(self.ctx, id);
+        for figure in figures {
+            db.world_figure().insert(figure);
+        }
         history::forget_voxels(self.ctx, chunk, Effort::UNLIMITED);
         for entity in entities {
             db.world_entity().insert(entity);
@@ -163,9 +167,20 @@ impl Dimension for StoredDimension<'_> {
             });
         }
         for row in changes.chunks {
+            packing::add_chunk(self.ctx, row.chunk);
             db.chunk_light().insert(ChunkLight {
                 chunk_id: chunks::key(row.chunk),
                 sky_section: row.sky_section,
+            });
+        }
+        for rows in changes.light.chunk_by(|a, b| a.section.chunk == b.section.chunk) {
+            outbox::change_chunk(self.ctx, rows[0].section.chunk, |noted| {
+                rows.iter().for_each(|row| noted.set_light(row.section.y, row.data.as_deref()));
+            });
+        }
+        for SectionChange { section, data } in &changes.edits {
+            outbox::change_chunk(self.ctx, section.chunk, |noted| {
+                noted.set_edits(section.y, self.edits(*section).as_deref(), data.as_deref());
             });
         }
         Sections::Light.write(self.ctx, changes.light);

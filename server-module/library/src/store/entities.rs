@@ -2,7 +2,8 @@
 
 use hexfall_hex::{HexDirection, VoxelCoordinates};
 use hexfall_sim::Entity;
-use hexfall_worldgen::definition::{EntityKind, EntityPart};
+use hexfall_wire::Part;
+use hexfall_worldgen::definition::EntityKind;
 use spacetimedb::{ReducerContext, Table};
 
 use super::{LiveWorld, chunks};
@@ -52,31 +53,29 @@ fn kind_row(dimension: u32, kind: &EntityKind) -> WorldEntityKind {
         key: key.to_owned(),
         value,
     };
+    let shown = hexfall_wire::EntityKind::from(kind);
     WorldEntityKind {
         id: dimension << u16::BITS | u32::from(kind.id),
         dimension,
-        kind: kind.id,
-        name: kind.name.clone(),
-        height: kind.height,
-        radius: kind.radius,
-        verb: kind.verb.clone().unwrap_or_default(),
-        shape: kind.shape.iter().flat_map(boxes).collect(),
+        kind: shown.kind,
+        name: shown.name,
+        height: shown.height,
+        radius: shown.radius,
+        verb: shown.verb,
+        shape: shown.shape.into_iter().map(part_row).collect(),
         properties: kind.properties.iter().map(property).collect(),
     }
 }
 
-fn boxes(part: &EntityPart) -> impl Iterator<Item = WorldEntityPart> {
-    let [[right, up, ahead], [width, height, length]] =
-        [part.at, part.size].map(|lengths| lengths.map(|length| length as f32));
-    let sides = [1.0, -1.0].into_iter().take(1 + usize::from(part.mirror));
-    sides.map(move |side| WorldEntityPart {
-        color: part.color.to_u32(),
-        right: side * right,
-        up,
-        ahead,
-        width,
-        height,
-        length,
-        swing: side * part.swing as f32,
-    })
+fn part_row(part: Part) -> WorldEntityPart {
+    WorldEntityPart {
+        color: part.color,
+        right: part.right,
+        up: part.up,
+        ahead: part.ahead,
+        width: part.width,
+        height: part.height,
+        length: part.length,
+        swing: part.swing,
+    }
 }

@@ -1,9 +1,11 @@
 //! The rows of inventories, debts and recipes.
 
 use hexfall_sim::{self as sim, Result};
+use hexfall_wire::Row;
 use spacetimedb::{Identity, ReducerContext, Table};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::own_feed;
 use crate::tables::{Inventory, ItemStack, Recipe, WorldDebt, inventory, world_debt};
 
 /// Ids stay within the integers that JavaScript holds exactly.
@@ -21,6 +23,7 @@ pub(super) fn change(
 ) -> Result {
     let stack = find(ctx, owner, item);
     let amount = change(stack.as_ref().map_or(0, |stack| stack.amount))?;
+    own_feed::tell(ctx, owner, || Row::Item(item.to_owned(), amount));
     let table = ctx.db.inventory();
     match (stack, amount) {
         (None, 0) => {}

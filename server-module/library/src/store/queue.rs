@@ -5,7 +5,7 @@ use std::ops::Range;
 use hexfall_hex::{ChunkCoordinates, ChunkId};
 use spacetimedb::{ReducerContext, Table};
 
-use super::{chunks, time};
+use super::{chunks, packing, time};
 use crate::tables::{ChunkQueue, chunk_queue};
 
 /// The priority of a requested chunk. Below it, a priority is a distance from a player in chunks.
@@ -14,6 +14,7 @@ pub const REQUESTED: u8 = 32;
 /// Queues a missing chunk or raises its priority, and says whether it is new to the queue.
 pub fn add(ctx: &ReducerContext, id: ChunkId, priority: u8) -> bool {
     if chunks::is_stored(ctx, id) {
+        packing::hurry(ctx, ChunkCoordinates::from_index(id));
         return false;
     }
     let entry = ChunkQueue {

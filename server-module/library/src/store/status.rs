@@ -2,8 +2,10 @@
 
 use hexfall_hex::VoxelCoordinates;
 use hexfall_sim::{Phase, Refusal, Result, Status};
+use hexfall_wire::{Row, Topic};
 use spacetimedb::ReducerContext;
 
+use super::feed;
 use crate::tables::{WorldStatus, world_status};
 
 impl WorldStatus {
@@ -50,7 +52,16 @@ pub fn find(ctx: &ReducerContext, dimension: u32) -> Result<Status> {
 /// Changes the status of the world in `dimension`.
 pub fn change(ctx: &ReducerContext, dimension: u32, change: impl FnOnce(&mut WorldStatus)) {
     if let Some(mut status) = ctx.db.world_status().dimension().find(dimension) {
+        let old = Status::from(status.clone());
         change(&mut status);
-        ctx.db.world_status().dimension().update(status);
+        let new = Status::from(ctx.db.world_status().dimension().update(status));
+        if new != old {
+            publish(ctx, new);
+        }
     }
+}
+
+/// Tells sessions of a status.
+pub fn publish(ctx: &ReducerContext, status: Status) {
+    feed::put(ctx, Topic::Lobby, &Row::Status(status));
 }

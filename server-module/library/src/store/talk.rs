@@ -1,9 +1,10 @@
 //! The rows of the chat, of the game's messages, and of meters.
 
 use hexfall_sim::{Line, Meter, Voice};
+use hexfall_wire::{Row, Slot, Topic};
 use spacetimedb::{Identity, ReducerContext, Table};
 
-use super::time;
+use super::{feed, own_feed, time};
 use crate::tables::{
     WorldChat, WorldMessage, WorldMeter, WorldMeters, world_chat, world_message, world_meters,
 };
@@ -36,7 +37,21 @@ pub(super) fn lines(ctx: &ReducerContext, to: Option<Identity>) -> Vec<Line<Iden
     }
 }
 
+/// Tells sessions of the chat that is stored.
+pub fn publish_chat(ctx: &ReducerContext) {
+    lines(ctx, None).into_iter().for_each(|line| publish(ctx, line));
+}
+
+fn publish(ctx: &ReducerContext, line: Line<Identity>) {
+    let row = |line| Row::Line(hexfall_wire::Line::new(line, feed::identity));
+    match line.voice {
+        Voice::From(..) => drop(feed::put(ctx, Topic::Lobby, &row(line))),
+        Voice::To(owner) => own_feed::tell(ctx, owner, || row(line)),
+    }
+}
+
 pub(super) fn insert_line(ctx: &ReducerContext, line: Line<Identity>) {
+    publish(ctx, line.clone());
     let (id, text, sent_at) = (line.id, line.text, time::to_row(line.sent_at));
     match line.voice {
         Voice::From(author, name) => drop(ctx.db.world_chat().insert(WorldChat {
@@ -56,7 +71,10 @@ pub(super) fn insert_line(ctx: &ReducerContext, line: Line<Identity>) {
 }
 
 pub(super) fn remove_line(ctx: &ReducerContext, id: u64) {
-    if !ctx.db.world_chat().id().delete(id) {
+    if ctx.db.world_chat().id().delete(id) {
+        feed::remove(ctx, Topic::Lobby, Slot::line(id));
+    } else if let Some(message) = ctx.db.world_message().id().find(id) {
+        own_feed::remove(ctx, message.owner, Slot::line(id));
         ctx.db.world_message().id().delete(id);
     }
 }
@@ -81,6 +99,7 @@ pub(super) fn meters(ctx: &ReducerContext, owner: Identity) -> Vec<Meter> {
 }
 
 pub(super) fn put_meters(ctx: &ReducerContext, owner: Identity, meters: Vec<Meter>) {
+    own_feed::tell(ctx, owner, || Row::Meters(meters.clone()));
     ctx.db.world_meters().owner().delete(owner);
     if !meters.is_empty() {
         let row = |Meter {

@@ -1,10 +1,11 @@
 //! The rows of `weather`.
 
 use hexfall_sim as sim;
+use hexfall_wire::{Row, Topic};
 use hexfall_world::DayCycle;
 use spacetimedb::{ReducerContext, Table};
 
-use super::time;
+use super::{feed, time};
 use crate::tables::{Weather, weather};
 
 impl From<Weather> for sim::Weather {
@@ -24,6 +25,7 @@ impl From<Weather> for sim::Weather {
 
 /// Stores the weather of `dimension`, in place of any other.
 pub fn put(ctx: &ReducerContext, dimension: u32, weather: sim::Weather) {
+    feed::put(ctx, Topic::World(dimension), &Row::Weather(weather));
     ctx.db.weather().dimension().delete(dimension);
     ctx.db.weather().insert(Weather {
         dimension,

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::counters::Counter;
 use super::tasks::{self, RegionTask};
-use super::{LiveWorld, entities, params, settings, status, time, weather};
+use super::{LiveWorld, entities, packing, params, settings, status, time, weather};
 use crate::tables::weather as _;
 use crate::tables::{
     WorldDefinition, WorldJob, WorldRevision, WorldSource, WorldStatus, world_definition,
@@ -48,7 +48,8 @@ pub fn create(
         toml,
     });
     ctx.db.world_gen_params().insert(params::row(&world, 1));
-    ctx.db.world_status().insert(WorldStatus::new(dimension));
+    let status = ctx.db.world_status().insert(WorldStatus::new(dimension));
+    status::publish(ctx, status.into());
     let settings = Settings::from(world.rules());
     settings::put(ctx, dimension, settings);
     weather::put(ctx, dimension, Weather::new(&settings, time::now(ctx)));
@@ -115,6 +116,7 @@ pub fn publish_revision(ctx: &ReducerContext, dimension: u32) -> Result<()> {
     texts.update(WorldDefinition { toml, ..text });
     params.update(params::row(&world, revision.saturating_add(updates)));
     entities::put_kinds(ctx, &world);
+    packing::add_world(ctx, dimension);
     let is_open = settings::find(ctx, dimension)?.is_open;
     let settings = Settings {
         is_open,

@@ -18,6 +18,9 @@ const OWN_MESSAGES: Filter = Filter::Sql("SELECT * FROM world_message WHERE owne
 const OWN_METERS: Filter = Filter::Sql("SELECT * FROM world_meters WHERE owner = :sender");
 
 #[client_visibility_filter]
+const OWN_FEED: Filter = Filter::Sql("SELECT * FROM world_own_feed WHERE owner = :sender");
+
+#[client_visibility_filter]
 const OWN_UNDOS: Filter = Filter::Sql("SELECT * FROM world_undo WHERE viewer = :sender");
 
 /// Anybody may know that water is moving.

@@ -88,6 +88,7 @@ tables! {
 
     table world_status by dimension [public];
     /// A world's phase and progress. It changes often, so it is small.
+    #[derive(Clone)]
     pub struct WorldStatus {
         #[primary_key]
         pub dimension: u32,

@@ -9,9 +9,10 @@ use crate::{Line, Meter, Player, Refusal, Result, Store, Voice, require_printabl
 /// The longest line of chat, or message.
 pub const MAX_LINE_CHARS: usize = 240;
 
-/// How many of the latest lines of chat are kept, and how many messages to each player.
-const KEPT_LINES: usize = 50;
-const KEPT_MESSAGES: usize = 10;
+/// How many of the latest lines of chat are kept.
+pub const KEPT_LINES: usize = 50;
+/// How many of the latest messages to each player are kept.
+pub const KEPT_MESSAGES: usize = 10;
 
 const MAX_METERS: u32 = 8;
 const MAX_METER_NAME_CHARS: usize = 16;

@@ -13,6 +13,7 @@ pub const AIR: BlockId = 0;
 
 /// All that is needed to work out a world's voxels, draw them and predict its rules.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct CatalogRows {
     /// The elevation of the sea's surface.
     pub sea_level: i16,

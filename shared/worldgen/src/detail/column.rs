@@ -6,8 +6,8 @@ use super::lakes::Lakeside;
 use super::mix::Mix;
 use super::reading::PlacedTile;
 use super::rivers::RiverCell;
-use super::texture::{Texture, Textures};
-use super::window::{Window, centre};
+use super::texture::Texture;
+use super::window::centre;
 use super::works::WorkCell;
 use super::{terraces, zones};
 use crate::cell::{Cell, WaterBodyType, ZoningType};
@@ -27,11 +27,10 @@ const WATERSIDE_GROWTH: f32 = 0.4;
 /// How many cells from water that lasts.
 const WATERSIDE_REACH: f32 = 12.0;
 
-/// Works out the cells of one window.
+/// Works out the cells of one tile.
 pub struct Shaper<'a> {
     recipe: &'a Recipe,
     tile: PlacedTile<'a>,
-    textures: Textures,
     start: StartZone,
     sea_level: i16,
 }
@@ -45,23 +44,23 @@ pub struct Water {
 }
 
 impl<'a> Shaper<'a> {
-    pub fn new(recipe: &'a Recipe, tile: &'a PlanTile, number: u32, window: Window) -> Self {
+    pub fn new(recipe: &'a Recipe, tile: &'a PlanTile, number: u32) -> Self {
         Self {
             recipe,
             tile: PlacedTile::new(recipe.lattice, tile, number),
-            textures: Textures::new(recipe, window),
             start: tile.start,
             sea_level: recipe.definition().land().sea_level,
         }
     }
 
     /// The cell before its bank is raised and its flow is set. Outside the world it is dry.
-    pub fn column(&self, cell: OffsetCoordinates, river: &RiverCell, work: &WorkCell) -> Cell {
+    #[inline]
+    pub fn column(&self, cell: OffsetCoordinates, texture: Texture, river: &RiverCell, work: &WorkCell) -> Cell {
         let size = self.recipe.size();
         if !(0..size.cols()).contains(&cell.col) || !(0..size.rows()).contains(&cell.row) {
             return Cell::dry(MAX_ELEVATION);
         }
-        let (point, texture) = (centre(cell), self.textures.at(cell));
+        let point = centre(cell);
         let reading = self.tile.read(point + texture.warp);
         let zoning_type = zones::zoning(self.recipe, self.start, cell);
         let is_sea = river.is_mouth || reading.linear(|node| node.sea.into()) > 0.0;

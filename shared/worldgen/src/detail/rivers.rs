@@ -57,7 +57,7 @@ pub struct Progress {
 }
 
 impl RiverCell {
-    const UNTOUCHED: Self = Self {
+    pub const UNTOUCHED: Self = Self {
         water: None,
         is_mouth: false,
         gap: f32::INFINITY,

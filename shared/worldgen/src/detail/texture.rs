@@ -21,6 +21,19 @@ pub struct Texture {
     pub vegetation: f32,
 }
 
+impl Texture {
+    /// Sampled at the cell itself.
+    #[inline]
+    pub fn at(recipe: &Recipe, cell: OffsetCoordinates) -> Self {
+        let point = centre(cell);
+        Self {
+            warp: recipe.warp.shift(point),
+            grain: recipe.grain[0].sample(point.to_position()),
+            vegetation: recipe.vegetation.sample(point.to_position()),
+        }
+    }
+}
+
 /// The noise of one window.
 pub struct Textures {
     /// The cell of the first sample. Its row and column are even, whatever the window.
@@ -33,14 +46,8 @@ impl Textures {
         let first = OffsetCoordinates::new(window.first.row & !1, window.first.col & !1);
         let samples = (0..GRID * GRID).map(|index| {
             let (row, col) = (first.row + index / GRID * 2, first.col + index % GRID * 2);
-            let point = centre(OffsetCoordinates::new(row, col));
-            let (warp, position) = (recipe.warp.shift(point), point.to_position());
-            [
-                warp.x,
-                warp.z,
-                recipe.grain[0].sample(position),
-                recipe.vegetation.sample(position),
-            ]
+            let Texture { warp, grain, vegetation } = Texture::at(recipe, OffsetCoordinates::new(row, col));
+            [warp.x, warp.z, grain, vegetation]
         });
         Self {
             first,

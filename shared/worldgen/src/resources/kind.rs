@@ -7,6 +7,7 @@ use hexfall_hex::HexCoordinates;
 
 use super::PlacedResource;
 use super::neighborhood::{Neighborhood, Site};
+use crate::cell::{Cell, ZoningType};
 use crate::definition::{BiomeSpawn, Interval, NoiseSpecs, Resource, ResourceType};
 use crate::noise::Fbm;
 use crate::seed::Key;
@@ -151,6 +152,20 @@ impl Kind {
             placed,
             draw: priority_draw.to_bits(),
         })
+    }
+
+    /// Its id, if it is a tree and a draw says that one stands near `hex`.
+    pub fn likely_tree(&self, hex: HexCoordinates, cell: Cell, sea_level: i16) -> Option<u16> {
+        /// The cells that one sample stands for, less those whose trees would lose to a rival.
+        const CELLS: f64 = 10.0;
+        let resource = &self.resource;
+        let spawn = self.spawn(cell.biome_id).filter(|_| resource.kind == ResourceType::Tree)?;
+        let is_at_home = match cell.water_level - cell.elevation {
+            depth @ 1.. => resource.spawns_in_water && resource.water_depth_range.contains(depth),
+            _ => resource.spawns_on_land && resource.land_elevation_range.contains(cell.elevation - sea_level),
+        };
+        let is_drawn = f64::from(self.key.at(hex).fraction()) < spawn.chance * CELLS;
+        (is_at_home && is_drawn && cell.zoning_type != ZoningType::Start && spawn.is_in_window(hex)).then_some(resource.id)
     }
 
     fn spawn(&self, biome: u16) -> Option<&Spawn> {

@@ -11,7 +11,7 @@ use crate::seed::Key;
 /// Kinds of resource that contest cells as equals.
 pub(super) struct Rank {
     cell_key: Key,
-    kinds: Vec<Kind>,
+    pub kinds: Vec<Kind>,
     /// For each biome's dry cells and wet ones, the lottery and index of each kind that spawns there.
     lotteries: Vec<[Vec<(Lottery, usize)>; 2]>,
     /// How far the widest footprint or perimeter reaches.

@@ -1,17 +1,18 @@
-//! From format 2 to format 3: who holds each name, where each entity came from, and undos that are
-//! under way. The history's rows stay as they are, and its upkeep counts them afterwards.
+//! From format 2 to format 3: who holds each name, where each entity came from, undos that are
+//! under way, and the rows that sessions read, whose large ones a job packs afterwards. The history's rows stay as they are, and its upkeep counts them afterwards.
 
 use std::cell::RefCell;
 
 use anyhow::Result;
+use hexfall_hex::{ChunkCoordinates, ChunkId, WorldSize};
 use hexfall_sim::{Entity, HistoryMarks, Store, Timestamp};
 use spacetimedb::{Identity, ReducerContext, Table};
 
 use crate::game::sim;
 use crate::jobs::undoing;
 use crate::store::tasks::TaskKind;
-use crate::store::{inventory, time};
-use crate::tables::{Account, WorldTask, account, world_entity, world_task};
+use crate::store::{inventory, outbox, packing, status, talk, time};
+use crate::tables::{Account, WorldSource, WorldTask, account, chunk_light, world_entity, world_figure, world_source, world_task};
 
 /// How many of the latest changes format 2 kept.
 const HISTORY_LENGTH: u64 = 500_000;
@@ -23,6 +24,8 @@ enum Step {
     ClaimName(Identity),
     /// Where it came from is not known, so it counts as having come with the chunk that it is in.
     SetBirthplace(Entity),
+    Pack(ChunkId),
+    Publish(WorldSource),
 }
 
 thread_local! {
@@ -37,12 +40,27 @@ pub fn advance(ctx: &ReducerContext) -> Result<bool> {
             Step::ClaimName(id) => {
                 (sim.store().player(id).iter()).for_each(|player| sim.claim_name(id, &player.name));
             }
-            Step::SetBirthplace(entity) => sim.store().set_birthplace(entity.id, entity.chunk()),
+            Step::SetBirthplace(entity) => {
+                sim.store().set_birthplace(entity.id, entity.chunk());
+                outbox::change_entities(ctx, entity.chunk());
+            }
+            Step::Pack(id) => packing::add_chunk(ctx, ChunkCoordinates::from_index(id)),
+            Step::Publish(source) => {
+                publish(ctx, source)?;
+                // Its tiles may be a slice by themselves.
+                break;
+            }
         }
     }
     if !steps.is_empty() {
         STEPS.set(Some(steps));
         return Ok(false);
+    }
+    talk::publish_chat(ctx);
+    outbox::change_recipes(ctx);
+    // They come back at once, and this time in the feed too.
+    for figure in ctx.db.world_figure().iter() {
+        ctx.db.world_figure().delete(figure);
     }
     let expired = sim.store().changes_made().saturating_sub(HISTORY_LENGTH);
     sim.store().put_history_marks(HistoryMarks {
@@ -68,10 +86,27 @@ fn all_steps(ctx: &ReducerContext) -> Vec<Step> {
         .iter()
         .rev()
         .map(|account| Step::ClaimName(account.identity));
-    let entities = ctx.db.world_entity();
+    let (entities, chunks, worlds) = (ctx.db.world_entity(), ctx.db.chunk_light(), ctx.db.world_source());
     names
+        .chain(worlds.iter().map(Step::Publish))
+        .chain(chunks.iter().filter_map(|row| ChunkId::new(row.chunk_id).map(Step::Pack)))
         .chain(entities.iter().map(|row| Step::SetBirthplace(row.into())))
         .collect()
+}
+
+fn publish(ctx: &ReducerContext, source: WorldSource) -> Result<()> {
+    let (store, dimension) = (*sim(ctx).store(), source.dimension);
+    let status = status::find(ctx, dimension)?;
+    status::publish(ctx, status.clone());
+    if let Some(weather) = store.weather(dimension) {
+        store.set_weather(dimension, weather);
+    }
+    if status.phase.is_open() {
+        let size = WorldSize::new(source.width_chunks, source.height_chunks)?;
+        packing::add_world(ctx, dimension);
+        packing::add_horizon(ctx, ChunkCoordinates::from_hex(status.start.to_hex(), dimension), size);
+    }
+    Ok(())
 }
 
 /// Format 2 kept whom it undid, since when and what they owed in the task.

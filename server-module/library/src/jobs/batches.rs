@@ -1,0 +1,39 @@
+//! Sends what the outbox holds, five times a second and in one transaction.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use hexfall_sim::Store;
+use hexfall_wire::{Area, ChunkChanges, Row, Topic};
+use spacetimedb::ReducerContext;
+
+use crate::game::sim;
+use crate::store::packing::{self, FOLD_AFTER};
+use crate::store::{feed, outbox};
+
+/// A batch of more bytes than this, as from a flood, is folded soon. Every newcomer would be sent it.
+const LARGE_BATCH: usize = 4096;
+const FOLD_LARGE_AFTER: Duration = Duration::from_secs(2);
+
+pub(super) fn send(ctx: &ReducerContext) {
+    let (store, mut by_area) = (*sim(ctx).store(), BTreeMap::<_, Vec<_>>::new());
+    for (topic, data) in outbox::take(ctx) {
+        match topic {
+            Topic::Chunk(chunk) => {
+                let changes = ChunkChanges::read(&data).map(|changes| (Area::place_of(chunk), changes));
+                by_area.entry(Area::of(chunk)).or_default().extend(changes);
+            }
+            Topic::Bodies(area) => {
+                for chunk in area.chunks(outbox::places(&data)) {
+                    let entities = store.entities_in(chunk).into_iter().map(Into::into);
+                    feed::put(ctx, topic, &Row::Entities(Area::place_of(chunk), entities.collect()));
+                }
+            }
+            _ => drop(feed::put(ctx, Topic::Lobby, &Row::Recipes(store.recipes()))),
+        }
+    }
+    for (area, changes) in by_area {
+        let is_large = feed::add(ctx, Topic::Changes(area), &Row::Changes(changes)) > LARGE_BATCH;
+        packing::add_fold(ctx, area, if is_large { FOLD_LARGE_AFTER } else { FOLD_AFTER });
+    }
+}

@@ -1,0 +1,130 @@
+//! The job that writes the large rows that sessions read: catalogs, packed chunks and the overview.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use anyhow::Result;
+use hexfall_hex::ChunkCoordinates;
+use hexfall_sim::{Dimension, Phase, Store, Timestamp};
+use hexfall_wire::{Area, Contents, Deflated, Header, Row, Slot, Tile, Topic, WorldInfo};
+use hexfall_world::{Effort, WorldStore};
+use spacetimedb::{ReducerContext, Table};
+
+use super::world_job;
+use crate::game::sim;
+use crate::store::packing::{self, FOLD_AFTER};
+use crate::store::plan::StoredPlan;
+use crate::store::{LiveWorld, StoredDimension, feed, outbox, own_feed};
+use crate::tables::{WorldPacking, world_feed, world_packing};
+
+/// More than a slice gets through.
+const CANDIDATES_PER_SLICE: usize = 64;
+
+/// Looking at a topic; making a row; each byte of that, deflated; and sampling a tile.
+const TOPIC: Effort = Effort::micros(100);
+const ROW: Effort = Effort::micros(100);
+const BYTE: Effort = Effort::nanos(100);
+const TILE: Effort = Effort::millis(4);
+
+/// While no session would read it, a new world is left to be generated first. Each of its chunks
+/// is then packed once, with the light that its neighbours give it.
+pub(super) fn is_waiting(ctx: &ReducerContext) -> bool {
+    (own_feed::has_readers(ctx) || world_job::next(ctx, Phase::Generating).is_none())
+        && packing::due(ctx).next().is_some()
+}
+
+/// Runs a slice, of at `most` so many topics.
+pub(super) fn advance(ctx: &ReducerContext, most: usize) -> Result<()> {
+    let sim = sim(ctx);
+    for work in Vec::from_iter(packing::due(ctx).take(most.min(CANDIDATES_PER_SLICE))) {
+        let topic = Topic::from_key(work.topic);
+        let dimension = topic.dimension().unwrap_or_default();
+        if sim.is_spent() || LiveWorld::warm_up(ctx, dimension) {
+            break;
+        }
+        sim.spend(TOPIC);
+        ctx.db.world_packing().topic().delete(work.topic);
+        // A world that is being deleted needs none of it.
+        match (sim.world(dimension), topic) {
+            (Ok(world), Topic::World(_)) => pack_catalog(&world),
+            (Ok(world), Topic::Horizon(tile)) => pack_tile(&world, tile)?,
+            (Ok(world), Topic::Changes(area)) if work.chunks == 0 => fold(&world, area),
+            (Ok(world), Topic::Changes(area)) => pack_new_chunks(&world, area, &work),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn drop_first(ctx: &ReducerContext) {
+    if let Some(work) = packing::due(ctx).next() {
+        ctx.db.world_packing().delete(work);
+    }
+}
+
+fn put(ctx: &ReducerContext, topic: Topic, row: &Row) {
+    let (sim, bytes) = (sim(ctx), feed::put(ctx, topic, row));
+    sim.spend(ROW);
+    sim.spend(BYTE * bytes);
+}
+
+fn pack_catalog(world: &StoredDimension) {
+    let info = WorldInfo::new(world.definition(), world.catalog(), world.live.source.seed, world.size());
+    put(world.ctx, Topic::World(world.dimension()), &Row::World(Deflated::new(&info)));
+}
+
+fn pack_tile(world: &StoredDimension, tile: Tile) -> Result<()> {
+    let (ctx, dimension) = (world.ctx, world.dimension());
+    let plan = StoredPlan { ctx, dimension };
+    let overview = (world.live).with_generator(|generator| generator.overview(&plan, tile.corner(), tile.step()))?;
+    sim(ctx).spend(TILE * (tile.step() as usize / 4));
+    put(ctx, Topic::Horizon(tile), &Row::Overview(Deflated::new(&(&overview).into())));
+    Ok(())
+}
+
+fn pack_new_chunks(world: &StoredDimension, area: Area, work: &WorldPacking) {
+    let (ctx, mut left) = (world.ctx, work.chunks);
+    for chunk in area.chunks(work.chunks).take_while(|_| !sim(ctx).is_spent()) {
+        left &= !(1 << Area::place_of(chunk));
+        if let Some(terrain) = world.terrain(chunk) {
+            put(ctx, Topic::Chunk(chunk), &Row::Terrain(Deflated::new(&(&*terrain).into())));
+            pack_contents(world, chunk);
+            outbox::change_chunk(ctx, chunk, |changes| changes.is_new = true);
+        }
+    }
+    match left {
+        0 => packing::add_fold(ctx, area, FOLD_AFTER),
+        _ => packing::add(ctx, Topic::Changes(area), work.due_at, left),
+    }
+}
+
+fn pack_contents(world: &StoredDimension, chunk: ChunkCoordinates) {
+    let contents = Contents::of(world, chunk, sim(world.ctx).store().nodes_in(chunk));
+    put(world.ctx, Topic::Chunk(chunk), &Row::Contents(Deflated::new(&contents)));
+}
+
+/// Packs again the chunks that an area's rows of changes name, and deletes those rows, oldest first.
+fn fold(world: &StoredDimension, area: Area) {
+    let (ctx, table) = (world.ctx, world.ctx.db.world_feed());
+    let stamp_of = |data: &[u8]| Header::read(data).map(|(header, _)| header.stamp).ok();
+    let mut rows = Vec::from_iter(table.topic().filter(Topic::Changes(area).key()));
+    rows.sort_by_cached_key(|row| stamp_of(&row.data));
+    let mut packed_at = BTreeMap::new();
+    for row in rows {
+        if let Ok((Header { stamp, .. }, rest)) = Header::read(&row.data)
+            && let Ok(Some(Row::Changes(changes))) = Row::read(rest)
+        {
+            for (place, _) in changes.into_iter().filter(|(_, changes)| !changes.is_empty()) {
+                let (chunk, look) = (area.chunk(place), |chunk| feed::stamp(ctx, Topic::Chunk(chunk), Slot::CONTENTS));
+                let packed: &mut Option<Timestamp> = packed_at.entry(place).or_insert_with(|| look(chunk));
+                if packed.take_if(|packed| *packed < stamp).is_some() {
+                    if sim(ctx).is_spent() {
+                        return packing::add_fold(ctx, area, Duration::ZERO);
+                    }
+                    pack_contents(world, chunk);
+                }
+            }
+        }
+        table.delete(row);
+    }
+}

@@ -1,0 +1,37 @@
+//! The one reducer that a session calls.
+
+use anyhow::{Context, Result, anyhow, ensure};
+use hexfall_sim::{Command, Permission};
+use hexfall_wire::{Call, Request};
+use spacetimedb::{ReducerContext, reducer};
+
+use super::chunks::request_chunks;
+use crate::compat::{connection_id, sender};
+use crate::game::sim;
+use crate::store::{format, own_feed};
+
+/// Far more than the longest line of chat takes.
+const MOST_BYTES: usize = 16 << 10;
+
+/// Carries out a [`Call`].
+#[reducer]
+pub fn call_world(ctx: &ReducerContext, data: Vec<u8>) -> Result<()> {
+    let length = data.len();
+    ensure!(length <= MOST_BYTES, "a call is at most {MOST_BYTES} bytes long, not {length}");
+    let call = Call::read(&data).map_err(|error| anyhow!("this is no session's call: {error}"))?;
+    match call.request {
+        Request::Attend(seat) => {
+            format::require_current(ctx)?;
+            sim(ctx).authorize(sender(ctx), Permission::Join)?;
+            let connection = connection_id(ctx).context("a session needs a connection")?;
+            own_feed::attend(ctx, sender(ctx), seat.map(|seat| (seat, connection)));
+            Ok(())
+        }
+        Request::Chunks(ids) => request_chunks(ctx, ids),
+        Request::Command(command) => {
+            let is_step = matches!(command, Command::Move(_));
+            let outcome = sim(ctx).run(sender(ctx), command);
+            outcome.map_err(|refusal| anyhow!(Request::words_for(is_step, &refusal)))
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! What waits for the next batch.
+//!
+//! Every transaction is a message to each of its watchers. So a call notes its changes here, where
+//! nobody watches, and the watchdog sends them all together.
+
+use hexfall_hex::ChunkCoordinates;
+use hexfall_sim::Node;
+use hexfall_wire::{Area, ChunkChanges, Topic};
+use spacetimedb::{ReducerContext, Table};
+
+use super::packing;
+use crate::tables::{WorldOutbox, world_outbox};
+
+/// Notes changes to a chunk. One that has yet to be packed will have them anyway.
+pub fn change_chunk(ctx: &ReducerContext, chunk: ChunkCoordinates, change: impl FnOnce(&mut ChunkChanges)) {
+    if !packing::awaits(ctx, chunk) {
+        amend(ctx, Topic::Chunk(chunk), |old| {
+            let mut changes = ChunkChanges::read(old).unwrap_or_default();
+            change(&mut changes);
+            changes.to_bytes()
+        });
+    }
+}
+
+/// Notes that a node is now as it is given, or that it has gone.
+pub(super) fn change_node(ctx: &ReducerContext, node: &Node, is_gone: bool) {
+    let resource = (!is_gone).then_some((node.resource, node.amount));
+    change_chunk(ctx, node.chunk(), |changes| changes.set_resource(node.resource.id, resource));
+}
+
+/// Notes that the entities of a chunk have changed. The row is a bit for each chunk of the area.
+pub fn change_entities(ctx: &ReducerContext, chunk: ChunkCoordinates) {
+    let add = |old: &[u8]| (places(old) | 1 << Area::place_of(chunk)).to_le_bytes().to_vec();
+    amend(ctx, Topic::Bodies(Area::of(chunk)), add);
+}
+
+/// The bits that [`change_entities`] has set.
+pub fn places(data: &[u8]) -> u16 {
+    data.try_into().map_or(0, u16::from_le_bytes)
+}
+
+pub fn change_recipes(ctx: &ReducerContext) {
+    amend(ctx, Topic::Lobby, |_| Vec::new());
+}
+
+/// Empties the outbox.
+pub fn take(ctx: &ReducerContext) -> Vec<(Topic, Vec<u8>)> {
+    let table = ctx.db.world_outbox();
+    let take = |WorldOutbox { topic, data }| {
+        table.topic().delete(topic);
+        (Topic::from_key(topic), data)
+    };
+    Vec::from_iter(table.iter()).into_iter().map(take).collect()
+}
+
+fn amend(ctx: &ReducerContext, topic: Topic, change: impl FnOnce(&[u8]) -> Vec<u8>) {
+    let (table, topic) = (ctx.db.world_outbox(), topic.key());
+    let old = table.topic().find(topic).map(|row| row.data);
+    let data = change(old.as_deref().unwrap_or_default());
+    match old {
+        None => drop(table.insert(WorldOutbox { topic, data })),
+        Some(old) if old != data => drop(table.topic().update(WorldOutbox { topic, data })),
+        Some(_) => {}
+    }
+}

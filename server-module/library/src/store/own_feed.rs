@@ -1,0 +1,82 @@
+//! The rows of `world_own_feed`, and the seats.
+
+use hexfall_sim::{Player, Timestamp};
+use hexfall_wire::{Header, Line, Row, Seat, Slot, Topic};
+use spacetimedb::{ConnectionId, Identity, ReducerContext, Table};
+
+use super::{feed, talk, time};
+use crate::tables::{WorldOwnFeed, WorldSeat, inventory, player, world_own_feed, world_seat};
+
+/// Whether any session is connected.
+pub fn has_readers(ctx: &ReducerContext) -> bool {
+    ctx.db.world_own_feed().count() > 0
+}
+
+/// Starts to publish the rows of `owner`, and gives their session the seat if it may have it.
+pub fn attend(ctx: &ReducerContext, owner: Identity, seat: Option<(Seat, ConnectionId)>) {
+    let is_first = find(ctx, owner, Slot::ME).is_none();
+    let player: Option<Player<_>> = ctx.db.player().identity().find(owner).map(Into::into);
+    // Its stamp sets the session's clock.
+    put(ctx, owner, &Row::Me(player.as_ref().map(Into::into)));
+    if is_first {
+        let stacks = ctx.db.inventory().owner().filter(owner);
+        let lines = talk::lines(ctx, Some(owner)).into_iter();
+        let rows = (stacks.map(|stack| Row::Item(stack.item, stack.amount)))
+            .chain(lines.map(|line| Row::Line(Line::new(line, feed::identity))))
+            .chain([Row::Meters(talk::meters(ctx, owner)), Row::Seat(None)]);
+        rows.for_each(|row| put(ctx, owner, &row));
+    }
+    let (seats, holder) = (ctx.db.world_seat(), ctx.db.world_seat().identity().find(owner));
+    if let Some((Seat { session, insists }, connection_id)) = seat
+        && (insists || holder.is_none_or(|holder| holder.session == session))
+    {
+        seats.identity().delete(owner);
+        seats.insert(WorldSeat { identity: owner, session, connection_id });
+        put(ctx, owner, &Row::Seat(Some(session)));
+    }
+}
+
+/// Frees the seat that a connection had. If that `was_last`, the rows of `owner` go too.
+pub fn leave(ctx: &ReducerContext, owner: Identity, connection: ConnectionId, was_last: bool) {
+    let seats = ctx.db.world_seat().identity();
+    if was_last {
+        seats.delete(owner);
+        ctx.db.world_own_feed().owner().delete(owner);
+    } else if seats.find(owner).is_some_and(|seat| seat.connection_id == connection) {
+        seats.delete(owner);
+        put(ctx, owner, &Row::Seat(None));
+    }
+}
+
+/// Writes the row that `row` makes, if a session of `owner` would read it.
+pub(super) fn tell(ctx: &ReducerContext, owner: Identity, row: impl FnOnce() -> Row) {
+    if let Some(me) = find(ctx, owner, Slot::ME) {
+        match row() {
+            row @ Row::Me(_) => replace(ctx, owner, Some(me), &row),
+            row => put(ctx, owner, &row),
+        }
+    }
+}
+
+pub(super) fn remove(ctx: &ReducerContext, owner: Identity, slot: Slot) {
+    ctx.db.world_own_feed().by_slot().delete((owner, slot.0));
+}
+
+fn find(ctx: &ReducerContext, owner: Identity, slot: Slot) -> Option<WorldOwnFeed> {
+    ctx.db.world_own_feed().by_slot().filter((owner, slot.0)).next()
+}
+
+fn put(ctx: &ReducerContext, owner: Identity, row: &Row) {
+    replace(ctx, owner, find(ctx, owner, row.slot()), row);
+}
+
+/// A stamp here need only be later than the last in its slot, which spares each step a counter.
+fn replace(ctx: &ReducerContext, owner: Identity, old: Option<WorldOwnFeed>, row: &Row) {
+    let (slot, mut stamp) = (row.slot(), time::now(ctx));
+    if let Some((header, _)) = old.as_ref().and_then(|old| Header::read(&old.data).ok()) {
+        stamp = stamp.max(Timestamp(header.stamp.0 + 1));
+        remove(ctx, owner, slot);
+    }
+    let (slot, data) = (slot.0, row.to_bytes(Topic::Own, stamp));
+    ctx.db.world_own_feed().insert(WorldOwnFeed { owner, slot, data });
+}

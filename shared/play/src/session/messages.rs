@@ -1,0 +1,64 @@
+//! What a session trades with its transport, and tells its front end.
+
+use hexfall_hex::ChunkCoordinates;
+use hexfall_wire::{Deflated, PackedOverview, Tile, Topic};
+use serde::{Deserialize, Serialize};
+
+/// Something for a transport to send.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outgoing {
+    /// Makes one subscription, with this id and the [query](Topic::query) of each topic.
+    Subscribe(u32, Vec<Topic>),
+    /// Ends one, whether or not its rows have come.
+    Unsubscribe(u32),
+    /// Calls `call_world` with these bytes.
+    Call(Vec<u8>),
+}
+
+/// Something that a transport has received. One message of the server's may overtake another, but
+/// all of a message is handed over before the next [tick](crate::Session::tick).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Incoming {
+    /// The `data` of a row that has come. It may be handed over more than once.
+    Row(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// That of one that has gone.
+    Gone(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// All the rows that the subscription with this id began with have been handed over.
+    Subscribed(u32),
+    /// The call with these bytes has been carried out, or else refused in these words.
+    Answer(#[serde(with = "serde_bytes")] Vec<u8>, Option<String>),
+}
+
+/// Stands for one thing that a player has asked, until it is answered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ticket(pub u32);
+
+/// Something that has happened, for a front end that does not read all of the state in each frame.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// What the player asked has been done, or else refused in these words. Work that they give up
+    /// counts as done.
+    Answer(Ticket, Option<String>),
+    /// The game has refused a step, in these words.
+    StepRefused(String),
+    /// The player has a body. If they are new, they face the way in which they see furthest.
+    Arrived {
+        /// Whether they have never looked round before.
+        is_new: bool,
+    },
+    /// Their player, items, meters or lines have changed.
+    Own,
+    /// The worlds, the recipes or the lines have changed.
+    Lobby,
+    /// There is another world, or none.
+    World,
+    /// The same world has new colours, blocks or rules.
+    Revised,
+    /// A chunk has come, changed or gone, or has begun or ceased to be seen.
+    Chunk(ChunkCoordinates),
+    /// A tile of the overview has come or gone.
+    Tile(Tile, Option<Deflated<PackedOverview>>),
+    /// A row cannot be read, for this reason.
+    Fault(String),
+}

@@ -1,0 +1,58 @@
+//! What a session asks of the server. All of it goes through one reducer, `call_world`.
+
+use hexfall_sim::{Command, Refusal};
+use serde::{Deserialize, Serialize};
+
+use crate::{WireError, codec};
+
+/// One call.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Call {
+    /// Tells it from the session's other calls, so that answers may come in any order.
+    pub serial: u32,
+    /// What it asks.
+    pub request: Request,
+}
+
+/// What a call asks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    /// Has the caller's own rows published for as long as they are connected.
+    Attend(Option<Seat>),
+    /// Has the chunks with these ids made.
+    Chunks(Vec<i64>),
+    /// Does something as a player.
+    Command(Command),
+}
+
+/// A session's claim to be the one that moves its identity's player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seat {
+    /// The session's number, which it keeps from one connection to the next.
+    pub session: u64,
+    /// Whether it takes the seat from another session that has it.
+    pub insists: bool,
+}
+
+impl Call {
+    /// Its bytes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        codec::write(self)
+    }
+
+    /// Reads what [`Self::to_bytes`] wrote.
+    pub fn read(bytes: &[u8]) -> Result<Self, WireError> {
+        Ok(codec::read(bytes)?.0)
+    }
+}
+
+impl Request {
+    /// The words with which a command is refused. A step that the land or the rate does not allow
+    /// has none: the session takes it back, and the player has done nothing wrong.
+    pub fn words_for(is_step: bool, refusal: &Refusal) -> String {
+        match refusal {
+            Refusal::World(_) | Refusal::TooFast(_) if is_step => String::new(),
+            _ => refusal.to_string(),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! What has changed in a chunk. Each change gives a new value, so making one twice does no harm.
+//!
+//! A torch is 7 bytes of edits and 1,000 of light. So light is not sent: a session works it out
+//! with the server's own engine, and holds the result to the server's hash of it.
+
+use std::collections::BTreeMap;
+
+use hexfall_light::parts::{FORMAT_VERSION, read_parts, write_part};
+use hexfall_world::Resource;
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::{Contents, WireError, codec};
+
+/// Stands for a section's encoded light.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LightHash([u8; 4]);
+
+impl LightHash {
+    /// The hash of these bytes.
+    pub fn of(light: &[u8]) -> Self {
+        Self((xxh3_64(light) as u32).to_le_bytes())
+    }
+
+    /// The hash of each section of a chunk, by its height.
+    pub fn all(contents: &Contents) -> BTreeMap<i32, Self> {
+        contents.light.iter().map(|(&y, light)| (y, Self::of(light))).collect()
+    }
+}
+
+/// Some changes to one chunk. `None` is the value of what has gone.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ChunkChanges {
+    /// Whether it has been packed afresh, as when it is new, and must be fetched.
+    pub is_new: bool,
+    resources: BTreeMap<u64, Option<(Resource, u32)>>,
+    /// By a section's height and a part's number.
+    edits: BTreeMap<(i32, u8), Option<ByteBuf>>,
+    light: BTreeMap<i32, Option<LightHash>>,
+}
+
+impl ChunkChanges {
+    /// The changes that turn `old` into `new`.
+    pub fn between(old: &Contents, new: &Contents) -> Self {
+        let mut changes = Self::default();
+        for (resource, _) in old.resources.iter().filter(|old| !new.resources.contains(old)) {
+            changes.set_resource(resource.id, None);
+        }
+        for &node in new.resources.iter().filter(|new| !old.resources.contains(new)) {
+            changes.set_resource(node.0.id, Some(node));
+        }
+        for y in old.edits.keys().chain(new.edits.keys()) {
+            let [old, new] = [old, new].map(|contents| contents.edits.get(y).map(|bytes| &bytes[..]));
+            changes.set_edits(*y, old, new);
+        }
+        for y in old.light.keys().chain(new.light.keys()) {
+            if old.light.get(y) != new.light.get(y) {
+                changes.set_light(*y, new.light.get(y).map(|bytes| &bytes[..]));
+            }
+        }
+        changes
+    }
+
+    /// Notes a resource and the units left in it.
+    pub fn set_resource(&mut self, id: u64, resource: Option<(Resource, u32)>) {
+        self.resources.insert(id, resource);
+    }
+
+    /// Notes the parts in which the `new` edits of the section at height `y` differ from the `old`.
+    pub fn set_edits(&mut self, y: i32, old: Option<&[u8]>, new: Option<&[u8]>) {
+        let (mut old, new) = (parts_of(old), parts_of(new));
+        for (number, part) in new {
+            if old.remove(&number) != Some(part) {
+                self.edits.insert((y, number), Some(part.to_vec().into()));
+            }
+        }
+        self.edits.extend(old.into_keys().map(|number| ((y, number), None)));
+    }
+
+    /// Notes the light of the section at height `y`.
+    pub fn set_light(&mut self, y: i32, light: Option<&[u8]>) {
+        self.light.insert(y, light.map(LightHash::of));
+    }
+
+    /// Whether the chunk's contents are as they were.
+    pub fn is_empty(&self) -> bool {
+        self.resources.is_empty() && self.edits.is_empty() && self.light.is_empty()
+    }
+
+    /// Whether any block, water or resource has changed, and not light alone.
+    pub fn has_matter(&self) -> bool {
+        !self.resources.is_empty() || !self.edits.is_empty()
+    }
+
+    /// Makes them to the resources and edits of `contents`, and to the hashes of its `light`.
+    pub fn apply(&self, contents: &mut Contents, light: &mut BTreeMap<i32, LightHash>) {
+        let resources = &mut contents.resources;
+        resources.retain(|(resource, _)| !self.resources.contains_key(&resource.id));
+        resources.extend(self.resources.values().flatten());
+        resources.sort_unstable_by_key(|(resource, _)| resource.id);
+
+        let edits = Vec::from_iter(&self.edits);
+        for section in edits.chunk_by(|a, b| a.0.0 == b.0.0) {
+            let y = section[0].0.0;
+            let old = contents.edits.remove(&y);
+            let mut parts = parts_of(old.as_ref().map(|bytes| &bytes[..]));
+            for &(&(_, number), part) in section {
+                put(&mut parts, number, part.as_ref().map(|part| &part[..]));
+            }
+            let mut bytes = vec![FORMAT_VERSION];
+            for (&number, part) in &parts {
+                write_part(&mut bytes, number, |bytes| bytes.extend_from_slice(part));
+            }
+            put(&mut contents.edits, y, (!parts.is_empty()).then(|| bytes.into()));
+        }
+        self.light.iter().for_each(|(&y, &hash)| put(light, y, hash));
+    }
+
+    /// Its bytes, for a server to keep until they are sent.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        codec::write(self)
+    }
+
+    /// Reads what [`Self::to_bytes`] wrote.
+    pub fn read(bytes: &[u8]) -> Result<Self, WireError> {
+        Ok(codec::read(bytes)?.0)
+    }
+}
+
+/// Edits that are damaged have none.
+fn parts_of(edits: Option<&[u8]>) -> BTreeMap<u8, &[u8]> {
+    edits.into_iter().flat_map(read_parts).flatten().collect()
+}
+
+fn put<K: Ord, V>(map: &mut BTreeMap<K, V>, key: K, value: Option<V>) {
+    match value {
+        Some(value) => map.insert(key, value),
+        None => map.remove(&key),
+    };
+}

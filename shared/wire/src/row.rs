@@ -1,0 +1,201 @@
+//! The rows of every topic.
+
+use hexfall_hex::VoxelCoordinates;
+use hexfall_sim::{self as sim, Meter, Player, Recipe, Status, Timestamp, Voice, Weather};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::{
+    ChunkChanges, Contents, Deflated, Figure, Identity, PackedOverview, PackedTerrain, Stand, Topic,
+    WireError, WorldInfo, codec,
+};
+
+/// What one row says. It is sent by its place in this list, so a new kind goes at the end.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Row {
+    /// Own: the player, if the identity has one.
+    Me(Option<Me>),
+    /// Own: the number of the session that moves the player, if one does.
+    Seat(Option<u64>),
+    /// Own: how many of an item they hold, which may be 0.
+    Item(String, u64),
+    /// Own: the bars that the game shows them.
+    Meters(Vec<Meter>),
+    /// Own or lobby: a message from the game, or a line of chat.
+    Line(Line),
+    /// Lobby: a world's phase.
+    Status(Status),
+    /// Lobby: what can be crafted.
+    Recipes(Vec<Recipe>),
+    /// World: its size and catalog.
+    World(Deflated<WorldInfo>),
+    /// World: its clock and sky.
+    Weather(Weather),
+    /// Chunk: what never changes.
+    Terrain(Deflated<PackedTerrain>),
+    /// Chunk: all else, as it was at this row's stamp.
+    Contents(Deflated<Contents>),
+    /// Changes: those since the area's last such row, by each chunk's place in the area. These
+    /// alone add up, where any other row takes the place of the last.
+    Changes(Vec<(u8, ChunkChanges)>),
+    /// Bodies: where the area's players are.
+    Figures(Vec<Figure>),
+    /// Bodies: who one of them is, and what they are called.
+    Name(Identity, String),
+    /// Bodies: the entities of the chunk at this place in the area.
+    Entities(u8, Vec<Stand>),
+    /// Horizon: the tile.
+    Overview(Deflated<PackedOverview>),
+}
+
+/// How many kinds of row this version knows.
+const KINDS: u8 = 16;
+
+/// Which of a topic's rows one is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Slot(pub u64);
+
+#[expect(missing_docs, reason = "each is the slot of the `Row` of that name")]
+impl Slot {
+    pub const ME: Self = Self::new(0, 0);
+    pub const SEAT: Self = Self::new(1, 0);
+    pub const TERRAIN: Self = Self::new(9, 0);
+    pub const CONTENTS: Self = Self::new(10, 0);
+
+    pub const fn line(id: u64) -> Self {
+        Self::new(4, id)
+    }
+
+    pub const fn status(dimension: u32) -> Self {
+        Self::new(5, dimension as u64)
+    }
+
+    pub fn name(id: Identity) -> Self {
+        Self::tagged(id.tag())
+    }
+
+    pub(crate) fn tagged(tag: [u8; 4]) -> Self {
+        Self::new(13, u32::from_be_bytes(tag).into())
+    }
+
+    pub const fn entities(place: u8) -> Self {
+        Self::new(14, place as u64)
+    }
+
+    const fn new(kind: u64, number: u64) -> Self {
+        Self(number << 5 | kind)
+    }
+}
+
+/// What every row starts with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Header {
+    /// The topic that it belongs to.
+    pub topic: Topic,
+    /// It takes the place of an earlier row with the same slot.
+    pub slot: Slot,
+    /// When it was written. It is later than that of any row before it in the slot, and in
+    /// `world_feed` than that of any row at all.
+    pub stamp: Timestamp,
+}
+
+impl Header {
+    /// The header of a row's bytes, and the rest of them.
+    pub fn read(bytes: &[u8]) -> Result<(Self, &[u8]), WireError> {
+        let ((key, slot, stamp), rest) = codec::read(bytes)?;
+        let topic = Topic::from_key(key);
+        Ok((Self { topic, slot, stamp }, rest))
+    }
+}
+
+impl Row {
+    /// Its slot.
+    pub fn slot(&self) -> Slot {
+        match self {
+            Self::Me(_) => Slot::ME,
+            Self::Seat(_) => Slot::SEAT,
+            Self::Item(item, _) => Slot::new(2, xxh3_64(item.as_bytes())),
+            Self::Meters(_) => Slot::new(3, 0),
+            Self::Line(line) => Slot::line(line.id),
+            Self::Status(status) => Slot::status(status.dimension),
+            Self::Recipes(_) => Slot::new(6, 0),
+            Self::World(_) => Slot::new(7, 0),
+            Self::Weather(_) => Slot::new(8, 0),
+            Self::Terrain(_) => Slot::TERRAIN,
+            Self::Contents(_) => Slot::CONTENTS,
+            Self::Changes(_) => Slot::new(11, 0),
+            Self::Figures(_) => Slot::new(12, 0),
+            Self::Name(id, _) => Slot::name(*id),
+            Self::Entities(place, _) => Slot::entities(*place),
+            Self::Overview(_) => Slot::new(15, 0),
+        }
+    }
+
+    /// Its bytes, with a header.
+    pub fn to_bytes(&self, topic: Topic, stamp: Timestamp) -> Vec<u8> {
+        codec::write(&((topic.key(), self.slot(), stamp), self))
+    }
+
+    /// Reads what follows a header. A kind of row from a later version is `None`.
+    pub fn read(bytes: &[u8]) -> Result<Option<Self>, WireError> {
+        match bytes.first() {
+            Some(KINDS..) => Ok(None),
+            _ => postcard::from_bytes(bytes).map(Some).map_err(|_| WireError::Damaged),
+        }
+    }
+}
+
+/// A player, as their own session knows them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Me {
+    /// What they have asked to be called.
+    pub name: String,
+    /// The world that they are in.
+    pub dimension: u32,
+    /// The voxel of their feet.
+    pub feet: VoxelCoordinates,
+    /// Radians clockwise from north. It is 0 until they first look round.
+    pub yaw: f32,
+    /// Whether they are in no chunk's list, as after a ban.
+    pub is_hidden: bool,
+}
+
+impl<Id> From<&Player<Id>> for Me {
+    fn from(player: &Player<Id>) -> Self {
+        Self {
+            name: player.name.clone(),
+            dimension: player.dimension,
+            feet: player.feet,
+            yaw: player.pose.yaw,
+            is_hidden: player.is_hidden,
+        }
+    }
+}
+
+/// A line of chat, or a message from the game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Line {
+    /// Later lines have higher ids.
+    pub id: u64,
+    /// The [tag](Identity::tag) and the name of whoever said it. The game has neither.
+    pub author: Option<([u8; 4], String)>,
+    /// What was said.
+    pub text: String,
+    /// When, by the server's clock.
+    pub sent_at: Timestamp,
+}
+
+impl Line {
+    /// A stored line, whose speaker has the `identity` that this gives.
+    pub fn new<Id>(line: sim::Line<Id>, identity: impl FnOnce(Id) -> Identity) -> Self {
+        Self {
+            id: line.id,
+            author: match line.voice {
+                Voice::From(author, name) => Some((identity(author).tag(), name)),
+                Voice::To(_) => None,
+            },
+            text: line.text,
+            sent_at: line.sent_at,
+        }
+    }
+}
