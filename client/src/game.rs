@@ -100,7 +100,8 @@ impl<B: Backend> Game<B> {
     fn advance(&mut self, seconds: f64) -> anyhow::Result<()> {
         self.backend.carry(&mut self.session, seconds)?;
         self.pass_time(seconds);
-        self.session.tick(Duration::from_secs_f64(self.environment.seconds));
+        self.session
+            .tick(Duration::from_secs_f64(self.environment.seconds));
         self.take_news()?;
         self.session.walk(self.controls.advance(seconds), seconds);
         self.take_aim();
@@ -135,12 +136,15 @@ impl<B: Backend> Game<B> {
     fn take_news(&mut self) -> anyhow::Result<()> {
         let state = self.session.state();
         let world = state.world.as_ref().filter(|_| state.is_live());
-        if let Some(gain) = world.and_then(|world| self.pack.update(world.catalog(), &state.items)) {
+        if let Some(gain) = world.and_then(|world| self.pack.update(world.catalog(), &state.items))
+        {
             self.say(Message::Gain(gain));
         }
         for event in self.session.take_events() {
             match event {
-                Event::Answer(_, Some(words)) | Event::StepRefused(words) => self.say(Message::Refusal(words)),
+                Event::Answer(_, Some(words)) | Event::StepRefused(words) => {
+                    self.say(Message::Refusal(words))
+                }
                 Event::Arrived { is_new } => self.welcome(is_new),
                 Event::Fault(fault) => return Err(NetError::Incompatible(fault).into()),
                 _ => {}
@@ -154,7 +158,12 @@ impl<B: Backend> Game<B> {
         let outlook = |(world, body): (_, &Prediction)| {
             view::outlook(&scenery_of(world, body.feet()), body.feet(), state.sky.hour).into()
         };
-        let finest = state.world.as_ref().zip(state.body.as_ref()).filter(|_| is_new).map(outlook);
+        let finest = state
+            .world
+            .as_ref()
+            .zip(state.body.as_ref())
+            .filter(|_| is_new)
+            .map(outlook);
         if let Some(body) = self.session.body_mut() {
             (body.yaw, body.dip) = (finest.unwrap_or(body.yaw), Camera::dip().into());
         }
@@ -166,7 +175,8 @@ impl<B: Backend> Game<B> {
     fn take_aim(&mut self) {
         let state = self.session.state();
         let aimed = state.world.as_ref().zip(state.aim());
-        self.aim = aimed.and_then(|(world, aim)| LabelledAim::new(world, &state.herd, &state.items, aim));
+        self.aim =
+            aimed.and_then(|(world, aim)| LabelledAim::new(world, &state.herd, &state.items, aim));
     }
 
     fn say(&mut self, message: Message) {

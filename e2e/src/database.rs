@@ -151,7 +151,8 @@ impl Database {
     /// An SDK connection with `caller`'s identity.
     #[track_caller]
     pub fn connect(&self, caller: &Caller) -> Connection {
-        Connection::open(&self.address(), Some(caller.token())).expect("the host lets the client in")
+        Connection::open(&self.address(), Some(caller.token()))
+            .expect("the host lets the client in")
     }
 
     /// `hexfall SUBCOMMAND`, aimed at this database, with its identities kept in the host's folder.

@@ -10,7 +10,7 @@ use spacetimedb_sdk::__codegen::{self as __sdk, __lib, __sats, __ws};
 #[sats(crate = __lib)]
 pub struct WorldOwnFeed {
     pub owner: __sdk::Identity,
-    pub slot: u64,
+    pub key: u64,
     pub data: Vec<u8>,
 }
 

@@ -42,7 +42,11 @@ impl<B: Backend> Game<B> {
             Action::ReturnToStart => self.offer_return(),
             Action::Confirm => self.confirm_or_chat(),
             Action::Zoom(by) => self.zoom.change(by),
-            Action::LookAhead => self.session.body_mut().into_iter().for_each(|body| body.look_ahead()),
+            Action::LookAhead => self
+                .session
+                .body_mut()
+                .into_iter()
+                .for_each(|body| body.look_ahead()),
             Action::Swim(rise) => self.session.swim(rise),
             Action::Cycle(by) => self.pack.cycle(by),
             Action::Choose(place) if self.panel != Some(Panel::Inventory) => {
@@ -65,9 +69,7 @@ impl<B: Backend> Game<B> {
     }
 
     fn close(&mut self) {
-        if let (None, Some(Notice::Problem(problem))) =
-            (self.panel.take(), self.backend.notice())
-        {
+        if let (None, Some(Notice::Problem(problem))) = (self.panel.take(), self.backend.notice()) {
             self.closed_problem = Some(problem);
         }
     }

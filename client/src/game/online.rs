@@ -31,7 +31,10 @@ impl Online {
     /// Fails unless the database answers now, and has a world. Later it is waited for.
     pub(crate) fn open(joining: Joining) -> Result<(Self, Session), NetError> {
         let mut connection = joining.credentials.connect(&joining.address)?;
-        let (mut session, opened) = (Session::new(RandomState::new().hash_one(())), Instant::now());
+        let (mut session, opened) = (
+            Session::new(RandomState::new().hash_one(())),
+            Instant::now(),
+        );
         session.connect(connection.player());
         while session.state().standing == Standing::Connecting {
             connection.carry(&mut session, Duration::from_millis(20))?;
@@ -50,9 +53,17 @@ impl Online {
     }
 
     fn dial(&mut self, session: &mut Session) {
-        let Joining { address, credentials, .. } = &self.joining;
+        let Joining {
+            address,
+            credentials,
+            ..
+        } = &self.joining;
         session.disconnect();
-        self.line = Line::Down(Dialer::start(address.clone(), credentials.clone(), session.retry_pause()));
+        self.line = Line::Down(Dialer::start(
+            address.clone(),
+            credentials.clone(),
+            session.retry_pause(),
+        ));
     }
 }
 
@@ -71,7 +82,9 @@ impl Backend for Online {
         };
         match outcome {
             // A host that is starting may not know its databases yet.
-            Err(NetError::NoServer { .. } | NetError::NoDatabase(_) | NetError::Disconnected) => self.dial(session),
+            Err(NetError::NoServer { .. } | NetError::NoDatabase(_) | NetError::Disconnected) => {
+                self.dial(session)
+            }
             Err(NetError::TurnedAway(words)) if Refusal::is_temporary(&words) => self.dial(session),
             other => other?,
         }

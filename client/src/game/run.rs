@@ -27,7 +27,10 @@ pub(crate) struct ScreenArgs {
 }
 
 /// Plays in the terminal until the player quits.
-pub(crate) fn run((backend, session): (impl Backend, Session), args: &ScreenArgs) -> anyhow::Result<()> {
+pub(crate) fn run(
+    (backend, session): (impl Backend, Session),
+    args: &ScreenArgs,
+) -> anyhow::Result<()> {
     let mut terminal = Terminal::open(args.colors.unwrap_or_else(ColorDepth::detect))?;
     let mut game = Game::new(backend, session);
     let mut screen = Buffer::default();

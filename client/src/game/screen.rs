@@ -17,7 +17,8 @@ use super::{Game, Panel, avatar_of, camera_of, scenery_of};
 const NAME_HEIGHT: f64 = 2.1;
 
 const LOADING: &str = "Loading the world";
-const ELSEWHERE: &str = "Playing in another window. Enter plays here; --profile NAME plays as somebody else";
+const ELSEWHERE: &str =
+    "Playing in another window. Enter plays here; --profile NAME plays as somebody else";
 
 impl<B: Backend> Game<B> {
     /// Fills every cell of `screen`, which starts at the origin.
@@ -34,7 +35,11 @@ impl<B: Backend> Game<B> {
         let is_seen = |(body, world): &(&Prediction, &LoadedWorld)| {
             world.view(world.chunk_of(body.feet().to_hex())).is_some()
         };
-        let Some((body, world)) = state.body.as_ref().zip(state.world.as_ref()).filter(is_seen)
+        let Some((body, world)) = state
+            .body
+            .as_ref()
+            .zip(state.world.as_ref())
+            .filter(is_seen)
         else {
             self.picture.draw_backdrop(screen);
             hud.card = Some(if self.panel == Some(Panel::Help) {
@@ -88,7 +93,11 @@ impl<B: Backend> Game<B> {
         hud.selected = self.pack.selected;
         hud.items = item_list(&state.items);
         hud.talk = Talk {
-            lines: state.lines.iter().map(|line| (line.clone(), state.age_of(line))).collect(),
+            lines: state
+                .lines
+                .iter()
+                .map(|line| (line.clone(), state.age_of(line)))
+                .collect(),
             typing: self.typing.clone(),
             meters: state.meters.clone(),
         };
@@ -104,16 +113,27 @@ impl<B: Backend> Game<B> {
 
 /// What the session has to say of itself.
 fn notice_of(state: &State) -> Option<Notice> {
-    let is_here = |dimension| state.me.as_ref().is_some_and(|me| me.dimension == dimension);
+    let is_here = |dimension| {
+        state
+            .me
+            .as_ref()
+            .is_some_and(|me| me.dimension == dimension)
+    };
     let (text, done) = match (state.link, &state.standing) {
         (Link::Down, _) => ("Connection lost. Reconnecting…".to_owned(), None),
         (Link::Slow | Link::Dead, _) => ("Waiting for the server…".to_owned(), None),
         (_, Standing::Playing) => {
-            let world = state.worlds.iter().find(|world| is_here(world.dimension) && world.phase == Phase::Generating)?;
+            let world = state
+                .worlds
+                .iter()
+                .find(|world| is_here(world.dimension) && world.phase == Phase::Generating)?;
             ("Generating the world".to_owned(), Some(world.progress))
         }
         (_, Standing::Waiting) => match require_home(state) {
-            Ok(()) => ("Planning the world".to_owned(), Some(state.home()?.progress)),
+            Ok(()) => (
+                "Planning the world".to_owned(),
+                Some(state.home()?.progress),
+            ),
             Err(error) => (format!("Waiting for a world: {error}"), None),
         },
         (_, Standing::Elsewhere) => (ELSEWHERE.to_owned(), None),

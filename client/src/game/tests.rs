@@ -46,20 +46,28 @@ impl Backend for Distant {
         if seconds > 0.0 || self.under_way.is_empty() {
             self.under_way.push_back(Vec::new());
         }
-        self.under_way.back_mut().unwrap().extend(session.take_outgoing());
+        self.under_way
+            .back_mut()
+            .unwrap()
+            .extend(session.take_outgoing());
         let arrived = self.under_way.len().saturating_sub(self.frames_away);
         for message in self.under_way.drain(..arrived).flatten() {
             if let Outgoing::Call(bytes) = &message
                 && let Request::Command(Command::Move(to)) = Call::read(bytes)?.request
             {
                 if to.x > self.fence {
-                    session.receive(Incoming::Answer(bytes.clone(), Some("that is private land".to_owned())));
+                    session.receive(Incoming::Answer(
+                        bytes.clone(),
+                        Some("that is private land".to_owned()),
+                    ));
                     continue;
                 }
                 self.steps_taken += 1;
             }
             let answers = self.local.solo.answer(Solo::PLAYER, message);
-            answers.into_iter().for_each(|incoming| session.receive(incoming));
+            answers
+                .into_iter()
+                .for_each(|incoming| session.receive(incoming));
         }
         self.local.carry(session, seconds)
     }
@@ -110,7 +118,13 @@ impl Trial {
         };
         local.solo.transaction(start).unwrap();
         let yaw = std::f32::consts::FRAC_PI_2;
-        local.solo.run(Command::SetPose(Pose { yaw, ..Pose::default() })).unwrap();
+        local
+            .solo
+            .run(Command::SetPose(Pose {
+                yaw,
+                ..Pose::default()
+            }))
+            .unwrap();
         let backend = Distant {
             local,
             frames_away: 0,
@@ -214,7 +228,10 @@ fn the_map_shows_the_player_and_the_others_with_north_up() {
     let mut trial = Trial::new(FLAT);
     let feet = view::Point::on_floor_of(VoxelCoordinates::new(20, 8, 16));
     let (ana, area) = (Identity([1; 32]), Area::of(ChunkCoordinates::default()));
-    for row in [Row::Name(ana, "Ana".to_owned()), Row::Figures(vec![Figure::new(ana, area, feet, 0.0)])] {
+    for row in [
+        Row::Name(ana, "Ana".to_owned()),
+        Row::Figures(vec![Figure::new(ana, area, feet, 0.0)]),
+    ] {
         let bytes = row.to_bytes(Topic::Bodies(area), Timestamp::default());
         trial.game.session.receive(Incoming::Row(bytes));
     }

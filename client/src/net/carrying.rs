@@ -19,7 +19,9 @@ impl Connection {
         (session.take_outgoing().into_iter()).try_for_each(|message| self.post(message))?;
         // What came just before the end still counts.
         let outcome = self.receive(timeout);
-        self.take_incoming().into_iter().for_each(|incoming| session.receive(incoming));
+        self.take_incoming()
+            .into_iter()
+            .for_each(|incoming| session.receive(incoming));
         outcome
     }
 
@@ -27,7 +29,10 @@ impl Connection {
     pub fn post(&mut self, message: Outgoing) -> Result<(), NetError> {
         match message {
             Outgoing::Subscribe(id, topics) => {
-                let queries = topics.iter().map(|topic| topic.query(self.player())).collect();
+                let queries = topics
+                    .iter()
+                    .map(|topic| topic.query(self.player()))
+                    .collect();
                 let subscription = self.start_subscription(queries);
                 self.carried.insert(id, (subscription, false));
             }

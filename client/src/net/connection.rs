@@ -61,12 +61,21 @@ impl Connection {
         Self::open_with(address, token, Compression::None)
     }
 
-    fn open_with(address: &Address, token: Option<&str>, compression: Compression) -> Result<Self, NetError> {
+    fn open_with(
+        address: &Address,
+        token: Option<&str>,
+        compression: Compression,
+    ) -> Result<Self, NetError> {
         if token.is_some_and(|token| !is_plain(token)) {
             return Err(NetError::BadToken(address.clone()));
         }
         let inbox = Inbox::default();
-        let reports = link::start(address.clone(), token.map(str::to_owned), compression, inbox.clone());
+        let reports = link::start(
+            address.clone(),
+            token.map(str::to_owned),
+            compression,
+            inbox.clone(),
+        );
         let silence = || NetError::NoServer {
             server: address.server(),
             cause: format!("no reply in {} s", CONNECT_TIMEOUT.as_secs()),
@@ -78,7 +87,9 @@ impl Connection {
                 .pop()
             {
                 Some(Event::Opened(sdk, identity, token)) => break (sdk, identity, token),
-                Some(Event::Failed(NetError::Disconnected)) => return Err(turned_away::why(address, token)),
+                Some(Event::Failed(NetError::Disconnected)) => {
+                    return Err(turned_away::why(address, token));
+                }
                 Some(Event::Failed(error)) => return Err(error),
                 _ => {}
             }

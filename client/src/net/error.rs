@@ -87,7 +87,9 @@ impl NetError {
             .map(|(_, status)| status);
         let cause = match status {
             // A name that no database could have gets 400.
-            Some(status) if status.starts_with("404") || status.starts_with("400") => return Self::NoDatabase(address.clone()),
+            Some(status) if status.starts_with("404") || status.starts_with("400") => {
+                return Self::NoDatabase(address.clone());
+            }
             Some(status) if status.starts_with("401") => return Self::BadToken(address.clone()),
             Some(status) => format!("the reply was {status}"),
             None => sdk_error

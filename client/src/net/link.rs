@@ -46,7 +46,12 @@ impl Inbox {
 }
 
 /// Starts to connect. The first report holds `Opened` or `Failed`, and the last holds `Failed`.
-pub(super) fn start(address: Address, token: Option<String>, compression: Compression, inbox: Inbox) -> Receiver<Vec<Event>> {
+pub(super) fn start(
+    address: Address,
+    token: Option<String>,
+    compression: Compression,
+    inbox: Inbox,
+) -> Receiver<Vec<Event>> {
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {
         let error = shielded(|| run(&address, token, compression, &inbox, &sender));

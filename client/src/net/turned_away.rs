@@ -17,8 +17,17 @@ pub(super) fn why(address: &Address, token: Option<&str>) -> NetError {
 
 fn reason(address: &Address, token: Option<&str>) -> Option<String> {
     let agent = ureq::builder().tls_connector(Arc::new(TlsConnector::new().ok()?));
-    let url = format!("{}/v1/database/{}/call/call_world", address.server(), address.database());
-    let mut request = agent.timeout(TIMEOUT).redirects(0).build().post(&url).set("Content-Type", "application/json");
+    let url = format!(
+        "{}/v1/database/{}/call/call_world",
+        address.server(),
+        address.database()
+    );
+    let mut request = agent
+        .timeout(TIMEOUT)
+        .redirects(0)
+        .build()
+        .post(&url)
+        .set("Content-Type", "application/json");
     if let Some(token) = token {
         request = request.set("Authorization", &format!("Bearer {token}"));
     }

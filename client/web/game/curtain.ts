@@ -1,4 +1,4 @@
-import { element, refresh } from "./dom";
+import { button, element, refresh } from "./dom";
 
 /** Why there is nothing to play yet, and what to do about it. */
 export interface Notice {
@@ -6,6 +6,8 @@ export interface Notice {
   detail?: string;
   /** From 0 to 1. */
   progress?: number;
+  /** Each is a button. */
+  choices?: [label: string, choose: () => void][];
 }
 
 /** Covers the page with a notice, or with `undefined` uncovers it. */
@@ -17,5 +19,6 @@ export function curtain(notice: Notice | undefined): void {
     element("h1", {}, notice?.title),
     element("p", {}, notice?.detail),
     element("progress", { hidden: notice?.progress === undefined, value: notice?.progress ?? 0 }),
+    element("nav", {}, ...(notice?.choices ?? []).map(([label, choose]) => button(label, choose))),
   ]);
 }

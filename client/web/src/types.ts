@@ -1,4 +1,4 @@
-// The values that cross to and from the wasm, and the columns that are read from rows.
+// The values that cross to and from the wasm.
 
 /** A voxel: axial `x` and `z`, and a height in voxels. Reducers take these. */
 export interface Voxel {
@@ -65,6 +65,12 @@ export interface Entity {
   yaw: number;
 }
 
+/** Another player, where to draw them in this frame. */
+export interface Other extends Omit<Entity, "id"> {
+  /** Their identity. */
+  id: string;
+}
+
 /** A line of chat, or with no `name` a message from the game. */
 export interface Line {
   id: bigint | number;
@@ -115,85 +121,49 @@ export interface WorldStatus {
   startZ: number;
 }
 
-export interface WeatherRow {
-  dayStartedAt: { microsSinceUnixEpoch: bigint | number };
-  daySeconds: number;
-  rainStrength: number;
-  windX: number;
-  windZ: number;
-}
-
-export interface PlayerRow {
-  /** The studio's one player has none. */
-  identity?: { toHexString(): string };
-  name: string;
-  dimension: number;
-  hexX: number;
-  y: number;
-  hexZ: number;
-  chunkId: bigint | number;
-  offsetX: number;
-  offsetZ: number;
-  yaw: number;
-  online: boolean;
-}
-
-export interface FigureRow extends Place {
-  identity: { toHexString(): string };
-  name: string;
-  yaw: number;
-}
-
 export interface Recipe {
   name: string;
   makes: number;
   ingredients: ItemStack[];
 }
 
-export interface TerrainRow {
-  waterBodyType: ArrayLike<number>;
+/** The hour, from 0 up to 24; the rain, from 0 to 1; and the wind toward the east and the south, from -1 to 1. */
+export interface Sky {
+  hour: number;
+  rain: number;
+  wind: [number, number];
 }
 
-/** A row of each table that is read. Only the wasm looks into those that are `object`s. */
-export interface Rows {
-  worldGenParams: Params;
-  worldStatus: WorldStatus;
-  weather: WeatherRow;
-  terrainChunk: TerrainRow;
-  chunkLight: object;
-  worldUnderground: object;
-  resourceNode: object;
-  sectionLight: object;
-  sectionEdit: object;
-  player: PlayerRow;
-  worldFigure: FigureRow;
-  inventory: { item: string; amount: bigint | number };
-  recipe: Recipe;
-  worldEntityKind: object;
-  worldEntity: object;
-  worldChat: Line;
-  worldMessage: Line;
-  worldMeters: { meters: Meter[] };
+/** A whole world from above. A pixel is `step` columns wide and `step` rows tall, and is clear until it is known. */
+export interface WorldMap {
+  width: number;
+  height: number;
+  step: number;
+  rgba: Uint8Array<ArrayBuffer>;
 }
 
-export type Table = keyof Rows;
-export type Tables<T extends Table> = { [K in T]: Rows[K][] };
+/** Whether the player is in the game, or else what stands in the way. A detail is the server's refusal. */
+export type Standing =
+  | { kind: "Connecting" | "Watching" | "Waiting" | "Elsewhere" | "Playing" }
+  | { kind: "Joining"; detail?: string }
+  | { kind: "Refused"; detail: string };
 
-/** The arguments of each reducer that is called, in the reducer's order. */
-interface Reducers {
-  join: { name: string };
-  enterDimension: { dimension: number };
-  returnToStart: Record<string, never>;
-  moveTo: Voxel;
-  setPose: { offsetX: number; offsetZ: number; yaw: number; pitch: number };
-  harvestResource: { resourceId: bigint | number; amount: number };
-  dig: Voxel;
-  placeBlock: Voxel & { block: string };
-  craft: { item: string };
-  startWork: { target: Target };
-  useTarget: { target: Target };
-  sayInChat: { text: string };
-  requestChunks: { chunkIds: bigint[] };
-}
+/** A `hexfall_sim::Command`. */
+export type Command =
+  | "ReturnToStart"
+  | { [K in "Join" | "Craft" | "Say"]: Record<K, string> }["Join" | "Craft" | "Say"]
+  | { EnterDimension: number }
+  | { SetPose: Record<"offset_x" | "offset_z" | "yaw" | "pitch", number> }
+  | { Harvest: { resource_id: number; amount: number } }
+  | { Dig: Voxel }
+  | { Place: { at: Voxel; block: string } }
+  | { StartWork: Partial<Record<Target["tag"], Target["value"]>> }
+  | { Use: Partial<Record<Target["tag"], Target["value"]>> };
 
-export type Call = { [R in keyof Reducers]: { reducer: R; args: Reducers[R] } }[keyof Reducers];
+/** Something that has happened in the session. */
+export type News =
+  | { kind: "answer"; ticket: number; refusal?: string }
+  | { kind: "stepRefused" | "fault"; words: string }
+  | { kind: "own" | "lobby" | "world" | "revised" }
+  | { kind: "chunk"; id: number }
+  | { kind: "tile"; topic: number; row?: Uint8Array };

@@ -1,26 +1,18 @@
 // The part of the package that draws nothing, and so also runs in Node.js.
 
-import { Entities } from "./entities.js";
-import type { Connection } from "./link/connection.js";
-import { DatabaseLink } from "./link/database.js";
-import type { Link, Stop } from "./link/link.js";
+import { type Connection, DatabaseLink } from "./link/database.js";
+import type { Link, Outgoing } from "./link/link.js";
 import { load } from "./load.js";
-import { type Listener, Stream } from "./stream.js";
-import type { Entity, Hit, Light, Params, Place, Voxel, WeatherRow, WorldStatus } from "./types.js";
+import type { Entity, Hit, Light, News, Params, Place, Sky, Voxel, WorldStatus } from "./types.js";
 import * as wasm from "./wasm/hexfall.js";
 
-export type { Connection, Link };
-export type { Where } from "./link/link.js";
+export type { Connection };
+export type * from "./link/link.js";
 export type * from "./types.js";
 export { floorOf, voxelAt } from "./places.js";
-export { type Motion, type Other, Walker } from "./walker.js";
+export { type Motion, Walker } from "./walker.js";
 
-/** The hour, from 0 up to 24; the rain, from 0 to 1; and the wind toward the east and the south, from -1 to 1. */
-export interface Sky {
-  hour: number;
-  rain: number;
-  wind: [number, number];
-}
+const ANY_RADIUS = 255;
 
 /** Whether a refusal will pass by itself, as a rate's does. */
 export function isTemporary(refusal: Error): boolean {
@@ -35,18 +27,12 @@ export class Voxels {
   worlds?: WorldStatus[];
   /** Hears of a subscription that the server refused, and of rows that cannot be read. */
   onError = (error: Error): void => console.error(error);
+  /** @internal It is gone once this is disposed of. */
+  session?: wasm.Session = new wasm.Session(Math.random() * Number.MAX_SAFE_INTEGER);
   /** @internal */
-  land?: wasm.Land;
-  /** @internal */
-  link!: Link;
-  /** @internal Whether a walker says where to stream. */
-  isLed = false;
-  protected stream?: Stream;
-  private feed?: Entities;
-  private current: number;
-  private lastFault?: string;
-  private weather?: WeatherRow;
-  private stops: Stop[] = [];
+  readonly listeners = new Set<(news: News) => void>();
+  private link?: Link;
+  private lastIdentity = "";
 
   /** Takes a connection that has its identity. */
   static async open(connection: Connection | Link, dimension = 0): Promise<Voxels> {
@@ -55,153 +41,124 @@ export class Voxels {
   }
 
   protected constructor(dimension: number) {
-    this.current = checked(dimension);
+    this.enter(dimension);
   }
 
   get dimension(): number {
-    return this.current;
+    return this.session?.dimension() ?? 0;
   }
 
   /** The connection's identity, as hexadecimal digits. */
   get identity(): string {
-    return this.link.identity;
+    return this.lastIdentity;
   }
 
   /** Where a new player's feet go, once the world is planned. */
   get start(): Voxel | undefined {
-    const status = this.worlds?.find(({ dimension }) => dimension === this.current);
+    const status = this.worlds?.find(({ dimension }) => dimension === this.dimension);
     if (status?.phase !== "ready" && status?.phase !== "generating") return undefined;
     return { x: status.startX, y: status.startY, z: status.startZ };
   }
 
+  /** The world that a new player would be put in, or else the lowest of all. */
+  get home(): WorldStatus | undefined {
+    return this.session?.home() as WorldStatus | undefined;
+  }
+
   /** The entities near the followed place, as they glide. */
   get entities(): Entity[] {
-    return (this.land?.shownEntities() ?? []) as Entity[];
+    return (this.session?.entities() ?? []) as Entity[];
   }
 
   /** The server's sky at this moment. */
   get sky(): Sky {
-    if (!this.weather) return { hour: 9, rain: 0, wind: [0, 0] };
-    const { dayStartedAt, daySeconds, rainStrength, windX, windZ } = this.weather;
-    const hour = wasm.hourAt(BigInt(dayStartedAt.microsSinceUnixEpoch), daySeconds, this.link.now());
-    return { hour, rain: rainStrength, wind: [windX, windZ] };
+    return (this.session?.sky() ?? { hour: 0, rain: 0, wind: [0, 0] }) as Sky;
   }
 
   /** Goes on over a new connection, as after a lost one. What is loaded stays until that one says otherwise. */
   connect(connection: Connection | Link): this {
-    const old = this.link as Link | undefined;
-    this.link = "watch" in connection ? connection : new DatabaseLink(connection);
-    this.link.onError = (error) => this.onError(error);
-    old?.close();
-    this.link.watch(["worldStatus"], undefined, ({ worldStatus }) => {
-      this.worlds = worldStatus.sort((a, b) => a.dimension - b.dimension);
-    });
-    this.watchDimension();
-    this.stream?.relink(this.link);
-    this.feed = this.land && new Entities(this.land, this.link, this.current);
+    this.disconnect();
+    const link = (this.link = "send" in connection ? connection : new DatabaseLink(connection));
+    link.onError = (error) => this.onError(error);
+    link.onIncoming = (incoming) => {
+      for (const one of incoming) this.session?.receive(one);
+      this.tick();
+    };
+    this.session?.connect((this.lastIdentity = link.identity));
+    this.tick();
     return this;
   }
 
-  /** Leaves this dimension for another. */
+  /** Lets go of the connection, as when it has been lost. */
+  disconnect(): void {
+    this.link?.close();
+    this.link = undefined;
+    this.session?.disconnect();
+    this.flush();
+  }
+
+  /** The milliseconds to wait before the next attempt to connect. They grow until one succeeds. */
+  retryPause(): number {
+    return this.session?.retryPause() ?? 0;
+  }
+
+  /** Leaves this dimension for another, unless it follows a walker. */
   enter(dimension: number): void {
-    if (dimension === this.current) return;
-    this.current = checked(dimension);
-    this.take(undefined);
-    this.watchDimension();
+    if (!Number.isInteger(dimension) || dimension < 0 || dimension > 999) throw new Error(`${dimension} is no dimension`);
+    this.session?.watch(dimension);
   }
 
-  /** Streams the chunks within the world's view radius of a place. Call it often. */
+  /** Streams the chunks within the world's view radius of a place, unless it follows a walker. Call it often. */
   follow({ x, z }: Place): void {
-    this.stream?.follow(x, z, this.sight());
-    this.feed?.follow();
-    try {
-      this.land?.decode();
-    } catch (error) {
-      if (String(error) !== this.lastFault) this.onError(error as Error);
-      this.lastFault = String(error);
-    }
+    this.session?.lookAt(x, z);
+    this.tick();
   }
 
-  /** Whether the chunks within `radius` of the followed one are here. The default is all that are streamed whole. */
-  isLoaded(radius?: number): boolean {
-    return this.stream?.has(radius) ?? false;
+  /** Whether the chunks within `radius` of the followed one are here. The default is all that are seen. */
+  isLoaded(radius = ANY_RADIUS): boolean {
+    return this.session?.isLoaded(radius) ?? false;
   }
 
   /** The name of the block in a voxel, if its chunk is here. */
   blockAt(voxel: Voxel): string | undefined {
-    return this.land?.blockAt(voxel);
+    return this.session?.blockAt(voxel);
   }
 
-  /** The stored light in a voxel, if its chunk is here. */
+  /** The light in a voxel, if its chunk is here. */
   lightAt(voxel: Voxel): Light | undefined {
-    return this.land?.lightAt(voxel) as Light | undefined;
+    return this.session?.lightAt(voxel) as Light | undefined;
   }
 
   /** The first block along a ray, such as a `Raycaster`'s. It looks through water. */
   pick({ origin: from, direction: to }: { origin: Place; direction: Place }, range = 200): Hit | undefined {
-    return this.land?.pick(Float64Array.of(from.x, from.y, from.z, to.x, to.y, to.z), range) as Hit | undefined;
+    return this.session?.pick(Float64Array.of(from.x, from.y, from.z, to.x, to.y, to.z), range) as Hit | undefined;
   }
 
   /** Ends its subscriptions and frees its memory. The connection stays open. */
   dispose(): void {
-    this.link.close();
-    this.take(undefined);
+    this.disconnect();
+    this.session?.free();
+    this.session = this.params = undefined;
   }
 
-  /** How many cells out terrain alone is streamed. */
-  protected sight(): number {
-    return 0;
+  /** @internal */
+  tick(): void {
+    this.session?.tick(performance.now());
+    this.flush();
   }
 
-  /** Gives the listener for a world that has begun, or with `undefined` hears that there is none. */
-  protected begin(params: Params | undefined): Listener | undefined {
-    return params && { terrain: () => undefined, rows: () => undefined };
-  }
-
-  /** Hears that the same world has new colours, blocks or rules. */
-  protected revise(params: Params): void {
-    this.land?.revise(params);
-    this.stream?.plan();
-  }
-
-  private watchDimension(): void {
-    for (const stop of this.stops) stop();
-    const value = this.current;
-    this.stops = [
-      this.link.watch(["worldGenParams"], { column: "id", value }, (rows) => this.take(rows.worldGenParams[0])),
-      this.link.watch(["weather"], { column: "dimension", value }, (rows) => ([this.weather] = rows.weather)),
-    ];
-  }
-
-  private take(params: Params | undefined): void {
-    const old = this.params;
-    const same = (...keys: (keyof Params)[]): boolean => keys.every((key) => old?.[key] === params?.[key]);
-    this.params = params;
-    try {
-      if (params && same("id", "seed", "widthChunks", "heightChunks")) {
-        // A world that was made again while the connection was lost has the same revision.
-        if (old !== params && describe(old) !== describe(params)) this.revise(params);
-        return;
-      }
-      this.stream?.stop();
-      this.feed?.stop();
-      this.land?.free();
-      this.land = this.stream = this.feed = undefined;
-      this.land = params && new wasm.Land(params);
-      const listener = this.begin(params);
-      this.stream = this.land && listener && new Stream(this.land, this.link, listener);
-      this.feed = this.land && new Entities(this.land, this.link, this.current);
-    } catch (error) {
-      this.onError(error as Error);
+  /** @internal Sends what the session has to say, and passes on what has happened in it. */
+  flush(): void {
+    for (const message of (this.session?.takeOutgoing() ?? []) as Outgoing[]) this.link?.send(message);
+    for (const news of (this.session?.takeEvents() ?? []) as News[]) {
+      this.hear(news);
+      for (const listener of this.listeners) listener(news);
     }
   }
-}
 
-function describe(params: Params | undefined): string {
-  return JSON.stringify({ ...params, seed: undefined });
-}
-
-function checked(dimension: number): number {
-  if (!Number.isInteger(dimension) || dimension < 0) throw new Error(`${dimension} is no dimension`);
-  return dimension;
+  protected hear(news: News): void {
+    if (news.kind === "lobby") this.worlds = this.session?.worlds() as WorldStatus[];
+    if (news.kind === "world" || news.kind === "revised") this.params = this.session?.params() as Params | undefined;
+    if (news.kind === "fault") this.onError(new Error(news.words));
+  }
 }

@@ -1,11 +1,7 @@
-import type { Link, Stop } from "./link/link.js";
-import { type Other, Others } from "./others.js";
-import { floorOf } from "./places.js";
-import type { Aim, Call, ItemStack, Line, Meter, Place, PlayerRow, Recipe, Target, Triple, Voxel } from "./types.js";
+import type {
+  Aim, Command, ItemStack, Line, Meter, News, Other, Place, Recipe, Standing, Target, Voxel,
+} from "./types.js";
 import type { Voxels } from "./voxels.js";
-import { Body, type Land, timesAffordable } from "./wasm/hexfall.js";
-
-export type { Other };
 
 /** How the player wants to move in one frame. */
 export interface Motion {
@@ -19,22 +15,21 @@ export interface Motion {
   tilt?: number;
 }
 
-interface Moved {
-  calls: Call[];
-  eye: Triple;
-  feet: Voxel;
-  yaw: number;
-  pitch: number;
-  isSwimming: boolean;
+interface Condition {
+  link: "Down" | "Up" | "Slow" | "Dead";
+  standing: Standing;
+  isLive: boolean;
+  isFree: boolean;
+  silence: number;
+  work?: number;
 }
 
-/** The least seconds between two strokes up or down. */
-const STROKE_SECONDS = 0.18;
+const DISPOSED: Condition = { link: "Down", standing: { kind: "Connecting" }, isLive: false, isFree: false, silence: 0 };
 
-/** The connection's player. Their steps show at once, by the server's own rule, and yield if it refuses them. */
+/** The connection's player. What they do shows at once, by the server's own rules, and yields if it refuses. */
 export class Walker {
-  /** Their row, `null` if they have none, and `undefined` until that is known. */
-  me?: PlayerRow | null;
+  /** What they are called, once they have joined. */
+  name?: string;
   /** Where they see from. Until they have arrived, it is where the land is needed. */
   eye: Place = { x: 0, y: 0, z: 0 };
   /** Radians clockwise from north, and above the horizon. */
@@ -51,48 +46,73 @@ export class Walker {
   meters: Meter[] = [];
   /** The other players who are online and near. */
   others: Other[] = [];
-  /** Set this to false while the connection is lost. They can then only look round, until the world has a new one. */
-  isLive = true;
-  /** Hears why a step was refused. */
+  /** Hears why the game refused a step. */
   onRefusal?: (refusal: Error) => void;
-
-  private link?: Link;
-  private stops: Stop[] = [];
-  private crowd?: Others;
-  private body?: { prediction: Body; land: Land };
-  private steps = { underWay: 0, wasRefused: false };
-  private waiting = { calls: 0, since: 0 };
-  private sinceStroke = 0;
+  private readonly answers = new Map<number, (refusal?: string) => void>();
 
   constructor(private readonly world: Voxels) {
-    this.followLink();
+    world.listeners.add(this.hear);
+    world.session?.followPlayer();
+    for (const kind of ["own", "lobby"] as const) this.hear({ kind });
   }
 
-  /** The seconds for which the server has owed an answer and given none. */
+  /** Whether they can act. Set it to false when the connection is lost. They can then only look round, until the world has a new one. */
+  get isLive(): boolean {
+    return this.condition.isLive;
+  }
+
+  set isLive(isLive: boolean) {
+    if (!isLive) this.world.disconnect();
+  }
+
+  /** Whether they are in the game, or else why not. */
+  get standing(): Standing {
+    return this.condition.standing;
+  }
+
+  /** How the connection is. One that is `Dead` should be given up. */
+  get link(): Condition["link"] {
+    return this.condition.link;
+  }
+
+  /** The seconds for which the server has owed an answer and sent nothing. */
   get silence(): number {
-    const { calls, since } = this.waiting;
-    return calls > 0 && this.link === this.world.link ? (performance.now() - since) / 1000 : 0;
+    return this.condition.silence;
   }
 
-  /** Plays under `name`: from where they were, or else at the start. */
+  /** Whether they can act, and nothing that they began is under way. */
+  get isFree(): boolean {
+    return this.condition.isFree;
+  }
+
+  /** How much of what `work` began is done, from 0 to 1. */
+  get progress(): number | undefined {
+    return this.condition.work;
+  }
+
+  /** Plays under `name`: from where they were, or else at the start. It takes over from any other tab. */
   join(name: string): Promise<void> {
-    return this.call({ reducer: "join", args: { name } });
+    return this.act({ Join: name });
+  }
+
+  /** Joins whenever that is needed and can be done, and takes over from no other tab. */
+  play(name?: string): void {
+    this.world.session?.play(name);
+  }
+
+  /** Takes the player over from any other tab. */
+  playHere(): void {
+    this.world.session?.playHere();
   }
 
   /** Lives through one frame, and streams the world round them. */
-  update(motion: Motion, seconds: number): void {
-    this.followLink();
-    const { me, world } = this;
-    world.isLed = Boolean(me);
-    if (me) world.enter(me.dimension);
-    if (this.body && (!me || this.body.land !== world.land)) this.leave();
-    const { land } = world;
-    if (me && land) {
-      const feet = { x: me.hexX, y: me.y, z: me.hexZ };
-      if (!this.body) this.arrive(land, feet, me.yaw);
-      if (this.body) this.move(this.body.prediction, land, feet, motion, seconds);
-    }
-    this.others = this.crowd?.follow(this.body?.land.playerChunks() ?? new Uint32Array(), seconds) ?? [];
+  update({ right = 0, forward = 0, rise = 0, turn = 0, tilt = 0 }: Motion, seconds: number): void {
+    this.world.tick();
+    const { session } = this.world;
+    if (!session) return;
+    const body = session.walk(Float64Array.of(right, forward, rise, turn, tilt), seconds) as Partial<Walker>;
+    Object.assign(this, body, { eye: body.eye ?? this.eye, others: session.others() as Other[] });
+    this.world.flush();
   }
 
   /** Puts a Three.js camera at their eye. */
@@ -106,165 +126,96 @@ export class Walker {
 
   /** What they look at, with `block` in hand. */
   aim(block?: string): Aim | undefined {
-    const { body } = this;
-    return body && body.land === this.world.land ? (body.prediction.aim(body.land, block) as Aim) : undefined;
+    return this.world.session?.aim(block) as Aim | undefined;
   }
 
   /** How many times over they can pay `cost`. */
   canAfford(cost: ItemStack[]): number {
-    return timesAffordable(this.items, cost);
+    return this.world.session?.timesAffordable(cost) ?? 0;
   }
 
   /** Takes units from a node. The default is as many as the rules allow in one go. */
-  harvest(id: number, amount = this.world.params?.rules.harvestPerCall ?? 1): Promise<void> {
-    return this.call({ reducer: "harvestResource", args: { resourceId: BigInt(id), amount } });
+  harvest(id: number, amount?: number): Promise<void> {
+    return this.act(this.harvesting(id, amount));
   }
 
-  dig({ x, y, z }: Voxel): Promise<void> {
-    return this.call({ reducer: "dig", args: { x, y, z } });
+  dig(voxel: Voxel): Promise<void> {
+    return this.act({ Dig: voxel });
   }
 
-  place({ x, y, z }: Voxel, block: string): Promise<void> {
-    return this.call({ reducer: "placeBlock", args: { x, y, z, block } });
+  place(at: Voxel, block: string): Promise<void> {
+    return this.act({ Place: { at, block } });
+  }
+
+  /** Digs the block or harvests the node that they aim at. If that takes time, it goes on for as long as they do. */
+  work(target: Target): Promise<void> {
+    return this.act(target.tag === "Block" ? { Dig: target.value } : this.harvesting(Number(target.value)), "work");
   }
 
   /** Begins a dig or a harvest that takes time. Finish it with `dig` or `harvest`, once its seconds have passed. */
-  startWork(target: Target): Promise<void> {
-    return this.call({ reducer: "startWork", args: { target: sendable(target) } });
+  startWork({ tag, value }: Target): Promise<void> {
+    return this.act({ StartWork: { [tag]: value } });
   }
 
-  use(target: Target): Promise<void> {
-    return this.call({ reducer: "useTarget", args: { target: sendable(target) } });
+  use({ tag, value }: Target): Promise<void> {
+    return this.act({ Use: { [tag]: value } });
   }
 
   say(text: string): Promise<void> {
-    return this.call({ reducer: "sayInChat", args: { text } });
+    return this.act({ Say: text });
   }
 
   /** How many seconds ago a line was said. */
   ageOf({ sentAt }: Line): number {
-    return (this.world.link.now() - Number(sentAt.microsSinceUnixEpoch)) / 1e6;
+    return ((this.world.session?.now() ?? 0) - Number(sentAt.microsSinceUnixEpoch)) / 1e6;
   }
 
   craft(item: string): Promise<void> {
-    return this.call({ reducer: "craft", args: { item } });
+    return this.act({ Craft: item });
   }
 
   travel(dimension: number): Promise<void> {
-    return this.call({ reducer: "enterDimension", args: { dimension } });
+    return this.act({ EnterDimension: dimension });
   }
 
   returnToStart(): Promise<void> {
-    return this.call({ reducer: "returnToStart", args: {} });
+    return this.act("ReturnToStart");
   }
 
   dispose(): void {
-    this.world.isLed = false;
-    this.leave();
-    this.unwatch();
+    this.world.session?.stopPlaying();
+    this.world.listeners.delete(this.hear);
+    this.feet = undefined;
+    for (const answer of this.answers.values()) answer("the walker has been disposed of");
   }
 
-  private async call(call: Call): Promise<void> {
-    const [link, { waiting }] = [this.followLink(), this];
-    if (waiting.calls++ === 0) waiting.since = performance.now();
-    try {
-      await link.call(call);
-    } finally {
-      waiting.calls--;
-      waiting.since = performance.now();
+  private get condition(): Condition {
+    return (this.world.session?.condition() ?? DISPOSED) as Condition;
+  }
+
+  private harvesting(id: number, amount = this.world.params?.rules.harvestPerCall ?? 1): Command {
+    return { Harvest: { resource_id: id, amount } };
+  }
+
+  private act(command: Command, way: "act" | "work" = "act"): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const ticket = this.world.session?.[way](command);
+      if (ticket === undefined) throw new Error("the world has been disposed of");
+      this.answers.set(ticket, (refusal) => (refusal === undefined ? resolve() : reject(new Error(refusal))));
+      this.world.flush();
+    });
+  }
+
+  private readonly hear = (news: News): void => {
+    const { session } = this.world;
+    if (news.kind === "answer") {
+      this.answers.get(news.ticket)?.(news.refusal);
+      this.answers.delete(news.ticket);
     }
-  }
-
-  private followLink(): Link {
-    const { link } = this.world;
-    if (link === this.link) return link;
-    this.unwatch();
-    if (link.identity !== this.link?.identity) this.me = undefined;
-    this.link = link;
-    this.isLive = true;
-    this.steps = { underWay: 0, wasRefused: false };
-    this.waiting = { calls: 0, since: 0 };
-    this.crowd = new Others(link);
-    const value = link.identity;
-    const heard: { said: Line[]; told: Line[] } = { said: [], told: [] };
-    const hear = (lines: Partial<typeof heard>): void => {
-      this.lines = Object.values<Line[]>(Object.assign(heard, lines))
-        .flat()
-        .sort((a, b) => Number(a.id) - Number(b.id));
-    };
-    this.stops = [
-      link.watch(["worldChat"], undefined, ({ worldChat }) => hear({ said: worldChat })),
-      link.watch(["worldMessage"], { column: "owner", value }, ({ worldMessage }) => hear({ told: worldMessage })),
-      link.watch(
-        ["worldMeters"],
-        { column: "owner", value },
-        ({ worldMeters }) => (this.meters = worldMeters[0]?.meters ?? []),
-      ),
-      link.watch(["player"], { column: "identity", value }, ({ player }) => (this.me = player[0] ?? null)),
-      link.watch(["inventory"], { column: "owner", value }, ({ inventory }) => {
-        this.items = new Map(inventory.map(({ item, amount }) => [item, Number(amount)]));
-      }),
-      link.watch(["recipe"], undefined, ({ recipe }) => {
-        this.recipes = recipe.sort((a, b) => a.name.localeCompare(b.name));
-      }),
-    ];
-    return link;
-  }
-
-  private unwatch(): void {
-    for (const stop of this.stops.splice(0)) stop();
-    this.crowd?.dispose();
-    this.crowd = undefined;
-  }
-
-  private arrive(land: Land, feet: Voxel, yaw: number): void {
-    const { x, y, z } = floorOf(feet);
-    this.eye = { x, y: y + 1, z };
-    this.world.follow(this.eye);
-    // A new player's row is all zeros.
-    if (this.world.isLoaded(1)) this.body = { prediction: new Body(land, feet, yaw || undefined), land };
-  }
-
-  private leave(): void {
-    this.body?.prediction.free();
-    this.body = this.feet = undefined;
-  }
-
-  private move(body: Body, land: Land, feet: Voxel, motion: Motion, seconds: number): void {
-    const { forward = 0, right = 0, turn = 0, tilt = 0 } = motion;
-    this.sinceStroke += seconds;
-    const rise = this.sinceStroke < STROKE_SECONDS ? 0 : Math.sign(motion.rise ?? 0);
-    if (rise !== 0) this.sinceStroke = 0;
-    const { steps, isLive } = this;
-    const server = { feet, isLive, stepsUnderWay: steps.underWay, wasRefused: steps.wasRefused };
-    const moved = body.advance(land, { ...server, seconds, forward, right, rise, turn, tilt }) as Moved;
-    steps.wasRefused = false;
-    const [x, y, z] = moved.eye;
-    this.eye = { x, y, z };
-    ({ feet: this.feet, yaw: this.yaw, pitch: this.pitch, isSwimming: this.isSwimming } = moved);
-    this.world.follow(this.eye);
-
-    for (const call of moved.calls) {
-      // A pose that is lost is made good by the next.
-      if (call.reducer === "setPose") this.call(call).catch(() => undefined);
-      else void this.step(call);
-    }
-  }
-
-  private async step(call: Call): Promise<void> {
-    const { steps } = this;
-    steps.underWay++;
-    try {
-      await this.call(call);
-    } catch (refusal) {
-      steps.wasRefused = true;
-      if (steps === this.steps) this.onRefusal?.(refusal as Error);
-    } finally {
-      steps.underWay--;
-    }
-  }
-}
-
-function sendable(target: Target): Target {
-  return target.tag === "Block" ? target : { tag: target.tag, value: BigInt(target.value) };
+    if (news.kind === "stepRefused") this.onRefusal?.(new Error(news.words));
+    if (!session || (news.kind !== "own" && news.kind !== "lobby")) return;
+    if (news.kind === "own") Object.assign(this, session.own());
+    else this.recipes = session.recipes() as Recipe[];
+    this.lines = session.lines() as Line[];
+  };
 }

@@ -1,5 +1,5 @@
 import { Group, MathUtils, type PerspectiveCamera, Vector3 } from "three";
-import type { Connection } from "./link/connection.js";
+import type { Connection } from "./link/database.js";
 import type { Link } from "./link/link.js";
 import { load } from "./load.js";
 import { MeshingWorker } from "./meshing/client.js";
@@ -11,12 +11,10 @@ import { Meshes } from "./render/meshes.js";
 import { Overhead } from "./render/overhead.js";
 import { Rain } from "./render/rain.js";
 import { Sun } from "./render/sun.js";
-import type { Listener } from "./stream.js";
-import type { Params, Place } from "./types.js";
-import { type Sky, voxelAt, Voxels } from "./voxels.js";
+import type { News, Place, Sky, WorldMap } from "./types.js";
+import { voxelAt, Voxels } from "./voxels.js";
 
-const [NEAREST_FOG, FARTHEST_FOG] = [16, 256];
-const SEA = 1;
+const [NEAREST_FOG, FARTHEST_FOG] = [16, 2000];
 /** Entities take no fog, so they are drawn only within this share of its distance. */
 const CLEAR_SHARE = 0.7;
 
@@ -24,7 +22,7 @@ const CLEAR_SHARE = 0.7;
 export class World extends Voxels {
   /** The land, the entities, the sky, the rain, and lights that suit them for a game's own objects. */
   readonly group = new Group();
-  /** The cells to where the fog is complete, from 16 to 256. Beyond the view radius, land is drawn coarsely. */
+  /** The cells to where the fog is complete, from 16 to 2,000. Beyond the view radius, land is drawn from the overview. */
   distance = 200;
   /** `plain` suits software rendering. In `full`, water mirrors the sky, and in `mirrored` the land too. */
   shading: Shading = "mirrored";
@@ -34,6 +32,10 @@ export class World extends Voxels {
   onMeshed?: (sections: { chunk: number; y: number }[], milliseconds: number) => void;
   /** The colours and heights of the land round the camera, for a map. */
   readonly overhead = new Overhead();
+  /** Set this to have `map` fetched. */
+  wantsMap = false;
+  /** The whole world from above. A new object takes its place as more of it comes. */
+  map?: WorldMap;
   readonly sun = new Sun();
   readonly rain: Rain;
 
@@ -64,7 +66,7 @@ export class World extends Voxels {
 
   /** Whether all that is wanted has arrived and has its meshes. */
   get isSettled(): boolean {
-    return this.isLoaded() && this.worker.isDone && this.stream?.isQuiet === true;
+    return this.isLoaded() && this.worker.isDone && this.session?.isSettled() === true;
   }
 
   /** Whether the chunk that is followed has its meshes. */
@@ -76,21 +78,22 @@ export class World extends Voxels {
   update(camera: PerspectiveCamera, seconds: number, centre?: Place): void {
     camera.updateWorldMatrix(true, false);
     const eye = this.eye.setFromMatrixPosition(camera.matrixWorld);
-    if (!this.isLed) this.follow(centre ?? eye);
-    const isSubmerged = this.land?.isUnderWater(eye.x, eye.y, eye.z) ?? false;
+    this.follow(centre ?? eye);
+    const isSubmerged = this.session?.isUnderWater(eye.x, eye.y, eye.z) ?? false;
     const sky = this.atmosphere.advance({ ...this.sky, ...this.fixedSky }, seconds, !this.isVisible);
     this.atmosphere.view(this.sight(), isSubmerged ? this.lightAt(voxelAt(eye))?.sunlight : undefined);
     this.materials.shade(this.shading);
     this.sun.follow(camera, this.atmosphere.uniforms);
     this.meshes.cull(eye, this.sight());
-    this.boxes.show(this.land?.entityBoxes(eye.x, eye.y, eye.z, CLEAR_SHARE * this.sight()) ?? new Float32Array());
-    this.rain.fall(isSubmerged ? undefined : this.land, camera, sky, seconds);
+    this.boxes.show(this.session?.entityBoxes(eye.x, eye.y, eye.z, CLEAR_SHARE * this.sight()) ?? new Float32Array());
+    this.rain.fall(isSubmerged ? undefined : this.session, camera, sky, seconds);
   }
 
   override follow(place: Place): void {
+    this.session?.setHorizon(this.sight(), this.wantsMap);
     super.follow(place);
-    const id = this.stream?.centre ?? 0;
-    const isUnderground = this.land?.isUnderground(this.eye.x, this.eye.y, this.eye.z) ?? false;
+    const id = this.session?.centre() ?? 0;
+    const isUnderground = this.session?.isUnderground(this.eye.x, this.eye.y, this.eye.z) ?? false;
     const hasMoved = id !== this.centre || isUnderground !== this.isUnderground;
     if (id > 0 && hasMoved) this.worker.send({ kind: "centre", id, isUnderground });
     [this.centre, this.isUnderground] = [id, isUnderground];
@@ -103,34 +106,28 @@ export class World extends Voxels {
     for (const part of [...parts, this.boxes]) part.dispose();
   }
 
-  protected override sight(): number {
+  protected override hear(news: News): void {
+    super.hear(news);
+    const { session, worker } = this;
+    if (!session) return;
+    if (news.kind === "tile") worker.send(news);
+    if (news.kind === "chunk") worker.send({ ...news, bytes: session.chunk(news.id), isShown: session.shows(news.id) });
+    if (news.kind !== "world" && news.kind !== "revised") return;
+    const row = session.worldRow();
+    if (this.params) this.atmosphere.takeColors(this.params);
+    if (news.kind === "revised" && row) return worker.send({ kind: "revise", row });
+    worker.send({ kind: "begin", row });
+    this.meshes.clear();
+    this.overhead.clear();
+    [this.centre, this.map] = [0, undefined];
+  }
+
+  private sight(): number {
     return MathUtils.clamp(this.distance || NEAREST_FOG, NEAREST_FOG, FARTHEST_FOG);
   }
 
-  protected override begin(params: Params | undefined): Listener | undefined {
-    this.worker.send({ kind: "begin", params });
-    this.meshes.clear();
-    this.overhead.clear();
-    this.atmosphere.hasSea = false;
-    this.centre = 0;
-    if (!params) return undefined;
-    this.atmosphere.takeColors(params);
-    return {
-      terrain: (id, terrain) => {
-        this.atmosphere.hasSea ||= Array.from(terrain?.waterBodyType ?? []).includes(SEA);
-        this.worker.send({ kind: "terrain", id, terrain });
-      },
-      rows: (id, rows) => this.worker.send({ kind: "rows", id, rows }),
-    };
-  }
-
-  protected override revise(params: Params): void {
-    super.revise(params);
-    this.atmosphere.takeColors(params);
-    this.worker.send({ kind: "revise", params });
-  }
-
-  private show({ dropped, sections, tiles, tops, milliseconds }: Batch): void {
+  private show({ dropped, sections, tiles, tops, map, hasSea, milliseconds }: Batch): void {
+    [this.map, this.atmosphere.hasSea] = [map ?? this.map, hasSea];
     for (const chunk of dropped) this.meshes.drop(chunk);
     this.meshes.show(sections, tiles);
     for (const chunk of tops) this.overhead.put(chunk);

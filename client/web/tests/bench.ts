@@ -186,7 +186,7 @@ function meshAgain(page: Page) {
       total.milliseconds += milliseconds;
       total.chunks += new Set(sections.map(({ chunk }) => chunk)).size;
     };
-    world["revise"](world.params!);
+    world["hear"]({ kind: "revised" });
     while (!world.isSettled) await new Promise((later) => setTimeout(later, 100));
     hexfall.frame = frame;
     world.onMeshed = onMeshed;

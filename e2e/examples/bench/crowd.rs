@@ -44,9 +44,14 @@ enum Setting {
 }
 
 pub fn spread() -> Result<()> {
-    let only = std::env::var("HEXFALL_CROWD").ok().map(|count| count.parse()).transpose()?;
+    let only = std::env::var("HEXFALL_CROWD")
+        .ok()
+        .map(|count| count.parse())
+        .transpose()?;
     let counts = only.map_or(vec![50, MODEL_CROWD, LARGEST_CROWD], |count| vec![count]);
-    counts.into_iter().try_for_each(|count| crowd(count, Setting::Spread))
+    counts
+        .into_iter()
+        .try_for_each(|count| crowd(count, Setting::Spread))
 }
 
 pub fn together() -> Result<()> {
@@ -62,7 +67,12 @@ pub fn on_a_bare_module() -> Result<()> {
         drop(database);
         let (bare, mut crowd) = (bare::Stage::new(&land)?, Crowd::default());
         for (number, feet) in places.into_iter().enumerate() {
-            crowd.admit(Player::arrive(number, bare.line(number, feet)?, Identity::default(), &land)?)?;
+            crowd.admit(Player::arrive(
+                number,
+                bare.line(number, feet)?,
+                Identity::default(),
+                &land,
+            )?)?;
         }
         let probe = bare.probe(PLAY_TIME)?;
         let played = crowd.play(&land, bare.database())?;
@@ -78,14 +88,22 @@ pub fn on_a_bare_module() -> Result<()> {
 fn crowd(count: usize, setting: Setting) -> Result<()> {
     let database = Database::with_world("default", SEED, 32, 32);
     let (owner, land, mut crowd) = (database.owner(), Land::of(&database)?, Crowd::default());
-    let connect = |caller: &Caller| Connection::open_for_session(&database.address(), Some(caller.token()));
-    for (number, VoxelCoordinates { x, y, z }) in (0..).zip(places(&database, &land, count, setting)) {
+    let connect =
+        |caller: &Caller| Connection::open_for_session(&database.address(), Some(caller.token()));
+    for (number, VoxelCoordinates { x, y, z }) in
+        (0..).zip(places(&database, &land, count, setting))
+    {
         let caller = database.stranger();
         // Newcomers are let in at 20 a second.
-        wait_until("a place", || caller.call("join", json!([format!("player {number}")])).is_ok());
+        wait_until("a place", || {
+            caller
+                .call("join", json!([format!("player {number}")]))
+                .is_ok()
+        });
         owner.must("give_item", json!([caller.identity(), "torch", 100]));
         owner.must("teleport", json!([caller.identity(), 0, x, y, z]));
-        let arrive = |line: Box<dyn Line>| Player::arrive(number, line, identity_of(&caller), &land);
+        let arrive =
+            |line: Box<dyn Line>| Player::arrive(number, line, identity_of(&caller), &land);
         match number % (count / REAL_CLIENTS) == count / REAL_CLIENTS / 2 {
             true => crowd.timed.push(arrive(Box::new(connect(&caller)?))?),
             false => crowd.admit(arrive(Box::new(LightLine::open(&database, &caller)?))?)?,
@@ -95,7 +113,8 @@ fn crowd(count: usize, setting: Setting) -> Result<()> {
     let played = crowd.play(&land, &database)?;
     let is_clean = run_to_end(&mut database.hexfall("check")).code == Some(0);
 
-    let [p99, showing] = [&played.tally.waits, &played.showings].map(|waits| percentile(waits, 0.99) * MILLISECONDS);
+    let [p99, showing] =
+        [&played.tally.waits, &played.showings].map(|waits| percentile(waits, 0.99) * MILLISECONDS);
     let measure = match setting {
         Setting::Spread => format!("{count} players spread over the island"),
         Setting::Start => format!("{count} players who all set out from the start"),
@@ -106,12 +125,24 @@ fn crowd(count: usize, setting: Setting) -> Result<()> {
         played.dropped,
         played.showings.len()
     );
-    let is_met = played.dropped == 0 && p99 < LIMIT_MILLISECONDS && showing < SHOWING_MILLISECONDS && is_clean;
+    let is_met = played.dropped == 0
+        && p99 < LIMIT_MILLISECONDS
+        && showing < SHOWING_MILLISECONDS
+        && is_clean;
     report::judged(&measure, result, "0, 100 ms, 300 ms, clean", is_met);
     if count == MODEL_CROWD {
         let units = ["ms of the host's CPU", "kB before compression", "messages"];
-        for ((unit, cost), limit) in units.into_iter().zip(played.for_each()).zip(LIMITS_FOR_EACH) {
-            report::judged(&format!("For each of {count}, {unit} a second"), format!("{cost:.2}"), limit.to_string(), cost <= limit);
+        for ((unit, cost), limit) in units
+            .into_iter()
+            .zip(played.for_each())
+            .zip(LIMITS_FOR_EACH)
+        {
+            report::judged(
+                &format!("For each of {count}, {unit} a second"),
+                format!("{cost:.2}"),
+                limit.to_string(),
+                cost <= limit,
+            );
         }
     }
     Ok(())
@@ -122,7 +153,12 @@ fn identity_of(caller: &Caller) -> Identity {
 }
 
 /// Where each of `count` players begins.
-fn places(database: &Database, land: &Land, count: usize, setting: Setting) -> Vec<VoxelCoordinates> {
+fn places(
+    database: &Database,
+    land: &Land,
+    count: usize,
+    setting: Setting,
+) -> Vec<VoxelCoordinates> {
     if let Setting::Start = setting {
         return vec![land.start; count];
     }
@@ -161,7 +197,9 @@ impl Crowd {
     /// Adds a newcomer, while the others go on reading.
     fn admit(&mut self, newcomer: Player) -> Result<()> {
         self.players.push(newcomer);
-        self.players.iter_mut().try_for_each(|player| player.listen(Duration::ZERO))
+        self.players
+            .iter_mut()
+            .try_for_each(|player| player.listen(Duration::ZERO))
     }
 
     fn play(mut self, land: &Land, database: &Database) -> Result<Played> {
@@ -175,19 +213,31 @@ impl Crowd {
         let (before, started) = (busy()?, Instant::now());
         let end = started + PLAY_TIME;
         let (dropped, showings) = thread::scope(|scope| {
-            let watching = (self.watcher.as_mut()).map(|watcher| scope.spawn(|| watcher.watch(land, end)));
+            let watching =
+                (self.watcher.as_mut()).map(|watcher| scope.spawn(|| watcher.watch(land, end)));
             let timed = Vec::from_iter((0..).zip(&mut self.timed).map(|(number, player)| {
-                scope.spawn(move || player.play_timed(land, started + FRAME * number / REAL_CLIENTS as u32, end))
+                scope.spawn(move || {
+                    player.play_timed(land, started + FRAME * number / REAL_CLIENTS as u32, end)
+                })
             }));
             let dropped = take_turns(&mut self.players, land, started);
-            let dropped = dropped + timed.into_iter().filter_map(|thread| thread.join().ok()?.err()).count();
+            let dropped = dropped
+                + timed
+                    .into_iter()
+                    .filter_map(|thread| thread.join().ok()?.err())
+                    .count();
             (dropped, watching.and_then(|thread| thread.join().ok()))
         });
         let (after, seconds) = (busy()?, started.elapsed().as_secs_f64());
         Ok(Played {
             count: self.players.len() + self.timed.len(),
             dropped,
-            tally: self.players.into_iter().chain(self.timed).map(Player::finish).sum(),
+            tally: self
+                .players
+                .into_iter()
+                .chain(self.timed)
+                .map(Player::finish)
+                .sum(),
             showings: showings.transpose()?.unwrap_or_default(),
             host_cores: (after[0] - before[0]) / seconds,
             own_cores: (after[1] - before[1]) / seconds,
@@ -200,7 +250,10 @@ impl Crowd {
 fn take_turns(players: &mut [Player], land: &Land, started: Instant) -> usize {
     let mut is_dropped = vec![false; players.len()];
     for turn in (0..).take_while(|_| started.elapsed() < PLAY_TIME) {
-        let (due, number) = (FRAME * turn / players.len() as u32, turn as usize % players.len());
+        let (due, number) = (
+            FRAME * turn / players.len() as u32,
+            turn as usize % players.len(),
+        );
         thread::sleep(due.saturating_sub(started.elapsed()));
         is_dropped[number] = is_dropped[number] || players[number].frame(land).is_err();
     }
@@ -210,14 +263,23 @@ fn take_turns(players: &mut [Player], land: &Land, started: Instant) -> usize {
 impl Played {
     /// The host's milliseconds, the kilobytes and the messages, for each player in a second.
     fn for_each(&self) -> [f64; 3] {
-        let [bytes, messages] = (self.tally.traffic).map(|sum| sum as f64 / f64::from(self.tally.readers) / PLAY_TIME.as_secs_f64());
-        [self.host_cores / self.count as f64 * MILLISECONDS, bytes / 1e3, messages]
+        let [bytes, messages] = (self.tally.traffic)
+            .map(|sum| sum as f64 / f64::from(self.tally.readers) / PLAY_TIME.as_secs_f64());
+        [
+            self.host_cores / self.count as f64 * MILLISECONDS,
+            bytes / 1e3,
+            messages,
+        ]
     }
 }
 
 impl std::fmt::Display for Played {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Tally { deeds: [moves, poses, harvests, torches], refusals, .. } = self.tally;
+        let Tally {
+            deeds: [moves, poses, harvests, torches],
+            refusals,
+            ..
+        } = self.tally;
         let [each, kilobytes, messages] = self.for_each();
         let disk = self.disk / self.count as f64 / PLAY_TIME.as_secs_f64() / 1e3;
         write!(

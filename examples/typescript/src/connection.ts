@@ -13,8 +13,6 @@ export function withConnection(
       .withUri(server)
       .withModuleName(database)
       .withToken(token)
-      // This SDK lets a small message overtake a compressed one.
-      .withCompression("none")
       .onConnect((connection) => {
         problem = "lost the connection to";
         work(connection)

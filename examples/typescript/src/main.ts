@@ -36,12 +36,13 @@ async function harvestNearest(connection: DbConnection, walker: Walker, feet: Vo
     const [dx, dz] = [hexX - feet.x, hexZ - feet.z];
     return Math.max(Math.abs(dx), Math.abs(dz), Math.abs(dx + dz));
   };
-  // The streamed rows are in the connection's own cache.
+  const near = (column: string, at: number): string => `${column} > ${at - 2 * RADIUS} AND ${column} < ${at + 2 * RADIUS}`;
+  const nearby = `SELECT * FROM resource_node WHERE ${near("hex_x", feet.x)} AND ${near("hex_z", feet.z)}`;
+  await subscribe(connection, [nearby, "SELECT * FROM harvest_result"]);
   const nodes = [...connection.db.resourceNode.iter()].filter((node) => node.currentAmount > 0);
   const [nearest] = nodes.sort((a, b) => steps(a) - steps(b) || Number(a.id - b.id));
   if (!nearest) return "nothing to harvest here";
 
-  await subscribe(connection, ["SELECT * FROM harvest_result"]);
   try {
     await walker.harvest(Number(nearest.id), 1);
   } catch (refusal) {

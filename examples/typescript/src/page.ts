@@ -37,8 +37,6 @@ function show(world: World): void {
 DbConnection.builder()
   .withUri(new URLSearchParams(location.search).get("server") ?? "http://127.0.0.1:3000")
   .withModuleName("hexfall")
-  // This SDK lets a small message overtake a compressed one.
-  .withCompression("none")
   .onConnect((connection) => void World.open(connection).then(show))
   .onConnectError(() => document.body.replaceChildren("Cannot reach the server. Is scripts/serve running?"))
   .build();

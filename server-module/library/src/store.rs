@@ -13,6 +13,7 @@ pub mod floods;
 pub mod format;
 pub mod history;
 pub mod inventory;
+pub mod land_cache;
 mod live_world;
 mod nodes;
 pub mod outbox;

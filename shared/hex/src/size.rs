@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{OffsetCoordinates, CHUNK_SIZE, ChunkCoordinates, ChunkId, HexCoordinates};
+use crate::{CHUNK_SIZE, ChunkCoordinates, ChunkId, HexCoordinates, OffsetCoordinates};
 
 /// The most chunks along one side of a world.
 pub const MAX_WORLD_CHUNKS: u32 = 256;
@@ -75,7 +75,10 @@ impl WorldSize {
 
     /// The cell of the world that is nearest to `cell`.
     pub fn nearest_cell(self, cell: OffsetCoordinates) -> OffsetCoordinates {
-        OffsetCoordinates::new(cell.row.clamp(0, self.rows() - 1), cell.col.clamp(0, self.cols() - 1))
+        OffsetCoordinates::new(
+            cell.row.clamp(0, self.rows() - 1),
+            cell.col.clamp(0, self.cols() - 1),
+        )
     }
 
     /// Whether `chunk` lies inside, whatever its dimension.

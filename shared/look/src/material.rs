@@ -211,7 +211,11 @@ impl Materials {
     #[inline]
     pub fn grass(&self, grass: &Material, terrain: &Terrain, cell: CellIndex) -> Vec3A {
         let biomes = [&terrain.biome_id, &terrain.second_biome_id].map(|ids| ids[cell.get()]);
-        self.turf(grass, biomes, f32::from(terrain.biome_blend[cell.get()]) / 255.0)
+        self.turf(
+            grass,
+            biomes,
+            f32::from(terrain.biome_blend[cell.get()]) / 255.0,
+        )
     }
 
     /// The same among two `biomes`, of which the first has this `weight`.

@@ -28,19 +28,35 @@ pub struct Top {
 pub fn overhead(catalog: &Catalog, materials: &Materials, view: &ChunkView) -> Vec<Top> {
     let terrain = view.terrain();
     let top = |cell: CellIndex| {
-        let [ground, water] = [&terrain.elevation, &terrain.water_level].map(|tops| i32::from(tops[cell.get()]));
+        let [ground, water] =
+            [&terrain.elevation, &terrain.water_level].map(|tops| i32::from(tops[cell.get()]));
         let column = Column::new(materials, view, cell);
-        let is_seen = |&y: &i32| column.material(y).look != Look::Air && !column.material(y).look.is_prop();
-        let seen = (column.bedrock() - 1..column.top()).rfind(is_seen).map(|y| (column.material(y), y));
-        let (color, y) = match seen.filter(|(material, _)| !matches!(material.look, Look::Water | Look::Grass)) {
+        let is_seen =
+            |&y: &i32| column.material(y).look != Look::Air && !column.material(y).look.is_prop();
+        let seen = (column.bedrock() - 1..column.top())
+            .rfind(is_seen)
+            .map(|y| (column.material(y), y));
+        let (color, y) = match seen
+            .filter(|(material, _)| !matches!(material.look, Look::Water | Look::Grass))
+        {
             Some((built, y)) => (built.color, y + 1),
             None => {
                 let bed = materials.of(catalog.top_ground(terrain, cell));
-                let bed = if bed.look == Look::Grass { materials.grass(bed, terrain, cell) } else { bed.color };
-                (seen_through_water(materials, bed, water - ground), water.max(ground))
+                let bed = if bed.look == Look::Grass {
+                    materials.grass(bed, terrain, cell)
+                } else {
+                    bed.color
+                };
+                (
+                    seen_through_water(materials, bed, water - ground),
+                    water.max(ground),
+                )
             }
         };
-        Top { color: srgb(color), y }
+        Top {
+            color: srgb(color),
+            y,
+        }
     };
     CellIndex::all().map(top).collect()
 }

@@ -5,11 +5,13 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, HexCoordinates, WorldSize};
-use hexfall_world::{BlockEdit, Catalog, ChunkView, Effort, MemoryWorld, Resource, WorldError, WorldStore};
+use hexfall_world::{
+    BlockEdit, Catalog, ChunkView, Effort, MemoryWorld, Resource, WorldError, WorldStore,
+};
 use lru::LruCache;
 
-use crate::{ChunkData, Interest};
 use crate::interest::{SLACK, view_radius};
+use crate::{ChunkData, Interest};
 
 /// Decoding is spread over frames. An edit changes at most this many chunks, so it shows at once.
 const DECODES_PER_FRAME: usize = 9;
@@ -94,7 +96,9 @@ impl LoadedWorld {
         let resources = self.memory.resources(chunk).into_iter();
         Some(ChunkData {
             terrain: self.memory.terrain(chunk)?,
-            resources: resources.map(|resource| (resource, self.amount(resource))).collect(),
+            resources: resources
+                .map(|resource| (resource, self.amount(resource)))
+                .collect(),
             light: self.memory.light(chunk),
             edits: self.memory.chunk_edits(chunk),
         })
@@ -127,7 +131,10 @@ impl LoadedWorld {
     }
 
     /// Makes an edit, with its light and water, and gives the chunks that it alters.
-    pub(crate) fn edit(&mut self, edit: BlockEdit) -> Result<BTreeSet<ChunkCoordinates>, WorldError> {
+    pub(crate) fn edit(
+        &mut self,
+        edit: BlockEdit,
+    ) -> Result<BTreeSet<ChunkCoordinates>, WorldError> {
         let voxels = self.memory.world().with_water_effort(PREDICTED_WATER);
         let changes = voxels.set_blocks(&[edit])?;
         self.memory.apply(&changes);
@@ -137,7 +144,11 @@ impl LoadedWorld {
 
     /// Leaves at most `left` units in `resource`, and fells it if that is none. Gives the chunks
     /// that this alters.
-    pub(crate) fn harvest(&mut self, resource: Resource, left: u32) -> Result<BTreeSet<ChunkCoordinates>, WorldError> {
+    pub(crate) fn harvest(
+        &mut self,
+        resource: Resource,
+        left: u32,
+    ) -> Result<BTreeSet<ChunkCoordinates>, WorldError> {
         let home = self.chunk_of(resource.origin.to_hex());
         let mut altered = BTreeSet::from([home]);
         if left == 0 {
@@ -170,8 +181,7 @@ impl LoadedWorld {
     pub fn decode(&mut self, interest: Interest) -> Result<(), WorldError> {
         let mut due = interest.chunks();
         due.retain(|chunk| {
-            self.views.get(chunk).is_none_or(|decoded| decoded.is_stale)
-                && self.shows(*chunk)
+            self.views.get(chunk).is_none_or(|decoded| decoded.is_stale) && self.shows(*chunk)
         });
         for chunk in due.into_iter().take(DECODES_PER_FRAME) {
             self.current_view(chunk)?;
@@ -208,7 +218,13 @@ impl LoadedWorld {
 pub(crate) fn put_chunk(memory: &mut MemoryWorld, chunk: ChunkCoordinates, data: ChunkData) {
     memory.remove_chunk(chunk);
     memory.put_terrain(chunk, data.terrain);
-    memory.put_resources(chunk, data.resources.into_iter().map(|(resource, _)| resource).collect());
+    memory.put_resources(
+        chunk,
+        data.resources
+            .into_iter()
+            .map(|(resource, _)| resource)
+            .collect(),
+    );
     for row in data.light {
         memory.put_light(row.section, Some(row.data));
     }

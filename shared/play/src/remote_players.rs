@@ -45,8 +45,7 @@ impl RemotePlayers {
             let is_near = |shown: &&RemotePlayer| {
                 vector(shown.feet).distance(vector(other.feet)) < LONGEST_GLIDE
             };
-            if let Some(shown) = before.get(&other.id).copied().filter(is_near)
-            {
+            if let Some(shown) = before.get(&other.id).copied().filter(is_near) {
                 let DVec3 { x, y, z } = vector(shown.feet).lerp(vector(other.feet), share);
                 let shorter_turn = (other.yaw - shown.yaw + PI).rem_euclid(TAU) - PI;
                 (next.feet, next.yaw) = (Point { x, y, z }, shown.yaw + shorter_turn * share);

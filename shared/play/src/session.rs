@@ -61,13 +61,20 @@ pub struct Session {
 impl Session {
     /// A session with no connection yet. Its `number` must be random, and tells it from any other.
     pub fn new(number: u64) -> Self {
-        Self { number, line: Line::after(number as u32), ..Self::default() }
+        Self {
+            number,
+            line: Line::after(number as u32),
+            ..Self::default()
+        }
     }
 
     /// One for a load test. It subscribes and calls as any other does, but decodes no chunk, change
     /// or body, and its player walks on `land`.
     pub fn skimming(number: u64, land: Arc<LoadedWorld>) -> Self {
-        Self { borrowed: Some(land), ..Self::new(number) }
+        Self {
+            borrowed: Some(land),
+            ..Self::new(number)
+        }
     }
 
     /// What to draw.
@@ -119,7 +126,9 @@ impl Session {
     pub fn retry_pause(&mut self) -> Duration {
         let [first, longest] = RETRY_PAUSES;
         self.failures = self.failures.saturating_add(1);
-        let pause = first.saturating_mul(2_u32.saturating_pow(self.failures - 1)).min(longest);
+        let pause = first
+            .saturating_mul(2_u32.saturating_pow(self.failures - 1))
+            .min(longest);
         pause.mul_f64(1.0 - f64::from(self.number as u8) / 1024.0)
     }
 
@@ -142,7 +151,9 @@ impl Session {
     pub fn set_horizon(&mut self, sight: f64, wants_map: bool) {
         if (self.sight, self.wants_map) != (sight, wants_map) {
             (self.sight, self.wants_map) = (sight, wants_map);
-            self.visit.iter_mut().for_each(|visit| visit.has_horizon = false);
+            self.visit
+                .iter_mut()
+                .for_each(|visit| visit.has_horizon = false);
         }
     }
 
@@ -189,7 +200,10 @@ impl Session {
             self.report(outcome);
         }
         self.show();
-        let decoded = self.interest().zip(self.state.world.as_mut()).map(|(interest, world)| world.decode(interest));
+        let decoded = self
+            .interest()
+            .zip(self.state.world.as_mut())
+            .map(|(interest, world)| world.decode(interest));
         self.report(decoded.unwrap_or(Ok(())).map_err(Into::into));
         self.embody();
         self.glide(time.as_secs_f64());
@@ -197,19 +211,30 @@ impl Session {
 
     fn take_row(&mut self, bytes: &[u8]) -> Result<(), Box<dyn Error>> {
         let (header @ Header { topic, stamp, .. }, rest) = Header::read(bytes)?;
-        let is_skipped = self.borrowed.is_some() && matches!(topic, Topic::Changes(_) | Topic::Bodies(_));
+        let is_skipped =
+            self.borrowed.is_some() && matches!(topic, Topic::Changes(_) | Topic::Bodies(_));
         if is_skipped || !self.line.has(topic) {
             return Ok(());
         }
         // Every row is from the past, so the latest says most about the time.
-        self.lead = self.lead.max(Some(stamp.0.saturating_sub(self.now.as_micros() as i64)));
+        self.lead = self
+            .lead
+            .max(Some(stamp.0.saturating_sub(self.now.as_micros() as i64)));
         match (topic, Row::read(rest)?, &mut self.visit) {
-            (Topic::Chunk(chunk), Some(row), Some(visit)) => visit.stream.take_row(chunk, stamp, row),
-            (Topic::Changes(area), Some(Row::Changes(changes)), Some(visit)) => {
-                changes.iter().for_each(|(place, _)| visit.guesses.hear_of(area.chunk(*place)));
-                visit.stream.take_changes((area, stamp), changes, &mut visit.replica)?;
+            (Topic::Chunk(chunk), Some(row), Some(visit)) => {
+                visit.stream.take_row(chunk, stamp, row)
             }
-            (Topic::Horizon(tile), Some(Row::Overview(row)), _) => self.events.push(Event::Tile(tile, Some(row))),
+            (Topic::Changes(area), Some(Row::Changes(changes)), Some(visit)) => {
+                changes
+                    .iter()
+                    .for_each(|(place, _)| visit.guesses.hear_of(area.chunk(*place)));
+                visit
+                    .stream
+                    .take_changes((area, stamp), changes, &mut visit.replica)?;
+            }
+            (Topic::Horizon(tile), Some(Row::Overview(row)), _) => {
+                self.events.push(Event::Tile(tile, Some(row)))
+            }
             (_, Some(row), _) => self.slots.put(header, row),
             (_, None, _) => {}
         }
@@ -218,7 +243,14 @@ impl Session {
 
     fn forget_row(&mut self, bytes: &[u8]) -> Result<(), Box<dyn Error>> {
         match (Header::read(bytes)?.0, &mut self.visit) {
-            (Header { topic: Topic::Changes(area), stamp, .. }, Some(visit)) => {
+            (
+                Header {
+                    topic: Topic::Changes(area),
+                    stamp,
+                    ..
+                },
+                Some(visit),
+            ) => {
                 visit.stream.forget_changes(area, stamp, self.now);
             }
             (header, _) => self.slots.remove(header),
@@ -245,8 +277,10 @@ impl Session {
     fn read_own_and_lobby(&mut self, identity: Identity) {
         let (state, slots) = (&mut self.state, &mut self.slots);
         // The player's rows are there once the server has heard of this session.
-        let is_known = self.line.knows(Topic::Own) && slots.rows(Topic::Own).any(|row| matches!(row, Row::Me(_)));
-        let [is_own, is_lobby] = [Topic::Own, Topic::Lobby].map(|topic| is_known && slots.changed.remove(&topic));
+        let is_known = self.line.knows(Topic::Own)
+            && slots.rows(Topic::Own).any(|row| matches!(row, Row::Me(_)));
+        let [is_own, is_lobby] =
+            [Topic::Own, Topic::Lobby].map(|topic| is_known && slots.changed.remove(&topic));
         if is_own {
             state.items.clear();
             self.events.push(Event::Own);
@@ -255,7 +289,9 @@ impl Session {
             state.worlds.clear();
             self.events.push(Event::Lobby);
         }
-        for row in (slots.rows(Topic::Own).filter(|_| is_own)).chain(slots.rows(Topic::Lobby).filter(|_| is_lobby)) {
+        for row in (slots.rows(Topic::Own).filter(|_| is_own))
+            .chain(slots.rows(Topic::Lobby).filter(|_| is_lobby))
+        {
             match row {
                 Row::Me(me) => state.me.clone_from(me),
                 Row::Item(item, amount @ 1..) => drop(state.items.insert(item.clone(), *amount)),
@@ -285,7 +321,11 @@ impl Session {
 
     /// Tells of a fault, but not of the same one in every frame.
     fn report(&mut self, outcome: Result<(), Box<dyn Error>>) {
-        if let Some(fault) = outcome.err().map(|error| error.to_string()).filter(|it| *it != self.last_fault) {
+        if let Some(fault) = outcome
+            .err()
+            .map(|error| error.to_string())
+            .filter(|it| *it != self.last_fault)
+        {
             self.last_fault.clone_from(&fault);
             self.events.push(Event::Fault(fault));
         }

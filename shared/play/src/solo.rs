@@ -6,7 +6,9 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
-use hexfall_sim::{Command, Dimension, Hooks, MemoryStore, Recipe, Refusal, Result, Sim, Store, Timestamp};
+use hexfall_sim::{
+    Command, Dimension, Hooks, MemoryStore, Recipe, Refusal, Result, Sim, Store, Timestamp,
+};
 use hexfall_world::WorldStore;
 use hexfall_worldgen::Plan;
 
@@ -103,8 +105,14 @@ impl Solo {
 
     /// Is the transport of the player's `session`, with no delay.
     pub fn carry(&mut self, session: &mut Session) {
-        let answers = session.take_outgoing().into_iter().flat_map(|message| self.answer(Self::PLAYER, message));
-        for incoming in Vec::from_iter(answers).into_iter().chain(self.batch(Self::PLAYER)) {
+        let answers = session
+            .take_outgoing()
+            .into_iter()
+            .flat_map(|message| self.answer(Self::PLAYER, message));
+        for incoming in Vec::from_iter(answers)
+            .into_iter()
+            .chain(self.batch(Self::PLAYER))
+        {
             session.receive(incoming);
         }
     }

@@ -53,7 +53,12 @@ impl State {
     /// What the player looks at.
     pub fn aim(&self) -> Option<Aim> {
         let body = self.body.as_ref()?;
-        Aim::along(self.world.as_ref()?, &self.herd, body.crosshair(), body.feet())
+        Aim::along(
+            self.world.as_ref()?,
+            &self.herd,
+            body.crosshair(),
+            body.feet(),
+        )
     }
 
     /// The world that a new player would be put in: the lowest that has not failed and is not going.
@@ -65,7 +70,10 @@ impl State {
 
     /// How many seconds ago a line was said.
     pub fn age_of(&self, line: &Line) -> f64 {
-        self.now.since(line.sent_at).unwrap_or_default().as_secs_f64()
+        self.now
+            .since(line.sent_at)
+            .unwrap_or_default()
+            .as_secs_f64()
     }
 }
 
@@ -121,7 +129,11 @@ pub struct Sky {
 impl Default for Sky {
     /// A dry morning.
     fn default() -> Self {
-        Self { hour: 9.0, rain: 0.0, wind: [0.0; 2] }
+        Self {
+            hour: 9.0,
+            rain: 0.0,
+            wind: [0.0; 2],
+        }
     }
 }
 

@@ -109,7 +109,9 @@ fn chunks_are_wanted_nearest_first_and_kept_one_further_out() {
         |columns: &[i32]| Vec::from_iter(columns.iter().map(|&x| ChunkCoordinates::new(x, 0, 0)));
     let at_the_far_end = world.interest(HexCoordinates::new(100, 0));
     assert_eq!(at_the_far_end.chunks(), chunks(&[3, 2]));
-    let kept = chunks(&[0, 1, 2, 3]).into_iter().filter(|&chunk| at_the_far_end.keeps(chunk));
+    let kept = chunks(&[0, 1, 2, 3])
+        .into_iter()
+        .filter(|&chunk| at_the_far_end.keeps(chunk));
     assert_eq!(Vec::from_iter(kept), chunks(&[1, 2, 3]));
 }
 

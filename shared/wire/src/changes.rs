@@ -25,7 +25,11 @@ impl LightHash {
 
     /// The hash of each section of a chunk, by its height.
     pub fn all(contents: &Contents) -> BTreeMap<i32, Self> {
-        contents.light.iter().map(|(&y, light)| (y, Self::of(light))).collect()
+        contents
+            .light
+            .iter()
+            .map(|(&y, light)| (y, Self::of(light)))
+            .collect()
     }
 }
 
@@ -44,14 +48,23 @@ impl ChunkChanges {
     /// The changes that turn `old` into `new`.
     pub fn between(old: &Contents, new: &Contents) -> Self {
         let mut changes = Self::default();
-        for (resource, _) in old.resources.iter().filter(|old| !new.resources.contains(old)) {
+        for (resource, _) in old
+            .resources
+            .iter()
+            .filter(|old| !new.resources.contains(old))
+        {
             changes.set_resource(resource.id, None);
         }
-        for &node in new.resources.iter().filter(|new| !old.resources.contains(new)) {
+        for &node in new
+            .resources
+            .iter()
+            .filter(|new| !old.resources.contains(new))
+        {
             changes.set_resource(node.0.id, Some(node));
         }
         for y in old.edits.keys().chain(new.edits.keys()) {
-            let [old, new] = [old, new].map(|contents| contents.edits.get(y).map(|bytes| &bytes[..]));
+            let [old, new] =
+                [old, new].map(|contents| contents.edits.get(y).map(|bytes| &bytes[..]));
             changes.set_edits(*y, old, new);
         }
         for y in old.light.keys().chain(new.light.keys()) {
@@ -75,7 +88,8 @@ impl ChunkChanges {
                 self.edits.insert((y, number), Some(part.to_vec().into()));
             }
         }
-        self.edits.extend(old.into_keys().map(|number| ((y, number), None)));
+        self.edits
+            .extend(old.into_keys().map(|number| ((y, number), None)));
     }
 
     /// Notes the light of the section at height `y`.
@@ -112,9 +126,15 @@ impl ChunkChanges {
             for (&number, part) in &parts {
                 write_part(&mut bytes, number, |bytes| bytes.extend_from_slice(part));
             }
-            put(&mut contents.edits, y, (!parts.is_empty()).then(|| bytes.into()));
+            put(
+                &mut contents.edits,
+                y,
+                (!parts.is_empty()).then(|| bytes.into()),
+            );
         }
-        self.light.iter().for_each(|(&y, &hash)| put(light, y, hash));
+        self.light
+            .iter()
+            .for_each(|(&y, &hash)| put(light, y, hash));
     }
 
     /// Its bytes, for a server to keep until they are sent.

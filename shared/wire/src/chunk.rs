@@ -10,8 +10,8 @@ use hexfall_worldgen::{NO_WATER, Terrain, Underground};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use crate::codec::{self, Deltas};
 use crate::WireError;
+use crate::codec::{self, Deltas};
 
 /// All the rows of one chunk.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,7 +29,11 @@ pub struct ChunkData {
 impl ChunkData {
     /// Its bytes, uncompressed, for another thread of the same client.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let contents = Contents::new(self.resources.clone(), self.light.clone(), self.edits.clone());
+        let contents = Contents::new(
+            self.resources.clone(),
+            self.light.clone(),
+            self.edits.clone(),
+        );
         codec::write(&(PackedTerrain::from(&*self.terrain), contents))
     }
 
@@ -78,8 +82,13 @@ impl PackedTerrain {
     pub fn unpack(&self) -> Result<Terrain, WireError> {
         let [biome_id, second_biome_id] =
             (self.biomes.each_ref()).map(|ids| ids.values().map(|id| id as u16).collect());
-        let [water_body_type, flow_direction, biome_blend, vegetation_density, zoning_type] =
-            (self.bytes.each_ref()).map(|bytes| bytes.values().map(|byte| byte as u8).collect());
+        let [
+            water_body_type,
+            flow_direction,
+            biome_blend,
+            vegetation_density,
+            zoning_type,
+        ] = (self.bytes.each_ref()).map(|bytes| bytes.values().map(|byte| byte as u8).collect());
         let terrain = Terrain {
             elevation: self.elevation.values().collect(),
             water_level: self.water_level.levels_over(&self.elevation).collect(),
@@ -93,9 +102,13 @@ impl PackedTerrain {
             original_elevation: self.elevation.values().collect(),
             distance_to_water: vec![NO_WATER; CHUNK_CELLS],
             distance_to_sea: vec![NO_WATER; CHUNK_CELLS],
-            underground: Underground::from_bytes(&self.underground).map_err(|_| WireError::Damaged)?,
+            underground: Underground::from_bytes(&self.underground)
+                .map_err(|_| WireError::Damaged)?,
         };
-        terrain.is_complete().then_some(terrain).ok_or(WireError::Damaged)
+        terrain
+            .is_complete()
+            .then_some(terrain)
+            .ok_or(WireError::Damaged)
     }
 }
 
@@ -112,17 +125,32 @@ pub struct Contents {
 
 impl Contents {
     /// The contents with these rows, which may be in any order.
-    pub fn new(mut resources: Vec<(Resource, u32)>, light: Vec<SectionRow>, edits: Vec<SectionRow>) -> Self {
+    pub fn new(
+        mut resources: Vec<(Resource, u32)>,
+        light: Vec<SectionRow>,
+        edits: Vec<SectionRow>,
+    ) -> Self {
         resources.sort_unstable_by_key(|(resource, _)| resource.id);
-        let [light, edits] = [light, edits]
-            .map(|rows| rows.into_iter().map(|row| (row.section.y, row.data.into())).collect());
-        Self { resources, light, edits }
+        let [light, edits] = [light, edits].map(|rows| {
+            rows.into_iter()
+                .map(|row| (row.section.y, row.data.into()))
+                .collect()
+        });
+        Self {
+            resources,
+            light,
+            edits,
+        }
     }
 
     /// The contents of a stored chunk, which has these `nodes`.
     pub fn of(world: &impl WorldStore, chunk: ChunkCoordinates, nodes: Vec<Node>) -> Self {
         let resources = nodes.into_iter().map(|node| (node.resource, node.amount));
-        Self::new(resources.collect(), world.light(chunk), world.chunk_edits(chunk))
+        Self::new(
+            resources.collect(),
+            world.light(chunk),
+            world.chunk_edits(chunk),
+        )
     }
 
     /// The whole of `chunk`.
@@ -131,7 +159,13 @@ impl Contents {
             section: SectionCoordinates::new(chunk, y),
             data: data.into_vec(),
         };
-        let [light, edits] = [self.light, self.edits].map(|rows| rows.into_iter().map(row).collect());
-        ChunkData { terrain, resources: self.resources, light, edits }
+        let [light, edits] =
+            [self.light, self.edits].map(|rows| rows.into_iter().map(row).collect());
+        ChunkData {
+            terrain,
+            resources: self.resources,
+            light,
+            edits,
+        }
     }
 }

@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 const VERSION: u8 = 3;
-/// The quickest level. A module's time is every player's.
-const DEFLATE_LEVEL: u8 = 1;
+/// A row is made once and sent many times. Higher levels take far longer, and gain little.
+const DEFLATE_LEVEL: u8 = 4;
 /// Far more than any chunk or catalog takes.
 const MOST_INFLATED_BYTES: usize = 64 << 20;
 
@@ -71,7 +71,9 @@ impl Deltas {
 
     /// The column of `levels` of water. Most cells are dry, with the level of their `ground`.
     pub fn of_water(levels: impl IntoIterator<Item = (i16, i16)>) -> Self {
-        Self::new((levels.into_iter()).map(|(level, ground)| if level == ground { DRY } else { level }))
+        Self::new(
+            (levels.into_iter()).map(|(level, ground)| if level == ground { DRY } else { level }),
+        )
     }
 
     pub fn values(&self) -> impl Iterator<Item = i16> {
@@ -83,7 +85,8 @@ impl Deltas {
 
     /// Undoes [`Self::of_water`].
     pub fn levels_over(&self, ground: &Self) -> impl Iterator<Item = i16> {
-        (self.values().zip(ground.values())).map(|(level, ground)| if level == DRY { ground } else { level })
+        (self.values().zip(ground.values()))
+            .map(|(level, ground)| if level == DRY { ground } else { level })
     }
 }
 

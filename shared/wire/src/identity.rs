@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::WireError;
 
 /// A SpacetimeDB identity, most significant byte first. It is written as 64 hexadecimal digits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Identity(pub [u8; 32]);
 
 impl Identity {

@@ -37,7 +37,10 @@ impl PackedOverview {
     /// The overview, which is that of `tile`.
     pub fn unpack(&self, tile: Tile) -> Result<Overview, WireError> {
         let heights = (self.elevation.values()).zip(self.water_level.levels_over(&self.elevation));
-        let covers = self.biome_id.values().zip(self.paving.iter().zip(&self.tree));
+        let covers = self
+            .biome_id
+            .values()
+            .zip(self.paving.iter().zip(&self.tree));
         let sample = |((elevation, water_level), (biome, (&paving, &tree)))| Sample {
             elevation,
             water_level,
@@ -45,7 +48,11 @@ impl PackedOverview {
             paving,
             tree,
         };
-        let building = |&(origin, resource_def_id, facing)| Building { origin, resource_def_id, facing };
+        let building = |&(origin, resource_def_id, facing)| Building {
+            origin,
+            resource_def_id,
+            facing,
+        };
         let overview = Overview {
             corner: tile.corner(),
             step: tile.step(),

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    ChunkChanges, Contents, Deflated, Figure, Identity, PackedOverview, PackedTerrain, Stand, Topic,
-    WireError, WorldInfo, codec,
+    ChunkChanges, Contents, Deflated, Figure, Identity, PackedOverview, PackedTerrain, Stand,
+    Topic, WireError, WorldInfo, codec,
 };
 
 /// What one row says. It is sent by its place in this list, so a new kind goes at the end.
@@ -140,7 +140,9 @@ impl Row {
     pub fn read(bytes: &[u8]) -> Result<Option<Self>, WireError> {
         match bytes.first() {
             Some(KINDS..) => Ok(None),
-            _ => postcard::from_bytes(bytes).map(Some).map_err(|_| WireError::Damaged),
+            _ => postcard::from_bytes(bytes)
+                .map(Some)
+                .map_err(|_| WireError::Damaged),
         }
     }
 }

@@ -40,7 +40,12 @@ impl Topic {
             Self::Chunk(ChunkCoordinates { x, z, dimension }) => (dimension, 1, x, z),
             Self::Changes(Area { x, z, dimension }) => (dimension, 2, x, z),
             Self::Bodies(Area { x, z, dimension }) => (dimension, 3, x, z),
-            Self::Horizon(Tile { x, z, level, dimension }) => (dimension, 4 + level, x, z),
+            Self::Horizon(Tile {
+                x,
+                z,
+                level,
+                dimension,
+            }) => (dimension, 4 + level, x, z),
         };
         Self::keys_of(dimension).start | u64::from_le_bytes([x as u8, z as u8, kind, 0, 0, 0, 0, 0])
     }
@@ -57,7 +62,12 @@ impl Topic {
             1 => Self::Chunk(ChunkCoordinates::new(x, z, dimension)),
             2 => Self::Changes(Area { x, z, dimension }),
             3 => Self::Bodies(Area { x, z, dimension }),
-            _ => Self::Horizon(Tile { x, z, level: kind - 4, dimension }),
+            _ => Self::Horizon(Tile {
+                x,
+                z,
+                level: kind - 4,
+                dimension,
+            }),
         }
     }
 
@@ -96,7 +106,11 @@ impl Area {
     /// The area that holds `chunk`.
     pub fn of(chunk: ChunkCoordinates) -> Self {
         let [x, z] = [chunk.x, chunk.z].map(|place| place.div_euclid(Self::SIDE.into()));
-        Self { x, z, dimension: chunk.dimension }
+        Self {
+            x,
+            z,
+            dimension: chunk.dimension,
+        }
     }
 
     /// The number of `chunk` in its area, from 0 to 15.
@@ -136,7 +150,12 @@ impl Tile {
     /// The finest tile that holds `chunk`.
     pub fn of(chunk: ChunkCoordinates) -> Self {
         let [x, z] = [chunk.x, chunk.z].map(|place| place.div_euclid(Self::chunks_at(0) as i32));
-        Self { x, z, level: 0, dimension: chunk.dimension }
+        Self {
+            x,
+            z,
+            level: 0,
+            dimension: chunk.dimension,
+        }
     }
 
     /// The finest tiles of a world.
@@ -146,7 +165,10 @@ impl Tile {
 
     /// The tiles of a world's map, which are few however large it is.
     pub fn map(dimension: u32, size: WorldSize) -> impl Iterator<Item = Self> {
-        let tiles = size.width().max(size.height()).div_ceil(Self::chunks_at(0) * Self::MAP_TILES);
+        let tiles = size
+            .width()
+            .max(size.height())
+            .div_ceil(Self::chunks_at(0) * Self::MAP_TILES);
         Self::all(dimension, size, tiles.next_power_of_two().ilog2() as u8)
     }
 
@@ -157,7 +179,9 @@ impl Tile {
 
     /// How far its nearest part is from `cell`, with neighbouring cells 1 apart.
     pub fn distance_to(self, cell: OffsetCoordinates) -> f64 {
-        let gap = |first: i32, place: i32| f64::from((first - place).max(place - first - self.side()).max(0));
+        let gap = |first: i32, place: i32| {
+            f64::from((first - place).max(place - first - self.side()).max(0))
+        };
         gap(self.corner().col, cell.col).hypot(gap(self.corner().row, cell.row) * ROW_SPACING)
     }
 
@@ -181,7 +205,13 @@ impl Tile {
     }
 
     fn all(dimension: u32, size: WorldSize, level: u8) -> impl Iterator<Item = Self> {
-        let [width, height] = [size.width(), size.height()].map(|side| side.div_ceil(Self::chunks_at(level)) as i32);
-        (0..width * height).map(move |n| Self { x: n % width, z: n / width, level, dimension })
+        let [width, height] =
+            [size.width(), size.height()].map(|side| side.div_ceil(Self::chunks_at(level)) as i32);
+        (0..width * height).map(move |n| Self {
+            x: n % width,
+            z: n / width,
+            level,
+            dimension,
+        })
     }
 }

@@ -38,7 +38,10 @@ impl WorldInfo {
     /// Its catalog and its size, checked.
     pub fn open(&self) -> Result<(Arc<Catalog>, WorldSize), Box<dyn Error + Send + Sync>> {
         let [width, height] = self.size;
-        Ok((Arc::new(Catalog::new(self.catalog.clone())?), WorldSize::new(width, height)?))
+        Ok((
+            Arc::new(Catalog::new(self.catalog.clone())?),
+            WorldSize::new(width, height)?,
+        ))
     }
 }
 

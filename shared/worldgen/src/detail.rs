@@ -28,9 +28,9 @@ use crate::recipe::Recipe;
 use crate::terrain::Terrain;
 use crate::tile::PlanTile;
 use column::Shaper;
-pub(crate) use underground::START_FOUNDATION;
 use rivers::RiverCell;
 use texture::{Texture, Textures};
+pub(crate) use underground::START_FOUNDATION;
 use window::Window;
 pub(crate) use window::centre;
 use works::WorkCell;
@@ -45,7 +45,10 @@ pub(crate) fn terrain(
     let window = Window::round(corner);
     let rivers = rivers::stamp(recipe, &tile.segments, window);
     let works = works::stamp(&tile.works, window);
-    let (shaper, textures) = (Shaper::new(recipe, tile, number), Textures::new(recipe, window));
+    let (shaper, textures) = (
+        Shaper::new(recipe, tile, number),
+        Textures::new(recipe, window),
+    );
     let columns: Vec<_> = window
         .cells()
         .zip(&rivers)
@@ -59,7 +62,12 @@ pub(crate) fn terrain(
 }
 
 /// One cell, roughly: as it would be with no river, road or neighbour.
-pub(crate) fn lone_cell(recipe: &Recipe, tile: &PlanTile, number: u32, cell: OffsetCoordinates) -> Cell {
+pub(crate) fn lone_cell(
+    recipe: &Recipe,
+    tile: &PlanTile,
+    number: u32,
+    cell: OffsetCoordinates,
+) -> Cell {
     let (shaper, texture) = (Shaper::new(recipe, tile, number), Texture::at(recipe, cell));
     shaper.column(cell, texture, &RiverCell::UNTOUCHED, &WorkCell::UNTOUCHED)
 }

@@ -67,7 +67,10 @@ impl Overview {
 
     /// The cell so many steps east and south of the first.
     pub fn cell(&self, col: i32, row: i32) -> OffsetCoordinates {
-        OffsetCoordinates::new(self.corner.row + row * self.step, self.corner.col + col * self.step)
+        OffsetCoordinates::new(
+            self.corner.row + row * self.step,
+            self.corner.col + col * self.step,
+        )
     }
 
     /// Makes one from the tiles that `tile_of` gives by their numbers.
@@ -88,7 +91,10 @@ impl Overview {
         for place in 0..side.pow(2) {
             let cell = size.nearest_cell(overview.cell(place % side, place / side));
             let number = Tiling::new(recipe.lattice).number(ChunkCoordinates::from_offset(cell, 0));
-            by_tile.entry(number).or_default().push((place as usize, cell));
+            by_tile
+                .entry(number)
+                .or_default()
+                .push((place as usize, cell));
         }
         let mut tiles = Vec::new();
         for (number, cells) in by_tile {
@@ -127,14 +133,17 @@ impl Overview {
         }
         for pad in &tile.works.pads {
             let (middle, height) = (Point::from_hex(pad.centre), sea_level + pad.height);
-            self.change_round(middle, f32::from(pad.clear).sqrt(), |sample, _| sample.tree = None);
+            self.change_round(middle, f32::from(pad.clear).sqrt(), |sample, _| {
+                sample.tree = None
+            });
             self.change_round(middle, pad.radius(), |sample, _| {
                 (sample.elevation, sample.water_level, sample.tree) = (height, height, None);
                 if let Purpose::Square { block } = pad.purpose {
                     sample.paving = Some(block);
                 }
             });
-            if let (Purpose::Structure { id, facing }, true) = (pad.purpose, self.holds(pad.centre)) {
+            if let (Purpose::Structure { id, facing }, true) = (pad.purpose, self.holds(pad.centre))
+            {
                 self.buildings.push(Building {
                     origin: VoxelCoordinates::from_hex(pad.centre, height.into()),
                     resource_def_id: id,
@@ -156,17 +165,26 @@ impl Overview {
     }
 
     /// Calls `change` with each sample within `reach` of `middle`, and the way from there to it.
-    fn change_round(&mut self, middle: Point, reach: f32, mut change: impl FnMut(&mut Sample, Point)) {
+    fn change_round(
+        &mut self,
+        middle: Point,
+        reach: f32,
+        mut change: impl FnMut(&mut Sample, Point),
+    ) {
         let step = self.step as f32;
         let span = |middle: f32, reach: f32, first: i32| -> RangeInclusive<i32> {
-            let [from, to] = [middle - reach, middle + reach].map(|place| (place - first as f32) / step);
+            let [from, to] =
+                [middle - reach, middle + reach].map(|place| (place - first as f32) / step);
             (from.floor() as i32).max(0)..=(to.ceil() as i32).min(Self::SQUARES)
         };
         for row in span(middle.z / ROW_SPACING, reach / ROW_SPACING, self.corner.row) {
             for col in span(middle.x, reach, self.corner.col) {
                 let way = centre(self.cell(col, row)) - middle;
                 if way.dot(way) <= reach * reach {
-                    change(&mut self.samples[(row * (Self::SQUARES + 1) + col) as usize], way);
+                    change(
+                        &mut self.samples[(row * (Self::SQUARES + 1) + col) as usize],
+                        way,
+                    );
                 }
             }
         }
@@ -174,6 +192,7 @@ impl Overview {
 
     fn holds(&self, cell: HexCoordinates) -> bool {
         let (cell, last) = (cell.to_offset(), self.cell(Self::SQUARES, Self::SQUARES));
-        (self.corner.row..last.row).contains(&cell.row) && (self.corner.col..last.col).contains(&cell.col)
+        (self.corner.row..last.row).contains(&cell.row)
+            && (self.corner.col..last.col).contains(&cell.col)
     }
 }

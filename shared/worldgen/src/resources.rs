@@ -26,9 +26,9 @@ use neighborhood::{Neighborhood, Rectangle};
 use rank::Rank;
 use works::Builder;
 
-use crate::{Cell, Terrain};
 use crate::definition::{Definition, Resource};
 use crate::works::Works;
+use crate::{Cell, Terrain};
 
 /// One resource or structure in the world. It belongs to the chunk of its origin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -41,21 +41,25 @@ impl From<Point> for Place {
 #[wasm_bindgen]
 impl Session {
     pub fn entities(&self) -> Result<JsValue> {
-        write(&Vec::from_iter(self.inner.state().herd.iter().map(|shown| Shown {
-            id: shown.entity.id,
-            name: &shown.kind.name,
-            feet: shown.feet.into(),
-            yaw: shown.yaw,
-        })))
+        write(&Vec::from_iter(self.inner.state().herd.iter().map(
+            |shown| Shown {
+                id: shown.entity.id,
+                name: &shown.kind.name,
+                feet: shown.feet.into(),
+                yaw: shown.yaw,
+            },
+        )))
     }
 
     pub fn others(&self) -> Result<JsValue> {
-        write(&Vec::from_iter(self.inner.state().others.shown.iter().map(|other| Shown {
-            id: other.id.to_string(),
-            name: &other.name,
-            feet: other.feet.into(),
-            yaw: other.yaw,
-        })))
+        write(&Vec::from_iter(self.inner.state().others.shown.iter().map(
+            |other| Shown {
+                id: other.id.to_string(),
+                name: &other.name,
+                feet: other.feet.into(),
+                yaw: other.yaw,
+            },
+        )))
     }
 
     /// The boxes of those within `range` of a place. Each is 22 numbers: a matrix for a unit cube

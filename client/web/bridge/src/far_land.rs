@@ -80,20 +80,40 @@ impl FarLand {
     }
 
     pub fn tops(&self, chunk: ChunkCoordinates) -> Vec<Top> {
-        let tile = self.tiles.get(&Tile::of(chunk)).filter(|_| self.size.contains_chunk(chunk));
-        tile.map(|tile| self.horizon.tops(tile, chunk)).unwrap_or_default()
+        let tile = self
+            .tiles
+            .get(&Tile::of(chunk))
+            .filter(|_| self.size.contains_chunk(chunk));
+        tile.map(|tile| self.horizon.tops(tile, chunk))
+            .unwrap_or_default()
     }
 
     /// The sheets that have changed for a viewer in `centre`, with holes for the chunks that are `detailed`.
-    pub fn take_sheets(&mut self, centre: ChunkCoordinates, detailed: &BTreeSet<ChunkCoordinates>) -> Vec<Sheet> {
-        let sheet = |tile, sheet| Sheet { topic: Topic::Horizon(tile).key(), sheet };
+    pub fn take_sheets(
+        &mut self,
+        centre: ChunkCoordinates,
+        detailed: &BTreeSet<ChunkCoordinates>,
+    ) -> Vec<Sheet> {
+        let sheet = |tile, sheet| Sheet {
+            topic: Topic::Horizon(tile).key(),
+            sheet,
+        };
         let mut sheets = Vec::from_iter(self.gone.drain(..).map(|tile| sheet(tile, None)));
         for (&tile, overview) in self.tiles.iter().filter(|(tile, _)| tile.is_finest()) {
             let distance = tile.distance_to(centre.offset_at(CellIndex::from_row_col(16, 16)));
-            let stride = 1 << COARSER_BEYOND.iter().filter(|&&limit| distance > limit).count();
+            let stride = 1
+                << COARSER_BEYOND
+                    .iter()
+                    .filter(|&&limit| distance > limit)
+                    .count();
             if self.drawn.insert(tile, stride) != Some(stride) {
-                let is_detailed = |cell| detailed.contains(&ChunkCoordinates::from_offset(cell, centre.dimension));
-                sheets.push(sheet(tile, packing::surface(&self.horizon.mesh(overview, stride, is_detailed))));
+                let is_detailed = |cell| {
+                    detailed.contains(&ChunkCoordinates::from_offset(cell, centre.dimension))
+                };
+                sheets.push(sheet(
+                    tile,
+                    packing::surface(&self.horizon.mesh(overview, stride, is_detailed)),
+                ));
             }
         }
         sheets
@@ -101,7 +121,11 @@ impl FarLand {
 
     /// The whole world from above, lit from the north-west, if more of it has come.
     pub fn take_map(&mut self) -> Option<WorldMap> {
-        let step = self.map_tiles.first().filter(|_| std::mem::take(&mut self.is_map_due))?.step();
+        let step = self
+            .map_tiles
+            .first()
+            .filter(|_| std::mem::take(&mut self.is_map_due))?
+            .step();
         let [width, height] = [self.size.cols(), self.size.rows()].map(|cells| cells / step);
         let mut pixels = vec![[0; 4]; (width * height) as usize];
         let mut paint = |col: i32, row: i32, [red, green, blue]: [u8; 3]| {
@@ -109,23 +133,48 @@ impl FarLand {
                 pixels[(row / step * width + col / step) as usize] = [red, green, blue, u8::MAX];
             }
         };
-        for tile in self.map_tiles.iter().filter_map(|tile| self.tiles.get(tile)) {
-            for (col, row) in (0..Overview::SQUARES.pow(2)).map(|n| (n % Overview::SQUARES, n / Overview::SQUARES)) {
+        for tile in self
+            .map_tiles
+            .iter()
+            .filter_map(|tile| self.tiles.get(tile))
+        {
+            for (col, row) in (0..Overview::SQUARES.pow(2))
+                .map(|n| (n % Overview::SQUARES, n / Overview::SQUARES))
+            {
                 let (sample, cell) = (tile.sample(col, row), tile.cell(col, row));
-                let rise = f32::from(sample.water_level - tile.sample(col - 1, row - 1).water_level) / step as f32;
+                let rise =
+                    f32::from(sample.water_level - tile.sample(col - 1, row - 1).water_level)
+                        / step as f32;
                 let shade = 1.05 + (rise * 0.25).clamp(-0.3, 0.25);
-                paint(cell.col, cell.row, self.horizon.top(sample).color.map(|part| (f32::from(part) * shade) as u8));
+                paint(
+                    cell.col,
+                    cell.row,
+                    self.horizon
+                        .top(sample)
+                        .color
+                        .map(|part| (f32::from(part) * shade) as u8),
+                );
             }
-            for (building, roof) in tile.buildings.iter().filter_map(|it| Some((it, self.horizon.roof(it)?))) {
+            for (building, roof) in tile
+                .buildings
+                .iter()
+                .filter_map(|it| Some((it, self.horizon.roof(it)?)))
+            {
                 let cell = building.origin.to_hex().to_offset();
                 paint(cell.col, cell.row, roof);
             }
         }
-        Some(WorldMap { width, height, step, rgba: pixels.into_flattened() })
+        Some(WorldMap {
+            width,
+            height,
+            step,
+            rgba: pixels.into_flattened(),
+        })
     }
 
     /// Whether any of its water is at the level of the sea.
     pub fn has_sea(overview: &Overview, sea_level: i16) -> bool {
-        (overview.samples.iter()).any(|sample| sample.water_level == sea_level && sample.elevation < sea_level)
+        (overview.samples.iter())
+            .any(|sample| sample.water_level == sea_level && sample.elevation < sea_level)
     }
 }

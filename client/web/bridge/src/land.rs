@@ -31,8 +31,16 @@ pub struct Hit<'a> {
 
 impl<'a> Hit<'a> {
     pub fn new(world: &'a LoadedWorld, target: Target) -> Self {
-        let block = world.catalog().block(target.block).map_or("", |block| &block.name);
-        Self { voxel: target.voxel, before: target.before, block, distance: target.distance }
+        let block = world
+            .catalog()
+            .block(target.block)
+            .map_or("", |block| &block.name);
+        Self {
+            voxel: target.voxel,
+            before: target.before,
+            block,
+            distance: target.distance,
+        }
     }
 }
 
@@ -45,7 +53,9 @@ impl Session {
 
     /// The chunk in the middle of those that are streamed, or 0.
     pub fn centre(&self) -> u32 {
-        self.inner.interest().map_or(0, |interest| convert::id(interest.centre()))
+        self.inner
+            .interest()
+            .map_or(0, |interest| convert::id(interest.centre()))
     }
 
     #[wasm_bindgen(js_name = isLoaded)]
@@ -61,7 +71,9 @@ impl Session {
     /// A chunk's bytes for the meshing worker, if it is held.
     pub fn chunk(&self, id: u32) -> Result<Option<Vec<u8>>> {
         let chunk = convert::chunk(id)?;
-        Ok(self.world().and_then(|world| Some(world.data(chunk)?.to_bytes())))
+        Ok(self
+            .world()
+            .and_then(|world| Some(world.data(chunk)?.to_bytes())))
     }
 
     pub fn shows(&self, id: u32) -> Result<bool> {
@@ -72,33 +84,48 @@ impl Session {
     #[wasm_bindgen(js_name = blockAt)]
     pub fn block_at(&mut self, voxel: JsValue) -> Result<Option<String>> {
         let voxel: VoxelCoordinates = read(voxel)?;
-        let block = self.view(voxel)?.map(|view| view.block(voxel.to_hex().cell_index(), voxel.y));
+        let block = self
+            .view(voxel)?
+            .map(|view| view.block(voxel.to_hex().cell_index(), voxel.y));
         Ok(block.and_then(|id| Some(self.world()?.catalog().block(id)?.name.clone())))
     }
 
     #[wasm_bindgen(js_name = lightAt)]
     pub fn light_at(&mut self, voxel: JsValue) -> Result<JsValue> {
         let voxel: VoxelCoordinates = read(voxel)?;
-        let light = self.view(voxel)?.map(|view| view.light(voxel.to_hex().cell_index(), voxel.y));
-        write(&light.map(|light| Light { sunlight: light.sunlight(), block_light: light.block_light() }))
+        let light = self
+            .view(voxel)?
+            .map(|view| view.light(voxel.to_hex().cell_index(), voxel.y));
+        write(&light.map(|light| Light {
+            sunlight: light.sunlight(),
+            block_light: light.block_light(),
+        }))
     }
 
     /// The first block along a ray, whose origin and direction are six numbers.
     pub fn pick(&mut self, ray: &[f64], range: f64) -> Result<JsValue> {
-        let (&[x, y, z, east, up, south], _) = ray.split_first_chunk().ok_or(JsError::new("a ray is six numbers"))?;
+        let (&[x, y, z, east, up, south], _) = ray
+            .split_first_chunk()
+            .ok_or(JsError::new("a ray is six numbers"))?;
         if let Some((interest, world)) = self.inner.interest().zip(self.inner.world_mut()) {
             world.decode(interest)?;
         }
         let ray = convert::ray(DVec3::new(x, y, z), DVec3::new(east, up, south));
         // A ray that goes straight up never leaves the loaded chunks.
-        write(&self.world().and_then(|world| Some(Hit::new(world, pick(world, ray, range.min(LONGEST_PICK))?))))
+        write(
+            &self.world().and_then(|world| {
+                Some(Hit::new(world, pick(world, ray, range.min(LONGEST_PICK))?))
+            }),
+        )
     }
 
     /// Whether a place lies deeper than the terrain's surface.
     #[wasm_bindgen(js_name = isUnderground)]
     pub fn is_underground(&self, x: f64, y: f64, z: f64) -> bool {
         let (voxel, cell) = (voxel_at(x, y, z), voxel_at(x, y, z).to_hex());
-        let terrain = self.world().and_then(|world| world.memory().terrain(world.chunk_of(cell)));
+        let terrain = self
+            .world()
+            .and_then(|world| world.memory().terrain(world.chunk_of(cell)));
         terrain.is_some_and(|terrain| voxel.y < terrain.elevation[cell.cell_index().get()].into())
     }
 
@@ -113,17 +140,23 @@ impl Session {
     /// Whether a place is below the surface of some water.
     #[wasm_bindgen(js_name = isUnderWater)]
     pub fn is_under_water(&self, x: f64, y: f64, z: f64) -> bool {
-        let (Some(world), voxel) = (self.world(), voxel_at(x, y, z)) else { return false };
+        let (Some(world), voxel) = (self.world(), voxel_at(x, y, z)) else {
+            return false;
+        };
         let mut voxels = world.memory().world();
         let view = world.view(world.chunk_of(voxel.to_hex()));
         view.is_some_and(|view| view.block(voxel.to_hex().cell_index(), voxel.y) != AIR)
-            && [voxel, voxel_at(x, y + f64::from(FREEBOARD), z)].into_iter().all(|at| voxels.is_water(at) == Ok(true))
+            && [voxel, voxel_at(x, y + f64::from(FREEBOARD), z)]
+                .into_iter()
+                .all(|at| voxels.is_water(at) == Ok(true))
     }
 }
 
 impl Session {
     fn view(&mut self, voxel: VoxelCoordinates) -> Result<Option<&ChunkView>> {
-        let Some(world) = self.inner.world_mut() else { return Ok(None) };
+        let Some(world) = self.inner.world_mut() else {
+            return Ok(None);
+        };
         Ok(world.current_view(world.chunk_of(voxel.to_hex()))?)
     }
 }

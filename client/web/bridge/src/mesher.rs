@@ -92,10 +92,13 @@ impl Mesher {
     pub fn set_chunk(&mut self, id: u32, bytes: Option<Vec<u8>>, is_shown: bool) -> Result {
         let chunk = convert::chunk(id)?;
         match bytes {
-            Some(bytes) => self.stale.extend(self.world.insert(chunk, ChunkData::read(chunk, &bytes)?)),
+            Some(bytes) => self
+                .stale
+                .extend(self.world.insert(chunk, ChunkData::read(chunk, &bytes)?)),
             None => self.world.remove(chunk),
         }
-        self.world.set_shown(chunk, is_shown || !self.world.memory().contains(chunk));
+        self.world
+            .set_shown(chunk, is_shown || !self.world.memory().contains(chunk));
         if !is_shown {
             self.sections.remove(chunk);
             if self.detailed.remove(&chunk) {
@@ -108,13 +111,21 @@ impl Mesher {
     /// Takes a tile of the overview, or with `undefined` forgets it.
     #[wasm_bindgen(js_name = setTile)]
     pub fn set_tile(&mut self, topic: f64, row: Option<Vec<u8>>) -> Result {
-        let Topic::Horizon(tile) = Topic::from_key(topic as u64) else { return Ok(()) };
-        let overview = match row.map(|row| Row::read(Header::read(&row)?.1)).transpose()?.flatten() {
+        let Topic::Horizon(tile) = Topic::from_key(topic as u64) else {
+            return Ok(());
+        };
+        let overview = match row
+            .map(|row| Row::read(Header::read(&row)?.1))
+            .transpose()?
+            .flatten()
+        {
             Some(Row::Overview(packed)) => Some(packed.inflate()?.unpack(tile)?),
             _ => None,
         };
         let sea_level = self.world.catalog().rows().sea_level;
-        self.has_sea |= overview.iter().any(|overview| FarLand::has_sea(overview, sea_level));
+        self.has_sea |= overview
+            .iter()
+            .any(|overview| FarLand::has_sea(overview, sea_level));
         if self.far.set(tile, overview) {
             self.topped.retain(|&chunk| Tile::of(chunk) != tile);
         }
@@ -175,7 +186,11 @@ impl Mesher {
     /// The tiles of far land that have changed.
     #[wasm_bindgen(js_name = takeTiles)]
     pub fn take_tiles(&mut self, centre: u32) -> Result<JsValue> {
-        write(&self.far.take_sheets(convert::chunk(centre)?, &self.detailed))
+        write(
+            &self
+                .far
+                .take_sheets(convert::chunk(centre)?, &self.detailed),
+        )
     }
 
     /// The whole world from above, if that has changed.
@@ -194,7 +209,11 @@ impl Mesher {
                 Some(view) => overhead(catalog, self.sections.materials(), view),
                 None => self.far.tops(chunk),
             };
-            Tops { x: chunk.x, z: chunk.z, texels: packing::tops(&tops, catalog.rows().sea_level) }
+            Tops {
+                x: chunk.x,
+                z: chunk.z,
+                texels: packing::tops(&tops, catalog.rows().sea_level),
+            }
         };
         let due = Vec::from_iter(near.difference(&self.topped).map(tops));
         self.topped = near;
@@ -213,9 +232,13 @@ impl Mesher {
 /// The catalog, the dimension and the size in a world's row.
 fn open(row: &[u8]) -> Result<(Arc<Catalog>, u32, WorldSize)> {
     let (header, rest) = Header::read(row)?;
-    let (Some(dimension), Some(Row::World(info))) = (header.topic.dimension(), Row::read(rest)?) else {
+    let (Some(dimension), Some(Row::World(info))) = (header.topic.dimension(), Row::read(rest)?)
+    else {
         return Err(JsError::new("these bytes are of no world"));
     };
-    let (catalog, size) = info.inflate()?.open().map_err(|error| JsError::new(&error.to_string()))?;
+    let (catalog, size) = info
+        .inflate()?
+        .open()
+        .map_err(|error| JsError::new(&error.to_string()))?;
     Ok((catalog, dimension, size))
 }

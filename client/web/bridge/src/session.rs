@@ -25,15 +25,27 @@ pub struct Session {
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 enum News {
-    Answer { ticket: u32, refusal: Option<String> },
-    StepRefused { words: String },
+    Answer {
+        ticket: u32,
+        refusal: Option<String>,
+    },
+    StepRefused {
+        words: String,
+    },
     Own,
     Lobby,
     World,
     Revised,
-    Chunk { id: u32 },
-    Tile { topic: u64, row: Option<ByteBuf> },
-    Fault { words: String },
+    Chunk {
+        id: u32,
+    },
+    Tile {
+        topic: u64,
+        row: Option<ByteBuf>,
+    },
+    Fault {
+        words: String,
+    },
 }
 
 #[derive(Serialize)]
@@ -66,7 +78,10 @@ struct WorldStatus<'a> {
 impl Session {
     #[wasm_bindgen(constructor)]
     pub fn new(number: f64) -> Session {
-        Self { inner: play::Session::new(number as u64), identity: Identity::default() }
+        Self {
+            inner: play::Session::new(number as u64),
+            identity: Identity::default(),
+        }
     }
 
     pub fn connect(&mut self, identity: &str) -> Result {
@@ -91,29 +106,41 @@ impl Session {
     }
 
     pub fn tick(&mut self, milliseconds: f64) {
-        self.inner.tick(Duration::from_micros((milliseconds * 1e3) as u64));
+        self.inner
+            .tick(Duration::from_micros((milliseconds * 1e3) as u64));
     }
 
     #[wasm_bindgen(js_name = takeOutgoing)]
     pub fn take_outgoing(&mut self) -> Result<JsValue> {
         let messages = self.inner.take_outgoing().into_iter();
-        write(&Vec::from_iter(messages.map(|message| Sending::new(message, self.identity))))
+        write(&Vec::from_iter(
+            messages.map(|message| Sending::new(message, self.identity)),
+        ))
     }
 
     #[wasm_bindgen(js_name = takeEvents)]
     pub fn take_events(&mut self) -> Result<JsValue> {
         let news = self.inner.take_events().into_iter().filter_map(|event| {
             Some(match event {
-                Event::Answer(ticket, refusal) => News::Answer { ticket: ticket.0, refusal },
+                Event::Answer(ticket, refusal) => News::Answer {
+                    ticket: ticket.0,
+                    refusal,
+                },
                 Event::StepRefused(words) => News::StepRefused { words },
                 Event::Own => News::Own,
                 Event::Lobby => News::Lobby,
                 Event::World => News::World,
                 Event::Revised => News::Revised,
-                Event::Chunk(chunk) => News::Chunk { id: convert::id(chunk) },
+                Event::Chunk(chunk) => News::Chunk {
+                    id: convert::id(chunk),
+                },
                 Event::Tile(tile, row) => News::Tile {
                     topic: Topic::Horizon(tile).key(),
-                    row: row.map(|row| Row::Overview(row).to_bytes(Topic::Horizon(tile), Timestamp::default()).into()),
+                    row: row.map(|row| {
+                        Row::Overview(row)
+                            .to_bytes(Topic::Horizon(tile), Timestamp::default())
+                            .into()
+                    }),
                 },
                 Event::Fault(words) => News::Fault { words },
                 _ => return None,
@@ -145,7 +172,9 @@ impl Session {
     }
 
     pub fn worlds(&self) -> Result<JsValue> {
-        write(&Vec::from_iter(self.inner.state().worlds.iter().map(status)))
+        write(&Vec::from_iter(
+            self.inner.state().worlds.iter().map(status),
+        ))
     }
 
     pub fn home(&self) -> Result<JsValue> {

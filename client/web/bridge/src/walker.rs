@@ -116,16 +116,33 @@ impl Session {
 
     /// `motion` is the shares of speed to the right, forward and up, and the radians to the right and up.
     pub fn walk(&mut self, motion: &[f64], seconds: f64) -> Result<JsValue> {
-        let (&[right, forward, rise, turn, tilt], true) = (motion, motion.iter().chain([&seconds]).all(|it| it.is_finite())) else {
-            return Err(JsError::new("a motion and its seconds must be finite numbers"));
+        let (&[right, forward, rise, turn, tilt], true) = (
+            motion,
+            motion.iter().chain([&seconds]).all(|it| it.is_finite()),
+        ) else {
+            return Err(JsError::new(
+                "a motion and its seconds must be finite numbers",
+            ));
         };
         let walk = DVec2::new(right, forward).clamp_length_max(1.0);
-        self.inner.walk(Motion { walk, look: DVec2::new(turn, tilt).map(f64::to_degrees) }, seconds);
+        self.inner.walk(
+            Motion {
+                walk,
+                look: DVec2::new(turn, tilt).map(f64::to_degrees),
+            },
+            seconds,
+        );
         if rise != 0.0 {
             self.inner.swim(rise.signum() as i32);
         }
         let state = self.inner.state();
-        let (body, awaited) = (state.body.as_ref(), state.me.as_ref().map(|me| Point::on_floor_of(me.feet).raised(EYE_HEIGHT)));
+        let (body, awaited) = (
+            state.body.as_ref(),
+            state
+                .me
+                .as_ref()
+                .map(|me| Point::on_floor_of(me.feet).raised(EYE_HEIGHT)),
+        );
         write(&Body {
             eye: body.map(|body| body.eye()).or(awaited).map(Place::from),
             feet: body.map(|body| body.feet()),
@@ -158,7 +175,11 @@ impl Session {
 
     pub fn own(&self) -> Result<JsValue> {
         let state = self.inner.state();
-        write(&Own { name: state.me.as_ref().map(|me| &*me.name), items: &state.items, meters: &state.meters })
+        write(&Own {
+            name: state.me.as_ref().map(|me| &*me.name),
+            items: &state.items,
+            meters: &state.meters,
+        })
     }
 
     pub fn recipes(&self) -> Result<JsValue> {
@@ -166,18 +187,25 @@ impl Session {
     }
 
     pub fn lines(&self) -> Result<JsValue> {
-        write(&Vec::from_iter(self.inner.state().lines.iter().map(|line| Line {
-            id: line.id,
-            name: line.author.as_ref().map(|(_, name)| &**name),
-            text: &line.text,
-            sent_at: Moment { micros_since_unix_epoch: line.sent_at.0 },
-        })))
+        write(&Vec::from_iter(self.inner.state().lines.iter().map(
+            |line| Line {
+                id: line.id,
+                name: line.author.as_ref().map(|(_, name)| &**name),
+                text: &line.text,
+                sent_at: Moment {
+                    micros_since_unix_epoch: line.sent_at.0,
+                },
+            },
+        )))
     }
 
     /// How many times over they can pay `cost`.
     #[wasm_bindgen(js_name = timesAffordable)]
     pub fn times_affordable(&self, cost: JsValue) -> Result<f64> {
-        Ok(hexfall_play::times_affordable(&self.inner.state().items, &read::<Vec<_>>(cost)?) as f64)
+        Ok(
+            hexfall_play::times_affordable(&self.inner.state().items, &read::<Vec<_>>(cost)?)
+                as f64,
+        )
     }
 
     /// What the player looks at, and whether `block` could be placed against it.
@@ -199,41 +227,39 @@ impl Session {
             let mut voxels = world.memory().world();
             voxels.check_outside_start(at).is_ok() && voxels.check_place(at, block).is_ok()
         };
-        write(
-            &state.aim().map(|aim| {
-                let (target, resource, can_dig) = match aim {
-                    Aim::Resource {
-                        target, resource, ..
-                    } => (target, Some(resource), false),
-                    Aim::Block {
-                        target,
-                        structure,
-                        can_dig,
-                    } => (target, structure, can_dig),
-                    Aim::Entity { target, .. } => (target, None, false),
-                };
-                let (entity, is_in_reach) = match aim {
-                    Aim::Entity {
-                        id, is_in_reach, ..
-                    } => (state.herd.get(id), is_in_reach),
-                    _ => (None, aim.in_reach().is_some()),
-                };
-                let handling = aim.handling(world.catalog());
-                Aimed {
-                    hit: Hit::new(world, target),
-                    is_in_reach,
+        write(&state.aim().map(|aim| {
+            let (target, resource, can_dig) = match aim {
+                Aim::Resource {
+                    target, resource, ..
+                } => (target, Some(resource), false),
+                Aim::Block {
+                    target,
+                    structure,
                     can_dig,
-                    can_place: aim.in_reach().is_some()
-                        && block.is_some_and(|block| fits(target.before, block.id)),
-                    node: resource.and_then(node),
-                    entity: entity.map(|shown| shown.kind.name.as_str()),
-                    to_use: aim.to_use(),
-                    to_work_on: aim.to_work_on(),
-                    verb: aim.verb(world.catalog(), &state.herd),
-                    seconds: handling.time.as_secs_f64(),
-                    tools: handling.tools,
-                }
-            }),
-        )
+                } => (target, structure, can_dig),
+                Aim::Entity { target, .. } => (target, None, false),
+            };
+            let (entity, is_in_reach) = match aim {
+                Aim::Entity {
+                    id, is_in_reach, ..
+                } => (state.herd.get(id), is_in_reach),
+                _ => (None, aim.in_reach().is_some()),
+            };
+            let handling = aim.handling(world.catalog());
+            Aimed {
+                hit: Hit::new(world, target),
+                is_in_reach,
+                can_dig,
+                can_place: aim.in_reach().is_some()
+                    && block.is_some_and(|block| fits(target.before, block.id)),
+                node: resource.and_then(node),
+                entity: entity.map(|shown| shown.kind.name.as_str()),
+                to_use: aim.to_use(),
+                to_work_on: aim.to_work_on(),
+                verb: aim.verb(world.catalog(), &state.herd),
+                seconds: handling.time.as_secs_f64(),
+                tools: handling.tools,
+            }
+        }))
     }
 }

@@ -19,5 +19,5 @@ export function addressOf(server: string, database: string): Address {
   if (location.protocol === "https:" && url.protocol === "http:" && !LOOPBACK.test(url.host)) {
     throw new Error(`This page came over HTTPS, so it cannot reach ${url.origin}. Put a TLS proxy before that server.`);
   }
-  return { server: url, database };
+  return { server: url, database: database.toLowerCase() };
 }

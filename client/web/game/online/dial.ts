@@ -2,7 +2,7 @@ import { DbConnection } from "../bindings";
 import type { Notice } from "../curtain";
 import { recall, remember } from "../storage";
 import type { Address } from "./address";
-import { OrderedSocket } from "./socket";
+import { Socket } from "./socket";
 
 const PATIENCE_MILLISECONDS = 10_000;
 
@@ -11,8 +11,7 @@ const PATIENCE_MILLISECONDS = 10_000;
  * A token that the server refuses is kept, and works again if the host that gave it comes back.
  */
 export async function dial(address: Address, profile: string, onLost: () => void): Promise<DbConnection> {
-  const key = `tokens ${address.server.href} ${profile}`;
-  const tokens = (known.get(key) ?? recall<string[]>(key) ?? []).filter((token) => typeof token === "string");
+  const [key, tokens] = tokensOf(address, profile);
   const url = new URL(`v1/database/${address.database}/subscribe`, address.server);
   url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
   // Other callers' transactions come as their rows alone.
@@ -31,7 +30,7 @@ export async function dial(address: Address, profile: string, onLost: () => void
       .withUri(address.server.href)
       .withModuleName(address.database)
       .withWSFn(({ wsProtocol }: { wsProtocol: string }) =>
-        Promise.resolve(new OrderedSocket(url, wsProtocol) as never),
+        Promise.resolve(new Socket(url, wsProtocol) as never),
       )
       .onConnect((_connection, _identity, token) => {
         clearTimeout(timer);
@@ -51,6 +50,12 @@ export async function dial(address: Address, profile: string, onLost: () => void
 /** The tokens of this visit, which last even if the browser stores nothing. */
 const known = new Map<string, string[]>();
 
+/** Where a profile's tokens are kept, and those that it has, the latest first. */
+function tokensOf({ server }: Address, profile: string): [key: string, tokens: string[]] {
+  const key = `tokens ${server.href} ${profile}`;
+  return [key, (known.get(key) ?? recall<string[]>(key) ?? []).filter((token) => typeof token === "string")];
+}
+
 /** A browser cannot put a token in a socket's headers, so it gets a short-lived one for the address. */
 async function exchange({ server }: Address, token: string): Promise<string | undefined> {
   const response = await fetch(new URL("v1/identity/websocket-token", server), {
@@ -64,17 +69,30 @@ async function exchange({ server }: Address, token: string): Promise<string | un
 }
 
 /** Why a connection failed. A browser tells a page nothing of a refused socket, so this asks over HTTP. */
-export async function diagnose({ server, database }: Address): Promise<Notice> {
-  const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS);
-  const response = await fetch(new URL(`v1/database/${database}`, server), { signal }).catch(() => undefined);
-  if (response?.status === 404) {
+export async function diagnose(address: Address, profile: string): Promise<Notice & { isFinal?: boolean }> {
+  const { server, database } = address;
+  const ask = (path: string, init?: RequestInit): Promise<Response | undefined> => {
+    const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS);
+    return fetch(new URL(`v1/database/${database}/${path}`, server), { ...init, signal }).catch(() => undefined);
+  };
+  const found = await ask("identity");
+  // A name that no database could have gets 400.
+  if (found?.status === 404 || found?.status === 400) {
     const detail = `${server.origin} has no database named ${database}. Publish the module, or add &database=NAME to this page's address.`;
     return { title: "There is no such database", detail };
   }
-  if (response?.ok) {
-    const detail = `The database ${database} is there, but closed the connection. Its game may let in only players that it knows.`;
-    return { title: "The server turned you away", detail };
+  if (!found?.ok) {
+    const detail = `Nothing answers at ${server.origin}. Start it with scripts/play --web, or check the address. This page keeps trying.`;
+    return { title: "Cannot reach the server", detail };
   }
-  const detail = `Nothing answers at ${server.origin}. Start it with scripts/play --web, or check the address. This page keeps trying.`;
-  return { title: "Cannot reach the server", detail };
+  // A game's reason comes only with a call. No bytes are no call, so this does nothing if it is let in.
+  const [, [token]] = tokensOf(address, profile);
+  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
+  const called = await ask("call/call_world", { method: "POST", headers, body: "[[]]" });
+  if (called?.status === 403) {
+    const detail = `It says: ${await called.text()}. This page keeps trying.`;
+    return { title: "The server turned you away", detail, isFinal: true };
+  }
+  const detail = `The database ${database} is there, but let no connection through. Too many may have come from your address. This page keeps trying.`;
+  return { title: "Waiting to get in", detail };
 }

@@ -4,56 +4,56 @@ import { curtain, type Notice } from "../curtain";
 import { Game } from "../play/game";
 import { Screen } from "../play/screen";
 import { addressOf } from "./address";
-import { Admission } from "./admission";
 import { diagnose, dial } from "./dial";
+import { noticeOf } from "./standing";
 
-const [SHORTEST_PAUSE, LONGEST_PAUSE] = [200, 3000];
-/** Seconds without an answer after which the player is told, and after which the socket is given up. */
-const [LONG_SILENCE, DEAD_SILENCE] = [2, 10];
+/** The pause between attempts, until the first connection. */
+const FIRST_PAUSE = 2000;
+const BANNERS = { Up: "", Down: "The connection was lost. Reconnecting…", Slow: "Waiting for the server…", Dead: "" };
 
 /** Plays on a server, for as long as the page is open. */
 export async function playOnline(server: string, options: URLSearchParams): Promise<void> {
-  const address = addressOf(server, options.get("database") ?? "hexfall");
+  const [address, profile] = [addressOf(server, options.get("database") ?? "hexfall"), options.get("profile") ?? "default"];
   const screen = new Screen(options.get("quality"));
-  let playing: { world: World; walker: Walker; admission: Admission } | undefined;
-  let connection: DbConnection | undefined;
+  let playing: { world: World; walker: Walker } | undefined;
   let failure: Notice | undefined;
+  let giveUp = (): void => undefined;
 
   const begin = async (first: DbConnection): Promise<typeof playing> => {
     const world = await World.open(first);
     const walker = new Walker(world);
-    const admission = new Admission(world, walker, options.get("name") ?? undefined);
+    world.onError = ({ message }) => {
+      const detail = `${message}. Check that it holds a Hexfall module as new as this page.`;
+      failure = { title: "This database cannot be read", detail };
+    };
+    walker.play(options.get("name") ?? undefined);
     const game = new Game(screen, world, walker, {
-      notice: () => (connection ? admission.notice() : undefined) ?? (walker.feet ? undefined : failure),
+      notice: () => failure ?? (walker.link === "Down" ? undefined : noticeOf(world, walker)),
       banner: () => {
-        if (!connection) return "The connection was lost. Reconnecting…";
-        if (walker.silence > DEAD_SILENCE) giveUp();
-        return walker.silence > LONG_SILENCE ? "Waiting for the server…" : "";
+        if (walker.link === "Dead") giveUp();
+        return BANNERS[walker.link];
       },
     });
     game.start();
-    return { world, walker, admission };
+    return { world, walker };
   };
 
-  let giveUp = (): void => undefined;
-  for (let pause = SHORTEST_PAUSE; ; pause = Math.min(pause * 2, LONGEST_PAUSE)) {
+  for (;;) {
     const lost = new Promise<void>((resolve) => (giveUp = resolve));
-    const opened = await dial(address, options.get("profile") ?? "default", giveUp).catch(() => undefined);
-    if (opened) {
-      const since = performance.now();
-      [connection, failure] = [opened, undefined];
+    const opened = await dial(address, profile, giveUp).catch(() => undefined);
+    if (!opened) {
+      // A player who has land to look at is told only of what waiting will not mend.
+      const notice = await diagnose(address, profile);
+      failure = playing?.walker.feet && !notice.isFinal ? undefined : notice;
+      if (!playing) curtain(failure);
+    } else {
+      failure = undefined;
       playing?.world.connect(opened);
       playing ??= await begin(opened);
-      playing?.admission.reset();
       await lost;
-      connection = undefined;
+      playing?.world.disconnect();
       opened.disconnect();
-      if (playing) playing.walker.isLive = false;
-      if (performance.now() - since > LONGEST_PAUSE) pause = SHORTEST_PAUSE;
-    } else if (!playing?.walker.feet) {
-      failure = await diagnose(address);
-      curtain(failure);
     }
-    await new Promise((resolve) => setTimeout(resolve, pause));
+    await new Promise((resolve) => setTimeout(resolve, playing?.world.retryPause() ?? FIRST_PAUSE));
   }
 }

@@ -1,24 +1,18 @@
-/**
- * A socket for the SDK that keeps compressed messages in order. The SDK's own lets a small message
- * overtake a large one that it is still unpacking, and a chunk's rows would then undo a later edit.
- */
-export class OrderedSocket {
+/** A socket for the SDK at an address of the page's own making. The SDK's would trade the token a second time. */
+export class Socket {
   onopen?: () => void;
   onmessage?: (message: { data: Uint8Array }) => void;
   onerror?: (error: unknown) => void;
   private readonly socket: WebSocket;
-  private turn = Promise.resolve();
 
   constructor(url: URL, protocol: string) {
-    url.searchParams.set("compression", "Gzip");
+    // A session's rows are compressed already. A message's first byte then only says that it is not.
+    url.searchParams.set("compression", "None");
     this.socket = new WebSocket(url, protocol);
     this.socket.binaryType = "arraybuffer";
     this.socket.onopen = () => this.onopen?.();
     this.socket.onclose = (event) => this.onerror?.(event);
-    this.socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>): void => {
-      const unpacked = unpack(new Uint8Array(data));
-      this.turn = this.turn.then(async () => this.onmessage?.({ data: await unpacked })).catch(() => this.close());
-    };
+    this.socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => this.onmessage?.({ data: new Uint8Array(data.slice(1)) });
   }
 
   send(message: Uint8Array): void {
@@ -28,11 +22,4 @@ export class OrderedSocket {
   close(): void {
     this.socket.close();
   }
-}
-
-/** A message's first byte says whether the rest is compressed. */
-async function unpack(message: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
-  if (message[0] === 0) return message.slice(1);
-  const stream = new Response(message.subarray(1)).body?.pipeThrough(new DecompressionStream("gzip"));
-  return new Uint8Array(await new Response(stream).arrayBuffer());
 }

@@ -91,7 +91,7 @@ export class Game {
     if (notice) return;
 
     const aim = walker.aim(hands.block?.name);
-    hands.update(aim, seconds);
+    hands.update(seconds);
     const [work, isPress = false] = hands.isFree ? input.takeWork() : [];
     if (work) hands.work(work, aim, isPress);
     this.cursor.show(aim, hands.block);

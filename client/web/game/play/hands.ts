@@ -5,23 +5,12 @@ import type { Work } from "./input";
 /** The least seconds between two actions, so that a held button digs at a pace one can follow. */
 const LEAST_REST = 0.22;
 
-/** A dig or a harvest that takes time. It goes on by itself for as long as the crosshair stays. */
-interface Task {
-  target: string;
-  seconds: number;
-  /** When the server's answer came, so that the time is never too short. */
-  since: number;
-  finish: () => Promise<void>;
-}
-
 /** The block in hand, and the actions on what the player looks at. */
 export class Hands {
   /** In the order in which they became affordable, so that a number key keeps its block. */
   blocks: Block[] = [];
   slot = 0;
   private rest = 0;
-  private isBusy = false;
-  private task?: Task;
   private seen?: { items: unknown; params: unknown };
 
   constructor(
@@ -36,12 +25,7 @@ export class Hands {
 
   /** One action goes at a time: a second would be aimed at a world that is about to change. */
   get isFree(): boolean {
-    return !this.isBusy && !this.task && this.rest <= 0 && this.walker.isLive;
-  }
-
-  /** How much of the work under way is done, from 0 to 1. */
-  get progress(): number | undefined {
-    return this.task && (performance.now() - this.task.since) / 1000 / this.task.seconds;
+    return this.rest <= 0 && this.walker.isFree;
   }
 
   choose(slot: number): void {
@@ -52,11 +36,8 @@ export class Hands {
     this.slot = (this.slot + by + this.blocks.length) % Math.max(this.blocks.length, 1);
   }
 
-  update(aim: Aim | undefined, seconds: number): void {
+  update(seconds: number): void {
     this.rest -= seconds;
-    const { task, progress = 0 } = this;
-    if (task && (progress > 1 || task.target !== JSON.stringify(aim?.toWorkOn))) this.task = undefined;
-    if (task && progress > 1) this.follow(task.finish());
     this.followItems();
   }
 
@@ -80,8 +61,7 @@ export class Hands {
 
   private follow(action: Promise<void>): void {
     this.rest = Math.max(LEAST_REST, 1 / (this.world.params?.rules.actionsPerSecond ?? Infinity));
-    this.isBusy = true;
-    action.catch(({ message }: Error) => this.refuse(message)).finally(() => (this.isBusy = false));
+    action.catch(({ message }: Error) => this.refuse(message));
   }
 
   private async attempt(work: Work, aim: Aim | undefined): Promise<void> {
@@ -94,14 +74,8 @@ export class Hands {
       if (!this.block) throw new Error("you have no blocks; dig some");
       return this.walker.place(hit.before, this.block.name);
     }
-    if (node?.item !== undefined && work !== "dig") return this.begin(aim, () => this.walker.harvest(node.id));
+    if (node?.item !== undefined && work !== "dig") return this.walker.work(aim.toWorkOn);
     if (work === "harvest") throw new Error(`${spaced(hit.block)} cannot be harvested; dig it`);
-    return this.begin(aim, () => this.walker.dig(hit.voxel));
-  }
-
-  private async begin({ seconds, toWorkOn }: Aim, finish: () => Promise<void>): Promise<void> {
-    if (seconds === 0) return finish();
-    await this.walker.startWork(toWorkOn);
-    this.task = { target: JSON.stringify(toWorkOn), seconds, since: performance.now(), finish };
+    return this.walker.work({ tag: "Block", value: hit.voxel });
   }
 }

@@ -13,10 +13,10 @@ export interface Quality {
 export const QUALITIES: readonly [Quality, ...Quality[]] = [
   { pixels: 70_000, distance: 30, shadows: 0, shading: "plain" },
   { pixels: 160_000, distance: 45, shadows: 0, shading: "plain" },
-  { pixels: 450_000, distance: 80, shadows: 0, shading: "full" },
-  { pixels: 1_000_000, distance: 140, shadows: 1024, shading: "full" },
-  { pixels: 2_100_000, distance: 190, shadows: 2048, shading: "mirrored" },
-  { pixels: 8_300_000, distance: 220, shadows: 4096, shading: "mirrored" },
+  { pixels: 450_000, distance: 250, shadows: 0, shading: "full" },
+  { pixels: 1_000_000, distance: 700, shadows: 1024, shading: "full" },
+  { pixels: 2_100_000, distance: 1400, shadows: 2048, shading: "mirrored" },
+  { pixels: 8_300_000, distance: 1400, shadows: 4096, shading: "mirrored" },
 ];
 
 /** Frames are judged this many seconds at a time, by their median. */

@@ -14,7 +14,7 @@ const SOFTWARE = /swiftshader|llvmpipe|software|basic render/i;
 export class Screen {
   readonly canvas = element("canvas", { className: "view" });
   readonly scene = new Scene();
-  readonly camera = new PerspectiveCamera(FIELD_OF_VIEW, 1, 0.08, 600);
+  readonly camera = new PerspectiveCamera(FIELD_OF_VIEW, 1, 0.08, 2000);
   readonly renderer: WebGLRenderer;
   /** A level of `QUALITIES` to keep to. Without one, it follows the frame rate. */
   fixedLevel?: number;

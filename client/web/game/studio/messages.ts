@@ -1,4 +1,4 @@
-import type { Call, Place, Table, Voxel } from "hexfall";
+import type { Command, Incoming, Outgoing, Place, Voxel } from "hexfall";
 
 /** What a world is made from. The seed is text, as it may be too large for a number. */
 export interface Draft {
@@ -35,7 +35,7 @@ export interface Deed {
   /** In microseconds on the sandbox's clock. */
   now: number;
   feet: Voxel;
-  call: Call;
+  command: Command;
 }
 
 /** All that is needed to take up a walk where it was left. */
@@ -46,16 +46,11 @@ export interface Walk {
   yaw?: number;
 }
 
-/** The tables that are always watched together are named by the first of them. */
-export type ToSandbox =
-  | { kind: "open"; module: WebAssembly.Module; draft: Draft; walk: Walk; landing?: Place }
-  | { kind: "watch"; id: number; table: Table; key?: number | string }
-  | { kind: "stop"; id: number }
-  | { kind: "call"; id: number; call: Call };
+export type ToSandbox = { kind: "open"; module: WebAssembly.Module; draft: Draft; walk: Walk; landing?: Place } | Outgoing;
 
 export interface FromSandbox {
   now: number;
-  rows: [id: number, tables: object][];
-  answer?: { id: number; refusal?: string; deed?: Deed };
+  incoming: Incoming[];
+  deed?: Deed;
   error?: string;
 }

@@ -1,5 +1,6 @@
 import { onChange, recall, remember } from "../storage";
 import type { Draft, Walk } from "./messages";
+import { upgraded } from "./upgrade";
 
 type Settings = Omit<Draft, "text" | "files"> & { preset: string };
 
@@ -15,7 +16,7 @@ export class Work {
   private readonly texts = new Map<string, string>();
   private readonly files: Record<string, string> = recall("studio files") ?? {};
   private areFilesSafe = true;
-  private latestWalk = recall<KeptWalk>("studio walk");
+  private latestWalk = upgraded(recall<KeptWalk>("studio walk"));
 
   constructor(readonly presets: Map<string, string>) {}
 

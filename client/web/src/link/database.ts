@@ -1,127 +1,131 @@
-import type { Call, Table, Tables } from "../types.js";
-import { Calls } from "./calls.js";
-import { type AnyRow, type Connection, type RowCallback, snakeCase, tableOf } from "./connection.js";
-import type { Link, Stop, Where } from "./link.js";
+import type { Incoming, Link, Outgoing } from "./link.js";
 
-interface Watch {
-  tables: readonly Table[];
-  matches: (row: AnyRow) => boolean;
-  onRows: (rows: never) => void;
-  isApplied: boolean;
-  stop: Stop;
+interface Subscription {
+  unsubscribe(): void;
 }
 
-/** A link over a game's own connection. The rows stay in the SDK's cache. */
+interface SubscriptionBuilder {
+  onApplied(callback: () => void): SubscriptionBuilder;
+  onError(callback: (context: { event?: unknown }, error?: unknown) => void): SubscriptionBuilder;
+  subscribe(queries: string[]): Subscription;
+}
+
+/** A game's own `DbConnection`, once it has connected. The 1.x and the 2.x SDK both have this shape. */
+export interface Connection {
+  identity?: { toHexString(): string };
+  isActive: boolean;
+  db: object;
+  reducers: object;
+  subscriptionBuilder(): SubscriptionBuilder;
+}
+
+/** A player's own rows have no topic, and count as 0. */
+type Row = { topic?: bigint; data: Uint8Array };
+type RowCallback = (context: unknown, row: Row) => void;
+type Table = { iter(): Iterable<Row> } & Record<
+  `${"on" | "removeOn"}${"Insert" | "Delete"}`,
+  (callback: RowCallback) => void
+>;
+
+interface Answer {
+  event: { callerConnectionId?: { toHexString(): string }; status: { tag: string; value?: unknown } };
+}
+
+/** The 2.x SDK answers a call by a promise, and the 1.x SDK by a callback. */
+type Reducers =
+  | { callWorld(args: { data: Uint8Array }): Promise<void> }
+  | ({ callWorld(data: Uint8Array): void } & Record<
+      "onCallWorld" | "removeOnCallWorld",
+      (callback: (answer: Answer, data: Uint8Array) => void) => void
+    >);
+
+/** A link over a game's own connection. */
 export class DatabaseLink implements Link {
   readonly identity: string;
-  onError = (error: Error): void => console.error(error);
-  private readonly calls: Calls;
-  private readonly watches = new Set<Watch>();
-  private readonly changed = new Map<Table, AnyRow[]>();
-  /** Watches whose first rows have come, and have not been given out. */
-  private readonly arrived = new Set<Watch>();
-  private readonly listeners = new Map<Table, Stop>();
-  /** What the server's clock is ahead of this one's. */
-  private lead = 0;
+  onIncoming?: (incoming: Incoming[]) => void;
+  onError?: (error: Error) => void;
+  private readonly tables: Table[];
+  private readonly reducers: Reducers;
+  /** One whose rows have yet to come cannot be ended, so it has no handle here. */
+  private readonly subscriptions = new Map<number, Subscription | undefined>();
+  private heard: Incoming[] = [];
 
-  constructor(private readonly connection: Connection) {
+  constructor(private readonly connection: Connection & { connectionId?: { toHexString(): string } }) {
     if (!connection.identity) throw new Error("the connection has no identity yet; wait for onConnect");
+    const { worldFeed, worldOwnFeed } = connection.db as Partial<Record<string, Table>>;
+    if (!worldFeed || !worldOwnFeed) {
+      throw new Error("these bindings have no table world_feed; generate them from a Hexfall module as new as this package");
+    }
     this.identity = connection.identity.toHexString();
-    this.calls = new Calls(connection);
+    this.tables = [worldFeed, worldOwnFeed];
+    this.reducers = connection.reducers as Reducers;
+    this.listen("on");
   }
 
-  now(): number {
-    return Date.now() * 1000 + this.lead;
-  }
-
-  watch<T extends Table>(tables: readonly T[], where: Where | undefined, onRows: (rows: Tables<T>) => void): Stop {
-    tables.forEach((table) => this.listen(table));
-    const unsubscribe = (): void => {
-      if (this.connection.isActive) subscription.unsubscribe();
-    };
-    const stop = (): void => {
-      this.arrived.delete(watch);
-      if (this.watches.delete(watch) && watch.isApplied) unsubscribe();
-    };
-    const watch: Watch = { tables, matches: matcher(where), onRows, isApplied: false, stop };
-    const subscription = this.connection
-      .subscriptionBuilder()
-      .onApplied(() => {
-        if (!this.watches.has(watch)) return unsubscribe();
-        this.arrived.add(watch);
-        watch.isApplied = true;
-        queueMicrotask(() => this.flush());
-      })
-      .onError(({ event }, error = event) => {
-        this.watches.delete(watch);
-        this.onError(error instanceof Error ? error : new Error("the server refused a subscription"));
-      })
-      .subscribe(tables.map((table) => query(table, where)));
-    this.watches.add(watch);
-    return stop;
-  }
-
-  async call(call: Call): Promise<void> {
-    try {
-      await this.calls.call(call);
-    } finally {
-      this.flush();
+  send(message: Outgoing): void {
+    if (message.kind === "subscribe") this.subscribe(message);
+    else if (message.kind === "unsubscribe") this.unsubscribe(message.id);
+    else if ("onCallWorld" in this.reducers) this.reducers.callWorld(message.data);
+    else {
+      this.reducers.callWorld({ data: message.data }).then(
+        () => this.hear({ Answer: [message.data, undefined] }),
+        (refusal: Error) => this.hear({ Answer: [message.data, refusal.message] }),
+      );
     }
   }
 
   close(): void {
-    for (const { stop } of this.watches) stop();
-    for (const stop of this.listeners.values()) stop();
-    this.listeners.clear();
-    this.calls.close();
+    for (const id of this.subscriptions.keys()) this.unsubscribe(id);
+    this.listen("removeOn");
+    this.onIncoming = this.onError = undefined;
   }
 
-  private listen(table: Table): void {
-    if (this.listeners.has(table)) return;
-    const hear: RowCallback = ({ event }, ...rows) => {
-      const time = event.value?.timestamp?.microsSinceUnixEpoch;
-      if (time !== undefined) this.lead = Number(time) - Date.now() * 1000;
-      // The SDK tells of a transaction's rows in one go, so a microtask sees all of it.
-      if (this.changed.size === 0) queueMicrotask(() => this.flush());
-      if (!this.changed.get(table)?.push(...rows)) this.changed.set(table, rows);
+  private listen(change: "on" | "removeOn"): void {
+    for (const table of this.tables) {
+      table[`${change}Insert`](this.inserted);
+      table[`${change}Delete`](this.deleted);
+    }
+    if ("onCallWorld" in this.reducers) this.reducers[`${change}CallWorld`](this.answered);
+  }
+
+  private readonly inserted: RowCallback = (_, { data }) => this.hear({ Row: data });
+  private readonly deleted: RowCallback = (_, { data }) => this.hear({ Gone: data });
+
+  private readonly answered = ({ event: { callerConnectionId, status } }: Answer, data: Uint8Array): void => {
+    // Other callers' reducers arrive here too, and so do this player's from another tab.
+    if (callerConnectionId?.toHexString() !== this.connection.connectionId?.toHexString()) return;
+    const reason = typeof status.value === "string" ? status.value : status.tag;
+    this.hear({ Answer: [data, status.tag === "Committed" ? undefined : reason] });
+  };
+
+  private hear(incoming: Incoming): void {
+    // The SDK tells of a message's rows in one go, so a microtask sees all of it.
+    if (this.heard.push(incoming) === 1) queueMicrotask(() => this.onIncoming?.(this.heard.splice(0)));
+  }
+
+  private subscribe({ id, topics, queries }: Outgoing & { kind: "subscribe" }): void {
+    const applied = (): void => {
+      const isWanted = this.subscriptions.has(id);
+      this.subscriptions.set(id, subscription);
+      if (!isWanted) return this.unsubscribe(id);
+      // The SDK says nothing of the rows that it had already.
+      const rows = this.tables.flatMap((table) => [...table.iter()]);
+      for (const { topic = 0, data } of rows) if (topics.includes(Number(topic))) this.hear({ Row: data });
+      this.hear({ Subscribed: id });
     };
-    const handle = tableOf(this.connection, table);
-    const changes = ["Insert", "Update", "Delete"] as const;
-    for (const change of changes) handle[`on${change}`]?.(hear);
-    this.listeners.set(table, () => changes.forEach((change) => handle[`removeOn${change}`]?.(hear)));
+    const subscription = this.connection
+      .subscriptionBuilder()
+      .onApplied(applied)
+      .onError(({ event }, error = event) => {
+        this.subscriptions.delete(id);
+        this.onError?.(error instanceof Error ? error : new Error("the server refused a subscription"));
+      })
+      .subscribe(queries);
+    this.subscriptions.set(id, undefined);
   }
 
-  private flush(): void {
-    const changed = new Map(this.changed);
-    this.changed.clear();
-    if (changed.size + this.arrived.size === 0) return;
-    const hasChanged = ({ tables, matches }: Watch): boolean =>
-      tables.some((table) => changed.get(table)?.some(matches));
-    for (const watch of this.watches) {
-      if (this.arrived.delete(watch) || (watch.isApplied && hasChanged(watch))) this.report(watch);
-    }
+  private unsubscribe(id: number): void {
+    if (this.connection.isActive) this.subscriptions.get(id)?.unsubscribe();
+    this.subscriptions.delete(id);
   }
-
-  private report({ tables, matches, onRows }: Watch): void {
-    const rowsOf = (table: Table): AnyRow[] => [...tableOf(this.connection, table).iter()].filter(matches);
-    try {
-      onRows(Object.fromEntries(tables.map((table) => [table, rowsOf(table)])) as never);
-    } catch (error) {
-      this.onError(error as Error);
-    }
-  }
-}
-
-function query(table: Table, where: Where | undefined): string {
-  const all = `SELECT * FROM ${snakeCase(table)}`;
-  if (!where) return all;
-  return `${all} WHERE ${snakeCase(where.column)} = ${typeof where.value === "string" ? "0x" : ""}${where.value}`;
-}
-
-function matcher(where: Where | undefined): (row: AnyRow) => boolean {
-  if (!where) return () => true;
-  const { column, value } = where;
-  if (typeof value === "string") return (row) => (row[column] as { toHexString(): string }).toHexString() === value;
-  const wanted = column === "chunkId" ? BigInt(value) : value;
-  return (row) => row[column] === wanted;
 }

@@ -1,23 +1,25 @@
-import type { Call, Table, Tables } from "../types.js";
+/** What a session sends. A topic is the `topic` of the rows that its query gives. */
+export type Outgoing =
+  | { kind: "subscribe"; id: number; topics: number[]; queries: string[] }
+  | { kind: "unsubscribe"; id: number }
+  | { kind: "call"; data: Uint8Array };
 
-/** Picks the rows in which a column has a value. An identity is its hexadecimal digits. */
-export type Where =
-  { column: "chunkId" | "id" | "dimension"; value: number } | { column: "identity" | "owner"; value: string };
+/** What it receives: `hexfall_play::Incoming` has the rules. */
+export type Incoming =
+  | { Row: Uint8Array }
+  | { Gone: Uint8Array }
+  | { Subscribed: number }
+  | { Answer: [call: Uint8Array, refusal: string | undefined] };
 
-export type Stop = () => void;
-
-/** Whoever runs the world: a database, or the studio's worker. */
+/** The transport of a session, to a database or to the studio's worker. It moves bytes, and decides nothing. */
 export interface Link {
-  /** The player's identity, as hexadecimal digits. */
+  /** The player's identity, as 64 hexadecimal digits. */
   readonly identity: string;
+  /** Hears of one or more whole messages. */
+  onIncoming?: (incoming: Incoming[]) => void;
   /** Hears of a subscription that the server refused. */
-  onError: (error: Error) => void;
-  /** The server's time, in microseconds. */
-  now(): number;
-  /** Gives `onRows` all the matching rows, once they are known and after each change. */
-  watch<T extends Table>(tables: readonly T[], where: Where | undefined, onRows: (rows: Tables<T>) => void): Stop;
-  /** Settles when the call's rows have been given out. A refusal's text is the error's message. */
-  call(call: Call): Promise<void>;
-  /** Ends every watch, and lets go of the connection without closing it. */
+  onError?: (error: Error) => void;
+  send(message: Outgoing): void;
+  /** Ends every subscription, and lets go of the connection without closing it. */
   close(): void;
 }

@@ -1,13 +1,13 @@
-import type { ChunkRows } from "../stream.js";
-import type { Params, TerrainRow, Triple } from "../types.js";
+import type { Triple, WorldMap } from "../types.js";
 
+/** Rows and chunks are the session's bytes. Without them, the thing is gone. */
 export type Order =
   | { kind: "load"; module: WebAssembly.Module }
-  | { kind: "begin"; params?: Params }
-  | { kind: "revise"; params: Params }
+  | { kind: "begin"; row?: Uint8Array }
+  | { kind: "revise"; row: Uint8Array }
   | { kind: "centre"; id: number; isUnderground: boolean }
-  | { kind: "terrain"; id: number; terrain?: TerrainRow }
-  | { kind: "rows"; id: number; rows?: ChunkRows };
+  | { kind: "chunk"; id: number; bytes?: Uint8Array; isShown: boolean }
+  | { kind: "tile"; topic: number; row?: Uint8Array };
 
 /** Indexed triangles. `details` has 20 bytes for each vertex, which `shaders/vertex.ts` unpacks. */
 export interface Packed {
@@ -23,9 +23,9 @@ export type Section = { chunk: number; y: number; lamps: [position: Triple, colo
   Record<(typeof SURFACES)[number], Packed>
 >;
 
-/** Far land, named by its first chunk. */
+/** Far land, named by its topic. */
 export interface Tile {
-  chunk: number;
+  topic: number;
   sheet?: Packed;
 }
 
@@ -46,6 +46,8 @@ export interface Batch {
   sections: Section[];
   tiles: Tile[];
   tops: Tops[];
+  map?: WorldMap;
+  hasSea: boolean;
   /** The time that its sections took. */
   milliseconds: number;
   error?: string;

@@ -7,7 +7,7 @@ import { type Batch, type Order, type Section, SURFACES, type Tile, type Tops } 
 const BATCH_MILLISECONDS = 25;
 
 let mesher: Mesher | undefined;
-let [orders, centre, isUnderground, isWaking] = [0, 1, false, false];
+let [orders, centre, isUnderground, isWaking] = [0, 0, false, false];
 const dropped: number[] = [];
 let error: string | undefined;
 
@@ -28,18 +28,19 @@ function obey(order: Order): void {
     case "begin":
       mesher?.free();
       mesher = undefined;
-      mesher = order.params && new Mesher(order.params);
+      mesher = order.row && new Mesher(order.row);
+      centre = 0;
       return;
     case "revise":
-      return mesher?.revise(order.params);
+      return mesher?.revise(order.row);
     case "centre":
       [centre, isUnderground] = [order.id, order.isUnderground];
       return;
-    case "terrain":
-      return mesher?.setTerrain(order.id, order.terrain);
-    case "rows":
-      if (!order.rows) dropped.push(order.id);
-      return mesher?.setRows(order.id, order.rows);
+    case "tile":
+      return mesher?.setTile(order.topic, order.row);
+    case "chunk":
+      if (!order.isShown) dropped.push(order.id);
+      return mesher?.setChunk(order.id, order.bytes, order.isShown);
   }
 }
 
@@ -65,18 +66,21 @@ function work(): void {
     sections: [],
     tiles: [],
     tops: [],
+    hasSea: mesher?.hasSea() ?? false,
     milliseconds: 0,
   };
   const started = performance.now();
   attempt(() => {
+    if (!mesher || centre === 0) return void (batch.isDone = true);
     while (!batch.isDone && batch.milliseconds < BATCH_MILLISECONDS) {
-      const sections = mesher?.nextSections(centre, isUnderground) as Section[] | undefined;
+      const sections = mesher.nextSections(centre, isUnderground) as Section[] | undefined;
       batch.sections.push(...(sections ?? []));
       batch.isDone = !sections;
       batch.milliseconds = performance.now() - started;
     }
-    batch.tiles = (mesher?.takeTiles() as Tile[] | undefined) ?? [];
-    batch.tops = (mesher?.takeTops() as Tops[] | undefined) ?? [];
+    batch.tiles = mesher.takeTiles(centre) as Tile[];
+    batch.tops = mesher.takeTops(centre) as Tops[];
+    batch.map = mesher.takeMap() as Batch["map"];
   });
   [batch.error, error] = [error, undefined];
 

@@ -1,6 +1,5 @@
 import { Color, DataTexture, FloatType, LinearFilter, RedFormat, RepeatWrapping, Uniform, Vector3 } from "three";
-import type { Params } from "../types.js";
-import type { Sky } from "../voxels.js";
+import type { Params, Sky } from "../types.js";
 import { billows, daylight } from "../wasm/hexfall.js";
 import type { Overhead } from "./overhead.js";
 

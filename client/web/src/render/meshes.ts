@@ -61,18 +61,17 @@ export class Meshes {
       haveLampsChanged ||= section.lamps.length + (old?.lamps.length ?? 0) > 0;
       this.chunks.set(section.chunk, chunk.set(section.y, this.build(section)));
     }
-    for (const { chunk, sheet } of tiles) {
-      discard(this.tiles.get(chunk));
-      if (sheet) this.tiles.set(chunk, this.add(sheet, this.materials.far, `far ${chunk}`));
-      else this.tiles.delete(chunk);
+    for (const { topic, sheet } of tiles) {
+      discard(this.tiles.get(topic));
+      if (sheet) this.tiles.set(topic, this.add(sheet, this.materials.far, `far ${topic}`));
+      else this.tiles.delete(topic);
     }
     if (haveLampsChanged) this.placeHalos();
   }
 
   drop(chunk: number): void {
     for (const { meshes } of this.chunks.get(chunk)?.values() ?? []) meshes.forEach(discard);
-    this.chunks.delete(chunk);
-    this.placeHalos();
+    if (this.chunks.delete(chunk)) this.placeHalos();
   }
 
   clear(): void {

@@ -2,7 +2,7 @@ import { DataTexture, RepeatWrapping } from "three";
 import type { Tops } from "../meshing/messages.js";
 
 const CHUNK = 32;
-/** Wider than all the terrain that is ever held at once. */
+/** Wider than the land that the worker gives from above. */
 const SIDE = 24 * CHUNK;
 
 /** The land from above, a texel to a cell. It wraps round, so only what is near the camera is true. */

@@ -1,6 +1,6 @@
 import { type Material, MathUtils, type PerspectiveCamera, Vector3 } from "three";
-import type { Sky } from "../voxels.js";
-import { type Land, Rainfall } from "../wasm/hexfall.js";
+import type { Sky } from "../types.js";
+import { Rainfall, type Session } from "../wasm/hexfall.js";
 import { Quads } from "./quads.js";
 
 const TICKS_PER_SECOND = 60;
@@ -39,14 +39,14 @@ export class Rain {
   }
 
   /** @internal */
-  fall(land: Land | undefined, camera: PerspectiveCamera, { rain, wind }: Sky, seconds: number): void {
+  fall(session: Session | undefined, camera: PerspectiveCamera, { rain, wind }: Sky, seconds: number): void {
     const eye = new Vector3().setFromMatrixPosition(camera.matrixWorld);
-    this.snowy = land?.isSnowy(eye.x, eye.z) ?? this.snowy;
+    this.snowy = session?.isSnowy(eye.x, eye.z) ?? this.snowy;
     this.owed = Math.min(this.owed + seconds * TICKS_PER_SECOND, MOST_TICKS);
     const ticks = Math.floor(this.owed);
     this.owed -= ticks;
     this.dryTicks = rain < LIGHTEST ? this.dryTicks + ticks * (this.snowy ? SNOW_PACE : 1) : 0;
-    if (!land || !this.isEnabled || this.dryTicks >= LAST_TICKS) return this.mesh.draw(0);
+    if (!session || !this.isEnabled || this.dryTicks >= LAST_TICKS) return this.mesh.draw(0);
 
     const { aspect, matrixWorld } = camera;
     if (this.simulation?.aspect !== aspect) {
@@ -57,7 +57,7 @@ export class Rain {
     const height = Math.tan(MathUtils.degToRad(camera.getEffectiveFOV() / 2));
     const [right, up] = [column(0).setLength(height * aspect), column(1).setLength(height)];
     const { rainfall } = this.simulation;
-    rainfall.survey(land, Float64Array.of(...column(3), ...column(2).setLength(-1), ...right, ...up));
+    rainfall.survey(session, Float64Array.of(...column(3), ...column(2).setLength(-1), ...right, ...up));
     const crosswind = right.normalize().dot({ x: wind[0], y: 0, z: wind[1] });
     this.mesh.draw(rainfall.fall(ticks, rain < LIGHTEST ? 0 : rain, crosswind, this.snowy, this.mesh.numbers));
   }

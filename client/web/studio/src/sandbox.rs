@@ -51,7 +51,9 @@ impl Sandbox {
 
     /// Moves its clock on to `now`.
     pub fn advance(&mut self, now: f64) -> Result {
-        Ok(self.0.advance(Duration::from_micros((now - self.now()) as u64))?)
+        Ok(self
+            .0
+            .advance(Duration::from_micros((now - self.now()) as u64))?)
     }
 
     /// Takes a message of the session's.
@@ -60,8 +62,15 @@ impl Sandbox {
         let incoming = self.0.answer(Solo::PLAYER, message);
         let deed = match incoming.last() {
             Some(Incoming::Answer(call, None)) => match (Call::read(call)?.request, feet) {
-                (Request::Command(Command::Move(_) | Command::SetPose(_) | Command::Join(_)), _) => None,
-                (Request::Command(command), Some(feet)) => Some(Deed { now: self.now(), feet, command }),
+                (
+                    Request::Command(Command::Move(_) | Command::SetPose(_) | Command::Join(_)),
+                    _,
+                ) => None,
+                (Request::Command(command), Some(feet)) => Some(Deed {
+                    now: self.now(),
+                    feet,
+                    command,
+                }),
                 _ => None,
             },
             _ => None,
@@ -86,7 +95,9 @@ impl Sandbox {
     /// Puts the player on the ground or the water in the cell that is nearest to a voxel's.
     pub fn land(&self, near: JsValue) -> Result {
         let world = self.0.store().load(Solo::DIMENSION)?;
-        let cell = world.size().nearest_cell(read::<VoxelCoordinates>(near)?.to_hex().to_offset());
+        let cell = world
+            .size()
+            .nearest_cell(read::<VoxelCoordinates>(near)?.to_hex().to_offset());
         let terrain = world
             .plan()
             .terrain(ChunkCoordinates::from_offset(cell, Solo::DIMENSION))?;

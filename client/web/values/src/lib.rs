@@ -3,10 +3,7 @@
 //! Rows and calls cross as bytes. A place is in the space of
 //! `hexfall-mesh`, and a chunk is named by its id. `src/types.ts` has the types of all the values.
 
-#![allow(
-    missing_docs,
-    reason = "`src/types.ts` documents them"
-)]
+#![allow(missing_docs, reason = "`src/types.ts` documents them")]
 
 pub mod convert;
 pub mod sending;

@@ -8,8 +8,14 @@ use serde::{Deserialize, Serialize};
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Sending {
-    Subscribe { id: u32, topics: Vec<u64>, queries: Vec<String> },
-    Unsubscribe { id: u32 },
+    Subscribe {
+        id: u32,
+        topics: Vec<u64>,
+        queries: Vec<String>,
+    },
+    Unsubscribe {
+        id: u32,
+    },
     Call {
         #[serde(with = "serde_bytes")]
         data: Vec<u8>,
@@ -33,7 +39,9 @@ impl Sending {
 impl From<Sending> for Outgoing {
     fn from(sending: Sending) -> Self {
         match sending {
-            Sending::Subscribe { id, topics, .. } => Self::Subscribe(id, topics.into_iter().map(Topic::from_key).collect()),
+            Sending::Subscribe { id, topics, .. } => {
+                Self::Subscribe(id, topics.into_iter().map(Topic::from_key).collect())
+            }
             Sending::Unsubscribe { id } => Self::Unsubscribe(id),
             Sending::Call { data } => Self::Call(data),
         }

@@ -52,7 +52,11 @@ struct Batch {
 }
 
 fn put(key: u64, place: u64, size: u32) -> Put {
-    Put { id: key * ROWS_PER_TOPIC + place % ROWS_PER_TOPIC, chunk_id: key as i64, size }
+    Put {
+        id: key * ROWS_PER_TOPIC + place % ROWS_PER_TOPIC,
+        chunk_id: key as i64,
+        size,
+    }
 }
 
 impl Stage {
@@ -62,13 +66,24 @@ impl Stage {
             .upload(&programs::module().with_file_name("hexfall_bare_module.wasm"))
             .map_err(anyhow::Error::msg)?;
         let rows = land.rows.iter().flat_map(|(topic, rows)| {
-            (0..).zip(rows).map(|(place, row)| put(topic.key(), place, row.len() as u32))
+            (0..)
+                .zip(rows)
+                .map(|(place, row)| put(topic.key(), place, row.len() as u32))
         });
         let puts = Vec::from_iter(rows.map(|put| json!([put.id, put.chunk_id, put.size])));
         database.owner().must("put_blobs", json!([puts]));
         let (players, changes) = Default::default();
-        let batch = Arc::new(Mutex::new(Batch { players, changes, sent: 0, due: Instant::now() }));
-        Ok(Self { database, rows: Arc::clone(&land.rows), batch })
+        let batch = Arc::new(Mutex::new(Batch {
+            players,
+            changes,
+            sent: 0,
+            due: Instant::now(),
+        }));
+        Ok(Self {
+            database,
+            rows: Arc::clone(&land.rows),
+            batch,
+        })
     }
 
     pub fn database(&self) -> &Database {
@@ -130,18 +145,32 @@ impl BareLine {
         let request = Call::read(&bytes)?.request;
         match request {
             Request::Command(Command::Move(to)) => self.feet = to,
-            Request::Command(Command::Harvest { .. }) => *batch.changes.entry(area).or_default() += HARVEST_BYTES,
-            Request::Command(Command::Place { .. }) => *batch.changes.entry(area).or_default() += TORCH_BYTES,
+            Request::Command(Command::Harvest { .. }) => {
+                *batch.changes.entry(area).or_default() += HARVEST_BYTES
+            }
+            Request::Command(Command::Place { .. }) => {
+                *batch.changes.entry(area).or_default() += TORCH_BYTES
+            }
             _ => {}
         }
         batch.players.insert(self.key, area);
-        let me = Me { name: String::new(), dimension: 0, feet: self.feet, yaw: 1.0, is_hidden: false };
+        let me = Me {
+            name: String::new(),
+            dimension: 0,
+            feet: self.feet,
+            yaw: 1.0,
+            is_hidden: false,
+        };
         let row = match request {
             Request::Attend(Some(seat)) if self.stamp > 0 => Row::Seat(Some(seat.session)),
             _ => Row::Me(Some(me)),
         };
         self.calls.push_back((bytes, row));
-        self.line.call("put_blobs", &vec![put(self.key, 0, OWN_BYTES)], CallReducerFlags::FullUpdate)
+        self.line.call(
+            "put_blobs",
+            &vec![put(self.key, 0, OWN_BYTES)],
+            CallReducerFlags::FullUpdate,
+        )
     }
 
     /// Whoever has a frame when a batch is due writes it.
@@ -155,10 +184,16 @@ impl BareLine {
         for &area in batch.players.values() {
             *crowds.entry(area).or_default() += FIGURE_BYTES;
         }
-        let figures = (crowds.into_iter()).map(|(area, bytes): (_, u32)| put(Topic::Bodies(area).key(), 0, HEADER_BYTES + bytes));
+        let figures = (crowds.into_iter())
+            .map(|(area, bytes): (_, u32)| put(Topic::Bodies(area).key(), 0, HEADER_BYTES + bytes));
         let changes = std::mem::take(&mut batch.changes).into_iter();
-        let changes = changes.map(|(area, bytes)| put(Topic::Changes(area).key(), batch.sent, HEADER_BYTES + bytes));
-        self.line.call("put_blobs", &Vec::from_iter(figures.chain(changes)), CallReducerFlags::NoSuccessNotify)
+        let changes = changes
+            .map(|(area, bytes)| put(Topic::Changes(area).key(), batch.sent, HEADER_BYTES + bytes));
+        self.line.call(
+            "put_blobs",
+            &Vec::from_iter(figures.chain(changes)),
+            CallReducerFlags::NoSuccessNotify,
+        )
     }
 }
 
@@ -167,8 +202,17 @@ impl Line for BareLine {
         for message in messages {
             match message {
                 Outgoing::Subscribe(id, topics) => {
-                    let keys = topics.iter().map(|&topic| if topic == Topic::Own { self.key } else { topic.key() });
-                    self.line.subscribe(id, keys.map(|key| format!("SELECT * FROM blob WHERE chunk_id = {key}")))?;
+                    let keys = topics.iter().map(|&topic| {
+                        if topic == Topic::Own {
+                            self.key
+                        } else {
+                            topic.key()
+                        }
+                    });
+                    self.line.subscribe(
+                        id,
+                        keys.map(|key| format!("SELECT * FROM blob WHERE chunk_id = {key}")),
+                    )?;
                     self.subscriptions.insert(id, topics);
                 }
                 Outgoing::Call(bytes) => self.call(bytes)?,
@@ -189,10 +233,15 @@ impl Line for BareLine {
                     heard.extend(rows.cloned().map(Incoming::Row).chain([incoming]));
                 }
                 // A batch is answered too, if its sender reads any of it.
-                Incoming::Answer(puts, _) if puts.starts_with(&put(self.key, 0, 0).id.to_le_bytes()) => {
+                Incoming::Answer(puts, _)
+                    if puts.starts_with(&put(self.key, 0, 0).id.to_le_bytes()) =>
+                {
                     let (call, row) = self.calls.pop_front().context("an answer to no call")?;
                     self.stamp += 1;
-                    heard.extend([Incoming::Row(row.to_bytes(Topic::Own, Timestamp(self.stamp))), Incoming::Answer(call, None)]);
+                    heard.extend([
+                        Incoming::Row(row.to_bytes(Topic::Own, Timestamp(self.stamp))),
+                        Incoming::Answer(call, None),
+                    ]);
                 }
                 _ => {}
             }

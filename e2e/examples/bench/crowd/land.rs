@@ -33,27 +33,42 @@ pub struct Deeds {
 impl Land {
     pub fn of(database: &Database) -> Result<Self> {
         let owner = database.owner();
-        let is_packed = || owner.sql("SELECT topic FROM world_packing WHERE due_at < 1000").is_empty();
+        let is_packed = || {
+            owner
+                .sql("SELECT topic FROM world_packing WHERE due_at < 1000")
+                .is_empty()
+        };
         wait_until("the world to be packed", is_packed);
         let mut rows = BTreeMap::<_, Vec<_>>::new();
         for row in owner.rows::<WorldFeed>("SELECT * FROM world_feed") {
-            rows.entry(Topic::from_key(row.topic)).or_default().push(row.data);
+            rows.entry(Topic::from_key(row.topic))
+                .or_default()
+                .push(row.data);
         }
         let read = |topic| -> Result<Vec<Row>> {
             let rows = rows.get(&topic).into_iter().flatten();
-            let rows = rows.map(|bytes| Row::read(Header::read(bytes)?.1)?.context("an unknown row"));
+            let rows =
+                rows.map(|bytes| Row::read(Header::read(bytes)?.1)?.context("an unknown row"));
             let mut rows = rows.collect::<Result<Vec<_>>>()?;
             rows.sort_by_key(Row::slot);
             Ok(rows)
         };
-        let [Row::World(info), ..] = &read(Topic::World(0))?[..] else { anyhow::bail!("there is no world") };
+        let [Row::World(info), ..] = &read(Topic::World(0))?[..] else {
+            anyhow::bail!("there is no world")
+        };
         let (catalog, size) = info.inflate()?.open().map_err(anyhow::Error::from_boxed)?;
         let mut world = LoadedWorld::new(catalog, 0, size);
         for chunk in size.chunks(0) {
-            let [Row::Terrain(terrain), Row::Contents(contents)] = &read(Topic::Chunk(chunk))?[..] else {
+            let [Row::Terrain(terrain), Row::Contents(contents)] = &read(Topic::Chunk(chunk))?[..]
+            else {
                 anyhow::bail!("chunk {chunk} is not packed");
             };
-            world.insert(chunk, contents.inflate()?.into_data(chunk, Arc::new(terrain.inflate()?.unpack()?)));
+            world.insert(
+                chunk,
+                contents
+                    .inflate()?
+                    .into_data(chunk, Arc::new(terrain.inflate()?.unpack()?)),
+            );
         }
         let statuses: Vec<WorldStatus> = owner.rows("SELECT * FROM world_status");
         let status = statuses.first().context("there is no world")?;
@@ -72,7 +87,10 @@ impl Land {
     /// Picks a node within reach of `feet` that still has units, and gives its id and an amount.
     pub fn take_harvest(&self, feet: VoxelCoordinates) -> Option<(u64, u32)> {
         let (catalog, taken) = (self.world.catalog(), &mut self.deeds().taken);
-        let near = self.world.memory().resources(self.world.chunk_of(feet.to_hex()));
+        let near = self
+            .world
+            .memory()
+            .resources(self.world.chunk_of(feet.to_hex()));
         let node = near.into_iter().find(|&node| {
             catalog.check_harvest_reach(feet, node).is_ok()
                 && taken.get(&node.id).copied().unwrap_or(0) < self.world.amount(node)

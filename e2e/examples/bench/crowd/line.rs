@@ -22,7 +22,9 @@ pub trait Line: Send {
 /// The real SDK, which decodes and keeps every row as it comes.
 impl Line for Connection {
     fn send(&mut self, messages: Vec<Outgoing>) -> Result<()> {
-        Ok(messages.into_iter().try_for_each(|message| self.post(message))?)
+        Ok(messages
+            .into_iter()
+            .try_for_each(|message| self.post(message))?)
     }
 
     fn receive(&mut self, timeout: Duration) -> Result<Vec<Incoming>> {

@@ -52,7 +52,12 @@ pub struct Player {
 
 impl Player {
     /// Joins, and waits for all the rows that they would see.
-    pub fn arrive(number: usize, line: Box<dyn Line>, identity: Identity, land: &Land) -> Result<Self> {
+    pub fn arrive(
+        number: usize,
+        line: Box<dyn Line>,
+        identity: Identity,
+        land: &Land,
+    ) -> Result<Self> {
         let mut random = ChaCha8Rng::seed_from_u64(number as u64);
         let mut session = Session::skimming(random.next_u64(), land.world.clone());
         session.connect(identity);
@@ -70,13 +75,20 @@ impl Player {
         };
         while player.session.state().body.is_none() || !player.session.is_settled() {
             let standing = &player.session.state().standing;
-            ensure!(player.born.elapsed() < PATIENCE, "a player's chunks never came: {standing:?}");
+            ensure!(
+                player.born.elapsed() < PATIENCE,
+                "a player's chunks never came: {standing:?}"
+            );
             thread::sleep(Duration::from_micros(300));
             player.listen(Duration::ZERO)?;
             player.session.tick(player.born.elapsed());
             player.speak()?;
         }
-        player.session.body_mut().context("a player has no body")?.yaw = number as f64;
+        player
+            .session
+            .body_mut()
+            .context("a player has no body")?
+            .yaw = number as f64;
         Ok(player)
     }
 
@@ -97,8 +109,15 @@ impl Player {
             1 => -60.0,
             _ => 0.0,
         };
-        let motion = Motion { walk: [0.0, PACE].into(), look: [degrees, 0.0].into() };
-        let before = self.session.body_mut().context("a player has no body")?.position();
+        let motion = Motion {
+            walk: [0.0, PACE].into(),
+            look: [degrees, 0.0].into(),
+        };
+        let before = self
+            .session
+            .body_mut()
+            .context("a player has no body")?
+            .position();
         self.session.walk(motion, FRAME.as_secs_f64());
         let body = self.session.body_mut().context("a player has no body")?;
         self.is_stuck = before.distance(body.position()) < 0.3;
@@ -107,7 +126,10 @@ impl Player {
         if self.frames.is_multiple_of(FRAMES_PER_HARVEST)
             && let Some((resource_id, amount)) = land.take_harvest(feet)
         {
-            self.session.act(Command::Harvest { resource_id, amount });
+            self.session.act(Command::Harvest {
+                resource_id,
+                amount,
+            });
         }
         if self.frames.is_multiple_of(FRAMES_PER_TORCH) {
             let torch = land.world.catalog().require_block("torch")?.id;
@@ -115,7 +137,10 @@ impl Player {
             let mut voxels = land.world.memory().world();
             if let Some(at) = beside.find(|&at| voxels.check_place(at, torch).is_ok()) {
                 land.deeds().torches.push((at, Instant::now()));
-                self.session.act(Command::Place { at, block: "torch".into() });
+                self.session.act(Command::Place {
+                    at,
+                    block: "torch".into(),
+                });
             }
         }
         self.speak()
@@ -132,7 +157,11 @@ impl Player {
                 }
             }
         }
-        (self.tally.waits).extend(self.under_way.values().map(|sent| sent.elapsed().as_secs_f64()));
+        (self.tally.waits).extend(
+            self.under_way
+                .values()
+                .map(|sent| sent.elapsed().as_secs_f64()),
+        );
         Ok(())
     }
 
@@ -149,7 +178,11 @@ impl Player {
     pub fn listen(&mut self, timeout: Duration) -> Result<()> {
         for incoming in self.line.receive(timeout)? {
             if let Incoming::Answer(call, refusal) = &incoming {
-                (self.tally.waits).extend(self.under_way.remove(call).map(|sent| sent.elapsed().as_secs_f64()));
+                (self.tally.waits).extend(
+                    self.under_way
+                        .remove(call)
+                        .map(|sent| sent.elapsed().as_secs_f64()),
+                );
                 match (Call::read(call)?.request, refusal) {
                     (_, Some(_)) => self.tally.refusals += 1,
                     (Request::Command(Command::Move(_)), _) => self.tally.deeds[0] += 1,

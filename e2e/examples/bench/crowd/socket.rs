@@ -9,9 +9,9 @@ use hexfall::bindings::{WorldFeed, WorldOwnFeed};
 use hexfall_e2e::{Caller, Database};
 use hexfall_play::{Identity, Incoming, Outgoing};
 use spacetimedb_client_api_messages::websocket::{
-    BIN_PROTOCOL, BsatnFormat, CallReducer, CallReducerFlags, ClientMessage, CompressableQueryUpdate,
-    DatabaseUpdate, QueryId, SubscribeMulti, SubscribeMultiApplied, TransactionUpdate, UnsubscribeMulti,
-    UpdateStatus,
+    BIN_PROTOCOL, BsatnFormat, CallReducer, CallReducerFlags, ClientMessage,
+    CompressableQueryUpdate, DatabaseUpdate, QueryId, SubscribeMulti, SubscribeMultiApplied,
+    TransactionUpdate, UnsubscribeMulti, UpdateStatus,
 };
 use spacetimedb_sats::{bsatn, ser::Serialize};
 use tungstenite::client::client_with_config;
@@ -34,7 +34,10 @@ pub struct LightLine {
 impl LightLine {
     /// It asks for no compression, as the stock clients do.
     pub fn open(database: &Database, caller: &Caller) -> Result<Self> {
-        let (host, name) = (database.host().url().replace("http://", ""), database.name());
+        let (host, name) = (
+            database.host().url().replace("http://", ""),
+            database.name(),
+        );
         let url = format!("ws://{host}/v1/database/{name}/subscribe?compression=None&light=true");
         let request = ClientRequestBuilder::new(url.parse()?)
             .with_sub_protocol(BIN_PROTOCOL)
@@ -44,7 +47,11 @@ impl LightLine {
         let (socket, _) = client_with_config(request, TcpStream::connect(host)?, Some(config))?;
         socket.get_ref().set_nodelay(true)?;
         socket.get_ref().set_nonblocking(true)?;
-        Ok(Self { socket, identity: super::identity_of(caller), traffic: [0; 2] })
+        Ok(Self {
+            socket,
+            identity: super::identity_of(caller),
+            traffic: [0; 2],
+        })
     }
 
     pub fn subscribe(&mut self, id: u32, queries: impl Iterator<Item = String>) -> Result<()> {
@@ -55,7 +62,12 @@ impl LightLine {
         }))
     }
 
-    pub fn call(&mut self, reducer: &str, args: &impl Serialize, flags: CallReducerFlags) -> Result<()> {
+    pub fn call(
+        &mut self,
+        reducer: &str,
+        args: &impl Serialize,
+        flags: CallReducerFlags,
+    ) -> Result<()> {
         self.write(&ClientMessage::CallReducer(CallReducer {
             reducer: reducer.into(),
             args: bsatn::to_vec(args)?.into(),
@@ -74,12 +86,18 @@ impl Line for LightLine {
         let identity = self.identity;
         for message in messages {
             match message {
-                Outgoing::Subscribe(id, topics) => self.subscribe(id, topics.iter().map(|topic| topic.query(identity))),
-                Outgoing::Unsubscribe(id) => self.write(&ClientMessage::UnsubscribeMulti(UnsubscribeMulti {
-                    request_id: 0,
-                    query_id: QueryId::new(id),
-                })),
-                Outgoing::Call(data) => self.call("call_world", &data, CallReducerFlags::FullUpdate),
+                Outgoing::Subscribe(id, topics) => {
+                    self.subscribe(id, topics.iter().map(|topic| topic.query(identity)))
+                }
+                Outgoing::Unsubscribe(id) => {
+                    self.write(&ClientMessage::UnsubscribeMulti(UnsubscribeMulti {
+                        request_id: 0,
+                        query_id: QueryId::new(id),
+                    }))
+                }
+                Outgoing::Call(data) => {
+                    self.call("call_world", &data, CallReducerFlags::FullUpdate)
+                }
             }?;
         }
         unless_busy(self.socket.flush()).map(drop)
@@ -88,17 +106,25 @@ impl Line for LightLine {
     fn receive(&mut self, _: Duration) -> Result<Vec<Incoming>> {
         let mut heard = Vec::new();
         while let Some(message) = unless_busy(self.socket.read())? {
-            let Message::Binary(message) = message else { continue };
+            let Message::Binary(message) = message else {
+                continue;
+            };
             self.traffic = [self.traffic[0] + message.len(), self.traffic[1] + 1];
             match &message[..] {
                 [_, TRANSACTION_UPDATE, rest @ ..] => {
                     let update: TransactionUpdate<BsatnFormat> = bsatn::from_slice(rest)?;
                     let refusal = match update.status {
-                        UpdateStatus::Committed(rows) => take_rows(&rows, &mut heard).map(|()| None)?,
+                        UpdateStatus::Committed(rows) => {
+                            take_rows(&rows, &mut heard).map(|()| None)?
+                        }
                         UpdateStatus::Failed(words) => Some(words.into()),
                         UpdateStatus::OutOfEnergy => bail!("the database has run out of energy"),
                     };
-                    let data = update.reducer_call.args.get(size_of::<u32>()..).unwrap_or_default();
+                    let data = update
+                        .reducer_call
+                        .args
+                        .get(size_of::<u32>()..)
+                        .unwrap_or_default();
                     heard.push(Incoming::Answer(data.to_vec(), refusal));
                 }
                 [_, SUBSCRIPTION_APPLIED, rest @ ..] => {
@@ -121,7 +147,9 @@ impl Line for LightLine {
 fn take_rows(update: &DatabaseUpdate<BsatnFormat>, heard: &mut Vec<Incoming>) -> Result<()> {
     for table in &update.tables {
         for update in &table.updates {
-            let CompressableQueryUpdate::Uncompressed(rows) = update else { bail!("rows are compressed") };
+            let CompressableQueryUpdate::Uncompressed(rows) = update else {
+                bail!("rows are compressed")
+            };
             for row in &rows.inserts {
                 heard.push(Incoming::Row(match &*table.table_name {
                     "world_feed" => bsatn::from_slice::<WorldFeed>(&row)?.data,

@@ -27,9 +27,16 @@ impl Watcher {
         session.connect(connection.player());
         session.watch(0);
         session.look_at(land.start.to_hex());
-        let mut watcher = Self { connection, session, born: Instant::now() };
+        let mut watcher = Self {
+            connection,
+            session,
+            born: Instant::now(),
+        };
         while !watcher.session.is_settled() {
-            ensure!(watcher.born.elapsed() < PATIENCE, "the watcher's chunks never came");
+            ensure!(
+                watcher.born.elapsed() < PATIENCE,
+                "the watcher's chunks never came"
+            );
             watcher.connection.carry(&mut watcher.session, FRAME)?;
             watcher.session.tick(watcher.born.elapsed());
         }
@@ -44,10 +51,14 @@ impl Watcher {
             self.connection.carry(&mut self.session, FRAME)?;
             let (world, sent) = (self.world()?, std::mem::take(&mut land.deeds().torches));
             let is_new = |at| world.memory().world().block(at) != Ok(torch);
-            awaited.extend(sent.into_iter().filter(|&(at, _)| world.shows(world.chunk_of(at.to_hex())) && is_new(at)));
+            awaited.extend(
+                sent.into_iter()
+                    .filter(|&(at, _)| world.shows(world.chunk_of(at.to_hex())) && is_new(at)),
+            );
 
             self.session.tick(self.born.elapsed());
-            let has_changed = (self.session.take_events().iter()).any(|event| matches!(event, Event::Chunk(_)));
+            let has_changed =
+                (self.session.take_events().iter()).any(|event| matches!(event, Event::Chunk(_)));
             let mut voxels = self.world()?.memory().world();
             awaited.retain(|&at, sent: &mut Instant| {
                 let shows = has_changed && voxels.block(at) == Ok(torch);
@@ -59,6 +70,10 @@ impl Watcher {
     }
 
     fn world(&self) -> Result<&LoadedWorld> {
-        self.session.state().world.as_ref().context("the world has gone")
+        self.session
+            .state()
+            .world
+            .as_ref()
+            .context("the world has gone")
     }
 }

@@ -34,7 +34,7 @@ import {
 } from "@clockworklabs/spacetimedb-sdk";
 export type WorldFeed = {
   topic: bigint,
-  slot: bigint,
+  key: bigint,
   data: Uint8Array,
 };
 
@@ -49,7 +49,7 @@ export namespace WorldFeed {
   export function getTypeScriptAlgebraicType(): AlgebraicType {
     return AlgebraicType.createProductType([
       new ProductTypeElement("topic", AlgebraicType.createU64Type()),
-      new ProductTypeElement("slot", AlgebraicType.createU64Type()),
+      new ProductTypeElement("key", AlgebraicType.createU64Type()),
       new ProductTypeElement("data", AlgebraicType.createArrayType(AlgebraicType.createU8Type())),
     ]);
   }

@@ -20,13 +20,18 @@ pub(super) fn send(ctx: &ReducerContext) {
     for (topic, data) in outbox::take(ctx) {
         match topic {
             Topic::Chunk(chunk) => {
-                let changes = ChunkChanges::read(&data).map(|changes| (Area::place_of(chunk), changes));
+                let changes =
+                    ChunkChanges::read(&data).map(|changes| (Area::place_of(chunk), changes));
                 by_area.entry(Area::of(chunk)).or_default().extend(changes);
             }
             Topic::Bodies(area) => {
                 for chunk in area.chunks(outbox::places(&data)) {
                     let entities = store.entities_in(chunk).into_iter().map(Into::into);
-                    feed::put(ctx, topic, &Row::Entities(Area::place_of(chunk), entities.collect()));
+                    feed::put(
+                        ctx,
+                        topic,
+                        &Row::Entities(Area::place_of(chunk), entities.collect()),
+                    );
                 }
             }
             _ => drop(feed::put(ctx, Topic::Lobby, &Row::Recipes(store.recipes()))),
@@ -34,6 +39,14 @@ pub(super) fn send(ctx: &ReducerContext) {
     }
     for (area, changes) in by_area {
         let is_large = feed::add(ctx, Topic::Changes(area), &Row::Changes(changes)) > LARGE_BATCH;
-        packing::add_fold(ctx, area, if is_large { FOLD_LARGE_AFTER } else { FOLD_AFTER });
+        packing::add_fold(
+            ctx,
+            area,
+            if is_large {
+                FOLD_LARGE_AFTER
+            } else {
+                FOLD_AFTER
+            },
+        );
     }
 }

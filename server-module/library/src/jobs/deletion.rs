@@ -11,7 +11,7 @@ use super::planning;
 use super::slice::Next;
 use crate::game::{hook, sim};
 use crate::store::counters::Counter;
-use crate::store::{LiveWorld, chunks, feed, history, players, status};
+use crate::store::{LiveWorld, chunks, feed, history, land_cache, players, status};
 use crate::tables::{WorldSource, delete_chunk_rows, delete_world_rows};
 
 const EVACUEES_PER_SLICE: usize = 32;
@@ -102,6 +102,7 @@ fn sweep_chunks(
                 break;
             }
             tell(chunk)?;
+            land_cache::forget(ctx, chunk);
             feed::clear(ctx, Topic::Chunk(chunk));
             let entities = Slot::entities(Area::place_of(chunk));
             feed::remove(ctx, Topic::Bodies(Area::of(chunk)), entities);

@@ -25,7 +25,10 @@ pub(super) fn refresh(ctx: &ReducerContext) {
     };
     for player in seen {
         let (id, area) = (feed::identity(player.id), Area::of(player.chunk()));
-        let (old, new) = (stale.remove(&player.id), figure(sim.shown_name(&player), &player));
+        let (old, new) = (
+            stale.remove(&player.id),
+            figure(sim.shown_name(&player), &player),
+        );
         let [x, y, z] = [new.x, new.y, new.z].map(f64::from);
         let crowd = crowds.entry(area).or_default();
         crowd.push(Figure::new(id, area, Point { x, y, z }, new.yaw.into()));
@@ -55,12 +58,20 @@ pub(super) fn refresh(ctx: &ReducerContext) {
 /// Takes a figure's name out of its area, and gives that.
 fn remove_name(ctx: &ReducerContext, figure: &WorldFigure) -> Area {
     let area = area_of(figure);
-    feed::remove(ctx, Topic::Bodies(area), Slot::name(feed::identity(figure.identity)));
+    feed::remove(
+        ctx,
+        Topic::Bodies(area),
+        Slot::name(feed::identity(figure.identity)),
+    );
     area
 }
 
 fn area_of(figure: &WorldFigure) -> Area {
-    Area::of(ChunkId::new(figure.chunk_id).map(ChunkCoordinates::from_index).unwrap_or_default())
+    Area::of(
+        ChunkId::new(figure.chunk_id)
+            .map(ChunkCoordinates::from_index)
+            .unwrap_or_default(),
+    )
 }
 
 fn figure(name: String, player: &Player<Identity>) -> WorldFigure {

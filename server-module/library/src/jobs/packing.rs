@@ -23,7 +23,7 @@ const CANDIDATES_PER_SLICE: usize = 64;
 /// Looking at a topic; making a row; each byte of that, deflated; and sampling a tile.
 const TOPIC: Effort = Effort::micros(100);
 const ROW: Effort = Effort::micros(100);
-const BYTE: Effort = Effort::nanos(100);
+const BYTE: Effort = Effort::nanos(200);
 const TILE: Effort = Effort::millis(4);
 
 /// While no session would read it, a new world is left to be generated first. Each of its chunks
@@ -69,25 +69,46 @@ fn put(ctx: &ReducerContext, topic: Topic, row: &Row) {
 }
 
 fn pack_catalog(world: &StoredDimension) {
-    let info = WorldInfo::new(world.definition(), world.catalog(), world.live.source.seed, world.size());
-    put(world.ctx, Topic::World(world.dimension()), &Row::World(Deflated::new(&info)));
+    let info = WorldInfo::new(
+        world.definition(),
+        world.catalog(),
+        world.live.source.seed,
+        world.size(),
+    );
+    put(
+        world.ctx,
+        Topic::World(world.dimension()),
+        &Row::World(Deflated::new(&info)),
+    );
 }
 
 fn pack_tile(world: &StoredDimension, tile: Tile) -> Result<()> {
     let (ctx, dimension) = (world.ctx, world.dimension());
     let plan = StoredPlan { ctx, dimension };
-    let overview = (world.live).with_generator(|generator| generator.overview(&plan, tile.corner(), tile.step()))?;
+    let overview = (world.live)
+        .with_generator(|generator| generator.overview(&plan, tile.corner(), tile.step()))?;
     sim(ctx).spend(TILE * (tile.step() as usize / 4));
-    put(ctx, Topic::Horizon(tile), &Row::Overview(Deflated::new(&(&overview).into())));
+    put(
+        ctx,
+        Topic::Horizon(tile),
+        &Row::Overview(Deflated::new(&(&overview).into())),
+    );
     Ok(())
 }
 
 fn pack_new_chunks(world: &StoredDimension, area: Area, work: &WorldPacking) {
     let (ctx, mut left) = (world.ctx, work.chunks);
-    for chunk in area.chunks(work.chunks).take_while(|_| !sim(ctx).is_spent()) {
+    for chunk in area
+        .chunks(work.chunks)
+        .take_while(|_| !sim(ctx).is_spent())
+    {
         left &= !(1 << Area::place_of(chunk));
         if let Some(terrain) = world.terrain(chunk) {
-            put(ctx, Topic::Chunk(chunk), &Row::Terrain(Deflated::new(&(&*terrain).into())));
+            put(
+                ctx,
+                Topic::Chunk(chunk),
+                &Row::Terrain(Deflated::new(&(&*terrain).into())),
+            );
             pack_contents(world, chunk);
             outbox::change_chunk(ctx, chunk, |changes| changes.is_new = true);
         }
@@ -100,7 +121,11 @@ fn pack_new_chunks(world: &StoredDimension, area: Area, work: &WorldPacking) {
 
 fn pack_contents(world: &StoredDimension, chunk: ChunkCoordinates) {
     let contents = Contents::of(world, chunk, sim(world.ctx).store().nodes_in(chunk));
-    put(world.ctx, Topic::Chunk(chunk), &Row::Contents(Deflated::new(&contents)));
+    put(
+        world.ctx,
+        Topic::Chunk(chunk),
+        &Row::Contents(Deflated::new(&contents)),
+    );
 }
 
 /// Packs again the chunks that an area's rows of changes name, and deletes those rows, oldest first.
@@ -114,9 +139,15 @@ fn fold(world: &StoredDimension, area: Area) {
         if let Ok((Header { stamp, .. }, rest)) = Header::read(&row.data)
             && let Ok(Some(Row::Changes(changes))) = Row::read(rest)
         {
-            for (place, _) in changes.into_iter().filter(|(_, changes)| !changes.is_empty()) {
-                let (chunk, look) = (area.chunk(place), |chunk| feed::stamp(ctx, Topic::Chunk(chunk), Slot::CONTENTS));
-                let packed: &mut Option<Timestamp> = packed_at.entry(place).or_insert_with(|| look(chunk));
+            for (place, _) in changes
+                .into_iter()
+                .filter(|(_, changes)| !changes.is_empty())
+            {
+                let (chunk, look) = (area.chunk(place), |chunk| {
+                    feed::stamp(ctx, Topic::Chunk(chunk), Slot::CONTENTS)
+                });
+                let packed: &mut Option<Timestamp> =
+                    packed_at.entry(place).or_insert_with(|| look(chunk));
                 if packed.take_if(|packed| *packed < stamp).is_some() {
                     if sim(ctx).is_spent() {
                         return packing::add_fold(ctx, area, Duration::ZERO);

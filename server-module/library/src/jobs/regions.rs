@@ -7,7 +7,7 @@ use hexfall_world::{Effort, WorldStore, sky_section};
 
 use crate::game::sim;
 use crate::store::tasks::RegionTask;
-use crate::store::{StoredDimension, cell_window, status};
+use crate::store::{StoredDimension, cell_window, land_cache, status};
 use crate::tables::{ChunkLight, WorldTask, chunk_light};
 
 /// Passing a chunk that is not stored, and one that is but has no work.
@@ -28,6 +28,9 @@ impl RegionTask {
         step: u32,
     ) -> Result<Option<u32>> {
         let (ctx, sim) = (world.ctx, sim(world.ctx));
+        if matches!(self, Self::Reset | Self::Relight) {
+            land_cache::clear();
+        }
         match self {
             Self::Reset if !sim.reset_chunk(world, chunk, step)? => return Ok(Some(step + 1)),
             Self::Reset => {

@@ -17,7 +17,10 @@ const MOST_BYTES: usize = 16 << 10;
 #[reducer]
 pub fn call_world(ctx: &ReducerContext, data: Vec<u8>) -> Result<()> {
     let length = data.len();
-    ensure!(length <= MOST_BYTES, "a call is at most {MOST_BYTES} bytes long, not {length}");
+    ensure!(
+        length <= MOST_BYTES,
+        "a call is at most {MOST_BYTES} bytes long, not {length}"
+    );
     let call = Call::read(&data).map_err(|error| anyhow!("this is no session's call: {error}"))?;
     match call.request {
         Request::Attend(seat) => {

@@ -97,9 +97,6 @@ pub(super) fn terrain(
     world: &LiveWorld,
     id: ChunkId,
 ) -> Option<Arc<Terrain>> {
-    if !is_stored(ctx, id) {
-        return None;
-    }
     let load = || {
         let underground = match ctx.db.world_underground().chunk_id().find(id.get()) {
             Some(row) => Underground::from_bytes(&row.data).ok()?,

@@ -28,6 +28,8 @@ pub enum Counter {
     BeingReset,
     /// The stamp of the latest row of `world_feed`.
     Stamp,
+    /// When the rows that `land_cache` keeps were last written.
+    LandWritten,
     /// No change up to this number is in this dimension.
     HistoryOutside(u32),
     /// The id of the chunk that this dimension's status has an error about.
@@ -48,6 +50,7 @@ impl Counter {
             Self::BeingReset => 8,
             Self::LimitedSince => 9,
             Self::Stamp => 10,
+            Self::LandWritten => 11,
             Self::HistoryOutside(dimension) => 1 << 16 | dimension,
             Self::MissingChunk(dimension) => 2 << 16 | dimension,
         }

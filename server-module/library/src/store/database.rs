@@ -14,8 +14,8 @@ use spacetimedb::{Identity, ReducerContext, Table};
 
 use super::counters::Counter;
 use super::{
-    StoredDimension, call, chunks, floods, history, inventory, nodes, outbox, own_feed, players, recipes, settings,
-    talk, work,
+    StoredDimension, call, chunks, floods, history, inventory, land_cache, nodes, outbox, own_feed,
+    players, recipes, settings, talk, work,
 };
 use crate::compat::database_identity;
 use crate::tables::*;
@@ -208,7 +208,10 @@ impl<'a> Store for Database<'a> {
     }
 
     fn update_entity(&self, entity: Entity) {
-        if let Some(old) = self.entity(entity.id).filter(|old| old.chunk() != entity.chunk()) {
+        if let Some(old) = self
+            .entity(entity.id)
+            .filter(|old| old.chunk() != entity.chunk())
+        {
             outbox::change_entities(self.0, old.chunk());
         }
         outbox::change_entities(self.0, entity.chunk());
@@ -291,16 +294,19 @@ impl<'a> Store for Database<'a> {
 
     fn insert_node(&self, node: Node) {
         self.0.db.world_removed_node().id().delete(node.resource.id);
+        land_cache::forget_resources(self.0, node.chunk());
         outbox::change_node(self.0, &node, false);
         self.0.db.resource_node().insert(node.into());
     }
 
     fn remove_node(&self, node: &Node) {
+        land_cache::forget_resources(self.0, node.chunk());
         outbox::change_node(self.0, node, true);
         nodes::remove(self.0, node);
     }
 
     fn update_node(&self, node: Node) {
+        land_cache::update_resource(self.0, node.chunk(), node.resource);
         outbox::change_node(self.0, &node, false);
         self.0.db.resource_node().id().update(node.into());
     }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_sim::{Dimension, Node, Receipt, Refusal, Result};
 use hexfall_world::{
-    BlockId, Catalog, Changes, Effort, ItemStack, Resource, SectionChange, SectionCoordinates, SectionRow,
-    WorldStore,
+    BlockId, Catalog, Changes, Effort, ItemStack, Resource, SectionChange, SectionCoordinates,
+    SectionRow, WorldStore,
 };
 use hexfall_worldgen::definition::Definition;
 use hexfall_worldgen::{Chunk, GenerateError, Generator, Terrain};
@@ -16,7 +16,9 @@ use spacetimedb::{ReducerContext, Table};
 use super::counters::Counter;
 use super::plan::StoredPlan;
 use super::sections::Sections;
-use super::{LiveWorld, chunks, history, inventory, outbox, packing, queue, settings, status};
+use super::{
+    LiveWorld, chunks, history, inventory, land_cache, outbox, packing, queue, settings, status,
+};
 use crate::tables::*;
 
 /// One world, during one call.
@@ -29,6 +31,7 @@ pub struct StoredDimension<'a> {
 impl<'a> StoredDimension<'a> {
     /// The world in `dimension`, whatever its phase.
     pub(crate) fn load(ctx: &'a ReducerContext, dimension: u32) -> anyhow::Result<Self> {
+        land_cache::check(ctx);
         LiveWorld::load(ctx, dimension).map(|live| Self { ctx, live })
     }
 
@@ -71,13 +74,24 @@ impl WorldStore for StoredDimension<'_> {
     }
 
     fn terrain(&self, chunk: ChunkCoordinates) -> Option<Arc<Terrain>> {
-        chunks::terrain(self.ctx, &self.live, chunk.to_index()?)
+        chunks::terrain(
+            self.ctx,
+            &self.live,
+            chunk.to_index().filter(|_| self.has_chunk(chunk))?,
+        )
     }
 
     fn resources(&self, chunk: ChunkCoordinates) -> Vec<Resource> {
-        let by_chunk = self.ctx.db.resource_node().chunk_id();
-        let nodes = by_chunk.filter(chunks::key(chunk));
-        nodes.map(|node| node.to_resource()).collect()
+        let read = || {
+            let by_chunk = self.ctx.db.resource_node().chunk_id();
+            by_chunk
+                .filter(chunks::key(chunk))
+                .map(|node| node.to_resource())
+                .collect()
+        };
+        land_cache::with(chunk, |kept| {
+            kept.resources.get_or_insert_with(read).clone()
+        })
     }
 
     fn light(&self, chunk: ChunkCoordinates) -> Vec<SectionRow> {
@@ -104,7 +118,11 @@ impl Dimension for StoredDimension<'_> {
     }
 
     fn has_chunk(&self, chunk: ChunkCoordinates) -> bool {
-        (chunk.to_index()).is_some_and(|id| chunks::is_stored(self.ctx, id))
+        land_cache::with(chunk, |kept| {
+            kept.is_stored = kept.is_stored
+                || (chunk.to_index()).is_some_and(|id| chunks::is_stored(self.ctx, id));
+            kept.is_stored
+        })
     }
 
     fn generate(&self, chunk: ChunkCoordinates) -> Result<Chunk> {
@@ -112,6 +130,7 @@ impl Dimension for StoredDimension<'_> {
     }
 
     fn insert_chunk(&self, chunk: &Chunk, nodes: Vec<Node>) {
+        land_cache::forget_resources(self.ctx, chunk.coordinates);
         for node in nodes {
             self.ctx.db.resource_node().insert(node.into());
         }
@@ -129,6 +148,7 @@ impl Dimension for StoredDimension<'_> {
         let entities = Vec::from_iter(db.world_entity().chunk_id().filter(id));
         let figures = Vec::from_iter(db.world_figure().chunk_id().filter(id));
         delete_chunk_rows(self.ctx, id);
+        land_cache::forget(self.ctx, chunk);
         for figure in figures {
             db.world_figure().insert(figure);
         }
@@ -154,6 +174,7 @@ impl Dimension for StoredDimension<'_> {
     fn apply(&self, changes: Changes) {
         let db = &self.ctx.db;
         if !changes.chunks.is_empty() {
+            land_cache::note_write(self.ctx);
             status::change(self.ctx, self.dimension(), |status| {
                 status.chunks_generated += changes.chunks.len() as u32;
                 let missing = Counter::MissingChunk(self.dimension());
@@ -173,9 +194,13 @@ impl Dimension for StoredDimension<'_> {
                 sky_section: row.sky_section,
             });
         }
-        for rows in changes.light.chunk_by(|a, b| a.section.chunk == b.section.chunk) {
+        for rows in changes
+            .light
+            .chunk_by(|a, b| a.section.chunk == b.section.chunk)
+        {
             outbox::change_chunk(self.ctx, rows[0].section.chunk, |noted| {
-                rows.iter().for_each(|row| noted.set_light(row.section.y, row.data.as_deref()));
+                rows.iter()
+                    .for_each(|row| noted.set_light(row.section.y, row.data.as_deref()));
             });
         }
         for SectionChange { section, data } in &changes.edits {
@@ -215,8 +240,13 @@ impl Dimension for StoredDimension<'_> {
     }
 
     fn prefetch_around(&self, centre: ChunkCoordinates) {
+        let is_packing = packing::has_new_chunks(self.ctx);
         for chunk in centre.within(self.rules().view_radius as u16) {
-            if let Some(id) = self.size().chunk_id(chunk) {
+            if let Some(id) = self
+                .size()
+                .chunk_id(chunk)
+                .filter(|_| is_packing || !self.has_chunk(chunk))
+            {
                 queue::add(self.ctx, id, chunk.distance_to(centre) as u8);
             }
         }

@@ -3,6 +3,7 @@
 use hexfall_sim::Timestamp;
 use hexfall_wire::{Header, Identity, Row, Slot, Topic};
 use spacetimedb::{ReducerContext, Table};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::counters::Counter;
 use super::time;
@@ -23,13 +24,13 @@ pub fn add(ctx: &ReducerContext, topic: Topic, row: &Row) -> usize {
     // A call that has waited in the host's queue may have an earlier time than the one before it.
     let stamp = Counter::Stamp.raise(ctx, time::now(ctx).0.unsigned_abs());
     let data = row.to_bytes(topic, Timestamp(stamp as i64));
-    let (length, topic, slot) = (data.len(), topic.key(), row.slot().0);
-    ctx.db.world_feed().insert(WorldFeed { topic, slot, data });
+    let (length, topic, key) = (data.len(), topic.key(), key(topic, row.slot()));
+    ctx.db.world_feed().insert(WorldFeed { topic, key, data });
     length
 }
 
 pub fn remove(ctx: &ReducerContext, topic: Topic, slot: Slot) {
-    ctx.db.world_feed().by_slot().delete((topic.key(), slot.0));
+    ctx.db.world_feed().key().delete(key(topic, slot));
 }
 
 pub fn clear(ctx: &ReducerContext, topic: Topic) {
@@ -38,13 +39,17 @@ pub fn clear(ctx: &ReducerContext, topic: Topic) {
 
 /// When the row in a slot was written.
 pub fn stamp(ctx: &ReducerContext, topic: Topic, slot: Slot) -> Option<Timestamp> {
-    let row = ctx.db.world_feed().by_slot().filter((topic.key(), slot.0)).next()?;
+    let row = ctx.db.world_feed().key().filter(key(topic, slot)).next()?;
     Some(Header::read(&row.data).ok()?.0.stamp)
 }
 
 /// Removes all that sessions read of a world, and the work that waits for it.
 pub fn forget_world(ctx: &ReducerContext, dimension: u32) {
-    let (keys, outbox, packing) = (Topic::keys_of(dimension), ctx.db.world_outbox(), ctx.db.world_packing());
+    let (keys, outbox, packing) = (
+        Topic::keys_of(dimension),
+        ctx.db.world_outbox(),
+        ctx.db.world_packing(),
+    );
     for row in outbox.iter().filter(|row| keys.contains(&row.topic)) {
         outbox.topic().delete(row.topic);
     }
@@ -53,4 +58,8 @@ pub fn forget_world(ctx: &ReducerContext, dimension: u32) {
     }
     ctx.db.world_feed().topic().delete(keys);
     remove(ctx, Topic::Lobby, Slot::status(dimension));
+}
+
+fn key(topic: Topic, slot: Slot) -> u64 {
+    xxh3_64_with_seed(&topic.key().to_le_bytes(), slot.0)
 }

@@ -12,7 +12,11 @@ use super::packing;
 use crate::tables::{WorldOutbox, world_outbox};
 
 /// Notes changes to a chunk. One that has yet to be packed will have them anyway.
-pub fn change_chunk(ctx: &ReducerContext, chunk: ChunkCoordinates, change: impl FnOnce(&mut ChunkChanges)) {
+pub fn change_chunk(
+    ctx: &ReducerContext,
+    chunk: ChunkCoordinates,
+    change: impl FnOnce(&mut ChunkChanges),
+) {
     if !packing::awaits(ctx, chunk) {
         amend(ctx, Topic::Chunk(chunk), |old| {
             let mut changes = ChunkChanges::read(old).unwrap_or_default();
@@ -25,12 +29,18 @@ pub fn change_chunk(ctx: &ReducerContext, chunk: ChunkCoordinates, change: impl 
 /// Notes that a node is now as it is given, or that it has gone.
 pub(super) fn change_node(ctx: &ReducerContext, node: &Node, is_gone: bool) {
     let resource = (!is_gone).then_some((node.resource, node.amount));
-    change_chunk(ctx, node.chunk(), |changes| changes.set_resource(node.resource.id, resource));
+    change_chunk(ctx, node.chunk(), |changes| {
+        changes.set_resource(node.resource.id, resource)
+    });
 }
 
 /// Notes that the entities of a chunk have changed. The row is a bit for each chunk of the area.
 pub fn change_entities(ctx: &ReducerContext, chunk: ChunkCoordinates) {
-    let add = |old: &[u8]| (places(old) | 1 << Area::place_of(chunk)).to_le_bytes().to_vec();
+    let add = |old: &[u8]| {
+        (places(old) | 1 << Area::place_of(chunk))
+            .to_le_bytes()
+            .to_vec()
+    };
     amend(ctx, Topic::Bodies(Area::of(chunk)), add);
 }
 

@@ -3,6 +3,7 @@
 use hexfall_sim::{Player, Timestamp};
 use hexfall_wire::{Header, Line, Row, Seat, Slot, Topic};
 use spacetimedb::{ConnectionId, Identity, ReducerContext, Table};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{feed, talk, time};
 use crate::tables::{WorldOwnFeed, WorldSeat, inventory, player, world_own_feed, world_seat};
@@ -26,12 +27,19 @@ pub fn attend(ctx: &ReducerContext, owner: Identity, seat: Option<(Seat, Connect
             .chain([Row::Meters(talk::meters(ctx, owner)), Row::Seat(None)]);
         rows.for_each(|row| put(ctx, owner, &row));
     }
-    let (seats, holder) = (ctx.db.world_seat(), ctx.db.world_seat().identity().find(owner));
+    let (seats, holder) = (
+        ctx.db.world_seat(),
+        ctx.db.world_seat().identity().find(owner),
+    );
     if let Some((Seat { session, insists }, connection_id)) = seat
         && (insists || holder.is_none_or(|holder| holder.session == session))
     {
         seats.identity().delete(owner);
-        seats.insert(WorldSeat { identity: owner, session, connection_id });
+        seats.insert(WorldSeat {
+            identity: owner,
+            session,
+            connection_id,
+        });
         put(ctx, owner, &Row::Seat(Some(session)));
     }
 }
@@ -42,7 +50,10 @@ pub fn leave(ctx: &ReducerContext, owner: Identity, connection: ConnectionId, wa
     if was_last {
         seats.delete(owner);
         ctx.db.world_own_feed().owner().delete(owner);
-    } else if seats.find(owner).is_some_and(|seat| seat.connection_id == connection) {
+    } else if seats
+        .find(owner)
+        .is_some_and(|seat| seat.connection_id == connection)
+    {
         seats.delete(owner);
         put(ctx, owner, &Row::Seat(None));
     }
@@ -59,11 +70,15 @@ pub(super) fn tell(ctx: &ReducerContext, owner: Identity, row: impl FnOnce() -> 
 }
 
 pub(super) fn remove(ctx: &ReducerContext, owner: Identity, slot: Slot) {
-    ctx.db.world_own_feed().by_slot().delete((owner, slot.0));
+    ctx.db.world_own_feed().key().delete(key(owner, slot));
 }
 
 fn find(ctx: &ReducerContext, owner: Identity, slot: Slot) -> Option<WorldOwnFeed> {
-    ctx.db.world_own_feed().by_slot().filter((owner, slot.0)).next()
+    ctx.db
+        .world_own_feed()
+        .key()
+        .filter(key(owner, slot))
+        .next()
 }
 
 fn put(ctx: &ReducerContext, owner: Identity, row: &Row) {
@@ -77,6 +92,12 @@ fn replace(ctx: &ReducerContext, owner: Identity, old: Option<WorldOwnFeed>, row
         stamp = stamp.max(Timestamp(header.stamp.0 + 1));
         remove(ctx, owner, slot);
     }
-    let (slot, data) = (slot.0, row.to_bytes(Topic::Own, stamp));
-    ctx.db.world_own_feed().insert(WorldOwnFeed { owner, slot, data });
+    let (key, data) = (key(owner, slot), row.to_bytes(Topic::Own, stamp));
+    ctx.db
+        .world_own_feed()
+        .insert(WorldOwnFeed { owner, key, data });
+}
+
+fn key(owner: Identity, slot: Slot) -> u64 {
+    xxh3_64_with_seed(&owner.to_byte_array(), slot.0)
 }

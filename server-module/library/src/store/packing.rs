@@ -26,16 +26,29 @@ pub fn add_world(ctx: &ReducerContext, dimension: u32) {
 /// Has the overview of a world written, outward from its `start`.
 pub fn add_horizon(ctx: &ReducerContext, start: ChunkCoordinates, size: WorldSize) {
     let (dimension, home) = (start.dimension, Tile::of(start).corner());
-    for tile in BTreeSet::from_iter(Tile::finest(dimension, size).chain(Tile::map(dimension, size))) {
-        let cells = (tile.corner().row - home.row).abs().max((tile.corner().col - home.col).abs());
-        add(ctx, Topic::Horizon(tile), 1 + i64::from(cells / tile.side()), 0);
+    for tile in BTreeSet::from_iter(Tile::finest(dimension, size).chain(Tile::map(dimension, size)))
+    {
+        let cells = (tile.corner().row - home.row)
+            .abs()
+            .max((tile.corner().col - home.col).abs());
+        add(
+            ctx,
+            Topic::Horizon(tile),
+            1 + i64::from(cells / tile.side()),
+            0,
+        );
     }
 }
 
 /// Has a chunk packed afresh. Until then it has no packed rows.
 pub fn add_chunk(ctx: &ReducerContext, chunk: ChunkCoordinates) {
     feed::clear(ctx, Topic::Chunk(chunk));
-    add(ctx, Topic::Changes(Area::of(chunk)), NEW_CHUNKS, 1 << Area::place_of(chunk));
+    add(
+        ctx,
+        Topic::Changes(Area::of(chunk)),
+        NEW_CHUNKS,
+        1 << Area::place_of(chunk),
+    );
 }
 
 /// Has an area's changes folded into its chunks after `wait`, if not sooner.
@@ -45,8 +58,22 @@ pub fn add_fold(ctx: &ReducerContext, area: Area, wait: Duration) {
 
 /// Whether `chunk` is stored, and waits to be packed.
 pub(super) fn awaits(ctx: &ReducerContext, chunk: ChunkCoordinates) -> bool {
-    let row = ctx.db.world_packing().topic().find(Topic::Changes(Area::of(chunk)).key());
+    let row = ctx
+        .db
+        .world_packing()
+        .topic()
+        .find(Topic::Changes(Area::of(chunk)).key());
     row.is_some_and(|row| row.chunks >> Area::place_of(chunk) & 1 == 1)
+}
+
+/// Whether any chunk may.
+pub(super) fn has_new_chunks(ctx: &ReducerContext) -> bool {
+    ctx.db
+        .world_packing()
+        .due_at()
+        .filter(..=NEW_CHUNKS)
+        .next()
+        .is_some()
 }
 
 /// Puts `chunk` first, if it waits.
@@ -65,7 +92,11 @@ pub fn due(ctx: &ReducerContext) -> impl Iterator<Item = WorldPacking> {
 pub fn add(ctx: &ReducerContext, topic: Topic, due_at: i64, chunks: u16) {
     let (table, topic) = (ctx.db.world_packing(), topic.key());
     match table.topic().find(topic) {
-        None => drop(table.insert(WorldPacking { topic, due_at, chunks })),
+        None => drop(table.insert(WorldPacking {
+            topic,
+            due_at,
+            chunks,
+        })),
         Some(old) if old.due_at <= due_at && old.chunks & chunks == chunks => return,
         Some(old) => drop(table.topic().update(WorldPacking {
             topic,

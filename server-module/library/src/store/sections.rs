@@ -6,7 +6,7 @@ use hexfall_hex::ChunkCoordinates;
 use hexfall_world::{SectionChange, SectionRow};
 use spacetimedb::{ReducerContext, Table};
 
-use super::chunks;
+use super::{chunks, land_cache};
 use crate::tables::{SectionEdit, SectionLight, section_edit, section_light};
 
 /// Two tables with the same columns.
@@ -55,22 +55,36 @@ impl Sections {
         })
     }
 
+    /// Calls `work` with the same rows, as they are kept.
+    fn with_rows<T>(
+        self,
+        ctx: &ReducerContext,
+        chunk: ChunkCoordinates,
+        work: impl FnOnce(&mut Vec<Row>) -> T,
+    ) -> T {
+        land_cache::with(chunk, |kept| {
+            work(kept.sections[self as usize].get_or_insert_with(|| self.rows(ctx, chunk)))
+        })
+    }
+
     /// Those of a chunk's sections whose heights are `wanted`, each whole.
-    pub fn read(
+    pub(super) fn read(
         self,
         ctx: &ReducerContext,
         chunk: ChunkCoordinates,
         wanted: impl Fn(i32) -> bool,
     ) -> Vec<SectionRow> {
-        let rows = self
-            .rows(ctx, chunk)
-            .into_iter()
-            .filter(|row| wanted(row.section_y));
-        SectionRow::join(chunk, rows.map(|row| (row.section_y, row.data)))
+        self.with_rows(ctx, chunk, |rows| {
+            let rows = rows.iter().filter(|row| wanted(row.section_y));
+            SectionRow::join(chunk, rows.map(|row| (row.section_y, row.data.clone())))
+        })
     }
 
     /// Writes the rows that differ, and no others.
     pub fn write(self, ctx: &ReducerContext, changes: Vec<SectionChange>) {
+        if !changes.is_empty() {
+            land_cache::note_write(ctx);
+        }
         let mut by_chunk = BTreeMap::<_, Vec<_>>::new();
         for change in changes {
             by_chunk
@@ -79,51 +93,67 @@ impl Sections {
                 .push(change);
         }
         for (chunk, changes) in by_chunk {
-            let mut stale = self.rows(ctx, chunk);
-            stale.retain(|row| {
-                changes
-                    .iter()
-                    .any(|change| change.section.y == row.section_y)
-            });
-            let mut fresh = Vec::new();
-            for SectionChange { section, data } in changes {
-                let pieces = data.map(|data| SectionRow { section, data }.split());
-                for (id, data) in pieces.into_iter().flatten() {
-                    match stale
+            self.with_rows(ctx, chunk, |rows| {
+                let is_changed = |row: &mut Row| {
+                    changes
                         .iter()
-                        .position(|old| old.id == id && old.data == data)
-                    {
-                        Some(unchanged) => drop(stale.swap_remove(unchanged)),
-                        None => fresh.push(Row {
-                            id,
-                            section_y: section.y,
-                            data,
-                        }),
+                        .any(|change| change.section.y == row.section_y)
+                };
+                let (mut stale, mut fresh) =
+                    (Vec::from_iter(rows.extract_if(.., is_changed)), Vec::new());
+                for SectionChange { section, data } in changes {
+                    let pieces = data.map(|data| SectionRow { section, data }.split());
+                    for (id, data) in pieces.into_iter().flatten() {
+                        match stale
+                            .iter()
+                            .position(|old| old.id == id && old.data == data)
+                        {
+                            Some(unchanged) => rows.push(stale.swap_remove(unchanged)),
+                            None => fresh.push(Row {
+                                id,
+                                section_y: section.y,
+                                data,
+                            }),
+                        }
                     }
                 }
-            }
-            self.replace(ctx, chunks::key(chunk), &stale, fresh);
+                rows.extend(self.replace(ctx, chunks::key(chunk), &stale, fresh));
+            });
         }
     }
 
-    fn replace(self, ctx: &ReducerContext, chunk_id: i64, stale: &[Row], fresh: Vec<Row>) {
+    /// Gives the `fresh` rows back.
+    fn replace(
+        self,
+        ctx: &ReducerContext,
+        chunk_id: i64,
+        stale: &[Row],
+        fresh: Vec<Row>,
+    ) -> Vec<Row> {
         on_table!(self, ctx, |table: Stored| {
             for row in stale {
                 table.id().delete(row.id);
             }
-            for Row {
-                id,
-                section_y,
-                data,
-            } in fresh
-            {
-                table.insert(Stored {
+            let insert = |Row {
+                              id,
+                              section_y,
+                              data,
+                          }| {
+                let data = table
+                    .insert(Stored {
+                        id,
+                        chunk_id,
+                        section_y,
+                        data,
+                    })
+                    .data;
+                Row {
                     id,
-                    chunk_id,
                     section_y,
                     data,
-                });
-            }
-        });
+                }
+            };
+            fresh.into_iter().map(insert).collect()
+        })
     }
 }

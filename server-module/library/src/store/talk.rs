@@ -39,7 +39,9 @@ pub(super) fn lines(ctx: &ReducerContext, to: Option<Identity>) -> Vec<Line<Iden
 
 /// Tells sessions of the chat that is stored.
 pub fn publish_chat(ctx: &ReducerContext) {
-    lines(ctx, None).into_iter().for_each(|line| publish(ctx, line));
+    lines(ctx, None)
+        .into_iter()
+        .for_each(|line| publish(ctx, line));
 }
 
 fn publish(ctx: &ReducerContext, line: Line<Identity>) {

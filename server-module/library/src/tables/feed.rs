@@ -9,21 +9,25 @@ use spacetimedb::{ConnectionId, Identity};
 use super::tables;
 
 tables! {
-    table world_feed [public] index by_slot [topic, slot];
+    table world_feed [public];
     /// A [`hexfall_wire::Row`] that anybody may read.
     pub struct WorldFeed {
         #[index(btree)]
         pub topic: u64,
-        pub slot: u64,
+        /// A hash of the topic and the slot. An index of two columns would be several times slower.
+        #[index(btree)]
+        pub key: u64,
         pub data: Vec<u8>,
     }
 
-    table world_own_feed [public] index by_slot [owner, slot];
+    table world_own_feed [public];
     /// One that only its owner may. They have these while a session of theirs is connected.
     pub struct WorldOwnFeed {
         #[index(btree)]
         pub owner: Identity,
-        pub slot: u64,
+        /// A hash of the owner and the slot.
+        #[index(btree)]
+        pub key: u64,
         pub data: Vec<u8>,
     }
 

@@ -11,10 +11,17 @@ use crate::scene::{ORIGIN, Scene};
 /// The horizon of a preset of 16 x 16 chunks, and its two northern tiles.
 fn tiles_of(preset: &str) -> (Horizon, [Overview; 2]) {
     let definition = Definition::preset(preset).unwrap();
-    let (catalog, size) = (Arc::new(Catalog::from_definition(&definition)), "16x16".parse().unwrap());
+    let (catalog, size) = (
+        Arc::new(Catalog::from_definition(&definition)),
+        "16x16".parse().unwrap(),
+    );
     let plan = Plan::new(Arc::new(Recipe::new(Arc::new(definition), 42, size))).unwrap();
     let mut generator = Generator::new(Arc::clone(plan.recipe()));
-    let tile = |col| generator.overview(&plan, OffsetCoordinates::new(0, col), 4).unwrap();
+    let tile = |col| {
+        generator
+            .overview(&plan, OffsetCoordinates::new(0, col), 4)
+            .unwrap()
+    };
     (Horizon::new(&catalog, size), [0, 256].map(tile))
 }
 
@@ -22,7 +29,11 @@ fn tiles_of(preset: &str) -> (Horizon, [Overview; 2]) {
 fn the_sheets_of_neighbouring_tiles_share_their_edge() {
     let (horizon, tiles) = tiles_of("highlands");
     let [west, east] = tiles.map(|tile| {
-        let sheet = horizon.mesh(&tile, 1, |_| false).vertices.into_iter().take(65 * 65);
+        let sheet = horizon
+            .mesh(&tile, 1, |_| false)
+            .vertices
+            .into_iter()
+            .take(65 * 65);
         let edge = sheet.filter(|corner| corner.position[0] == 255.75);
         BTreeSet::from_iter(edge.map(|corner| format!("{:?} {:?}", corner.position, corner.color)))
     });
@@ -35,7 +46,10 @@ fn a_sheet_leaves_a_hole_with_a_skirt_for_each_chunk_that_is_drawn_in_full() {
     let (horizon, [tile, _]) = tiles_of("flat");
     let triangles = |sheet: &Surface| sheet.indices.len() / 3;
     let is_in_hole = |cell: OffsetCoordinates| (cell.col / 32, cell.row / 32) == (2, 3);
-    let (whole, holed) = (horizon.mesh(&tile, 2, |_| false), horizon.mesh(&tile, 2, is_in_hole));
+    let (whole, holed) = (
+        horizon.mesh(&tile, 2, |_| false),
+        horizon.mesh(&tile, 2, is_in_hole),
+    );
     assert_eq!(triangles(&whole), 2 * (32 * 32 + 4 * 32));
     assert_eq!(triangles(&holed), triangles(&whole) - 2 * 4 * 4 + 2 * 4 * 4);
     assert_ne!(whole.indices, holed.indices);

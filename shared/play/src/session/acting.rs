@@ -77,42 +77,64 @@ impl Session {
     pub fn work(&mut self, command: Command) -> Ticket {
         self.give_up_work();
         let is_work = matches!(command, Command::Dig(_) | Command::Harvest { .. });
-        let aimed = self.state.aim().zip(self.state.world.as_ref()).filter(|_| is_work);
-        let timed = aimed.map(|(aim, world)| (aim.to_work_on(), aim.handling(world.catalog()).time));
-        let Some((target, time)) = timed.filter(|(_, time)| !time.is_zero() && self.state.is_live()) else {
+        let aimed = self
+            .state
+            .aim()
+            .zip(self.state.world.as_ref())
+            .filter(|_| is_work);
+        let timed =
+            aimed.map(|(aim, world)| (aim.to_work_on(), aim.handling(world.catalog()).time));
+        let Some((target, time)) =
+            timed.filter(|(_, time)| !time.is_zero() && self.state.is_live())
+        else {
             return self.act(command);
         };
         let (start, ticket) = (self.act(Command::StartWork(target)), self.line.ticket());
-        self.acting.work = Some(Work { ticket, start, target, command, time, since: None });
+        self.acting.work = Some(Work {
+            ticket,
+            start,
+            target,
+            command,
+            time,
+            since: None,
+        });
         self.state.work = Some(0.0);
         ticket
     }
 
     /// Whether the player can act: they are in the game, and nothing that they began is under way.
     pub fn is_free(&self) -> bool {
-        let is_action = |request: &Request| {
-            matches!(request, Request::Command(command) if !matches!(command, Command::Move(_) | Command::SetPose(_)))
-        };
-        self.state.is_live() && self.acting.work.is_none() && !self.line.under_way.values().any(is_action)
+        let is_action = |request: &Request| matches!(request, Request::Command(command) if !matches!(command, Command::Move(_) | Command::SetPose(_)));
+        self.state.is_live()
+            && self.acting.work.is_none()
+            && !self.line.under_way.values().any(is_action)
     }
 
     fn act_as(&mut self, ticket: Ticket, command: Command) {
         match command {
             _ if self.identity.is_none() => return self.refuse(ticket, LOST),
             Command::Join(_) => self.play_here(),
-            _ if self.state.standing == Standing::Elsewhere => return self.refuse(ticket, ELSEWHERE),
-            Command::Say(_) => (self.acting.lines).push((ticket, self.state.lines.last().map_or(0, |line| line.id))),
+            _ if self.state.standing == Standing::Elsewhere => {
+                return self.refuse(ticket, ELSEWHERE);
+            }
+            Command::Say(_) => (self.acting.lines)
+                .push((ticket, self.state.lines.last().map_or(0, |line| line.id))),
             _ => {}
         }
-        if let (Some(visit), Some(world), Some(body)) = (&mut self.visit, &self.state.world, &self.state.body) {
-            visit.guesses.add(ticket, &command, world, (body.feet(), &self.state.items));
+        if let (Some(visit), Some(world), Some(body)) =
+            (&mut self.visit, &self.state.world, &self.state.body)
+        {
+            visit
+                .guesses
+                .add(ticket, &command, world, (body.feet(), &self.state.items));
         }
         self.line.call_as(ticket, Request::Command(command));
         self.show();
     }
 
     fn refuse(&mut self, ticket: Ticket, words: &str) {
-        self.events.push(Event::Answer(ticket, Some(words.to_owned())));
+        self.events
+            .push(Event::Answer(ticket, Some(words.to_owned())));
     }
 
     fn move_body(&mut self, moving: impl FnOnce(&mut Prediction, Authority) -> Vec<Command>) {
@@ -125,16 +147,25 @@ impl Session {
             steps_under_way: self.line.under_way.values().filter(is_step).count(),
             was_refused: self.acting.was_step_refused,
         };
-        for command in state.body.as_mut().map(|body| moving(body, server)).unwrap_or_default() {
+        for command in state
+            .body
+            .as_mut()
+            .map(|body| moving(body, server))
+            .unwrap_or_default()
+        {
             self.line.call(Request::Command(command));
         }
     }
 
     fn go_on_working(&mut self) {
-        let Some(work) = &self.acting.work else { return };
+        let Some(work) = &self.acting.work else {
+            return;
+        };
         let done = work.since.map_or(Duration::ZERO, |since| self.now - since);
         self.state.work = Some(done.div_duration_f32(work.time).min(1.0));
-        if !self.state.is_live() || self.state.aim().map(|aim| aim.to_work_on()) != Some(work.target) {
+        if !self.state.is_live()
+            || self.state.aim().map(|aim| aim.to_work_on()) != Some(work.target)
+        {
             self.give_up_work();
         } else if let Some(work) = self.acting.work.take_if(|work| done > work.time) {
             self.state.work = None;
@@ -144,15 +175,30 @@ impl Session {
 
     fn give_up_work(&mut self) {
         self.state.work = None;
-        (self.events).extend(self.acting.work.take().map(|work| Event::Answer(work.ticket, None)));
+        (self.events).extend(
+            self.acting
+                .work
+                .take()
+                .map(|work| Event::Answer(work.ticket, None)),
+        );
     }
 
-    pub(super) fn take_answer(&mut self, mut ticket: Ticket, command: &Command, refusal: Option<String>) {
+    pub(super) fn take_answer(
+        &mut self,
+        mut ticket: Ticket,
+        command: &Command,
+        refusal: Option<String>,
+    ) {
         self.acting.lines.retain(|line| line.0 != ticket);
         if let Some(visit) = &mut self.visit {
             visit.guesses.answer(ticket, refusal.is_none(), self.now);
         }
-        if let Some(work) = self.acting.work.as_mut().filter(|work| work.start == ticket) {
+        if let Some(work) = self
+            .acting
+            .work
+            .as_mut()
+            .filter(|work| work.start == ticket)
+        {
             work.since = Some(self.now);
             if refusal.is_none() {
                 return;
@@ -164,7 +210,11 @@ impl Session {
             Command::SetPose(_) => {}
             Command::Move(_) => {
                 self.acting.was_step_refused |= refusal.is_some();
-                (self.events).extend(refusal.filter(|words| !words.is_empty()).map(Event::StepRefused));
+                (self.events).extend(
+                    refusal
+                        .filter(|words| !words.is_empty())
+                        .map(Event::StepRefused),
+                );
             }
             _ => self.events.push(Event::Answer(ticket, refusal)),
         }
@@ -177,11 +227,15 @@ impl Session {
         for (ticket, request) in std::mem::take(&mut self.line.under_way) {
             match request {
                 Request::Command(Command::Say(_) | Command::Move(_) | Command::SetPose(_)) => {}
-                Request::Command(_) if !self.admission.answer(ticket, Some(LOST), self.now) => self.refuse(ticket, LOST),
+                Request::Command(_) if !self.admission.answer(ticket, Some(LOST), self.now) => {
+                    self.refuse(ticket, LOST)
+                }
                 _ => {}
             }
         }
-        self.visit.iter_mut().for_each(|visit| visit.guesses.clear());
+        self.visit
+            .iter_mut()
+            .for_each(|visit| visit.guesses.clear());
     }
 
     /// Answers the lines that an earlier connection left in doubt, by whether the chat has them.
@@ -189,10 +243,16 @@ impl Session {
         let mut last_found = 0;
         for (ticket, after) in std::mem::take(&mut self.acting.lines) {
             let is_it = |line: &&crate::Line| {
-                line.id > after.max(last_found) && line.author.as_ref().is_some_and(|author| author.0 == identity.tag())
+                line.id > after.max(last_found)
+                    && line
+                        .author
+                        .as_ref()
+                        .is_some_and(|author| author.0 == identity.tag())
             };
             match self.state.lines.iter().find(is_it) {
-                _ if self.line.under_way.contains_key(&ticket) => self.acting.lines.push((ticket, after)),
+                _ if self.line.under_way.contains_key(&ticket) => {
+                    self.acting.lines.push((ticket, after))
+                }
                 Some(line) => {
                     last_found = line.id;
                     self.events.push(Event::Answer(ticket, None));
@@ -204,13 +264,21 @@ impl Session {
 
     /// Gives the player a body once there is land to stand on, and takes it if they are in no world.
     pub(super) fn embody(&mut self) {
-        let me = self.state.me.as_ref().filter(|_| self.admission.role > Role::Viewer);
+        let me = self
+            .state
+            .me
+            .as_ref()
+            .filter(|_| self.admission.role > Role::Viewer);
         let Some((me, world)) = me.zip(self.state.world.as_ref()) else {
             return self.state.body = None;
         };
         if self.state.body.is_none() && self.state.is_live() && self.is_loaded(ARRIVAL_RADIUS) {
             let is_new = me.yaw == 0.0 || !me.yaw.is_finite();
-            let yaw = if is_new { openest(world, me.feet) } else { me.yaw.into() };
+            let yaw = if is_new {
+                openest(world, me.feet)
+            } else {
+                me.yaw.into()
+            };
             self.state.body = Some(Prediction::new(me.feet, yaw));
             self.events.push(Event::Arrived { is_new });
         }
@@ -222,7 +290,10 @@ fn openest(world: &LoadedWorld, feet: VoxelCoordinates) -> f64 {
     const RANGE: f64 = 30.0;
     let eye = Point::on_floor_of(feet).raised(EYE_HEIGHT);
     let sight = |&yaw: &f64| {
-        let along = |turn| pick(world, Ray::looking(eye, yaw + turn, 0.0), RANGE).map_or(RANGE, |hit| hit.distance) as u32;
+        let along = |turn| {
+            pick(world, Ray::looking(eye, yaw + turn, 0.0), RANGE).map_or(RANGE, |hit| hit.distance)
+                as u32
+        };
         [-0.4, -0.2, 0.0, 0.2, 0.4].map(along).iter().sum::<u32>()
     };
     let bearings = (0..24).map(|step| f64::from(step) * TAU / 24.0);

@@ -73,10 +73,12 @@ impl Admission {
     }
 
     fn obstacle(&self) -> Option<Standing> {
-        self.refusal.clone().map(|words| match Refusal::is_temporary(&words) {
-            true => Standing::Joining(Some(words)),
-            false => Standing::Refused(words),
-        })
+        self.refusal
+            .clone()
+            .map(|words| match Refusal::is_temporary(&words) {
+                true => Standing::Joining(Some(words)),
+                false => Standing::Refused(words),
+            })
     }
 }
 
@@ -122,7 +124,10 @@ impl Session {
 
     fn attend(&mut self, insists: bool) {
         let wants_seat = self.admission.role > Role::Viewer && !self.admission.is_displaced;
-        let seat = wants_seat.then_some(Seat { session: self.number, insists });
+        let seat = wants_seat.then_some(Seat {
+            session: self.number,
+            insists,
+        });
         self.admission.attending = Asking::UnderWay(self.line.call(Request::Attend(seat)));
     }
 
@@ -172,10 +177,12 @@ impl Session {
             return Standing::Waiting;
         }
         if matches!(admission.joining, Asking::DueAt(due) if due <= self.now) {
-            let known = (admission.name.clone()).or_else(|| Some(self.state.me.as_ref()?.name.clone()));
+            let known =
+                (admission.name.clone()).or_else(|| Some(self.state.me.as_ref()?.name.clone()));
             // It tells players apart, and gives away nothing about them.
             let name = known.unwrap_or_else(|| format!("Walker {}", identity.number() % 1000));
-            admission.joining = Asking::UnderWay(self.line.call(Request::Command(Command::Join(name))));
+            admission.joining =
+                Asking::UnderWay(self.line.call(Request::Command(Command::Join(name))));
         }
         admission.obstacle().unwrap_or(Standing::Joining(None))
     }

@@ -44,11 +44,23 @@ impl Guesses {
     }
 
     /// Guesses what `command` will do, if the rules seem to let a player at `feet` do it.
-    pub fn add(&mut self, ticket: Ticket, command: &Command, world: &LoadedWorld, (feet, items): (VoxelCoordinates, &Items)) {
+    pub fn add(
+        &mut self,
+        ticket: Ticket,
+        command: &Command,
+        world: &LoadedWorld,
+        (feet, items): (VoxelCoordinates, &Items),
+    ) {
         if let Some(outcome) = outcome_of(command, world, feet, items) {
-            let (Outcome::Edit(BlockEdit { at, .. }) | Outcome::Harvest(Resource { origin: at, .. }, _)) = outcome;
+            let (Outcome::Edit(BlockEdit { at, .. })
+            | Outcome::Harvest(Resource { origin: at, .. }, _)) = outcome;
             let chunk = world.chunk_of(at.to_hex());
-            self.list.push(Guess { ticket, chunk, outcome, accepted_at: None });
+            self.list.push(Guess {
+                ticket,
+                chunk,
+                outcome,
+                accepted_at: None,
+            });
             self.has_changed = true;
         }
     }
@@ -57,7 +69,9 @@ impl Guesses {
     pub fn answer(&mut self, ticket: Ticket, is_accepted: bool, now: Duration) {
         self.keep(|guess| is_accepted || guess.ticket != ticket);
         let guess = self.list.iter_mut().find(|guess| guess.ticket == ticket);
-        guess.into_iter().for_each(|guess| guess.accepted_at = Some(now));
+        guess
+            .into_iter()
+            .for_each(|guess| guess.accepted_at = Some(now));
     }
 
     /// Hears of a batch of changes to `chunk`. It has all that was accepted before it was sent.
@@ -91,7 +105,8 @@ impl Guesses {
                 Outcome::Harvest(resource, left) => world.harvest(resource, left),
             };
             // Its chunk may have been left behind.
-            self.altered.extend(altered.into_iter().flatten().chain([guess.chunk]));
+            self.altered
+                .extend(altered.into_iter().flatten().chain([guess.chunk]));
         }
         &self.altered
     }
@@ -103,24 +118,42 @@ impl Guesses {
     }
 }
 
-fn outcome_of(command: &Command, world: &LoadedWorld, feet: VoxelCoordinates, items: &Items) -> Option<Outcome> {
+fn outcome_of(
+    command: &Command,
+    world: &LoadedWorld,
+    feet: VoxelCoordinates,
+    items: &Items,
+) -> Option<Outcome> {
     let (catalog, mut voxels) = (world.catalog(), world.memory().world());
     let has = |tool: &str| items.contains_key(tool);
     let edit = match *command {
         Command::Dig(at) => {
             let dig = voxels.check_dig(at).ok()?;
-            catalog.block(dig.block)?.handling().lacking_tool(has).is_none().then_some(dig.edit)?
+            catalog
+                .block(dig.block)?
+                .handling()
+                .lacking_tool(has)
+                .is_none()
+                .then_some(dig.edit)?
         }
         Command::Place { at, ref block } => {
-            let place = voxels.check_place(at, catalog.block_named(block)?.id).ok()?;
+            let place = voxels
+                .check_place(at, catalog.block_named(block)?.id)
+                .ok()?;
             (times_affordable(items, &place.cost) > 0).then_some(place.edit)?
         }
-        Command::Harvest { resource_id, amount } => {
+        Command::Harvest {
+            resource_id,
+            amount,
+        } => {
             let near = world.chunk_of(feet.to_hex()).surrounding().into_iter();
             let mut resources = near.flat_map(|chunk| world.memory().resources(chunk));
             let resource = resources.find(|resource| resource.id == resource_id)?;
             voxels.check_harvest_access(feet, resource).ok()?;
-            let (handling, held) = (catalog.resource(resource.resource_def_id)?.handling(), world.amount(resource));
+            let (handling, held) = (
+                catalog.resource(resource.resource_def_id)?.handling(),
+                world.amount(resource),
+            );
             let is_allowed = held > 0 && handling.lacking_tool(has).is_none();
             return is_allowed.then_some(Outcome::Harvest(resource, held.saturating_sub(amount)));
         }

@@ -29,7 +29,10 @@ pub(super) struct Line {
 impl Line {
     /// Ids go on from `last_id`, so that no late word of an earlier connection is taken for this one's.
     pub fn after(last_id: u32) -> Self {
-        Self { last_id, ..Self::default() }
+        Self {
+            last_id,
+            ..Self::default()
+        }
     }
 
     pub fn ticket(&mut self) -> Ticket {
@@ -44,14 +47,18 @@ impl Line {
     }
 
     pub fn call_as(&mut self, ticket: Ticket, request: Request) {
-        let call = Call { serial: ticket.0, request };
+        let call = Call {
+            serial: ticket.0,
+            request,
+        };
         self.outgoing.push(Outgoing::Call(call.to_bytes()));
         self.under_way.insert(ticket, call.request);
     }
 
     /// The call with these bytes, if it is one of this line's and has had no answer yet.
     pub fn answered(&mut self, call: &[u8]) -> Option<(Ticket, Request)> {
-        self.under_way.remove_entry(&Ticket(Call::read(call).ok()?.serial))
+        self.under_way
+            .remove_entry(&Ticket(Call::read(call).ok()?.serial))
     }
 
     pub fn has(&self, topic: Topic) -> bool {
@@ -79,7 +86,8 @@ impl Line {
     /// Has each of `wanted` subscribed to by itself, and no other topic that `is_of_kind`. Gives those that it drops.
     pub fn hold(&mut self, is_of_kind: fn(&Topic) -> bool, wanted: &[Topic]) -> Vec<Topic> {
         let held = self.topics.keys().copied();
-        let dropped = Vec::from_iter(held.filter(|topic| is_of_kind(topic) && !wanted.contains(topic)));
+        let dropped =
+            Vec::from_iter(held.filter(|topic| is_of_kind(topic) && !wanted.contains(topic)));
         dropped.iter().for_each(|&topic| self.unsubscribe(topic));
         for &topic in wanted {
             if !self.has(topic) {

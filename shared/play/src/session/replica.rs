@@ -73,9 +73,20 @@ impl Replica {
     ) {
         let mut light = LightHash::all(&contents);
         since.for_each(|changes| changes.apply(&mut contents, &mut light));
-        put_chunk(&mut self.memory, chunk, contents.clone().into_data(chunk, Arc::new(terrain)));
+        put_chunk(
+            &mut self.memory,
+            chunk,
+            contents.clone().into_data(chunk, Arc::new(terrain)),
+        );
         contents.light.clear();
-        self.chunks.insert(chunk, Held { stamp, matter: contents, light });
+        self.chunks.insert(
+            chunk,
+            Held {
+                stamp,
+                matter: contents,
+                light,
+            },
+        );
         self.changed.insert(chunk);
         self.doubted.insert(chunk);
         let waiting = chunk.surrounding().into_iter();
@@ -92,8 +103,13 @@ impl Replica {
     }
 
     /// Makes `changes` to a chunk, if it is held.
-    pub fn change(&mut self, chunk: ChunkCoordinates, changes: &ChunkChanges) -> Result<(), WorldError> {
-        let (Some(held), Some(terrain)) = (self.chunks.get_mut(&chunk), self.memory.terrain(chunk)) else {
+    pub fn change(
+        &mut self,
+        chunk: ChunkCoordinates,
+        changes: &ChunkChanges,
+    ) -> Result<(), WorldError> {
+        let (Some(held), Some(terrain)) = (self.chunks.get_mut(&chunk), self.memory.terrain(chunk))
+        else {
             return Ok(());
         };
         changes.apply(&mut held.matter, &mut held.light);
@@ -121,7 +137,12 @@ impl Replica {
         is_ready: impl Fn(ChunkCoordinates) -> bool,
         now: Duration,
     ) -> Result<Vec<ChunkCoordinates>, WorldError> {
-        let mut wrong = Vec::from_iter(self.doubted.iter().copied().filter(|&chunk| is_ready(chunk)));
+        let mut wrong = Vec::from_iter(
+            self.doubted
+                .iter()
+                .copied()
+                .filter(|&chunk| is_ready(chunk)),
+        );
         wrong.retain(|&chunk| !self.confirm(chunk));
         wrong.sort_by_key(|chunk| chunk.distance_to(centre));
         wrong.truncate(RELIGHTS_PER_FRAME);
@@ -136,7 +157,10 @@ impl Replica {
             }
             relit?;
         }
-        let overdue = self.unmended.iter().filter(|&(_, &since)| since + FETCH_AGAIN_AFTER < now);
+        let overdue = self
+            .unmended
+            .iter()
+            .filter(|&(_, &since)| since + FETCH_AGAIN_AFTER < now);
         let overdue = Vec::from_iter(overdue.map(|(&chunk, _)| chunk));
         self.unmended.retain(|chunk, _| !overdue.contains(chunk));
         Ok(overdue)
@@ -146,7 +170,10 @@ impl Replica {
     fn confirm(&mut self, chunk: ChunkCoordinates) -> bool {
         let rows = self.memory.light(chunk).into_iter();
         let hashes = BTreeMap::from_iter(rows.map(|row| (row.section.y, LightHash::of(&row.data))));
-        let is_right = self.chunks.get(&chunk).is_none_or(|held| held.light == hashes);
+        let is_right = self
+            .chunks
+            .get(&chunk)
+            .is_none_or(|held| held.light == hashes);
         if is_right {
             self.doubted.remove(&chunk);
             self.unmended.remove(&chunk);

@@ -66,15 +66,23 @@ impl Stream {
     /// Has everything fetched again, as over a new connection. What is held stays until then.
     pub fn restart(&mut self) {
         self.chunks.values_mut().for_each(|wanted| {
-            *wanted = Wanted { is_stored: wanted.is_stored, ..Wanted::default() };
+            *wanted = Wanted {
+                is_stored: wanted.is_stored,
+                ..Wanted::default()
+            };
         });
         (self.interest, self.logs) = Default::default();
     }
 
     /// Whether every chunk within `radius` of the middle one is here.
     pub fn has(&self, radius: u32) -> bool {
-        let is_here = |chunk| self.chunks.get(&chunk).is_some_and(|wanted| wanted.is_stored);
-        (self.interest).is_some_and(|interest| interest.chunks_within(radius).into_iter().all(is_here))
+        let is_here = |chunk| {
+            self.chunks
+                .get(&chunk)
+                .is_some_and(|wanted| wanted.is_stored)
+        };
+        (self.interest)
+            .is_some_and(|interest| interest.chunks_within(radius).into_iter().all(is_here))
     }
 
     pub fn wants(&self, chunk: ChunkCoordinates) -> bool {
@@ -87,7 +95,10 @@ impl Stream {
 
     /// Whether all is known of `chunk` and of those round it.
     pub fn knows_round(&self, chunk: ChunkCoordinates) -> bool {
-        let mut near = chunk.surrounding().into_iter().filter_map(|near| self.chunks.get(&near));
+        let mut near = chunk
+            .surrounding()
+            .into_iter()
+            .filter_map(|near| self.chunks.get(&near));
         near.all(|wanted| wanted.is_known)
     }
 
@@ -122,13 +133,19 @@ impl Stream {
 
     /// Fetches the nearest chunks that are due, and requests those that the server does not make.
     pub fn advance(&mut self, line: &mut Line, now: Duration) {
-        let Some(interest) = self.interest else { return };
+        let Some(interest) = self.interest else {
+            return;
+        };
         // One subscription at a time, so that a step's answer waits behind little.
         if self.has_due && line.awaited() == 0 {
             let unknown = self.chunks.iter().filter(|(_, wanted)| !wanted.is_known);
             let mut due = Vec::from_iter(unknown.map(|(&chunk, _)| chunk));
             due.sort_by_key(|chunk| chunk.distance_to(interest.centre()));
-            due.truncate(if due.first() == Some(&interest.centre()) { FIRST_FETCH } else { LATER_FETCH });
+            due.truncate(if due.first() == Some(&interest.centre()) {
+                FIRST_FETCH
+            } else {
+                LATER_FETCH
+            });
             for chunk in &due {
                 self.chunks.entry(*chunk).or_default().fetch = Some(Fetch::default());
             }
@@ -138,8 +155,16 @@ impl Stream {
                 false => self.missing_since = self.missing_since.or(Some(now)),
             }
         }
-        if self.missing_since.take_if(|since| *since + PATIENCE < now).is_some() {
-            let is_missing = |chunk: &_| self.chunks.get(chunk).is_some_and(|it| it.is_known && !it.is_stored);
+        if self
+            .missing_since
+            .take_if(|since| *since + PATIENCE < now)
+            .is_some()
+        {
+            let is_missing = |chunk: &_| {
+                self.chunks
+                    .get(chunk)
+                    .is_some_and(|it| it.is_known && !it.is_stored)
+            };
             let missing = interest.chunks().into_iter().filter(is_missing);
             let ids = missing.filter_map(|chunk| Some(chunk.to_index()?.get()));
             let ids = Vec::from_iter(ids.take(MAX_CHUNKS_PER_REQUEST as usize));
@@ -153,7 +178,11 @@ impl Stream {
 
     /// Takes one of the rows of a chunk that is being fetched.
     pub fn take_row(&mut self, chunk: ChunkCoordinates, stamp: Timestamp, row: Row) {
-        let Some(fetch) = self.chunks.get_mut(&chunk).and_then(|wanted| wanted.fetch.as_mut()) else {
+        let Some(fetch) = self
+            .chunks
+            .get_mut(&chunk)
+            .and_then(|wanted| wanted.fetch.as_mut())
+        else {
             return;
         };
         match row {
@@ -166,8 +195,14 @@ impl Stream {
     }
 
     /// Ends the fetch of a chunk, whose rows have all come. Without a `replica` it decodes none.
-    pub fn finish_fetch(&mut self, chunk: ChunkCoordinates, replica: Option<&mut Replica>) -> Result<(), Box<dyn Error>> {
-        let Some((fetch, wanted)) = (self.chunks.get_mut(&chunk)).and_then(|wanted| Some((wanted.fetch.take()?, wanted))) else {
+    pub fn finish_fetch(
+        &mut self,
+        chunk: ChunkCoordinates,
+        replica: Option<&mut Replica>,
+    ) -> Result<(), Box<dyn Error>> {
+        let Some((fetch, wanted)) =
+            (self.chunks.get_mut(&chunk)).and_then(|wanted| Some((wanted.fetch.take()?, wanted)))
+        else {
             return Ok(());
         };
         let rows = fetch.terrain.zip(fetch.contents);
@@ -176,7 +211,12 @@ impl Stream {
         match (rows, replica) {
             (Some((terrain, (stamp, contents))), Some(replica)) => {
                 let since = changes_to(chunk, self.logs.get(&Area::of(chunk)), stamp);
-                replica.insert((chunk, stamp), terrain.inflate()?.unpack()?, contents.inflate()?, since);
+                replica.insert(
+                    (chunk, stamp),
+                    terrain.inflate()?.unpack()?,
+                    contents.inflate()?,
+                    since,
+                );
             }
             (None, Some(replica)) => replica.remove(chunk),
             (_, None) => {}
@@ -192,17 +232,37 @@ impl Stream {
         replica: &mut Replica,
     ) -> Result<(), WorldError> {
         let log = self.logs.entry(area).or_default();
-        let named = Vec::from_iter(changes.iter().map(|(place, changes)| (area.chunk(*place), changes.is_new)));
-        if log.insert(stamp, Batch { changes, gone_at: None }).is_some() {
+        let named = Vec::from_iter(
+            changes
+                .iter()
+                .map(|(place, changes)| (area.chunk(*place), changes.is_new)),
+        );
+        if log
+            .insert(
+                stamp,
+                Batch {
+                    changes,
+                    gone_at: None,
+                },
+            )
+            .is_some()
+        {
             return Ok(());
         }
         for (chunk, is_new) in named {
-            let Some(wanted) = self.chunks.get_mut(&chunk).filter(|_| replica.stamp(chunk) < Some(stamp)) else {
+            let Some(wanted) = self
+                .chunks
+                .get_mut(&chunk)
+                .filter(|_| replica.stamp(chunk) < Some(stamp))
+            else {
                 continue;
             };
             if is_new {
                 (wanted.is_known, self.has_due) = (false, true);
-                wanted.fetch.iter_mut().for_each(|fetch| fetch.is_outdated = true);
+                wanted
+                    .fetch
+                    .iter_mut()
+                    .for_each(|fetch| fetch.is_outdated = true);
             }
             // Any later ones that have overtaken it are made again, after it.
             for changes in changes_to(chunk, Some(log), Timestamp(stamp.0 - 1)) {
@@ -216,8 +276,11 @@ impl Stream {
     pub fn forget_changes(&mut self, area: Area, stamp: Timestamp, now: Duration) {
         let is_fetching = self.chunks.values().any(|wanted| wanted.fetch.is_some());
         if let Some(log) = self.logs.get_mut(&area) {
-            log.entry(stamp).and_modify(|batch| batch.gone_at = Some(now));
-            log.retain(|_, batch| is_fetching || batch.gone_at.is_none_or(|gone| gone + LINGER > now));
+            log.entry(stamp)
+                .and_modify(|batch| batch.gone_at = Some(now));
+            log.retain(|_, batch| {
+                is_fetching || batch.gone_at.is_none_or(|gone| gone + LINGER > now)
+            });
         }
     }
 }
@@ -228,7 +291,11 @@ fn changes_to(
     log: Option<&BTreeMap<Timestamp, Batch>>,
     after: Timestamp,
 ) -> impl Iterator<Item = &ChunkChanges> {
-    let batches = log.into_iter().flat_map(move |log| log.range((Excluded(after), Unbounded)));
+    let batches = log
+        .into_iter()
+        .flat_map(move |log| log.range((Excluded(after), Unbounded)));
     let changes = batches.flat_map(|(_, batch)| &batch.changes);
-    changes.filter(move |(place, _)| *place == Area::place_of(chunk)).map(|(_, changes)| changes)
+    changes
+        .filter(move |(place, _)| *place == Area::place_of(chunk))
+        .map(|(_, changes)| changes)
 }

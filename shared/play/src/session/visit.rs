@@ -41,7 +41,11 @@ pub(super) struct Visit {
 impl Session {
     /// The dimension that the player is in, or else the one that is watched.
     pub fn dimension(&self) -> Option<u32> {
-        let me = self.state.me.as_ref().filter(|_| self.admission.role > Role::Viewer);
+        let me = self
+            .state
+            .me
+            .as_ref()
+            .filter(|_| self.admission.role > Role::Viewer);
         me.map(|me| me.dimension).or(self.watched.0)
     }
 
@@ -49,10 +53,17 @@ impl Session {
     pub(super) fn choose_world(&mut self) -> Result<(), Box<dyn Error>> {
         let dimension = self.dimension();
         let topics = Vec::from_iter(dimension.map(Topic::World));
-        for topic in self.line.hold(|topic| matches!(topic, Topic::World(_)), &topics) {
+        for topic in self
+            .line
+            .hold(|topic| matches!(topic, Topic::World(_)), &topics)
+        {
             self.slots.forget(topic);
         }
-        if self.visit.as_ref().is_some_and(|visit| Some(visit.dimension) != dimension) {
+        if self
+            .visit
+            .as_ref()
+            .is_some_and(|visit| Some(visit.dimension) != dimension)
+        {
             self.leave_world();
         }
         let Some(dimension) = dimension.filter(|&it| self.line.knows(Topic::World(it))) else {
@@ -79,12 +90,19 @@ impl Session {
         Ok(())
     }
 
-    fn open_world(&mut self, dimension: u32, row: Deflated<WorldInfo>) -> Result<(), Box<dyn Error>> {
+    fn open_world(
+        &mut self,
+        dimension: u32,
+        row: Deflated<WorldInfo>,
+    ) -> Result<(), Box<dyn Error>> {
         let info = row.inflate()?;
         let (catalog, size) = info.open().map_err(|error| error.to_string())?;
         let marks = (info.seed, info.edition, size);
         let kinds = info.entity_kinds.into_iter().map(Arc::new).collect();
-        if let Some((visit, world)) = (self.visit.as_mut()).filter(|it| it.marks == marks).zip(self.state.world.as_mut()) {
+        if let Some((visit, world)) = (self.visit.as_mut())
+            .filter(|it| it.marks == marks)
+            .zip(self.state.world.as_mut())
+        {
             visit.replica.memory.set_catalog(Arc::clone(&catalog));
             world.set_catalog(catalog);
             (visit.row, visit.kinds) = (row, kinds);
@@ -113,20 +131,26 @@ impl Session {
 
     fn leave_world(&mut self) {
         if self.visit.take().is_some() {
-            let is_of_land = |topic: &Topic| !matches!(topic, Topic::Own | Topic::Lobby | Topic::World(_));
+            let is_of_land =
+                |topic: &Topic| !matches!(topic, Topic::Own | Topic::Lobby | Topic::World(_));
             for topic in self.line.hold(is_of_land, &[]) {
                 self.slots.forget(topic);
             }
             let state = &mut self.state;
             (state.world, state.body, state.others, state.herd) = Default::default();
-            self.events.retain(|event| !matches!(event, Event::Chunk(_) | Event::Tile(..)));
+            self.events
+                .retain(|event| !matches!(event, Event::Chunk(_) | Event::Tile(..)));
             self.events.push(Event::World);
         }
     }
 
     /// The cell to stream round: the player's, or else the nearest in the world to the one that is watched.
     fn centre(&self, size: WorldSize) -> Option<HexCoordinates> {
-        let me = self.state.me.as_ref().filter(|_| self.admission.role > Role::Viewer);
+        let me = self
+            .state
+            .me
+            .as_ref()
+            .filter(|_| self.admission.role > Role::Viewer);
         let feet = (self.state.body.as_ref().map(|body| body.feet())).or(me.map(|me| me.feet));
         let cell = feet.map(|feet| feet.to_hex()).or(self.watched.1)?;
         Some(size.nearest_cell(cell.to_offset()).to_hex())
@@ -135,22 +159,32 @@ impl Session {
     /// Streams the land and the bodies round the centre.
     pub(super) fn stream(&mut self) -> Result<(), Box<dyn Error>> {
         let world = self.state.world.as_ref();
-        let interest = world.and_then(|world| Some(world.interest(self.centre(world.memory().size())?)));
+        let interest =
+            world.and_then(|world| Some(world.interest(self.centre(world.memory().size())?)));
         let Some((visit, interest)) = self.visit.as_mut().zip(interest) else {
             return Ok(());
         };
-        let has_moved = visit.stream.follow(interest, &mut self.line, &mut visit.replica);
+        let has_moved = visit
+            .stream
+            .follow(interest, &mut self.line, &mut visit.replica);
         let areas = BTreeSet::from_iter(interest.player_chunks().into_iter().map(Area::of));
         let bodies = Vec::from_iter(areas.into_iter().map(Topic::Bodies));
         if has_moved {
-            for topic in self.line.hold(|topic| matches!(topic, Topic::Bodies(_)), &bodies) {
+            for topic in self
+                .line
+                .hold(|topic| matches!(topic, Topic::Bodies(_)), &bodies)
+            {
                 self.slots.forget(topic);
             }
             visit.has_horizon = false;
         }
         visit.stream.advance(&mut self.line, self.now);
 
-        let have_moved = bodies.iter().filter(|topic| self.slots.changed.remove(topic)).count() > 0;
+        let have_moved = bodies
+            .iter()
+            .filter(|topic| self.slots.changed.remove(topic))
+            .count()
+            > 0;
         if has_moved || have_moved {
             self.read_bodies(interest, &bodies);
         }
@@ -159,13 +193,25 @@ impl Session {
     }
 
     fn mend_light(&mut self, interest: Interest, has_moved: bool) -> Result<(), Box<dyn Error>> {
-        let Some(Visit { stream, replica, shown, .. }) = &mut self.visit else { return Ok(()) };
+        let Some(Visit {
+            stream,
+            replica,
+            shown,
+            ..
+        }) = &mut self.visit
+        else {
+            return Ok(());
+        };
         if has_moved {
             let size = replica.memory.size();
             let is_surrounded = |chunk: ChunkCoordinates| {
-                (chunk.surrounding().into_iter()).all(|near| stream.wants(near) || !size.contains_chunk(near))
+                (chunk.surrounding().into_iter())
+                    .all(|near| stream.wants(near) || !size.contains_chunk(near))
             };
-            let kept = shown.iter().copied().filter(|&chunk| interest.keeps(chunk) && is_surrounded(chunk));
+            let kept = shown
+                .iter()
+                .copied()
+                .filter(|&chunk| interest.keeps(chunk) && is_surrounded(chunk));
             let new = BTreeSet::from_iter(kept.chain(interest.chunks()));
             replica.changed.extend(new.symmetric_difference(shown));
             *shown = new;
@@ -217,41 +263,66 @@ impl Session {
 
     /// The near land comes first.
     fn follow_horizon(&mut self, interest: Interest) {
-        let Some(visit) = self.visit.as_mut().filter(|it| !it.has_horizon && it.stream.is_quiet()) else {
+        let Some(visit) = self
+            .visit
+            .as_mut()
+            .filter(|it| !it.has_horizon && it.stream.is_quiet())
+        else {
             return;
         };
         let (dimension, size) = (visit.dimension, visit.marks.2);
-        let distance = |tile: &Tile| tile.distance_to(interest.centre().offset_at(CellIndex::from_row_col(16, 16)));
+        let distance = |tile: &Tile| {
+            tile.distance_to(interest.centre().offset_at(CellIndex::from_row_col(16, 16)))
+        };
         let is_in_sight = |tile: &Tile| {
-            self.sight > 0.0 && distance(tile) < self.sight + HORIZON_SLACK[usize::from(visit.tiles.contains(tile))]
+            self.sight > 0.0
+                && distance(tile)
+                    < self.sight + HORIZON_SLACK[usize::from(visit.tiles.contains(tile))]
         };
         let mut tiles = Vec::from_iter(Tile::finest(dimension, size).filter(is_in_sight));
         tiles.sort_by_key(|tile| distance(tile) as u32);
         tiles.extend(Tile::map(dimension, size).filter(|_| self.wants_map));
         let wanted = BTreeSet::from_iter(tiles.iter().copied());
-        (self.events).extend(visit.tiles.difference(&wanted).map(|&tile| Event::Tile(tile, None)));
+        (self.events).extend(
+            visit
+                .tiles
+                .difference(&wanted)
+                .map(|&tile| Event::Tile(tile, None)),
+        );
         (visit.tiles, visit.has_horizon) = (wanted, true);
         let topics = Vec::from_iter(tiles.into_iter().map(Topic::Horizon));
-        self.line.hold(|topic| matches!(topic, Topic::Horizon(_)), &topics);
+        self.line
+            .hold(|topic| matches!(topic, Topic::Horizon(_)), &topics);
     }
 
     fn read_bodies(&mut self, interest: Interest, topics: &[Topic]) {
         let Some(visit) = &mut self.visit else { return };
-        let is_near = |chunk: ChunkCoordinates| chunk.distance_to(interest.centre()) <= PLAYER_RADIUS;
+        let is_near =
+            |chunk: ChunkCoordinates| chunk.distance_to(interest.centre()) <= PLAYER_RADIUS;
         (visit.others, visit.entities) = Default::default();
         for &topic in topics {
             let Topic::Bodies(area) = topic else { continue };
             for row in self.slots.rows(topic) {
                 match row {
-                    Row::Figures(figures) => visit.others.extend(figures.iter().filter_map(|figure| {
-                        let Row::Name(id, name) = self.slots.get(topic, figure.name())? else { return None };
-                        let (id, feet) = (*id, figure.feet(area));
-                        let chunk = ChunkCoordinates::from_hex(feet.voxel().to_hex(), visit.dimension);
-                        (is_near(chunk) && Some(id) != self.identity)
-                            .then(|| RemotePlayer { id, name: name.clone(), feet, yaw: figure.yaw() })
-                    })),
+                    Row::Figures(figures) => {
+                        visit.others.extend(figures.iter().filter_map(|figure| {
+                            let Row::Name(id, name) = self.slots.get(topic, figure.name())? else {
+                                return None;
+                            };
+                            let (id, feet) = (*id, figure.feet(area));
+                            let chunk =
+                                ChunkCoordinates::from_hex(feet.voxel().to_hex(), visit.dimension);
+                            (is_near(chunk) && Some(id) != self.identity).then(|| RemotePlayer {
+                                id,
+                                name: name.clone(),
+                                feet,
+                                yaw: figure.yaw(),
+                            })
+                        }))
+                    }
                     Row::Entities(place, stands) if is_near(area.chunk(*place)) => {
-                        (visit.entities).extend(stands.iter().map(|stand| stand.entity(area.chunk(*place))));
+                        (visit.entities)
+                            .extend(stands.iter().map(|stand| stand.entity(area.chunk(*place))));
                     }
                     _ => {}
                 }
@@ -264,7 +335,9 @@ impl Session {
     pub(super) fn glide(&mut self, seconds: f64) {
         if let Some(visit) = &self.visit {
             self.state.others.follow(&visit.others, seconds);
-            self.state.herd.follow(&visit.kinds, &visit.entities, seconds);
+            self.state
+                .herd
+                .follow(&visit.kinds, &visit.entities, seconds);
         }
     }
 }

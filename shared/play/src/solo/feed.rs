@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use hexfall_hex::ChunkCoordinates;
 use hexfall_sim::{Dimension, Store, Timestamp};
-use hexfall_wire::{Area, Call, ChunkChanges, Contents, Deflated, Identity, Line, Request, Row, Slot, Topic, WorldInfo};
+use hexfall_wire::{
+    Area, Call, ChunkChanges, Contents, Deflated, Identity, Line, Request, Row, Slot, Topic,
+    WorldInfo,
+};
 use hexfall_world::WorldStore;
 use hexfall_worldgen::Generator;
 
@@ -75,7 +78,9 @@ impl Solo {
     /// All that has changed for the session of `reader` since it last heard.
     pub fn batch(&mut self, reader: Identity) -> Vec<Incoming> {
         let changed = self.store.take_changed_chunks();
-        self.readers.values_mut().for_each(|own| own.changed.extend(&changed));
+        self.readers
+            .values_mut()
+            .for_each(|own| own.changed.extend(&changed));
         let (mut own, mut sent) = (self.readers.remove(&reader).unwrap_or_default(), Vec::new());
         self.tell_small_rows(reader, &mut own, &mut sent);
         let world = Topic::World(Self::DIMENSION);
@@ -86,13 +91,18 @@ impl Solo {
         let mut by_area = BTreeMap::<_, Vec<_>>::new();
         for chunk in std::mem::take(&mut own.changed) {
             let is_read = own.reads(Topic::Changes(Area::of(chunk)));
-            let Some(new) = is_read.then(|| self.contents(chunk)).flatten() else { continue };
+            let Some(new) = is_read.then(|| self.contents(chunk)).flatten() else {
+                continue;
+            };
             let mut changes = ChunkChanges::default();
             match own.chunks.get_mut(&chunk) {
                 Some(told) => changes = ChunkChanges::between(&std::mem::replace(told, new), told),
                 None => changes.is_new = true,
             }
-            by_area.entry(Area::of(chunk)).or_default().push((Area::place_of(chunk), changes));
+            by_area
+                .entry(Area::of(chunk))
+                .or_default()
+                .push((Area::place_of(chunk), changes));
         }
         for (area, changes) in by_area {
             let bytes = self.bytes(Topic::Changes(area), &Row::Changes(changes));
@@ -114,32 +124,56 @@ impl Solo {
     }
 
     fn contents(&self, chunk: ChunkCoordinates) -> Option<Contents> {
-        let world = self.store.load(Self::DIMENSION).ok().filter(|world| world.has_chunk(chunk))?;
+        let world = self
+            .store
+            .load(Self::DIMENSION)
+            .ok()
+            .filter(|world| world.has_chunk(chunk))?;
         Some(Contents::of(&world, chunk, world.nodes(chunk)))
     }
 
     /// The rows that are sent when they are asked for.
     fn large_rows(&self, own: &mut Reader, topic: Topic) -> Vec<Row> {
-        let Ok(world) = self.store.load(Self::DIMENSION) else { return Vec::new() };
+        let Ok(world) = self.store.load(Self::DIMENSION) else {
+            return Vec::new();
+        };
         let recipe = world.plan().recipe();
         match topic {
             Topic::World(Self::DIMENSION) => {
                 own.edition = self.edition;
-                let info = WorldInfo::new(world.definition(), world.catalog(), recipe.seed(), world.size());
-                vec![Row::World(Deflated::new(&WorldInfo { edition: self.edition, ..info }))]
+                let info = WorldInfo::new(
+                    world.definition(),
+                    world.catalog(),
+                    recipe.seed(),
+                    world.size(),
+                );
+                vec![Row::World(Deflated::new(&WorldInfo {
+                    edition: self.edition,
+                    ..info
+                }))]
             }
             Topic::Chunk(chunk) => {
                 own.chunks.remove(&chunk);
-                let Some((terrain, contents)) = world.terrain(chunk).zip(self.contents(chunk)) else {
+                let Some((terrain, contents)) = world.terrain(chunk).zip(self.contents(chunk))
+                else {
                     return Vec::new();
                 };
-                let rows = [Row::Terrain(Deflated::new(&(&*terrain).into())), Row::Contents(Deflated::new(&contents))];
+                let rows = [
+                    Row::Terrain(Deflated::new(&(&*terrain).into())),
+                    Row::Contents(Deflated::new(&contents)),
+                ];
                 own.chunks.insert(chunk, contents);
                 rows.into()
             }
             Topic::Horizon(tile) => {
-                let overview = Generator::new(recipe.clone()).overview(world.plan(), tile.corner(), tile.step());
-                Vec::from_iter(overview.map(|overview| Row::Overview(Deflated::new(&(&overview).into()))))
+                let overview = Generator::new(recipe.clone()).overview(
+                    world.plan(),
+                    tile.corner(),
+                    tile.step(),
+                );
+                Vec::from_iter(
+                    overview.map(|overview| Row::Overview(Deflated::new(&(&overview).into()))),
+                )
             }
             _ => Vec::new(),
         }
@@ -148,24 +182,41 @@ impl Solo {
     /// Sends those of the small rows that differ.
     fn tell_small_rows(&mut self, reader: Identity, own: &mut Reader, sent: &mut Vec<Incoming>) {
         let store = &self.store;
-        let lines = |to| store.lines(to).into_iter().map(|line| Row::Line(Line::new(line, |id| id)));
+        let lines = |to| {
+            store
+                .lines(to)
+                .into_iter()
+                .map(|line| Row::Line(Line::new(line, |id| id)))
+        };
         let me = Row::Me(store.player(reader).as_ref().map(Into::into));
-        let owned = (store.items(reader).into_iter().map(|(item, amount)| Row::Item(item, amount)))
-            .chain([me, Row::Seat(own.seat), Row::Meters(store.meters(reader))])
-            .chain(lines(Some(reader)));
-        let lobby = (store.statuses().into_iter().map(Row::Status)).chain([Row::Recipes(store.recipes())]).chain(lines(None));
-        let sky = store.weather(Self::DIMENSION).map(|weather| (Topic::World(Self::DIMENSION), Row::Weather(weather)));
-        let rows = (owned.map(|row| (Topic::Own, row))).chain(lobby.map(|row| (Topic::Lobby, row))).chain(sky);
+        let owned = (store
+            .items(reader)
+            .into_iter()
+            .map(|(item, amount)| Row::Item(item, amount)))
+        .chain([me, Row::Seat(own.seat), Row::Meters(store.meters(reader))])
+        .chain(lines(Some(reader)));
+        let lobby = (store.statuses().into_iter().map(Row::Status))
+            .chain([Row::Recipes(store.recipes())])
+            .chain(lines(None));
+        let sky = store
+            .weather(Self::DIMENSION)
+            .map(|weather| (Topic::World(Self::DIMENSION), Row::Weather(weather)));
+        let rows = (owned.map(|row| (Topic::Own, row)))
+            .chain(lobby.map(|row| (Topic::Lobby, row)))
+            .chain(sky);
         let rows = Vec::from_iter(rows.filter(|(topic, _)| own.reads(*topic)));
 
         let mut stale = std::mem::take(&mut own.rows);
         for (topic, row) in rows {
             let key = (topic, row.slot());
-            let told = stale.remove(&key).filter(|told| told.0 == row).unwrap_or_else(|| {
-                let bytes = self.bytes(topic, &row);
-                sent.push(Incoming::Row(bytes.clone()));
-                (row, bytes)
-            });
+            let told = stale
+                .remove(&key)
+                .filter(|told| told.0 == row)
+                .unwrap_or_else(|| {
+                    let bytes = self.bytes(topic, &row);
+                    sent.push(Incoming::Row(bytes.clone()));
+                    (row, bytes)
+                });
             own.rows.insert(key, told);
         }
         for (key, (row, bytes)) in stale {
@@ -179,6 +230,8 @@ impl Solo {
 
 impl Reader {
     fn reads(&self, topic: Topic) -> bool {
-        self.subscriptions.values().any(|topics| topics.contains(&topic))
+        self.subscriptions
+            .values()
+            .any(|topics| topics.contains(&topic))
     }
 }

@@ -18,7 +18,11 @@ impl World<'_> {
         resources: &[Resource],
         edits: &[SectionRow],
     ) -> Result<Changes, WorldError> {
-        let mut rows = BTreeMap::from_iter(edits.iter().map(|row| (row.section, Some(row.data.clone()))));
+        let mut rows = BTreeMap::from_iter(
+            edits
+                .iter()
+                .map(|row| (row.section, Some(row.data.clone()))),
+        );
         for old in self.store.chunk_edits(chunk) {
             if rows.entry(old.section).or_default().as_ref() == Some(&old.data) {
                 rows.remove(&old.section);
@@ -36,7 +40,11 @@ impl World<'_> {
         let gone = old.iter().filter(|old| !resources.contains(old));
         let differing = gone.chain(resources.iter().filter(|new| !old.contains(new)));
         for shape in differing.filter_map(|&resource| PlacedShape::new(catalog, resource)) {
-            sections.extend(shape.chunks(chunk.dimension).flat_map(|chunk| shape.sections_in(chunk)));
+            sections.extend(
+                shape
+                    .chunks(chunk.dimension)
+                    .flat_map(|chunk| shape.sections_in(chunk)),
+            );
         }
         let mut engine = LightEngine::new();
         self.reshape(&mut engine, &sections, |world| {

@@ -55,7 +55,13 @@ impl<'a> Shaper<'a> {
 
     /// The cell before its bank is raised and its flow is set. Outside the world it is dry.
     #[inline]
-    pub fn column(&self, cell: OffsetCoordinates, texture: Texture, river: &RiverCell, work: &WorkCell) -> Cell {
+    pub fn column(
+        &self,
+        cell: OffsetCoordinates,
+        texture: Texture,
+        river: &RiverCell,
+        work: &WorkCell,
+    ) -> Cell {
         let size = self.recipe.size();
         if !(0..size.cols()).contains(&cell.col) || !(0..size.rows()).contains(&cell.row) {
             return Cell::dry(MAX_ELEVATION);

@@ -46,7 +46,11 @@ impl Textures {
         let first = OffsetCoordinates::new(window.first.row & !1, window.first.col & !1);
         let samples = (0..GRID * GRID).map(|index| {
             let (row, col) = (first.row + index / GRID * 2, first.col + index % GRID * 2);
-            let Texture { warp, grain, vegetation } = Texture::at(recipe, OffsetCoordinates::new(row, col));
+            let Texture {
+                warp,
+                grain,
+                vegetation,
+            } = Texture::at(recipe, OffsetCoordinates::new(row, col));
             [warp.x, warp.z, grain, vegetation]
         });
         Self {

@@ -159,13 +159,21 @@ impl Kind {
         /// The cells that one sample stands for, less those whose trees would lose to a rival.
         const CELLS: f64 = 10.0;
         let resource = &self.resource;
-        let spawn = self.spawn(cell.biome_id).filter(|_| resource.kind == ResourceType::Tree)?;
+        let spawn = self
+            .spawn(cell.biome_id)
+            .filter(|_| resource.kind == ResourceType::Tree)?;
         let is_at_home = match cell.water_level - cell.elevation {
             depth @ 1.. => resource.spawns_in_water && resource.water_depth_range.contains(depth),
-            _ => resource.spawns_on_land && resource.land_elevation_range.contains(cell.elevation - sea_level),
+            _ => {
+                resource.spawns_on_land
+                    && resource
+                        .land_elevation_range
+                        .contains(cell.elevation - sea_level)
+            }
         };
         let is_drawn = f64::from(self.key.at(hex).fraction()) < spawn.chance * CELLS;
-        (is_at_home && is_drawn && cell.zoning_type != ZoningType::Start && spawn.is_in_window(hex)).then_some(resource.id)
+        (is_at_home && is_drawn && cell.zoning_type != ZoningType::Start && spawn.is_in_window(hex))
+            .then_some(resource.id)
     }
 
     fn spawn(&self, biome: u16) -> Option<&Spawn> {

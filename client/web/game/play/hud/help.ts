@@ -28,7 +28,7 @@ export function helpPanel({ walker, screen }: Subject, attempt: Attempt): Panel 
   const table = (rows: string[][], className: string): HTMLElement =>
     element("dl", { className }, ...rows.flatMap(([key, does]) => [element("dt", {}, key), element("dd", {}, does)]));
 
-  const name = element("input", { value: walker.me?.name ?? "", ariaLabel: "Your name", required: true });
+  const name = element("input", { value: walker.name ?? "", ariaLabel: "Your name", required: true });
   const rename = element("form", { className: "setting" }, name, element("button", {}, "Change name"));
   rename.onsubmit = (event): void => {
     event.preventDefault();

@@ -82,10 +82,8 @@ export class Hud {
 
   update(aim: Aim | undefined, banner: string, seconds: number): void {
     this.messageSeconds -= Math.min(seconds, 0.5);
-    const {
-      walker,
-      hands: { progress },
-    } = this.subject;
+    const { walker } = this.subject;
+    const { progress } = walker;
     if (this.work.hidden !== (progress === undefined)) this.work.hidden = progress === undefined;
     if (progress !== undefined) this.work.value = progress;
     if ((this.sinceUpdate += seconds) < INTERVAL) return;

@@ -64,9 +64,9 @@ vec3 skyColor(vec3 way) {
   return mix(air, cloud.rgb, cloud.a) + heavenlyBodies(way) * ramp(0.0, 0.02, way.y) * clear * clear * clear;
 }
 
-// How much of something's own colour gets through the haze.
+// How much of something's own colour gets through the haze. A long view has thinner air.
 float clearness(float far) {
-  float haze = far * mix(0.003, 0.0058, wetness);
+  float haze = far * mix(0.003, 0.0058, wetness) * pow(min(220.0 / range, 1.0), 0.65);
   return exp(-haze * haze / (haze + 0.6));
 }
 

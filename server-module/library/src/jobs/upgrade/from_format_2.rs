@@ -12,7 +12,10 @@ use crate::game::sim;
 use crate::jobs::undoing;
 use crate::store::tasks::TaskKind;
 use crate::store::{inventory, outbox, packing, status, talk, time};
-use crate::tables::{Account, WorldSource, WorldTask, account, chunk_light, world_entity, world_figure, world_source, world_task};
+use crate::tables::{
+    Account, WorldSource, WorldTask, account, chunk_light, world_entity, world_figure,
+    world_source, world_task,
+};
 
 /// How many of the latest changes format 2 kept.
 const HISTORY_LENGTH: u64 = 500_000;
@@ -86,10 +89,18 @@ fn all_steps(ctx: &ReducerContext) -> Vec<Step> {
         .iter()
         .rev()
         .map(|account| Step::ClaimName(account.identity));
-    let (entities, chunks, worlds) = (ctx.db.world_entity(), ctx.db.chunk_light(), ctx.db.world_source());
+    let (entities, chunks, worlds) = (
+        ctx.db.world_entity(),
+        ctx.db.chunk_light(),
+        ctx.db.world_source(),
+    );
     names
         .chain(worlds.iter().map(Step::Publish))
-        .chain(chunks.iter().filter_map(|row| ChunkId::new(row.chunk_id).map(Step::Pack)))
+        .chain(
+            chunks
+                .iter()
+                .filter_map(|row| ChunkId::new(row.chunk_id).map(Step::Pack)),
+        )
         .chain(entities.iter().map(|row| Step::SetBirthplace(row.into())))
         .collect()
 }
@@ -104,7 +115,11 @@ fn publish(ctx: &ReducerContext, source: WorldSource) -> Result<()> {
     if status.phase.is_open() {
         let size = WorldSize::new(source.width_chunks, source.height_chunks)?;
         packing::add_world(ctx, dimension);
-        packing::add_horizon(ctx, ChunkCoordinates::from_hex(status.start.to_hex(), dimension), size);
+        packing::add_horizon(
+            ctx,
+            ChunkCoordinates::from_hex(status.start.to_hex(), dimension),
+            size,
+        );
     }
     Ok(())
 }

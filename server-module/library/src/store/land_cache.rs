@@ -1,0 +1,94 @@
+//! The resources, light and edits of the chunks that are in use, kept from call to call.
+//!
+//! Reading a row from the host costs far more than anything that is then done with it. But memory
+//! outlasts a refused call, whose writes the tables lose. So each write also gives a counter a
+//! value that it never has again, and the cache holds only while that is the value it last saw.
+
+use std::cell::RefCell;
+use std::num::NonZeroUsize;
+
+use hexfall_hex::ChunkCoordinates;
+use hexfall_world::Resource;
+use lru::LruCache;
+use spacetimedb::ReducerContext;
+
+use super::counters::Counter;
+use super::sections::Row;
+use super::time;
+
+/// About 30 MB.
+const CHUNKS: NonZeroUsize = NonZeroUsize::new(4096).unwrap();
+/// A chunk with more rows than this, of up to 256 bytes or so each, is not kept.
+const MOST_ROWS: usize = 256;
+
+/// What has been read of one chunk.
+#[derive(Default)]
+pub(super) struct Kept {
+    pub is_stored: bool,
+    pub resources: Option<Vec<Resource>>,
+    /// Its rows of light, and those of edits.
+    pub sections: [Option<Vec<Row>>; 2],
+}
+
+thread_local! {
+    static CACHE: RefCell<(u64, LruCache<ChunkCoordinates, Kept>)> = RefCell::new((0, LruCache::new(CHUNKS)));
+}
+
+/// Empties the cache if the tables are not as it last saw them. Do this before any [`with`].
+pub(super) fn check(ctx: &ReducerContext) {
+    let written = Counter::LandWritten.get(ctx);
+    CACHE.with_borrow_mut(|(seen, chunks)| {
+        if std::mem::replace(seen, written) != written {
+            chunks.clear();
+        }
+    });
+}
+
+/// Notes that this call writes rows that may be kept.
+pub(super) fn note_write(ctx: &ReducerContext) {
+    check(ctx);
+    let written = Counter::LandWritten.raise(ctx, time::now(ctx).0.unsigned_abs());
+    CACHE.with_borrow_mut(|(seen, _)| *seen = written);
+}
+
+/// Calls `work` with what is kept of `chunk`.
+pub(super) fn with<T>(chunk: ChunkCoordinates, work: impl FnOnce(&mut Kept) -> T) -> T {
+    CACHE.with_borrow_mut(|(_, chunks)| {
+        let kept = chunks.get_or_insert_mut(chunk, Kept::default);
+        let outcome = work(kept);
+        for rows in &mut kept.sections {
+            rows.take_if(|rows| rows.len() > MOST_ROWS);
+        }
+        outcome
+    })
+}
+
+/// Has a chunk read afresh, as its rows have changed or gone.
+pub fn forget(ctx: &ReducerContext, chunk: ChunkCoordinates) {
+    note_write(ctx);
+    CACHE.with_borrow_mut(|(_, chunks)| chunks.pop(&chunk));
+}
+
+/// The same for its resources alone.
+pub(super) fn forget_resources(ctx: &ReducerContext, chunk: ChunkCoordinates) {
+    note_write(ctx);
+    with(chunk, |kept| kept.resources = None);
+}
+
+/// The same, unless `resource` is kept just as it is, as when only its amount has changed.
+pub(super) fn update_resource(ctx: &ReducerContext, chunk: ChunkCoordinates, resource: Resource) {
+    check(ctx);
+    if !with(chunk, |kept| {
+        kept.resources
+            .iter()
+            .flatten()
+            .any(|kept| *kept == resource)
+    }) {
+        forget_resources(ctx, chunk);
+    }
+}
+
+/// Has every chunk read afresh. A repair begins so, since the damage may have been done by SQL.
+pub fn clear() {
+    CACHE.with_borrow_mut(|(_, chunks)| chunks.clear());
+}
