@@ -1,5 +1,6 @@
 //! `hexfall check`: proves a world sound, and prints its statistics and hash.
 
+mod feed;
 mod light;
 mod outcome;
 mod rule;

@@ -61,6 +61,8 @@ pub(crate) struct Mirror {
     pub(crate) players: BTreeMap<Identity, Player>,
     pub(crate) entity_kinds: BTreeMap<u32, WorldEntityKind>,
     pub(crate) entities: BTreeMap<u64, WorldEntity>,
+    pub(crate) outbox: BTreeMap<u64, WorldOutbox>,
+    pub(crate) packing: BTreeMap<u64, WorldPacking>,
     pub(super) chunks: HashMap<i64, ChunkRows>,
     /// The chunks whose rows have changed since this was last taken.
     pub(super) changed: HashSet<i64>,
@@ -83,6 +85,12 @@ impl Mirror {
 pub(super) fn report_rows(db: &RemoteTables, inbox: &Inbox) {
     report_feed(db.world_feed(), inbox, |row| &row.data);
     report_feed(db.world_own_feed(), inbox, |row| &row.data);
+    report(db.world_outbox(), inbox, |mirror, row, stays| {
+        put(&mut mirror.outbox, row.topic, row, stays);
+    });
+    report(db.world_packing(), inbox, |mirror, row, stays| {
+        put(&mut mirror.packing, row.topic, row, stays);
+    });
     report(db.world_gen_params(), inbox, |mirror, row, stays| {
         *mirror.departures.entry(row.id).or_default() += u32::from(!stays);
         put(&mut mirror.params, row.id, row, stays);

@@ -5,6 +5,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates, WorldSize};
+use hexfall_play::{ChunkData, LoadedWorld};
 use hexfall_sim::{MAX_CHUNKS_PER_REQUEST, Phase};
 use hexfall_world::{Catalog, MemoryWorld, WorldStore};
 
@@ -12,7 +13,6 @@ use super::player_subscriptions::PlayerSubscriptions;
 use super::stream::Stream;
 use super::{ChunkRows, Connection, NetError, queries, rows};
 use crate::bindings::{Player, Weather, WorldGenParams, WorldStatus, request_chunks};
-use hexfall_play::LoadedWorld;
 
 /// How long to wait when the server's limit on requests is reached.
 const LIMIT_PAUSE: Duration = Duration::from_millis(500);
@@ -146,6 +146,11 @@ impl RemoteWorld {
     /// A loaded chunk's rows as the database has them.
     pub fn rows(&self, chunk: ChunkCoordinates) -> Option<&ChunkRows> {
         self.connection.mirror.chunks.get(&chunk.to_index()?.get())
+    }
+
+    /// The same, as a session holds them.
+    pub fn data(&self, chunk: ChunkCoordinates) -> Option<ChunkData> {
+        self.loaded.data(chunk)
     }
 
     /// The players in the [watched](Self::watch_players) chunks, online or not, in no order.

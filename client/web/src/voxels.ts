@@ -104,7 +104,8 @@ export class Voxels {
 
   /** Leaves this dimension for another, unless it follows a walker. */
   enter(dimension: number): void {
-    if (!Number.isInteger(dimension) || dimension < 0 || dimension > 999) throw new Error(`${dimension} is no dimension`);
+    if (!Number.isInteger(dimension) || dimension < 0 || dimension > 999)
+      throw new Error(`${dimension} is no dimension`);
     this.session?.watch(dimension);
   }
 

@@ -1,5 +1,16 @@
 import type {
-  Aim, Command, ItemStack, Line, Meter, News, Other, Place, Recipe, Standing, Target, Voxel,
+  Aim,
+  Command,
+  ItemStack,
+  Line,
+  Meter,
+  News,
+  Other,
+  Place,
+  Recipe,
+  Standing,
+  Target,
+  Voxel,
 } from "./types.js";
 import type { Voxels } from "./voxels.js";
 
@@ -24,7 +35,13 @@ interface Condition {
   work?: number;
 }
 
-const DISPOSED: Condition = { link: "Down", standing: { kind: "Connecting" }, isLive: false, isFree: false, silence: 0 };
+const DISPOSED: Condition = {
+  link: "Down",
+  standing: { kind: "Connecting" },
+  isLive: false,
+  isFree: false,
+  silence: 0,
+};
 
 /** The connection's player. What they do shows at once, by the server's own rules, and yields if it refuses. */
 export class Walker {

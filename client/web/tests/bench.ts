@@ -41,11 +41,16 @@ async function download(page: Page, url: string) {
   );
   await page.goto(url);
   await page.waitForFunction(() => globalThis.hexfall?.screen.renderer.info.render.frame > 0);
-  isCounting = false;
-  const code = (await Promise.all(files)).reduce((sum, file) => sum + gzipSync(file).length, 0);
   const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(2)} MB`;
-  const result = `${megabytes(code + rows)}, of which rows are ${megabytes(rows)}`;
-  row("Download before the first frame, compressed", result, "1.5 MB", code + rows <= 1.5e6);
+  const report = async (measure: string, target: number) => {
+    const streamed = rows;
+    const all = (await Promise.all(files)).reduce((sum, file) => sum + gzipSync(file).length, streamed);
+    row(measure, `${megabytes(all)}, of which rows are ${megabytes(streamed)}`, `${target} MB`, all <= target * 1e6);
+  };
+  await report("Download before the first frame, compressed", 1.5);
+  await new Player(page).settle();
+  await report("The same until all that it sees is loaded", 2);
+  isCounting = false;
 }
 
 async function walking(player: Player) {

@@ -3,6 +3,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
+import { build } from "vite";
 import { expect, serve, test } from "./support/fixtures";
 import { ROOT } from "./support/host";
 
@@ -50,4 +51,28 @@ test("the example builds outside the checkout from npm pack, and shows a live wo
   } finally {
     rmSync(folder, { recursive: true });
   }
+});
+
+test("no edit is lost when the SDK lets small messages overtake large ones", async ({ flat, visit }) => {
+  const outDir = mkdtempSync(join(tmpdir(), "hexfall-own-game-"));
+  const root = join(ROOT, "client/web/tests/support/own-game");
+  await build({ root, configFile: false, base: "./", logLevel: "error", build: { outDir }, worker: { format: "es" } });
+  const { url, close } = await serve(outDir);
+  const page = await visit(`${url}#${flat.url}`);
+  await page.waitForFunction(() => globalThis.ownGame?.voxels);
+  await page.evaluate(() => setInterval(() => ownGame.voxels!.follow({ x: 20, y: 8, z: 90 }), 20));
+
+  // Each brick is laid, and the one before it taken away, while the chunks are on their way.
+  const places = Array.from({ length: 30 }, (_, n) => ({ x: n - 35, y: 20, z: 104 }));
+  for (const [n, { x, y, z }] of places.entries()) {
+    await flat.fill([x, y, z], [x + 1, y, z], n % 2 ? "air" : "bricks");
+    if (n % 5 === 0) await flat.sql("UPDATE world_packing SET due_at = 0");
+    await page.waitForTimeout(100);
+  }
+  const blocks = () => page.evaluate((places) => places.map((at) => ownGame.voxels!.blockAt(at)), places);
+  await expect.poll(blocks).toEqual(places.map((_, n) => (n % 2 ? "air" : "bricks")));
+  expect(await page.evaluate(() => ownGame.slowMessages)).toBeGreaterThan(1);
+  await page.close();
+  await close();
+  rmSync(outDir, { recursive: true });
 });

@@ -1,3 +1,4 @@
+import type { Mesh } from "three";
 import { devices } from "@playwright/test";
 import { expect, test } from "./support/fixtures";
 import { Player } from "./support/player";
@@ -110,4 +111,35 @@ test("under software rendering a large window is drawn small and near", async ({
   const drawn = await page.evaluate(() => ({ width: hexfall.screen.canvas.width, distance: hexfall.world.distance }));
   expect(drawn.width).toBeLessThan(1000);
   expect(drawn.distance).toBeLessThan(100);
+});
+
+test("the horizon and the map show land that is not generated", async ({ ownHost: host, play }) => {
+  await host.start();
+  await host.call("set_definition", "lazy", "extends = 'flat'\nrules.pregenerate_chunks = 1");
+  await host.generate(0, "lazy", 80);
+  const player = await play(host, "Scout");
+  const { page } = player;
+  const reach = await page.evaluate(async () => {
+    const { world, walker, screen } = hexfall;
+    screen.renderer.setAnimationLoop(null);
+    world.distance = 1400;
+    const reach = () => {
+      const meshes = world.group.getObjectByName("land")!.children as Mesh[];
+      return Math.max(...meshes.map((mesh) => mesh.geometry.boundingBox!.max.x - walker.eye.x));
+    };
+    while (reach() < 1000) {
+      world.update(screen.camera, 0);
+      await new Promise((later) => setTimeout(later, 100));
+    }
+    world.wantsMap = true;
+    world.update(screen.camera, 0);
+    return reach();
+  });
+  expect(reach).toBeGreaterThan(1000);
+  const opaqueCells = () => {
+    const { rgba, step } = hexfall.world.map ?? { rgba: [], step: 0 };
+    return [...rgba].filter((byte, n) => n % 4 === 3 && byte === 255).length * step ** 2;
+  };
+  await expect.poll(() => page.evaluate(opaqueCells)).toBe((80 * 32) ** 2);
+  expect(await host.sql("SELECT COUNT(*) AS n FROM chunk_light")).toEqual([[81]]);
 });

@@ -110,6 +110,26 @@ test("a click on the map walks there under the rules, and a reload loses nothing
   await expect(page.locator(".hotbar b")).toHaveText(["7", "1"]);
 });
 
+test("a walk that was stored in format 2 has all that was built on it", async ({ site, visit }) => {
+  const page = await visit(`${site}?quality=0`, OPTIONS);
+  await page.getByLabel("Preset").selectOption("flat");
+  for (const side of ["Width", "Height"]) await page.getByLabel(`${side} in chunks`).fill("2");
+  await mapColor(page);
+  await page.getByRole("button", { name: "Walk" }).click();
+  const player = await new Player(page).settle();
+  await page.addInitScript(() => {
+    const [key, feet] = ["hexfall studio walk", { x: 5, y: 8, z: 8 }];
+    const deeds = [
+      { now: 1e6, feet, call: { reducer: "dig", args: { x: 6, y: 7, z: 8 } } },
+      { now: 2e6, feet, call: { reducer: "placeBlock", args: { x: 4, y: 8, z: 8, block: "torch" } } },
+    ];
+    localStorage.setItem(key, JSON.stringify({ ...JSON.parse(localStorage.getItem(key)!), deeds, feet, now: 3e6 }));
+  });
+  await page.reload();
+  await player.settle();
+  expect([await player.blockAt(6, 7, 8), await player.blockAt(4, 8, 8)]).toEqual(["air", "torch"]);
+});
+
 test("the studio completes keys and words, and takes a dropped height map", async ({ site, visit }) => {
   const page = await visit(site, OPTIONS);
   const offered = page.locator(".cm-completionLabel");

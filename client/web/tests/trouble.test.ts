@@ -73,6 +73,23 @@ test("a bad address, a missing database, a bad name and no WebGL each say what t
   });
 });
 
+test("a second tab says so, and offers to play there or as somebody else", async ({ flat, play, site }) => {
+  const first = await play(flat, "Original");
+  const [identity] = await first.identity();
+  const page = await first.page.context().newPage();
+  await page.goto(`${site}?server=${flat.url}&database=HEXFALL&quality=0&name=Twin`);
+  await expect(page.locator("#curtain h1")).toHaveText("You are playing in another tab");
+  expect(await flat.sql(`SELECT name FROM player WHERE identity = ${identity}`)).toEqual([["Original"]]);
+
+  await page.getByRole("button", { name: "Play here" }).click();
+  const second = await new Player(page).settle();
+  await first.page.getByRole("button", { name: "Play as somebody else" }).click();
+  await first.page.waitForURL(/profile=/);
+  await first.settle();
+  expect(await first.identity()).not.toEqual([identity]);
+  expect(await second.identity()).toEqual([identity]);
+});
+
 test("a token that the server refuses gives way to a new identity, and is kept", async ({ flat, play }) => {
   const player = await play(flat, "Stale");
   const key = `hexfall tokens ${flat.url}/ default`;

@@ -3,7 +3,9 @@
 use std::process::Command;
 
 use hexfall::bindings::{ResourceNode, SectionLight};
-use hexfall_e2e::{Bound, Database, programs, run};
+use hexfall_e2e::{Bound, Database, programs, run, wait_until};
+use hexfall_hex::ChunkCoordinates;
+use hexfall_wire::{Area, Tile, Topic};
 use serde_json::{Value, json};
 
 /// Flat ground, with glowing stones that cast light across the borders.
@@ -109,11 +111,25 @@ fn every_kind_of_spoiled_row_fails_the_rule_that_covers_it() {
             "UPDATE resource_node SET current_amount = 0, is_depleted = true WHERE NODE",
             "light: the light at",
         ),
+        ("DELETE FROM world_feed WHERE PACKED", "it is not packed"),
+        (
+            "DELETE FROM world_feed WHERE CHANGES",
+            "its resources differ",
+        ),
+        ("DELETE FROM world_feed WHERE WORLD", "the catalog differs"),
+        ("DELETE FROM world_feed WHERE TILE", "the overview at"),
+        (
+            "UPDATE resource_node SET current_amount = 2 WHERE NODE",
+            "its resources differ",
+        ),
     ];
 
     // Each case spoils a played-in dimension of its own.
     for (dimension, (statement, expected)) in (0..).zip(cases) {
         database.generate(dimension, "lamplit", 5, 2, 1);
+        wait_until("the world to be packed", || {
+            database.count("world_packing WHERE due_at < 100") == 0
+        });
         let chunk = format!("chunk_id = {}", dimension * 1_000_000 + 2);
         let nodes =
             owner.rows::<ResourceNode>(&format!("SELECT * FROM resource_node WHERE {chunk}"));
@@ -124,11 +140,19 @@ fn every_kind_of_spoiled_row_fails_the_rule_that_covers_it() {
             "fill_blocks",
             json!([dimension, 28, 2, 4, 32, 2, 4, "torch"]),
         );
+        wait_until("a batch", || database.count("world_outbox") == 0);
         if dimension == 0 {
             assert_eq!(faults(&database, dimension), [""; 0]);
         }
 
+        let (at, topic) = (ChunkCoordinates::new(1, 0, dimension), |it: Topic| {
+            format!("topic = {}", it.key())
+        });
         let statement = statement
+            .replace("PACKED", &topic(Topic::Chunk(at)))
+            .replace("CHANGES", &topic(Topic::Changes(Area::of(at))))
+            .replace("WORLD", &topic(Topic::World(dimension)))
+            .replace("TILE", &topic(Topic::Horizon(Tile::of(at))))
             .replace("CHUNK", &chunk)
             .replace("NODE", &format!("id = {}", nodes[1].id))
             .replace("LIGHT", &format!("id = {}", light[0].id));

@@ -14,6 +14,7 @@ mod screenshot;
 mod scripts;
 mod sdk;
 mod server;
+mod sessions;
 mod tables;
 mod typescript;
 mod voxels;

@@ -4,8 +4,10 @@ use std::fs;
 use std::net::TcpStream;
 use std::path::PathBuf;
 use std::process::{Child, Command};
+use std::thread;
+use std::time::Duration;
 
-use hexfall_e2e::{Database, Pty, free_port, programs, run, wait_until};
+use hexfall_e2e::{Caller, Database, Pty, free_port, programs, run, wait_until};
 
 /// A running nginx. Dropping it ends it.
 struct Proxy {
@@ -99,6 +101,45 @@ fn a_player_and_an_admin_get_through_but_no_untrusted_certificate_or_flood() {
         .map(|_| run(&mut list()))
         .find(|outcome| outcome.code != Some(0));
     refusal.unwrap().refused("429 Too Many Requests");
+}
+
+#[test]
+fn four_players_at_one_address_are_back_in_after_the_host_is_down_for_ten_seconds() {
+    let db = Database::with_world("flat", 1, 2, 2);
+    let proxy = Proxy::before(&db);
+    let players = [(); 4].map(|()| db.stranger());
+    let play = |it: &Caller| Pty::spawn(&proxy.hexfall(&["play", "--token", it.token()]), 60, 12);
+    let games = players.each_ref().map(play);
+    games
+        .iter()
+        .for_each(|game| game.wait_for_text("[■ torch 8]"));
+    db.host().stop();
+    thread::sleep(Duration::from_secs(10));
+    db.restart_host();
+
+    // Had their attempts counted, the proxy would now let in one of them every five seconds.
+    run(&mut proxy.hexfall(&["admin", "players"])).success();
+    for (player, game) in players.iter().zip(&games) {
+        db.give(player, "torch", 1);
+        game.wait_for_text("[■ torch 9]");
+    }
+}
+
+#[test]
+fn a_player_hears_why_the_game_has_turned_them_away() {
+    let db = Database::of_game(programs::test_game());
+    let proxy = Proxy::before(&db);
+    db.generate(0, "flat", 1, 1, 1);
+    let player = db.stranger();
+    db.owner()
+        .sql("INSERT INTO hook_fault (hook, panics) VALUES ('on_connect', false)");
+    let mut game = Pty::spawn(
+        &proxy.hexfall(&["play", "--token", player.token()]),
+        120,
+        12,
+    );
+    assert_eq!(game.finish().exit_code(), 1);
+    game.wait_for_text("on_connect refuses");
 }
 
 #[test]

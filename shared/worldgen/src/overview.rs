@@ -1,4 +1,4 @@
-//! A coarse picture of the land, straight from the plan. It costs a hundredth of the chunks that it covers.
+//! A coarse picture of the land, straight from the plan. No chunk is made for it.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;

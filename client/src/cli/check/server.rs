@@ -6,6 +6,7 @@ use hexfall_world::Catalog;
 use hexfall_worldgen::{Plan, Strip};
 use spacetimedb_sdk::Table;
 
+use super::feed::FeedCheck;
 use super::light::LightCheck;
 use super::outcome::Outcome;
 use super::rule::RuleOutcome;
@@ -21,6 +22,7 @@ pub struct ServerCheck {
     terrain: RuleOutcome,
     resources: RuleOutcome,
     light: LightCheck,
+    feed: FeedCheck,
 }
 
 impl ServerCheck {
@@ -53,6 +55,7 @@ impl ServerCheck {
             terrain,
             resources: RuleOutcome::unbroken("nodes", "stored resources equal a fresh generation"),
             light: LightCheck::new(),
+            feed: FeedCheck::new(remote, &plan)?,
             world,
         };
         Ok((check, plan))
@@ -90,12 +93,16 @@ impl ServerCheck {
         }
         self.light.forget_views();
         self.light.add(self.world.remote.memory(), &row);
-        Ok(())
+        match row.is_empty() {
+            true => Ok(()),
+            false => self.feed.add(&mut self.world.remote, &row),
+        }
     }
 
     pub fn finish(self, mut outcome: Outcome) -> Outcome {
         outcome.add_rule(self.terrain);
         outcome.add_rule(self.resources);
+        outcome.add_rule(self.feed.rule);
         self.light.finish(outcome)
     }
 }

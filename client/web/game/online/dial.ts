@@ -29,9 +29,7 @@ export async function dial(address: Address, profile: string, onLost: () => void
     const connection = DbConnection.builder()
       .withUri(address.server.href)
       .withModuleName(address.database)
-      .withWSFn(({ wsProtocol }: { wsProtocol: string }) =>
-        Promise.resolve(new Socket(url, wsProtocol) as never),
-      )
+      .withWSFn(({ wsProtocol }: { wsProtocol: string }) => Promise.resolve(new Socket(url, wsProtocol) as never))
       .onConnect((_connection, _identity, token) => {
         clearTimeout(timer);
         isConnected = true;

@@ -13,7 +13,10 @@ const BANNERS = { Up: "", Down: "The connection was lost. Reconnecting…", Slow
 
 /** Plays on a server, for as long as the page is open. */
 export async function playOnline(server: string, options: URLSearchParams): Promise<void> {
-  const [address, profile] = [addressOf(server, options.get("database") ?? "hexfall"), options.get("profile") ?? "default"];
+  const [address, profile] = [
+    addressOf(server, options.get("database") ?? "hexfall"),
+    options.get("profile") ?? "default",
+  ];
   const screen = new Screen(options.get("quality"));
   let playing: { world: World; walker: Walker } | undefined;
   let failure: Notice | undefined;

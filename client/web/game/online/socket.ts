@@ -12,7 +12,8 @@ export class Socket {
     this.socket.binaryType = "arraybuffer";
     this.socket.onopen = () => this.onopen?.();
     this.socket.onclose = (event) => this.onerror?.(event);
-    this.socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => this.onmessage?.({ data: new Uint8Array(data.slice(1)) });
+    this.socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) =>
+      this.onmessage?.({ data: new Uint8Array(data.slice(1)) });
   }
 
   send(message: Uint8Array): void {

@@ -46,7 +46,8 @@ export interface Walk {
   yaw?: number;
 }
 
-export type ToSandbox = { kind: "open"; module: WebAssembly.Module; draft: Draft; walk: Walk; landing?: Place } | Outgoing;
+export type ToSandbox =
+  { kind: "open"; module: WebAssembly.Module; draft: Draft; walk: Walk; landing?: Place } | Outgoing;
 
 export interface FromSandbox {
   now: number;

@@ -32,7 +32,9 @@ function open({ module, draft, walk, landing }: ToSandbox & { kind: "open" }): v
   if (landing) sandbox.land(voxelAt(landing.x, landing.y, landing.z));
   else if (walk.feet) sandbox.teleport(walk.feet);
   sandbox.advance(walk.now);
-  sandbox.run({ SetPose: { offset_x: 0, offset_z: 0, yaw: landing ? 0 : (walk.yaw ?? 0), pitch: 0 } } satisfies Command);
+  sandbox.run({
+    SetPose: { offset_x: 0, offset_z: 0, yaw: landing ? 0 : (walk.yaw ?? 0), pitch: 0 },
+  } satisfies Command);
   game = { sandbox, zero: performance.now() - sandbox.now() / 1000 };
 }
 

@@ -11,7 +11,8 @@ type Call =
 
 /** A stored walk of any format, in today's. */
 export function upgraded<W extends Walk>(walk: W | undefined): W | undefined {
-  const deed = ({ call, ...rest }: Deed & { call?: Call }): Deed => (call ? { ...rest, command: commandOf(call) } : rest);
+  const deed = ({ call, ...rest }: Deed & { call?: Call }): Deed =>
+    call ? { ...rest, command: commandOf(call) } : rest;
   return walk && { ...walk, deeds: walk.deeds.map(deed) };
 }
 

@@ -54,7 +54,9 @@ export class DatabaseLink implements Link {
     if (!connection.identity) throw new Error("the connection has no identity yet; wait for onConnect");
     const { worldFeed, worldOwnFeed } = connection.db as Partial<Record<string, Table>>;
     if (!worldFeed || !worldOwnFeed) {
-      throw new Error("these bindings have no table world_feed; generate them from a Hexfall module as new as this package");
+      throw new Error(
+        "these bindings have no table world_feed; generate them from a Hexfall module as new as this package",
+      );
     }
     this.identity = connection.identity.toHexString();
     this.tables = [worldFeed, worldOwnFeed];

@@ -3,6 +3,9 @@
 use std::collections::BTreeSet;
 
 use hexfall_e2e::{Bound, Caller, Database};
+use hexfall_hex::VoxelCoordinates;
+use hexfall_sim::{Command, Pose};
+use hexfall_wire::{Call, Request};
 use serde_json::{Value, json};
 
 use super::garden::{self, BOULDER, BRISK, TREE};
@@ -39,6 +42,7 @@ fn sound_calls(db: &Database, player: &Caller) -> Vec<(&'static str, Value)> {
         ("set_world_hour", json!([0, 12])),
         ("transfer_ownership", json!([someone])),
         ("undo_edits", json!([someone, 60])),
+        ("call_world", json!([[3, 1, 1, 1, 2]])),
         ("craft", json!(["torch"])),
         ("dig", json!([x + 1, y - 1, z])),
         ("enter_dimension", json!([1])),
@@ -107,6 +111,7 @@ fn extremes_of(parameter_type: &Value, sound: &Value) -> Value {
             "[".repeat(5000),
             "é".repeat(600_000)
         ]),
+        "Array" if parameter_type["Array"].get("U8").is_some() => extreme_bytes(),
         "Array" => json!([
             [],
             [i64::MIN],
@@ -132,6 +137,41 @@ fn extremes_of(parameter_type: &Value, sound: &Value) -> Value {
         "Ref" => json!([[u64::MAX, { "Time": [i64::MAX] }], [0, { "Interval": [i64::MIN] }]]),
         other => panic!("no extremes are listed for {other}"),
     }
+}
+
+/// What no session sends, and what a rude one might.
+fn extreme_bytes() -> Value {
+    let far = VoxelCoordinates::new(i32::MIN, i32::MAX, i32::MIN);
+    let pose = Pose {
+        yaw: f32::NAN,
+        offset_x: f32::INFINITY,
+        ..Pose::default()
+    };
+    let commands = [
+        Command::Move(far),
+        Command::Dig(far),
+        Command::SetPose(pose),
+        Command::Own,
+    ];
+    let requests = commands
+        .map(Request::Command)
+        .into_iter()
+        .chain([Request::Chunks(vec![i64::MIN; 999])]);
+    let calls = requests.map(|request| {
+        Call {
+            serial: u32::MAX,
+            request,
+        }
+        .to_bytes()
+    });
+    let noise = [
+        vec![],
+        vec![3],
+        vec![3, 0, 1, 255, 255, 255, 255, 15],
+        vec![255; 20],
+        vec![3; 50_000],
+    ];
+    json!(Vec::from_iter(noise.into_iter().chain(calls)))
 }
 
 /// The sound call with each argument in turn made extreme, and then with all of them at once.

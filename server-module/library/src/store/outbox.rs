@@ -1,7 +1,7 @@
 //! What waits for the next batch.
 //!
 //! Every transaction is a message to each of its watchers. So a call notes its changes here, where
-//! nobody watches, and the watchdog sends them all together.
+//! no player watches, and the watchdog sends them all together.
 
 use hexfall_hex::ChunkCoordinates;
 use hexfall_sim::Node;

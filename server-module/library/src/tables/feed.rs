@@ -40,8 +40,8 @@ tables! {
         pub connection_id: ConnectionId,
     }
 
-    table world_outbox [];
-    /// What has changed in a topic since the last batch.
+    table world_outbox [public];
+    /// What has changed in a topic since the last batch. `hexfall check` reads this and the next.
     pub struct WorldOutbox {
         #[primary_key]
         pub topic: u64,

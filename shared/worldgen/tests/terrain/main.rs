@@ -8,6 +8,7 @@ mod determinism;
 mod fields;
 mod ground;
 mod height_maps;
+mod overview;
 #[path = "../support/png.rs"]
 mod pictures;
 mod places;

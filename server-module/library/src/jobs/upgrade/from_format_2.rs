@@ -1,5 +1,6 @@
 //! From format 2 to format 3: who holds each name, where each entity came from, undos that are
-//! under way, and the rows that sessions read, whose large ones a job packs afterwards. The history's rows stay as they are, and its upkeep counts them afterwards.
+//! under way, and the rows that sessions read, whose large ones a job packs afterwards. The
+//! history's rows stay as they are, and its upkeep counts them afterwards.
 
 use std::cell::RefCell;
 

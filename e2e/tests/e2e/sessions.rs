@@ -1,0 +1,6 @@
+//! Players' sessions over bad networks, on a real host and on the store in memory.
+
+mod faults;
+mod party;
+mod seeded;
+mod servers;
