@@ -143,7 +143,7 @@ impl<B: Backend> Game<B> {
         for event in self.session.take_events() {
             match event {
                 Event::Answer(_, Some(words)) | Event::StepRefused(words) => {
-                    self.say(Message::Refusal(words))
+                    self.say(Message::Refusal(words));
                 }
                 Event::Arrived { is_new } => self.welcome(is_new),
                 Event::Fault(fault) => return Err(NetError::Incompatible(fault).into()),

@@ -100,6 +100,8 @@ start_host() {
   # The host must outlive Ctrl-C and a closed terminal, until stop_host has let it flush.
   (
     trap '' HUP INT
+    # Each player is an open file, and a shell often allows only 1,024.
+    ulimit -n hard 2>/dev/null || true
     # Its own folder of logs would repeat host.log.
     export SPACETIMEDB_DISABLE_DISK_LOGGING=1
     exec "$HEXFALL_SPACETIME_DIR/spacetimedb-standalone" start --data-dir "$DATA/data" \

@@ -83,7 +83,7 @@ impl Backend for Online {
         match outcome {
             // A host that is starting may not know its databases yet.
             Err(NetError::NoServer { .. } | NetError::NoDatabase(_) | NetError::Disconnected) => {
-                self.dial(session)
+                self.dial(session);
             }
             Err(NetError::TurnedAway(words)) if Refusal::is_temporary(&words) => self.dial(session),
             other => other?,

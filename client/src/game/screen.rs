@@ -92,15 +92,7 @@ impl<B: Backend> Game<B> {
         hud.hotbar = self.pack.slots(world.catalog(), &state.items);
         hud.selected = self.pack.selected;
         hud.items = item_list(&state.items);
-        hud.talk = Talk {
-            lines: state
-                .lines
-                .iter()
-                .map(|line| (line.clone(), state.age_of(line)))
-                .collect(),
-            typing: self.typing.clone(),
-            meters: state.meters.clone(),
-        };
+        hud.talk = talk_of(state, self.typing.clone());
         (hud.card, hud.banner) = show_notice(notice.as_ref(), &mut self.closed_problem);
         match self.panel {
             Some(Panel::Help) => hud.card = Some(Card::Help),
@@ -108,6 +100,17 @@ impl<B: Backend> Game<B> {
             Some(Panel::Map) | None => {}
         }
         hud.draw(screen);
+    }
+}
+
+fn talk_of(state: &State, typing: Option<String>) -> Talk {
+    let lines = state.lines.iter();
+    Talk {
+        lines: lines
+            .map(|line| (line.clone(), state.age_of(line)))
+            .collect(),
+        typing,
+        meters: state.meters.clone(),
     }
 }
 

@@ -9,7 +9,7 @@ use std::fs;
 
 use hexfall_hex::ChunkCoordinates;
 use hexfall_play::{Identity, Incoming, Outgoing, Solo};
-use hexfall_sim::{Command, MemoryStore, Pose, Sim, Timestamp};
+use hexfall_sim::{Command, MemoryStore, Sim, Timestamp};
 use hexfall_wire::{Area, Call, Figure, Request, Row, Topic};
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent};
@@ -117,14 +117,6 @@ impl Trial {
             )
         };
         local.solo.transaction(start).unwrap();
-        let yaw = std::f32::consts::FRAC_PI_2;
-        local
-            .solo
-            .run(Command::SetPose(Pose {
-                yaw,
-                ..Pose::default()
-            }))
-            .unwrap();
         let backend = Distant {
             local,
             frames_away: 0,
@@ -139,6 +131,7 @@ impl Trial {
         while trial.game.session.state().body.is_none() || !trial.game.session.is_settled() {
             trial.wait(1);
         }
+        trial.game.session.body_mut().unwrap().yaw = std::f64::consts::FRAC_PI_2;
         trial.game.message = None;
         trial
     }

@@ -148,18 +148,6 @@ export type Standing =
   | { kind: "Joining"; detail?: string }
   | { kind: "Refused"; detail: string };
 
-/** A `hexfall_sim::Command`. */
-export type Command =
-  | "ReturnToStart"
-  | { [K in "Join" | "Craft" | "Say"]: Record<K, string> }["Join" | "Craft" | "Say"]
-  | { EnterDimension: number }
-  | { SetPose: Record<"offset_x" | "offset_z" | "yaw" | "pitch", number> }
-  | { Harvest: { resource_id: number; amount: number } }
-  | { Dig: Voxel }
-  | { Place: { at: Voxel; block: string } }
-  | { StartWork: Partial<Record<Target["tag"], Target["value"]>> }
-  | { Use: Partial<Record<Target["tag"], Target["value"]>> };
-
 /** Something that has happened in the session. */
 export type News =
   | { kind: "answer"; ticket: number; refusal?: string }

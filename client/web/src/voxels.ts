@@ -10,7 +10,7 @@ export type { Connection };
 export type * from "./link/link.js";
 export type * from "./types.js";
 export { floorOf, voxelAt } from "./places.js";
-export { type Motion, Walker } from "./walker.js";
+export { type Command, type Motion, Walker } from "./walker.js";
 
 const ANY_RADIUS = 255;
 

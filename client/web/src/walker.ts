@@ -1,6 +1,5 @@
 import type {
   Aim,
-  Command,
   ItemStack,
   Line,
   Meter,
@@ -13,6 +12,18 @@ import type {
   Voxel,
 } from "./types.js";
 import type { Voxels } from "./voxels.js";
+
+/** A `hexfall_sim::Command`. */
+export type Command =
+  | "ReturnToStart"
+  | { [K in "Join" | "Craft" | "Say"]: Record<K, string> }["Join" | "Craft" | "Say"]
+  | { EnterDimension: number }
+  | { SetPose: Record<"offset_x" | "offset_z" | "yaw" | "pitch", number> }
+  | { Harvest: { resource_id: number; amount: number } }
+  | { Dig: Voxel }
+  | { Place: { at: Voxel; block: string } }
+  | { StartWork: Partial<Record<Target["tag"], Target["value"]>> }
+  | { Use: Partial<Record<Target["tag"], Target["value"]>> };
 
 /** How the player wants to move in one frame. */
 export interface Motion {

@@ -43,9 +43,11 @@ test("examples/homestead plays: its portal, a pickaxe, a chest, deer, health and
   // A deer is put in a pen, where it stays under the crosshair.
   const [[id]] = (await host.sql("SELECT id FROM world_entity LIMIT 1")) as [[number]];
   await host.fill([9, 60, 15], [11, 63, 17], "glass");
-  await host.fill([10, 60, 16], [10, 61, 16], "air");
+  await host.fill([10, 61, 16], [10, 62, 16], "air");
   await host.fill([9, 61, 16], [9, 61, 16], "air");
-  await host.sql(`UPDATE world_entity SET hex_x = 10, y = 60, hex_z = 16, chunk_id = 1 WHERE id = ${id}`);
+  await host.sql(`UPDATE world_entity SET hex_x = 10, y = 61, hex_z = 16, chunk_id = 1 WHERE id = ${id}`);
+  // Sessions hear nothing of SQL, but they do of its fall.
+  await host.fill([10, 60, 16], [10, 60, 16], "air");
   await player.face(90, 0);
   await expect(target).toHaveText("deer · U feed");
   const boxes = () => (hexfall.world.group.getObjectByName("entities") as Mesh).count;

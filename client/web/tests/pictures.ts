@@ -57,8 +57,10 @@ test("Homestead", async ({ ownHost: host, site, visit }) => {
   await player.face(76, 0);
   await expect(page.locator(".message")).toBeHidden();
   await page.evaluate(() => hexfall.walker.say("They stay if you bring berries."));
-  await host.sql("UPDATE world_entity SET hex_x = 34, y = 3, hex_z = 94, chunk_id = 2003, facing = 2 WHERE id = 3");
+  await host.sql("UPDATE world_entity SET hex_x = 34, y = 4, hex_z = 94, chunk_id = 2003, facing = 2 WHERE id = 3");
   await host.sql("UPDATE world_entity SET hex_x = 36, y = 3, hex_z = 89, chunk_id = 2003, facing = 5 WHERE id = 4");
+  // Sessions hear nothing of SQL, but they do of a fall in the chunk.
+  for (const block of ["glass", "air"]) await host.fill([34, 9, 94], [34, 9, 94], block);
   await page.waitForFunction(() => hexfall.world.entities.some(({ id, feet }) => id === 4 && feet.x < 83));
   await expect(page.locator(".chat li").last()).toContainText("berries");
   await shoot("homestead.png");

@@ -141,5 +141,5 @@ test("the horizon and the map show land that is not generated", async ({ ownHost
     return [...rgba].filter((byte, n) => n % 4 === 3 && byte === 255).length * step ** 2;
   };
   await expect.poll(() => page.evaluate(opaqueCells)).toBe((80 * 32) ** 2);
-  expect(await host.sql("SELECT COUNT(*) AS n FROM chunk_light")).toEqual([[81]]);
+  expect(await host.sql("SELECT COUNT(*) AS n FROM chunk_light")).toEqual([[49]]);
 });

@@ -3,10 +3,12 @@
 use std::process::Command;
 
 use hexfall::bindings::{ResourceNode, SectionLight};
-use hexfall_e2e::{Bound, Database, programs, run, wait_until};
+use hexfall_e2e::{Bound, Database, programs, run};
 use hexfall_hex::ChunkCoordinates;
 use hexfall_wire::{Area, Tile, Topic};
 use serde_json::{Value, json};
+
+use crate::tables::wait_for_the_feed;
 
 /// Flat ground, with glowing stones that cast light across the borders.
 const LAMPLIT: &str = r#"
@@ -64,72 +66,69 @@ fn a_partly_generated_world_passes_with_the_hash_of_the_local_one() {
     run(&mut database.hexfall("check")).refused("dimension 0");
 }
 
+/// Statements, each with the fault that it leads to.
+const SPOILINGS: [(&str, &str); 16] = [
+    (
+        "DELETE FROM section_light WHERE CHUNK",
+        "light: the light at",
+    ),
+    (
+        "DELETE FROM section_edit WHERE CHUNK",
+        "light: the light at",
+    ),
+    (
+        "UPDATE section_light SET data = 0x0200 WHERE LIGHT",
+        "cannot be read: it is cut short",
+    ),
+    (
+        "UPDATE chunk_light SET sky_section = 0 WHERE CHUNK",
+        "sky_section is 0, not 1",
+    ),
+    (
+        "DELETE FROM chunk_light WHERE CHUNK",
+        "it has no row in chunk_light",
+    ),
+    (
+        "UPDATE terrain_chunk SET vegetation_density = DENSITY WHERE CHUNK",
+        "differs",
+    ),
+    (
+        "DELETE FROM terrain_chunk WHERE CHUNK",
+        "it has rows, but no terrain",
+    ),
+    ("DELETE FROM resource_node WHERE NODE", "is missing"),
+    (
+        "UPDATE resource_node SET y = 9 WHERE NODE",
+        "has moved or turned",
+    ),
+    (
+        "UPDATE resource_node SET current_amount = 4 WHERE NODE",
+        "an impossible amount",
+    ),
+    (
+        "UPDATE resource_node SET current_amount = 0, is_depleted = true WHERE NODE",
+        "light: the light at",
+    ),
+    ("DELETE FROM world_feed WHERE PACKED", "it is not packed"),
+    ("DELETE FROM world_feed WHERE CHANGES", "its edits differ"),
+    ("DELETE FROM world_feed WHERE WORLD", "the catalog differs"),
+    ("DELETE FROM world_feed WHERE TILE", "the overview at"),
+    (
+        "UPDATE resource_node SET current_amount = 2 WHERE NODE",
+        "its resources differ",
+    ),
+];
+
 #[test]
 fn every_kind_of_spoiled_row_fails_the_rule_that_covers_it() {
     let database = Database::start();
     let owner = database.owner();
     database.define("lamplit", LAMPLIT);
-    let terrain = "07".repeat(1024);
-    let set_terrain =
-        format!("UPDATE terrain_chunk SET vegetation_density = 0x{terrain} WHERE CHUNK");
-    let cases = [
-        (
-            "DELETE FROM section_light WHERE CHUNK",
-            "light: the light at",
-        ),
-        (
-            "DELETE FROM section_edit WHERE CHUNK",
-            "light: the light at",
-        ),
-        (
-            "UPDATE section_light SET data = 0x0200 WHERE LIGHT",
-            "cannot be read: it is cut short",
-        ),
-        (
-            "UPDATE chunk_light SET sky_section = 0 WHERE CHUNK",
-            "sky_section is 0, not 1",
-        ),
-        (
-            "DELETE FROM chunk_light WHERE CHUNK",
-            "it has no row in chunk_light",
-        ),
-        (&set_terrain, "differs"),
-        (
-            "DELETE FROM terrain_chunk WHERE CHUNK",
-            "it has rows, but no terrain",
-        ),
-        ("DELETE FROM resource_node WHERE NODE", "is missing"),
-        (
-            "UPDATE resource_node SET y = 9 WHERE NODE",
-            "has moved or turned",
-        ),
-        (
-            "UPDATE resource_node SET current_amount = 4 WHERE NODE",
-            "an impossible amount",
-        ),
-        (
-            "UPDATE resource_node SET current_amount = 0, is_depleted = true WHERE NODE",
-            "light: the light at",
-        ),
-        ("DELETE FROM world_feed WHERE PACKED", "it is not packed"),
-        (
-            "DELETE FROM world_feed WHERE CHANGES",
-            "its resources differ",
-        ),
-        ("DELETE FROM world_feed WHERE WORLD", "the catalog differs"),
-        ("DELETE FROM world_feed WHERE TILE", "the overview at"),
-        (
-            "UPDATE resource_node SET current_amount = 2 WHERE NODE",
-            "its resources differ",
-        ),
-    ];
 
     // Each case spoils a played-in dimension of its own.
-    for (dimension, (statement, expected)) in (0..).zip(cases) {
+    for (dimension, (statement, expected)) in (0..).zip(SPOILINGS) {
         database.generate(dimension, "lamplit", 5, 2, 1);
-        wait_until("the world to be packed", || {
-            database.count("world_packing WHERE due_at < 100") == 0
-        });
+        wait_for_the_feed(&database);
         let chunk = format!("chunk_id = {}", dimension * 1_000_000 + 2);
         let nodes =
             owner.rows::<ResourceNode>(&format!("SELECT * FROM resource_node WHERE {chunk}"));
@@ -140,7 +139,7 @@ fn every_kind_of_spoiled_row_fails_the_rule_that_covers_it() {
             "fill_blocks",
             json!([dimension, 28, 2, 4, 32, 2, 4, "torch"]),
         );
-        wait_until("a batch", || database.count("world_outbox") == 0);
+        wait_for_the_feed(&database);
         if dimension == 0 {
             assert_eq!(faults(&database, dimension), [""; 0]);
         }
@@ -149,6 +148,7 @@ fn every_kind_of_spoiled_row_fails_the_rule_that_covers_it() {
             format!("topic = {}", it.key())
         });
         let statement = statement
+            .replace("DENSITY", &format!("0x{}", "07".repeat(1024)))
             .replace("PACKED", &topic(Topic::Chunk(at)))
             .replace("CHANGES", &topic(Topic::Changes(Area::of(at))))
             .replace("WORLD", &topic(Topic::World(dimension)))
@@ -165,4 +165,19 @@ fn every_kind_of_spoiled_row_fails_the_rule_that_covers_it() {
             "{statement}: {found:?}"
         );
     }
+}
+
+#[test]
+fn a_relight_packs_its_chunks_afresh() {
+    let database = Database::with_world("flat", 1, 2, 1);
+    wait_for_the_feed(&database);
+    let packed = Topic::Chunk(ChunkCoordinates::new(1, 0, 0)).key();
+    (database.owner()).sql(&format!("DELETE FROM world_feed WHERE topic = {packed}"));
+    assert_eq!(
+        faults(&database, 0),
+        ["feed: chunk (1, 0): it is not packed"]
+    );
+    (database.owner()).must("relight_region", json!([0, 1, 0, 1, 0]));
+    database.wait_for_jobs();
+    assert_eq!(faults(&database, 0), [""; 0]);
 }

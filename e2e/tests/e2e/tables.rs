@@ -10,16 +10,19 @@ use serde_json::Value;
 /// Every table's rows as sorted JSON.
 pub type Snapshot = BTreeMap<String, Vec<String>>;
 
-/// The tables and columns that change with the clock, or with every call.
-const RESTLESS_TABLES: [&str; 9] = [
+/// The tables and columns that change with the clock, or with every call. `hexfall check` covers the feed.
+const RESTLESS_TABLES: [&str; 12] = [
     "client_session",
     "job_timer",
     "rate_limit",
     "watchdog_timer",
     "weather",
     "world_counter",
+    "world_feed",
     "world_figure",
     "world_job_turn",
+    "world_outbox",
+    "world_packing",
     "world_tick_timer",
 ];
 const RESTLESS_COLUMNS: [&str; 1] = ["online"];
@@ -60,6 +63,14 @@ pub fn assert_same(actual: &Snapshot, expected: &Snapshot) {
         .filter(|&name| actual.get(name) != expected.get(name))
         .collect();
     assert!(differing.is_empty(), "these tables differ: {differing:?}");
+}
+
+/// Waits until the feed has all that is stored.
+pub fn wait_for_the_feed(db: &Database) {
+    let waiting = ["world_packing WHERE due_at < 1000000", "world_outbox"];
+    hexfall_e2e::wait_until("the feed", || {
+        waiting.iter().all(|rows| db.count(rows) == 0)
+    });
 }
 
 pub fn status(db: &Database, dimension: u32) -> Option<WorldStatus> {

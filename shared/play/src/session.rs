@@ -222,7 +222,7 @@ impl Session {
             .max(Some(stamp.0.saturating_sub(self.now.as_micros() as i64)));
         match (topic, Row::read(rest)?, &mut self.visit) {
             (Topic::Chunk(chunk), Some(row), Some(visit)) => {
-                visit.stream.take_row(chunk, stamp, row)
+                visit.stream.take_row(chunk, stamp, row);
             }
             (Topic::Changes(area), Some(Row::Changes(changes)), Some(visit)) => {
                 changes
@@ -233,7 +233,7 @@ impl Session {
                     .take_changes((area, stamp), changes, &mut visit.replica)?;
             }
             (Topic::Horizon(tile), Some(Row::Overview(row)), _) => {
-                self.events.push(Event::Tile(tile, Some(row)))
+                self.events.push(Event::Tile(tile, Some(row)));
             }
             (_, Some(row), _) => self.slots.put(header, row),
             (_, None, _) => {}

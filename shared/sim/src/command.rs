@@ -3,7 +3,7 @@
 use hexfall_hex::VoxelCoordinates;
 use hexfall_world::VoxelBox;
 
-use crate::Pose;
+use crate::{Permission, Pose};
 
 /// Something that a player does. Voxels are in the player's own dimension.
 ///
@@ -95,4 +95,35 @@ pub enum AdminCommand<Id> {
     },
     /// Removes the node with this id for good.
     RemoveNode(u64),
+}
+
+impl Command {
+    pub(crate) fn permission(&self) -> Permission {
+        match self {
+            Self::Join(_) => Permission::Join,
+            Self::EnterDimension(_) => Permission::Travel,
+            Self::ReturnToStart => Permission::Return,
+            Self::Move(_) => Permission::Move,
+            Self::SetPose(_) => Permission::Pose,
+            Self::StartWork(_) => Permission::StartWork,
+            Self::Say(_) => Permission::Say,
+            Self::Harvest { .. }
+            | Self::Dig(_)
+            | Self::Place { .. }
+            | Self::Craft(_)
+            | Self::Use(_)
+            | Self::Own => Permission::Act,
+        }
+    }
+}
+
+impl<Id> AdminCommand<Id> {
+    pub(crate) fn permission(&self) -> Permission {
+        Permission::Admin(match self {
+            Self::Teleport { .. } => "teleport",
+            Self::GiveItem { .. } => "give_item",
+            Self::Fill { .. } => "fill_blocks",
+            Self::RemoveNode(_) => "remove_world_node",
+        })
+    }
 }

@@ -46,12 +46,19 @@ impl Call {
     }
 }
 
+/// A host gives a refusal as text alone, so this marks those that are no fault of the player's.
+const CORRECTION: &str = "the step is taken back: ";
+
 impl Request {
-    /// The words with which a command is refused. A step that the land or the rate does not allow
-    /// has none: the session takes it back, and the player has done nothing wrong.
+    /// Whether these words refuse a step that the land or the rate does not allow.
+    pub fn is_correction(words: &str) -> bool {
+        words.starts_with(CORRECTION)
+    }
+
+    /// The words with which a command is refused.
     pub fn words_for(is_step: bool, refusal: &Refusal) -> String {
         match refusal {
-            Refusal::World(_) | Refusal::TooFast(_) if is_step => String::new(),
+            Refusal::World(_) | Refusal::TooFast(_) if is_step => format!("{CORRECTION}{refusal}"),
             _ => refusal.to_string(),
         }
     }

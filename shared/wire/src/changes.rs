@@ -45,6 +45,14 @@ pub struct ChunkChanges {
 }
 
 impl ChunkChanges {
+    /// The news that a chunk must be fetched.
+    pub fn afresh() -> Self {
+        Self {
+            is_new: true,
+            ..Self::default()
+        }
+    }
+
     /// The changes that turn `old` into `new`.
     pub fn between(old: &Contents, new: &Contents) -> Self {
         let mut changes = Self::default();

@@ -5,7 +5,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use hexfall_hex::{ChunkCoordinates, Point, VoxelCoordinates, WorldSize};
+use hexfall_hex::{
+    CellIndex, ChunkCoordinates, HexCoordinates, Point, VoxelCoordinates, WorldSize,
+};
 use hexfall_sim::{Command, Timestamp};
 use hexfall_wire::*;
 use hexfall_world::{BlockEdit, Catalog, MemoryWorld, NewChunk, WorldStore};
@@ -23,6 +25,10 @@ fn world() -> MemoryWorld {
     let chunks = plan.chunks(&[CHUNK]).unwrap();
     world.add_chunks(&[NewChunk::from(&chunks[0])]).unwrap();
     world
+}
+
+fn cells(chunk: ChunkCoordinates) -> impl Iterator<Item = HexCoordinates> {
+    CellIndex::all().map(move |cell| chunk.hex_at(cell))
 }
 
 fn contents(world: &MemoryWorld) -> Contents {
@@ -84,7 +90,7 @@ fn a_figure_is_within_a_256th_of_a_cell_in_every_corner_of_its_area() {
     let area = Area::of(ChunkCoordinates::new(255, 255, 0));
     for cell in [0, 3, 12, 15]
         .into_iter()
-        .flat_map(|place| area.chunk(place).cells())
+        .flat_map(|place| cells(area.chunk(place)))
     {
         let middle = Point::on_floor_of(VoxelCoordinates::from_hex(cell, -70));
         let feet = Point {
@@ -123,18 +129,13 @@ fn a_packed_chunk_has_the_same_voxels_and_light() {
 #[test]
 fn changes_turn_one_state_into_the_next_even_when_made_twice() {
     let mut world = world();
-    let torch = world.catalog().block_named("torch").unwrap().id;
-    let at = |n: usize| {
-        VoxelCoordinates::from_hex(CHUNK.cells().nth(n * 97).unwrap(), 60 + n as i32 * 3)
-    };
+    let [torch, air] = ["torch", "air"].map(|name| world.catalog().block_named(name).unwrap().id);
+    let at =
+        |n: usize| VoxelCoordinates::from_hex(cells(CHUNK).nth(n * 97).unwrap(), 60 + n as i32 * 3);
     let (mut fed, mut light) = (Contents::default(), BTreeMap::new());
     let mut old = Contents::default();
     for step in 0..20 {
-        let block = if step < 10 {
-            torch
-        } else {
-            hexfall_world::BlockId::AIR
-        };
+        let block = if step < 10 { torch } else { air };
         world
             .set_blocks(&[BlockEdit::set(at(step % 10), block)])
             .unwrap();

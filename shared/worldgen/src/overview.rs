@@ -134,7 +134,7 @@ impl Overview {
         for pad in &tile.works.pads {
             let (middle, height) = (Point::from_hex(pad.centre), sea_level + pad.height);
             self.change_round(middle, f32::from(pad.clear).sqrt(), |sample, _| {
-                sample.tree = None
+                sample.tree = None;
             });
             self.change_round(middle, pad.radius(), |sample, _| {
                 (sample.elevation, sample.water_level, sample.tree) = (height, height, None);

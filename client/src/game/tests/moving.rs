@@ -126,7 +126,7 @@ fn a_walk_of_200_chunks_holds_no_more_at_its_end_than_early_on() {
             .filter(|&chunk| world.view(chunk).is_some());
         (world.memory().chunks().count(), decoded.count())
     };
-    assert_eq!([held_at(40), held_at(200)], [(8, 50), (8, 50)]);
+    assert_eq!([held_at(40), held_at(200)], [(10, 50), (10, 50)]);
 }
 
 #[test]

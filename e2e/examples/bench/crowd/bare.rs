@@ -146,10 +146,10 @@ impl BareLine {
         match request {
             Request::Command(Command::Move(to)) => self.feet = to,
             Request::Command(Command::Harvest { .. }) => {
-                *batch.changes.entry(area).or_default() += HARVEST_BYTES
+                *batch.changes.entry(area).or_default() += HARVEST_BYTES;
             }
             Request::Command(Command::Place { .. }) => {
-                *batch.changes.entry(area).or_default() += TORCH_BYTES
+                *batch.changes.entry(area).or_default() += TORCH_BYTES;
             }
             _ => {}
         }

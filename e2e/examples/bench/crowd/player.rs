@@ -23,7 +23,7 @@ const FRAMES_PER_HARVEST: u32 = 4;
 const FRAMES_PER_TORCH: u32 = 12;
 const FRAMES_PER_TURN: u32 = 16;
 /// The browser's, at its usual quality.
-const SIGHT: f64 = 1000.0;
+const SIGHT: f64 = 1400.0;
 
 /// What some players did.
 #[derive(Default)]

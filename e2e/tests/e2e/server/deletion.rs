@@ -4,7 +4,7 @@ use hexfall_e2e::Database;
 use serde_json::json;
 
 use super::garden::{self, BRISK, TREE, at, beside, block_at};
-use super::tables::{assert_same, player, snapshot};
+use super::tables::{self, assert_same, player, snapshot};
 
 /// What belongs to players and outlasts every world.
 const LASTING_TABLES: [&str; 3] = ["account", "inventory", "world_name"];
@@ -46,6 +46,9 @@ fn a_played_in_world_leaves_no_row_and_its_players_keep_their_items() {
     }
     assert_same(&left, &empty);
     assert_eq!(db.count("weather"), 0);
+    tables::wait_for_the_feed(&db);
+    // The recipes stay.
+    assert_eq!([db.count("world_feed"), db.count("world_packing")], [1, 0]);
 
     db.generate(0, "flat", 1, 1, 1);
     ann.must("join", json!(["Ann"]));
@@ -79,6 +82,7 @@ fn a_dimension_made_again_equals_one_in_a_fresh_database() {
         actual.remove("admin");
         expected.remove("admin");
         assert_same(&actual, &expected);
+        hexfall_e2e::run(&mut db.hexfall("check")).success();
     }
 }
 

@@ -28,6 +28,7 @@ fn sound_calls(db: &Database, player: &Caller) -> Vec<(&'static str, Value)> {
     let start = db.start_of(0);
     let (x, y, z) = (start.x, start.y, start.z);
     let someone = player.identity();
+    let request = Request::Command(Command::ReturnToStart);
     let timer = json!([[1, { "Time": [0] }]]);
     vec![
         ("ban", json!([db.stranger().identity(), "griefing"])),
@@ -42,7 +43,10 @@ fn sound_calls(db: &Database, player: &Caller) -> Vec<(&'static str, Value)> {
         ("set_world_hour", json!([0, 12])),
         ("transfer_ownership", json!([someone])),
         ("undo_edits", json!([someone, 60])),
-        ("call_world", json!([[3, 1, 1, 1, 2]])),
+        (
+            "call_world",
+            json!([Call { serial: 1, request }.to_bytes()]),
+        ),
         ("craft", json!(["torch"])),
         ("dig", json!([x + 1, y - 1, z])),
         ("enter_dimension", json!([1])),
@@ -217,7 +221,7 @@ fn a_stranger_may_only_join_and_ask_for_chunks() {
             "grant_admin" | "revoke_admin" | "transfer_ownership" => "only the owner may call",
             "craft" | "dig" | "enter_dimension" | "harvest_resource" | "move_to"
             | "place_block" | "return_to_start" | "set_pose" | "say_in_chat" | "start_work"
-            | "use_target" => "call join first",
+            | "use_target" | "call_world" => "call join first",
             _ => "only the owner or an admin",
         };
         stranger.refused(reducer, args, cause);

@@ -30,6 +30,8 @@ fn with_a_spoiled_corner() -> Database {
     db.owner().must("get_chunk_data", json!([0, 0]));
     db.put(VoxelCoordinates::new(20, 8, 20), "torch");
     db.owner().sql("UPDATE section_edit SET data = 0xffff");
+    // The module has the sound rows in its memory.
+    db.republish();
     db
 }
 
@@ -77,6 +79,7 @@ fn a_slice_that_crashes_the_module_is_given_up_and_other_jobs_go_on() {
     db.owner()
         .sql("UPDATE terrain_chunk SET generation_seed = 7 WHERE chunk_id = 1");
     db.owner().sql("DELETE FROM chunk_light WHERE chunk_id = 1");
+    db.republish();
     db.owner().must("request_chunks", json!([[1]]));
     db.generate(1, "default", 1, 4, 4);
     wait_until("the queue to empty", || db.count("chunk_queue") == 0);

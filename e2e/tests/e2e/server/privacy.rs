@@ -1,7 +1,8 @@
 //! What one client can read of another.
 
-use hexfall::bindings::{HarvestResultTableAccess, InventoryTableAccess};
-use hexfall_e2e::{Bound, Caller};
+use hexfall::bindings::{HarvestResultTableAccess, InventoryTableAccess, call_world};
+use hexfall_e2e::{Bound, Caller, wait_until};
+use hexfall_wire::{Call, Request, Topic};
 use serde_json::json;
 use spacetimedb_sdk::Table;
 use tungstenite::ClientRequestBuilder;
@@ -44,6 +45,24 @@ fn items_harvests_and_reports_reach_only_those_whose_they_are() -> anyhow::Resul
         Vec::from_iter(owners.chain(harvesters)),
         [bob.sdk_identity(); 3]
     );
+    Ok(())
+}
+
+#[test]
+fn a_sessions_own_rows_reach_nobody_else_and_go_with_its_connection() -> anyhow::Result<()> {
+    let db = garden::open();
+    let (ann, bob) = (db.join("Ann"), db.join("Bob"));
+    let (serial, request) = (1, Request::Attend(None));
+    let mut connection = db.connect(&ann);
+    connection.call(|reducers| reducers.call_world(Call { serial, request }.to_bytes()))?;
+    let readable = |caller: &Caller| caller.sql("SELECT * FROM world_own_feed").len();
+    // Her player, her seat, her meters and her torches.
+    assert_eq!([&ann, &bob].map(readable), [4, 0]);
+    let mut spy = db.connect(&bob);
+    spy.subscribe([Topic::Own.query(connection.player())])?;
+    assert_eq!(spy.take_incoming(), []);
+    drop(connection);
+    wait_until("her rows to go", || db.count("world_own_feed") == 0);
     Ok(())
 }
 

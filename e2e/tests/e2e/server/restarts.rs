@@ -149,4 +149,5 @@ fn a_running_job_survives_a_crash_a_republish_and_a_lost_timer() {
 
     db.wait_until_ready(0);
     assert_same(&snapshot(&db), &whole);
+    hexfall_e2e::run(&mut db.hexfall("check")).success();
 }

@@ -65,6 +65,29 @@ fn a_refused_torch_is_taken_back_with_its_light() {
 }
 
 #[test]
+fn no_edit_is_lost_round_a_reset_or_a_relight() {
+    let mut party = at_the_feet(Hosted::new());
+    for round in 0..8 {
+        let (database, repair) = (
+            &party.server.database,
+            ["reset_region", "relight_region"][round % 2],
+        );
+        database.put(east(2, 8), "stone");
+        database.owner().must(repair, json!([0, 0, 0, 1, 1]));
+        for block in ["torch", "dirt", "glass"] {
+            // A chunk takes no edit while it is being reset.
+            let _ = party
+                .server
+                .database
+                .owner()
+                .call("fill_blocks", json!([0, 17, 8, 32, 17, 8, 32, block]));
+            party.run_frame();
+        }
+        party.assert_all_agree();
+    }
+}
+
+#[test]
 fn a_line_sent_as_the_connection_froze_has_failed_only_if_it_never_arrived() {
     let mut party = Party::new(Hosted::new(), 1, 2);
     let say = |party: &mut Party<_>, text: &str| {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_play::{Event, Incoming, Motion, Outgoing, Session, Ticket};
 use hexfall_wire::Contents;
+use hexfall_world::WorldStore;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 

@@ -18,17 +18,21 @@ fn voxel((row, col): (i32, i32), y: i32) -> VoxelCoordinates {
     VoxelCoordinates::from_hex(OffsetCoordinates::new(row, col).to_hex(), y)
 }
 
-/// Plays for some `frames`. Gives how many actions were done, and how many showed and were refused.
-fn play(party: &mut Party<impl Server>, frames: u32) -> (usize, usize) {
+fn set_scene(server: &mut impl Server) {
     for (row, col) in CORNERS {
         let pond = [0, 1].map(|east| voxel((row + 2, col + east), 7));
-        party.server.fill(pond[0], pond[1], "water");
+        server.fill(pond[0], pond[1], "water");
     }
     for player in 0..PLAYERS {
-        party.server.teleport(player, voxel(CORNERS[player % 2], 8));
-        party.server.give(player, "torch", 200);
-        party.server.give(player, "dirt", 200);
+        server.teleport(player, voxel(CORNERS[player % 2], 8));
+        server.give(player, "torch", 200);
+        server.give(player, "dirt", 200);
     }
+}
+
+/// Plays for some `frames`. Gives how many actions were done, and how many showed and were refused.
+fn play(party: &mut Party<impl Server>, frames: u32) -> (usize, usize) {
+    set_scene(&mut party.server);
     party.delay = 8;
     let mut guesses = Vec::new();
     for _ in 0..frames {

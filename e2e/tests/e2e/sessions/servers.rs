@@ -8,7 +8,7 @@ use hexfall::net::{Connection, RemoteWorld};
 use hexfall_e2e::{Caller, Database};
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_play::{Identity, Incoming, Outgoing, Solo};
-use hexfall_sim::{AdminCommand, Dimension, NoHooks, Role, Store};
+use hexfall_sim::{AdminCommand, NoHooks, Role, Store};
 use hexfall_wire::Contents;
 use hexfall_world::VoxelBox;
 use hexfall_worldgen::{Definition, Plan, Recipe};
@@ -27,6 +27,7 @@ spawns = [{ biome = 0, spawn_chance = 0.02 }]
 
 [rules]
 view_radius = 2
+flowing_water = true
 "#;
 
 /// A world of 5 x 5 chunks. A `line` is one connection, and an `account` one identity.

@@ -6,7 +6,9 @@ use std::time::Duration;
 use anyhow::Result;
 use hexfall_hex::ChunkCoordinates;
 use hexfall_sim::{Dimension, Phase, Store, Timestamp};
-use hexfall_wire::{Area, Contents, Deflated, Header, Row, Slot, Tile, Topic, WorldInfo};
+use hexfall_wire::{
+    Area, ChunkChanges, Contents, Deflated, Header, Row, Slot, Tile, Topic, WorldInfo,
+};
 use hexfall_world::{Effort, WorldStore};
 use spacetimedb::{ReducerContext, Table};
 
@@ -110,7 +112,8 @@ fn pack_new_chunks(world: &StoredDimension, area: Area, work: &WorldPacking) {
                 &Row::Terrain(Deflated::new(&(&*terrain).into())),
             );
             pack_contents(world, chunk);
-            outbox::change_chunk(ctx, chunk, |changes| changes.is_new = true);
+            // What was noted before it was queued may be out of date by now.
+            outbox::change_chunk(ctx, chunk, |changes| *changes = ChunkChanges::afresh());
         }
     }
     match left {

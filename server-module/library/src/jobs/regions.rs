@@ -7,7 +7,7 @@ use hexfall_world::{Effort, WorldStore, sky_section};
 
 use crate::game::sim;
 use crate::store::tasks::RegionTask;
-use crate::store::{StoredDimension, cell_window, land_cache, status};
+use crate::store::{StoredDimension, cell_window, land_cache, packing, status};
 use crate::tables::{ChunkLight, WorldTask, chunk_light};
 
 /// Passing a chunk that is not stored, and one that is but has no work.
@@ -40,6 +40,7 @@ impl RegionTask {
             }
             Self::Relight => {
                 sim.relight_chunk(world, chunk)?;
+                packing::add_chunk(ctx, chunk);
                 if let Some(terrain) = world.terrain(chunk) {
                     ctx.db.chunk_light().chunk_id().update(ChunkLight {
                         chunk_id: world.chunk_id(chunk)?.get(),

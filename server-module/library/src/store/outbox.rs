@@ -30,7 +30,7 @@ pub fn change_chunk(
 pub(super) fn change_node(ctx: &ReducerContext, node: &Node, is_gone: bool) {
     let resource = (!is_gone).then_some((node.resource, node.amount));
     change_chunk(ctx, node.chunk(), |changes| {
-        changes.set_resource(node.resource.id, resource)
+        changes.set_resource(node.resource.id, resource);
     });
 }
 

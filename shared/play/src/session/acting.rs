@@ -212,7 +212,7 @@ impl Session {
                 self.acting.was_step_refused |= refusal.is_some();
                 (self.events).extend(
                     refusal
-                        .filter(|words| !words.is_empty())
+                        .filter(|words| !Request::is_correction(words))
                         .map(Event::StepRefused),
                 );
             }
@@ -228,7 +228,7 @@ impl Session {
             match request {
                 Request::Command(Command::Say(_) | Command::Move(_) | Command::SetPose(_)) => {}
                 Request::Command(_) if !self.admission.answer(ticket, Some(LOST), self.now) => {
-                    self.refuse(ticket, LOST)
+                    self.refuse(ticket, LOST);
                 }
                 _ => {}
             }
@@ -251,7 +251,7 @@ impl Session {
             };
             match self.state.lines.iter().find(is_it) {
                 _ if self.line.under_way.contains_key(&ticket) => {
-                    self.acting.lines.push((ticket, after))
+                    self.acting.lines.push((ticket, after));
                 }
                 Some(line) => {
                     last_found = line.id;

@@ -318,7 +318,7 @@ impl Session {
                                 feet,
                                 yaw: figure.yaw(),
                             })
-                        }))
+                        }));
                     }
                     Row::Entities(place, stands) if is_near(area.chunk(*place)) => {
                         (visit.entities)

@@ -94,11 +94,10 @@ impl Solo {
             let Some(new) = is_read.then(|| self.contents(chunk)).flatten() else {
                 continue;
             };
-            let mut changes = ChunkChanges::default();
-            match own.chunks.get_mut(&chunk) {
-                Some(told) => changes = ChunkChanges::between(&std::mem::replace(told, new), told),
-                None => changes.is_new = true,
-            }
+            let changes = match own.chunks.get_mut(&chunk) {
+                Some(told) => ChunkChanges::between(&std::mem::replace(told, new), told),
+                None => ChunkChanges::afresh(),
+            };
             by_area
                 .entry(Area::of(chunk))
                 .or_default()

@@ -6,7 +6,7 @@ use super::Sim;
 use super::changing::Source;
 use super::effort::{ACTION_ALLOWANCE, CHUNK_ALLOWANCE};
 use crate::rate::Bucket;
-use crate::{AdminCommand, Cause, Command, Dimension, Player, Rate, Refusal, Result, Role, Store};
+use crate::{Cause, Dimension, Player, Rate, Refusal, Result, Role, Store};
 
 /// The most chunks that one call may ask for.
 pub const MAX_CHUNKS_PER_REQUEST: u32 = 81;
@@ -80,37 +80,6 @@ pub enum Permission {
     Owner(&'static str),
 }
 
-impl Command {
-    pub(super) fn permission(&self) -> Permission {
-        match self {
-            Self::Join(_) => Permission::Join,
-            Self::EnterDimension(_) => Permission::Travel,
-            Self::ReturnToStart => Permission::Return,
-            Self::Move(_) => Permission::Move,
-            Self::SetPose(_) => Permission::Pose,
-            Self::StartWork(_) => Permission::StartWork,
-            Self::Say(_) => Permission::Say,
-            Self::Harvest { .. }
-            | Self::Dig(_)
-            | Self::Place { .. }
-            | Self::Craft(_)
-            | Self::Use(_)
-            | Self::Own => Permission::Act,
-        }
-    }
-}
-
-impl<Id> AdminCommand<Id> {
-    pub(super) fn permission(&self) -> Permission {
-        Permission::Admin(match self {
-            Self::Teleport { .. } => "teleport",
-            Self::GiveItem { .. } => "give_item",
-            Self::Fill { .. } => "fill_blocks",
-            Self::RemoveNode(_) => "remove_world_node",
-        })
-    }
-}
-
 /// A caller who has passed the gate.
 pub(super) struct Actor<Id> {
     pub id: Id,
@@ -150,7 +119,7 @@ impl<Id> Actor<Id> {
 }
 
 impl<S: Store> Sim<'_, S> {
-    /// Takes a call that is no [`Command`] through the gate.
+    /// Takes a call that is no [`Command`](crate::Command) through the gate.
     pub fn authorize(&self, sender: S::Id, permission: Permission) -> Result {
         self.admit(sender, permission).map(drop)
     }

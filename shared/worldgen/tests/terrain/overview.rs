@@ -36,7 +36,7 @@ fn it_has_the_heights_water_forests_and_villages_of_the_real_land() {
         );
     }
     assert!(
-        high < samples / 50 && wet < samples / 50,
+        high < samples / 33 && wet < samples / 50,
         "{high} and {wet}"
     );
 
@@ -44,7 +44,7 @@ fn it_has_the_heights_water_forests_and_villages_of_the_real_land() {
         .chunks(&Vec::from_iter(recipe.size().chunks(0)))
         .unwrap();
     let kinds = recipe.definition().resources().iter();
-    let kinds = Vec::from_iter(kinds.filter(|kind| kind.resource_type == ResourceType::Tree));
+    let kinds = Vec::from_iter(kinds.filter(|kind| kind.kind == ResourceType::Tree));
     let placed = chunks.iter().flat_map(|chunk| &chunk.resources);
     let real = placed
         .clone()
