@@ -66,7 +66,9 @@ vec4 mirror(vec3 fromEye, vec2 tilt, float sunlight) {
   way.y = max(abs(way.y), 0.005);
   vec4 land = vec4(0.0);
   #ifdef MIRRORS_LAND
-  if (glancing > 0.35) land = mirroredLand(fromEye, way);
+  // The land from above is true only near the camera.
+  float nearness = ramp(130.0, 100.0, length(fromEye.xz));
+  if (glancing > 0.35 && nearness > 0.0) land = mirroredLand(fromEye, way) * vec4(1.0, 1.0, 1.0, nearness);
   #endif
   return vec4(mix(skyColor(way), land.rgb, land.a) * skylight(sunlight), 0.04 + 0.74 * fourth(glancing) * glancing);
 }
