@@ -9,7 +9,7 @@ use std::fs;
 
 use hexfall_hex::ChunkCoordinates;
 use hexfall_play::{Identity, Incoming, Outgoing, Solo};
-use hexfall_sim::{Command, MemoryStore, Sim, Timestamp};
+use hexfall_sim::{MemoryStore, Sim, Timestamp};
 use hexfall_wire::{Area, Call, Figure, Request, Row, Topic};
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent};
@@ -53,16 +53,16 @@ impl Backend for Distant {
         let arrived = self.under_way.len().saturating_sub(self.frames_away);
         for message in self.under_way.drain(..arrived).flatten() {
             if let Outgoing::Call(bytes) = &message
-                && let Request::Command(Command::Move(to)) = Call::read(bytes)?.request
+                && let Request::Walk(steps, _) = Call::read(bytes)?.request
             {
-                if to.x > self.fence {
+                if steps.iter().any(|to| to.x > self.fence) {
                     session.receive(Incoming::Answer(
                         bytes.clone(),
                         Some("that is private land".to_owned()),
                     ));
                     continue;
                 }
-                self.steps_taken += 1;
+                self.steps_taken += steps.len();
             }
             let answers = self.local.solo.answer(Solo::PLAYER, message);
             answers

@@ -277,6 +277,7 @@ impl std::fmt::Display for Played {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Tally {
             deeds: [moves, poses, harvests, torches],
+            calls,
             refusals,
             ..
         } = self.tally;
@@ -286,7 +287,7 @@ impl std::fmt::Display for Played {
             f,
             "the host takes {:.2} cores and the crowd {:.2}; {each:.2} ms, {kilobytes:.1} kB, {messages:.1} messages \
              and {disk:.1} kB of disk a second for each; \
-             {moves} moves, {poses} poses, {harvests} harvests, {torches} torches, {refusals} refusals",
+             {calls} calls: {moves} moves, {poses} poses, {harvests} harvests, {torches} torches, {refusals} refusals",
             self.host_cores, self.own_cores
         )
     }

@@ -17,7 +17,7 @@ const SWIMMING_SHARE: f64 = 0.5;
 /// Steps that can be saved up. The server allows more, which leaves room for a jittery network.
 const STEP_BURST: f64 = 3.0;
 /// With this many steps unanswered the player waits, so that a correction is never long.
-const MOST_STEPS_UNDER_WAY: usize = 5;
+const MOST_STEPS_UNDER_WAY: usize = 7;
 /// The least time between poses, in seconds. Others hear of them little more often than that.
 const POSE_INTERVAL: f64 = 0.25;
 /// For this many seconds after a step, the player is taken to be walking on.

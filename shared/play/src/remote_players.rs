@@ -32,12 +32,14 @@ pub struct RemotePlayer {
 pub struct RemotePlayers {
     /// Each of them, where to draw them in this frame.
     pub shown: Vec<RemotePlayer>,
+    /// The seconds between their own reports, which in a crowd is longer than between the server's.
+    pub(crate) pace: f64,
 }
 
 impl RemotePlayers {
     /// Moves the figures toward `others` for `seconds`.
     pub fn follow(&mut self, others: &[RemotePlayer], seconds: f64) {
-        let share = eased(seconds, FOLLOW_EASING);
+        let share = eased(seconds, FOLLOW_EASING.max(self.pace));
         let vector = |point: Point| DVec3::new(point.x, point.y, point.z);
         let before = BTreeMap::from_iter(self.shown.iter().map(|shown| (shown.id, shown)));
         let followed = |other: &RemotePlayer| {

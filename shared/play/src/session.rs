@@ -9,6 +9,7 @@ mod replica;
 mod slots;
 mod stream;
 mod visit;
+mod walking;
 
 use std::error::Error;
 use std::sync::Arc;
@@ -25,6 +26,7 @@ use line::Line;
 use messages::{Event, Incoming, Outgoing};
 use slots::Slots;
 use visit::Visit;
+use walking::Walking;
 
 /// The pause before an attempt to connect doubles from the first of these to the second.
 const RETRY_PAUSES: [Duration; 2] = [Duration::from_millis(200), Duration::from_secs(3)];
@@ -47,6 +49,7 @@ pub struct Session {
     slots: Slots,
     admission: Admission,
     acting: Acting,
+    walking: Walking,
     visit: Option<Visit>,
     /// The dimension and the cell to stream while there is no player to follow.
     watched: (Option<u32>, Option<HexCoordinates>),
@@ -177,9 +180,14 @@ impl Session {
             Incoming::Answer(call, refusal) => {
                 if let Some((ticket, request)) = self.line.answered(&call)
                     && !self.admission.answer(ticket, refusal.as_deref(), self.now)
-                    && let Request::Command(command) = request
                 {
-                    self.take_answer(ticket, &command, refusal);
+                    match (request, refusal) {
+                        (Request::Command(_), refusal) => self.take_answer(ticket, refusal),
+                        (Request::Walk(steps, _), Some(words)) => {
+                            self.take_back_walk(&steps, words);
+                        }
+                        _ => {}
+                    }
                 }
                 Ok(())
             }

@@ -61,6 +61,7 @@ pub use sim::effort::SLICE;
 pub use sim::entities::WAKING_RADIUS;
 pub use sim::gate::{MAX_CHUNKS_PER_REQUEST, Permission};
 pub use sim::inventory::MAX_ITEMS;
+pub use sim::movement::MAX_STEPS_PER_WALK;
 pub use sim::nodes::FIRST_SPAWNED_ID;
 pub use sim::reading::Column;
 pub use sim::respawn::LONGEST_RESPAWN_RETRY;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_world::WorldError;
 
-use crate::{MAX_ITEMS, Quoted, Rate};
+use crate::{MAX_ITEMS, MAX_STEPS_PER_WALK, Quoted, Rate};
 
 /// What a rule gives.
 pub type Result<T = ()> = std::result::Result<T, Refusal>;
@@ -118,6 +118,9 @@ pub enum Refusal {
 
     #[error("yaw and pitch must be finite angles, in radians")]
     AngleNotFinite,
+
+    #[error("a walk is at most {MAX_STEPS_PER_WALK} steps")]
+    TooManySteps,
 
     #[error("{} is in the way at {at}", Quoted(name))]
     PlayerInTheWay { name: String, at: VoxelCoordinates },

@@ -12,7 +12,7 @@ pub(crate) mod gate;
 mod harvest;
 mod history;
 pub(crate) mod inventory;
-mod movement;
+pub(crate) mod movement;
 mod names;
 pub(crate) mod nodes;
 mod presence;

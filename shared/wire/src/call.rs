@@ -1,6 +1,7 @@
 //! What a session asks of the server. All of it goes through one reducer, `call_world`.
 
-use hexfall_sim::{Command, Refusal};
+use hexfall_hex::VoxelCoordinates;
+use hexfall_sim::{Command, Pose, Refusal};
 use serde::{Deserialize, Serialize};
 
 use crate::{WireError, codec};
@@ -23,6 +24,8 @@ pub enum Request {
     Chunks(Vec<i64>),
     /// Does something as a player.
     Command(Command),
+    /// Takes [some steps](hexfall_sim::Sim::walk), and then perhaps a pose.
+    Walk(Vec<VoxelCoordinates>, Option<Pose>),
 }
 
 /// A session's claim to be the one that moves its identity's player.
@@ -55,10 +58,10 @@ impl Request {
         words.starts_with(CORRECTION)
     }
 
-    /// The words with which a command is refused.
-    pub fn words_for(is_step: bool, refusal: &Refusal) -> String {
+    /// The words with which a walk is refused.
+    pub fn words_for_walk(refusal: Refusal) -> String {
         match refusal {
-            Refusal::World(_) | Refusal::TooFast(_) if is_step => format!("{CORRECTION}{refusal}"),
+            Refusal::World(_) | Refusal::TooFast(_) => format!("{CORRECTION}{refusal}"),
             _ => refusal.to_string(),
         }
     }

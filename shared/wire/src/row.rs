@@ -160,16 +160,27 @@ pub struct Me {
     pub yaw: f32,
     /// Whether they are in no chunk's list, as after a ban.
     pub is_hidden: bool,
+    /// The least time, in milliseconds, between the calls that tell of their walking.
+    pub pace: u16,
 }
 
-impl<Id> From<&Player<Id>> for Me {
-    fn from(player: &Player<Id>) -> Self {
+impl Me {
+    const SLOWEST_PACE: u64 = 450;
+
+    /// A call costs a host more than the steps in it, so each connection adds a millisecond.
+    pub fn pace_among(connections: u64) -> u16 {
+        connections.min(Self::SLOWEST_PACE) as u16
+    }
+
+    /// `player`, on a server that has so many `connections`.
+    pub fn new<Id>(player: &Player<Id>, connections: u64) -> Self {
         Self {
             name: player.name.clone(),
             dimension: player.dimension,
             feet: player.feet,
             yaw: player.pose.yaw,
             is_hidden: player.is_hidden,
+            pace: Self::pace_among(connections),
         }
     }
 }

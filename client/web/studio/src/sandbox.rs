@@ -62,10 +62,7 @@ impl Sandbox {
         let incoming = self.0.answer(Solo::PLAYER, message);
         let deed = match incoming.last() {
             Some(Incoming::Answer(call, None)) => match (Call::read(call)?.request, feet) {
-                (
-                    Request::Command(Command::Move(_) | Command::SetPose(_) | Command::Join(_)),
-                    _,
-                ) => None,
+                (Request::Command(Command::Join(_)), _) => None,
                 (Request::Command(command), Some(feet)) => Some(Deed {
                     now: self.now(),
                     feet,

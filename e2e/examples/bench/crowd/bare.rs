@@ -144,7 +144,7 @@ impl BareLine {
         let area = Area::of(ChunkCoordinates::from_hex(self.feet.to_hex(), 0));
         let request = Call::read(&bytes)?.request;
         match request {
-            Request::Command(Command::Move(to)) => self.feet = to,
+            Request::Walk(ref steps, _) => self.feet = *steps.last().unwrap_or(&self.feet),
             Request::Command(Command::Harvest { .. }) => {
                 *batch.changes.entry(area).or_default() += HARVEST_BYTES;
             }
@@ -160,6 +160,7 @@ impl BareLine {
             feet: self.feet,
             yaw: 1.0,
             is_hidden: false,
+            pace: Me::pace_among(batch.players.len() as u64),
         };
         let row = match request {
             Request::Attend(Some(seat)) if self.stamp > 0 => Row::Seat(Some(seat.session)),

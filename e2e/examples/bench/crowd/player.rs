@@ -32,6 +32,7 @@ pub struct Tally {
     pub waits: Vec<f64>,
     /// The moves, poses, harvests and torches that were carried out.
     pub deeds: [u32; 4],
+    pub calls: u32,
     pub refusals: u32,
     /// The bytes and the messages that were received by those who count them, and how many they are.
     pub traffic: [usize; 2],
@@ -183,10 +184,13 @@ impl Player {
                         .remove(call)
                         .map(|sent| sent.elapsed().as_secs_f64()),
                 );
+                self.tally.calls += 1;
                 match (Call::read(call)?.request, refusal) {
                     (_, Some(_)) => self.tally.refusals += 1,
-                    (Request::Command(Command::Move(_)), _) => self.tally.deeds[0] += 1,
-                    (Request::Command(Command::SetPose(_)), _) => self.tally.deeds[1] += 1,
+                    (Request::Walk(steps, pose), _) => {
+                        self.tally.deeds[0] += steps.len() as u32;
+                        self.tally.deeds[1] += u32::from(pose.is_some());
+                    }
                     (Request::Command(Command::Harvest { .. }), _) => self.tally.deeds[2] += 1,
                     (Request::Command(Command::Place { .. }), _) => self.tally.deeds[3] += 1,
                     _ => {}
@@ -213,6 +217,7 @@ impl std::iter::Sum for Tally {
         tallies.fold(Self::default(), |sum, one| Self {
             waits: [sum.waits, one.waits].concat(),
             deeds: std::array::from_fn(|deed| sum.deeds[deed] + one.deeds[deed]),
+            calls: sum.calls + one.calls,
             refusals: sum.refusals + one.refusals,
             traffic: std::array::from_fn(|part| sum.traffic[part] + one.traffic[part]),
             readers: sum.readers + one.readers,

@@ -157,10 +157,11 @@ fn extreme_bytes() -> Value {
         Command::SetPose(pose),
         Command::Own,
     ];
-    let requests = commands
-        .map(Request::Command)
-        .into_iter()
-        .chain([Request::Chunks(vec![i64::MIN; 999])]);
+    let requests = commands.map(Request::Command).into_iter().chain([
+        Request::Chunks(vec![i64::MIN; 999]),
+        Request::Walk(vec![far], Some(pose)),
+        Request::Walk(vec![far; 999], None),
+    ]);
     let calls = requests.map(|request| {
         Call {
             serial: u32::MAX,

@@ -1,5 +1,7 @@
 //! What one player sees of a refusal, a frozen connection, a teleport and a second window.
 
+use std::f64::consts::FRAC_PI_2;
+
 use glam::DVec2;
 use hexfall::net::{Address, Connection};
 use hexfall_hex::VoxelCoordinates;
@@ -113,6 +115,34 @@ fn a_line_sent_as_the_connection_froze_has_failed_only_if_it_never_arrived() {
             Some(None),
             Some(Some("the connection was lost; try again shortly"))
         ]
+    );
+}
+
+#[test]
+fn in_a_crowd_a_player_walks_as_far_with_fewer_calls_and_acts_from_where_they_are() {
+    let walk = |pace| {
+        let mut party = Party::new(InMemory::new(), 1, 1);
+        (party.pace, party.delay) = (pace, 3);
+        party.server.teleport(0, FEET);
+        party.assert_all_agree();
+        let client = &mut party.clients[0];
+        client.session.body_mut().unwrap().yaw = FRAC_PI_2;
+        (client.calls, client.motion.walk) = (0, DVec2::Y);
+        (0..250).for_each(|_| party.run_frame());
+        let (client, calls) = (&party.clients[0], party.clients[0].calls);
+        let feet = client.feet().unwrap();
+        let ticket = party.clients[0]
+            .session
+            .act(Command::Dig(VoxelCoordinates::new(feet.x + 4, 7, feet.z)));
+        party.until("an answer", |all| all[0].answer(ticket).is_some());
+        assert_eq!(party.clients[0].answer(ticket), Some(None));
+        (feet, calls)
+    };
+    let [(alone, many), (in_a_crowd, few)] = [0, 450].map(walk);
+    assert_eq!(in_a_crowd, alone);
+    assert!(
+        alone.x > FEET.x + 20 && many > 20 && few <= 12,
+        "{alone}, {many}, {few}"
     );
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_play::{Event, Incoming, Motion, Outgoing, Session, Ticket};
-use hexfall_wire::Contents;
+use hexfall_wire::{Contents, Header, Me, Row};
 use hexfall_world::WorldStore;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
@@ -21,6 +21,7 @@ pub struct Client {
     pub events: Vec<Event>,
     /// Whether what the server sends is held up.
     pub is_deaf: bool,
+    pub calls: usize,
     account: usize,
     is_connected: bool,
     /// What is on its way, each with the frame in which it arrives.
@@ -61,6 +62,8 @@ pub struct Party<S> {
     pub clients: Vec<Client>,
     /// The most frames that a message takes.
     pub delay: u32,
+    /// What the sessions are told, as if they were in a crowd of so many.
+    pub pace: u16,
     random: ChaCha8Rng,
     frame: u32,
 }
@@ -72,6 +75,7 @@ impl<S: Server> Party<S> {
             server,
             clients: Vec::new(),
             delay: 0,
+            pace: 0,
             random: ChaCha8Rng::seed_from_u64(seed),
             frame: 0,
         };
@@ -90,6 +94,7 @@ impl<S: Server> Party<S> {
             motion: Motion::default(),
             events: Vec::new(),
             is_deaf: false,
+            calls: 0,
             account,
             is_connected: false,
             sent: VecDeque::new(),
@@ -133,6 +138,8 @@ impl<S: Server> Party<S> {
         for (line, client) in self.clients.iter_mut().enumerate() {
             if client.is_connected {
                 let outgoing = client.session.take_outgoing().into_iter();
+                let outgoing = outgoing
+                    .inspect(|it| client.calls += usize::from(matches!(it, Outgoing::Call(_))));
                 client
                     .sent
                     .extend(outgoing.map(|message| (arrival(), message)));
@@ -145,7 +152,7 @@ impl<S: Server> Party<S> {
                     .extend(sent.map(|message| (arrival(), message)));
                 let due = (client.coming).extract_if(.., |it| it.0 <= now && !client.is_deaf);
                 due.flat_map(|it| it.1)
-                    .for_each(|incoming| client.session.receive(incoming));
+                    .for_each(|incoming| client.session.receive(at_pace(self.pace, incoming)));
             }
             client.session.tick(FRAME * now);
             client.session.walk(client.motion, FRAME.as_secs_f64());
@@ -166,7 +173,7 @@ impl<S: Server> Party<S> {
     #[track_caller]
     pub fn assert_all_agree(&mut self) {
         // Longer than a batch and the longest delay take.
-        let (mut calm, enough) = (0, 25 + 2 * self.delay);
+        let (mut calm, enough) = (0, 25 + 2 * self.delay + u32::from(self.pace) / 20);
         self.until("all to settle", |all| {
             let is_calm = |it: &Client| it.session.is_settled() && it.session.is_free();
             calm = if all.iter().all(is_calm) { calm + 1 } else { 0 };
@@ -189,4 +196,15 @@ impl<S: Server> Party<S> {
             }
         }
     }
+}
+
+fn at_pace(pace: u16, incoming: Incoming) -> Incoming {
+    if let Incoming::Row(bytes) = &incoming
+        && let Ok((header, rest)) = Header::read(bytes)
+        && let Ok(Some(Row::Me(Some(me)))) = Row::read(rest)
+    {
+        let row = Row::Me(Some(Me { pace, ..me }));
+        return Incoming::Row(row.to_bytes(header.topic, header.stamp));
+    }
+    incoming
 }

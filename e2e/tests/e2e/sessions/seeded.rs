@@ -114,7 +114,9 @@ fn sessions_end_with_the_rows_of_a_store_in_memory() {
     let (mut done, mut refused) = (0, 0);
     for seed in 0..12 {
         println!("seed {seed}");
-        let counts = play(&mut Party::new(InMemory::new(), seed, PLAYERS), 400);
+        let mut party = Party::new(InMemory::new(), seed, PLAYERS);
+        party.pace = seed as u16 % 2 * 450;
+        let counts = play(&mut party, 400);
         (done, refused) = (done + counts.0, refused + counts.1);
     }
     assert!(done > 300 && refused > 10, "{done} and {refused}");
@@ -127,6 +129,7 @@ fn sessions_end_with_the_rows_of_a_real_host() {
     // Now the sessions catch up from chunks that were packed in the middle of play.
     let database = &party.server.database;
     database.owner().sql("UPDATE world_packing SET due_at = 0");
+    party.pace = 450;
     let second = play(&mut party, 300);
     assert!(first.0 + second.0 > 40, "{first:?} and {second:?}");
     hexfall_e2e::run(&mut party.server.database.hexfall("check")).success();

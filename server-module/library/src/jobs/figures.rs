@@ -25,10 +25,13 @@ pub(super) fn refresh(ctx: &ReducerContext) {
     };
     for player in seen {
         let (id, area) = (feed::identity(player.id), Area::of(player.chunk()));
-        let (old, new) = (
-            stale.remove(&player.id),
-            figure(sim.shown_name(&player), &player),
-        );
+        let old = stale.remove(&player.id);
+        // Whoever holds a name goes on holding it.
+        let name = match old.as_ref().is_some_and(|old| old.name == player.name) {
+            true => player.name.clone(),
+            false => sim.shown_name(&player),
+        };
+        let new = figure(name, &player);
         let [x, y, z] = [new.x, new.y, new.z].map(f64::from);
         let crowd = crowds.entry(area).or_default();
         crowd.push(Figure::new(id, area, Point { x, y, z }, new.yaw.into()));

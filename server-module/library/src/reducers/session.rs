@@ -1,7 +1,7 @@
 //! The one reducer that a session calls.
 
 use anyhow::{Context, Result, anyhow, ensure};
-use hexfall_sim::{Command, Permission};
+use hexfall_sim::Permission;
 use hexfall_wire::{Call, Request};
 use spacetimedb::{ReducerContext, reducer};
 
@@ -31,10 +31,8 @@ pub fn call_world(ctx: &ReducerContext, data: Vec<u8>) -> Result<()> {
             Ok(())
         }
         Request::Chunks(ids) => request_chunks(ctx, ids),
-        Request::Command(command) => {
-            let is_step = matches!(command, Command::Move(_));
-            let outcome = sim(ctx).run(sender(ctx), command);
-            outcome.map_err(|refusal| anyhow!(Request::words_for(is_step, &refusal)))
-        }
+        Request::Command(command) => Ok(sim(ctx).run(sender(ctx), command)?),
+        Request::Walk(steps, pose) => (sim(ctx).walk(sender(ctx), &steps, pose))
+            .map_err(|refusal| anyhow!(Request::words_for_walk(refusal))),
     }
 }

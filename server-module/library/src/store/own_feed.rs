@@ -1,12 +1,14 @@
 //! The rows of `world_own_feed`, and the seats.
 
 use hexfall_sim::{Player, Timestamp};
-use hexfall_wire::{Header, Line, Row, Seat, Slot, Topic};
+use hexfall_wire::{Header, Line, Me, Row, Seat, Slot, Topic};
 use spacetimedb::{ConnectionId, Identity, ReducerContext, Table};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{feed, talk, time};
-use crate::tables::{WorldOwnFeed, WorldSeat, inventory, player, world_own_feed, world_seat};
+use crate::tables::{
+    WorldOwnFeed, WorldSeat, client_session, inventory, player, world_own_feed, world_seat,
+};
 
 /// Whether any session is connected.
 pub fn has_readers(ctx: &ReducerContext) -> bool {
@@ -18,7 +20,11 @@ pub fn attend(ctx: &ReducerContext, owner: Identity, seat: Option<(Seat, Connect
     let is_first = find(ctx, owner, Slot::ME).is_none();
     let player: Option<Player<_>> = ctx.db.player().identity().find(owner).map(Into::into);
     // Its stamp sets the session's clock.
-    put(ctx, owner, &Row::Me(player.as_ref().map(Into::into)));
+    put(
+        ctx,
+        owner,
+        &player.map_or(Row::Me(None), |player| me(ctx, &player)),
+    );
     if is_first {
         let stacks = ctx.db.inventory().owner().filter(owner);
         let lines = talk::lines(ctx, Some(owner)).into_iter();
@@ -57,6 +63,10 @@ pub fn leave(ctx: &ReducerContext, owner: Identity, connection: ConnectionId, wa
         seats.delete(owner);
         put(ctx, owner, &Row::Seat(None));
     }
+}
+
+pub(super) fn me(ctx: &ReducerContext, player: &Player<Identity>) -> Row {
+    Row::Me(Some(Me::new(player, ctx.db.client_session().count())))
 }
 
 /// Writes the row that `row` makes, if a session of `owner` would read it.

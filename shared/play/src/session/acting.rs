@@ -1,32 +1,20 @@
-//! What the player does: walking, acting, work that takes time, and talking.
+//! What the player does: acting, work that takes time, and talking.
 
-use std::f64::consts::TAU;
 use std::time::Duration;
 
-use hexfall_hex::{Point, Ray, VoxelCoordinates};
 use hexfall_sim::{Command, Target};
 use hexfall_wire::{Identity, Request};
-use hexfall_world::EYE_HEIGHT;
 
 use super::Session;
-use super::admission::Role;
 use super::messages::{Event, Ticket};
-use crate::{Authority, LoadedWorld, Motion, Prediction, Standing, pick};
+use crate::Standing;
 
 const LOST: &str = "the connection was lost; try again shortly";
 const ELSEWHERE: &str = "you are playing in another window";
-/// The player has a body once this many chunks on each side of theirs are here.
-const ARRIVAL_RADIUS: u32 = 1;
-/// A longer frame, as after a hidden tab, counts as this many seconds.
-const LONGEST_FRAME: f64 = 0.5;
-/// The least time between two strokes up or down.
-const STROKE: Duration = Duration::from_millis(180);
 
 #[derive(Default)]
 pub(super) struct Acting {
     work: Option<Work>,
-    was_step_refused: bool,
-    next_stroke: Duration,
     /// Each line that has had no answer, and the id of the latest in the chat when it was sent.
     lines: Vec<(Ticket, u64)>,
 }
@@ -44,27 +32,6 @@ struct Work {
 }
 
 impl Session {
-    /// Lives through a frame of `seconds`, in which the player wants to move so.
-    pub fn walk(&mut self, motion: Motion, seconds: f64) {
-        let seconds = seconds.clamp(0.0, LONGEST_FRAME);
-        self.move_body(|body, server| body.advance(motion, seconds, server));
-        self.acting.was_step_refused = false;
-        self.go_on_working();
-    }
-
-    /// Swims one voxel up, or with -1 down, if the rules allow it.
-    pub fn swim(&mut self, rise: i32) {
-        if self.now >= self.acting.next_stroke {
-            self.acting.next_stroke = self.now + STROKE;
-            self.move_body(|body, server| Vec::from_iter(body.swim(rise, server)));
-        }
-    }
-
-    /// The player's body, to turn.
-    pub fn body_mut(&mut self) -> Option<&mut Prediction> {
-        self.state.body.as_mut()
-    }
-
     /// Asks for something. A dig, a block or a harvest shows at once, and is taken back if it is refused.
     pub fn act(&mut self, command: Command) -> Ticket {
         let ticket = self.line.ticket();
@@ -104,7 +71,7 @@ impl Session {
 
     /// Whether the player can act: they are in the game, and nothing that they began is under way.
     pub fn is_free(&self) -> bool {
-        let is_action = |request: &Request| matches!(request, Request::Command(command) if !matches!(command, Command::Move(_) | Command::SetPose(_)));
+        let is_action = |request: &Request| matches!(request, Request::Command(_));
         self.state.is_live()
             && self.acting.work.is_none()
             && !self.line.under_way.values().any(is_action)
@@ -128,6 +95,8 @@ impl Session {
                 .guesses
                 .add(ticket, &command, world, (body.feet(), &self.state.items));
         }
+        // The server must have them where they act from.
+        self.send_walk();
         self.line.call_as(ticket, Request::Command(command));
         self.show();
     }
@@ -137,27 +106,7 @@ impl Session {
             .push(Event::Answer(ticket, Some(words.to_owned())));
     }
 
-    fn move_body(&mut self, moving: impl FnOnce(&mut Prediction, Authority) -> Vec<Command>) {
-        let is_step = |request: &&Request| matches!(request, Request::Command(Command::Move(_)));
-        let (is_live, state) = (self.state.is_live(), &mut self.state);
-        let server = Authority {
-            world: self.borrowed.as_deref().or(state.world.as_ref()),
-            feet: state.me.as_ref().map(|me| me.feet),
-            is_live,
-            steps_under_way: self.line.under_way.values().filter(is_step).count(),
-            was_refused: self.acting.was_step_refused,
-        };
-        for command in state
-            .body
-            .as_mut()
-            .map(|body| moving(body, server))
-            .unwrap_or_default()
-        {
-            self.line.call(Request::Command(command));
-        }
-    }
-
-    fn go_on_working(&mut self) {
+    pub(super) fn go_on_working(&mut self) {
         let Some(work) = &self.acting.work else {
             return;
         };
@@ -183,12 +132,7 @@ impl Session {
         );
     }
 
-    pub(super) fn take_answer(
-        &mut self,
-        mut ticket: Ticket,
-        command: &Command,
-        refusal: Option<String>,
-    ) {
+    pub(super) fn take_answer(&mut self, mut ticket: Ticket, refusal: Option<String>) {
         self.acting.lines.retain(|line| line.0 != ticket);
         if let Some(visit) = &mut self.visit {
             visit.guesses.answer(ticket, refusal.is_none(), self.now);
@@ -205,28 +149,17 @@ impl Session {
             }
             (ticket, self.acting.work, self.state.work) = (work.ticket, None, None);
         }
-        match command {
-            // A pose that is lost is made good by the next.
-            Command::SetPose(_) => {}
-            Command::Move(_) => {
-                self.acting.was_step_refused |= refusal.is_some();
-                (self.events).extend(
-                    refusal
-                        .filter(|words| !Request::is_correction(words))
-                        .map(Event::StepRefused),
-                );
-            }
-            _ => self.events.push(Event::Answer(ticket, refusal)),
-        }
+        self.events.push(Event::Answer(ticket, refusal));
     }
 
     /// Undoes what a lost connection leaves unanswered. A line may have been said all the same, so
     /// its answer waits for the chat.
     pub(super) fn abandon_calls(&mut self) {
         self.give_up_work();
+        self.walking = Default::default();
         for (ticket, request) in std::mem::take(&mut self.line.under_way) {
             match request {
-                Request::Command(Command::Say(_) | Command::Move(_) | Command::SetPose(_)) => {}
+                Request::Command(Command::Say(_)) => {}
                 Request::Command(_) if !self.admission.answer(ticket, Some(LOST), self.now) => {
                     self.refuse(ticket, LOST);
                 }
@@ -261,41 +194,4 @@ impl Session {
             }
         }
     }
-
-    /// Gives the player a body once there is land to stand on, and takes it if they are in no world.
-    pub(super) fn embody(&mut self) {
-        let me = self
-            .state
-            .me
-            .as_ref()
-            .filter(|_| self.admission.role > Role::Viewer);
-        let Some((me, world)) = me.zip(self.state.world.as_ref()) else {
-            return self.state.body = None;
-        };
-        if self.state.body.is_none() && self.state.is_live() && self.is_loaded(ARRIVAL_RADIUS) {
-            let is_new = me.yaw == 0.0 || !me.yaw.is_finite();
-            let yaw = if is_new {
-                openest(world, me.feet)
-            } else {
-                me.yaw.into()
-            };
-            self.state.body = Some(Prediction::new(me.feet, yaw));
-            self.events.push(Event::Arrived { is_new });
-        }
-    }
-}
-
-/// The bearing in which a player at `feet` sees furthest.
-fn openest(world: &LoadedWorld, feet: VoxelCoordinates) -> f64 {
-    const RANGE: f64 = 30.0;
-    let eye = Point::on_floor_of(feet).raised(EYE_HEIGHT);
-    let sight = |&yaw: &f64| {
-        let along = |turn| {
-            pick(world, Ray::looking(eye, yaw + turn, 0.0), RANGE).map_or(RANGE, |hit| hit.distance)
-                as u32
-        };
-        [-0.4, -0.2, 0.0, 0.2, 0.4].map(along).iter().sum::<u32>()
-    };
-    let bearings = (0..24).map(|step| f64::from(step) * TAU / 24.0);
-    bearings.max_by_key(sight).unwrap_or_default()
 }

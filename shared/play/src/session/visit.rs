@@ -334,6 +334,7 @@ impl Session {
     /// Lets the other players and the entities glide for `seconds`.
     pub(super) fn glide(&mut self, seconds: f64) {
         if let Some(visit) = &self.visit {
+            self.state.others.pace = self.pace().as_secs_f64();
             self.state.others.follow(&visit.others, seconds);
             self.state
                 .herd

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use hexfall_hex::ChunkCoordinates;
 use hexfall_sim::{Dimension, Store, Timestamp};
 use hexfall_wire::{
-    Area, Call, ChunkChanges, Contents, Deflated, Identity, Line, Request, Row, Slot, Topic,
+    Area, Call, ChunkChanges, Contents, Deflated, Identity, Line, Me, Request, Row, Slot, Topic,
     WorldInfo,
 };
 use hexfall_world::WorldStore;
@@ -61,9 +61,12 @@ impl Solo {
                     // Chunks come unasked here.
                     Ok(Request::Chunks(_)) => None,
                     Ok(Request::Command(command)) => {
-                        let is_step = matches!(command, hexfall_sim::Command::Move(_));
                         let refusal = self.transaction(|sim| sim.run(reader, command)).err();
-                        refusal.map(|refusal| Request::words_for(is_step, &refusal))
+                        refusal.map(|refusal| refusal.to_string())
+                    }
+                    Ok(Request::Walk(steps, pose)) => {
+                        let refusal = self.transaction(|sim| sim.walk(reader, &steps, pose)).err();
+                        refusal.map(Request::words_for_walk)
                     }
                     Err(error) => Some(error.to_string()),
                 };
@@ -187,7 +190,7 @@ impl Solo {
                 .into_iter()
                 .map(|line| Row::Line(Line::new(line, |id| id)))
         };
-        let me = Row::Me(store.player(reader).as_ref().map(Into::into));
+        let me = Row::Me(store.player(reader).map(|me| Me::new(&me, 0)));
         let owned = (store
             .items(reader)
             .into_iter()

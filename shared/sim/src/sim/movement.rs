@@ -7,12 +7,35 @@ use hexfall_hex::{ChunkCoordinates, HexCoordinates, VoxelCoordinates};
 use hexfall_world::{World, WorldStore};
 
 use super::Sim;
-use crate::{Dimension, Move, MoveCause, Player, Pose, Refusal, Result, Store};
+use crate::{Command, Dimension, Move, MoveCause, Player, Pose, Refusal, Result, Store};
 
 /// A cell's corners are 0.577 from its centre.
 const MAX_OFFSET: f32 = 0.6;
 
+/// The most steps in one [walk](Sim::walk). A refused one counts against no rate, so it must be short.
+pub const MAX_STEPS_PER_WALK: usize = 4;
+
 impl<S: Store> Sim<'_, S> {
+    /// Has `sender` take `steps` and then a `pose`, each as its own command would. If a step leaves
+    /// them anywhere else, as a portal does, the rest is dropped.
+    pub fn walk(&self, sender: S::Id, steps: &[VoxelCoordinates], pose: Option<Pose>) -> Result {
+        if steps.len() > MAX_STEPS_PER_WALK {
+            return Err(Refusal::TooManySteps);
+        }
+        let mut last = None;
+        for command in (steps.iter().map(|&to| Command::Move(to))).chain(pose.map(Command::SetPose))
+        {
+            if last.is_some() && self.store.player(sender).map(|player| player.feet) != last {
+                break;
+            }
+            if let Command::Move(to) = command {
+                last = Some(to);
+            }
+            self.run(sender, command)?;
+        }
+        Ok(())
+    }
+
     pub(super) fn step(&self, player: Player<S::Id>, to: VoxelCoordinates) -> Result {
         let world = self.world(player.dimension)?;
         let mut voxels = world.voxels();

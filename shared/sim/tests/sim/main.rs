@@ -14,5 +14,6 @@ mod items;
 mod naming;
 mod repairing;
 mod undoing;
+mod walking;
 mod weather;
 mod working;
