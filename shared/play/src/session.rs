@@ -183,9 +183,10 @@ impl Session {
                 {
                     match (request, refusal) {
                         (Request::Command(_), refusal) => self.take_answer(ticket, refusal),
-                        (Request::Walk(steps, _), Some(words)) => {
-                            self.take_back_walk(&steps, words);
+                        (Request::Walk(steps, _), refusal) => {
+                            self.end_walk(ticket, &steps, refusal);
                         }
+
                         _ => {}
                     }
                 }
@@ -243,7 +244,12 @@ impl Session {
             (Topic::Horizon(tile), Some(Row::Overview(row)), _) => {
                 self.events.push(Event::Tile(tile, Some(row)));
             }
-            (_, Some(row), _) => self.slots.put(header, row),
+            (_, Some(Row::Me(me)), _) => {
+                if self.slots.put(header, Row::Me(None)) {
+                    self.take_player(me);
+                }
+            }
+            (_, Some(row), _) => drop(self.slots.put(header, row)),
             (_, None, _) => {}
         }
         Ok(())
@@ -301,7 +307,6 @@ impl Session {
             .chain(slots.rows(Topic::Lobby).filter(|_| is_lobby))
         {
             match row {
-                Row::Me(me) => state.me.clone_from(me),
                 Row::Item(item, amount @ 1..) => drop(state.items.insert(item.clone(), *amount)),
                 Row::Meters(meters) => state.meters.clone_from(meters),
                 Row::Status(status) => state.worlds.push(status.clone()),

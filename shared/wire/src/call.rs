@@ -24,7 +24,8 @@ pub enum Request {
     Chunks(Vec<i64>),
     /// Does something as a player.
     Command(Command),
-    /// Takes [some steps](hexfall_sim::Sim::walk), and then perhaps a pose.
+    /// Takes [some steps](hexfall_sim::Sim::walk), and then perhaps a pose. Unless the session
+    /// [foresees](Call::foresees) how that ends, it is sent its player. So an empty one asks for that.
     Walk(Vec<VoxelCoordinates>, Option<Pose>),
 }
 
@@ -38,6 +39,13 @@ pub struct Seat {
 }
 
 impl Call {
+    /// Whether it is a walk that need not be told of having ended at `feet`. Now and then one is
+    /// told all the same, which keeps its pace up to date.
+    pub fn foresees(&self, feet: VoxelCoordinates) -> bool {
+        matches!(&self.request, Request::Walk(steps, _) if steps.last() == Some(&feet))
+            && !self.serial.is_multiple_of(16)
+    }
+
     /// Its bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
         codec::write(self)

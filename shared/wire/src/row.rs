@@ -162,6 +162,8 @@ pub struct Me {
     pub is_hidden: bool,
     /// The least time, in milliseconds, between the calls that tell of their walking.
     pub pace: u16,
+    /// The serial of the walk that this answers, if it answers one.
+    pub walk: Option<u32>,
 }
 
 impl Me {
@@ -181,6 +183,7 @@ impl Me {
             yaw: player.pose.yaw,
             is_hidden: player.is_hidden,
             pace: Self::pace_among(connections),
+            walk: None,
         }
     }
 }

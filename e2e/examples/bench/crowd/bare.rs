@@ -134,7 +134,7 @@ struct BareLine {
     batch: Arc<Mutex<Batch>>,
     subscriptions: BTreeMap<u32, Vec<Topic>>,
     /// Those that have no answer, each with the own row that it leads to.
-    calls: VecDeque<(Vec<u8>, Row)>,
+    calls: VecDeque<(Vec<u8>, Option<Row>)>,
     stamp: i64,
 }
 
@@ -142,8 +142,8 @@ impl BareLine {
     fn call(&mut self, bytes: Vec<u8>) -> Result<()> {
         let mut batch = self.batch.lock().unwrap_or_else(PoisonError::into_inner);
         let area = Area::of(ChunkCoordinates::from_hex(self.feet.to_hex(), 0));
-        let request = Call::read(&bytes)?.request;
-        match request {
+        let call = Call::read(&bytes)?;
+        match call.request {
             Request::Walk(ref steps, _) => self.feet = *steps.last().unwrap_or(&self.feet),
             Request::Command(Command::Harvest { .. }) => {
                 *batch.changes.entry(area).or_default() += HARVEST_BYTES;
@@ -161,17 +161,20 @@ impl BareLine {
             yaw: 1.0,
             is_hidden: false,
             pace: Me::pace_among(batch.players.len() as u64),
+            walk: matches!(call.request, Request::Walk(..)).then_some(call.serial),
         };
-        let row = match request {
-            Request::Attend(Some(seat)) if self.stamp > 0 => Row::Seat(Some(seat.session)),
-            _ => Row::Me(Some(me)),
+        let mut own = put(self.key, 0, OWN_BYTES);
+        let row = match call.request {
+            Request::Attend(Some(seat)) if self.stamp > 0 => Some(Row::Seat(Some(seat.session))),
+            _ if call.foresees(self.feet) => None,
+            _ => Some(Row::Me(Some(me))),
         };
+        if row.is_none() {
+            // As a player's documented row is, it is written where no session watches.
+            own.chunk_id = -own.chunk_id;
+        }
         self.calls.push_back((bytes, row));
-        self.line.call(
-            "put_blobs",
-            &vec![put(self.key, 0, OWN_BYTES)],
-            CallReducerFlags::FullUpdate,
-        )
+        (self.line).call("put_blobs", &vec![own], CallReducerFlags::FullUpdate)
     }
 
     /// Whoever has a frame when a batch is due writes it.
@@ -239,10 +242,9 @@ impl Line for BareLine {
                 {
                     let (call, row) = self.calls.pop_front().context("an answer to no call")?;
                     self.stamp += 1;
-                    heard.extend([
-                        Incoming::Row(row.to_bytes(Topic::Own, Timestamp(self.stamp))),
-                        Incoming::Answer(call, None),
-                    ]);
+                    let bytes = row.map(|row| row.to_bytes(Topic::Own, Timestamp(self.stamp)));
+                    heard.extend(bytes.map(Incoming::Row));
+                    heard.push(Incoming::Answer(call, None));
                 }
                 _ => {}
             }

@@ -136,12 +136,12 @@ impl<'a> Store for Database<'a> {
     }
 
     fn insert_player(&self, player: sim::Player<Identity>) {
-        own_feed::tell(self.0, player.id, || own_feed::me(self.0, &player));
+        own_feed::tell_player(self.0, &player);
         self.0.db.player().insert(player.into());
     }
 
     fn update_player(&self, player: sim::Player<Identity>) {
-        own_feed::tell(self.0, player.id, || own_feed::me(self.0, &player));
+        own_feed::tell_player(self.0, &player);
         self.0.db.player().identity().update(player.into());
     }
 

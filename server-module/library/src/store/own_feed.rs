@@ -1,7 +1,9 @@
 //! The rows of `world_own_feed`, and the seats.
 
-use hexfall_sim::{Player, Timestamp};
-use hexfall_wire::{Header, Line, Me, Row, Seat, Slot, Topic};
+use std::cell::Cell;
+
+use hexfall_sim::{Player, Result, Timestamp};
+use hexfall_wire::{Call, Header, Line, Me, Row, Seat, Slot, Topic};
 use spacetimedb::{ConnectionId, Identity, ReducerContext, Table};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -9,6 +11,11 @@ use super::{feed, talk, time};
 use crate::tables::{
     WorldOwnFeed, WorldSeat, client_session, inventory, player, world_own_feed, world_seat,
 };
+
+thread_local! {
+    /// Whose walk is in hand.
+    static WALKER: Cell<Option<Identity>> = const { Cell::new(None) };
+}
 
 /// Whether any session is connected.
 pub fn has_readers(ctx: &ReducerContext) -> bool {
@@ -18,13 +25,9 @@ pub fn has_readers(ctx: &ReducerContext) -> bool {
 /// Starts to publish the rows of `owner`, and gives their session the seat if it may have it.
 pub fn attend(ctx: &ReducerContext, owner: Identity, seat: Option<(Seat, ConnectionId)>) {
     let is_first = find(ctx, owner, Slot::ME).is_none();
-    let player: Option<Player<_>> = ctx.db.player().identity().find(owner).map(Into::into);
+    let player = find_player(ctx, owner);
     // Its stamp sets the session's clock.
-    put(
-        ctx,
-        owner,
-        &player.map_or(Row::Me(None), |player| me(ctx, &player)),
-    );
+    put(ctx, owner, &Row::Me(player.map(|player| me(ctx, &player))));
     if is_first {
         let stacks = ctx.db.inventory().owner().filter(owner);
         let lines = talk::lines(ctx, Some(owner)).into_iter();
@@ -65,8 +68,45 @@ pub fn leave(ctx: &ReducerContext, owner: Identity, connection: ConnectionId, wa
     }
 }
 
-pub(super) fn me(ctx: &ReducerContext, player: &Player<Identity>) -> Row {
-    Row::Me(Some(Me::new(player, ctx.db.client_session().count())))
+/// Tells of a player's new row.
+pub(super) fn tell_player(ctx: &ReducerContext, player: &Player<Identity>) {
+    if WALKER.get() != Some(player.id) {
+        tell(ctx, player.id, || Row::Me(Some(me(ctx, player))));
+    }
+}
+
+/// Takes the `walk` that `call` asks for, and then tells `owner` where it has ended, unless they know.
+pub fn follow_walk(
+    ctx: &ReducerContext,
+    owner: Identity,
+    call: &Call,
+    walk: impl FnOnce() -> Result,
+) -> Result {
+    let before = find_player(ctx, owner).map(|it| (it.dimension, it.name));
+    WALKER.set(Some(owner));
+    let outcome = walk();
+    WALKER.set(None);
+    outcome?;
+    if let Some(after) = find_player(ctx, owner)
+        && !(call.foresees(after.feet) && before == Some((after.dimension, after.name.clone())))
+    {
+        let walk = Some(call.serial);
+        tell(ctx, owner, || {
+            Row::Me(Some(Me {
+                walk,
+                ..me(ctx, &after)
+            }))
+        });
+    }
+    Ok(())
+}
+
+fn find_player(ctx: &ReducerContext, id: Identity) -> Option<Player<Identity>> {
+    ctx.db.player().identity().find(id).map(Into::into)
+}
+
+fn me(ctx: &ReducerContext, player: &Player<Identity>) -> Me {
+    Me::new(player, ctx.db.client_session().count())
 }
 
 /// Writes the row that `row` makes, if a session of `owner` would read it.

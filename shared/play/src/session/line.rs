@@ -40,6 +40,11 @@ impl Line {
         Ticket(self.last_id)
     }
 
+    /// How many ids ago it gave out this one. That is a great many for another session's.
+    pub fn age_of(&self, id: u32) -> u32 {
+        self.last_id.wrapping_sub(id)
+    }
+
     pub fn call(&mut self, request: Request) -> Ticket {
         let ticket = self.ticket();
         self.call_as(ticket, request);

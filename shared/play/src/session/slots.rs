@@ -13,12 +13,15 @@ pub(super) struct Slots {
 }
 
 impl Slots {
-    pub fn put(&mut self, Header { topic, slot, stamp }: Header, row: Row) {
+    /// Says whether the row is the latest in its slot.
+    pub fn put(&mut self, Header { topic, slot, stamp }: Header, row: Row) -> bool {
         let slots = self.topics.entry(topic).or_default();
-        if slots.get(&slot).is_none_or(|old| old.0 < stamp) {
+        let is_latest = slots.get(&slot).is_none_or(|old| old.0 < stamp);
+        if is_latest {
             slots.insert(slot, (stamp, row));
             self.changed.insert(topic);
         }
+        is_latest
     }
 
     pub fn remove(&mut self, Header { topic, slot, stamp }: Header) {

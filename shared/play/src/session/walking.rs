@@ -10,8 +10,8 @@ use hexfall_world::EYE_HEIGHT;
 
 use super::Session;
 use super::admission::Role;
-use super::messages::Event;
-use crate::{Authority, LoadedWorld, Motion, Prediction, pick};
+use super::messages::{Event, Ticket};
+use crate::{Authority, LoadedWorld, Me, Motion, Prediction, pick};
 
 /// The player has a body once this many chunks on each side of theirs are here.
 const ARRIVAL_RADIUS: u32 = 1;
@@ -19,6 +19,8 @@ const ARRIVAL_RADIUS: u32 = 1;
 const LONGEST_FRAME: f64 = 0.5;
 /// The least time between two strokes up or down.
 const STROKE: Duration = Duration::from_millis(180);
+/// A walk whose serial is further back than this is another session's.
+const OLDEST_WALK: u32 = 1 << 16;
 
 #[derive(Default)]
 pub(super) struct Walking {
@@ -26,6 +28,10 @@ pub(super) struct Walking {
     steps: Vec<VoxelCoordinates>,
     pose: Option<Pose>,
     sent_at: Duration,
+    /// The latest walk whose end is known.
+    ended: Option<u32>,
+    /// Whether steps have been sent since it last asked where the player is.
+    has_stepped: bool,
     was_refused: bool,
     next_stroke: Duration,
 }
@@ -65,7 +71,7 @@ impl Session {
         let (is_live, state) = (self.state.is_live(), &mut self.state);
         let server = Authority {
             world: self.borrowed.as_deref().or(state.world.as_ref()),
-            feet: state.me.as_ref().map(|me| me.feet),
+            feet: state.me.as_ref().filter(|_| is_live).map(|me| me.feet),
             is_live,
             steps_under_way: sent.sum::<usize>() + self.walking.steps.len(),
             was_refused: self.walking.was_refused,
@@ -102,19 +108,53 @@ impl Session {
         );
         if self.state.is_live() && (!steps.is_empty() || pose.is_some()) {
             self.walking.sent_at = self.now;
+            self.walking.has_stepped |= !steps.is_empty();
             self.line.call(Request::Walk(steps, pose));
         }
     }
 
-    /// Hears that a walk of these `steps` is refused. A pose that is lost is made good by the next.
-    pub(super) fn take_back_walk(&mut self, steps: &[VoxelCoordinates], words: String) {
-        if !steps.is_empty() {
-            self.walking.was_refused = true;
-            self.walking.steps.clear();
-            if !Request::is_correction(&words) {
-                self.events.push(Event::StepRefused(words));
+    /// Takes the answer to a walk of these `steps`. A pose that is lost is made good by the next.
+    pub(super) fn end_walk(
+        &mut self,
+        Ticket(walk): Ticket,
+        steps: &[VoxelCoordinates],
+        refusal: Option<String>,
+    ) {
+        match (steps.last(), refusal) {
+            (Some(&feet), None) if self.walking.ended != Some(walk) && self.is_latest(walk) => {
+                self.walking.ended = Some(walk);
+                self.state.me.iter_mut().for_each(|me| me.feet = feet);
             }
+            (Some(_), Some(words)) => {
+                self.walking.was_refused = true;
+                self.walking.steps.clear();
+                if !Request::is_correction(&words) {
+                    self.events.push(Event::StepRefused(words));
+                }
+            }
+            _ => {}
         }
+    }
+
+    /// Takes the player's row, which may have overtaken the answers to walks, or they it.
+    pub(super) fn take_player(&mut self, mut me: Option<Me>) {
+        let walk = me.as_ref().and_then(|me| me.walk);
+        match walk.filter(|&walk| self.line.age_of(walk) < OLDEST_WALK) {
+            Some(walk) if self.is_latest(walk) => self.walking.ended = Some(walk),
+            Some(_) => {
+                (me.iter_mut().zip(&self.state.me)).for_each(|(me, known)| me.feet = known.feet);
+            }
+            // Something else has moved them, before or after their steps. Only the server knows which.
+            None if std::mem::take(&mut self.walking.has_stepped) => {
+                self.line.call(Request::Walk(Vec::new(), None));
+            }
+            None => {}
+        }
+        self.state.me = me;
+    }
+
+    fn is_latest(&self, walk: u32) -> bool {
+        (self.walking.ended).is_none_or(|ended| self.line.age_of(walk) <= self.line.age_of(ended))
     }
 
     /// Gives the player a body once there is land to stand on, and takes it if they are in no world.
@@ -134,7 +174,7 @@ impl Session {
             } else {
                 me.yaw.into()
             };
-            self.walking = Walking::default();
+            (self.walking.steps, self.walking.pose) = Default::default();
             self.state.body = Some(Prediction::new(me.feet, yaw));
             self.events.push(Event::Arrived { is_new });
         }

@@ -53,29 +53,53 @@ impl Solo {
                 (own.chunks).retain(|&chunk, _| !topics.contains(&Topic::Changes(Area::of(chunk))));
             }
             Outgoing::Call(bytes) => {
-                let refusal = match Call::read(&bytes).map(|call| call.request) {
-                    Ok(Request::Attend(seat)) => {
-                        own.seat = seat.map(|seat| seat.session);
-                        None
-                    }
-                    // Chunks come unasked here.
-                    Ok(Request::Chunks(_)) => None,
-                    Ok(Request::Command(command)) => {
-                        let refusal = self.transaction(|sim| sim.run(reader, command)).err();
-                        refusal.map(|refusal| refusal.to_string())
-                    }
-                    Ok(Request::Walk(steps, pose)) => {
-                        let refusal = self.transaction(|sim| sim.walk(reader, &steps, pose)).err();
-                        refusal.map(Request::words_for_walk)
-                    }
-                    Err(error) => Some(error.to_string()),
-                };
+                let call = Call::read(&bytes).map_err(|error| error.to_string());
+                let refusal = call
+                    .and_then(|call| self.obey(reader, &call, &mut own, &mut sent))
+                    .err();
                 self.tell_small_rows(reader, &mut own, &mut sent);
                 sent.push(Incoming::Answer(bytes, refusal));
             }
         }
         self.readers.insert(reader, own);
         sent
+    }
+
+    fn obey(
+        &mut self,
+        reader: Identity,
+        call: &Call,
+        own: &mut Reader,
+        sent: &mut Vec<Incoming>,
+    ) -> Result<(), String> {
+        match &call.request {
+            Request::Attend(seat) => own.seat = seat.map(|seat| seat.session),
+            // Chunks come unasked here.
+            Request::Chunks(_) => {}
+            Request::Command(command) => (self.transaction(|sim| sim.run(reader, command.clone())))
+                .map_err(|refusal| refusal.to_string())?,
+            Request::Walk(steps, pose) => {
+                self.tell_small_rows(reader, own, sent);
+                (self.transaction(|sim| sim.walk(reader, steps, *pose)))
+                    .map_err(Request::words_for_walk)?;
+                let me = self.me(reader);
+                if let Some(told) = own.rows.get_mut(&(Topic::Own, Slot::ME)) {
+                    told.0 = Row::Me(me.clone());
+                }
+                if let Some(me) = me.filter(|me| !call.foresees(me.feet)) {
+                    let row = Row::Me(Some(Me {
+                        walk: Some(call.serial),
+                        ..me
+                    }));
+                    sent.push(Incoming::Row(self.bytes(Topic::Own, &row)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn me(&self, reader: Identity) -> Option<Me> {
+        self.store.player(reader).map(|player| Me::new(&player, 0))
     }
 
     /// All that has changed for the session of `reader` since it last heard.
@@ -190,7 +214,7 @@ impl Solo {
                 .into_iter()
                 .map(|line| Row::Line(Line::new(line, |id| id)))
         };
-        let me = Row::Me(store.player(reader).map(|me| Me::new(&me, 0)));
+        let me = Row::Me(self.me(reader));
         let owned = (store
             .items(reader)
             .into_iter()

@@ -81,6 +81,7 @@ pub enum Permission {
 }
 
 /// A caller who has passed the gate.
+#[derive(Clone)]
 pub(super) struct Actor<Id> {
     pub id: Id,
     role: Role,
@@ -125,6 +126,16 @@ impl<S: Store> Sim<'_, S> {
     }
 
     pub(super) fn admit(&self, sender: S::Id, permission: Permission) -> Result<Actor<S::Id>> {
+        self.admit_many(sender, permission, 1)
+    }
+
+    /// The same for so many `calls` at once.
+    pub(super) fn admit_many(
+        &self,
+        sender: S::Id,
+        permission: Permission,
+        calls: u32,
+    ) -> Result<Actor<S::Id>> {
         let actor = Actor {
             id: sender,
             role: self.store.role(sender),
@@ -135,7 +146,7 @@ impl<S: Store> Sim<'_, S> {
             if let Some(reason) = self.store.ban_reason(sender) {
                 return Err(Refusal::Banned(reason));
             }
-            self.check_rate(&actor, permission)?;
+            self.check_rate(&actor, permission, calls)?;
         }
         Ok(actor)
     }
@@ -158,8 +169,8 @@ impl<S: Store> Sim<'_, S> {
         }
     }
 
-    fn check_rate(&self, actor: &Actor<S::Id>, permission: Permission) -> Result {
-        let charge = |rate| self.charge(Some(actor.id), rate, 1);
+    fn check_rate(&self, actor: &Actor<S::Id>, permission: Permission, calls: u32) -> Result {
+        let charge = |rate| self.charge(Some(actor.id), rate, calls);
         match permission {
             Permission::Join | Permission::Travel => charge(ARRIVALS),
             Permission::Pose => charge(POSES),

@@ -7,7 +7,9 @@ use hexfall_hex::{ChunkCoordinates, HexCoordinates, VoxelCoordinates};
 use hexfall_world::{World, WorldStore};
 
 use super::Sim;
-use crate::{Command, Dimension, Move, MoveCause, Player, Pose, Refusal, Result, Store};
+use crate::{
+    Command, Dimension, Move, MoveCause, Permission, Player, Pose, Refusal, Result, Store,
+};
 
 /// A cell's corners are 0.577 from its centre.
 const MAX_OFFSET: f32 = 0.6;
@@ -22,18 +24,22 @@ impl<S: Store> Sim<'_, S> {
         if steps.len() > MAX_STEPS_PER_WALK {
             return Err(Refusal::TooManySteps);
         }
-        let mut last = None;
-        for command in (steps.iter().map(|&to| Command::Move(to))).chain(pose.map(Command::SetPose))
-        {
-            if last.is_some() && self.store.player(sender).map(|player| player.feet) != last {
-                break;
+        let actor = match steps.len() {
+            0 => self.admit(sender, Permission::Pose)?,
+            count => self.admit_many(sender, Permission::Move, count as u32)?,
+        };
+        self.on_behalf_of(Some(sender), || {
+            for (taken, &to) in (1..).zip(steps) {
+                self.obey(actor.clone(), Command::Move(to))?;
+                let has_more = taken < steps.len() || pose.is_some();
+                if has_more && self.store.player(sender).is_none_or(|it| it.feet != to) {
+                    return Ok(());
+                }
             }
-            if let Command::Move(to) = command {
-                last = Some(to);
-            }
-            self.run(sender, command)?;
-        }
-        Ok(())
+            pose.map_or(Ok(()), |pose| {
+                self.obey(actor.clone(), Command::SetPose(pose))
+            })
+        })
     }
 
     pub(super) fn step(&self, player: Player<S::Id>, to: VoxelCoordinates) -> Result {
