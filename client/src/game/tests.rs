@@ -10,7 +10,7 @@ use std::fs;
 use hexfall_hex::ChunkCoordinates;
 use hexfall_play::{Identity, Incoming, Outgoing, Solo};
 use hexfall_sim::{MemoryStore, Sim, Timestamp};
-use hexfall_wire::{Area, Call, Figure, Request, Row, Topic};
+use hexfall_wire::{Area, Call, Figure, Request, Row, Topic, Walk};
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent};
 use ratatui::layout::Rect;
@@ -53,7 +53,7 @@ impl Backend for Distant {
         let arrived = self.under_way.len().saturating_sub(self.frames_away);
         for message in self.under_way.drain(..arrived).flatten() {
             if let Outgoing::Call(bytes) = &message
-                && let Request::Walk(steps, _) = Call::read(bytes)?.request
+                && let Request::Walk(Walk { steps, .. }) = Call::read(bytes)?.request
             {
                 if steps.iter().any(|to| to.x > self.fence) {
                     session.receive(Incoming::Answer(

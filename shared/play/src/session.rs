@@ -17,7 +17,7 @@ use std::time::Duration;
 
 use hexfall_hex::HexCoordinates;
 use hexfall_sim::{KEPT_LINES, KEPT_MESSAGES, Timestamp};
-use hexfall_wire::{Deflated, Header, Identity, Request, Row, Topic, WorldInfo};
+use hexfall_wire::{Deflated, Header, Identity, Request, Row, Topic, Walk, WorldInfo};
 
 use crate::{Interest, Link, LoadedWorld, Standing, State};
 use acting::Acting;
@@ -183,7 +183,7 @@ impl Session {
                 {
                     match (request, refusal) {
                         (Request::Command(_), refusal) => self.take_answer(ticket, refusal),
-                        (Request::Walk(steps, _), refusal) => {
+                        (Request::Walk(Walk { steps, .. }), refusal) => {
                             self.end_walk(ticket, &steps, refusal);
                         }
 

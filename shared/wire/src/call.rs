@@ -4,7 +4,7 @@ use hexfall_hex::VoxelCoordinates;
 use hexfall_sim::{Command, Pose, Refusal};
 use serde::{Deserialize, Serialize};
 
-use crate::{WireError, codec};
+use crate::{Me, WireError, codec};
 
 /// One call.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,9 +24,29 @@ pub enum Request {
     Chunks(Vec<i64>),
     /// Does something as a player.
     Command(Command),
-    /// Takes [some steps](hexfall_sim::Sim::walk), and then perhaps a pose. Unless the session
-    /// [foresees](Call::foresees) how that ends, it is sent its player. So an empty one asks for that.
-    Walk(Vec<VoxelCoordinates>, Option<Pose>),
+    /// Walks. Unless the session [foresees](Walk::foresees) how that ends, it is sent its player.
+    Walk(Walk),
+}
+
+/// What [`hexfall_sim::Sim::walk`] takes. An empty one only asks where the player is.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Walk {
+    /// Where each step ends.
+    pub steps: Vec<VoxelCoordinates>,
+    /// The pose after them, if it has changed.
+    pub pose: Option<Pose>,
+    /// The [pace](Me::pace) that the session keeps.
+    pub pace: u16,
+}
+
+impl Walk {
+    /// A pace that is off by fewer milliseconds than this is not worth a row.
+    const PACE_SLACK: u16 = 20;
+
+    /// Whether `me`, after this walk, is where the session expects, at about the pace that it keeps.
+    pub fn foresees(&self, me: &Me) -> bool {
+        self.steps.last() == Some(&me.feet) && self.pace.abs_diff(me.pace) < Self::PACE_SLACK
+    }
 }
 
 /// A session's claim to be the one that moves its identity's player.
@@ -39,13 +59,6 @@ pub struct Seat {
 }
 
 impl Call {
-    /// Whether it is a walk that need not be told of having ended at `feet`. Now and then one is
-    /// told all the same, which keeps its pace up to date.
-    pub fn foresees(&self, feet: VoxelCoordinates) -> bool {
-        matches!(&self.request, Request::Walk(steps, _) if steps.last() == Some(&feet))
-            && !self.serial.is_multiple_of(16)
-    }
-
     /// Its bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
         codec::write(self)

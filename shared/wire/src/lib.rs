@@ -28,7 +28,7 @@ mod topic;
 mod world;
 
 pub use bodies::{Figure, Stand};
-pub use call::{Call, Request, Seat};
+pub use call::{Call, Request, Seat, Walk};
 pub use changes::{ChunkChanges, LightHash};
 pub use chunk::{ChunkData, Contents, PackedTerrain};
 pub use codec::{Deflated, WireError};

@@ -173,11 +173,7 @@ impl<'a> PlacedShape<'a> {
     /// Whether it may reach into `chunk`.
     #[inline]
     pub fn reaches(&self, chunk: ChunkCoordinates) -> bool {
-        let corner = chunk.offset_at(CellIndex::default());
-        let origin = self.resource.origin.to_hex().to_offset();
-        let reach = self.reach as i32;
-        let near = |first: i32| first - reach..first + CHUNK_SIZE + reach;
-        near(corner.row).contains(&origin.row) && near(corner.col).contains(&origin.col)
+        is_within(&self.resource, self.reach, chunk)
     }
 
     /// The heights of the sections that it reaches into.
@@ -219,6 +215,15 @@ impl<'a> PlacedShape<'a> {
             })
         })
     }
+}
+
+/// Whether the origin of `resource` is in `chunk`, or at most `reach` rows and columns from it.
+#[inline]
+pub(crate) fn is_within(resource: &Resource, reach: u32, chunk: ChunkCoordinates) -> bool {
+    let corner = chunk.offset_at(CellIndex::default());
+    let origin = resource.origin.to_hex().to_offset();
+    let near = |first: i32| first - reach as i32..first + CHUNK_SIZE + reach as i32;
+    near(corner.row).contains(&origin.row) && near(corner.col).contains(&origin.col)
 }
 
 /// The chunks that hold the cells within `reach` of `hex`.

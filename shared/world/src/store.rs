@@ -8,7 +8,7 @@ use hexfall_hex::{ChunkCoordinates, HexCoordinates, VoxelCoordinates, WorldSize}
 use hexfall_light::{SectionCoordinates, parts};
 use hexfall_worldgen::Terrain;
 
-use crate::{BlockId, Effort, Resource};
+use crate::{BlockId, Decoded, Effort, Resource};
 
 /// The section heights that have a key. They hold far more than any world can.
 pub(crate) const KEYED_SECTIONS: RangeInclusive<i32> = -512..=511;
@@ -41,6 +41,11 @@ pub trait WorldStore {
         let sections = KEYED_SECTIONS.map(|y| SectionCoordinates::new(chunk, y));
         let row = |section| self.edits(section).map(|data| SectionRow { section, data });
         sections.filter_map(row).collect()
+    }
+
+    /// Where to keep what is decoded from these rows, so that the next action need not do it again.
+    fn decoded(&self) -> Option<&Decoded> {
+        None
     }
 }
 

@@ -9,7 +9,7 @@ mod following;
 mod footing;
 mod lighting;
 mod movement;
-mod painting;
+pub(crate) mod painting;
 pub(crate) mod paths;
 pub(crate) mod reading;
 mod repair;
@@ -25,8 +25,8 @@ use hexfall_hex::{ChunkCoordinates, HexCoordinates, MAX_DIMENSION};
 use hexfall_light::{ChunkLightMap, SectionCoordinates};
 
 use crate::relief::Relief;
-use crate::shape::{ChunkShapes, PlacedShape, chunks_near};
-use crate::{Catalog, Effort, Resource, SectionEdits, WorldError, WorldStore, effort};
+use crate::shape::{ChunkShapes, PlacedShape, chunks_near, is_within};
+use crate::{Catalog, Decoded, Effort, Resource, SectionEdits, WorldError, WorldStore, effort};
 use footing::Slice;
 use reading::Column;
 
@@ -40,6 +40,7 @@ use reading::Column;
 pub struct World<'a> {
     catalog: &'a Catalog,
     store: &'a dyn WorldStore,
+    decoded: Option<&'a Decoded>,
     reliefs: BTreeMap<ChunkCoordinates, Option<Relief>>,
     resources: BTreeMap<ChunkCoordinates, Vec<Resource>>,
     light_rows: BTreeMap<ChunkCoordinates, BTreeMap<i32, Vec<u8>>>,
@@ -59,6 +60,7 @@ impl<'a> World<'a> {
         Self {
             catalog,
             store,
+            decoded: store.decoded(),
             reliefs: BTreeMap::new(),
             resources: BTreeMap::new(),
             light_rows: BTreeMap::new(),
@@ -107,10 +109,15 @@ impl<'a> World<'a> {
         }
         self.effort += effort::CHUNK;
         let terrain = self.contains(chunk).then(|| self.store.terrain(chunk));
-        let relief = terrain
-            .flatten()
-            .map(|terrain| Relief::new(self.catalog, chunk, terrain));
-        let relief = relief.transpose()?;
+        let measure = |terrain| {
+            if let Some(kept) = self.decoded.and_then(|it| it.relief(chunk, &terrain)) {
+                return Ok(kept);
+            }
+            let relief = Relief::new(self.catalog, chunk, terrain)?;
+            self.decoded.inspect(|it| it.keep_relief(chunk, &relief));
+            Ok(relief)
+        };
+        let relief = terrain.flatten().map(measure).transpose()?;
         self.reliefs.insert(chunk, relief.clone());
         Ok(relief)
     }
@@ -157,7 +164,8 @@ impl<'a> World<'a> {
         let mut reaching = Vec::new();
         for owner in chunk.surrounding() {
             let resources = self.resources(owner).iter();
-            let standing = resources.filter(|resource| resource.standing);
+            let standing =
+                resources.filter(|it| it.standing && is_within(it, catalog.widest_reach(), chunk));
             let shapes = standing.filter_map(|&resource| PlacedShape::new(catalog, resource));
             reaching.extend(shapes.filter(|shape| shape.reaches(chunk)));
         }
@@ -191,14 +199,20 @@ impl<'a> World<'a> {
         section: SectionCoordinates,
         relief: &Relief,
     ) -> Result<ChunkLightMap, WorldError> {
+        let decoded = self.decoded;
         let Some(bytes) = self.light_rows(section.chunk).get(&section.y) else {
             return Ok(ChunkLightMap::filled(relief.unstored_light(section.y)));
         };
-        ChunkLightMap::from_bytes(bytes).map_err(|cause| WorldError::DamagedRow {
+        if let Some(kept) = decoded.and_then(|it| it.light(section, bytes)) {
+            return Ok(kept);
+        }
+        let map = ChunkLightMap::from_bytes(bytes).map_err(|cause| WorldError::DamagedRow {
             what: "light",
             section,
             cause,
-        })
+        })?;
+        decoded.inspect(|it| it.keep_light(section, bytes, &map));
+        Ok(map)
     }
 }
 

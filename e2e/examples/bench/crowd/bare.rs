@@ -144,7 +144,7 @@ impl BareLine {
         let area = Area::of(ChunkCoordinates::from_hex(self.feet.to_hex(), 0));
         let call = Call::read(&bytes)?;
         match call.request {
-            Request::Walk(ref steps, _) => self.feet = *steps.last().unwrap_or(&self.feet),
+            Request::Walk(ref walk) => self.feet = *walk.steps.last().unwrap_or(&self.feet),
             Request::Command(Command::Harvest { .. }) => {
                 *batch.changes.entry(area).or_default() += HARVEST_BYTES;
             }
@@ -166,7 +166,7 @@ impl BareLine {
         let mut own = put(self.key, 0, OWN_BYTES);
         let row = match call.request {
             Request::Attend(Some(seat)) if self.stamp > 0 => Some(Row::Seat(Some(seat.session))),
-            _ if call.foresees(self.feet) => None,
+            Request::Walk(walk) if walk.foresees(&me) => None,
             _ => Some(Row::Me(Some(me))),
         };
         if row.is_none() {

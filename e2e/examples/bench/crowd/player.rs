@@ -9,7 +9,7 @@ use hexfall_e2e::PATIENCE;
 use hexfall_hex::HexDirection;
 use hexfall_play::{Identity, Incoming, Motion, Outgoing, Session};
 use hexfall_sim::Command;
-use hexfall_wire::{Call, Request};
+use hexfall_wire::{Call, Request, Walk};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
@@ -187,7 +187,7 @@ impl Player {
                 self.tally.calls += 1;
                 match (Call::read(call)?.request, refusal) {
                     (_, Some(_)) => self.tally.refusals += 1,
-                    (Request::Walk(steps, pose), _) => {
+                    (Request::Walk(Walk { steps, pose, .. }), _) => {
                         self.tally.deeds[0] += steps.len() as u32;
                         self.tally.deeds[1] += u32::from(pose.is_some());
                     }

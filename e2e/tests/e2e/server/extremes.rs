@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use hexfall_e2e::{Bound, Caller, Database};
 use hexfall_hex::VoxelCoordinates;
 use hexfall_sim::{Command, Pose};
-use hexfall_wire::{Call, Request};
+use hexfall_wire::{Call, Request, Walk};
 use serde_json::{Value, json};
 
 use super::garden::{self, BOULDER, BRISK, TREE};
@@ -157,10 +157,17 @@ fn extreme_bytes() -> Value {
         Command::SetPose(pose),
         Command::Own,
     ];
+    let walk = |steps| {
+        Request::Walk(Walk {
+            steps,
+            pose: Some(pose),
+            pace: u16::MAX,
+        })
+    };
     let requests = commands.map(Request::Command).into_iter().chain([
         Request::Chunks(vec![i64::MIN; 999]),
-        Request::Walk(vec![far], Some(pose)),
-        Request::Walk(vec![far; 999], None),
+        walk(vec![far]),
+        walk(vec![far; 999]),
     ]);
     let calls = requests.map(|request| {
         Call {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_play::{Event, Incoming, Motion, Outgoing, Session, Ticket};
-use hexfall_wire::{Contents, Header, Me, Row};
+use hexfall_wire::{Call, Contents, Header, Me, Request, Row, Walk};
 use hexfall_world::WorldStore;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
@@ -146,7 +146,10 @@ impl<S: Server> Party<S> {
                 // A socket keeps its order. It is an SDK that lets one message overtake another.
                 let due = client.sent.iter().take_while(|sent| sent.0 <= now).count();
                 let due = client.sent.drain(..due).map(|(_, message)| message);
-                let sent = self.server.trade(line, due.collect()).into_iter();
+                let sent = self
+                    .server
+                    .trade(line, due.map(at_no_pace).collect())
+                    .into_iter();
                 client
                     .coming
                     .extend(sent.map(|message| (arrival(), message)));
@@ -207,4 +210,17 @@ fn at_pace(pace: u16, incoming: Incoming) -> Incoming {
         return Incoming::Row(row.to_bytes(header.topic, header.stamp));
     }
     incoming
+}
+
+fn at_no_pace(message: Outgoing) -> Outgoing {
+    if let Outgoing::Call(bytes) = &message
+        && let Ok(Call {
+            serial,
+            request: Request::Walk(walk),
+        }) = Call::read(bytes)
+    {
+        let request = Request::Walk(Walk { pace: 0, ..walk });
+        return Outgoing::Call(Call { serial, request }.to_bytes());
+    }
+    message
 }

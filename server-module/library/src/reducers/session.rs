@@ -32,9 +32,9 @@ pub fn call_world(ctx: &ReducerContext, data: Vec<u8>) -> Result<()> {
         }
         Request::Chunks(ids) => request_chunks(ctx, ids),
         Request::Command(command) => Ok(sim(ctx).run(sender(ctx), command)?),
-        Request::Walk(ref steps, pose) => {
-            let walk = || sim(ctx).walk(sender(ctx), steps, pose);
-            own_feed::follow_walk(ctx, sender(ctx), &call, walk)
+        Request::Walk(walk) => {
+            let take = || sim(ctx).walk(sender(ctx), &walk.steps, walk.pose);
+            own_feed::follow_walk(ctx, sender(ctx), (call.serial, &walk), take)
                 .map_err(|refusal| anyhow!(Request::words_for_walk(refusal)))
         }
     }

@@ -1,13 +1,14 @@
 //! One world's tables, as the rules and the voxels read and write them.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_sim::{Dimension, Node, Receipt, Refusal, Result};
 use hexfall_world::{
-    BlockId, Catalog, Changes, Effort, ItemStack, Resource, SectionChange, SectionCoordinates,
-    SectionRow, WorldStore,
+    BlockId, Catalog, Changes, Decoded, Effort, ItemStack, Resource, SectionChange,
+    SectionCoordinates, SectionRow, WorldStore,
 };
 use hexfall_worldgen::definition::Definition;
 use hexfall_worldgen::{Chunk, GenerateError, Generator, Terrain};
@@ -92,6 +93,10 @@ impl WorldStore for StoredDimension<'_> {
         land_cache::with(chunk, |kept| {
             kept.resources.get_or_insert_with(read).clone()
         })
+    }
+
+    fn decoded(&self) -> Option<&Decoded> {
+        Some(land_cache::decoded())
     }
 
     fn light(&self, chunk: ChunkCoordinates) -> Vec<SectionRow> {
@@ -194,18 +199,16 @@ impl Dimension for StoredDimension<'_> {
                 sky_section: row.sky_section,
             });
         }
-        for rows in changes
-            .light
-            .chunk_by(|a, b| a.section.chunk == b.section.chunk)
-        {
-            outbox::change_chunk(self.ctx, rows[0].section.chunk, |noted| {
-                rows.iter()
-                    .for_each(|row| noted.set_light(row.section.y, row.data.as_deref()));
-            });
-        }
-        for SectionChange { section, data } in &changes.edits {
-            outbox::change_chunk(self.ctx, section.chunk, |noted| {
-                noted.set_edits(section.y, self.edits(*section).as_deref(), data.as_deref());
+        let sections = changes.light.iter().chain(&changes.edits);
+        for chunk in BTreeSet::from_iter(sections.map(|row| row.section.chunk)) {
+            let is_here = |row: &&SectionChange| row.section.chunk == chunk;
+            outbox::change_chunk(self.ctx, chunk, |noted| {
+                for SectionChange { section, data } in changes.light.iter().filter(is_here) {
+                    noted.set_light(section.y, data.as_deref());
+                }
+                for SectionChange { section, data } in changes.edits.iter().filter(is_here) {
+                    noted.set_edits(section.y, self.edits(*section).as_deref(), data.as_deref());
+                }
             });
         }
         Sections::Light.write(self.ctx, changes.light);

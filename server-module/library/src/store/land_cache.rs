@@ -4,34 +4,42 @@
 //! outlasts a refused call, whose writes the tables lose. So each write also gives a counter a
 //! value that it never has again, and the cache holds only while that is the value it last saw.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::num::NonZeroUsize;
 
 use hexfall_hex::ChunkCoordinates;
-use hexfall_world::Resource;
+use hexfall_world::{Decoded, Resource, SectionRow};
 use lru::LruCache;
-use spacetimedb::ReducerContext;
+use spacetimedb::{Identity, ReducerContext, Timestamp};
 
 use super::counters::Counter;
 use super::sections::Row;
 use super::time;
+use crate::compat::sender;
 
-/// About 30 MB.
+/// About 50 MB.
 const CHUNKS: NonZeroUsize = NonZeroUsize::new(4096).unwrap();
-/// A chunk with more rows than this, of up to 256 bytes or so each, is not kept.
-const MOST_ROWS: usize = 256;
 
 /// What has been read of one chunk.
 #[derive(Default)]
 pub(super) struct Kept {
     pub is_stored: bool,
     pub resources: Option<Vec<Resource>>,
-    /// Its rows of light, and those of edits.
+    /// Its rows of light, and those of edits; and the sections that each add up to.
     pub sections: [Option<Vec<Row>>; 2],
+    pub joined: [Option<Vec<SectionRow>>; 2],
 }
 
 thread_local! {
+    /// The time and the sender of the call that last noted a write.
+    static LAST_WRITER: Cell<Option<(Timestamp, Identity)>> = const { Cell::new(None) };
+    static DECODED: &'static Decoded = Box::leak(Box::default());
     static CACHE: RefCell<(u64, LruCache<ChunkCoordinates, Kept>)> = RefCell::new((0, LruCache::new(CHUNKS)));
+}
+
+/// What has been decoded from the rows. It needs no [`check`].
+pub(super) fn decoded() -> &'static Decoded {
+    DECODED.with(|decoded| *decoded)
 }
 
 /// Empties the cache if the tables are not as it last saw them. Do this before any [`with`].
@@ -46,6 +54,10 @@ pub(super) fn check(ctx: &ReducerContext) {
 
 /// Notes that this call writes rows that may be kept.
 pub(super) fn note_write(ctx: &ReducerContext) {
+    let call = Some((ctx.timestamp, sender(ctx)));
+    if LAST_WRITER.replace(call) == call {
+        return;
+    }
     check(ctx);
     let written = Counter::LandWritten.raise(ctx, time::now(ctx).0.unsigned_abs());
     CACHE.with_borrow_mut(|(seen, _)| *seen = written);
@@ -54,12 +66,11 @@ pub(super) fn note_write(ctx: &ReducerContext) {
 /// Calls `work` with what is kept of `chunk`.
 pub(super) fn with<T>(chunk: ChunkCoordinates, work: impl FnOnce(&mut Kept) -> T) -> T {
     CACHE.with_borrow_mut(|(_, chunks)| {
-        let kept = chunks.get_or_insert_mut(chunk, Kept::default);
-        let outcome = work(kept);
-        for rows in &mut kept.sections {
-            rows.take_if(|rows| rows.len() > MOST_ROWS);
+        // Moving a chunk to the front at each of a call's many looks would cost more than it saves.
+        match chunks.peek_mut(&chunk) {
+            Some(kept) => work(kept),
+            None => work(chunks.get_or_insert_mut(chunk, Kept::default)),
         }
-        outcome
     })
 }
 

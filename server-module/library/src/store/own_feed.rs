@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use hexfall_sim::{Player, Result, Timestamp};
-use hexfall_wire::{Call, Header, Line, Me, Row, Seat, Slot, Topic};
+use hexfall_wire::{Header, Line, Me, Row, Seat, Slot, Topic, Walk};
 use spacetimedb::{ConnectionId, Identity, ReducerContext, Table};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -75,28 +75,23 @@ pub(super) fn tell_player(ctx: &ReducerContext, player: &Player<Identity>) {
     }
 }
 
-/// Takes the `walk` that `call` asks for, and then tells `owner` where it has ended, unless they know.
+/// Has `take` carry out a `walk`, and then tells `owner` where it has ended, unless they know.
 pub fn follow_walk(
     ctx: &ReducerContext,
     owner: Identity,
-    call: &Call,
-    walk: impl FnOnce() -> Result,
+    (serial, walk): (u32, &Walk),
+    take: impl FnOnce() -> Result,
 ) -> Result {
     let before = find_player(ctx, owner).map(|it| (it.dimension, it.name));
     WALKER.set(Some(owner));
-    let outcome = walk();
+    let outcome = take();
     WALKER.set(None);
     outcome?;
-    if let Some(after) = find_player(ctx, owner)
-        && !(call.foresees(after.feet) && before == Some((after.dimension, after.name.clone())))
+    if let Some(after) = find_player(ctx, owner).map(|player| me(ctx, &player))
+        && !(walk.foresees(&after) && before == Some((after.dimension, after.name.clone())))
     {
-        let walk = Some(call.serial);
-        tell(ctx, owner, || {
-            Row::Me(Some(Me {
-                walk,
-                ..me(ctx, &after)
-            }))
-        });
+        let walk = Some(serial);
+        tell(ctx, owner, || Row::Me(Some(Me { walk, ..after })));
     }
     Ok(())
 }

@@ -9,6 +9,9 @@ use spacetimedb::{ReducerContext, Table};
 use super::{chunks, land_cache};
 use crate::tables::{SectionEdit, SectionLight, section_edit, section_light};
 
+/// A chunk with more rows than this, of up to 256 bytes or so each, is not kept in memory.
+const MOST_KEPT_ROWS: usize = 256;
+
 /// Two tables with the same columns.
 #[derive(Clone, Copy)]
 pub enum Sections {
@@ -55,15 +58,23 @@ impl Sections {
         })
     }
 
-    /// Calls `work` with the same rows, as they are kept.
+    /// Calls `work` with the same rows as they are kept, and with what is kept of their sections.
     fn with_rows<T>(
         self,
         ctx: &ReducerContext,
         chunk: ChunkCoordinates,
-        work: impl FnOnce(&mut Vec<Row>) -> T,
+        work: impl FnOnce(&mut Vec<Row>, &mut Option<Vec<SectionRow>>) -> T,
     ) -> T {
         land_cache::with(chunk, |kept| {
-            work(kept.sections[self as usize].get_or_insert_with(|| self.rows(ctx, chunk)))
+            let (rows, joined) = (
+                &mut kept.sections[self as usize],
+                &mut kept.joined[self as usize],
+            );
+            let outcome = work(rows.get_or_insert_with(|| self.rows(ctx, chunk)), joined);
+            if rows.take_if(|rows| rows.len() > MOST_KEPT_ROWS).is_some() {
+                *joined = None;
+            }
+            outcome
         })
     }
 
@@ -74,9 +85,15 @@ impl Sections {
         chunk: ChunkCoordinates,
         wanted: impl Fn(i32) -> bool,
     ) -> Vec<SectionRow> {
-        self.with_rows(ctx, chunk, |rows| {
-            let rows = rows.iter().filter(|row| wanted(row.section_y));
-            SectionRow::join(chunk, rows.map(|row| (row.section_y, row.data.clone())))
+        self.with_rows(ctx, chunk, |rows, joined| {
+            let rows = rows.iter().map(|row| (row.section_y, row.data.clone()));
+            let sections = joined
+                .get_or_insert_with(|| SectionRow::join(chunk, rows))
+                .iter();
+            sections
+                .filter(|row| wanted(row.section.y))
+                .cloned()
+                .collect()
         })
     }
 
@@ -93,7 +110,17 @@ impl Sections {
                 .push(change);
         }
         for (chunk, changes) in by_chunk {
-            self.with_rows(ctx, chunk, |rows| {
+            self.with_rows(ctx, chunk, |rows, joined| {
+                if let Some(joined) = joined {
+                    joined.retain(|row| changes.iter().all(|change| change.section != row.section));
+                    let new = changes.iter().filter_map(|it| {
+                        Some(SectionRow {
+                            section: it.section,
+                            data: it.data.clone()?,
+                        })
+                    });
+                    joined.extend(new);
+                }
                 let is_changed = |row: &mut Row| {
                     changes
                         .iter()

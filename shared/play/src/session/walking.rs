@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use hexfall_hex::{Point, Ray, VoxelCoordinates};
 use hexfall_sim::{Command, MAX_STEPS_PER_WALK, Pose};
-use hexfall_wire::Request;
+use hexfall_wire::{Request, Walk};
 use hexfall_world::EYE_HEIGHT;
 
 use super::Session;
@@ -65,7 +65,7 @@ impl Session {
 
     fn move_body(&mut self, moving: impl FnOnce(&mut Prediction, Authority) -> Vec<Command>) {
         let sent = self.line.under_way.values().map(|request| match request {
-            Request::Walk(steps, _) => steps.len(),
+            Request::Walk(walk) => walk.steps.len(),
             _ => 0,
         });
         let (is_live, state) = (self.state.is_live(), &mut self.state);
@@ -109,7 +109,8 @@ impl Session {
         if self.state.is_live() && (!steps.is_empty() || pose.is_some()) {
             self.walking.sent_at = self.now;
             self.walking.has_stepped |= !steps.is_empty();
-            self.line.call(Request::Walk(steps, pose));
+            let pace = self.pace().as_millis() as u16;
+            self.line.call(Request::Walk(Walk { steps, pose, pace }));
         }
     }
 
@@ -146,7 +147,7 @@ impl Session {
             }
             // Something else has moved them, before or after their steps. Only the server knows which.
             None if std::mem::take(&mut self.walking.has_stepped) => {
-                self.line.call(Request::Walk(Vec::new(), None));
+                self.line.call(Request::Walk(Walk::default()));
             }
             None => {}
         }

@@ -78,15 +78,15 @@ impl Solo {
             Request::Chunks(_) => {}
             Request::Command(command) => (self.transaction(|sim| sim.run(reader, command.clone())))
                 .map_err(|refusal| refusal.to_string())?,
-            Request::Walk(steps, pose) => {
+            Request::Walk(walk) => {
                 self.tell_small_rows(reader, own, sent);
-                (self.transaction(|sim| sim.walk(reader, steps, *pose)))
+                (self.transaction(|sim| sim.walk(reader, &walk.steps, walk.pose)))
                     .map_err(Request::words_for_walk)?;
                 let me = self.me(reader);
                 if let Some(told) = own.rows.get_mut(&(Topic::Own, Slot::ME)) {
                     told.0 = Row::Me(me.clone());
                 }
-                if let Some(me) = me.filter(|me| !call.foresees(me.feet)) {
+                if let Some(me) = me.filter(|me| !walk.foresees(me)) {
                     let row = Row::Me(Some(Me {
                         walk: Some(call.serial),
                         ..me

@@ -72,6 +72,8 @@ impl World<'_> {
     ///
     /// If a chunk is outside the world, already stored or listed twice.
     pub fn add_chunks(mut self, chunks: &[NewChunk]) -> Result<Changes, WorldError> {
+        // New land would only push out what players have in use.
+        self.decoded = None;
         let reliefs = self.check_arrivals(chunks)?;
         let overhung = self.overhung_sections(chunks, &reliefs);
         let arriving = Vec::from_iter(reliefs.keys().copied());

@@ -49,6 +49,9 @@ impl World<'_> {
             self.effort += effort::RELIGHT;
             self.effort += effort::BYTE * data.as_ref().map_or(0, Vec::len);
             if data.as_ref() != self.light_rows(section.chunk).get(&section.y) {
+                if let Some((decoded, bytes)) = self.decoded.zip(data.as_ref()) {
+                    decoded.keep_light(section, bytes, &lit.light);
+                }
                 changes.stale.insert(section.chunk);
                 changes.light.push(SectionChange { section, data });
             }

@@ -66,28 +66,50 @@ impl World<'_> {
         purpose: Purpose,
     ) -> Result<ChunkVoxels, WorldError> {
         let heights = section.bottom()..section.bottom() + SECTION_SIZE;
-        let mut canvas = SectionCanvas {
-            catalog: self.catalog,
-            purpose,
-            heights: heights.clone(),
-            voxels: ChunkVoxels::filled(Optics::AIR),
-        };
         let marks = effort::MARKS * self.edits(section)?.sets();
         self.effort += effort::SECTION;
         self.effort += marks;
-        let layers = Layers {
-            heights,
-            relief,
-            shapes: &self.shapes(section.chunk),
-            edits: &[(section, self.edits(section)?)],
+        let (catalog, shapes) = (self.catalog, self.shapes(section.chunk));
+        let canvas = |voxels| SectionCanvas {
+            catalog,
+            purpose,
+            heights: heights.clone(),
+            voxels,
         };
-        layers.paint(&mut canvas);
+        let unedited = || {
+            let mut canvas = canvas(ChunkVoxels::filled(Optics::AIR));
+            let layers = Layers {
+                heights: heights.clone(),
+                relief,
+                shapes: &shapes,
+                edits: &[],
+            };
+            layers.paint(&mut canvas);
+            canvas.voxels
+        };
+        let inside = shapes
+            .iter()
+            .filter(|shape| shape.sections().contains(&section.y));
+        let sources = || {
+            (
+                &relief.terrain,
+                inside.map(|shape| shape.resource).collect(),
+            )
+        };
+        let mut canvas = canvas(match self.decoded {
+            Some(decoded) => decoded.painted((section, purpose), sources(), unedited),
+            None => unedited(),
+        });
+        // These are the top two layers.
+        let edits = self.edits(section)?;
+        canvas.edits(section, edits);
+        canvas.flows(section, edits);
         Ok(canvas.voxels)
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Purpose {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Purpose {
     Light,
     Water,
 }
