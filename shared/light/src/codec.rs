@@ -34,6 +34,34 @@ impl ChunkLightMap {
         bytes
     }
 
+    /// The same, sooner, given an `earlier` map and its bytes. Only the strips that differ are encoded.
+    pub fn to_bytes_after(&self, earlier: &Self, its_bytes: &[u8]) -> Vec<u8> {
+        let Ok(old) = parts::read_parts(its_bytes) else {
+            return self.to_bytes();
+        };
+        let mut bytes = Vec::with_capacity(its_bytes.len() + its_bytes.len() / 2);
+        bytes.push(FORMAT_VERSION);
+        for (channel, first) in [(Channel::Sun, 0), (Channel::Block, BRICKS)] {
+            let (ours, theirs) = (self.channel(channel), earlier.channel(channel));
+            for first in (0..STRIPS).map(|strip| first + strip * BRICKS_PER_STRIP) {
+                let mut bands = (0..BRICK_SIDE).map(|layer| band_of(first, layer));
+                if bands.any(|band| ours.get(band).differing(theirs.get(band)).any()) {
+                    self.write_strip(channel, first, &mut bytes);
+                    continue;
+                }
+                let kept = &old[old.partition_point(|part| part.0 < first)..];
+                for &(number, contents) in
+                    kept.iter().take_while(|it| it.0 < first + BRICKS_PER_STRIP)
+                {
+                    parts::write_part(&mut bytes, number, |bytes| {
+                        bytes.extend_from_slice(contents);
+                    });
+                }
+            }
+        }
+        bytes
+    }
+
     /// Writes the parts of the strip that starts with part `first`.
     fn write_strip(&self, channel: Channel, first: u8, bytes: &mut Vec<u8>) {
         let layers: [_; BRICK_SIDE] =

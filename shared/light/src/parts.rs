@@ -173,6 +173,13 @@ pub fn split(bytes: &[u8]) -> Vec<(u8, Vec<u8>)> {
     rows
 }
 
+/// Whether two encodings are equal. In wasm, `==` goes through them a byte at a time.
+pub fn are_same(a: &[u8], b: &[u8]) -> bool {
+    let ((a, rest_of_a), (b, rest_of_b)) = (a.as_chunks(), b.as_chunks());
+    let word = |&bytes| u128::from_ne_bytes(bytes);
+    a.iter().map(word).eq(b.iter().map(word)) && rest_of_a == rest_of_b
+}
+
 /// Undoes [`split`], given the rows in any order. If one is in another format, that one is the
 /// result, so that reading it gives the cause.
 pub fn join(mut rows: Vec<Vec<u8>>) -> Vec<u8> {

@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use std::sync::{Arc, Weak};
 
 use hexfall_hex::ChunkCoordinates;
+use hexfall_light::parts::are_same;
 use hexfall_light::{ChunkLightMap, ChunkVoxels, SectionCoordinates};
 use hexfall_worldgen::Terrain;
 use lru::LruCache;
@@ -86,8 +87,18 @@ impl Decoded {
     /// The light that is stored as `bytes`.
     pub(crate) fn light(&self, section: SectionCoordinates, bytes: &[u8]) -> Option<ChunkLightMap> {
         let mut light = self.light.borrow_mut();
-        let kept = light.get(&section).filter(|kept| kept.0 == bytes);
+        let kept = light.get(&section).filter(|kept| are_same(&kept.0, bytes));
         kept.map(|kept| kept.1.clone())
+    }
+
+    /// The bytes of a section's new light, which is kept in place of its last.
+    pub(crate) fn encode(&self, section: SectionCoordinates, map: &ChunkLightMap) -> Vec<u8> {
+        let bytes = match self.light.borrow().peek(&section) {
+            Some((bytes, earlier)) => map.to_bytes_after(earlier, bytes),
+            None => map.to_bytes(),
+        };
+        self.keep_light(section, &bytes, map);
+        bytes
     }
 
     pub(crate) fn keep_light(

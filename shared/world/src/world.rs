@@ -48,6 +48,7 @@ pub struct World<'a> {
     shapes: BTreeMap<ChunkCoordinates, Rc<ChunkShapes<'a>>>,
     columns: BTreeMap<HexCoordinates, Column>,
     slices: Vec<Option<Slice>>,
+    slices_cut: usize,
     light_maps: BTreeMap<SectionCoordinates, ChunkLightMap>,
     /// What it has done so far.
     effort: Effort,
@@ -68,6 +69,7 @@ impl<'a> World<'a> {
             shapes: BTreeMap::new(),
             columns: BTreeMap::new(),
             slices: Vec::new(),
+            slices_cut: 0,
             light_maps: BTreeMap::new(),
             effort: Effort::default(),
             water_effort: Effort::UNLIMITED,

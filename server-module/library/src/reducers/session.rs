@@ -8,7 +8,7 @@ use spacetimedb::{ReducerContext, reducer};
 use super::chunks::request_chunks;
 use crate::compat::{connection_id, sender};
 use crate::game::sim;
-use crate::store::{format, own_feed};
+use crate::store::{format, own_feed, players};
 
 /// Far more than the longest line of chat takes.
 const MOST_BYTES: usize = 16 << 10;
@@ -22,6 +22,10 @@ pub fn call_world(ctx: &ReducerContext, data: Vec<u8>) -> Result<()> {
         "a call is at most {MOST_BYTES} bytes long, not {length}"
     );
     let call = Call::read(&data).map_err(|error| anyhow!("this is no session's call: {error}"))?;
+    players::remembering(sender(ctx), || carry_out(ctx, call))
+}
+
+fn carry_out(ctx: &ReducerContext, call: Call) -> Result<()> {
     match call.request {
         Request::Attend(seat) => {
             format::require_current(ctx)?;

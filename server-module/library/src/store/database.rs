@@ -122,7 +122,7 @@ impl<'a> Store for Database<'a> {
     }
 
     fn player(&self, id: Identity) -> Option<sim::Player<Identity>> {
-        self.0.db.player().identity().find(id).map(Into::into)
+        players::find(self.0, id)
     }
 
     fn players_in(&self, chunk: ChunkCoordinates) -> Vec<sim::Player<Identity>> {
@@ -136,16 +136,19 @@ impl<'a> Store for Database<'a> {
     }
 
     fn insert_player(&self, player: sim::Player<Identity>) {
+        players::note(player.id, Some(&player));
         own_feed::tell_player(self.0, &player);
         self.0.db.player().insert(player.into());
     }
 
     fn update_player(&self, player: sim::Player<Identity>) {
+        players::note(player.id, Some(&player));
         own_feed::tell_player(self.0, &player);
         self.0.db.player().identity().update(player.into());
     }
 
     fn remove_player(&self, id: Identity) {
+        players::note(id, None);
         own_feed::tell(self.0, id, || Row::Me(None));
         self.0.db.player().identity().delete(id);
     }

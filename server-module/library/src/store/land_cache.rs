@@ -31,7 +31,7 @@ pub(super) struct Kept {
 }
 
 thread_local! {
-    /// The time and the sender of the call that last noted a write.
+    /// The time and the sender of the call that has noted a write since the last [`check`].
     static LAST_WRITER: Cell<Option<(Timestamp, Identity)>> = const { Cell::new(None) };
     static DECODED: &'static Decoded = Box::leak(Box::default());
     static CACHE: RefCell<(u64, LruCache<ChunkCoordinates, Kept>)> = RefCell::new((0, LruCache::new(CHUNKS)));
@@ -44,6 +44,7 @@ pub(super) fn decoded() -> &'static Decoded {
 
 /// Empties the cache if the tables are not as it last saw them. Do this before any [`with`].
 pub(super) fn check(ctx: &ReducerContext) {
+    LAST_WRITER.set(None);
     let written = Counter::LandWritten.get(ctx);
     CACHE.with_borrow_mut(|(seen, chunks)| {
         if std::mem::replace(seen, written) != written {
@@ -55,10 +56,11 @@ pub(super) fn check(ctx: &ReducerContext) {
 /// Notes that this call writes rows that may be kept.
 pub(super) fn note_write(ctx: &ReducerContext) {
     let call = Some((ctx.timestamp, sender(ctx)));
-    if LAST_WRITER.replace(call) == call {
+    if LAST_WRITER.get() == call {
         return;
     }
     check(ctx);
+    LAST_WRITER.set(call);
     let written = Counter::LandWritten.raise(ctx, time::now(ctx).0.unsigned_abs());
     CACHE.with_borrow_mut(|(seen, _)| *seen = written);
 }
@@ -86,16 +88,19 @@ pub(super) fn forget_resources(ctx: &ReducerContext, chunk: ChunkCoordinates) {
     with(chunk, |kept| kept.resources = None);
 }
 
-/// The same, unless `resource` is kept just as it is, as when only its amount has changed.
+/// Keeps `resource` in place of the one with its id.
 pub(super) fn update_resource(ctx: &ReducerContext, chunk: ChunkCoordinates, resource: Resource) {
-    check(ctx);
-    if !with(chunk, |kept| {
-        kept.resources
-            .iter()
+    let replace = |kept: &mut Kept| {
+        let old = kept
+            .resources
+            .iter_mut()
             .flatten()
-            .any(|kept| *kept == resource)
-    }) {
-        forget_resources(ctx, chunk);
+            .find(|old| old.id == resource.id);
+        old.map(|old| std::mem::replace(old, resource))
+    };
+    // Often only its amount has changed, which is not kept.
+    if with(chunk, replace) != Some(resource) {
+        note_write(ctx);
     }
 }
 

@@ -7,9 +7,9 @@ use hexfall_wire::{Header, Line, Me, Row, Seat, Slot, Topic, Walk};
 use spacetimedb::{ConnectionId, Identity, ReducerContext, Table};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{feed, talk, time};
+use super::{feed, players, talk, time};
 use crate::tables::{
-    WorldOwnFeed, WorldSeat, client_session, inventory, player, world_own_feed, world_seat,
+    WorldOwnFeed, WorldSeat, client_session, inventory, world_own_feed, world_seat,
 };
 
 thread_local! {
@@ -25,7 +25,7 @@ pub fn has_readers(ctx: &ReducerContext) -> bool {
 /// Starts to publish the rows of `owner`, and gives their session the seat if it may have it.
 pub fn attend(ctx: &ReducerContext, owner: Identity, seat: Option<(Seat, ConnectionId)>) {
     let is_first = find(ctx, owner, Slot::ME).is_none();
-    let player = find_player(ctx, owner);
+    let player = players::find(ctx, owner);
     // Its stamp sets the session's clock.
     put(ctx, owner, &Row::Me(player.map(|player| me(ctx, &player))));
     if is_first {
@@ -82,22 +82,18 @@ pub fn follow_walk(
     (serial, walk): (u32, &Walk),
     take: impl FnOnce() -> Result,
 ) -> Result {
-    let before = find_player(ctx, owner).map(|it| (it.dimension, it.name));
+    let before = players::find(ctx, owner).map(|it| (it.dimension, it.name));
     WALKER.set(Some(owner));
     let outcome = take();
     WALKER.set(None);
     outcome?;
-    if let Some(after) = find_player(ctx, owner).map(|player| me(ctx, &player))
+    if let Some(after) = players::find(ctx, owner).map(|player| me(ctx, &player))
         && !(walk.foresees(&after) && before == Some((after.dimension, after.name.clone())))
     {
         let walk = Some(serial);
         tell(ctx, owner, || Row::Me(Some(Me { walk, ..after })));
     }
     Ok(())
-}
-
-fn find_player(ctx: &ReducerContext, id: Identity) -> Option<Player<Identity>> {
-    ctx.db.player().identity().find(id).map(Into::into)
 }
 
 fn me(ctx: &ReducerContext, player: &Player<Identity>) -> Me {

@@ -1,5 +1,6 @@
 //! Players' rows, the places that they have left, and their connections.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use hexfall_hex::{ChunkCoordinates, MAX_WORLD_CHUNKS, VoxelCoordinates};
@@ -47,6 +48,39 @@ impl From<sim::Player<Identity>> for Player {
             online: player.online,
         }
     }
+}
+
+thread_local! {
+    /// While [`remembering`], whose row is kept, and that row once it has been read.
+    static KEPT: RefCell<Option<(Identity, Option<sim::Player<Identity>>)>> = const { RefCell::new(None) };
+}
+
+/// Runs `work`, in which the row of `id` is read from the host only once. Each step asks for it thrice.
+pub fn remembering<T>(id: Identity, work: impl FnOnce() -> T) -> T {
+    KEPT.set(Some((id, None)));
+    let outcome = work();
+    KEPT.set(None);
+    outcome
+}
+
+pub(super) fn find(ctx: &ReducerContext, id: Identity) -> Option<sim::Player<Identity>> {
+    let read = || ctx.db.player().identity().find(id).map(Into::into);
+    KEPT.with_borrow_mut(|kept| match kept {
+        Some((whose, row)) if *whose == id => {
+            *row = row.take().or_else(read);
+            row.clone()
+        }
+        _ => read(),
+    })
+}
+
+/// Notes what the row of `id` is about to become.
+pub(super) fn note(id: Identity, player: Option<&sim::Player<Identity>>) {
+    KEPT.with_borrow_mut(|kept| {
+        if let Some((_, row)) = kept.as_mut().filter(|kept| kept.0 == id) {
+            *row = player.cloned();
+        }
+    });
 }
 
 /// Up to `most` of the players in `dimension`.

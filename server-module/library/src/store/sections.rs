@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use hexfall_hex::ChunkCoordinates;
+use hexfall_light::parts::are_same;
 use hexfall_world::{SectionChange, SectionRow};
 use spacetimedb::{ReducerContext, Table};
 
@@ -133,7 +134,7 @@ impl Sections {
                     for (id, data) in pieces.into_iter().flatten() {
                         match stale
                             .iter()
-                            .position(|old| old.id == id && old.data == data)
+                            .position(|old| old.id == id && are_same(&old.data, &data))
                         {
                             Some(unchanged) => rows.push(stale.swap_remove(unchanged)),
                             None => fresh.push(Row {

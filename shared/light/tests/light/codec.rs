@@ -1,6 +1,6 @@
 //! The stored form of light.
 
-use hexfall_light::{ChunkLightMap, DecodeError, VoxelLight, parts};
+use hexfall_light::{ChunkLightMap, DecodeError, VoxelIndex, VoxelLight, parts};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
@@ -71,6 +71,22 @@ fn any_light_reads_back_equal() {
     let uniform = (0..=255).map(|byte| ChunkLightMap::filled(VoxelLight::from_byte(byte)));
     for map in uniform.chain([patterned_map()]) {
         assert_eq!(ChunkLightMap::from_bytes(&map.to_bytes()), Ok(map));
+    }
+}
+
+#[test]
+fn light_has_the_same_bytes_after_any_other() {
+    let mut spotted = patterned_map();
+    spotted.set(VoxelIndex::at(9, 17, 30), VoxelLight::new(3, 11));
+    let [dark, sky] = [VoxelLight::DARK, VoxelLight::SKY].map(ChunkLightMap::filled);
+    let maps = [dark, sky, two_voxels(), patterned_map(), spotted];
+    for (map, earlier) in maps
+        .iter()
+        .flat_map(|map| maps.iter().map(move |it| (map, it)))
+    {
+        let [bytes, old] = [map, earlier].map(ChunkLightMap::to_bytes);
+        assert_eq!(map.to_bytes_after(earlier, &old), bytes);
+        assert_eq!(parts::are_same(&bytes, &old), map == earlier);
     }
 }
 

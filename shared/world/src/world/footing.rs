@@ -16,6 +16,7 @@ use crate::{AIR, WorldError};
 
 /// The slices of a square of this many cells are kept, two to a cell.
 const KEPT_SIDE: i32 = 16;
+const FEW: usize = 64;
 
 /// One column's share of a section, with a bit for each height.
 #[derive(Clone, Copy)]
@@ -61,7 +62,7 @@ impl World<'_> {
         };
         let cell = at.z.rem_euclid(KEPT_SIDE) * KEPT_SIDE + at.x.rem_euclid(KEPT_SIDE);
         let place = (2 * cell + section.rem_euclid(2)) as usize;
-        match self.slices.get(place) {
+        match self.slices.get(place & self.slices.len().wrapping_sub(1)) {
             Some(&Some(kept)) if kept.bottom == bottom => Ok(kept),
             _ => self.cut_slice(bottom, place),
         }
@@ -115,9 +116,15 @@ impl World<'_> {
             unsure,
             surface: column.surface(),
         };
-        self.slices
-            .resize((2 * KEPT_SIDE * KEPT_SIDE) as usize, None);
-        self.slices[place] = Some(slice);
+        // One step needs few, and making room for all would take longer than the step.
+        self.slices_cut += 1;
+        let room = if self.slices_cut < FEW / 4 {
+            FEW
+        } else {
+            (2 * KEPT_SIDE * KEPT_SIDE) as usize
+        };
+        self.slices.resize(room, None);
+        self.slices[place & (room - 1)] = Some(slice);
         Ok(slice)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use hexfall_light::parts::are_same;
 use hexfall_light::{LightEngine, Section, SectionCoordinates};
 
 use super::World;
@@ -45,13 +46,20 @@ impl World<'_> {
                 continue;
             };
             let needs_row = !lit.light.is_filled_with(relief.unstored_light(section.y));
-            let data = needs_row.then(|| lit.light.to_bytes());
+            let data = needs_row.then(|| match self.decoded {
+                Some(decoded) => decoded.encode(section, &lit.light),
+                None => lit.light.to_bytes(),
+            });
             self.effort += effort::RELIGHT;
             self.effort += effort::BYTE * data.as_ref().map_or(0, Vec::len);
-            if data.as_ref() != self.light_rows(section.chunk).get(&section.y) {
-                if let Some((decoded, bytes)) = self.decoded.zip(data.as_ref()) {
-                    decoded.keep_light(section, bytes, &lit.light);
-                }
+            let old = self.light_rows(section.chunk).get(&section.y);
+            let [new, old] = [data.as_ref(), old].map(|bytes| bytes.map(Vec::as_slice));
+            if !new
+                .zip(old)
+                .map_or(new.is_none() && old.is_none(), |(new, old)| {
+                    are_same(new, old)
+                })
+            {
                 changes.stale.insert(section.chunk);
                 changes.light.push(SectionChange { section, data });
             }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
-use hexfall_hex::{CellIndex, ChunkCoordinates, VoxelCoordinates};
+use hexfall_hex::{CellIndex, ChunkCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_world::{
-    AIR, BlockEdit, BlockId, Changes, MemoryWorld, NewChunk, Resource, VoxelBox, WorldStore,
-    check_light, check_water,
+    AIR, BlockEdit, BlockId, Changes, Decoded, MemoryWorld, NewChunk, Resource, SectionCoordinates,
+    SectionRow, VoxelBox, World, WorldStore, check_light, check_water,
 };
-use hexfall_worldgen::{Cell, Filling};
+use hexfall_worldgen::{Cell, Filling, Terrain};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
@@ -81,7 +81,35 @@ fn assert_every_row_differs(before: &MemoryWorld, changes: &Changes, when: &str)
     }
 }
 
+/// The same rows, with what has been decoded from them kept from step to step.
+struct Keeping<'a>(&'a MemoryWorld, &'a Decoded);
+
+impl WorldStore for Keeping<'_> {
+    fn dimension(&self) -> u32 {
+        self.0.dimension()
+    }
+    fn size(&self) -> WorldSize {
+        self.0.size()
+    }
+    fn terrain(&self, chunk: ChunkCoordinates) -> Option<Arc<Terrain>> {
+        self.0.terrain(chunk)
+    }
+    fn resources(&self, chunk: ChunkCoordinates) -> Vec<Resource> {
+        self.0.resources(chunk)
+    }
+    fn light(&self, chunk: ChunkCoordinates) -> Vec<SectionRow> {
+        self.0.light(chunk)
+    }
+    fn edits(&self, section: SectionCoordinates) -> Option<Vec<u8>> {
+        self.0.edits(section)
+    }
+    fn decoded(&self) -> Option<&Decoded> {
+        Some(self.1)
+    }
+}
+
 struct Run {
+    decoded: Decoded,
     random: ChaCha8Rng,
     world: MemoryWorld,
     waiting: Vec<NewChunk>,
@@ -95,6 +123,7 @@ impl Run {
     fn new(seed: u64) -> Self {
         let (width, height) = [(2, 2), (2, 2), (2, 2), (3, 1), (1, 2)][seed as usize % 5];
         let mut run = Self {
+            decoded: Decoded::default(),
             random: ChaCha8Rng::seed_from_u64(seed),
             world: empty_world(width, height),
             waiting: Vec::new(),
@@ -226,7 +255,17 @@ impl Run {
             .flat_map(|chunk| self.world.resources(chunk))
             .collect();
         let chosen = (!all.is_empty()).then(|| self.pick(&all))?;
-        Some(self.world.set_standing(chosen, !chosen.standing).unwrap())
+        let kept = self.with_decoded(|world| world.set_standing(chosen, !chosen.standing));
+        let changes = self.world.set_standing(chosen, !chosen.standing);
+        assert!(kept == changes);
+        Some(changes.unwrap())
+    }
+
+    /// What `change` would give from what is kept, after a change that was never stored.
+    fn with_decoded<T>(&self, change: impl Fn(World) -> T) -> T {
+        let store = Keeping(&self.world, &self.decoded);
+        change(World::new(self.world.catalog(), &store));
+        change(World::new(self.world.catalog(), &store))
     }
 
     /// A roof, a wall, a tunnel, a shaft or a room.
@@ -274,7 +313,12 @@ impl Run {
                 None => self.edits.remove(&edit.at),
             };
         }
-        (!edits.is_empty()).then(|| self.world.set_blocks(&edits).unwrap())
+        (!edits.is_empty()).then(|| {
+            let kept = self.with_decoded(|world| world.set_blocks(&edits));
+            let changes = self.world.set_blocks(&edits);
+            assert!(kept == changes);
+            changes.unwrap()
+        })
     }
 
     /// Views and single reads give the reference's blocks and light, and pass both rules.
