@@ -143,6 +143,14 @@ impl Database {
             .sum()
     }
 
+    /// Waits until what sessions read has all that is stored.
+    pub fn wait_for_the_feed(&self) {
+        let waiting = ["world_packing WHERE due_at < 1000000", "world_outbox"];
+        crate::wait_until("the feed", || {
+            waiting.iter().all(|rows| self.count(rows) == 0)
+        });
+    }
+
     /// Where it is.
     pub fn address(&self) -> Address {
         Address::new(&self.host().url(), self.name()).expect("an address")

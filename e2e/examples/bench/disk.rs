@@ -76,6 +76,7 @@ fn explorer() -> Result<()> {
     let go_to = |chunk| {
         database.teleport(&player, VoxelCoordinates::new(32 * chunk - 512, 100, 1024));
         wait_until("the chunks", || database.count("chunk_queue") == 0);
+        database.wait_for_the_feed();
     };
     go_to(20);
     let bytes = logged(&database, || {
@@ -93,7 +94,9 @@ fn explorer() -> Result<()> {
 
 /// The bytes that `work` adds to the commit log.
 fn logged(database: &Database, work: impl FnOnce() -> Result<()>) -> Result<f64> {
+    database.wait_for_the_feed();
     let before = database.commit_log_bytes();
     work()?;
+    database.wait_for_the_feed();
     Ok((database.commit_log_bytes() - before) as f64)
 }

@@ -49,6 +49,13 @@ fn large_world(small_per_chunk: f64) -> Result<()> {
         ratio <= 1.2,
     );
 
+    let packing = time(|| {
+        database.wait_for_the_feed();
+        Ok(())
+    })?;
+    let result = format!("{:.2} ms", packing / CHUNKS * MILLISECONDS);
+    report::noted("Packing each of those for sessions, after `ready`", result);
+
     let grown = memory_kb(&database, "VmRSS")? - before;
     report::at_most(
         "Host memory for each stored chunk",

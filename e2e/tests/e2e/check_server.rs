@@ -8,8 +8,6 @@ use hexfall_hex::ChunkCoordinates;
 use hexfall_wire::{Area, Tile, Topic};
 use serde_json::{Value, json};
 
-use crate::tables::wait_for_the_feed;
-
 /// Flat ground, with glowing stones that cast light across the borders.
 const LAMPLIT: &str = r#"
 extends = "flat"
@@ -128,7 +126,7 @@ fn every_kind_of_spoiled_row_fails_the_rule_that_covers_it() {
     // Each case spoils a played-in dimension of its own.
     for (dimension, (statement, expected)) in (0..).zip(SPOILINGS) {
         database.generate(dimension, "lamplit", 5, 2, 1);
-        wait_for_the_feed(&database);
+        database.wait_for_the_feed();
         let chunk = format!("chunk_id = {}", dimension * 1_000_000 + 2);
         let nodes =
             owner.rows::<ResourceNode>(&format!("SELECT * FROM resource_node WHERE {chunk}"));
@@ -139,7 +137,7 @@ fn every_kind_of_spoiled_row_fails_the_rule_that_covers_it() {
             "fill_blocks",
             json!([dimension, 28, 2, 4, 32, 2, 4, "torch"]),
         );
-        wait_for_the_feed(&database);
+        database.wait_for_the_feed();
         if dimension == 0 {
             assert_eq!(faults(&database, dimension), [""; 0]);
         }
@@ -170,7 +168,7 @@ fn every_kind_of_spoiled_row_fails_the_rule_that_covers_it() {
 #[test]
 fn a_relight_packs_its_chunks_afresh() {
     let database = Database::with_world("flat", 1, 2, 1);
-    wait_for_the_feed(&database);
+    database.wait_for_the_feed();
     let packed = Topic::Chunk(ChunkCoordinates::new(1, 0, 0)).key();
     (database.owner()).sql(&format!("DELETE FROM world_feed WHERE topic = {packed}"));
     assert_eq!(

@@ -65,14 +65,6 @@ pub fn assert_same(actual: &Snapshot, expected: &Snapshot) {
     assert!(differing.is_empty(), "these tables differ: {differing:?}");
 }
 
-/// Waits until the feed has all that is stored.
-pub fn wait_for_the_feed(db: &Database) {
-    let waiting = ["world_packing WHERE due_at < 1000000", "world_outbox"];
-    hexfall_e2e::wait_until("the feed", || {
-        waiting.iter().all(|rows| db.count(rows) == 0)
-    });
-}
-
 pub fn status(db: &Database, dimension: u32) -> Option<WorldStatus> {
     let query = format!("SELECT * FROM world_status WHERE dimension = {dimension}");
     db.owner().rows(&query).pop()

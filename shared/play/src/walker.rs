@@ -11,6 +11,8 @@ use hexfall_hex::{HexCoordinates, HexDirection, VoxelCoordinates, WorldPosition}
 const CLEARANCE: f64 = 0.72;
 /// The longest move between two tests for collision.
 const LONGEST_STRIDE: f64 = 0.1;
+/// Below this many cells a second, the player stands.
+const STILL: f64 = 0.01;
 
 /// Time constants in seconds: of reaching full speed, of climbing, and of hiding a correction.
 const SPEED_EASING: f64 = 0.07;
@@ -98,6 +100,12 @@ impl Walker {
         self.lag *= 1.0 - eased(seconds, CORRECTION_EASING);
         let travel = self.velocity * seconds;
         let strides = (travel.length() / LONGEST_STRIDE).ceil().max(1.0);
+        // One who stands between walls could otherwise be pushed from cell to cell for ever.
+        let allowed = if self.velocity.length() < STILL {
+            0
+        } else {
+            allowed
+        };
         let mut steps = Vec::new();
         for _ in 0..strides as usize {
             let next = self.kept_clear(self.position + travel / strides, rule);

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use hexfall::bindings::{WorldFeed, WorldStatus};
-use hexfall_e2e::{Bound, Database, wait_until};
+use hexfall_e2e::{Bound, Database};
 use hexfall_hex::VoxelCoordinates;
 use hexfall_play::LoadedWorld;
 use hexfall_wire::{Header, Row, Topic};
@@ -33,12 +33,7 @@ pub struct Deeds {
 impl Land {
     pub fn of(database: &Database) -> Result<Self> {
         let owner = database.owner();
-        let is_packed = || {
-            owner
-                .sql("SELECT topic FROM world_packing WHERE due_at < 1000")
-                .is_empty()
-        };
-        wait_until("the world to be packed", is_packed);
+        database.wait_for_the_feed();
         let mut rows = BTreeMap::<_, Vec<_>>::new();
         for row in owner.rows::<WorldFeed>("SELECT * FROM world_feed") {
             rows.entry(Topic::from_key(row.topic))

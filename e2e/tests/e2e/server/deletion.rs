@@ -4,7 +4,7 @@ use hexfall_e2e::Database;
 use serde_json::json;
 
 use super::garden::{self, BRISK, TREE, at, beside, block_at};
-use super::tables::{self, assert_same, player, snapshot};
+use super::tables::{assert_same, player, snapshot};
 
 /// What belongs to players and outlasts every world.
 const LASTING_TABLES: [&str; 3] = ["account", "inventory", "world_name"];
@@ -46,7 +46,7 @@ fn a_played_in_world_leaves_no_row_and_its_players_keep_their_items() {
     }
     assert_same(&left, &empty);
     assert_eq!(db.count("weather"), 0);
-    tables::wait_for_the_feed(&db);
+    db.wait_for_the_feed();
     // The recipes stay.
     assert_eq!([db.count("world_feed"), db.count("world_packing")], [1, 0]);
 

@@ -54,7 +54,7 @@ fn played_in_world() -> Database {
     let stump = tables::origin(&nodes[1]);
     db.put(stump, "lamp");
     db.owner().sql("UPDATE pending_respawn SET due_at = 0");
-    tables::wait_for_the_feed(&db);
+    db.wait_for_the_feed();
     db
 }
 

@@ -188,8 +188,8 @@ impl<S: Server> Party<S> {
                 .iter()
                 .find(|it| matches!(it, Event::Fault(_)));
             assert_eq!(fault, None);
-            let (shown, state) = (client.shown(), client.session.state());
-            assert_eq!(client.feet(), state.me.as_ref().map(|me| me.feet));
+            let shown = client.shown();
+            assert_eq!(client.feet(), Some(self.server.feet(client.account)));
             assert!(shown.len() >= client.session.interest().unwrap().chunks().len());
             for (chunk, shown) in shown {
                 let stored = self.server.contents(chunk);

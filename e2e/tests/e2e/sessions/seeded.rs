@@ -112,7 +112,9 @@ fn play(party: &mut Party<impl Server>, frames: u32) -> (usize, usize) {
 #[test]
 fn sessions_end_with_the_rows_of_a_store_in_memory() {
     let (mut done, mut refused) = (0, 0);
-    for seed in 0..12 {
+    let count = std::env::var("HEXFALL_SEEDS").map_or(12, |count| count.parse().unwrap());
+    // In this one, a player comes to rest where walls push them both ways.
+    for seed in (0..count).chain([81]) {
         println!("seed {seed}");
         let mut party = Party::new(InMemory::new(), seed, PLAYERS);
         party.pace = seed as u16 % 2 * 450;

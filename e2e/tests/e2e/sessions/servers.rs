@@ -40,7 +40,8 @@ pub trait Server {
     fn teleport(&mut self, account: usize, to: VoxelCoordinates);
     fn give(&mut self, account: usize, item: &str, amount: u64);
     fn fill(&mut self, from: VoxelCoordinates, to: VoxelCoordinates, block: &str);
-    /// What its own rows say of a chunk.
+    /// What its own rows say of a player, and of a chunk.
+    fn feet(&self, account: usize) -> VoxelCoordinates;
     fn contents(&mut self, chunk: ChunkCoordinates) -> Contents;
 }
 
@@ -98,6 +99,10 @@ impl Server for Hosted {
 
     fn fill(&mut self, from: VoxelCoordinates, to: VoxelCoordinates, block: &str) {
         self.database.fill(from, to, block);
+    }
+
+    fn feet(&self, account: usize) -> VoxelCoordinates {
+        self.accounts[account].feet()
     }
 
     fn contents(&mut self, chunk: ChunkCoordinates) -> Contents {
@@ -176,6 +181,10 @@ impl Server for InMemory {
             region: VoxelBox::new(from, to),
             block: block.to_owned(),
         });
+    }
+
+    fn feet(&self, account: usize) -> VoxelCoordinates {
+        self.0.store().player(identity(account)).unwrap().feet
     }
 
     fn contents(&mut self, chunk: ChunkCoordinates) -> Contents {

@@ -13,10 +13,11 @@ use crate::store::{LiveWorld, StoredDimension, queue};
 /// What a request is charged for a new chunk. Those of the presets write less.
 pub const KILOBYTES_PER_CHUNK: u32 = 48;
 
-/// What the rows of a chunk's terrain, one run of its caves or ore, and one node take in the commit log.
-const TERRAIN_BYTES: usize = 20_000;
+/// What the rows of a chunk's terrain, one run of its caves or ore, and one node take in the commit log,
+/// packed for sessions too.
+const TERRAIN_BYTES: usize = 23_000;
 const RUN_BYTES: usize = 5;
-const NODE_BYTES: usize = 48;
+const NODE_BYTES: usize = 60;
 
 /// Makes a slice of at most `most` of the most urgent chunks among `priorities`. It serves one
 /// dimension: that of the chunk that has waited longest. A hook's refusal must undo it.
@@ -102,8 +103,8 @@ fn run_batch(
 
     let sim = sim(world.ctx);
     sim.spend(budget.on_terrain());
-    // The log holds a relit section's old row too.
-    let light = 2 * sim.add_chunks(world, &batch)?;
+    // The log holds a relit section's old row too, and its packed form.
+    let light = 3 * sim.add_chunks(world, &batch)?;
     let rows = batch.iter().map(|chunk| {
         TERRAIN_BYTES
             + RUN_BYTES * chunk.terrain.underground.len()

@@ -64,16 +64,13 @@ impl Session {
     }
 
     fn move_body(&mut self, moving: impl FnOnce(&mut Prediction, Authority) -> Vec<Command>) {
-        let sent = self.line.under_way.values().map(|request| match request {
-            Request::Walk(walk) => walk.steps.len(),
-            _ => 0,
-        });
+        let steps_under_way = self.steps_unanswered() + self.walking.steps.len();
         let (is_live, state) = (self.state.is_live(), &mut self.state);
         let server = Authority {
             world: self.borrowed.as_deref().or(state.world.as_ref()),
             feet: state.me.as_ref().filter(|_| is_live).map(|me| me.feet),
             is_live,
-            steps_under_way: sent.sum::<usize>() + self.walking.steps.len(),
+            steps_under_way,
             was_refused: self.walking.was_refused,
         };
         let commands = state.body.as_mut().map(|body| moving(body, server));
@@ -87,6 +84,14 @@ impl Session {
         if self.now >= self.walking.sent_at + self.pace() {
             self.send_walk();
         }
+    }
+
+    fn steps_unanswered(&self) -> usize {
+        let steps = self.line.under_way.values().map(|request| match request {
+            Request::Walk(walk) => walk.steps.len(),
+            _ => 0,
+        });
+        steps.sum()
     }
 
     fn hold_step(&mut self, to: VoxelCoordinates) {
@@ -146,7 +151,9 @@ impl Session {
                 (me.iter_mut().zip(&self.state.me)).for_each(|(me, known)| me.feet = known.feet);
             }
             // Something else has moved them, before or after their steps. Only the server knows which.
-            None if std::mem::take(&mut self.walking.has_stepped) => {
+            None if std::mem::take(&mut self.walking.has_stepped)
+                || self.steps_unanswered() > 0 =>
+            {
                 self.line.call(Request::Walk(Walk::default()));
             }
             None => {}
