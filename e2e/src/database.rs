@@ -151,6 +151,14 @@ impl Database {
         });
     }
 
+    /// The same, once the areas that are due to be folded within 30 s have had their turn.
+    pub fn fold_the_feed(&self) {
+        self.wait_for_the_feed();
+        self.owner().sql("UPDATE world_packing SET due_at = 0");
+        self.visit();
+        self.wait_for_the_feed();
+    }
+
     /// Where it is.
     pub fn address(&self) -> Address {
         Address::new(&self.host().url(), self.name()).expect("an address")

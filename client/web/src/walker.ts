@@ -1,16 +1,4 @@
-import type {
-  Aim,
-  ItemStack,
-  Line,
-  Meter,
-  News,
-  Other,
-  Place,
-  Recipe,
-  Standing,
-  Target,
-  Voxel,
-} from "./types.js";
+import type { Aim, ItemStack, Line, Meter, News, Other, Place, Recipe, Standing, Target, Voxel } from "./types.js";
 import type { Voxels } from "./voxels.js";
 
 /** A `hexfall_sim::Command`. */

@@ -48,9 +48,7 @@ pub fn spread() -> Result<()> {
         .ok()
         .map(|count| count.parse())
         .transpose()?;
-    let counts = only.map_or(vec![50, MODEL_CROWD, 800, LARGEST_CROWD], |count| {
-        vec![count]
-    });
+    let counts = only.map_or(vec![50, MODEL_CROWD, LARGEST_CROWD], |count| vec![count]);
     counts
         .into_iter()
         .try_for_each(|count| crowd(count, Setting::Spread))

@@ -139,7 +139,7 @@ impl Site {
         limit: f64,
         places: impl Iterator<Item = VoxelCoordinates>,
     ) -> Result<()> {
-        self.database.wait_for_the_feed();
+        self.database.fold_the_feed();
         let logged = self.database.commit_log_bytes();
         let received = self.received.load(Ordering::Relaxed);
         let is_placed = |&VoxelCoordinates { x, y, z }: &_| {
@@ -152,7 +152,7 @@ impl Site {
             placed == EDITS,
             "{measure}: only {placed} blocks could be placed"
         );
-        self.database.wait_for_the_feed();
+        self.database.fold_the_feed();
         let logged = self.database.commit_log_bytes() - logged;
         let received = self.received.load(Ordering::Relaxed) - received;
         let [logged, received] = [logged, received].map(|bytes| bytes as f64 / EDITS as f64 / 1e3);

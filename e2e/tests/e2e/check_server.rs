@@ -4,7 +4,7 @@ use std::process::Command;
 
 use hexfall::bindings::{ResourceNode, SectionLight};
 use hexfall_e2e::{Bound, Database, programs, run};
-use hexfall_hex::ChunkCoordinates;
+use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_wire::{Area, Tile, Topic};
 use serde_json::{Value, json};
 
@@ -178,4 +178,28 @@ fn a_relight_packs_its_chunks_afresh() {
     (database.owner()).must("relight_region", json!([0, 1, 0, 1, 0]));
     database.wait_for_jobs();
     assert_eq!(faults(&database, 0), [""; 0]);
+}
+
+#[test]
+fn batches_are_folded_into_their_chunk_only_once_they_are_worth_it() {
+    let database = Database::with_world("default", 42, 3, 3);
+    let start = database.start_of(0);
+    let above = |y| VoxelCoordinates {
+        y: start.y + y,
+        ..start
+    };
+    let batches = || {
+        database.fold_the_feed();
+        let area = Area::of(ChunkCoordinates::new(0, 0, 0));
+        database.count(&format!(
+            "world_feed WHERE topic = {}",
+            Topic::Changes(area).key()
+        ))
+    };
+    assert_eq!(batches(), 0);
+    database.put(above(2), "glass");
+    assert_eq!((batches(), faults(&database, 0).len()), (1, 0));
+    (1..40).for_each(|step| database.put(above(3 * step), "glass"));
+    (0..40).for_each(|step| database.put(above(3 * step + 1), "bricks"));
+    assert_eq!((batches(), faults(&database, 0).len()), (0, 0));
 }

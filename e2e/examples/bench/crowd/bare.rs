@@ -167,6 +167,9 @@ impl BareLine {
         let row = match call.request {
             Request::Attend(Some(seat)) if self.stamp > 0 => Some(Row::Seat(Some(seat.session))),
             Request::Walk(walk) if walk.foresees(&me) => None,
+            Request::Command(Command::Harvest { .. } | Command::Place { .. }) => {
+                Some(Row::Item(String::new(), 1))
+            }
             _ => Some(Row::Me(Some(me))),
         };
         if row.is_none() {

@@ -84,6 +84,23 @@ fn a_game_that_reconnects_waits_for_an_upgrade_to_end() {
 }
 
 #[test]
+fn a_second_window_says_so_and_takes_over_at_enter() {
+    let database = Database::with_definition(STILL, 1, 2, 2);
+    let ann = database.join("Ann");
+    let first = play(&database, &["--token", ann.token()]);
+    let mut second = Pty::spawn(
+        database.hexfall("play").args(["--token", ann.token()]),
+        60,
+        12,
+    );
+    second.wait_for_text("Playing in another window");
+    second.press("\r");
+    first.wait_for_text("Playing in another window");
+    second.wait_for_text("[■ torch");
+    assert_walks_on(&database, &mut second);
+}
+
+#[test]
 fn a_ban_ends_the_game_with_its_reason() {
     let database = Database::with_definition(STILL, 1, 2, 2);
     let ann = database.join("Ann");

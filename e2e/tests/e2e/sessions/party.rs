@@ -178,7 +178,9 @@ impl<S: Server> Party<S> {
         // Longer than a batch and the longest delay take.
         let (mut calm, enough) = (0, 25 + 2 * self.delay + u32::from(self.pace) / 20);
         self.until("all to settle", |all| {
-            let is_calm = |it: &Client| it.session.is_settled() && it.session.is_free();
+            let is_calm = |it: &Client| {
+                it.session.is_loaded(u32::MAX) && it.session.is_settled() && it.session.is_free()
+            };
             calm = if all.iter().all(is_calm) { calm + 1 } else { 0 };
             calm > enough
         });

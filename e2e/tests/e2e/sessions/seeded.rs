@@ -129,8 +129,7 @@ fn sessions_end_with_the_rows_of_a_real_host() {
     let mut party = Party::new(Hosted::new(), 1, PLAYERS);
     let first = play(&mut party, 300);
     // Now the sessions catch up from chunks that were packed in the middle of play.
-    let database = &party.server.database;
-    database.owner().sql("UPDATE world_packing SET due_at = 0");
+    party.server.database.fold_the_feed();
     party.pace = 450;
     let second = play(&mut party, 300);
     assert!(first.0 + second.0 > 40, "{first:?} and {second:?}");

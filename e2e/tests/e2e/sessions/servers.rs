@@ -12,6 +12,7 @@ use hexfall_sim::{AdminCommand, NoHooks, Role, Store};
 use hexfall_wire::Contents;
 use hexfall_world::VoxelBox;
 use hexfall_worldgen::{Definition, Plan, Recipe};
+use serde_json::json;
 
 /// Level ground whose grass is at y = 7, with glowing stones to harvest.
 const WORLD: &str = r#"
@@ -28,9 +29,10 @@ spawns = [{ biome = 0, spawn_chance = 0.02 }]
 [rules]
 view_radius = 2
 flowing_water = true
+pregenerate_chunks = 1
 "#;
 
-/// A world of 5 x 5 chunks. A `line` is one connection, and an `account` one identity.
+/// A world of 5 x 5 chunks, which a host makes as they are needed. A `line` is one connection, and an `account` one identity.
 pub trait Server {
     fn open(&mut self, line: usize, account: usize) -> Identity;
     fn hang_up(&mut self, line: usize);
@@ -98,6 +100,10 @@ impl Server for Hosted {
     }
 
     fn fill(&mut self, from: VoxelCoordinates, to: VoxelCoordinates, block: &str) {
+        for at in [from, to] {
+            let chunk = ChunkCoordinates::from_hex(at.to_hex(), 0);
+            (self.database.owner()).must("get_chunk_data", json!([chunk.x, chunk.z]));
+        }
         self.database.fill(from, to, block);
     }
 

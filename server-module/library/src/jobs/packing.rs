@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use hexfall_hex::ChunkCoordinates;
-use hexfall_sim::{Dimension, Phase, Store, Timestamp};
+use hexfall_sim::{Dimension, Phase, Store};
 use hexfall_wire::{
     Area, ChunkChanges, Contents, Deflated, Header, Row, Slot, Tile, Topic, WorldInfo,
 };
@@ -21,6 +21,10 @@ use crate::tables::{WorldPacking, world_feed, world_packing};
 
 /// More than a slice gets through.
 const CANDIDATES_PER_SLICE: usize = 64;
+
+/// An area is folded if it has so many batches, or if that rewrites at most so many times their bytes.
+const MOST_BATCHES: usize = 100;
+const MOST_REWRITTEN: usize = 8;
 
 /// Looking at a topic; making a row; each byte of that, deflated; and sampling a tile.
 const TOPIC: Effort = Effort::micros(100);
@@ -131,34 +135,34 @@ fn pack_contents(world: &StoredDimension, chunk: ChunkCoordinates) {
     );
 }
 
-/// Packs again the chunks that an area's rows of changes name, and deletes those rows, oldest first.
+/// Packs again the chunks that an area's rows of changes name, and deletes those rows. It leaves a
+/// few small changes to large chunks as they are, or each block in a town would cost the whole town.
 fn fold(world: &StoredDimension, area: Area) {
-    let (ctx, table) = (world.ctx, world.ctx.db.world_feed());
-    let stamp_of = |data: &[u8]| Header::read(data).map(|(header, _)| header.stamp).ok();
-    let mut rows = Vec::from_iter(table.topic().filter(Topic::Changes(area).key()));
-    rows.sort_by_cached_key(|row| stamp_of(&row.data));
-    let mut packed_at = BTreeMap::new();
-    for row in rows {
+    let (ctx, topic) = (world.ctx, Topic::Changes(area));
+    let (mut changed_at, mut count, mut bytes) = (BTreeMap::new(), 0, 0);
+    for row in ctx.db.world_feed().topic().filter(topic.key()) {
+        (count, bytes) = (count + 1, bytes + row.data.len());
         if let Ok((Header { stamp, .. }, rest)) = Header::read(&row.data)
             && let Ok(Some(Row::Changes(changes))) = Row::read(rest)
         {
-            for (place, _) in changes
-                .into_iter()
-                .filter(|(_, changes)| !changes.is_empty())
-            {
-                let (chunk, look) = (area.chunk(place), |chunk| {
-                    feed::stamp(ctx, Topic::Chunk(chunk), Slot::CONTENTS)
-                });
-                let packed: &mut Option<Timestamp> =
-                    packed_at.entry(place).or_insert_with(|| look(chunk));
-                if packed.take_if(|packed| *packed < stamp).is_some() {
-                    if sim(ctx).is_spent() {
-                        return packing::add_fold(ctx, area, Duration::ZERO);
-                    }
-                    pack_contents(world, chunk);
-                }
+            for (place, _) in changes.iter().filter(|(_, changes)| !changes.is_empty()) {
+                let latest = changed_at.entry(area.chunk(*place)).or_insert(stamp);
+                *latest = stamp.max(*latest);
             }
         }
-        table.delete(row);
     }
+    let stale = Vec::from_iter(changed_at.into_iter().filter_map(|(chunk, changed_at)| {
+        let (packed_at, size) = feed::measure(ctx, Topic::Chunk(chunk), Slot::CONTENTS)?;
+        (packed_at < changed_at).then_some((chunk, size))
+    }));
+    if count < MOST_BATCHES && bytes * MOST_REWRITTEN < stale.iter().map(|it| it.1).sum() {
+        return;
+    }
+    for (done, (chunk, _)) in stale.into_iter().enumerate() {
+        if done > 0 && sim(ctx).is_spent() {
+            return packing::add_fold(ctx, area, Duration::ZERO);
+        }
+        pack_contents(world, chunk);
+    }
+    feed::clear(ctx, topic);
 }

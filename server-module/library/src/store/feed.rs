@@ -37,10 +37,10 @@ pub fn clear(ctx: &ReducerContext, topic: Topic) {
     ctx.db.world_feed().topic().delete(topic.key());
 }
 
-/// When the row in a slot was written.
-pub fn stamp(ctx: &ReducerContext, topic: Topic, slot: Slot) -> Option<Timestamp> {
+/// When the row in a slot was written, and its size.
+pub fn measure(ctx: &ReducerContext, topic: Topic, slot: Slot) -> Option<(Timestamp, usize)> {
     let row = ctx.db.world_feed().key().filter(key(topic, slot)).next()?;
-    Some(Header::read(&row.data).ok()?.0.stamp)
+    Some((Header::read(&row.data).ok()?.0.stamp, row.data.len()))
 }
 
 /// Removes all that sessions read of a world, and the work that waits for it.
