@@ -57,6 +57,7 @@ fn the_example_agrees_with_inspect_and_harvests() {
     database.fill(by_tree(4, -7, -4), by_tree(8, -6, 0), "water");
     database.put(by_tree(6, -4, 0), "torch");
     database.teleport(&player, by_tree(1, 0, 0));
+    database.wait_for_the_feed();
 
     let me = player.feet();
     let corner = |by: i32| format!("{},{},{}", me.x + by, me.y + by, me.z + by);

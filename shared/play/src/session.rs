@@ -167,7 +167,7 @@ impl Session {
 
     /// Whether the chunks within `radius` of the middle one are here.
     pub fn is_loaded(&self, radius: u32) -> bool {
-        (self.visit.as_ref()).is_some_and(|visit| visit.stream.has(radius))
+        (self.visit.as_ref()).is_some_and(|visit| visit.stream.has(radius, &visit.replica))
     }
 
     /// Takes something that the server has sent. The state follows at the next tick.

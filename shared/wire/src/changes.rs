@@ -3,7 +3,7 @@
 //! A torch is 7 bytes of edits and 1,000 of light. So light is not sent: a session works it out
 //! with the server's own engine, and holds the result to the server's hash of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hexfall_light::parts::{FORMAT_VERSION, read_parts, write_part};
 use hexfall_world::Resource;
@@ -73,8 +73,9 @@ impl ChunkChanges {
         for y in old.edits.keys().chain(new.edits.keys()) {
             let [old, new] =
                 [old, new].map(|contents| contents.edits.get(y).map(|bytes| &bytes[..]));
-            changes.set_edits(*y, old, new);
+            changes.mark_edits(*y, old, new);
         }
+        changes.fill_edits(|y| Some(new.edits.get(&y)?.to_vec()));
         for y in old.light.keys().chain(new.light.keys()) {
             if old.light.get(y) != new.light.get(y) {
                 changes.set_light(*y, new.light.get(y).map(|bytes| &bytes[..]));
@@ -88,16 +89,24 @@ impl ChunkChanges {
         self.resources.insert(id, resource);
     }
 
-    /// Notes the parts in which the `new` edits of the section at height `y` differ from the `old`.
-    pub fn set_edits(&mut self, y: i32, old: Option<&[u8]>, new: Option<&[u8]>) {
-        let (mut old, new) = (parts_of(old), parts_of(new));
-        for (number, part) in new {
-            if old.remove(&number) != Some(part) {
-                self.edits.insert((y, number), Some(part.to_vec().into()));
+    /// Notes which parts of the section at height `y` differ between its `old` edits and its `new`.
+    /// They have no bytes until [`Self::fill_edits`], so that changes are small while they wait.
+    pub fn mark_edits(&mut self, y: i32, old: Option<&[u8]>, new: Option<&[u8]>) {
+        let (old, new) = (parts_of(old), parts_of(new));
+        let numbers = old.keys().chain(new.keys());
+        let differing = numbers.filter(|number| old.get(number) != new.get(number));
+        (self.edits).extend(differing.map(|&number| ((y, number), None)));
+    }
+
+    /// Gives the marked parts the bytes that they have in the `edits` of the section at each height.
+    pub fn fill_edits(&mut self, edits: impl Fn(i32) -> Option<Vec<u8>>) {
+        let heights = BTreeSet::from_iter(self.edits.keys().map(|&(y, _)| y));
+        for (y, bytes) in heights.into_iter().map(|y| (y, edits(y))) {
+            let parts = parts_of(bytes.as_deref());
+            for ((_, number), part) in self.edits.range_mut((y, 0)..=(y, u8::MAX)) {
+                *part = parts.get(number).map(|part| part.to_vec().into());
             }
         }
-        self.edits
-            .extend(old.into_keys().map(|number| ((y, number), None)));
     }
 
     /// Notes the light of the section at height `y`.

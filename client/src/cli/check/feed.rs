@@ -111,11 +111,13 @@ impl FeedCheck {
                 own.for_each(|(_, changes)| changes.apply(&mut fed, &mut light));
             }
         }
+        let stored = Contents::new(data.resources, data.light, data.edits);
         let outbox = &remote.connection().mirror.outbox;
         if let Some(row) = outbox.get(&Topic::Chunk(chunk).key()) {
-            ChunkChanges::read(&row.data)?.apply(&mut fed, &mut light);
+            let mut waiting = ChunkChanges::read(&row.data)?;
+            waiting.fill_edits(|y| Some(stored.edits.get(&y)?.to_vec()));
+            waiting.apply(&mut fed, &mut light);
         }
-        let stored = Contents::new(data.resources, data.light, data.edits);
         ensure!(fed.resources == stored.resources, "its resources differ");
         ensure!(fed.edits == stored.edits, "its edits differ");
         ensure!(light == LightHash::all(&stored), "its light differs");

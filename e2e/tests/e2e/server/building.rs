@@ -123,6 +123,7 @@ fn a_placed_block_gives_back_what_was_paid_however_its_cost_changes() {
     assert_eq!(db.count("world_receipt"), 0);
 
     db.owner().must("undo_edits", json!([ann.identity(), 3600]));
+    db.wait_for_jobs();
     assert_eq!(
         (ann.items().as_str(), db.count("section_edit")),
         ("2 gem, 6 stone, 8 torch", 0)

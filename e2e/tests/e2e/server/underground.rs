@@ -62,6 +62,7 @@ fn a_player_digs_a_canal_from_the_sea_swims_in_it_and_drains_it_with_a_dam() {
 
     db.owner()
         .must("undo_edits", json!([db.owner().identity(), 600]));
+    db.wait_for_jobs();
     assert!(is_wet(20));
     run(&mut db.hexfall("check")).success();
 }

@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use glam::DVec2;
 use hexfall::net::{Address, Connection};
-use hexfall_hex::VoxelCoordinates;
+use hexfall_hex::{CellIndex, VoxelCoordinates};
 use hexfall_play::{Event, Outgoing, Standing};
 use hexfall_sim::Command;
 use hexfall_wire::{Call, Request};
@@ -44,6 +44,37 @@ fn a_torch_and_a_dig_show_before_they_are_sent_with_the_light_and_water_of_the_s
     let world = party.clients[0].session.state().world.as_ref().unwrap();
     let water = world.catalog().block_named("water").unwrap().id;
     assert_eq!(world.memory().world().block(east(1, 7)), Ok(water));
+}
+
+#[test]
+fn a_newcomer_is_never_shown_the_light_that_a_chunk_had_before_a_torch() {
+    let mut party = at_the_feet(Hosted::new());
+    party.assert_all_agree();
+    let chunks = Vec::from_iter(party.clients[0].shown().into_iter().map(|it| it.0));
+    for chunk in &chunks {
+        let corner = chunk.offset_at(CellIndex::from_row_col(0, 0)).to_hex();
+        let at = VoxelCoordinates::from_hex(corner, 12);
+        party.server.fill(at, at, "torch");
+    }
+    party.assert_all_agree();
+    let stored = party.clients[0].shown();
+
+    party.add(1, "Newcomer");
+    party.until("an arrival", |all| {
+        let shown = (all[1].session.state().world.as_ref()).map_or(Vec::new(), |_| all[1].shown());
+        for (chunk, contents) in &shown {
+            let known = stored.iter().find(|it| it.0 == *chunk);
+            assert!(
+                known.is_none_or(|it| it.1.light == contents.light),
+                "{chunk}"
+            );
+        }
+        assert!(
+            all[1].feet().is_none()
+                || shown.len() >= all[1].session.interest().unwrap().chunks_within(1).len()
+        );
+        all[1].session.is_settled()
+    });
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use hexfall_sim::Store;
-use hexfall_wire::{Area, ChunkChanges, Row, Topic};
+use hexfall_wire::{Area, Row, Topic};
 use spacetimedb::ReducerContext;
 
 use crate::game::sim;
@@ -20,8 +20,8 @@ pub(super) fn send(ctx: &ReducerContext) {
     for (topic, data) in outbox::take(ctx) {
         match topic {
             Topic::Chunk(chunk) => {
-                let changes =
-                    ChunkChanges::read(&data).map(|changes| (Area::place_of(chunk), changes));
+                let changes = outbox::chunk_changes(ctx, chunk, &data)
+                    .map(|changes| (Area::place_of(chunk), changes));
                 by_area.entry(Area::of(chunk)).or_default().extend(changes);
             }
             Topic::Bodies(area) => {

@@ -207,7 +207,7 @@ impl Dimension for StoredDimension<'_> {
                     noted.set_light(section.y, data.as_deref());
                 }
                 for SectionChange { section, data } in changes.edits.iter().filter(is_here) {
-                    noted.set_edits(section.y, self.edits(*section).as_deref(), data.as_deref());
+                    noted.mark_edits(section.y, self.edits(*section).as_deref(), data.as_deref());
                 }
             });
         }

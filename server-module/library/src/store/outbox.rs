@@ -8,7 +8,8 @@ use hexfall_sim::Node;
 use hexfall_wire::{Area, ChunkChanges, Topic};
 use spacetimedb::{ReducerContext, Table};
 
-use super::packing;
+use super::sections::Sections;
+use super::{land_cache, packing};
 use crate::tables::{WorldOutbox, world_outbox};
 
 /// Notes changes to a chunk. One that has yet to be packed will have them anyway.
@@ -24,6 +25,25 @@ pub fn change_chunk(
             changes.to_bytes()
         });
     }
+}
+
+/// The changes that [`change_chunk`] has noted as `data`, with the chunk's edits as they are now.
+pub fn chunk_changes(
+    ctx: &ReducerContext,
+    chunk: ChunkCoordinates,
+    data: &[u8],
+) -> Option<ChunkChanges> {
+    let mut changes = ChunkChanges::read(data).ok()?;
+    changes.fill_edits(|y| {
+        land_cache::check(ctx);
+        Some(
+            Sections::Edits
+                .read(ctx, chunk, |height| height == y)
+                .pop()?
+                .data,
+        )
+    });
+    Some(changes)
 }
 
 /// Notes that a node is now as it is given, or that it has gone.

@@ -26,6 +26,8 @@ pub(super) struct Replica {
     chunks: BTreeMap<ChunkCoordinates, Held>,
     /// The chunks whose light may not be the server's.
     doubted: BTreeSet<ChunkCoordinates>,
+    /// Those of them that came with old light, and are not to be seen until it is mended.
+    unlit: BTreeSet<ChunkCoordinates>,
     /// Those whose light was not even when it was made afresh, and when that was.
     unmended: BTreeMap<ChunkCoordinates, Duration>,
     /// The chunks that have come, changed or gone since this was last taken.
@@ -46,6 +48,7 @@ impl Replica {
             memory,
             chunks: BTreeMap::new(),
             doubted: BTreeSet::new(),
+            unlit: BTreeSet::new(),
             unmended: BTreeMap::new(),
             changed: BTreeSet::new(),
         }
@@ -73,6 +76,9 @@ impl Replica {
     ) {
         let mut light = LightHash::all(&contents);
         since.for_each(|changes| changes.apply(&mut contents, &mut light));
+        if !self.chunks.contains_key(&chunk) && light != LightHash::all(&contents) {
+            self.unlit.insert(chunk);
+        }
         put_chunk(
             &mut self.memory,
             chunk,
@@ -96,7 +102,7 @@ impl Replica {
     pub fn remove(&mut self, chunk: ChunkCoordinates) {
         if self.chunks.remove(&chunk).is_some() {
             self.memory.remove_chunk(chunk);
-            self.doubted.remove(&chunk);
+            self.trust(chunk);
             self.unmended.remove(&chunk);
             self.changed.insert(chunk);
         }
@@ -122,6 +128,10 @@ impl Replica {
             self.changed.insert(chunk);
         }
         Ok(())
+    }
+
+    pub fn is_unlit(&self, chunk: ChunkCoordinates) -> bool {
+        self.unlit.contains(&chunk)
     }
 
     /// Whether the light of every chunk that `is_seen` has been held to the server's.
@@ -151,7 +161,7 @@ impl Replica {
             relit.iter().for_each(|changes| self.store(changes));
             for chunk in wrong {
                 if !self.confirm(chunk) {
-                    self.doubted.remove(&chunk);
+                    self.trust(chunk);
                     self.unmended.entry(chunk).or_insert(now);
                 }
             }
@@ -175,10 +185,15 @@ impl Replica {
             .get(&chunk)
             .is_none_or(|held| held.light == hashes);
         if is_right {
-            self.doubted.remove(&chunk);
+            self.trust(chunk);
             self.unmended.remove(&chunk);
         }
         is_right
+    }
+
+    fn trust(&mut self, chunk: ChunkCoordinates) {
+        self.doubted.remove(&chunk);
+        self.changed.extend(self.unlit.take(&chunk));
     }
 
     fn store(&mut self, changes: &Changes) {

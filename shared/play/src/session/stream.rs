@@ -74,12 +74,12 @@ impl Stream {
         (self.interest, self.logs) = Default::default();
     }
 
-    /// Whether every chunk within `radius` of the middle one is here.
-    pub fn has(&self, radius: u32) -> bool {
+    /// Whether every chunk within `radius` of the middle one is here, and lit.
+    pub fn has(&self, radius: u32, replica: &Replica) -> bool {
         let is_here = |chunk| {
             self.chunks
                 .get(&chunk)
-                .is_some_and(|wanted| wanted.is_stored)
+                .is_some_and(|wanted| wanted.is_stored && !replica.is_unlit(chunk))
         };
         (self.interest)
             .is_some_and(|interest| interest.chunks_within(radius).into_iter().all(is_here))

@@ -234,7 +234,10 @@ impl Session {
         changed.retain(|&chunk| match visit.replica.data(chunk) {
             Some(data) => {
                 world.insert(chunk, data);
-                world.set_shown(chunk, visit.shown.contains(&chunk));
+                world.set_shown(
+                    chunk,
+                    visit.shown.contains(&chunk) && !visit.replica.is_unlit(chunk),
+                );
                 true
             }
             None => {
