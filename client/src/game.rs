@@ -29,7 +29,7 @@ pub(crate) use online::{Joining, Online};
 pub(crate) use run::{ScreenArgs, run};
 
 use crate::net::NetError;
-use crate::view::{self, Avatar, Camera, Environment, Scenery};
+use crate::view::{Avatar, Camera, Environment, Scenery};
 use aim::LabelledAim;
 use backend::Backend;
 use controls::Controls;
@@ -44,7 +44,7 @@ const WEATHER_EASING: f64 = 4.0;
 const MESSAGE_SECONDS: f64 = 2.0;
 const READING_SECONDS: f64 = 0.08;
 
-const WELCOME: &str = "w a s d walks, the arrows look, and ? shows every key";
+const WELCOME: &str = "w a s d walks, space jumps, the arrows look, and ? shows every key";
 
 /// Everything that one player's game remembers from frame to frame.
 struct Game<B> {
@@ -145,7 +145,7 @@ impl<B: Backend> Game<B> {
                 Event::Answer(_, Some(words)) | Event::StepRefused(words) => {
                     self.say(Message::Refusal(words));
                 }
-                Event::Arrived { is_new } => self.welcome(is_new),
+                Event::Arrived { .. } => self.welcome(),
                 Event::Fault(fault) => return Err(NetError::Incompatible(fault).into()),
                 _ => {}
             }
@@ -153,19 +153,9 @@ impl<B: Backend> Game<B> {
         Ok(())
     }
 
-    fn welcome(&mut self, is_new: bool) {
-        let state = self.session.state();
-        let outlook = |(world, body): (_, &Prediction)| {
-            view::outlook(&scenery_of(world, body.feet()), body.feet(), state.sky.hour).into()
-        };
-        let finest = state
-            .world
-            .as_ref()
-            .zip(state.body.as_ref())
-            .filter(|_| is_new)
-            .map(outlook);
+    fn welcome(&mut self) {
         if let Some(body) = self.session.body_mut() {
-            (body.yaw, body.dip) = (finest.unwrap_or(body.yaw), Camera::dip().into());
+            body.dip = Camera::dip().into();
         }
         if !std::mem::replace(&mut self.is_welcomed, true) {
             self.say(Message::Hint(WELCOME.to_owned()));

@@ -1,4 +1,4 @@
-//! The sample game: Hexfall as it comes, with a starter kit and four recipes.
+//! The sample game: Hexfall as it comes, with a starter kit, some recipes and two tools.
 //!
 //! `hexfall new-game` starts a game of your own. This one keeps its rules in `rules/`, where
 //! `hexfall preview` can play by them too.
@@ -11,6 +11,10 @@ struct Sample;
 impl Game for Sample {
     fn recipes(&self) -> Vec<Recipe> {
         hexfall_sample::recipes()
+    }
+
+    fn default_world(&self) -> Option<&str> {
+        Some(hexfall_sample::WORLD)
     }
 
     fn on_join(&self, ctx: &ReducerContext, player: Identity, is_newcomer: bool) -> Result<()> {

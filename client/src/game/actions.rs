@@ -47,7 +47,6 @@ impl<B: Backend> Game<B> {
                 .body_mut()
                 .into_iter()
                 .for_each(|body| body.look_ahead()),
-            Action::Swim(rise) => self.session.swim(rise),
             Action::Cycle(by) => self.pack.cycle(by),
             Action::Choose(place) if self.panel != Some(Panel::Inventory) => {
                 self.pack.choose(place);

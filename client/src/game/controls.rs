@@ -20,6 +20,8 @@ const LOOK_RAMP: f64 = 0.3;
 /// which makes a tap one step and lets a held key start without a stutter.
 const REPEAT_DELAY: f64 = 0.5;
 const FIRST_PRESS_PACE: f64 = 0.42;
+/// A lone press that rises or dives lasts this long, which is about one voxel.
+const STROKE: f64 = 0.15;
 /// A repeating key that is silent for this many seconds has been let go.
 const REPEAT_GAP: f64 = 0.14;
 
@@ -37,8 +39,6 @@ pub(super) enum Action {
     Choose(usize),
     /// Chooses the block this many places on.
     Cycle(isize),
-    /// Swims this many voxels up.
-    Swim(i32),
     LookAhead,
     Map,
     /// Brings the map this many steps closer.
@@ -54,6 +54,7 @@ pub(super) enum Action {
 enum Steer {
     Walk(DVec2),
     Look(DVec2),
+    Rise(f64),
 }
 
 struct Held {
@@ -73,6 +74,7 @@ pub(super) struct Controls {
     /// Degrees that presses have asked for and the head has yet to turn.
     look_owed: DVec2,
     keeps_walking: bool,
+    sprints: bool,
 }
 
 impl Controls {
@@ -102,10 +104,12 @@ impl Controls {
         } else {
             DVec2::ZERO
         };
+        let mut rise = 0.0;
         for held in &mut self.held {
             let is_certain = self.reports_releases || held.is_repeating;
             match held.steer {
                 Steer::Walk(way) => walk += way * if is_certain { 1.0 } else { FIRST_PRESS_PACE },
+                Steer::Rise(way) => rise += way,
                 Steer::Look(way) => {
                     look += way * LOOK_SPEED * (held.age / LOOK_RAMP).min(1.0) * seconds;
                 }
@@ -117,6 +121,8 @@ impl Controls {
         Motion {
             walk: walk.clamp_length_max(1.0),
             look,
+            rise,
+            sprints: self.sprints,
         }
     }
 
@@ -140,6 +146,13 @@ impl Controls {
         match steer_of(code) {
             Some(Steer::Walk(way)) => self.walk(way),
             Some(Steer::Look(way)) => self.look(way, key),
+            Some(rise @ Steer::Rise(_)) => {
+                self.hold(rise);
+                if !self.reports_releases {
+                    self.outlast_interruption(rise);
+                }
+            }
+            None if code == KeyCode::Char('v') => self.sprints ^= is_press,
             None if code == KeyCode::Char('g') => self.keeps_walking ^= is_press,
             None => return command_of(code).filter(|command| is_press || command.repeats()),
         }
@@ -181,7 +194,11 @@ impl Controls {
             held.is_repeating = true;
             held.left = lasting(REPEAT_GAP);
         } else {
-            let left = lasting(REPEAT_DELAY);
+            let left = lasting(if matches!(steer, Steer::Rise(_)) {
+                STROKE
+            } else {
+                REPEAT_DELAY
+            });
             self.held.push(Held {
                 steer,
                 age: 0.0,
@@ -218,10 +235,7 @@ impl Controls {
 impl Action {
     /// Whether holding the key should do it again.
     fn repeats(self) -> bool {
-        matches!(
-            self,
-            Self::Harvest | Self::Dig | Self::Place | Self::Swim(_)
-        )
+        matches!(self, Self::Harvest | Self::Dig | Self::Place)
     }
 }
 
@@ -231,6 +245,8 @@ fn steer_of(code: KeyCode) -> Option<Steer> {
         KeyCode::Char('s') => Steer::Walk(-DVec2::Y),
         KeyCode::Char('d') => Steer::Walk(DVec2::X),
         KeyCode::Char('a') => Steer::Walk(-DVec2::X),
+        KeyCode::Char(' ' | 'x') => Steer::Rise(1.0),
+        KeyCode::Char('z') => Steer::Rise(-1.0),
         KeyCode::Up => Steer::Look(DVec2::Y),
         KeyCode::Down => Steer::Look(-DVec2::Y),
         KeyCode::Right => Steer::Look(DVec2::X),
@@ -250,9 +266,7 @@ fn command_of(code: KeyCode) -> Option<Action> {
         KeyCode::Char(digit @ '1'..='9') => Action::Choose(digit as usize - '1' as usize),
         KeyCode::Tab => Action::Cycle(1),
         KeyCode::BackTab => Action::Cycle(-1),
-        KeyCode::Char('z') => Action::Swim(-1),
-        KeyCode::Char('x') => Action::Swim(1),
-        KeyCode::Char(' ') => Action::LookAhead,
+        KeyCode::Char('l') => Action::LookAhead,
         KeyCode::Char('m') => Action::Map,
         KeyCode::Char('+' | '=') => Action::Zoom(1),
         KeyCode::Char('-') => Action::Zoom(-1),

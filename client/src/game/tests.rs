@@ -9,8 +9,8 @@ use std::fs;
 
 use hexfall_hex::ChunkCoordinates;
 use hexfall_play::{Identity, Incoming, Outgoing, Solo};
-use hexfall_sim::{MemoryStore, Sim, Timestamp};
-use hexfall_wire::{Area, Call, Figure, Request, Row, Topic, Walk};
+use hexfall_sim::{MemoryStore, Refusal, Sim, Timestamp};
+use hexfall_wire::{Area, Call, Figure, Row, Topic, Walk};
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent};
 use ratatui::layout::Rect;
@@ -36,9 +36,8 @@ struct Distant {
     frames_away: usize,
     /// For each frame, the requests made in it.
     under_way: VecDeque<Vec<Outgoing>>,
-    /// Steps past this column are refused, by a rule that the client does not know.
-    fence: i32,
-    steps_taken: usize,
+    /// Whether walks are refused, by a rule that the client does not know.
+    is_fenced: bool,
 }
 
 impl Backend for Distant {
@@ -53,16 +52,14 @@ impl Backend for Distant {
         let arrived = self.under_way.len().saturating_sub(self.frames_away);
         for message in self.under_way.drain(..arrived).flatten() {
             if let Outgoing::Call(bytes) = &message
-                && let Request::Walk(Walk { steps, .. }) = Call::read(bytes)?.request
+                && self.is_fenced
+                && Call::read(bytes)?
+                    .walk
+                    .is_some_and(|walk| !walk.steering.runs.is_empty())
             {
-                if steps.iter().any(|to| to.x > self.fence) {
-                    session.receive(Incoming::Answer(
-                        bytes.clone(),
-                        Some("that is private land".to_owned()),
-                    ));
-                    continue;
-                }
-                self.steps_taken += steps.len();
+                let words = Walk::words_for(&Refusal::Game("that is private land".to_owned()));
+                session.receive(Incoming::Answer(bytes.clone(), Some(words)));
+                continue;
             }
             let answers = self.local.solo.answer(Solo::PLAYER, message);
             answers
@@ -121,8 +118,7 @@ impl Trial {
             local,
             frames_away: 0,
             under_way: VecDeque::new(),
-            fence: i32::MAX,
-            steps_taken: 0,
+            is_fenced: false,
         };
         let mut trial = Self {
             game: Game::new(backend, session),
@@ -219,11 +215,11 @@ impl Trial {
 #[test]
 fn the_map_shows_the_player_and_the_others_with_north_up() {
     let mut trial = Trial::new(FLAT);
-    let feet = view::Point::on_floor_of(VoxelCoordinates::new(20, 8, 16));
+    let feet = crate::view::Point::on_floor_of(VoxelCoordinates::new(20, 8, 16));
     let (ana, area) = (Identity([1; 32]), Area::of(ChunkCoordinates::default()));
     for row in [
         Row::Name(ana, "Ana".to_owned()),
-        Row::Figures(vec![Figure::new(ana, area, feet, 0.0)]),
+        Row::Figures(vec![Figure::new(ana, area, feet, 0.0, None)]),
     ] {
         let bytes = row.to_bytes(Topic::Bodies(area), Timestamp::default());
         trial.game.session.receive(Incoming::Row(bytes));

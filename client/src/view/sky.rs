@@ -1,6 +1,6 @@
 //! The sky: its gradient, the sun, the moon, stars and clouds.
 
-use glam::{FloatExt, Vec2, Vec2Swizzles, Vec3A, Vec3Swizzles, vec3a};
+use glam::{Vec2, Vec2Swizzles, Vec3A, Vec3Swizzles, vec3a};
 use hexfall_look::daylight::Daylight;
 use hexfall_look::grain::{Billows, speckle};
 use hexfall_look::math::{ease, floors, ramp};
@@ -17,9 +17,6 @@ const MOONLIGHT: Vec3A = vec3a(1.25, 1.35, 1.5);
 const STAR_GRID: f32 = 36.0;
 const STAR_CHANCE: f32 = 0.09;
 
-/// The noise value above which there is cloud, on a dry day and in the heaviest rain.
-const DRY_CLOUD_LINE: f32 = 0.06;
-const WET_CLOUD_LINE: f32 = -0.24;
 const CLOUD_SPEED: f64 = 0.012;
 
 /// Noise periods in a cell, for the shadows of clouds on the land.
@@ -28,7 +25,6 @@ const CLOUD_SHADOW_SCALE: f32 = 1.0 / 64.0;
 pub(super) struct Sky {
     pub daylight: Daylight,
     billows: &'static Billows,
-    cloud_line: f32,
     cloud_drift: Vec2,
     ground_anchor: Vec2,
     pixel_angle: f32,
@@ -40,7 +36,6 @@ impl Sky {
             ground_anchor: Billows::anchor(lens.space.origin.to_hex(), CLOUD_SHADOW_SCALE),
             daylight: Daylight::new(environment.hour, environment.rain),
             billows: Billows::shared(),
-            cloud_line: DRY_CLOUD_LINE.lerp(WET_CLOUD_LINE, environment.wetness()),
             cloud_drift: Vec2::new(-environment.drift(CLOUD_SPEED, Billows::PERIOD), 2.0),
             pixel_angle: lens.pixel_angle,
         }
@@ -77,7 +72,12 @@ impl Sky {
     #[inline]
     pub fn cloud_shadow(&self, point: Vec3A) -> f32 {
         let place = (point.xz() + self.ground_anchor) * CLOUD_SHADOW_SCALE + self.cloud_drift;
-        1.0 - 0.55 * ease(0.18, 0.32, self.billows.at(place) - self.cloud_line)
+        1.0 - 0.55
+            * ease(
+                0.18,
+                0.32,
+                self.billows.at(place) - self.daylight.cloud_line,
+            )
     }
 
     fn sun(&self, direction: Vec3A) -> Vec3A {
@@ -136,7 +136,7 @@ impl Sky {
         // A shallow dome rather than a plane, which keeps the horizon from shimmering.
         let place = direction.xz() * (0.85 / (direction.y + 0.16)) + self.cloud_drift;
         let body = self.billows.at(place);
-        let thickness = body + 0.13 * self.billows.at(place.yx() * 5.0) - self.cloud_line;
+        let thickness = body + 0.13 * self.billows.at(place.yx() * 5.0) - self.daylight.cloud_line;
         if thickness <= 0.0 {
             return (Vec3A::ZERO, 0.0);
         }

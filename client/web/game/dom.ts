@@ -34,3 +34,13 @@ export function refresh(where: Element, facts: unknown, build: () => Node[]): vo
 export function spaced(name: string): string {
   return name.replaceAll("_", " ");
 }
+
+/** `0xRRGGBB` as a style's colour. */
+export function css(color: number): string {
+  return `#${color.toString(16).padStart(6, "0")}`;
+}
+
+/** Whether a key belongs to an input method. Safari says so only by the code. */
+export function isComposing({ isComposing, keyCode }: { isComposing: boolean; keyCode: number }): boolean {
+  return isComposing || keyCode === 229;
+}

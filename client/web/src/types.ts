@@ -25,7 +25,7 @@ export interface Light {
 /** The first block along a ray. */
 export interface Hit {
   voxel: Voxel;
-  /** Its neighbour across the face that is seen, where a new block goes. */
+  /** Where a new block goes: mostly its neighbour across the face that is seen. */
   before: Voxel;
   block: string;
   distance: number;
@@ -140,6 +140,12 @@ export interface WorldMap {
   height: number;
   step: number;
   rgba: Uint8Array<ArrayBuffer>;
+}
+
+/** A place or a village with its name, or a cave mouth, which has none. Its height is not known. */
+export interface Sight {
+  at: Place;
+  name?: string;
 }
 
 /** Whether the player is in the game, or else what stands in the way. A detail is the server's refusal. */

@@ -5,6 +5,7 @@ import type { Voxels } from "./voxels.js";
 export type Command =
   | "ReturnToStart"
   | { [K in "Join" | "Craft" | "Say"]: Record<K, string> }["Join" | "Craft" | "Say"]
+  | { CraftMany: { item: string; times: number } }
   | { EnterDimension: number }
   | { SetPose: Record<"offset_x" | "offset_z" | "yaw" | "pitch", number> }
   | { Harvest: { resource_id: number; amount: number } }
@@ -18,8 +19,10 @@ export interface Motion {
   /** Shares of full speed, from -1 to 1. */
   forward?: number;
   right?: number;
-  /** 1 swims up, and -1 down. */
+  /** 1 jumps, and -1 sneaks. In water and in flight they go up and down. */
   rise?: number;
+  /** 1 sprints. */
+  sprint?: number;
   /** Radians to the right and up. */
   turn?: number;
   tilt?: number;
@@ -54,6 +57,9 @@ export class Walker {
   /** The voxel of their feet as predicted, once they have arrived. */
   feet?: Voxel;
   isSwimming = false;
+  isFlying = false;
+  /** How many times the server has had them elsewhere than was predicted. */
+  corrections = 0;
   items = new Map<string, number>();
   recipes: Recipe[] = [];
   /** The chat and the game's messages to them, oldest first. */
@@ -122,11 +128,15 @@ export class Walker {
   }
 
   /** Lives through one frame, and streams the world round them. */
-  update({ right = 0, forward = 0, rise = 0, turn = 0, tilt = 0 }: Motion, seconds: number): void {
+  update({ right = 0, forward = 0, rise = 0, sprint = 0, turn = 0, tilt = 0 }: Motion, seconds: number): void {
     this.world.tick();
     const { session } = this.world;
     if (!session) return;
-    const body = session.walk(Float64Array.of(right, forward, rise, turn, tilt), seconds) as Partial<Walker>;
+    const body = session.walk(
+      Float64Array.of(right, forward, rise, turn, tilt),
+      sprint > 0,
+      seconds,
+    ) as Partial<Walker>;
     Object.assign(this, body, { eye: body.eye ?? this.eye, others: session.others() as Other[] });
     this.world.flush();
   }
@@ -143,6 +153,11 @@ export class Walker {
   /** What they look at, with `block` in hand. */
   aim(block?: string): Aim | undefined {
     return this.world.session?.aim(block) as Aim | undefined;
+  }
+
+  /** The ground of the zone or the perimeter that forbids digging at a voxel, or building there. It has a voxel for each cell. */
+  protectedRound(voxel: Voxel, isBuilding: boolean): Voxel[] {
+    return (this.world.session?.protectedRound(voxel, isBuilding) ?? []) as Voxel[];
   }
 
   /** How many times over they can pay `cost`. */
@@ -186,8 +201,9 @@ export class Walker {
     return ((this.world.session?.now() ?? 0) - Number(sentAt.microsSinceUnixEpoch)) / 1e6;
   }
 
-  craft(item: string): Promise<void> {
-    return this.act({ Craft: item });
+  /** Follows a recipe so many times, up to 64, or else not at all. */
+  craft(item: string, times = 1): Promise<void> {
+    return this.act(times === 1 ? { Craft: item } : { CraftMany: { item, times } });
   }
 
   travel(dimension: number): Promise<void> {

@@ -11,7 +11,7 @@ import { Meshes } from "./render/meshes.js";
 import { Overhead } from "./render/overhead.js";
 import { Rain } from "./render/rain.js";
 import { Sun } from "./render/sun.js";
-import type { News, Place, Sky, WorldMap } from "./types.js";
+import type { News, Place, Sight, Sky, WorldMap } from "./types.js";
 import { voxelAt, Voxels } from "./voxels.js";
 
 const [NEAREST_FOG, FARTHEST_FOG] = [16, 2000];
@@ -67,6 +67,11 @@ export class World extends Voxels {
   /** Whether all that is wanted has arrived and has its meshes. */
   get isSettled(): boolean {
     return this.isLoaded() && this.worker.isDone && this.session?.isSettled() === true;
+  }
+
+  /** Those within `distance`, and with `wantsMap` all the places. */
+  get sights(): Sight[] {
+    return (this.session?.sights() ?? []) as Sight[];
   }
 
   /** Whether the chunk that is followed has its meshes. */

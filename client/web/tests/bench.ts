@@ -23,7 +23,7 @@ test("the browser", async ({ ownHost: host, site, visit }) => {
   await host.start();
   await host.generate(0, "default", 32);
   const page = await visit("about:blank", { ...WINDOW, before: installProbe });
-  await download(page, `${site}?server=${host.url}&quality=4`);
+  await download(page, `${site}?server=${host.url}&name=Bo&quality=4`);
   const player = await new Player(page).settle();
   await walking(player);
   await edits(player, host);

@@ -24,7 +24,7 @@ test("where pointer lock is refused, a drag looks and clicks dig and build", asy
   await mouse.click(320, 250, { button: "right" });
   await expect.poll(() => player.blockAt(91, 7, 10)).toBe("dirt");
   await mouse.click(320, 250, { button: "right" });
-  await expect(player.page.locator(".message")).toHaveText('you need 1 of "dirt" and have 0');
+  await expect(player.page.locator(".message")).toHaveText("you need 1 dirt, and have 0");
 });
 
 test("a click takes the pointer, and a player harvests, crafts, reads the map and travels", async ({ flat, play }) => {
@@ -53,8 +53,8 @@ test("a click takes the pointer, and a player harvests, crafts, reads the map an
 
   await page.keyboard.press("KeyI");
   await page.waitForFunction(() => !document.pointerLockElement);
-  await expect(page.getByRole("button", { name: "Craft glass" })).toBeDisabled();
-  await page.getByRole("button", { name: "Craft planks" }).click();
+  await expect(page.getByRole("button", { name: "Craft glass", exact: true })).toBeDisabled();
+  await page.getByRole("button", { name: "Craft planks", exact: true }).click();
   await expect(page.locator(".items li")).toHaveText(["4 planks", "8 torch", "1 wood"]);
 
   await page.keyboard.press("KeyM");
@@ -105,8 +105,20 @@ test("rain falls in the open and not under a roof, where only a torch gives ligh
   await expect.poll(async () => (await player.color()).red).toBeGreaterThan(80);
 });
 
+test("a low ceiling hides the sky from a level eye in the middle of its cell", async ({ flat, play }) => {
+  const player = await play(flat, "Stooped", { viewport: { width: 160, height: 100 } });
+  await flat.fill([27, 8, 107], [33, 10, 113], "stone");
+  await flat.fill([28, 8, 108], [32, 9, 112], "air");
+  await player.teleport(flat, 30, 8, 110);
+  await player.page.reload();
+  await player.settle();
+  await player.page.evaluate(() => (hexfall.world.fixedSky = { hour: 12, rain: 0 }));
+  await player.face(90, 0);
+  expect((await player.color()).blue).toBeLessThan(15);
+});
+
 test("under software rendering a large window is drawn small and near", async ({ flat, site, visit }) => {
-  const page = await visit(`${site}?server=${flat.url}`, { viewport: { width: 1920, height: 1080 } });
+  const page = await visit(`${site}?server=${flat.url}&name=Large`, { viewport: { width: 1920, height: 1080 } });
   await new Player(page).settle();
   const drawn = await page.evaluate(() => ({ width: hexfall.screen.canvas.width, distance: hexfall.world.distance }));
   expect(drawn.width).toBeLessThan(1000);

@@ -110,6 +110,8 @@ test("scripts/play --web prints an address at which the game plays, and Ctrl-C e
   const address = /Play at (\S+)/.exec(ownHost.output)![1]!;
   expect(address).toBe(`http://127.0.0.1:${ownHost.port + 1}/?server=${ownHost.url}`);
   const page = await visit(address);
+  await page.getByLabel("Your name").fill("Ana");
+  await page.keyboard.press("Enter");
   await expect(page.locator(".hotbar small")).toHaveText("torch");
   await page.close();
   await ownHost.stop();

@@ -276,9 +276,10 @@ impl Played {
 impl std::fmt::Display for Played {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Tally {
-            deeds: [moves, poses, harvests, torches],
+            deeds: [cells, jumps, harvests, torches],
             calls,
             refusals,
+            corrections,
             ..
         } = self.tally;
         let [each, kilobytes, messages] = self.for_each();
@@ -287,7 +288,7 @@ impl std::fmt::Display for Played {
             f,
             "the host takes {:.2} cores and the crowd {:.2}; {each:.2} ms, {kilobytes:.1} kB, {messages:.1} messages \
              and {disk:.1} kB of disk a second for each; \
-             {calls} calls: {moves} moves, {poses} poses, {harvests} harvests, {torches} torches, {refusals} refusals",
+             {calls} calls: {cells} cells, {jumps} jumps, {harvests} harvests, {torches} torches, {refusals} refusals, {corrections} corrections",
             self.host_cores, self.own_cores
         )
     }

@@ -43,6 +43,12 @@ pub trait Game: Sync {
         Vec::new()
     }
 
+    /// The text of the definition that `generate_world` follows in place of the preset, unless an
+    /// admin has stored one named `default`.
+    fn default_world(&self) -> Option<&str> {
+        None
+    }
+
     /// How often [`on_tick`](Self::on_tick) runs: at most every 20 ms, and by default never.
     fn tick_interval(&self) -> Option<Duration> {
         None

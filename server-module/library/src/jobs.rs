@@ -7,6 +7,7 @@ mod batches;
 mod budget;
 pub mod chain;
 mod deletion;
+mod falls;
 mod figures;
 pub mod generation;
 pub mod last_words;

@@ -2,6 +2,9 @@
 
 use hexfall_sim::{Hooks, Recipe, Result, Sim, Store};
 
+/// The definition of the world that `generate_world` makes.
+pub const WORLD: &str = include_str!("../world.toml");
+
 /// What each player is given, once.
 pub const STARTER_KIT: &[(&str, u64)] = &[("torch", 8)];
 
@@ -12,6 +15,8 @@ pub fn recipes() -> Vec<Recipe> {
         Recipe::new("planks", 4, &[("wood", 1)]),
         Recipe::new("bricks", 2, &[("dirt", 1), ("stone", 1)]),
         Recipe::new("glass", 2, &[("sand", 2), ("wood", 1)]),
+        Recipe::new("pickaxe", 1, &[("wood", 3), ("stone", 2)]),
+        Recipe::new("iron_pickaxe", 1, &[("wood", 2), ("iron", 3), ("coal", 2)]),
     ]
 }
 

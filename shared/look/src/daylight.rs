@@ -17,6 +17,11 @@ const MOON_LAG: f32 = -0.02;
 /// Below this height the sun lights nothing directly, and the moon takes over.
 const LAST_SUNBEAM: f32 = -0.06;
 
+/// Rain of this strength has the whole sky clouded.
+const FULL_COVER: f32 = 0.35;
+const DRY_CLOUD_LINE: f32 = 0.06;
+const WET_CLOUD_LINE: f32 = -0.24;
+
 /// The sky's colours and the light that it sheds, in linear RGB.
 #[derive(Clone, Copy, Debug)]
 pub struct Tints {
@@ -145,6 +150,8 @@ pub struct Daylight {
     pub source: Vec3A,
     /// How well the stars show, 0 to 1.
     pub darkness: f32,
+    /// The value of [`Billows`](crate::grain::Billows) above which there is cloud.
+    pub cloud_line: f32,
 }
 
 impl Daylight {
@@ -154,8 +161,17 @@ impl Daylight {
         let (sun, moon) = (orbit(day), orbit(day + 0.5 - MOON_LAG));
         let clear = Tints::at(sun.y);
         let source = if sun.y > LAST_SUNBEAM { sun } else { moon };
+        let rain = within(rain, 0.0, 1.0);
+        let cover = ease(0.0, FULL_COVER, rain);
+        let mut tints = clear.toward(&clear.overcast(), 0.5 * cover + 0.5 * rain * rain);
+        // What shows between the clouds is higher cloud.
+        tints.zenith = tints.zenith.lerp(tints.cloud_shade, cover * 0.9);
+        tints.horizon = tints
+            .horizon
+            .lerp(tints.cloud_lit.lerp(tints.cloud_shade, 0.6), cover * 0.7);
         Self {
-            tints: clear.toward(&clear.overcast(), within(rain, 0.0, 1.0).powi(2)),
+            tints,
+            cloud_line: DRY_CLOUD_LINE + (WET_CLOUD_LINE - DRY_CLOUD_LINE) * cover,
             sun,
             moon,
             // Light from any lower would leave every top face black and every shadow endless.

@@ -15,7 +15,7 @@ const NAMING_RANGE: f64 = 16.0;
 pub struct Target {
     /// The voxel itself, which digging removes.
     pub voxel: VoxelCoordinates,
-    /// Its neighbour across the face that is seen, where a new block goes.
+    /// Where a new block goes: mostly its neighbour across the face that is seen.
     pub before: VoxelCoordinates,
     /// Its block.
     pub block: BlockId,
@@ -27,8 +27,13 @@ pub struct Target {
 ///
 /// It looks through water, and out of the voxel that holds the eye.
 pub fn pick(world: &LoadedWorld, ray: Ray, range: f64) -> Option<Target> {
-    let steps = ray.steps().take_while(|step| step.distance < range);
-    let mut voxels = steps.map_while(|step| {
+    along(world, ray, range)
+        .find(|target| target.block != AIR && target.block != world.catalog().water())
+}
+
+fn along(world: &LoadedWorld, ray: Ray, range: f64) -> impl Iterator<Item = Target> {
+    let steps = ray.steps().take_while(move |step| step.distance < range);
+    steps.map_while(|step| {
         let cell = step.voxel.to_hex();
         let view = world.view(world.chunk_of(cell))?;
         Some(Target {
@@ -37,8 +42,7 @@ pub fn pick(world: &LoadedWorld, ray: Ray, range: f64) -> Option<Target> {
             block: view.block(cell.cell_index(), step.voxel.y),
             distance: step.distance,
         })
-    });
-    voxels.find(|target| target.block != AIR && target.block != world.catalog().water())
+    })
 }
 
 /// Something under the crosshair that is worth naming.
@@ -112,7 +116,14 @@ impl Aim {
                 });
             }
         }
-        let target = block?;
+        let mut target = block?;
+        // A new block goes against what is solid, behind any plants and torches, or else in their place.
+        if !catalog.is_solid(target.block) {
+            let behind = along(world, ray, range).find(|behind| catalog.is_solid(behind.block));
+            let before = behind.map(|behind| behind.before);
+            let before = before.filter(|&at| voxels.check_access(feet, at).is_ok());
+            target.before = before.unwrap_or(target.voxel);
+        }
         let owner = match voxels.voxel(target.voxel).ok()?.source {
             Source::Shape(resource) => Some(resource),
             _ => None,

@@ -9,6 +9,7 @@ use hexfall_hex::{Point, VoxelCoordinates};
 use hexfall_sim::Entity;
 use hexfall_world::Body;
 
+use crate::smoothing::to_vector;
 use crate::{EntityKind, Part, eased};
 
 /// A step is spread over the time since the one before, within these seconds.
@@ -116,8 +117,10 @@ impl ShownEntity {
     }
 
     fn follow(&mut self, entity: Entity, seconds: f64) {
-        let vector = |Point { x, y, z }| DVec3::new(x, y, z);
-        let (from, to) = (vector(self.feet), vector(Point::on_floor_of(entity.feet)));
+        let (from, to) = (
+            to_vector(self.feet),
+            to_vector(Point::on_floor_of(entity.feet)),
+        );
         if std::mem::replace(&mut self.entity, entity).feet != entity.feet {
             let time = std::mem::take(&mut self.since_step).clamp(STEP_SECONDS[0], STEP_SECONDS[1]);
             self.speed = from.distance(to) / (time * LAG);

@@ -17,7 +17,7 @@ use std::time::Duration;
 
 use hexfall_hex::HexCoordinates;
 use hexfall_sim::{KEPT_LINES, KEPT_MESSAGES, Timestamp};
-use hexfall_wire::{Deflated, Header, Identity, Request, Row, Topic, Walk, WorldInfo};
+use hexfall_wire::{Deflated, Header, Identity, Request, Row, Topic, WorldInfo};
 
 use crate::{Interest, Link, LoadedWorld, Standing, State};
 use acting::Acting;
@@ -178,16 +178,14 @@ impl Session {
             Incoming::Gone(bytes) => self.forget_row(&bytes),
             Incoming::Subscribed(id) => self.subscribed(id),
             Incoming::Answer(call, refusal) => {
-                if let Some((ticket, request)) = self.line.answered(&call)
+                if let Some((ticket, call)) = self.line.answered(&call)
                     && !self.admission.answer(ticket, refusal.as_deref(), self.now)
                 {
-                    match (request, refusal) {
-                        (Request::Command(_), refusal) => self.take_answer(ticket, refusal),
-                        (Request::Walk(Walk { steps, .. }), refusal) => {
-                            self.end_walk(ticket, &steps, refusal);
-                        }
-
-                        _ => {}
+                    if let Some(walk) = &call.walk {
+                        self.end_walk(walk, refusal.as_deref());
+                    }
+                    if let Request::Command(_) = call.request {
+                        self.take_answer(ticket, refusal);
                     }
                 }
                 Ok(())

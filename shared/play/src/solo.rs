@@ -29,6 +29,8 @@ pub struct Solo {
     readers: BTreeMap<Identity, Reader>,
     /// That of the latest row that was sent.
     stamp: Timestamp,
+    /// Where the player's feet were for the latest command that a session sent.
+    pub acted_from: Option<VoxelCoordinates>,
 }
 
 impl Solo {
@@ -51,6 +53,7 @@ impl Solo {
             edition: 0,
             readers: BTreeMap::new(),
             stamp: Timestamp::default(),
+            acted_from: None,
         }
     }
 

@@ -1,4 +1,4 @@
-//! Streaming, aiming and poses, on level ground whose grass is at y = 7.
+//! Streaming, aiming and the eye, on level ground whose grass is at y = 7.
 
 #![cfg(test)]
 
@@ -6,9 +6,11 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, HexCoordinates, Point, Ray, VoxelCoordinates, WorldSize};
-use hexfall_play::{Aim, Authority, ChunkData, Herd, LoadedWorld, Motion, Prediction, pick};
-use hexfall_sim::{Command, Pose};
-use hexfall_world::{BlockEdit, Catalog, EYE_HEIGHT, MemoryWorld, NewChunk, WorldStore, body};
+use hexfall_play::{Aim, ChunkData, Herd, LoadedWorld, Motion, Prediction, pick};
+use hexfall_sim::Walker;
+use hexfall_world::{
+    AIR, BlockEdit, Catalog, EYE_HEIGHT, MemoryWorld, NewChunk, Stance, WorldStore, body,
+};
 use hexfall_worldgen::{Definition, Plan, Recipe};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -116,43 +118,44 @@ fn chunks_are_wanted_nearest_first_and_kept_one_further_out() {
 }
 
 #[test]
-fn a_walker_sends_a_pose_only_on_turning_and_an_exact_one_on_stopping() {
-    let world = world_with(&[]);
-    let server = Authority {
-        world: Some(&world),
-        feet: None,
-        is_live: true,
-        steps_under_way: 0,
-        was_refused: false,
+fn the_eye_glides_up_a_step_and_through_a_jump_and_never_enters_a_block() {
+    let world = world_with(&[8, 9].map(|y| (east(3, y), "stone")));
+    let walker = Walker {
+        stance: Stance::at(FEET),
+        ..Walker::default()
     };
-    let mut player = Prediction::new(FEET, FRAC_PI_2);
-    let mut poses_in_two_seconds = |forward: f64, degrees: f64| -> Vec<Pose> {
-        let frames = (0..100).flat_map(|frame| {
-            let motion = Motion {
-                walk: [0.0, forward].into(),
-                look: [if frame == 0 { degrees } else { 0.0 }, 0.0].into(),
-            };
-            player.advance(motion, 0.02, server)
-        });
-        let pose = |command| match command {
-            Command::SetPose(pose) => Some(pose),
-            _ => None,
+    let mut player = Prediction::new(walker, FRAC_PI_2, 0);
+    let eyes = Vec::from_iter((0..70).map(|frame| {
+        let motion = Motion {
+            walk: [0.0, 1.0].into(),
+            rise: f64::from(frame == 42),
+            ..Motion::default()
         };
-        frames.filter_map(pose).collect()
-    };
-    assert_eq!(poses_in_two_seconds(1.0, 0.0).len(), 1);
-    assert_eq!(poses_in_two_seconds(1.0, 5.0), []);
-    assert_eq!(poses_in_two_seconds(1.0, 25.0).len(), 1);
-    let last = *poses_in_two_seconds(0.0, 2.0).last().unwrap();
-    assert_eq!(poses_in_two_seconds(0.0, 0.0), []);
+        player.advance(motion, 1.0 / 60.0, Some(&world));
+        player.eye()
+    }));
+    for pair in eyes.windows(2) {
+        assert!((0.0..0.09).contains(&(pair[1].x - pair[0].x)), "{pair:?}");
+        assert!((pair[1].y - pair[0].y).abs() < 0.7, "{pair:?}");
+        assert_eq!(world.memory().world().block(pair[1].voxel()), Ok(AIR));
+    }
+    assert!(eyes.iter().any(|eye| eye.y > 13.0 + EYE_HEIGHT));
+}
 
-    let centre = Point::on_floor_of(player.feet());
-    let told = [
-        centre.x + f64::from(last.offset_x),
-        centre.z + f64::from(last.offset_z),
-    ];
-    assert!(player.position().distance(told.into()) < 0.02);
-    assert!((f64::from(last.yaw) - 122f64.to_radians()).abs() < 0.01);
+#[test]
+fn a_block_goes_in_the_place_of_a_tuft_and_past_a_torch() {
+    let world = world_with(&[(east(2, 8), "tall_grass"), (FEET, "torch")]);
+    let before = |pitch| {
+        Some(
+            Aim::along(&world, &Herd::default(), eastward(pitch), FEET)?
+                .in_reach()?
+                .before,
+        )
+    };
+    assert_eq!(
+        [-0.42, -FRAC_PI_2].map(before),
+        [Some(east(2, 8)), Some(FEET)]
+    );
 }
 
 proptest! {

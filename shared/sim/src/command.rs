@@ -5,6 +5,9 @@ use hexfall_world::VoxelBox;
 
 use crate::{Permission, Pose};
 
+/// The most times that one [`Command::CraftMany`] follows a recipe.
+pub const MAX_CRAFTS: u32 = 64;
+
 /// Something that a player does. Voxels are in the player's own dimension.
 ///
 /// A session sends a command by its place in this list, so a new one goes at the end.
@@ -48,6 +51,13 @@ pub enum Command {
     Say(String),
     /// Calls one of the game's own reducers, which does the rest.
     Own,
+    /// Follows a recipe again and again, each time as a [`Craft`](Self::Craft), or else not at all.
+    CraftMany {
+        /// What it makes.
+        item: String,
+        /// Up to [`MAX_CRAFTS`].
+        times: u32,
+    },
 }
 
 /// Something that a player works on or uses.
@@ -111,6 +121,7 @@ impl Command {
             | Self::Dig(_)
             | Self::Place { .. }
             | Self::Craft(_)
+            | Self::CraftMany { .. }
             | Self::Use(_)
             | Self::Own => Permission::Act,
         }

@@ -122,9 +122,9 @@ pub struct Move<Id> {
     pub from: VoxelCoordinates,
     /// The dimension that they end up in.
     pub dimension: u32,
-    /// Where their feet come to rest.
+    /// Where their feet are now. For one who runs, that may be in the air.
     pub to: VoxelCoordinates,
-    /// The voxels of air that they fall through on the way.
+    /// If they land, the voxels of air that they have fallen through.
     pub fallen: u32,
     /// Whether they end up in water.
     pub is_in_water: bool,
@@ -134,9 +134,9 @@ pub struct Move<Id> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MoveCause {
-    /// They walk or swim, perhaps over an edge.
+    /// They walk, swim or fly.
     Step,
-    /// What held them has gone.
+    /// They land, after a jump, an edge, or the loss of what held them.
     Fall,
     /// A block has come where they were.
     Lift,

@@ -42,10 +42,11 @@ mod status;
 mod store;
 mod text;
 mod time;
+mod walker;
 mod weather;
 
 pub use call::Call;
-pub use command::{AdminCommand, Command, Target};
+pub use command::{AdminCommand, Command, MAX_CRAFTS, Target};
 pub use events::{BlockChange, Cause, Edit, EditKind, Harvest, Move, MoveCause, Thing, Tick, Use};
 pub use history::{
     BlockSubject, Change, HistoryLimit, HistoryMarks, Ledger, RemovedNode, Subject, Undo,
@@ -61,7 +62,6 @@ pub use sim::effort::SLICE;
 pub use sim::entities::WAKING_RADIUS;
 pub use sim::gate::{MAX_CHUNKS_PER_REQUEST, Permission};
 pub use sim::inventory::MAX_ITEMS;
-pub use sim::movement::MAX_STEPS_PER_WALK;
 pub use sim::nodes::FIRST_SPAWNED_ID;
 pub use sim::reading::Column;
 pub use sim::respawn::LONGEST_RESPAWN_RETRY;
@@ -71,4 +71,5 @@ pub use status::{Phase, Status};
 pub use store::{Dimension, Role, Store};
 pub use text::{Quoted, name_key, plain_name, require_printable};
 pub use time::Timestamp;
+pub use walker::{MAX_STEERED_TICKS, Steering, Walker};
 pub use weather::Weather;

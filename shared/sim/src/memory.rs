@@ -152,7 +152,7 @@ impl<Id: Copy + Ord + Display> MemoryStore<Id> {
         outcome
     }
 
-    /// Does what has come due by `now`: floods, respawns, changes of weather, and the history's upkeep.
+    /// Does what has come due by `now`: floods, respawns, falls, changes of weather, and the history's upkeep.
     pub fn tick(&self, hooks: &dyn Hooks<Self>, now: Timestamp) {
         while let Some(flood) = self.floods().into_iter().next() {
             let id = flood.id;
@@ -174,6 +174,22 @@ impl<Id: Copy + Ord + Display> MemoryStore<Id> {
             if let Some(node) = self.node(id) {
                 // A node whose return the game refuses stays away.
                 let _ = self.transaction(hooks, now, |sim| sim.respawn(node));
+            }
+        }
+
+        let walkers = Vec::from_iter(
+            self.read()
+                .walkers
+                .iter()
+                .map(|(&id, &walker)| (id, walker)),
+        );
+        for (id, _) in walkers
+            .into_iter()
+            .filter(|(_, walker)| walker.is_overdue(now))
+        {
+            if self.transaction(hooks, now, |sim| sim.land(id)).is_err() {
+                // It is tried again at the next tick.
+                let _ = self.transaction(hooks, now, |sim| sim.drop_straight(id));
             }
         }
 

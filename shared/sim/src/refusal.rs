@@ -1,11 +1,14 @@
-//! Refusals. Each one's text names the cause, and can be shown to a player as it is.
+//! Refusals. Each one's text names the cause exactly, for whoever calls a reducer.
 
+mod plain;
+
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_world::WorldError;
 
-use crate::{MAX_ITEMS, MAX_STEPS_PER_WALK, Quoted, Rate};
+use crate::{MAX_ITEMS, Quoted, Rate};
 
 /// What a rule gives.
 pub type Result<T = ()> = std::result::Result<T, Refusal>;
@@ -119,8 +122,11 @@ pub enum Refusal {
     #[error("yaw and pitch must be finite angles, in radians")]
     AngleNotFinite,
 
-    #[error("a walk is at most {MAX_STEPS_PER_WALK} steps")]
-    TooManySteps,
+    #[error("you are in the air; try again shortly")]
+    InTheAir,
+
+    #[error("you cannot move just now")]
+    Held,
 
     #[error("{} is in the way at {at}", Quoted(name))]
     PlayerInTheWay { name: String, at: VoxelCoordinates },
@@ -234,6 +240,20 @@ impl Refusal {
         (given <= most)
             .then_some(())
             .ok_or(Self::TooLarge { what, most, given })
+    }
+
+    pub(crate) fn unless_within(
+        what: &'static str,
+        given: f32,
+        range: RangeInclusive<f32>,
+    ) -> Result {
+        let refusal = Self::OutOfRange {
+            what,
+            least: *range.start(),
+            most: *range.end(),
+            given,
+        };
+        range.contains(&given).then_some(()).ok_or(refusal)
     }
 
     /// Whether the refusal with this text will pass by itself. Text is all that a host sends a

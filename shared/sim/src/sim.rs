@@ -4,6 +4,7 @@ mod arrival;
 mod changing;
 mod chunks;
 mod crafting;
+mod crowding;
 mod editing;
 pub(crate) mod effort;
 pub(crate) mod entities;
@@ -12,7 +13,7 @@ pub(crate) mod gate;
 mod harvest;
 mod history;
 pub(crate) mod inventory;
-pub(crate) mod movement;
+mod movement;
 mod names;
 pub(crate) mod nodes;
 mod presence;
@@ -21,6 +22,7 @@ mod repair;
 pub(crate) mod respawn;
 mod shaping;
 mod sky;
+mod steering;
 pub(crate) mod talk;
 mod undoing;
 pub(crate) mod upkeep;
@@ -31,7 +33,7 @@ use std::rc::Rc;
 
 use hexfall_world::WorldStore;
 
-use crate::{AdminCommand, Call, Command, Hooks, Refusal, Result, Store, Timestamp};
+use crate::{AdminCommand, Call, Command, Hooks, MAX_CRAFTS, Refusal, Result, Store, Timestamp};
 use changing::Source;
 use gate::Actor;
 
@@ -89,7 +91,7 @@ impl<'a, S: Store> Sim<'a, S> {
             Command::Join(name) => self.join(actor, &name),
             Command::EnterDimension(dimension) => self.travel(actor, dimension),
             Command::ReturnToStart => self.return_to_start(actor.into_player()?),
-            Command::Move(to) => self.step(actor.into_player()?, to),
+            Command::Move(to) => self.step(actor.is_admin(), actor.into_player()?, to),
             Command::SetPose(pose) => self.set_pose(actor.into_player()?, pose),
             Command::Harvest {
                 resource_id,
@@ -102,6 +104,10 @@ impl<'a, S: Store> Sim<'a, S> {
             Command::Use(target) => self.use_thing(&actor, target),
             Command::Say(text) => self.say(actor.into_player()?, &text),
             Command::Own => Ok(()),
+            Command::CraftMany { item, times } => {
+                Refusal::unless_at_most("the times to craft", times, MAX_CRAFTS)?;
+                (0..times).try_for_each(|_| self.obey(actor.clone(), Command::Craft(item.clone())))
+            }
         }
     }
 

@@ -12,7 +12,7 @@ use hexfall_worldgen::definition::{Definition, Rules};
 
 use crate::{
     Buckets, Call, Change, Entity, Flood, Harvest, HistoryMarks, Ledger, Line, Meter, Node, Player,
-    Receipt, Recipe, Refusal, Result, Settings, Status, Timestamp, Weather, Work,
+    Receipt, Recipe, Refusal, Result, Settings, Status, Timestamp, Walker, Weather, Work,
 };
 
 /// What an identity is trusted with, from the least to the most.
@@ -78,6 +78,10 @@ pub trait Store: Sized {
     fn update_player(&self, player: Player<Self::Id>);
     /// Takes a player out of every world.
     fn remove_player(&self, id: Self::Id);
+    /// How `id` was last moving. Read it through [`Walker::of`].
+    fn walker(&self, id: Self::Id) -> Option<Walker>;
+    /// Replaces it.
+    fn put_walker(&self, id: Self::Id, walker: Walker);
     /// Keeps where `player` stands, for when they return to that dimension.
     fn put_last_place(&self, player: &Player<Self::Id>);
     /// Removes the place that is kept for `id` in `dimension`, and gives it.

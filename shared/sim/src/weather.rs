@@ -32,6 +32,9 @@ pub struct Weather {
     pub next_change_at: Timestamp,
 }
 
+/// For each spell of more rain than the least that the rules allow, there are so many of the least.
+const CALM: f64 = 1.0;
+
 impl Weather {
     /// A new world's first morning.
     pub fn new(rules: &Settings, now: Timestamp) -> Self {
@@ -71,8 +74,9 @@ impl Weather {
         };
         let east = draw("wind", rules.wind);
         let south = draw("crosswind", Interval::new(-1.0, 1.0)) * east * CROSSWIND;
+        let (least, most) = (rules.rain.min, rules.rain.max);
         let drawn = Self {
-            rain: draw("rain", rules.rain),
+            rain: draw("rain", Interval::new(least - (most - least) * CALM, most)),
             wind: [east, south],
             ..self
         };

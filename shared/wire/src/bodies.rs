@@ -3,10 +3,10 @@
 use std::f64::consts::TAU;
 
 use hexfall_hex::{CellIndex, ChunkCoordinates, HexDirection, Point, VoxelCoordinates};
-use hexfall_sim::Entity;
+use hexfall_sim::{Entity, Walker};
 use serde::{Deserialize, Serialize};
 
-use crate::{Area, Identity, Slot};
+use crate::{Area, Identity, Slot, WireError, codec};
 
 /// A place is counted in these parts of a cell, from two cells before its area's corner.
 const PARTS: f64 = 256.0;
@@ -18,21 +18,25 @@ pub struct Figure {
     tag: [u8; 4],
     x: [u8; 2],
     z: [u8; 2],
-    y: i32,
+    /// The voxel. In the air, it is followed by 4 bits for the part of a voxel and 8 for the rise.
+    height: i32,
+    /// Its lowest bit is set in the air.
     yaw: u8,
 }
 
 impl Figure {
-    /// The player `id`, whose `feet` are in `area`.
-    pub fn new(id: Identity, area: Area, feet: Point, yaw: f64) -> Self {
+    /// The player `id`, whose `feet` are in `area`. In the air they have a `rise`, in voxels a second.
+    pub fn new(id: Identity, area: Area, feet: Point, yaw: f64, rise: Option<f64>) -> Self {
         let corner = corner_of(area);
         let parts = |cells: f64| (((cells + MARGIN) * PARTS).round() as u16).to_le_bytes();
         Self {
             tag: id.tag(),
             x: parts(feet.x - corner.x),
             z: parts(feet.z - corner.z),
-            y: feet.y as i32,
-            yaw: (yaw / TAU * 256.0).round() as i64 as u8,
+            height: rise.map_or(feet.y.floor() as i32, |rise| {
+                ((feet.y * 16.0).floor() as i32) << 8 | i32::from(rise.round() as i8 as u8)
+            }),
+            yaw: ((yaw / TAU * 128.0).round() as i64 as u8) << 1 | u8::from(rise.is_some()),
         }
     }
 
@@ -47,14 +51,19 @@ impl Figure {
         let cells = |parts| f64::from(u16::from_le_bytes(parts)) / PARTS - MARGIN;
         Point {
             x: corner.x + cells(self.x),
-            y: self.y.into(),
+            y: (self.rise()).map_or(self.height.into(), |_| f64::from(self.height >> 8) / 16.0),
             z: corner.z + cells(self.z),
         }
     }
 
     /// Radians clockwise from north.
     pub fn yaw(self) -> f64 {
-        f64::from(self.yaw) / 256.0 * TAU
+        f64::from(self.yaw >> 1) / 128.0 * TAU
+    }
+
+    /// While they are in the air, how fast they rise.
+    pub fn rise(self) -> Option<f64> {
+        (self.yaw & 1 == 1).then(|| (self.height as i8).into())
     }
 }
 
@@ -97,4 +106,14 @@ impl Stand {
             facing: HexDirection::from_index((self.place % 6) as u8).unwrap_or_default(),
         }
     }
+}
+
+/// The bytes in which a server stores all of a `walker` but its clock.
+pub fn write_walker(walker: &Walker) -> Vec<u8> {
+    codec::write(walker)
+}
+
+/// Reads them.
+pub fn read_walker(bytes: &[u8]) -> Result<Walker, WireError> {
+    Ok(codec::read(bytes)?.0)
 }

@@ -1,8 +1,9 @@
 //! What a session asks of the server. All of it goes through one reducer, `call_world`.
 
-use hexfall_hex::VoxelCoordinates;
-use hexfall_sim::{Command, Pose, Refusal};
+use hexfall_sim::{Command, Refusal, Steering};
+use hexfall_world::Stance;
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{Me, WireError, codec};
 
@@ -11,6 +12,8 @@ use crate::{Me, WireError, codec};
 pub struct Call {
     /// Tells it from the session's other calls, so that answers may come in any order.
     pub serial: u32,
+    /// How the player has moved first. A refusal of either undoes both.
+    pub walk: Option<Walk>,
     /// What it asks.
     pub request: Request,
 }
@@ -24,29 +27,63 @@ pub enum Request {
     Chunks(Vec<i64>),
     /// Does something as a player.
     Command(Command),
-    /// Walks. Unless the session [foresees](Walk::foresees) how that ends, it is sent its player.
-    Walk(Walk),
+    /// Nothing but its walk.
+    Walk,
 }
 
-/// What [`hexfall_sim::Sim::walk`] takes. An empty one only asks where the player is.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// A batch of inputs. Unless the session [foresees](Walk::foresees) how it ends, it is sent its player.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Walk {
-    /// Where each step ends.
-    pub steps: Vec<VoxelCoordinates>,
-    /// The pose after them, if it has changed.
-    pub pose: Option<Pose>,
+    /// The inputs.
+    pub steering: Steering,
+    /// A hash of the stance that the session has after them.
+    expected: [u8; 4],
     /// The [pace](Me::pace) that the session keeps.
     pub pace: u16,
 }
+
+/// A host gives a refusal as text alone, so this marks that of a walk.
+const TAKEN_BACK: &str = "the walk is taken back: ";
 
 impl Walk {
     /// A pace that is off by fewer milliseconds than this is not worth a row.
     const PACE_SLACK: u16 = 20;
 
-    /// Whether `me`, after this walk, is where the session expects, at about the pace that it keeps.
-    pub fn foresees(&self, me: &Me) -> bool {
-        self.steps.last() == Some(&me.feet) && self.pace.abs_diff(me.pace) < Self::PACE_SLACK
+    /// One that should end in this `stance`.
+    pub fn new(steering: Steering, stance: Stance, pace: u16) -> Self {
+        Self {
+            steering,
+            expected: hash(stance),
+            pace,
+        }
     }
+
+    /// Whether the session knows all that has changed of its player in this call.
+    pub fn foresees(&self, before: &Me, after: &Me) -> bool {
+        let lasting = |me: &Me| (me.dimension, me.is_hidden, me.walker.powers);
+        (lasting(before), &before.name) == (lasting(after), &after.name)
+            && self.expected == hash(after.walker.stance)
+            && self.pace.abs_diff(after.pace) < Self::PACE_SLACK
+    }
+
+    /// The words with which a walk is refused. What the land or the rate refuses has no cause to tell.
+    pub fn words_for(refusal: &Refusal) -> String {
+        match refusal {
+            Refusal::World(_) | Refusal::TooFast(_) => TAKEN_BACK.to_owned(),
+            _ => format!("{TAKEN_BACK}{}", refusal.in_plain_words()),
+        }
+    }
+
+    /// The cause in such words, or `None` if they refuse something else.
+    pub fn cause_in(words: &str) -> Option<&str> {
+        words
+            .strip_prefix(TAKEN_BACK.trim_end())
+            .map(str::trim_start)
+    }
+}
+
+fn hash(stance: Stance) -> [u8; 4] {
+    (xxh3_64(&codec::write(&stance)) as u32).to_le_bytes()
 }
 
 /// A session's claim to be the one that moves its identity's player.
@@ -67,23 +104,5 @@ impl Call {
     /// Reads what [`Self::to_bytes`] wrote.
     pub fn read(bytes: &[u8]) -> Result<Self, WireError> {
         Ok(codec::read(bytes)?.0)
-    }
-}
-
-/// A host gives a refusal as text alone, so this marks those that are no fault of the player's.
-const CORRECTION: &str = "the step is taken back: ";
-
-impl Request {
-    /// Whether these words refuse a step that the land or the rate does not allow.
-    pub fn is_correction(words: &str) -> bool {
-        words.starts_with(CORRECTION)
-    }
-
-    /// The words with which a walk is refused.
-    pub fn words_for_walk(refusal: Refusal) -> String {
-        match refusal {
-            Refusal::World(_) | Refusal::TooFast(_) => format!("{CORRECTION}{refusal}"),
-            _ => refusal.to_string(),
-        }
     }
 }

@@ -27,7 +27,7 @@ mod row;
 mod topic;
 mod world;
 
-pub use bodies::{Figure, Stand};
+pub use bodies::{Figure, Stand, read_walker, write_walker};
 pub use call::{Call, Request, Seat, Walk};
 pub use changes::{ChunkChanges, LightHash};
 pub use chunk::{ChunkData, Contents, PackedTerrain};

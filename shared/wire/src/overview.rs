@@ -1,13 +1,13 @@
 //! A tile of the overview, a column at a time.
 
 use hexfall_hex::VoxelCoordinates;
-use hexfall_worldgen::{Building, Overview, Sample};
+use hexfall_worldgen::{Building, Overview, Sample, Sight};
 use serde::{Deserialize, Serialize};
 
 use crate::codec::Deltas;
-use crate::{Tile, WireError};
+use crate::{Deflated, Row, Tile, WireError};
 
-/// An [`Overview`].
+/// An [`Overview`], but for its sights.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PackedOverview {
     elevation: Deltas,
@@ -30,6 +30,21 @@ impl From<&Overview> for PackedOverview {
             tree: samples().map(|it| it.tree).collect(),
             buildings: overview.buildings.iter().map(building).collect(),
         }
+    }
+}
+
+impl Row {
+    /// The rows of a tile that has this `overview`.
+    pub fn of_overview(overview: &Overview) -> [Self; 2] {
+        let mark = |(cell, sight): &(_, Sight)| match sight {
+            Sight::Place(name) => (*cell, Some(name.clone())),
+            Sight::CaveMouth => (*cell, None),
+        };
+        let sights = overview.sights.iter().map(mark).collect();
+        [
+            Self::Sights(sights),
+            Self::Overview(Deflated::new(&overview.into())),
+        ]
     }
 }
 
@@ -58,6 +73,7 @@ impl PackedOverview {
             step: tile.step(),
             samples: heights.zip(covers).map(sample).collect(),
             buildings: self.buildings.iter().map(building).collect(),
+            sights: Vec::new(),
         };
         let is_whole = overview.samples.len() == (Overview::SQUARES as usize + 1).pow(2);
         is_whole.then_some(overview).ok_or(WireError::Damaged)

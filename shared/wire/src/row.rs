@@ -1,7 +1,7 @@
 //! The rows of every topic.
 
-use hexfall_hex::VoxelCoordinates;
-use hexfall_sim::{self as sim, Meter, Player, Recipe, Status, Timestamp, Voice, Weather};
+use hexfall_hex::{HexCoordinates, VoxelCoordinates};
+use hexfall_sim::{self as sim, Meter, Player, Recipe, Status, Timestamp, Voice, Walker, Weather};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -46,10 +46,12 @@ pub enum Row {
     Entities(u8, Vec<Stand>),
     /// Horizon: the tile.
     Overview(Deflated<PackedOverview>),
+    /// Horizon: its places with their names, and its cave mouths with none.
+    Sights(Vec<(HexCoordinates, Option<String>)>),
 }
 
 /// How many kinds of row this version knows.
-const KINDS: u8 = 16;
+const KINDS: u8 = 17;
 
 /// Which of a topic's rows one is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -128,6 +130,7 @@ impl Row {
             Self::Name(id, _) => Slot::name(*id),
             Self::Entities(place, _) => Slot::entities(*place),
             Self::Overview(_) => Slot::new(15, 0),
+            Self::Sights(_) => Slot::new(16, 0),
         }
     }
 
@@ -162,20 +165,18 @@ pub struct Me {
     pub is_hidden: bool,
     /// The least time, in milliseconds, between the calls that tell of their walking.
     pub pace: u16,
-    /// The serial of the walk that this answers, if it answers one.
-    pub walk: Option<u32>,
+    /// Exactly where they are, and after which of their client's ticks.
+    pub walker: Walker,
 }
 
 impl Me {
-    const SLOWEST_PACE: u64 = 450;
-
-    /// A call costs a host more than the steps in it, so each connection adds a millisecond.
+    /// A call costs a host more than the ticks in it, so in a crowd each connection adds a millisecond.
     pub fn pace_among(connections: u64) -> u16 {
-        connections.min(Self::SLOWEST_PACE) as u16
+        connections.clamp(200, 450) as u16
     }
 
-    /// `player`, on a server that has so many `connections`.
-    pub fn new<Id>(player: &Player<Id>, connections: u64) -> Self {
+    /// `player`, with the `walker` that is stored for them, on a server that has so many `connections`.
+    pub fn new<Id>(player: &Player<Id>, walker: Option<Walker>, connections: u64) -> Self {
         Self {
             name: player.name.clone(),
             dimension: player.dimension,
@@ -183,7 +184,11 @@ impl Me {
             yaw: player.pose.yaw,
             is_hidden: player.is_hidden,
             pace: Self::pace_among(connections),
-            walk: None,
+            walker: Walker {
+                // It is not sent.
+                clock: Timestamp::default(),
+                ..Walker::of(player, walker)
+            },
         }
     }
 }

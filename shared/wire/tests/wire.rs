@@ -44,8 +44,13 @@ fn contents(world: &MemoryWorld) -> Contents {
 fn a_call_and_a_row_have_these_bytes() {
     let request = Request::Command(Command::Dig(VoxelCoordinates::new(1, -1, 64)));
     assert_eq!(
-        Call { serial: 7, request }.to_bytes(),
-        [3, 7, 2, 6, 2, 1, 128, 1]
+        Call {
+            serial: 7,
+            walk: None,
+            request
+        }
+        .to_bytes(),
+        [3, 7, 0, 2, 6, 2, 1, 128, 1]
     );
     assert_eq!(
         Row::Seat(Some(5)).to_bytes(Topic::Lobby, Timestamp(2)),
@@ -60,7 +65,7 @@ fn a_call_and_a_row_have_these_bytes() {
 #[test]
 fn a_later_version_may_add_a_field_or_a_kind_of_row() {
     assert_eq!(Row::read(&[1, 1, 5, 99]), Ok(Some(Row::Seat(Some(5)))));
-    assert_eq!(Row::read(&[16, 1, 2]), Ok(None));
+    assert_eq!(Row::read(&[17, 1, 2]), Ok(None));
     assert_eq!(Call::read(&[4, 7, 1, 0]), Err(WireError::Version(4)));
 }
 
@@ -98,8 +103,13 @@ fn a_figure_is_within_a_256th_of_a_cell_in_every_corner_of_its_area() {
             z: middle.z + 0.37,
             ..middle
         };
-        let sent = Figure::new(Identity([1; 32]), area, feet, -1.0).feet(area);
+        let sent = Figure::new(Identity([1; 32]), area, feet, -1.0, None).feet(area);
         assert!((sent.x - feet.x).hypot(sent.z - feet.z) < 1.0 / 256.0 && sent.y == feet.y);
+        let falling = Figure::new(Identity([1; 32]), area, feet.raised(0.25), 0.0, Some(-17.0));
+        assert_eq!(
+            (falling.feet(area).y, falling.rise()),
+            (-69.75, Some(-17.0))
+        );
     }
 }
 

@@ -14,6 +14,7 @@ pub use check::CatalogError;
 use rows::{AIR, BiomeRow, BlockId, BlockRow, CatalogRows, ResourceRow, RulesRow};
 
 use crate::WorldError;
+use crate::controller::gait::Gait;
 use crate::shape::Shape;
 
 /// How many names a refusal of an unknown one lists.
@@ -40,6 +41,7 @@ pub struct Catalog {
     shapes: Vec<Shape>,
     reach: u32,
     water_flows: bool,
+    gait: Gait,
     has_glowing_strata: bool,
 }
 
@@ -84,6 +86,7 @@ impl Catalog {
         Self {
             has_glowing_strata: strata.any(|stratum| glows(stratum.block)),
             water_flows: rules.any(|rule| rule.key == FLOWING_WATER && rule.value == "true"),
+            gait: Gait::new(&rows.rules),
             water: water.map_or(AIR, |block| block.id),
             reach: reaches.max().unwrap_or(0),
             shapes,
@@ -167,6 +170,10 @@ impl Catalog {
             .get(cell.get())
             .and_then(|&id| self.biome(id));
         biome.is_some_and(|biome| biome.property(SNOW) == Some("true"))
+    }
+
+    pub(crate) fn gait(&self) -> Gait {
+        self.gait
     }
 
     pub(crate) fn has_glowing_strata(&self) -> bool {

@@ -110,6 +110,12 @@ pub enum WorldError {
         resource: String,
     },
 
+    #[error("the {resource} will grow back on {at}, which cannot be dug")]
+    WillReturn {
+        at: VoxelCoordinates,
+        resource: String,
+    },
+
     #[error("there is no clear line to {0}")]
     NoClearLine(VoxelCoordinates),
 

@@ -3,7 +3,7 @@
 //! A [`Catalog`] says what the blocks and shapes are, and a [`WorldStore`] holds the rows. A
 //! [`World`] over the two reads voxels, applies the rules, and returns the [`Changes`] that an edit
 //! or a new chunk makes to the rows. [`MemoryWorld`] is a store that needs no database, and a
-//! [`ChunkView`] is one chunk decoded for drawing.
+//! [`ChunkView`] is one chunk decoded for drawing. A [`Controller`] moves a player through it.
 //!
 //! ```
 //! use std::sync::Arc;
@@ -32,6 +32,7 @@ mod catalog;
 mod check;
 mod chunk_view;
 mod clock;
+mod controller;
 mod decoded;
 mod edits;
 mod effort;
@@ -58,6 +59,8 @@ pub use check::light::{LightFault, check_light};
 pub use check::water::{WaterFault, check_water};
 pub use chunk_view::ChunkView;
 pub use clock::DayCycle;
+pub use controller::gait::Powers;
+pub use controller::{Controller, Input, Stance, Stride, TICK};
 pub use decoded::Decoded;
 pub use edits::{BlockEdit, Flow, SectionEdits};
 pub use effort::Effort;

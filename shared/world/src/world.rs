@@ -11,6 +11,7 @@ mod lighting;
 mod movement;
 pub(crate) mod painting;
 pub(crate) mod paths;
+mod props;
 pub(crate) mod reading;
 mod repair;
 mod sight;
@@ -84,6 +85,10 @@ impl<'a> World<'a> {
             water_effort: most,
             ..self
         }
+    }
+
+    pub(crate) fn catalog(&self) -> &'a Catalog {
+        self.catalog
     }
 
     /// Checks that `chunk` is one of this world's, stored or not.

@@ -33,7 +33,7 @@ pub use definition::{Definition, DefinitionError};
 pub use generator::{Chunk, GENERATOR_VERSION, GenerateError, Generator};
 pub use hash::ChunkHasher;
 pub use landmark::{Landmark, Route};
-pub use overview::{Building, Overview, Sample};
+pub use overview::{Building, Overview, Sample, Sight};
 pub use plan::{Plan, PlanError, Planner, Progress};
 pub use recipe::Recipe;
 pub use resources::PlacedResource;

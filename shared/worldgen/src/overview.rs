@@ -1,6 +1,6 @@
 //! A coarse picture of the land, straight from the plan. No chunk is made for it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use hexfall_hex::{ChunkCoordinates, HexCoordinates, OffsetCoordinates, VoxelCoordinates};
@@ -10,6 +10,7 @@ use crate::math::{Point, ROW_SPACING};
 use crate::recipe::Recipe;
 use crate::resources::Placer;
 use crate::tile::{PlanTile, Segment, Tiling};
+use crate::tunnel::PassageKind;
 use crate::works::Purpose;
 
 /// Rivers and roads are left out where samples are farther apart than this. They would be far too wide.
@@ -27,6 +28,17 @@ pub struct Overview {
     pub samples: Vec<Sample>,
     /// The structures of its places and villages.
     pub buildings: Vec<Building>,
+    /// What a map marks. Where the samples are far apart, it leaves out the caves.
+    pub sights: Vec<(HexCoordinates, Sight)>,
+}
+
+/// Something worth walking to.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sight {
+    /// One of the definition's places by its name, or a settlement by that of its kind.
+    Place(String),
+    /// Where a cave comes out.
+    CaveMouth,
 }
 
 /// The land round one cell.
@@ -86,6 +98,7 @@ impl Overview {
             step,
             samples: vec![Sample::default(); side.pow(2) as usize],
             buildings: Vec::new(),
+            sights: Vec::new(),
         };
         let mut by_tile = BTreeMap::<_, Vec<_>>::new();
         for place in 0..side.pow(2) {
@@ -113,7 +126,19 @@ impl Overview {
         }
         for tile in tiles {
             overview.add_works(tile.as_ref(), recipe.definition().land().sea_level);
+            overview.add_sights(tile.as_ref(), recipe);
         }
+        for place in recipe.definition().places() {
+            let cell = recipe
+                .lattice
+                .keep_inside(recipe.lattice.across(place.at))
+                .to_hex();
+            overview
+                .sights
+                .push((cell, Sight::Place(place.name.clone())));
+        }
+        let sights = BTreeSet::from_iter(std::mem::take(&mut overview.sights)).into_iter();
+        overview.sights = sights.filter(|sight| overview.holds(sight.0)).collect();
         overview.buildings.sort_by_key(|building| building.origin);
         overview.buildings.dedup();
         Ok(overview)
@@ -150,6 +175,21 @@ impl Overview {
                     facing,
                 });
             }
+        }
+    }
+
+    fn add_sights(&mut self, tile: &PlanTile, recipe: &Recipe) {
+        for pad in &tile.works.pads {
+            let mut kinds = recipe.definition().settlements().iter();
+            let kind = kinds.find(|kind| pad.purpose == Purpose::Square { block: kind.block });
+            (self.sights).extend(kind.map(|kind| (pad.centre, Sight::Place(kind.name.clone()))));
+        }
+        if self.step <= WIDEST_STEP_WITH_LINES {
+            let mouths = tile
+                .passages
+                .iter()
+                .filter(|it| it.kind == PassageKind::Mouth);
+            (self.sights).extend(mouths.map(|it| (it.to.point().to_hex(), Sight::CaveMouth)));
         }
     }
 

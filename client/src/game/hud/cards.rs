@@ -6,18 +6,16 @@ use ratatui::text::{Line, Span};
 use super::paint::{BAD, BRIGHT, FAINT, GOOD, KEY, bar, card, span, wrap};
 
 /// The keys in two columns: those that move, and those that act.
-const KEYS: [[(&str, &str); 2]; 9] = [
+const KEYS: [[(&str, &str); 2]; 10] = [
     [("w a s d", "walk, climb and swim"), ("e", "harvest")],
     [("g", "walk on, or stop"), ("f", "dig")],
     [
         ("arrows", "look; Shift is quicker"),
         ("r", "place the chosen block"),
     ],
-    [
-        ("space", "look straight ahead"),
-        ("1-9 Tab", "choose a block"),
-    ],
-    [("z x", "dive and rise"), ("c", "craft the chosen block")],
+    [("space", "jump, or swim up"), ("1-9 Tab", "choose a block")],
+    [("z", "sneak, or dive"), ("c", "craft the chosen block")],
+    [("v", "sprint, or stop"), ("l", "look straight ahead")],
     [("m", "map; + and - zoom"), ("i", "items and recipes")],
     [("Enter", "chat"), ("u", "use")],
     [("t", "go back to the start"), ("?", "this help")],

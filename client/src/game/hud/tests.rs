@@ -121,14 +121,15 @@ fn a_small_screen_keeps_the_crosshair_and_the_chosen_block() {
 #[test]
 fn the_help_lists_every_key() {
     assert_eq!(
-        drawn(&with_card(Card::Help), 70, 11),
+        drawn(&with_card(Card::Help), 70, 12),
         [
             "~╭ Keys ────────────────────────────────────────────────────────────╮~",
             "~│ w a s d  walk, climb and swim          e  harvest                │~",
             "~│       g  walk on, or stop              f  dig                    │~",
             "~│  arrows  look; Shift is quicker        r  place the chosen block │~",
-            "~│   space  look straight ahead     1-9 Tab  choose a block         │~",
-            "~│     z x  dive and rise                 c  craft the chosen block │~",
+            "~│   space  jump, or swim up        1-9 Tab  choose a block         │~",
+            "~│       z  sneak, or dive                c  craft the chosen block │~",
+            "~│       v  sprint, or stop               l  look straight ahead    │~",
             "~│       m  map; + and - zoom             i  items and recipes      │~",
             "~│   Enter  chat                          u  use                    │~",
             "~│       t  go back to the start          ?  this help              │~",

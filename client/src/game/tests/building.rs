@@ -100,7 +100,7 @@ fn the_wrong_key_or_too_long_a_reach_gets_advice() {
 fn wood_becomes_torches_with_one_key_and_planks_from_the_list() {
     let mut trial = facing_an_oak(3);
     trial.press("c");
-    assert_eq!(trial.message(), "you need 1 of \"wood\" and have 0");
+    assert_eq!(trial.message(), "you need 1 wood, and have 0");
     trial.press("eci3");
     assert_eq!(trial.items(), "4 planks, 12 torch, 3 wood");
 }

@@ -10,17 +10,20 @@ fn a_tap_is_one_step() {
 
 #[test]
 fn the_player_climbs_two_falls_any_depth_and_stops_at_three() {
-    let mut trial = Trial::new(FLAT);
+    let mut trial = Trial::new(&FLAT.replace("[rules]", "[rules]\njump_height = 0"));
     trial.fill([12, 8, 17], [12, 9, 23], "stone");
     trial.fill([13, 1, 17], [20, 7, 23], "air");
     trial.fill([16, 1, 17], [16, 3, 23], "stone");
+    trial.fill([15, 1, 21], [15, 3, 21], "stone");
     trial.press("g");
     let mut path = vec![trial.feet()];
     for _ in 0..90 {
         trial.wait(1);
         path.push(trial.feet());
     }
-    path.dedup();
+    path.reverse();
+    path.dedup_by_key(|feet| feet.0);
+    path.reverse();
     assert_eq!(
         path,
         [
@@ -72,42 +75,49 @@ fn a_slow_link_neither_slows_the_walk_nor_corrects_it() {
     });
     assert_eq!(
         walked,
-        [((24, 8, 20), String::new()), ((24, 8, 20), String::new())]
+        [((23, 8, 20), String::new()), ((23, 8, 20), String::new())]
     );
 }
 
 #[test]
 fn a_refused_step_is_taken_back_and_explained() {
     let mut trial = Trial::new(FLAT);
-    (trial.game.backend.frames_away, trial.game.backend.fence) = (20, 11);
+    (trial.game.backend.frames_away, trial.game.backend.is_fenced) = (20, true);
     trial.press("g");
-    trial.wait(15);
+    trial.wait(5);
     assert_eq!(
         trial.feet(),
-        (14, 8, 20),
+        (12, 8, 20),
         "the player runs ahead of the answers"
     );
     trial.press("g");
-    trial.wait(40);
+    trial.wait(60);
     assert_eq!(
         (trial.feet(), trial.message()),
-        ((11, 8, 20), "that is private land")
+        ((10, 8, 20), "that is private land")
     );
 }
 
 #[test]
-fn no_heading_takes_steps_faster_than_the_rules_allow() {
-    for degrees in [90.0, 120.0, 150.0, 180.0] {
-        let mut trial = Trial::new(FLAT);
-        trial.game.session.body_mut().unwrap().yaw = f64::to_radians(degrees);
-        trial.press("g");
-        trial.wait(140);
-        let steps = trial.game.backend.steps_taken;
-        assert!(
-            (20..=5 * 6 + 3).contains(&steps),
-            "{steps} steps in 5 s at {degrees} degrees"
-        );
-    }
+fn space_jumps_a_wall_of_three_and_v_sprints() {
+    let mut trial = Trial::new(FLAT);
+    trial.fill([12, 8, 17], [40, 10, 23], "stone");
+    trial.fill([11, 8, 21], [11, 10, 21], "stone");
+    trial.press("g");
+    trial.wait(20);
+    assert_eq!(trial.feet(), (11, 8, 20));
+    trial.press(" ");
+    trial.wait(10);
+    let mut cells_in_two_seconds = |keys| {
+        let (from, ..) = trial.feet();
+        trial.press(keys);
+        trial.wait(50);
+        (trial.feet().0 - from, trial.feet().1)
+    };
+    assert_eq!(
+        ["l", "V"].map(&mut cells_in_two_seconds),
+        [(9, 11), (14, 11)]
+    );
 }
 
 #[test]

@@ -45,6 +45,7 @@ fn a_mistake_is_shown_over_the_old_world_until_it_is_mended() {
     assert!(trial.screen(80, 24).concat().contains("╭ Not loaded "));
 
     trial.press("\x1bw");
+    trial.wait(10);
     assert!(!trial.screen(80, 24).concat().contains("Not loaded"));
     assert_eq!(trial.feet(), (11, 8, 20));
 

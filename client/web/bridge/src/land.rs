@@ -1,7 +1,7 @@
 //! The voxels that the session holds.
 
 use glam::DVec3;
-use hexfall_hex::VoxelCoordinates;
+use hexfall_hex::{Point, VoxelCoordinates};
 use hexfall_mesh::FREEBOARD;
 use hexfall_play::{LoadedWorld, Target, pick};
 use hexfall_world::{AIR, ChunkView, WorldStore};
@@ -9,6 +9,7 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{self, Result, read, write};
+use crate::entities::Place;
 use crate::session::Session;
 
 const LONGEST_PICK: f64 = 1000.0;
@@ -18,6 +19,12 @@ const LONGEST_PICK: f64 = 1000.0;
 struct Light {
     sunlight: u8,
     block_light: u8,
+}
+
+#[derive(Serialize)]
+struct Sight<'a> {
+    at: Place,
+    name: Option<&'a str>,
 }
 
 /// A [`Target`], with its block's name.
@@ -66,6 +73,15 @@ impl Session {
     #[wasm_bindgen(js_name = isSettled)]
     pub fn is_settled(&self) -> bool {
         self.inner.is_settled()
+    }
+
+    /// Each place with its name, and each cave mouth.
+    pub fn sights(&self) -> Result<JsValue> {
+        let sights = self.inner.sights().into_iter();
+        write(&Vec::from_iter(sights.map(|(cell, name)| Sight {
+            at: Point::on_floor_of(VoxelCoordinates::from_hex(cell, 0)).into(),
+            name,
+        })))
     }
 
     /// A chunk's bytes for the meshing worker, if it is held.

@@ -40,7 +40,8 @@ pub fn billows() -> Vec<f32> {
 }
 
 /// Three numbers each for the zenith, the horizon, the glow, lit and shaded cloud, the beam, the
-/// ambient light, and the ways to the sun, the moon and whichever casts shadows. Then the darkness.
+/// ambient light, and the ways to the sun, the moon and whichever casts shadows. Then the
+/// clouds' line and the darkness.
 #[wasm_bindgen]
 pub fn daylight(hour: f32, rain: f32) -> Vec<f32> {
     let Daylight {
@@ -49,6 +50,7 @@ pub fn daylight(hour: f32, rain: f32) -> Vec<f32> {
         moon,
         source,
         darkness,
+        cloud_line,
     } = Daylight::new(hour, rain);
     let Tints {
         zenith,
@@ -74,6 +76,6 @@ pub fn daylight(hour: f32, rain: f32) -> Vec<f32> {
     vectors
         .iter()
         .flat_map(Vec3A::to_array)
-        .chain([darkness])
+        .chain([cloud_line, darkness])
         .collect()
 }

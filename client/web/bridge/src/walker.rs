@@ -22,6 +22,8 @@ struct Body {
     yaw: f64,
     pitch: f64,
     is_swimming: bool,
+    is_flying: bool,
+    corrections: u32,
 }
 
 #[derive(Serialize)]
@@ -115,7 +117,7 @@ impl Session {
     }
 
     /// `motion` is the shares of speed to the right, forward and up, and the radians to the right and up.
-    pub fn walk(&mut self, motion: &[f64], seconds: f64) -> Result<JsValue> {
+    pub fn walk(&mut self, motion: &[f64], sprints: bool, seconds: f64) -> Result<JsValue> {
         let (&[right, forward, rise, turn, tilt], true) = (
             motion,
             motion.iter().chain([&seconds]).all(|it| it.is_finite()),
@@ -124,17 +126,13 @@ impl Session {
                 "a motion and its seconds must be finite numbers",
             ));
         };
-        let walk = DVec2::new(right, forward).clamp_length_max(1.0);
-        self.inner.walk(
-            Motion {
-                walk,
-                look: DVec2::new(turn, tilt).map(f64::to_degrees),
-            },
-            seconds,
-        );
-        if rise != 0.0 {
-            self.inner.swim(rise.signum() as i32);
-        }
+        let motion = Motion {
+            walk: DVec2::new(right, forward),
+            look: DVec2::new(turn, tilt).map(f64::to_degrees),
+            rise,
+            sprints,
+        };
+        self.inner.walk(motion, seconds);
         let state = self.inner.state();
         let (body, awaited) = (
             state.body.as_ref(),
@@ -149,6 +147,8 @@ impl Session {
             yaw: body.map_or(0.0, |body| body.yaw),
             pitch: body.map_or(0.0, |body| body.pitch),
             is_swimming: body.is_some_and(|body| body.is_swimming()),
+            is_flying: body.is_some_and(|body| body.powers().flies),
+            corrections: body.map_or(0, |body| body.corrections()),
         })
     }
 
@@ -208,6 +208,26 @@ impl Session {
         )
     }
 
+    /// The voxels, on the ground, of the zone or the perimeter that forbids digging or building at one.
+    #[wasm_bindgen(js_name = protectedRound)]
+    pub fn protected_round(&self, voxel: JsValue, is_building: bool) -> Result<JsValue> {
+        let (at, mut ground) = (read::<VoxelCoordinates>(voxel)?, Vec::new());
+        if let Some(mut voxels) = self.world().map(|world| world.memory().world()) {
+            for cell in voxels.protected_cells(at, is_building) {
+                ground.extend(
+                    voxels
+                        .settle(VoxelCoordinates::from_hex(cell, at.y))
+                        .ok()
+                        .map(|feet| {
+                            // A trunk or a wall would lift it to its top.
+                            VoxelCoordinates::from_hex(cell, feet.y.min(at.y + 3))
+                        }),
+                );
+            }
+        }
+        write(&ground)
+    }
+
     /// What the player looks at, and whether `block` could be placed against it.
     pub fn aim(&self, block: Option<String>) -> Result<JsValue> {
         let (Some(world), state) = (self.world(), self.inner.state()) else {
@@ -257,7 +277,9 @@ impl Session {
                 to_use: aim.to_use(),
                 to_work_on: aim.to_work_on(),
                 verb: aim.verb(world.catalog(), &state.herd),
-                seconds: handling.time.as_secs_f64(),
+                seconds: handling
+                    .time_with(|item| state.items.contains_key(item))
+                    .as_secs_f64(),
                 tools: handling.tools,
             }
         }))

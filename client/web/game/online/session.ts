@@ -5,6 +5,7 @@ import { Game } from "../play/game";
 import { Screen } from "../play/screen";
 import { addressOf } from "./address";
 import { diagnose, dial } from "./dial";
+import { Naming } from "./naming";
 import { noticeOf } from "./standing";
 
 /** The pause between attempts, until the first connection. */
@@ -29,9 +30,11 @@ export async function playOnline(server: string, options: URLSearchParams): Prom
       const detail = `${message}. Check that it holds a Hexfall module as new as this page.`;
       failure = { title: "This database cannot be read", detail };
     };
-    walker.play(options.get("name") ?? undefined);
+    const key = `${address.server.href} ${address.database} ${profile}`;
+    const naming = new Naming(walker, `name ${key}`, options.get("name") ?? undefined);
     const game = new Game(screen, world, walker, {
-      notice: () => failure ?? (walker.link === "Down" ? undefined : noticeOf(world, walker)),
+      notice: () => failure ?? (walker.link === "Down" ? undefined : naming.amend(noticeOf(world, walker))),
+      key,
       banner: () => {
         if (walker.link === "Dead") giveUp();
         return BANNERS[walker.link];

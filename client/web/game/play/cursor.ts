@@ -1,20 +1,6 @@
 import { type Aim, type Block, floorOf } from "hexfall";
-import {
-  CylinderGeometry,
-  EdgesGeometry,
-  Group,
-  LineBasicMaterial,
-  LineSegments,
-  Mesh,
-  MeshBasicMaterial,
-} from "three";
-
-/** A voxel's height, and the distance from its middle to a corner. */
-const EDGE = 1 / Math.sqrt(3);
-
-function prism(scale: number): CylinderGeometry {
-  return new CylinderGeometry(EDGE * scale, EDGE * scale, EDGE * scale, 6).translate(0, EDGE / 2, 0);
-}
+import { EdgesGeometry, Group, LineBasicMaterial, LineSegments, Mesh, MeshBasicMaterial } from "three";
+import { prism } from "./prism";
 
 /** The outline of the target, and a ghost of the block that would be placed against it. */
 export class Cursor {
@@ -35,7 +21,8 @@ export class Cursor {
   show(aim: Aim | undefined, block: Block | undefined): void {
     this.outline.visible = aim?.isInReach === true && aim.entity === undefined;
     // A ghost in front of a resource, or of something to use, would only hide it.
-    this.ghost.visible = aim?.canPlace === true && aim.node?.item === undefined && aim.verb === undefined;
+    this.ghost.visible =
+      block !== undefined && aim?.canPlace === true && aim.node?.item === undefined && aim.verb === undefined;
     if (!aim) return;
     this.outline.position.copy(floorOf(aim.hit.voxel));
     this.ghost.position.copy(floorOf(aim.hit.before));

@@ -1,28 +1,36 @@
-import { type Other, voxelAt, type World } from "hexfall";
+import { type Other, type World } from "hexfall";
 import { BoxGeometry, type Camera, Color, Group, Mesh, MeshLambertMaterial, Vector3 } from "three";
 import { element, say } from "../dom";
+import { illuminate, type Paint } from "./lighting";
 
 const BOX = new BoxGeometry().translate(0, -0.5, 0);
 const NAME_HEIGHT = 1.35;
 const NAME_RANGE = 60;
 /** Whether a name is hidden by the land is asked this often, in seconds. */
 const SIGHT_INTERVAL = 0.25;
-const LAMPLIGHT = new Color(1.6, 0.8, 0.25);
+
+/** What the player with this identity looks like. */
+export function colorsOf(id: string): Record<"shirt" | "trousers" | "skin", Color> {
+  const hue = parseInt(id.slice(-4), 16) / 0x10000;
+  return {
+    shirt: new Color().setHSL(hue, 0.75, 0.3),
+    trousers: new Color().setHSL(hue + 0.45, 0.3, 0.07),
+    skin: new Color().setHSL(0.06, 0.5, 0.18 + ((hue * 37) % 1) * 0.35),
+  };
+}
 
 /** One other player: a figure in colours of their own, whose limbs swing as it walks. */
 class Figure {
   readonly body = new Group();
   readonly label = element("bdi", { className: "name" });
-  private readonly paints: { material: MeshLambertMaterial; color: Color }[] = [];
+  private readonly paints: Paint[] = [];
   private readonly limbs: Mesh[];
   private stride = 0;
   private swing = 0;
   private sight = { isClear: false, age: Infinity };
 
   constructor(id: string) {
-    const hue = parseInt(id.slice(-4), 16) / 0x10000;
-    const [shirt, trousers] = [new Color().setHSL(hue, 0.75, 0.3), new Color().setHSL(hue + 0.45, 0.3, 0.07)];
-    const [skin, hair] = [new Color().setHSL(0.06, 0.5, 0.18 + ((hue * 37) % 1) * 0.35), new Color(0x2b1d14)];
+    const [{ shirt, trousers, skin }, hair] = [colorsOf(id), new Color(0x2b1d14)];
     this.part(shirt, [0.36, 0.4, 0.2], [0, 0.84, 0]);
     this.part(skin, [0.26, 0.26, 0.26], [0, 1.11, 0]);
     this.part(hair, [0.28, 0.14, 0.28], [0, 1.15, 0.015]);
@@ -39,13 +47,7 @@ class Figure {
     this.limbs.forEach((limb, n) => (limb.rotation.x = Math.sin(this.stride) * this.swing * (n < 2 ? 1 : -1)));
     this.body.position.copy(feet);
     this.body.rotation.y = -yaw;
-
-    const { sunlight = 15, blockLight = 0 } = world.lightAt(voxelAt({ ...feet, y: feet.y + 0.8 })) ?? {};
-    for (const { material, color } of this.paints) {
-      material.color.copy(color).multiplyScalar((sunlight / 15) ** 2);
-      material.emissive.copy(LAMPLIGHT).multiplyScalar((blockLight / 15) ** 4 * (1 - sunlight / 24));
-      material.emissive.addScalar(0.02).multiply(color);
-    }
+    illuminate(this.paints, world, { ...feet, y: feet.y + 0.8 });
   }
 
   name(name: string, world: World, camera: Camera, seconds: number): void {

@@ -1,9 +1,13 @@
 import type { Walker, World } from "hexfall";
 import { curtain, type Notice } from "../curtain";
 import { element } from "../dom";
+import { Arm } from "./arm";
+import { Breaking } from "./breaking";
 import { Cursor } from "./cursor";
+import { Fence } from "./fence";
 import { Figures } from "./figures";
 import { Hands } from "./hands";
+import { Hotbar } from "./hotbar";
 import { Hud } from "./hud/hud";
 import { Input } from "./input";
 import { type Commands, listenToKeys } from "./keyboard";
@@ -18,13 +22,19 @@ export interface Host {
   notice(): Notice | undefined;
   /** What the player should know while they play. */
   banner(): string;
+  /** Tells what the browser keeps of this game from that of any other. */
+  key: string;
   /** The way back to the studio. */
   leave?: () => void;
 }
 
 /** One player's game: each frame takes the input, moves them, and draws. */
 export class Game {
-  readonly hands: Hands;
+  private readonly hotbar: Hotbar;
+  private readonly hands: Hands;
+  private readonly arm: Arm;
+  private readonly breaking: Breaking;
+  private readonly fence = new Fence();
   private readonly input = new Input();
   private readonly cursor = new Cursor();
   private readonly figures = new Figures();
@@ -39,26 +49,44 @@ export class Game {
     readonly walker: Walker,
     private readonly host: Host,
   ) {
-    this.hands = new Hands(world, walker, (reason) => this.hud.refuse(reason));
-    this.hud = new Hud({ world, walker, screen, hands: this.hands }, host.leave);
+    [this.arm, this.breaking] = [new Arm(world.identity), new Breaking(world)];
+    this.hotbar = new Hotbar(world, walker, `hotbar ${host.key}`);
+    this.hands = new Hands(world, walker, this.hotbar, {
+      refuse: (reason, ground) => {
+        this.hud.refuse(reason);
+        this.fence.raise(ground);
+      },
+      swing: (struck) => {
+        this.arm.swing();
+        if (struck) this.breaking.strike(struck);
+      },
+    });
+    this.hud = new Hud({ world, walker, screen, hotbar: this.hotbar }, host.leave);
     walker.onRefusal = ({ message }) => this.hud.refuse(message);
   }
 
   start(): void {
-    const { screen, input, hands, hud } = this;
+    const { screen, input, hotbar, hud } = this;
     const { signal } = this.ending;
     const commands: Commands = {
       toggle: (panel) => hud.toggle(panel),
       isPanelOpen: () => hud.isPanelOpen,
-      chat: () => hud.chat.open(),
-      choose: (slot) => hands.choose(slot),
-      cycle: (by) => hands.cycle(by),
+      chat: () => hud.openChat(),
+      choose: (slot) => hotbar.choose(slot),
+      cycle: (by) => hotbar.cycle(by),
     };
     listenToKeys(input, commands, signal);
     listenToMouse(screen.canvas, input, commands, signal);
     this.root.append(screen.canvas, this.figures.labels, touchControls(screen.canvas, input, signal), hud.root);
     document.body.append(this.root);
-    screen.scene.add(this.world.group, this.cursor.group, this.figures.group);
+    screen.scene.add(
+      this.world.group,
+      this.cursor.group,
+      this.figures.group,
+      this.breaking.group,
+      this.fence.mesh,
+      this.arm.group,
+    );
     screen.renderer.setAnimationLoop((time) => {
       this.frame((time - (this.last ?? time)) / 1000);
       this.last = time;
@@ -72,12 +100,13 @@ export class Game {
     this.screen.renderer.setAnimationLoop(null);
     this.screen.scene.clear();
     this.root.remove();
-    for (const part of [this.cursor, this.figures, this.walker, this.world]) part.dispose();
+    for (const part of [this.cursor, this.figures, this.arm, this.breaking, this.fence, this.walker, this.world])
+      part.dispose();
   }
 
   /** Lives through a frame of `seconds`, and draws it. */
   frame(seconds: number): void {
-    const { screen, world, walker, hands, input } = this;
+    const { screen, world, walker, hands, hotbar, input } = this;
     screen.adapt(world, seconds);
     walker.update(input.takeMotion(seconds), seconds);
     walker.aimCamera(screen.camera);
@@ -90,14 +119,19 @@ export class Game {
     if (notice && document.pointerLockElement) document.exitPointerLock();
     if (notice) return;
 
-    const aim = walker.aim(hands.block?.name);
+    hotbar.update();
+    const { block } = hotbar;
+    const aim = walker.aim(block?.name);
     hands.update(seconds);
     const [work, isPress = false] = hands.isFree ? input.takeWork() : [];
     if (work) hands.work(work, aim, isPress);
-    this.cursor.show(aim, hands.block);
+    this.cursor.show(aim, walker.progress === undefined ? block : undefined);
+    this.arm.show(screen.camera, world, walker, block, seconds);
+    this.breaking.show(walker.progress, seconds);
+    this.fence.show(seconds);
     this.figures.show(walker.others, world, screen.camera, seconds);
     this.hud.update(aim, banner, seconds);
-    this.root.classList.toggle("afloat", walker.isSwimming);
+    this.root.classList.toggle("floating", walker.isSwimming || walker.isFlying);
     this.root.classList.toggle("useful", aim?.verb !== undefined);
     screen.draw();
   }

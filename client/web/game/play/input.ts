@@ -17,6 +17,7 @@ export class Input {
   private look = { turn: 0, tilt: 0 };
   /** Presses that may be over before a frame sees them held. */
   private tapped?: { work: Work; age: number };
+  private hasJumped = false;
 
   turnBy(turn: number, tilt: number): void {
     this.look.turn += turn;
@@ -25,6 +26,7 @@ export class Input {
 
   hold(source: string, part: Motion & { work?: Work }): void {
     this.held.set(source, part);
+    this.hasJumped ||= part.rise === 1;
     if (part.work) this.tap(part.work);
   }
 
@@ -38,11 +40,13 @@ export class Input {
     if (this.tapped) this.tapped.age += seconds;
     const sum = (part: keyof Motion): number => [...this.held.values()].reduce((all, one) => all + (one[part] ?? 0), 0);
     const { turn, tilt } = this.look;
-    this.look = { turn: 0, tilt: 0 };
+    const rise = sum("rise") || Number(this.hasJumped);
+    [this.look, this.hasJumped] = [{ turn: 0, tilt: 0 }, false];
     return {
       forward: sum("forward"),
       right: sum("right"),
-      rise: sum("rise"),
+      rise,
+      sprint: sum("sprint"),
       turn: turn + sum("turn") * seconds,
       tilt: tilt + sum("tilt") * seconds,
     };

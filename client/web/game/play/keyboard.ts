@@ -1,7 +1,10 @@
 import type { Motion } from "hexfall";
+import { isComposing } from "../dom";
 import type { Input, PanelName, Work } from "./input";
 
 const TURNING = 2.2;
+/** A second press of W within this long sprints. */
+const DOUBLE_PRESS_MILLISECONDS = 300;
 
 /** Keys go by their place on the keyboard, whatever its layout. */
 const HELD: Partial<Record<string, Motion & { work?: Work }>> = {
@@ -11,6 +14,7 @@ const HELD: Partial<Record<string, Motion & { work?: Work }>> = {
   KeyD: { right: 1 },
   Space: { rise: 1 },
   ShiftLeft: { rise: -1 },
+  KeyQ: { sprint: 1 },
   ArrowLeft: { turn: -TURNING },
   ArrowRight: { turn: TURNING },
   ArrowUp: { tilt: TURNING / 2 },
@@ -33,12 +37,16 @@ export interface Commands {
 }
 
 export function listenToKeys(input: Input, commands: Commands, signal: AbortSignal): void {
+  let walkedAt = -Infinity;
   const press = (event: KeyboardEvent): void => {
     const { code, target } = event;
+    if (isComposing(event)) return;
     if (code === "Escape") return commands.toggle(undefined);
     const isTyping = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
     const isButton =
-      ["Space", "Enter"].includes(code) && target instanceof HTMLButtonElement && target.closest(".panel");
+      ["Space", "Enter"].includes(code) &&
+      target instanceof HTMLButtonElement &&
+      target.closest(".panel, .chat, #curtain");
     if (isTyping || isButton || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key === "Enter" && !event.repeat) {
       event.preventDefault();
@@ -48,7 +56,9 @@ export function listenToKeys(input: Input, commands: Commands, signal: AbortSign
     if (!held && !panel && !digit) return;
     event.preventDefault();
     if (event.repeat) return;
-    if (held) input.hold(code, held);
+    const isDouble = code === "KeyW" && event.timeStamp - walkedAt < DOUBLE_PRESS_MILLISECONDS;
+    if (code === "KeyW") walkedAt = event.timeStamp;
+    if (held) input.hold(code, isDouble ? { ...held, sprint: 1 } : held);
     if (panel) commands.toggle(panel);
     if (digit) commands.choose(Number(digit[1]) - 1);
   };

@@ -3,8 +3,8 @@ import { element } from "../dom";
 import type { Input, Work } from "./input";
 
 const RADIANS_PER_PIXEL = 0.006;
-/** The stick is at full tilt this many pixels from its middle. */
-const THROW = 44;
+/** The stick is at full tilt this many pixels from its middle, and sprints beyond its rim. */
+const [THROW, RIM] = [44, 68];
 
 /** A stick that walks, buttons for the hands, and a drag anywhere else that looks. They show once a finger is used. */
 export function touchControls(canvas: HTMLElement, input: Input, signal: AbortSignal): HTMLElement {
@@ -23,8 +23,10 @@ export function touchControls(canvas: HTMLElement, input: Input, signal: AbortSi
   };
   const pads = [
     pad("Use", { work: "use" }, "using"),
-    pad("Up", { rise: 1 }, "swimming"),
-    pad("Down", { rise: -1 }, "swimming"),
+    pad("Down", { rise: -1 }, "afloat"),
+    pad("Up", { rise: 1 }, "afloat"),
+    pad("Sneak", { rise: -1 }, "ashore"),
+    pad("Jump", { rise: 1 }, "ashore"),
     pad("Place", { work: "place" }),
     pad("Take", { work: "take" }),
   ];
@@ -34,7 +36,7 @@ export function touchControls(canvas: HTMLElement, input: Input, signal: AbortSi
     const { left, top, width, height } = stick.getBoundingClientRect();
     const [x, y] = [clientX - left - width / 2, clientY - top - height / 2];
     const scale = 1 / Math.max(Math.hypot(x, y), THROW);
-    input.hold("stick", { right: x * scale, forward: -y * scale });
+    input.hold("stick", { right: x * scale, forward: -y * scale, sprint: Number(Math.hypot(x, y) > RIM) });
     knob.style.translate = `${x * scale * THROW}px ${y * scale * THROW}px`;
   };
   onDrag(stick, signal, lean, lean, () => {

@@ -25,7 +25,7 @@ function open({ module, draft, walk, landing }: ToSandbox & { kind: "open" }): v
   initSync({ module });
   const sandbox = new Sandbox(draft);
   for (const { now, feet, command } of walk.deeds) {
-    sandbox.teleport(feet);
+    sandbox.hover(feet);
     sandbox.advance(now);
     sandbox.run(command);
   }

@@ -33,6 +33,7 @@ export async function walk(screen: Screen, module: WebAssembly.Module, work: Wor
         notice: () => (world.params ? undefined : { title: "Planning the world…" }),
         banner: () => (work.isSafe ? "" : "This browser stores no more, so a reload would lose what you do now"),
         leave,
+        key: "studio",
       });
       game.start();
     });

@@ -17,7 +17,7 @@ const DAYLIGHT = [
   "source",
 ] as const;
 
-const SCALARS = ["darkness", "wetness", "clock", "range", "seaLevel", "hasSea", "diving"] as const;
+const SCALARS = ["darkness", "wetness", "cloudLine", "clock", "range", "seaLevel", "hasSea", "diving"] as const;
 
 /** The time constant, in seconds, with which the weather changes. */
 const WEATHER_EASING = 4;
@@ -59,7 +59,7 @@ export class Atmosphere {
 
     const [light, { uniforms }] = [daylight(hour, this.sky.rain), this];
     DAYLIGHT.forEach((name, place) => uniforms[name].value.fromArray(light, 3 * place));
-    uniforms.darkness.value = light.at(-1) ?? 0;
+    [uniforms.cloudLine.value = 0, uniforms.darkness.value = 0] = light.slice(-2);
     uniforms.wetness.value = this.sky.rain;
     uniforms.clock.value = (uniforms.clock.value + seconds) % CLOCK_PERIOD;
     return this.sky;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_play::{Incoming, Outgoing, Solo};
 use hexfall_sample::SampleHooks;
-use hexfall_sim::{Command, Store};
+use hexfall_sim::{Command, Player, Store};
 use hexfall_web_values::sending::Sending;
 use hexfall_wire::{Call, Request};
 use hexfall_world::WorldStore;
@@ -58,18 +58,20 @@ impl Sandbox {
 
     /// Takes a message of the session's.
     pub fn answer(&mut self, message: JsValue) -> Result<JsValue> {
-        let (message, feet) = (Outgoing::from(read::<Sending>(message)?), self.0.feet());
+        let message = Outgoing::from(read::<Sending>(message)?);
         let incoming = self.0.answer(Solo::PLAYER, message);
         let deed = match incoming.last() {
-            Some(Incoming::Answer(call, None)) => match (Call::read(call)?.request, feet) {
-                (Request::Command(Command::Join(_)), _) => None,
-                (Request::Command(command), Some(feet)) => Some(Deed {
-                    now: self.now(),
-                    feet,
-                    command,
-                }),
-                _ => None,
-            },
+            Some(Incoming::Answer(call, None)) => {
+                match (Call::read(call)?.request, self.0.acted_from) {
+                    (Request::Command(Command::Join(_)), _) => None,
+                    (Request::Command(command), Some(feet)) => Some(Deed {
+                        now: self.now(),
+                        feet,
+                        command,
+                    }),
+                    _ => None,
+                }
+            }
             _ => None,
         };
         write(&Answered { incoming, deed })
@@ -87,6 +89,15 @@ impl Sandbox {
 
     pub fn teleport(&self, feet: JsValue) -> Result {
         Ok(self.0.teleport(read(feet)?)?)
+    }
+
+    /// Puts the player exactly where they did a deed from, which may be in the air.
+    pub fn hover(&self, feet: JsValue) -> Result {
+        let (feet, store) = (read(feet)?, self.0.store());
+        self.0.teleport(feet)?;
+        (store.player(Solo::PLAYER).into_iter())
+            .for_each(|player| store.update_player(Player { feet, ..player }));
+        Ok(())
     }
 
     /// Puts the player on the ground or the water in the cell that is nearest to a voxel's.

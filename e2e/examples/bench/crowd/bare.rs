@@ -9,8 +9,9 @@ use anyhow::{Context, Result};
 use hexfall_e2e::{Database, PATIENCE, programs};
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_play::{Incoming, Me, Outgoing};
-use hexfall_sim::{Command, Timestamp};
+use hexfall_sim::{Command, Timestamp, Walker};
 use hexfall_wire::{Area, Call, Request, Row, Topic};
+use hexfall_world::Stance;
 use serde_json::json;
 use spacetimedb_client_api_messages::websocket::CallReducerFlags;
 
@@ -94,7 +95,7 @@ impl Stage {
         Ok(Box::new(BareLine {
             line: LightLine::open(&self.database, &self.database.stranger())?,
             key: PLAYERS + number as u64,
-            feet,
+            stance: Stance::at(feet),
             rows: Arc::clone(&self.rows),
             batch: Arc::clone(&self.batch),
             subscriptions: BTreeMap::new(),
@@ -129,7 +130,7 @@ impl Stage {
 struct BareLine {
     line: LightLine,
     key: u64,
-    feet: VoxelCoordinates,
+    stance: Stance,
     rows: Arc<BTreeMap<Topic, Vec<Vec<u8>>>>,
     batch: Arc<Mutex<Batch>>,
     subscriptions: BTreeMap<u32, Vec<Topic>>,
@@ -141,10 +142,9 @@ struct BareLine {
 impl BareLine {
     fn call(&mut self, bytes: Vec<u8>) -> Result<()> {
         let mut batch = self.batch.lock().unwrap_or_else(PoisonError::into_inner);
-        let area = Area::of(ChunkCoordinates::from_hex(self.feet.to_hex(), 0));
+        let area = Area::of(ChunkCoordinates::from_hex(self.stance.feet.to_hex(), 0));
         let call = Call::read(&bytes)?;
         match call.request {
-            Request::Walk(ref walk) => self.feet = *walk.steps.last().unwrap_or(&self.feet),
             Request::Command(Command::Harvest { .. }) => {
                 *batch.changes.entry(area).or_default() += HARVEST_BYTES;
             }
@@ -154,19 +154,25 @@ impl BareLine {
             _ => {}
         }
         batch.players.insert(self.key, area);
+        let (mut walker, pace) = (
+            Walker::default(),
+            Me::pace_among(batch.players.len() as u64),
+        );
+        walker.stance = self.stance;
+        walker.tick = call.walk.as_ref().map_or(0, |walk| walk.steering.end());
         let me = Me {
             name: String::new(),
             dimension: 0,
-            feet: self.feet,
+            feet: self.stance.feet,
             yaw: 1.0,
             is_hidden: false,
-            pace: Me::pace_among(batch.players.len() as u64),
-            walk: matches!(call.request, Request::Walk(..)).then_some(call.serial),
+            pace,
+            walker,
         };
         let mut own = put(self.key, 0, OWN_BYTES);
         let row = match call.request {
             Request::Attend(Some(seat)) if self.stamp > 0 => Some(Row::Seat(Some(seat.session))),
-            Request::Walk(walk) if walk.foresees(&me) => None,
+            Request::Walk if call.walk.is_some_and(|walk| walk.foresees(&me, &me)) => None,
             Request::Command(Command::Harvest { .. } | Command::Place { .. }) => {
                 Some(Row::Item(String::new(), 1))
             }
@@ -253,6 +259,10 @@ impl Line for BareLine {
             }
         }
         Ok(heard)
+    }
+
+    fn trust(&mut self, stance: Stance) {
+        self.stance = stance;
     }
 
     fn take_traffic(&mut self) -> Option<[usize; 2]> {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use hexfall::net::Connection;
 use hexfall_play::{Incoming, Outgoing};
+use hexfall_world::Stance;
 
 /// The transport of one session.
 pub trait Line: Send {
@@ -12,6 +13,9 @@ pub trait Line: Send {
 
     /// What has come. If that is nothing, a line that can waits up to `timeout` for some.
     fn receive(&mut self, timeout: Duration) -> Result<Vec<Incoming>>;
+
+    /// Hears where its player is, for a module that has no rules to say so.
+    fn trust(&mut self, _stance: Stance) {}
 
     /// The bytes and the messages that have come since this was last called, if they are counted.
     fn take_traffic(&mut self) -> Option<[usize; 2]> {

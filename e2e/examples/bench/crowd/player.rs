@@ -9,7 +9,7 @@ use hexfall_e2e::PATIENCE;
 use hexfall_hex::HexDirection;
 use hexfall_play::{Identity, Incoming, Motion, Outgoing, Session};
 use hexfall_sim::Command;
-use hexfall_wire::{Call, Request, Walk};
+use hexfall_wire::{Call, Request};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
@@ -21,6 +21,7 @@ pub const FRAME: Duration = Duration::from_millis(250);
 const PACE: f64 = 0.75;
 const FRAMES_PER_HARVEST: u32 = 4;
 const FRAMES_PER_TORCH: u32 = 12;
+const FRAMES_PER_JUMP: u32 = 20;
 const FRAMES_PER_TURN: u32 = 16;
 /// The browser's, at its usual quality.
 const SIGHT: f64 = 1400.0;
@@ -30,10 +31,11 @@ const SIGHT: f64 = 1400.0;
 pub struct Tally {
     /// Seconds from each call to its answer, for those who read all the time.
     pub waits: Vec<f64>,
-    /// The moves, poses, harvests and torches that were carried out.
+    /// The cells entered, the jumps, and the harvests and torches that were carried out.
     pub deeds: [u32; 4],
     pub calls: u32,
     pub refusals: u32,
+    pub corrections: u32,
     /// The bytes and the messages that were received by those who count them, and how many they are.
     pub traffic: [usize; 2],
     pub readers: u32,
@@ -113,17 +115,18 @@ impl Player {
         let motion = Motion {
             walk: [0.0, PACE].into(),
             look: [degrees, 0.0].into(),
+            rise: self.frames.is_multiple_of(FRAMES_PER_JUMP).into(),
+            sprints: false,
         };
-        let before = self
-            .session
-            .body_mut()
-            .context("a player has no body")?
-            .position();
+        let body = self.session.body_mut().context("a player has no body")?;
+        let (before, from) = (body.position(), body.feet());
         self.session.walk(motion, FRAME.as_secs_f64());
         let body = self.session.body_mut().context("a player has no body")?;
-        self.is_stuck = before.distance(body.position()) < 0.3;
-
         let feet = body.feet();
+        self.is_stuck = before.distance(body.position()) < 0.3;
+        self.tally.deeds[0] += from.to_hex().distance_to(feet.to_hex());
+        self.tally.deeds[1] += u32::from(motion.rise > 0.0);
+
         if self.frames.is_multiple_of(FRAMES_PER_HARVEST)
             && let Some((resource_id, amount)) = land.take_harvest(feet)
         {
@@ -169,6 +172,7 @@ impl Player {
     pub fn finish(mut self) -> Tally {
         // Whoever has been dropped is counted already.
         let _ = self.listen(Duration::ZERO);
+        self.tally.corrections = self.session.body_mut().map_or(0, |body| body.corrections());
         if let Some(traffic) = self.line.take_traffic() {
             (self.tally.traffic, self.tally.readers) = (traffic, 1);
             self.tally.waits.clear();
@@ -187,10 +191,6 @@ impl Player {
                 self.tally.calls += 1;
                 match (Call::read(call)?.request, refusal) {
                     (_, Some(_)) => self.tally.refusals += 1,
-                    (Request::Walk(Walk { steps, pose, .. }), _) => {
-                        self.tally.deeds[0] += steps.len() as u32;
-                        self.tally.deeds[1] += u32::from(pose.is_some());
-                    }
                     (Request::Command(Command::Harvest { .. }), _) => self.tally.deeds[2] += 1,
                     (Request::Command(Command::Place { .. }), _) => self.tally.deeds[3] += 1,
                     _ => {}
@@ -202,6 +202,7 @@ impl Player {
     }
 
     fn speak(&mut self) -> Result<()> {
+        (self.session.state().body.iter()).for_each(|body| self.line.trust(body.stance()));
         let messages = self.session.take_outgoing();
         for message in &messages {
             if let Outgoing::Call(call) = message {
@@ -220,6 +221,7 @@ impl std::iter::Sum for Tally {
             calls: sum.calls + one.calls,
             refusals: sum.refusals + one.refusals,
             traffic: std::array::from_fn(|part| sum.traffic[part] + one.traffic[part]),
+            corrections: sum.corrections + one.corrections,
             readers: sum.readers + one.readers,
         })
     }

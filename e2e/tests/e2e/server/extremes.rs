@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 
 use hexfall_e2e::{Bound, Caller, Database};
 use hexfall_hex::VoxelCoordinates;
+use hexfall_sim::Steering;
 use hexfall_sim::{Command, Pose};
 use hexfall_wire::{Call, Request, Walk};
+use hexfall_world::{Input, Stance};
 use serde_json::{Value, json};
 
 use super::garden::{self, BOULDER, BRISK, TREE};
@@ -45,7 +47,12 @@ fn sound_calls(db: &Database, player: &Caller) -> Vec<(&'static str, Value)> {
         ("undo_edits", json!([someone, 60])),
         (
             "call_world",
-            json!([Call { serial: 1, request }.to_bytes()]),
+            json!([Call {
+                serial: 1,
+                walk: None,
+                request
+            }
+            .to_bytes()]),
         ),
         ("craft", json!(["torch"])),
         ("dig", json!([x + 1, y - 1, z])),
@@ -157,21 +164,30 @@ fn extreme_bytes() -> Value {
         Command::SetPose(pose),
         Command::Own,
     ];
-    let walk = |steps| {
-        Request::Walk(Walk {
-            steps,
-            pose: Some(pose),
-            pace: u16::MAX,
-        })
+    let walk = |ticks, look| {
+        let (way, keys, first) = ([i8::MIN; 2], u8::MAX, u32::MAX);
+        let runs = vec![(Input { way, keys }, ticks); 2];
+        Some(Walk::new(
+            Steering { first, runs, look },
+            Stance::at(far),
+            u16::MAX,
+        ))
     };
-    let requests = commands.map(Request::Command).into_iter().chain([
-        Request::Chunks(vec![i64::MIN; 999]),
-        walk(vec![far]),
-        walk(vec![far; 999]),
-    ]);
-    let calls = requests.map(|request| {
+    let walks = [
+        walk(9, [f32::MAX; 2]),
+        walk(9, [f32::NAN; 2]),
+        walk(u8::MAX, [0.0; 2]),
+    ];
+    let requests = commands
+        .map(Request::Command)
+        .into_iter()
+        .chain([Request::Chunks(vec![i64::MIN; 999])]);
+    let requests =
+        (requests.map(|request| (None, request))).chain(walks.map(|walk| (walk, Request::Walk)));
+    let calls = requests.map(|(walk, request)| {
         Call {
             serial: u32::MAX,
+            walk,
             request,
         }
         .to_bytes()

@@ -54,7 +54,16 @@ fn a_sessions_own_rows_reach_nobody_else_and_go_with_its_connection() -> anyhow:
     let (ann, bob) = (db.join("Ann"), db.join("Bob"));
     let (serial, request) = (1, Request::Attend(None));
     let mut connection = db.connect(&ann);
-    connection.call(|reducers| reducers.call_world(Call { serial, request }.to_bytes()))?;
+    connection.call(|reducers| {
+        reducers.call_world(
+            Call {
+                serial,
+                walk: None,
+                request,
+            }
+            .to_bytes(),
+        )
+    })?;
     let readable = |caller: &Caller| caller.sql("SELECT * FROM world_own_feed").len();
     // Her player, her seat, her meters and her torches.
     assert_eq!([&ann, &bob].map(readable), [4, 0]);

@@ -1,26 +1,23 @@
 //! What one player sees of a refusal, a frozen connection, a teleport and a second window.
 
-use std::f64::consts::FRAC_PI_2;
-
 use glam::DVec2;
 use hexfall::net::{Address, Connection};
 use hexfall_hex::{CellIndex, VoxelCoordinates};
-use hexfall_play::{Event, Outgoing, Standing};
+use hexfall_play::{Event, Standing};
 use hexfall_sim::Command;
-use hexfall_wire::{Call, Request};
 use serde_json::json;
 
 use super::party::{Client, Party};
 use super::servers::{Hosted, InMemory, Server};
 
 /// Outside the start zone.
-const FEET: VoxelCoordinates = VoxelCoordinates::new(15, 8, 32);
+pub const FEET: VoxelCoordinates = VoxelCoordinates::new(15, 8, 32);
 
-fn east(cells: i32, y: i32) -> VoxelCoordinates {
+pub fn east(cells: i32, y: i32) -> VoxelCoordinates {
     VoxelCoordinates::new(FEET.x + cells, y, FEET.z)
 }
 
-fn at_the_feet<S: Server>(server: S) -> Party<S> {
+pub fn at_the_feet<S: Server>(server: S) -> Party<S> {
     let mut party = Party::new(server, 1, 1);
     party.server.teleport(0, FEET);
     party.until("a teleport", |all| all[0].feet() == Some(FEET));
@@ -147,54 +144,6 @@ fn a_line_sent_as_the_connection_froze_has_failed_only_if_it_never_arrived() {
             Some(None),
             Some(Some("the connection was lost; try again shortly"))
         ]
-    );
-}
-
-#[test]
-fn in_a_crowd_a_player_walks_as_far_with_fewer_calls() {
-    let walk = |pace| {
-        let mut party = Party::new(InMemory::new(), 1, 1);
-        (party.pace, party.delay) = (pace, 3);
-        party.server.teleport(0, FEET);
-        party.assert_all_agree();
-        let client = &mut party.clients[0];
-        client.session.body_mut().unwrap().yaw = FRAC_PI_2;
-        (client.calls, client.motion.walk) = (0, DVec2::Y);
-        (0..250).for_each(|_| party.run_frame());
-        (party.clients[0].feet().unwrap(), party.clients[0].calls)
-    };
-    let [(alone, many), (in_a_crowd, few)] = [0, 450].map(walk);
-    assert_eq!(in_a_crowd, alone);
-    assert!(
-        alone.x > FEET.x + 20 && many > 20 && few <= 12,
-        "{alone}, {many}, {few}"
-    );
-}
-
-#[test]
-fn an_action_first_sends_the_steps_that_are_held_back() {
-    let mut party = Party::new(InMemory::new(), 1, 1);
-    party.pace = u16::MAX;
-    party.server.teleport(0, FEET);
-    party.until("a teleport", |all| all[0].feet() == Some(FEET));
-    party.clients[0].motion.walk = DVec2::Y;
-    party.until("a step", |all| all[0].feet() != Some(FEET));
-    let (feet, session) = (
-        party.clients[0].feet().unwrap(),
-        &mut party.clients[0].session,
-    );
-    session.act(Command::Dig(feet.below()));
-    let requests = Vec::from_iter(
-        session
-            .take_outgoing()
-            .into_iter()
-            .filter_map(|it| match it {
-                Outgoing::Call(bytes) => Some(Call::read(&bytes).unwrap().request),
-                _ => None,
-            }),
-    );
-    assert!(
-        matches!(&requests[..], [Request::Walk(walk), Request::Command(_)] if walk.steps == [feet])
     );
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_play::{Event, Incoming, Motion, Outgoing, Session, Ticket};
-use hexfall_wire::{Call, Contents, Header, Me, Request, Row, Walk};
+use hexfall_wire::{Call, Contents, Header, Me, Row};
 use hexfall_world::WorldStore;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
@@ -60,7 +60,8 @@ impl Client {
 pub struct Party<S> {
     pub server: S,
     pub clients: Vec<Client>,
-    /// The most frames that a message takes.
+    /// The frames that every message takes, and the most that one takes beyond those.
+    pub least_delay: u32,
     pub delay: u32,
     /// What the sessions are told, as if they were in a crowd of so many.
     pub pace: u16,
@@ -75,7 +76,8 @@ impl<S: Server> Party<S> {
             server,
             clients: Vec::new(),
             delay: 0,
-            pace: 0,
+            least_delay: 0,
+            pace: Me::pace_among(0),
             random: ChaCha8Rng::seed_from_u64(seed),
             frame: 0,
         };
@@ -134,7 +136,7 @@ impl<S: Server> Party<S> {
         self.frame += 1;
         self.server.wait(FRAME);
         let now = self.frame;
-        let mut arrival = || now + self.random.next_u32() % (self.delay + 1);
+        let mut arrival = || now + self.least_delay + self.random.next_u32() % (self.delay + 1);
         for (line, client) in self.clients.iter_mut().enumerate() {
             if client.is_connected {
                 let outgoing = client.session.take_outgoing().into_iter();
@@ -176,7 +178,10 @@ impl<S: Server> Party<S> {
     #[track_caller]
     pub fn assert_all_agree(&mut self) {
         // Longer than a batch and the longest delay take.
-        let (mut calm, enough) = (0, 25 + 2 * self.delay + u32::from(self.pace) / 20);
+        let (mut calm, enough) = (
+            0,
+            25 + 2 * (self.least_delay + self.delay) + u32::from(self.pace) / 20,
+        );
         self.until("all to settle", |all| {
             let is_calm = |it: &Client| {
                 it.session.is_loaded(u32::MAX) && it.session.is_settled() && it.session.is_free()
@@ -191,7 +196,11 @@ impl<S: Server> Party<S> {
                 .find(|it| matches!(it, Event::Fault(_)));
             assert_eq!(fault, None);
             let shown = client.shown();
-            assert_eq!(client.feet(), Some(self.server.feet(client.account)));
+            assert_eq!(
+                client.feet(),
+                Some(self.server.feet(client.account)),
+                "{line}"
+            );
             assert!(shown.len() >= client.session.interest().unwrap().chunks().len());
             for (chunk, shown) in shown {
                 let stored = self.server.contents(chunk);
@@ -216,13 +225,12 @@ fn at_pace(pace: u16, incoming: Incoming) -> Incoming {
 
 fn at_no_pace(message: Outgoing) -> Outgoing {
     if let Outgoing::Call(bytes) = &message
-        && let Ok(Call {
-            serial,
-            request: Request::Walk(walk),
-        }) = Call::read(bytes)
+        && let Ok(mut call) = Call::read(bytes)
     {
-        let request = Request::Walk(Walk { pace: 0, ..walk });
-        return Outgoing::Call(Call { serial, request }.to_bytes());
+        call.walk
+            .iter_mut()
+            .for_each(|walk| walk.pace = Me::pace_among(0));
+        return Outgoing::Call(call.to_bytes());
     }
     message
 }

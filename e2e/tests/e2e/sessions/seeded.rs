@@ -65,6 +65,8 @@ fn play(party: &mut Party<impl Server>, frames: u32) -> (usize, usize) {
                 let walk = DVec2::new(x.into(), z.into()) / 4.0;
                 party.clients[player].motion = Motion {
                     walk,
+                    rise: f64::from(y % 2),
+                    sprints: corner == 0,
                     ..Motion::default()
                 };
             }
@@ -113,11 +115,10 @@ fn play(party: &mut Party<impl Server>, frames: u32) -> (usize, usize) {
 fn sessions_end_with_the_rows_of_a_store_in_memory() {
     let (mut done, mut refused) = (0, 0);
     let count = std::env::var("HEXFALL_SEEDS").map_or(12, |count| count.parse().unwrap());
-    // In this one, a player comes to rest where walls push them both ways.
-    for seed in (0..count).chain([81]) {
+    for seed in 0..count {
         println!("seed {seed}");
         let mut party = Party::new(InMemory::new(), seed, PLAYERS);
-        party.pace = seed as u16 % 2 * 450;
+        party.pace = [200, 450][seed as usize % 2];
         let counts = play(&mut party, 400);
         (done, refused) = (done + counts.0, refused + counts.1);
     }

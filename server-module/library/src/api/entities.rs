@@ -27,6 +27,8 @@ from_sim! {
     /// Has each entity take a step, and says for each whether it could. The steps of one call share
     /// what they read of the world, so give it all of a tick's.
     fn step_entities(dimension: u32, steps: &[(u64, HexDirection)]) -> Vec<bool>;
+    /// Shoves an entity up to so many `cells`, at most 32, over any edge, and gives it as it then is.
+    fn push_entity(id: u64, direction: HexDirection, cells: u32) -> Entity;
     /// A way for an entity to `goal`, or else toward it, found by looking onward from at most
     /// `budget` places. That is at most 10,000, and a few for each cell of the way mostly do.
     fn find_path(id: u64, goal: VoxelCoordinates, budget: u32) -> Path;

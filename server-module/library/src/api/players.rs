@@ -1,7 +1,7 @@
 //! Players: who they are, where they are, what they hold, and what they are shown.
 
 use anyhow::Result;
-use hexfall_hex::VoxelCoordinates;
+use hexfall_hex::{Point, VoxelCoordinates};
 use hexfall_sim::{Command, Meter, Recipe, Role, Store};
 use spacetimedb::{Identity, ReducerContext};
 
@@ -70,6 +70,13 @@ from_sim! {
     fn teleport(player: Identity, dimension: u32, to: VoxelCoordinates) -> ();
     /// Puts a player in the start zone of `dimension`.
     fn teleport_to_start(player: Identity, dimension: u32) -> ();
+    /// Adds to a player's velocity: cells a second to the east and the south, and voxels a second
+    /// up, each up to 100. One whom no client steers is at once where that throws them.
+    fn push_player(player: Identity, velocity: Point) -> ();
+    /// Has a player go so many times as fast as the rules say, from 0 to 10, until it is set again.
+    fn set_speed(player: Identity, times: f32) -> ();
+    /// Has a player fly, or fall again.
+    fn set_flying(player: Identity, flies: bool) -> ();
     /// Sends a player a message of up to 240 characters, which nobody else sees.
     fn tell(player: Identity, text: &str) -> ();
     /// Shows a player a meter, in place of any of that name. They have at most eight.

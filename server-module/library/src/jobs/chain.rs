@@ -9,7 +9,7 @@ use anyhow::Result;
 use hexfall_sim::Phase;
 use spacetimedb::{ReducerContext, Table};
 
-use super::{generation, packing, publishing, respawn, tasks, world_job};
+use super::{falls, generation, packing, publishing, respawn, tasks, world_job};
 use crate::game::sim;
 use crate::store::{floods, queue, time};
 use crate::tables::{JobTimer, WorldJobTurn, job_timer, world_job_turn};
@@ -33,11 +33,12 @@ enum Work {
     Publishing,
     History,
     Packing,
+    Falls,
 }
 
 /// Players' chunks have every other turn. A kind with nothing to do gives its turn away.
-const TURNS: [Work; 20] = {
-    let mut turns = [Work::ChunksForPlayers; 20];
+const TURNS: [Work; 22] = {
+    let mut turns = [Work::ChunksForPlayers; 22];
     turns[1] = Work::Respawns;
     turns[3] = Work::RequestedChunks;
     turns[5] = Work::World(Phase::Deleting);
@@ -48,6 +49,7 @@ const TURNS: [Work; 20] = {
     turns[15] = Work::Publishing;
     turns[17] = Work::History;
     turns[19] = Work::Packing;
+    turns[21] = Work::Falls;
     turns
 };
 
@@ -63,6 +65,7 @@ impl Work {
             Self::Publishing => publishing::is_waiting(ctx),
             Self::History => sim(ctx).history_needs_tending(),
             Self::Packing => packing::is_waiting(ctx),
+            Self::Falls => falls::overdue(ctx).next().is_some(),
         }
     }
 
@@ -80,6 +83,7 @@ impl Work {
             Self::Floods => tasks::flow(ctx),
             Self::Publishing => publishing::advance(ctx),
             Self::Packing => packing::advance(ctx, most),
+            Self::Falls => falls::advance(ctx, has_failed),
             Self::History => {
                 sim(ctx).tend_history();
                 Ok(())
@@ -105,6 +109,7 @@ impl Work {
             Self::Floods => tasks::skip_flood(ctx),
             Self::Publishing => publishing::give_up(ctx),
             Self::Packing => packing::drop_first(ctx),
+            Self::Falls => falls::give_up(ctx),
             Self::History => {}
         }
     }

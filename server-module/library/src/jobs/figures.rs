@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use hexfall_hex::{ChunkCoordinates, ChunkId, Point};
-use hexfall_sim::Player;
+use hexfall_sim::{Player, Timestamp, Walker};
 use hexfall_wire::{Area, Figure, Row, Slot, Topic};
 use spacetimedb::{Identity, ReducerContext, Table};
 
@@ -23,6 +23,7 @@ pub(super) fn refresh(ctx: &ReducerContext) {
         0 | 1 => Vec::new(),
         _ => players::online(ctx),
     };
+    let in_the_air = BTreeMap::from_iter(players::restless(ctx, Timestamp(i64::MAX)));
     for player in seen {
         let (id, area) = (feed::identity(player.id), Area::of(player.chunk()));
         let old = stale.remove(&player.id);
@@ -31,10 +32,17 @@ pub(super) fn refresh(ctx: &ReducerContext) {
             true => player.name.clone(),
             false => sim.shown_name(&player),
         };
-        let new = figure(name, &player);
+        let stance = Walker::of(&player, in_the_air.get(&player.id).copied()).stance;
+        let new = figure(name, &player, stance.offset().y);
         let [x, y, z] = [new.x, new.y, new.z].map(f64::from);
         let crowd = crowds.entry(area).or_default();
-        crowd.push(Figure::new(id, area, Point { x, y, z }, new.yaw.into()));
+        crowd.push(Figure::new(
+            id,
+            area,
+            Point { x, y, z },
+            new.yaw.into(),
+            stance.rise(),
+        ));
         if old.as_ref() == Some(&new) {
             continue;
         }
@@ -77,14 +85,14 @@ fn area_of(figure: &WorldFigure) -> Area {
     )
 }
 
-fn figure(name: String, player: &Player<Identity>) -> WorldFigure {
+fn figure(name: String, player: &Player<Identity>, up: f64) -> WorldFigure {
     let centre = Point::on_floor_of(player.feet);
     WorldFigure {
         identity: player.id,
         chunk_id: chunks::key(player.chunk()),
         name,
         x: centre.x as f32 + player.pose.offset_x,
-        y: centre.y as f32,
+        y: (centre.y + up) as f32,
         z: centre.z as f32 + player.pose.offset_z,
         yaw: player.pose.yaw,
     }

@@ -94,11 +94,9 @@ fn pack_tile(world: &StoredDimension, tile: Tile) -> Result<()> {
     let overview = (world.live)
         .with_generator(|generator| generator.overview(&plan, tile.corner(), tile.step()))?;
     sim(ctx).spend(TILE * (tile.step() as usize / 4));
-    put(
-        ctx,
-        Topic::Horizon(tile),
-        &Row::Overview(Deflated::new(&(&overview).into())),
-    );
+    for row in Row::of_overview(&overview) {
+        put(ctx, Topic::Horizon(tile), &row);
+    }
     Ok(())
 }
 

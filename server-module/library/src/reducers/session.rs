@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, ensure};
 use hexfall_sim::Permission;
-use hexfall_wire::{Call, Request};
+use hexfall_wire::{Call, Request, Walk};
 use spacetimedb::{ReducerContext, reducer};
 
 use super::chunks::request_chunks;
@@ -22,11 +22,28 @@ pub fn call_world(ctx: &ReducerContext, data: Vec<u8>) -> Result<()> {
         "a call is at most {MOST_BYTES} bytes long, not {length}"
     );
     let call = Call::read(&data).map_err(|error| anyhow!("this is no session's call: {error}"))?;
-    players::remembering(sender(ctx), || carry_out(ctx, call))
+    let (id, mut is_foreseen) = (sender(ctx), false);
+    let has_changed = players::keeping(ctx, id, || {
+        let me = || players::find(ctx, id).map(|player| own_feed::me(ctx, &player));
+        let Some(walk) = call.walk else {
+            return carry_out(ctx, call.request);
+        };
+        let before = me();
+        (sim(ctx).steer(id, &walk.steering))
+            .map_err(|refusal| anyhow!(Walk::words_for(&refusal)))?;
+        carry_out(ctx, call.request)?;
+        is_foreseen =
+            (before.zip(me())).is_some_and(|(before, after)| walk.foresees(&before, &after));
+        Ok(())
+    })?;
+    if has_changed && !is_foreseen {
+        own_feed::tell_player(ctx, id, players::find(ctx, id).as_ref());
+    }
+    Ok(())
 }
 
-fn carry_out(ctx: &ReducerContext, call: Call) -> Result<()> {
-    match call.request {
+fn carry_out(ctx: &ReducerContext, request: Request) -> Result<()> {
+    match request {
         Request::Attend(seat) => {
             format::require_current(ctx)?;
             sim(ctx).authorize(sender(ctx), Permission::Join)?;
@@ -35,11 +52,8 @@ fn carry_out(ctx: &ReducerContext, call: Call) -> Result<()> {
             Ok(())
         }
         Request::Chunks(ids) => request_chunks(ctx, ids),
-        Request::Command(command) => Ok(sim(ctx).run(sender(ctx), command)?),
-        Request::Walk(walk) => {
-            let take = || sim(ctx).walk(sender(ctx), &walk.steps, walk.pose);
-            own_feed::follow_walk(ctx, sender(ctx), (call.serial, &walk), take)
-                .map_err(|refusal| anyhow!(Request::words_for_walk(refusal)))
-        }
+        Request::Command(command) => (sim(ctx).run(sender(ctx), command))
+            .map_err(|refusal| anyhow!(refusal.in_plain_words())),
+        Request::Walk => Ok(()),
     }
 }

@@ -7,11 +7,11 @@ use hexfall_worldgen::definition::{Definition, limits, no_files};
 use spacetimedb::{ReducerContext, reducer};
 
 use crate::compat::sender;
-use crate::game::sim;
+use crate::game::{game, sim};
 
 use crate::store::{definitions, format, status, time, worlds};
 
-/// Starts dimension 0 from the definition named `default`.
+/// Starts dimension 0 from the definition named `default`, or else the game's own.
 #[reducer]
 pub fn generate_world(
     ctx: &ReducerContext,
@@ -21,7 +21,7 @@ pub fn generate_world(
 ) -> Result<()> {
     sim(ctx).authorize(sender(ctx), Permission::Admin("generate_world"))?;
     let size = WorldSize::new(width_chunks, height_chunks)?;
-    create(ctx, 0, "default", seed, size)
+    create(ctx, 0, ("default", game().default_world()), seed, size)
 }
 
 /// Starts any dimension from a stored definition or a preset.
@@ -36,7 +36,7 @@ pub fn generate_dimension(
 ) -> Result<()> {
     sim(ctx).authorize(sender(ctx), Permission::Admin("generate_dimension"))?;
     let size = WorldSize::new(width_chunks, height_chunks)?;
-    create(ctx, dimension, &definition, seed, size)
+    create(ctx, dimension, (&definition, None), seed, size)
 }
 
 /// Checks a definition and stores it for new worlds, in place of any with that name.
@@ -77,7 +77,7 @@ pub fn delete_world(ctx: &ReducerContext, dimension: u32) -> Result<()> {
 fn create(
     ctx: &ReducerContext,
     dimension: u32,
-    definition: &str,
+    (name, own): (&str, Option<&str>),
     seed: u64,
     size: WorldSize,
 ) -> Result<()> {
@@ -85,7 +85,7 @@ fn create(
     worlds::create(
         ctx,
         dimension,
-        definitions::named(ctx, definition)?,
+        definitions::named(ctx, name, own)?,
         seed,
         size,
     )

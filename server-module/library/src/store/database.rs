@@ -9,13 +9,12 @@ use hexfall_sim::{
     self as sim, Buckets, Call, Change, Debt, Entity, Flood, Harvest, HistoryMarks, Ledger, Line,
     Meter, Node, Refusal, Result, Role, Settings, Status, Store, Work,
 };
-use hexfall_wire::Row;
 use spacetimedb::{Identity, ReducerContext, Table};
 
 use super::counters::Counter;
 use super::{
-    StoredDimension, call, chunks, floods, history, inventory, land_cache, nodes, outbox, own_feed,
-    players, recipes, settings, talk, work,
+    StoredDimension, call, chunks, floods, history, inventory, land_cache, nodes, outbox, players,
+    recipes, settings, talk, work,
 };
 use crate::compat::database_identity;
 use crate::tables::*;
@@ -126,9 +125,7 @@ impl<'a> Store for Database<'a> {
     }
 
     fn players_in(&self, chunk: ChunkCoordinates) -> Vec<sim::Player<Identity>> {
-        let by_chunk = self.0.db.player().chunk_id();
-        let rows = chunk.to_index().map(|id| by_chunk.filter(id.get()));
-        rows.into_iter().flatten().map(Into::into).collect()
+        players::in_chunk(self.0, chunk)
     }
 
     fn online_players(&self) -> Vec<sim::Player<Identity>> {
@@ -136,21 +133,23 @@ impl<'a> Store for Database<'a> {
     }
 
     fn insert_player(&self, player: sim::Player<Identity>) {
-        players::note(player.id, Some(&player));
-        own_feed::tell_player(self.0, &player);
-        self.0.db.player().insert(player.into());
+        players::set(self.0, player.id, Some(player));
     }
 
     fn update_player(&self, player: sim::Player<Identity>) {
-        players::note(player.id, Some(&player));
-        own_feed::tell_player(self.0, &player);
-        self.0.db.player().identity().update(player.into());
+        players::update(self.0, player);
     }
 
     fn remove_player(&self, id: Identity) {
-        players::note(id, None);
-        own_feed::tell(self.0, id, || Row::Me(None));
-        self.0.db.player().identity().delete(id);
+        players::set(self.0, id, None);
+    }
+
+    fn walker(&self, id: Identity) -> Option<sim::Walker> {
+        players::walker(self.0, id)
+    }
+
+    fn put_walker(&self, id: Identity, walker: sim::Walker) {
+        players::put_walker(self.0, id, walker);
     }
 
     fn put_last_place(&self, player: &sim::Player<Identity>) {

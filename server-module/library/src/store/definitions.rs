@@ -28,15 +28,21 @@ pub fn put(ctx: &ReducerContext, name: &str, definition: Definition) {
     LATEST.set(Some(definition));
 }
 
-/// The stored definition or preset called `name`, in any letter case, and its proper name.
-pub fn named(ctx: &ReducerContext, name: &str) -> Result<(String, Definition)> {
+/// The stored definition or preset called `name`, in any letter case, and its proper name. The
+/// game's `own` text takes the place of the preset.
+pub fn named(ctx: &ReducerContext, name: &str, own: Option<&str>) -> Result<(String, Definition)> {
     let normal = normal_name(name);
-    let definition = match ctx.db.stored_definition().name().find(&normal) {
-        Some(stored) => (LATEST
+    let definition = match (ctx.db.stored_definition().name().find(&normal), own) {
+        (Some(stored), _) => (LATEST
             .take()
             .filter(|latest| latest.to_toml() == stored.toml))
         .map_or_else(|| Definition::from_resolved(stored.toml), Ok)?,
-        None => Definition::preset(&normal)
+        (None, Some(own)) => {
+            let definition = Definition::from_toml(own)?;
+            definition.check_new_world()?;
+            definition
+        }
+        (None, None) => Definition::preset(&normal)
             .ok()
             .with_context(|| unknown_name(ctx, name))?,
     };

@@ -1,9 +1,7 @@
 //! The rows of `world_own_feed`, and the seats.
 
-use std::cell::Cell;
-
-use hexfall_sim::{Player, Result, Timestamp};
-use hexfall_wire::{Header, Line, Me, Row, Seat, Slot, Topic, Walk};
+use hexfall_sim::{Player, Timestamp};
+use hexfall_wire::{Header, Line, Me, Row, Seat, Slot, Topic};
 use spacetimedb::{ConnectionId, Identity, ReducerContext, Table};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -11,11 +9,6 @@ use super::{feed, players, talk, time};
 use crate::tables::{
     WorldOwnFeed, WorldSeat, client_session, inventory, world_own_feed, world_seat,
 };
-
-thread_local! {
-    /// Whose walk is in hand.
-    static WALKER: Cell<Option<Identity>> = const { Cell::new(None) };
-}
 
 /// Whether any session is connected.
 pub fn has_readers(ctx: &ReducerContext) -> bool {
@@ -68,36 +61,17 @@ pub fn leave(ctx: &ReducerContext, owner: Identity, connection: ConnectionId, wa
     }
 }
 
-/// Tells of a player's new row.
-pub(super) fn tell_player(ctx: &ReducerContext, player: &Player<Identity>) {
-    if WALKER.get() != Some(player.id) {
-        tell(ctx, player.id, || Row::Me(Some(me(ctx, player))));
-    }
+/// Tells `owner` of their player's new row.
+pub fn tell_player(ctx: &ReducerContext, owner: Identity, player: Option<&Player<Identity>>) {
+    tell(ctx, owner, || Row::Me(player.map(|player| me(ctx, player))));
 }
 
-/// Has `take` carry out a `walk`, and then tells `owner` where it has ended, unless they know.
-pub fn follow_walk(
-    ctx: &ReducerContext,
-    owner: Identity,
-    (serial, walk): (u32, &Walk),
-    take: impl FnOnce() -> Result,
-) -> Result {
-    let before = players::find(ctx, owner).map(|it| (it.dimension, it.name));
-    WALKER.set(Some(owner));
-    let outcome = take();
-    WALKER.set(None);
-    outcome?;
-    if let Some(after) = players::find(ctx, owner).map(|player| me(ctx, &player))
-        && !(walk.foresees(&after) && before == Some((after.dimension, after.name.clone())))
-    {
-        let walk = Some(serial);
-        tell(ctx, owner, || Row::Me(Some(Me { walk, ..after })));
-    }
-    Ok(())
-}
-
-fn me(ctx: &ReducerContext, player: &Player<Identity>) -> Me {
-    Me::new(player, ctx.db.client_session().count())
+pub fn me(ctx: &ReducerContext, player: &Player<Identity>) -> Me {
+    Me::new(
+        player,
+        players::walker(ctx, player.id),
+        ctx.db.client_session().count(),
+    )
 }
 
 /// Writes the row that `row` makes, if a session of `owner` would read it.

@@ -55,6 +55,17 @@ tables! {
         pub online: bool,
     }
 
+    table world_walker [];
+    /// Exactly where a player is and how they move: a [`hexfall_sim::Walker`].
+    pub struct WorldWalker {
+        #[primary_key]
+        pub identity: Identity,
+        /// Its clock, negated unless they are restless.
+        #[index(btree)]
+        pub clock: i64,
+        pub data: Vec<u8>,
+    }
+
     table inventory [public] index stack [owner, item];
     /// How many of one item an identity holds. The row goes when the amount reaches 0.
     pub struct Inventory {

@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use hexfall_sim::{Command, Target};
-use hexfall_wire::{Identity, Request};
+use hexfall_wire::{Call, Identity, Request, Walk};
 
 use super::Session;
 use super::messages::{Event, Ticket};
 use crate::Standing;
 
 const LOST: &str = "the connection was lost; try again shortly";
+const MOVED: &str = "you were put back; try again shortly";
 const ELSEWHERE: &str = "you are playing in another window";
 
 #[derive(Default)]
@@ -49,8 +50,13 @@ impl Session {
             .aim()
             .zip(self.state.world.as_ref())
             .filter(|_| is_work);
-        let timed =
-            aimed.map(|(aim, world)| (aim.to_work_on(), aim.handling(world.catalog()).time));
+        let is_held = |item: &str| self.state.items.contains_key(item);
+        let timed = aimed.map(|(aim, world)| {
+            (
+                aim.to_work_on(),
+                aim.handling(world.catalog()).time_with(is_held),
+            )
+        });
         let Some((target, time)) =
             timed.filter(|(_, time)| !time.is_zero() && self.state.is_live())
         else {
@@ -71,7 +77,7 @@ impl Session {
 
     /// Whether the player can act: they are in the game, and nothing that they began is under way.
     pub fn is_free(&self) -> bool {
-        let is_action = |request: &Request| matches!(request, Request::Command(_));
+        let is_action = |call: &Call| matches!(call.request, Request::Command(_));
         self.state.is_live()
             && self.acting.work.is_none()
             && !self.line.under_way.values().any(is_action)
@@ -96,8 +102,8 @@ impl Session {
                 .add(ticket, &command, world, (body.feet(), &self.state.items));
         }
         // The server must have them where they act from.
-        self.send_walk();
-        self.line.call_as(ticket, Request::Command(command));
+        let walk = self.take_walk();
+        self.line.call_as(ticket, walk, Request::Command(command));
         self.show();
     }
 
@@ -133,6 +139,11 @@ impl Session {
     }
 
     pub(super) fn take_answer(&mut self, mut ticket: Ticket, refusal: Option<String>) {
+        let refusal = refusal.map(|words| match Walk::cause_in(&words) {
+            Some("") => MOVED.to_owned(),
+            Some(cause) => cause.to_owned(),
+            None => words,
+        });
         self.acting.lines.retain(|line| line.0 != ticket);
         if let Some(visit) = &mut self.visit {
             visit.guesses.answer(ticket, refusal.is_none(), self.now);
@@ -156,9 +167,9 @@ impl Session {
     /// its answer waits for the chat.
     pub(super) fn abandon_calls(&mut self) {
         self.give_up_work();
-        self.walking = Default::default();
-        for (ticket, request) in std::mem::take(&mut self.line.under_way) {
-            match request {
+        self.abandon_walk();
+        for (ticket, call) in std::mem::take(&mut self.line.under_way) {
+            match call.request {
                 Request::Command(Command::Say(_)) => {}
                 Request::Command(_) if !self.admission.answer(ticket, Some(LOST), self.now) => {
                     self.refuse(ticket, LOST);

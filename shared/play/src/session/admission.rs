@@ -92,6 +92,9 @@ impl Session {
     /// With no `name`, they keep the one that they have, or get one that is made up.
     pub fn play(&mut self, name: Option<String>) {
         self.admission.name = name;
+        if let Asking::DueAt(_) = self.admission.joining {
+            (self.admission.joining, self.admission.refusal) = Default::default();
+        }
         self.take_role(Role::Player);
     }
 

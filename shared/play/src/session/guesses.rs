@@ -127,6 +127,13 @@ fn outcome_of(
     let (catalog, mut voxels) = (world.catalog(), world.memory().world());
     let has = |tool: &str| items.contains_key(tool);
     let edit = match *command {
+        Command::Dig(at) if voxels.small_plant_at(at).ok()?.is_some() => {
+            let harvest = Command::Harvest {
+                resource_id: voxels.small_plant_at(at).ok()??.id,
+                amount: catalog.rules().harvest_per_call,
+            };
+            return outcome_of(&harvest, world, feet, items);
+        }
         Command::Dig(at) => {
             let dig = voxels.check_dig(at).ok()?;
             catalog
@@ -140,7 +147,8 @@ fn outcome_of(
             let place = voxels
                 .check_place(at, catalog.block_named(block)?.id)
                 .ok()?;
-            (times_affordable(items, &place.cost) > 0).then_some(place.edit)?
+            let has_room = at != feet.above() || !catalog.is_solid(place.edit.block?);
+            (has_room && times_affordable(items, &place.cost) > 0).then_some(place.edit)?
         }
         Command::Harvest {
             resource_id,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use hexfall_wire::{Call, Request, Topic};
+use hexfall_wire::{Call, Request, Topic, Walk};
 
 use super::messages::{Outgoing, Ticket};
 use crate::Link;
@@ -21,7 +21,7 @@ pub(super) struct Line {
     /// The subscriptions whose rows have yet to come.
     awaited: BTreeSet<u32>,
     last_id: u32,
-    pub under_way: BTreeMap<Ticket, Request>,
+    pub under_way: BTreeMap<Ticket, Call>,
     /// How long the server has owed an answer, and sent nothing.
     pub silence: Duration,
 }
@@ -40,28 +40,24 @@ impl Line {
         Ticket(self.last_id)
     }
 
-    /// How many ids ago it gave out this one. That is a great many for another session's.
-    pub fn age_of(&self, id: u32) -> u32 {
-        self.last_id.wrapping_sub(id)
-    }
-
     pub fn call(&mut self, request: Request) -> Ticket {
         let ticket = self.ticket();
-        self.call_as(ticket, request);
+        self.call_as(ticket, None, request);
         ticket
     }
 
-    pub fn call_as(&mut self, ticket: Ticket, request: Request) {
+    pub fn call_as(&mut self, ticket: Ticket, walk: Option<Walk>, request: Request) {
         let call = Call {
             serial: ticket.0,
+            walk,
             request,
         };
         self.outgoing.push(Outgoing::Call(call.to_bytes()));
-        self.under_way.insert(ticket, call.request);
+        self.under_way.insert(ticket, call);
     }
 
     /// The call with these bytes, if it is one of this line's and has had no answer yet.
-    pub fn answered(&mut self, call: &[u8]) -> Option<(Ticket, Request)> {
+    pub fn answered(&mut self, call: &[u8]) -> Option<(Ticket, Call)> {
         self.under_way
             .remove_entry(&Ticket(Call::read(call).ok()?.serial))
     }

@@ -42,7 +42,7 @@ pub enum Event {
     Answer(Ticket, Option<String>),
     /// The game has refused a step, in these words.
     StepRefused(String),
-    /// The player has a body. If they are new, they face the way in which they see furthest.
+    /// The player has a body. If they are new, they face something worth walking to.
     Arrived {
         /// Whether they have never looked round before.
         is_new: bool,

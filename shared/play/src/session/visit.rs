@@ -294,8 +294,22 @@ impl Session {
         );
         (visit.tiles, visit.has_horizon) = (wanted, true);
         let topics = Vec::from_iter(tiles.into_iter().map(Topic::Horizon));
-        self.line
-            .hold(|topic| matches!(topic, Topic::Horizon(_)), &topics);
+        for topic in (self.line).hold(|topic| matches!(topic, Topic::Horizon(_)), &topics) {
+            self.slots.forget(topic);
+        }
+    }
+
+    /// The places that the horizon has, each with its name, and the cave mouths, which have none.
+    pub fn sights(&self) -> BTreeSet<(HexCoordinates, Option<&str>)> {
+        let tiles = self.visit.iter().flat_map(|visit| &visit.tiles);
+        let rows = tiles.flat_map(|&tile| self.slots.rows(Topic::Horizon(tile)));
+        let sights = rows.flat_map(|row| match row {
+            Row::Sights(sights) => &sights[..],
+            _ => &[],
+        });
+        sights
+            .map(|(cell, name)| (*cell, name.as_deref()))
+            .collect()
     }
 
     fn read_bodies(&mut self, interest: Interest, topics: &[Topic]) {
@@ -320,6 +334,7 @@ impl Session {
                                 name: name.clone(),
                                 feet,
                                 yaw: figure.yaw(),
+                                rise: figure.rise(),
                             })
                         }));
                     }
@@ -336,9 +351,9 @@ impl Session {
 
     /// Lets the other players and the entities glide for `seconds`.
     pub(super) fn glide(&mut self, seconds: f64) {
-        if let Some(visit) = &self.visit {
-            self.state.others.pace = self.pace().as_secs_f64();
-            self.state.others.follow(&visit.others, seconds);
+        self.state.others.pace = self.pace().as_secs_f64();
+        if let Some((visit, world)) = self.visit.as_ref().zip(self.state.world.as_ref()) {
+            self.state.others.follow(&visit.others, world, seconds);
             self.state
                 .herd
                 .follow(&visit.kinds, &visit.entities, seconds);

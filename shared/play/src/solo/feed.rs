@@ -6,7 +6,7 @@ use hexfall_hex::ChunkCoordinates;
 use hexfall_sim::{Dimension, Store, Timestamp};
 use hexfall_wire::{
     Area, Call, ChunkChanges, Contents, Deflated, Identity, Line, Me, Request, Row, Slot, Topic,
-    WorldInfo,
+    Walk, WorldInfo,
 };
 use hexfall_world::WorldStore;
 use hexfall_worldgen::Generator;
@@ -72,34 +72,38 @@ impl Solo {
         own: &mut Reader,
         sent: &mut Vec<Incoming>,
     ) -> Result<(), String> {
-        match &call.request {
-            Request::Attend(seat) => own.seat = seat.map(|seat| seat.session),
-            // Chunks come unasked here.
-            Request::Chunks(_) => {}
-            Request::Command(command) => (self.transaction(|sim| sim.run(reader, command.clone())))
-                .map_err(|refusal| refusal.to_string())?,
-            Request::Walk(walk) => {
-                self.tell_small_rows(reader, own, sent);
-                (self.transaction(|sim| sim.walk(reader, &walk.steps, walk.pose)))
-                    .map_err(Request::words_for_walk)?;
-                let me = self.me(reader);
-                if let Some(told) = own.rows.get_mut(&(Topic::Own, Slot::ME)) {
-                    told.0 = Row::Me(me.clone());
-                }
-                if let Some(me) = me.filter(|me| !walk.foresees(me)) {
-                    let row = Row::Me(Some(Me {
-                        walk: Some(call.serial),
-                        ..me
-                    }));
-                    sent.push(Incoming::Row(self.bytes(Topic::Own, &row)));
-                }
+        self.tell_small_rows(reader, own, sent);
+        let (before, mut has_walked, mut feet) = (self.me(reader), false, None);
+        let outcome = self.transaction(|sim| {
+            (call.walk.iter()).try_for_each(|walk| sim.steer(reader, &walk.steering))?;
+            (has_walked, feet) = (true, self.feet());
+            match &call.request {
+                Request::Attend(seat) => own.seat = seat.map(|seat| seat.session),
+                Request::Command(command) => sim.run(reader, command.clone())?,
+                // Chunks come unasked here.
+                Request::Chunks(_) | Request::Walk => {}
             }
+            Ok(())
+        });
+        self.acted_from = feet;
+        outcome.map_err(|refusal| match has_walked {
+            true => refusal.in_plain_words(),
+            false => Walk::words_for(&refusal),
+        })?;
+        if let (Some(walk), Some(before), Some(after)) = (&call.walk, before, self.me(reader))
+            && let Some(told) = own.rows.get_mut(&(Topic::Own, Slot::ME))
+        {
+            told.0 = Row::Me(walk.foresees(&before, &after).then_some(after));
         }
         Ok(())
     }
 
     fn me(&self, reader: Identity) -> Option<Me> {
-        self.store.player(reader).map(|player| Me::new(&player, 0))
+        Some(Me::new(
+            &self.store.player(reader)?,
+            self.store.walker(reader),
+            0,
+        ))
     }
 
     /// All that has changed for the session of `reader` since it last heard.
@@ -197,9 +201,7 @@ impl Solo {
                     tile.corner(),
                     tile.step(),
                 );
-                Vec::from_iter(
-                    overview.map(|overview| Row::Overview(Deflated::new(&(&overview).into()))),
-                )
+                overview.iter().flat_map(Row::of_overview).collect()
             }
             _ => Vec::new(),
         }

@@ -12,7 +12,7 @@ use super::{MemoryDimension, MemoryStore};
 use crate::{
     Buckets, Call, Change, Dimension, Entity, Flood, HistoryMarks, Ledger, Line, Meter, Node,
     Phase, Player, Recipe, Refusal, Result, Role, Settings, Status, Store, Timestamp, Voice,
-    Weather, Work,
+    Walker, Weather, Work,
 };
 
 impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
@@ -115,6 +115,14 @@ impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
 
     fn remove_player(&self, id: Id) {
         self.write().players.set(id, None);
+    }
+
+    fn walker(&self, id: Id) -> Option<Walker> {
+        self.read().walkers.get(&id).copied()
+    }
+
+    fn put_walker(&self, id: Id, walker: Walker) {
+        self.write().walkers.set(id, Some(walker));
     }
 
     fn put_last_place(&self, player: &Player<Id>) {

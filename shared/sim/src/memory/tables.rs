@@ -12,7 +12,7 @@ use hexfall_worldgen::{Plan, Terrain};
 use super::table::{Staged, Table};
 use crate::{
     Buckets, Change, Entity, Flood, HistoryMarks, Ledger, Line, Meter, Node, Player, Receipt,
-    Recipe, Role, Timestamp, Weather, Work,
+    Recipe, Role, Timestamp, Walker, Weather, Work,
 };
 
 /// What a world is made from.
@@ -54,6 +54,7 @@ tables! {
     accounts: Table<Id, Timestamp>,
     buckets: Table<Option<Id>, Buckets>,
     players: Table<Id, Player<Id>>,
+    walkers: Table<Id, Walker>,
     last_places: Table<(Id, u32), VoxelCoordinates>,
     items: Table<(Id, String), u64>,
     debts: Table<(Id, String), u64>,

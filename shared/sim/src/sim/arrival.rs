@@ -24,6 +24,8 @@ impl<S: Store> Sim<'_, S> {
         match actor.player.clone() {
             Some(old) => {
                 let (is_hidden, feet) = (false, old.feet);
+                // Joining again must not cut a fall short.
+                let stays = self.walker(&old).is_restless;
                 let player = Player {
                     name,
                     is_hidden,
@@ -31,6 +33,7 @@ impl<S: Store> Sim<'_, S> {
                 };
                 self.store
                     .update_player(match self.world(player.dimension) {
+                        Ok(_) if stays => player,
                         Ok(world) => self.arrive(player, &world, feet, World::return_place)?,
                         // Any other cause passes, and must not cost them their place.
                         Err(

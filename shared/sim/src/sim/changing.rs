@@ -143,6 +143,7 @@ impl<S: Store> Sim<'_, S> {
         let voxels = std::mem::take(&mut changes.voxels);
         let unsettled = std::mem::take(&mut changes.unsettled);
         world.apply(changes);
+        self.call.borrow_mut().changes += 1;
         write()?;
         self.begin_flood(world, source, &voxels, unsettled);
         if voxels.is_empty() {

@@ -13,9 +13,38 @@ impl<S: Store> Sim<'_, S> {
         let world = self.world(actor.dimension())?;
         let mut voxels = world.voxels();
         check_access(actor, &mut voxels, at)?;
+        if let Some(plant) = voxels.small_plant_at(at)? {
+            return self.harvest(actor, plant.id, world.rules().harvest_per_call);
+        }
+        self.dig_out(actor, &world, at)?;
+        self.take_down_hanging(actor, &world, &[at])
+    }
+
+    /// Has `actor` dig the torches and the like that nothing holds, now that these voxels have `gone`.
+    pub(super) fn take_down_hanging(
+        &self,
+        actor: &Actor<S::Id>,
+        world: &S::Dimension,
+        gone: &[VoxelCoordinates],
+    ) -> Result {
+        for at in world.voxels().left_hanging(gone) {
+            // A hook may have changed it since.
+            let mut voxels = world.voxels();
+            if voxels.is_loose(at)?
+                && voxels.check_outside_start(at).is_ok()
+                && voxels.check_dig(at).is_ok()
+            {
+                self.dig_out(actor, world, at)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn dig_out(&self, actor: &Actor<S::Id>, world: &S::Dimension, at: VoxelCoordinates) -> Result {
+        let mut voxels = world.voxels();
         let mut dig = voxels.check_dig(at)?;
         if voxels.edit_at(at)?.is_some() {
-            dig.gives = price_paid(&world, at, dig.block).unwrap_or(dig.gives);
+            dig.gives = price_paid(world, at, dig.block).unwrap_or(dig.gives);
         }
 
         let edit = Edit {
@@ -23,7 +52,7 @@ impl<S: Store> Sim<'_, S> {
             kind: EditKind::Dig,
             dimension: world.dimension(),
             at,
-            block: block_row(&world, dig.block)?,
+            block: block_row(world, dig.block)?,
         };
         if actor.restricted().is_some() {
             self.finish_work(
@@ -35,10 +64,10 @@ impl<S: Store> Sim<'_, S> {
         }
         self.hooks.before_edit(self, &edit)?;
         let before = world.voxels().edit_at(at)?;
-        self.edit(&world, actor.source(), &[dig.edit], || {
+        self.edit(world, actor.source(), &[dig.edit], || {
             self.credit_all(actor.id, &dig.gives)?;
             world.put_receipt(at, None);
-            self.remember_edit(&world, &edit, before, dig.edit, dig.gives);
+            self.remember_edit(world, &edit, before, dig.edit, dig.gives);
             Ok(())
         })?;
         self.hooks.after_edit(self, &edit)
@@ -64,6 +93,12 @@ impl<S: Store> Sim<'_, S> {
         self.hooks.before_edit(self, &edit)?;
         for stack in &place.cost {
             self.take_items(actor.id, &stack.item, stack.amount.into())?;
+        }
+        let mut voxels = world.voxels();
+        if let Some(plant) = voxels.small_plant_at(at)? {
+            self.deplete(&world, actor.source(), self.node(plant.id)?, || Ok(()))?;
+        } else if voxels.is_loose(at)? {
+            self.dig_out(actor, &world, at)?;
         }
         let before = world.voxels().edit_at(at)?;
         self.edit(&world, actor.source(), &[place.edit], || {

@@ -7,6 +7,7 @@ use hexfall_world::{Body, Path, WorldError, WorldStore};
 use hexfall_worldgen::definition::EntityKind;
 
 use super::Sim;
+use super::crowding::Crowding;
 use super::reading::{chunks_round, require_inside};
 use crate::{Dimension, Entity, Player, Refusal, Result, Store, Subject, Tick};
 
@@ -15,6 +16,7 @@ pub const WAKING_RADIUS: u16 = 2;
 
 /// The most places that the search for one path may look onward from.
 const MAX_PATH_BUDGET: u32 = 10_000;
+const LONGEST_PUSH: u32 = 32;
 
 impl<S: Store> Sim<'_, S> {
     /// Adds an entity of the kind named, lifted out of any blocks at `at` and dropped to the ground.
@@ -75,20 +77,45 @@ impl<S: Store> Sim<'_, S> {
         steps: &[(u64, HexDirection)],
     ) -> Result<Vec<bool>> {
         let world = self.world(dimension)?;
-        let mut voxels = world.voxels();
+        let (mut voxels, mut crowding) = (world.voxels(), Crowding::new(self, &world));
         let step = |&(id, facing)| {
             let entity = self.entity_in(dimension, id)?;
             let feet = voxels.step_as(kind_of(&world, &entity)?.into(), entity.feet, facing)?;
-            if let Some(feet) = feet {
-                self.store.update_entity(Entity {
-                    feet,
-                    facing,
-                    ..entity
-                });
-            }
-            Ok(feet.is_some())
+            let Some(feet) = feet.filter(|&feet| !crowding.is_taken(&entity, feet, true)) else {
+                return Ok(false);
+            };
+            let moved = Entity {
+                feet,
+                facing,
+                ..entity
+            };
+            crowding.follow(entity.feet.to_hex(), &moved);
+            self.store.update_entity(moved);
+            Ok(true)
         };
         steps.iter().map(step).collect()
+    }
+
+    /// Shoves an entity up to so many `cells`, at most 32, and gives it as it then is. It keeps its
+    /// facing, climbs what it could step up, and goes over any edge and into any water.
+    pub fn push_entity(&self, id: u64, direction: HexDirection, cells: u32) -> Result<Entity> {
+        Refusal::unless_at_most("a push", cells, LONGEST_PUSH)?;
+        let mut entity = self.entity(id)?;
+        let world = self.world(entity.dimension)?;
+        let body = Body {
+            max_drop: u32::MAX,
+            swims: true,
+            ..kind_of(&world, &entity)?.into()
+        };
+        let (mut voxels, mut crowding) = (world.voxels(), Crowding::new(self, &world));
+        for _ in 0..cells {
+            match voxels.step_as(body, entity.feet, direction)? {
+                Some(feet) if !crowding.is_taken(&entity, feet, true) => entity.feet = feet,
+                _ => break,
+            }
+        }
+        self.store.update_entity(entity);
+        Ok(entity)
     }
 
     /// A way for an entity to `goal`, found by looking onward from at most `budget` places.
@@ -98,7 +125,10 @@ impl<S: Store> Sim<'_, S> {
         let world = self.world(entity.dimension)?;
         require_inside(world.size(), goal)?;
         let body = kind_of(&world, &entity)?.into();
-        Ok(world.voxels().find_path(body, entity.feet, goal, budget)?)
+        // A player is mostly the goal, and never stands still for long.
+        let mut crowding = Crowding::new(self, &world);
+        let is_taken = &mut |at| crowding.is_taken(&entity, at, false);
+        Ok((world.voxels()).find_path_round(body, entity.feet, goal, budget, is_taken)?)
     }
 
     /// Calls the game's `on_tick` for each world in which somebody is online. It reads no entity

@@ -13,7 +13,6 @@ pub const MAX_CHUNKS_PER_REQUEST: u32 = 81;
 
 /// How many may come at once after a pause, so that a stalled connection loses none.
 const ACTION_BURST: u32 = 10;
-const MOVE_BURST: u32 = 8;
 const CALLER_CHUNK_BURST: u32 = 2 * MAX_CHUNKS_PER_REQUEST;
 const TOTAL_CHUNK_BURST: u32 = 6 * MAX_CHUNKS_PER_REQUEST;
 
@@ -126,16 +125,6 @@ impl<S: Store> Sim<'_, S> {
     }
 
     pub(super) fn admit(&self, sender: S::Id, permission: Permission) -> Result<Actor<S::Id>> {
-        self.admit_many(sender, permission, 1)
-    }
-
-    /// The same for so many `calls` at once.
-    pub(super) fn admit_many(
-        &self,
-        sender: S::Id,
-        permission: Permission,
-        calls: u32,
-    ) -> Result<Actor<S::Id>> {
         let actor = Actor {
             id: sender,
             role: self.store.role(sender),
@@ -146,7 +135,7 @@ impl<S: Store> Sim<'_, S> {
             if let Some(reason) = self.store.ban_reason(sender) {
                 return Err(Refusal::Banned(reason));
             }
-            self.check_rate(&actor, permission, calls)?;
+            self.check_rate(&actor, permission)?;
         }
         Ok(actor)
     }
@@ -169,8 +158,8 @@ impl<S: Store> Sim<'_, S> {
         }
     }
 
-    fn check_rate(&self, actor: &Actor<S::Id>, permission: Permission, calls: u32) -> Result {
-        let charge = |rate| self.charge(Some(actor.id), rate, calls);
+    fn check_rate(&self, actor: &Actor<S::Id>, permission: Permission) -> Result {
+        let charge = |rate| self.charge(Some(actor.id), rate, 1);
         match permission {
             Permission::Join | Permission::Travel => charge(ARRIVALS),
             Permission::Pose => charge(POSES),
@@ -186,10 +175,6 @@ impl<S: Store> Sim<'_, S> {
                     .as_ref()
                     .map_or(STRANGER_STORAGE, |_| PLAYER_STORAGE);
                 (self.take(None, rate, kilobytes)).map_err(|_| Refusal::StorageSpent)
-            }
-            Permission::Move => {
-                let speed = self.world(actor.dimension())?.rules().speed;
-                charge(Rate::new(Bucket::Moves, speed, MOVE_BURST))
             }
             Permission::Act => {
                 let per_second = self.world(actor.dimension())?.rules().actions_per_second;
@@ -210,7 +195,8 @@ impl<S: Store> Sim<'_, S> {
                 let total = settings.total_chunk_requests_per_second;
                 self.charge(None, rate(total, TOTAL_CHUNK_BURST), count)
             }
-            Permission::Admin(_) | Permission::Owner(_) => Ok(()),
+            // A move takes its time from the player's `Walker`.
+            Permission::Move | Permission::Admin(_) | Permission::Owner(_) => Ok(()),
         }
     }
 

@@ -57,7 +57,12 @@ impl<S: Store> Sim<'_, S> {
             Ok(())
         };
         match harvest.remaining {
-            0 => self.deplete(&world, actor.source(), node, write)?,
+            0 => {
+                self.deplete(&world, actor.source(), node, write)?;
+                let shape = node.resource.shape(world.catalog());
+                let solid = shape.filter(|&(_, block)| world.catalog().is_solid(block));
+                self.take_down_hanging(actor, &world, &Vec::from_iter(solid.map(|(at, _)| at)))?;
+            }
             amount => {
                 self.store.update_node(Node { amount, ..node });
                 write()?;

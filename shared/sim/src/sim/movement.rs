@@ -1,54 +1,56 @@
-//! Walking, looking round, and falling when the ground goes.
+//! Stepping from cell to cell, looking round, and falling when the ground goes.
 
 use std::collections::BTreeSet;
 use std::f32::consts::{FRAC_PI_2, TAU};
+use std::time::Duration;
 
-use hexfall_hex::{ChunkCoordinates, HexCoordinates, VoxelCoordinates};
-use hexfall_world::{World, WorldStore};
+use hexfall_hex::{ChunkCoordinates, HexCoordinates, Point, VoxelCoordinates};
+use hexfall_world::{Stance, World, WorldStore};
 
 use super::Sim;
-use crate::{
-    Command, Dimension, Move, MoveCause, Permission, Player, Pose, Refusal, Result, Store,
-};
+use crate::rate::Bucket;
+use crate::{Dimension, Move, MoveCause, Player, Pose, Rate, Refusal, Result, Store};
 
 /// A cell's corners are 0.577 from its centre.
 const MAX_OFFSET: f32 = 0.6;
 
-/// The most steps in one [walk](Sim::walk). A refused one counts against no rate, so it must be short.
-pub const MAX_STEPS_PER_WALK: usize = 4;
+/// How many steps may come at once after a pause, so that a stalled connection loses none.
+const STEP_BURST: u32 = 8;
 
 impl<S: Store> Sim<'_, S> {
-    /// Has `sender` take `steps` and then a `pose`, each as its own command would. If a step leaves
-    /// them anywhere else, as a portal does, the rest is dropped.
-    pub fn walk(&self, sender: S::Id, steps: &[VoxelCoordinates], pose: Option<Pose>) -> Result {
-        if steps.len() > MAX_STEPS_PER_WALK {
-            return Err(Refusal::TooManySteps);
-        }
-        let actor = match steps.len() {
-            0 => self.admit(sender, Permission::Pose)?,
-            count => self.admit_many(sender, Permission::Move, count as u32)?,
-        };
-        self.on_behalf_of(Some(sender), || {
-            for (taken, &to) in (1..).zip(steps) {
-                self.obey(actor.clone(), Command::Move(to))?;
-                let has_more = taken < steps.len() || pose.is_some();
-                if has_more && self.store.player(sender).is_none_or(|it| it.feet != to) {
-                    return Ok(());
-                }
+    pub(super) fn step(
+        &self,
+        is_admin: bool,
+        player: Player<S::Id>,
+        to: VoxelCoordinates,
+    ) -> Result {
+        let (world, mut walker) = (self.world(player.dimension)?, self.walker(&player));
+        if walker.is_restless {
+            return Err(Refusal::InTheAir);
+        } else if !is_admin {
+            let speed = world.rules().speed * f64::from(walker.powers.speed) / 100.0;
+            let step = Duration::try_from_secs_f64(1.0 / speed).map_err(|_| Refusal::Held)?;
+            // One who has run to the far side of their cell pays for the way back across it.
+            let (from, centre) = (walker.stance.position(), Point::on_floor_of(to));
+            let (east, south) = (centre.x - from.x, centre.z - from.z);
+            let cells = (east * east + south * south).sqrt().clamp(1.0, 2.0) as f32;
+            let micros = step.as_micros() as u64;
+            let cost = Duration::from_micros((micros as f64 * f64::from(cells)) as u64);
+            let saved = Duration::from_micros(micros) * STEP_BURST;
+            walker.clock = walker.clock.max(self.now - saved) + cost;
+            if walker.clock > self.now {
+                return Err(Refusal::TooFast(Rate::new(
+                    Bucket::Moves,
+                    speed,
+                    STEP_BURST,
+                )));
             }
-            pose.map_or(Ok(()), |pose| {
-                self.obey(actor.clone(), Command::SetPose(pose))
-            })
-        })
-    }
-
-    pub(super) fn step(&self, player: Player<S::Id>, to: VoxelCoordinates) -> Result {
-        let world = self.world(player.dimension)?;
+        }
+        walker.is_steered = false;
+        self.store.put_walker(player.id, walker);
         let mut voxels = world.voxels();
         let feet = voxels.check_move(player.feet, to)?;
-        if world.chunk_of(feet) != player.chunk() {
-            world.prefetch_around(world.chunk_of(feet));
-        }
+        self.enter_chunk(&world, &player, feet);
         let movement = descent(
             &mut voxels,
             &player,
@@ -96,13 +98,12 @@ impl<S: Store> Sim<'_, S> {
             self.store.take_last_place(player.id, movement.dimension);
             player.dimension = movement.dimension;
         }
-        self.store
-            .update_player(self.standing_at(player, movement.to));
+        self.put_stance(player, Stance::at(movement.to), false);
         self.hooks.after_move(self, movement)
     }
 
     /// The player who is to move, unless a hook has moved them since.
-    fn player_before(&self, movement: &Move<S::Id>) -> Option<Player<S::Id>> {
+    pub(super) fn player_before(&self, movement: &Move<S::Id>) -> Option<Player<S::Id>> {
         let player = self.store.player(movement.player)?;
         ((player.dimension, player.feet) == (movement.from_dimension, movement.from))
             .then_some(player)
@@ -112,14 +113,7 @@ impl<S: Store> Sim<'_, S> {
         if !(pose.offset_x.abs() <= MAX_OFFSET && pose.offset_z.abs() <= MAX_OFFSET) {
             return Err(Refusal::OffsetTooLarge { most: MAX_OFFSET });
         }
-        if !(pose.yaw.is_finite() && pose.pitch.is_finite()) {
-            return Err(Refusal::AngleNotFinite);
-        }
-        let pose = Pose {
-            yaw: pose.yaw.rem_euclid(TAU),
-            pitch: pose.pitch.clamp(-FRAC_PI_2, FRAC_PI_2),
-            ..pose
-        };
+        let pose = with_look(pose, [pose.yaw, pose.pitch])?;
         self.store.update_player(Player {
             pose,
             moved_at: self.now,
@@ -164,13 +158,10 @@ impl<S: Store> Sim<'_, S> {
         for player in players {
             match voxels.rest_place(player.feet) {
                 Ok(feet) if feet == player.feet => {}
-                Ok(feet) if voxels.fits(player.feet)? => moves.push(descent(
-                    &mut voxels,
-                    &player,
-                    MoveCause::Fall,
-                    player.feet.y,
-                    feet,
-                )?),
+                Ok(feet) if voxels.fits(player.feet)? => {
+                    let top = player.feet.y;
+                    moves.push(descent(&mut voxels, &player, MoveCause::Fall, top, feet)?);
+                }
                 Ok(feet) => moves.push(descent(
                     &mut voxels,
                     &player,
@@ -182,14 +173,17 @@ impl<S: Store> Sim<'_, S> {
             }
         }
         for movement in moves {
-            if let Some(player) = self.player_before(&movement) {
-                self.store.update_player(Player {
-                    feet: movement.to,
-                    moved_at: self.now,
-                    ..player
-                });
-                self.hooks.after_move(self, &movement)?;
+            let Some(player) = self.player_before(&movement) else {
+                continue;
+            };
+            let mut walker = self.walker(&player);
+            if movement.cause == MoveCause::Fall && (walker.is_steered || walker.powers.flies) {
+                self.unsettle(player, walker.stance)?;
+                continue;
             }
+            walker.stance.lift_to(movement.to);
+            self.put_stance(player, walker.stance, walker.is_restless);
+            self.hooks.after_move(self, &movement)?;
         }
         Ok(())
     }
@@ -217,8 +211,20 @@ impl<S: Store> Sim<'_, S> {
     }
 }
 
+/// `pose` with another yaw and pitch.
+pub(super) fn with_look(pose: Pose, [yaw, pitch]: [f32; 2]) -> Result<Pose> {
+    let turned = Pose {
+        yaw: yaw.rem_euclid(TAU),
+        pitch: pitch.clamp(-FRAC_PI_2, FRAC_PI_2),
+        ..pose
+    };
+    (yaw.is_finite() && pitch.is_finite())
+        .then_some(turned)
+        .ok_or(Refusal::AngleNotFinite)
+}
+
 /// The move of `player` that ends at `feet`, having come down from the height `top`.
-fn descent<Id: Copy>(
+pub(super) fn descent<Id: Copy>(
     voxels: &mut World,
     player: &Player<Id>,
     cause: MoveCause,

@@ -29,9 +29,9 @@ impl<S: Store> Sim<'_, S> {
         wind: [f32; 2],
         lasts: Duration,
     ) -> Result {
-        require_within("the rain", rain, 0.0, 1.0)?;
+        Refusal::unless_within("the rain", rain, 0.0..=1.0)?;
         wind.into_iter()
-            .try_for_each(|part| require_within("the wind", part, -1.0, 1.0))?;
+            .try_for_each(|part| Refusal::unless_within("the wind", part, -1.0..=1.0))?;
         let (changed_at, next_change_at) = (self.now, self.now + lasts);
         self.store.set_weather(
             dimension,
@@ -48,20 +48,10 @@ impl<S: Store> Sim<'_, S> {
 
     /// Sets a world's clock, which runs on from there.
     pub fn set_hour(&self, dimension: u32, hour: f32) -> Result {
-        require_within("the hour", hour, 0.0, 24.0)?;
+        Refusal::unless_within("the hour", hour, 0.0..=24.0)?;
         let mut weather = self.weather(dimension)?;
         weather.day = DayCycle::starting_at(hour, self.now.0, weather.day.day_seconds);
         self.store.set_weather(dimension, weather);
         Ok(())
     }
-}
-
-fn require_within(what: &'static str, given: f32, least: f32, most: f32) -> Result {
-    let refusal = Refusal::OutOfRange {
-        what,
-        least,
-        most,
-        given,
-    };
-    (least..=most).contains(&given).then_some(()).ok_or(refusal)
 }

@@ -44,7 +44,7 @@ impl<S: Store> Sim<'_, S> {
         handling: &Handling,
     ) -> Result {
         self.require_tool(id, thing, handling)?;
-        let time = handling.time;
+        let time = handling.time_with(|item| self.store.item_count(id, item) > 0);
         if time.is_zero() {
             return Ok(());
         }

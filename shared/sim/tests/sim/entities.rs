@@ -1,6 +1,6 @@
 //! Entities' bodies and paths.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use hexfall_hex::{HexDirection, VoxelCoordinates};
 use hexfall_sim::{Dimension, Entity, Store};
@@ -150,4 +150,42 @@ fn a_path_is_found_whenever_there_is_one_and_can_be_walked_and_is_not_much_too_l
         outcomes[usize::from(path.is_complete)] += 1;
     }
     assert!(outcomes.iter().all(|&count| count > 0), "{outcomes:?}");
+}
+
+#[test]
+fn twenty_who_take_up_room_surround_the_player_whom_they_chase() {
+    let wolf =
+        "entities = [{ id = 0, name = 'wolf', takes_room = true, shape = [{ size = [1, 1, 1] }] }]";
+    let field = Garden::field_with(wolf, &["ann"]);
+    let pack = Vec::from_iter((0..20).map(|_| field.spawn("wolf", beside(FIELD, 24, 0)).id));
+    for _ in 0..80 {
+        field.arrange(|sim| {
+            let step = |&id| Some((id, sim.find_path(id, FIELD, 200).unwrap().steps.first()?.0));
+            sim.step_entities(0, &Vec::from_iter(pack.iter().filter_map(step)))
+        });
+    }
+    let places = BTreeSet::from_iter(pack.iter().map(|&id| field.store.entity(id).unwrap().feet));
+    let rings = [0, 1].map(|ring| {
+        places
+            .iter()
+            .filter(|at| at.distance_to(FIELD) == ring)
+            .count()
+    });
+    assert_eq!((places.len(), rings), (20, [0, 6]));
+    assert!(
+        places.iter().all(|at| at.distance_to(FIELD) < 5),
+        "{places:?}"
+    );
+}
+
+#[test]
+fn a_push_takes_an_entity_over_an_edge_and_stops_at_a_wall() {
+    let field = Garden::field_with(KINDS, &[]);
+    field.fill(beside(FIELD, 2, -6), beside(FIELD, 3, -1), "air");
+    let deer = field.spawn("deer", FIELD);
+    let pushed = field.arrange(|sim| sim.push_entity(deer.id, HexDirection::East, 9));
+    assert_eq!(
+        (pushed.feet, field.store.entity(deer.id)),
+        (beside(FIELD, 3, -6), Some(pushed))
+    );
 }

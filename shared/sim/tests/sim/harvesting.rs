@@ -102,6 +102,7 @@ fn nobody_digs_the_ground_from_under_a_tree_standing_or_felled() {
     let refusal = format!("{root} holds up the tree, and cannot be dug");
     assert_eq!(garden.refusal(ADMIN, Command::Dig(root)), refusal);
     garden.must(ADMIN, harvest(tree, 6));
+    let refusal = format!("the tree will grow back on {root}, which cannot be dug");
     assert_eq!(garden.refusal(ADMIN, Command::Dig(root)), refusal);
 
     garden.must(ADMIN, harvest(boulder, 2));

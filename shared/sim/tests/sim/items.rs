@@ -57,3 +57,33 @@ fn an_inventory_stops_at_what_javascript_can_count() {
         assert_eq!(refusal, Err(Refusal::TooManyItems { item, held }));
     }
 }
+
+#[test]
+fn many_crafts_are_one_action_and_are_made_whole_or_not_at_all() {
+    let garden = Garden::with(&["ann"]);
+    garden.arrange(|sim| {
+        sim.add_recipe(Recipe::new("planks", 4, &[("wood", 1)]))?;
+        sim.give_items("ann", "wood", 12)
+    });
+    let craft = |times| {
+        garden.run(
+            "ann",
+            Command::CraftMany {
+                item: "planks".into(),
+                times,
+            },
+        )
+    };
+    let words = [13, 65].map(|times| craft(times).unwrap_err().in_plain_words());
+    assert_eq!(
+        words,
+        [
+            "you need 1 wood, and have 0",
+            "the times to craft must be at most 64, not 65"
+        ]
+    );
+    assert_eq!(
+        (craft(12), garden.items("ann").as_str()),
+        (Ok(()), "48 planks")
+    );
+}

@@ -9,6 +9,7 @@ mod entities;
 mod flooding;
 mod garden;
 mod gate;
+mod giving_way;
 mod harvesting;
 mod items;
 mod naming;

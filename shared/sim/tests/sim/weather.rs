@@ -11,16 +11,18 @@ fn a_world_starts_at_nine_and_its_weather_changes_on_time_within_its_rules() {
         (last.day.hour(garden.now.0), last.rain, last.wind),
         (9.0, 0.4, [0.2, 0.0])
     );
+    let mut calm = 0;
     for _ in 0..100 {
         garden.wait(29.0);
         assert_eq!(garden.store.weather(0), Some(last));
         garden.wait(1.0);
         let next = garden.store.weather(0).unwrap();
-        assert!(next.rain != last.rain && next.day == last.day);
+        assert!(next.wind != last.wind && next.day == last.day);
         assert!((0.1..=0.4).contains(&next.rain) && (0.2..=0.9).contains(&next.wind[0]));
         assert!(next.wind[1].abs() <= next.wind[0] / 2.0);
-        last = next;
+        (last, calm) = (next, calm + u32::from(next.rain == 0.1));
     }
+    assert!((35..65).contains(&calm), "{calm}");
 }
 
 #[test]

@@ -8,6 +8,7 @@ use super::rows::{
     BiomeRow, BlockRow, CatalogRows, CellOffset, ItemStack, Property, ResourceRow, RulesRow,
     ShapeVoxel, StratumRow,
 };
+use crate::controller::gait::{GRAVITY, JUMP_HEIGHT, SPRINT};
 
 pub(super) fn rows(definition: &Definition) -> CatalogRows {
     let sea_level = definition.land().sea_level;
@@ -99,8 +100,18 @@ fn rules(source: &definition::Rules) -> RulesRow {
         view_radius: source.view_radius,
         properties: properties(&source.properties)
             .chain(flag(super::FLOWING_WATER, source.flowing_water))
+            .chain(number(JUMP_HEIGHT, source.jump_height))
+            .chain(number(GRAVITY, source.gravity))
+            .chain(number(SPRINT, source.sprint))
             .collect(),
     }
+}
+
+fn number((key, absent): (&str, f64), value: f64) -> Option<Property> {
+    (value != absent).then(|| Property {
+        key: key.to_owned(),
+        value: value.to_string(),
+    })
 }
 
 fn flag(key: &str, is_set: bool) -> Option<Property> {

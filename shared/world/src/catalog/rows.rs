@@ -179,7 +179,7 @@ pub struct RulesRow {
     pub actions_per_second: f64,
     /// How many chunks are generated on each side of a player's own.
     pub view_radius: u32,
-    /// Values for a game's own code, and `hexfall:flowing_water`, which is `true` where water flows.
+    /// Values for a game's own code, and the newer keys of the rules, such as `hexfall:flowing_water`.
     pub properties: Vec<Property>,
 }
 

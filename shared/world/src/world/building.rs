@@ -9,6 +9,9 @@ use hexfall_worldgen::definition::limits::SHAPE_DEPTH;
 use super::World;
 use crate::{AIR, BlockEdit, BlockId, ChangedVoxel, ItemStack, Resource, Source, WorldError, body};
 
+/// How many cells of a zone, on each side of a refusal, are worth showing.
+const SHOWN_ZONE: u16 = 24;
+
 /// A dig that the world allows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -37,8 +40,8 @@ impl World<'_> {
     ///
     /// # Errors
     ///
-    /// For air, water, the shape of a harvestable resource, the ground that one stands on, a
-    /// forbidden zone, and any voxel that cannot be edited.
+    /// For air, water, the shape of a harvestable resource, the ground of any but a small plant,
+    /// a forbidden zone, and any voxel that cannot be edited.
     pub fn check_dig(&mut self, at: VoxelCoordinates) -> Result<Dig, WorldError> {
         self.check_zone(at)?;
         let voxel = self.voxel(at)?;
@@ -68,11 +71,12 @@ impl World<'_> {
     }
 
     /// Decides what placing `block` at `at` does. Reach, the builder's items and other players'
-    /// [`body`]s are the caller's to check.
+    /// [`body`]s are the caller's to check, and so is clearing away a [small plant](Self::small_plant_at)
+    /// or, for a solid block, a [loose one](Self::is_loose).
     ///
     /// # Errors
     ///
-    /// For a block that has no cost, a voxel that is not air or water, a forbidden zone, a
+    /// For a block that has no cost, a voxel that holds anything else but air or water, a forbidden zone, a
     /// perimeter, and any voxel that cannot be edited.
     pub fn check_place(
         &mut self,
@@ -86,11 +90,15 @@ impl World<'_> {
         }
         self.check_zone(at)?;
         let present = self.block(at)?;
-        if !self.is_open(present) || present == block {
+        let gives_way = self.small_plant_at(at)?.is_some() || (row.solid && self.is_loose(at)?);
+        if !(self.is_open(present) || gives_way) || present == block {
             let block = self.block_name(present);
             return Err(WorldError::Occupied { at, block });
         }
-        self.check_perimeters(at)?;
+        if let Some(resource) = self.perimeter_at(at) {
+            let (cell, resource) = (at.to_hex(), self.resource_name(resource));
+            return Err(WorldError::OnPerimeter { cell, resource });
+        }
         let (edit, cost) = (BlockEdit::set(at, block), row.cost.clone());
         Ok(Place { edit, cost })
     }
@@ -135,6 +143,27 @@ impl World<'_> {
         Ok(false)
     }
 
+    /// The cells round `at` of the zone or the perimeter that forbids digging there, or with
+    /// `is_building` placing. They are none if nothing does.
+    pub fn protected_cells(
+        &mut self,
+        at: VoxelCoordinates,
+        is_building: bool,
+    ) -> Vec<HexCoordinates> {
+        let cell = at.to_hex();
+        match self.zoning(cell) {
+            Ok(zone @ (ZoningType::Start | ZoningType::Forbidden)) => (cell
+                .within(SHOWN_ZONE)
+                .filter(|&cell| self.zoning(cell) == Ok(zone)))
+            .collect(),
+            _ => {
+                let kept = self.perimeter_at(at).filter(|_| is_building).into_iter();
+                kept.flat_map(|it| it.perimeter(self.catalog).chain(it.footprint(self.catalog)))
+                    .collect()
+            }
+        }
+    }
+
     fn check_zone(&mut self, at: VoxelCoordinates) -> Result<(), WorldError> {
         self.check_editable(at)?;
         match self.zoning(at.to_hex())? {
@@ -148,20 +177,15 @@ impl World<'_> {
         Ok(terrain.cell(cell.cell_index()).zoning_type)
     }
 
-    /// A perimeter does not reach from the surface into a cave, or out of one.
-    fn check_perimeters(&mut self, at: VoxelCoordinates) -> Result<(), WorldError> {
+    /// The resource whose perimeter holds `at`. None reaches from the surface into a cave, or out of one.
+    fn perimeter_at(&mut self, at: VoxelCoordinates) -> Option<Resource> {
         let cell = at.to_hex();
-        for resource in self.resources_near(cell) {
+        self.resources_near(cell).into_iter().find(|resource| {
             let (origin, rise) = (resource.origin, at.y - resource.origin.y);
-            if resource.perimeter(self.catalog).any(|kept| kept == cell)
+            resource.perimeter(self.catalog).any(|kept| kept == cell)
                 && rise >= -SHAPE_DEPTH
                 && (rise <= SHAPE_DEPTH || !self.is_in_cave(origin))
-            {
-                let resource = self.resource_name(resource);
-                return Err(WorldError::OnPerimeter { cell, resource });
-            }
-        }
-        Ok(())
+        })
     }
 
     fn is_open(&self, block: BlockId) -> bool {

@@ -32,7 +32,7 @@ pub(super) struct Slice {
 
 impl World<'_> {
     #[inline]
-    pub(super) fn is_solid(&mut self, at: VoxelCoordinates) -> Result<bool, WorldError> {
+    pub(crate) fn is_solid(&mut self, at: VoxelCoordinates) -> Result<bool, WorldError> {
         let (slice, bit) = (self.slice(at)?, 1 << at.y.rem_euclid(SECTION_SIZE));
         match slice.unsure & bit {
             0 => Ok(slice.solid & bit != 0),

@@ -48,6 +48,18 @@ impl World<'_> {
         goal: VoxelCoordinates,
         budget: u32,
     ) -> Result<Path, WorldError> {
+        self.find_path_round(body, from, goal, budget, &mut |_| false)
+    }
+
+    /// The same, round the places that it may not stand in because they are `taken`.
+    pub fn find_path_round(
+        &mut self,
+        body: Body,
+        from: VoxelCoordinates,
+        goal: VoxelCoordinates,
+        budget: u32,
+        is_taken: &mut dyn FnMut(VoxelCoordinates) -> bool,
+    ) -> Result<Path, WorldError> {
         let estimate = |at: VoxelCoordinates| {
             let [x, y, z] = [(at.x, goal.x), (at.y, goal.y), (at.z, goal.z)]
                 .map(|(at, goal)| f64::from(at) - f64::from(goal));
@@ -78,7 +90,10 @@ impl World<'_> {
                 if came_by == Some(direction.opposite()) {
                     continue;
                 }
-                let Some(next) = self.step_as(body, at, direction)? else {
+                let Some(next) = self
+                    .step_as(body, at, direction)?
+                    .filter(|&to| !is_taken(to))
+                else {
                     continue;
                 };
                 let cost = so_far + STEP_COST + RISE_COST * next.y.abs_diff(at.y);

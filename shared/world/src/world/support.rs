@@ -89,7 +89,7 @@ impl World<'_> {
         at: VoxelCoordinates,
     ) -> Result<(), WorldError> {
         let mut carried = self.resources_on(at.to_hex());
-        carried.retain(|&resource| self.supports(resource).contains(&at));
+        carried.retain(|&it| !self.is_small_plant(it) && self.supports(it).contains(&at));
         // A structure is dug block by block, so the ground holds only what is left of it.
         if let (Source::Terrain, Source::Shape(above)) =
             (self.voxel(at)?.source, self.voxel(at.above())?.source)
@@ -98,8 +98,10 @@ impl World<'_> {
             carried.push(above);
         }
         carried.first().map_or(Ok(()), |&resource| {
-            let resource = self.resource_name(resource);
-            Err(WorldError::HoldsUp { at, resource })
+            Err(match (resource.standing, self.resource_name(resource)) {
+                (true, resource) => WorldError::HoldsUp { at, resource },
+                (false, resource) => WorldError::WillReturn { at, resource },
+            })
         })
     }
 }

@@ -7,6 +7,7 @@ mod building;
 mod catalog;
 mod caves;
 mod clock;
+mod controller;
 mod editing;
 mod fixtures;
 mod light_rule;

@@ -25,6 +25,9 @@ pub struct EntityKind {
     pub max_drop: u8,
     /// Whether it will step into water.
     pub swims: bool,
+    /// Whether it keeps out of players, and out of other entities that take up room.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub takes_room: bool,
     /// What clients call using it, such as `feed`.
     #[serde(rename = "use", skip_serializing_if = "Option::is_none")]
     pub verb: Option<String>,
@@ -63,6 +66,7 @@ impl EntityKind {
                 step_height: table.number("step_height", 2, 0..=16)?,
                 max_drop: table.number("max_drop", 3, 0..=u8::MAX)?,
                 swims: table.boolean("swims", false)?,
+                takes_room: table.boolean("takes_room", false)?,
                 verb: table.optional("use", Value::name)?,
                 shape: table.tables("shape", limits::ENTITY_PARTS, EntityPart::read)?,
                 properties: Properties::read(table)?,

@@ -25,8 +25,13 @@ struct Reversal {
 }
 
 /// Latest edition first. A test holds every released edition to its record in `migrations`.
-const REVERSALS: &[Reversal] = &[];
+const REVERSALS: &[Reversal] = &[Reversal {
+    edition: 2,
+    of: RULES,
+    text: "rules = { jump_height = 0, sprint = 1 }",
+}];
 
+const RULES: &str = include_str!("../../presets/rules.toml");
 const BLOCKS: &str = include_str!("../../presets/blocks.toml");
 const RESOURCES: &str = include_str!("../../presets/resources.toml");
 const UNDERGROUND: &str = include_str!("../../presets/underground.toml");
@@ -38,11 +43,11 @@ const FLAT: &str = include_str!("../../presets/flat.toml");
 
 /// The texts of each of [`PRESET_NAMES`]. Each text is laid over those before it.
 const TEXTS: [&[&str]; PRESET_NAMES.len()] = [
-    &[BLOCKS, RESOURCES, UNDERGROUND, DEFAULT],
-    &[BLOCKS, RESOURCES, UNDERGROUND, DEFAULT, ARCHIPELAGO],
-    &[BLOCKS, RESOURCES, UNDERGROUND, DEFAULT, HIGHLANDS],
-    &[BLOCKS, RESOURCES, UNDERGROUND, CAVERNS],
-    &[BLOCKS, FLAT],
+    &[RULES, BLOCKS, RESOURCES, UNDERGROUND, DEFAULT],
+    &[RULES, BLOCKS, RESOURCES, UNDERGROUND, DEFAULT, ARCHIPELAGO],
+    &[RULES, BLOCKS, RESOURCES, UNDERGROUND, DEFAULT, HIGHLANDS],
+    &[RULES, BLOCKS, RESOURCES, UNDERGROUND, CAVERNS],
+    &[RULES, BLOCKS, FLAT],
 ];
 
 pub(super) fn texts(name: &str) -> Result<&'static [&'static str]> {

@@ -16,6 +16,12 @@ pub struct Rules {
     pub step_height: u32,
     /// Cells that a player may move in a second.
     pub speed: f64,
+    /// How many times as fast as a walk a sprint is.
+    pub sprint: f64,
+    /// How many voxels a player jumps.
+    pub jump_height: f64,
+    /// In voxels a second, each second.
+    pub gravity: f64,
     /// Units that a player harvests in one call.
     pub harvest_per_call: u32,
     /// Harvests, digs, placements and crafts that a player may make in a second.
@@ -57,6 +63,9 @@ impl Rules {
             reach: table.number("reach", 5, 1..=32)?,
             step_height: table.number("step_height", 2, 0..=16)?,
             speed: table.number("speed", 6.0, 0.1..=100.0)?,
+            sprint: table.number("sprint", 1.0, 1.0..=4.0)?,
+            jump_height: table.number("jump_height", 0.0, 0.0..=16.0)?,
+            gravity: table.number("gravity", 60.0, 5.0..=200.0)?,
             harvest_per_call: table.number("harvest_per_call", 5, 1..=1_000_000)?,
             actions_per_second: table.number("actions_per_second", 10.0, rate())?,
             chunk_requests_per_second: table.number("chunk_requests_per_second", 20.0, rate())?,

@@ -90,7 +90,7 @@ fn discarding_what_is_not_there_is_refused() {
     assert!(
         error
             .to_string()
-            .ends_with("allowed: blocks, resources, rules, caves, veins, land, biome_map, biomes"),
+            .ends_with("allowed: rules, blocks, resources, caves, veins, land, biome_map, biomes"),
         "{error}"
     );
 }

@@ -1,5 +1,5 @@
 import type { Line, Walker } from "hexfall";
-import { element, refresh } from "../../dom";
+import { element, isComposing, refresh } from "../../dom";
 import type { Attempt } from "./panel";
 
 /** The latest few lines show for this many seconds, and all of them whenever the player types. */
@@ -10,7 +10,9 @@ const LONGEST_LINE = 240;
 export class Chat {
   private readonly list = element("ol", { role: "log" });
   private readonly input = element("input", { ariaLabel: "Say", maxLength: LONGEST_LINE, enterKeyHint: "send" });
-  private readonly form = element("form", { hidden: true }, this.input);
+  // A press on it leaves the focus in the box, which would close otherwise.
+  private readonly send = element("button", { onmousedown: (event) => event.preventDefault() }, "Send");
+  private readonly form = element("form", { hidden: true }, this.input, this.send);
   readonly root = element("div", { className: "chat" }, this.list, this.form);
 
   constructor(
@@ -22,12 +24,16 @@ export class Chat {
       event.preventDefault();
       const text = input.value.trim();
       input.value = "";
+      form.hidden = true;
       input.blur();
       // A line that is refused is there again when they next open the box.
       if (text) void attempt(walker.say(text)).then((isSaid) => isSaid || (input.value ||= text));
     };
-    input.onkeydown = ({ key }): void => void (key === "Escape" && input.blur());
-    input.onblur = (): void => void (form.hidden = true);
+    input.onkeydown = (event): void => void (event.key === "Escape" && !isComposing(event) && input.blur());
+    form.addEventListener(
+      "focusout",
+      ({ relatedTarget }) => (form.hidden = !form.contains(relatedTarget as Node | null)),
+    );
   }
 
   open(): void {

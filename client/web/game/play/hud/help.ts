@@ -4,19 +4,22 @@ import type { Attempt, Panel, Subject } from "./panel";
 
 const KEYS = [
   ["W A S D", "Walk, climb and swim"],
+  ["Space", "Jump, or swim up"],
+  ["Shift", "Sneak, which stops at edges, or dive"],
+  ["Q, or W twice", "Sprint"],
   ["Mouse", "Look, after a click on the world. A drag or the arrows look too"],
   ["Left button", "Harvest or dig. E only harvests, and F only digs"],
   ["Right button, R", "Place the block in hand. Look straight down to build up out of a pit"],
   ["U", "Use. The right button does too, on anything that says so"],
   ["Enter", "Chat"],
   ["1 to 9, wheel", "Choose a block"],
-  ["Space, Shift", "Swim up and down"],
   ["I, M, T, H", "Items, the map, travel, and this"],
   ["Esc", "Close what is open, and free the mouse"],
 ];
 
 const FINGERS = [
-  ["The stick", "Walk, climb and swim"],
+  ["The stick", "Walk, climb and swim. Push past its rim to sprint"],
+  ["Sneak", "Hold it to stop at edges"],
   ["A drag", "Look"],
   ["Use", "Appears when the cross is on something with a use"],
   ["Take", "Harvest or dig what the cross is on"],

@@ -1,11 +1,12 @@
-import type { Aim, Block, Meter } from "hexfall";
-import { button, element, refresh, say, spaced } from "../../dom";
+import type { Aim, Meter } from "hexfall";
+import { button, css, element, refresh, say, spaced } from "../../dom";
 import type { PanelName } from "../input";
 import { Chat } from "./chat";
 import { helpPanel } from "./help";
 import { itemsPanel } from "./items";
 import { mapPanel } from "./map";
 import type { Attempt, Panel, Subject } from "./panel";
+import { fillSlots } from "./slots";
 import { travelPanel } from "./travel";
 
 /** Text changes this often at most, in seconds. */
@@ -20,14 +21,14 @@ const PANELS = { items: itemsPanel, map: mapPanel, travel: travelPanel, help: he
 /** All that is written over the view. */
 export class Hud {
   readonly root = element("div", { className: "hud" });
-  readonly chat: Chat;
+  private readonly chat: Chat;
   private readonly meters = element("div", { className: "meters" });
   private readonly work = element("progress", { className: "work", ariaLabel: "Work done", hidden: true });
   private readonly place = element("div", { className: "place pill" });
   private readonly banner = element("div", { className: "banner pill", role: "status", hidden: true });
   private readonly target = element("div", { className: "target", hidden: true });
   private readonly message = element("div", { className: "message pill", role: "status", hidden: true });
-  private readonly hotbar = element("div", { className: "hotbar" });
+  private readonly hotbar = element("div", { className: "hotbar slots" });
   private readonly frame = element("section", { className: "panel", hidden: true });
   private panel?: Panel & { name: PanelName };
   private messageSeconds = 0;
@@ -42,7 +43,7 @@ export class Hud {
     const menu = element("nav", {}, ...names.map((name) => button(name, () => this.toggle(name))));
     this.chat = new Chat(subject.walker, this.attempt);
     // The studio has nobody to talk to.
-    menu.append(leave ? button("studio", leave) : button("chat", () => this.chat.open()));
+    menu.append(leave ? button("studio", leave) : button("chat", () => this.openChat()));
     this.chat.root.hidden = leave !== undefined;
     const bottom = element("footer", {}, this.chat.root, this.message, this.hotbar);
     const cross = element("div", { className: "cross" });
@@ -55,11 +56,19 @@ export class Hud {
       bottom,
     );
     const isTouch = matchMedia("(pointer: coarse)").matches;
-    this.tell(isTouch ? "The stick walks, and a drag looks" : "Click to look round. W A S D walks, and H is help", "");
+    this.tell(
+      isTouch ? "The stick walks, and a drag looks" : "Click to look round. W A S D walks, Space jumps, and H is help",
+      "",
+    );
   }
 
   get isPanelOpen(): boolean {
     return this.panel !== undefined;
+  }
+
+  openChat(): void {
+    this.toggle(undefined);
+    this.chat.open();
   }
 
   refuse(reason: string): void {
@@ -72,10 +81,12 @@ export class Hud {
     const wanted = name === this.panel?.name ? undefined : name;
     const panel = (this.panel = wanted && { name: wanted, ...PANELS[wanted](this.subject, this.attempt, close) });
     this.frame.hidden = !panel;
+    this.root.parentElement?.classList.toggle("reading", panel !== undefined);
     this.frame.replaceChildren();
-    if (!panel) return;
+    if (!panel) return this.hotbar.before(this.message);
     const heading = element("h2", {}, panel.title, button("×", close, { ariaLabel: "Close" }));
-    this.frame.append(heading, panel.body);
+    say(this.message, "");
+    this.frame.append(heading, element("div", { className: "sheet" }, panel.body), this.message);
     panel.update();
     if (document.pointerLockElement) document.exitPointerLock();
   }
@@ -95,7 +106,7 @@ export class Hud {
     refresh(this.meters, walker.meters, () => walker.meters.map(meter));
     this.chat.update();
     this.tellGains();
-    this.fillHotbar();
+    fillSlots(this.hotbar, this.subject, false);
     this.panel?.update();
   }
 
@@ -134,31 +145,6 @@ export class Hud {
     const words = gained.filter(({ by }) => by > 0).map(({ item, amount, by }) => `+${by} ${spaced(item)} (${amount})`);
     if (before && words.length > 0) this.tell(words.join(", "), "gain");
   }
-
-  private fillHotbar(): void {
-    const { hands, walker } = this.subject;
-    const counts = hands.blocks.map(({ cost }) => walker.canAfford(cost));
-    const slot = ({ name, color }: Block, place: number): HTMLElement => {
-      const swatch = element("i");
-      swatch.style.background = css(color);
-      const made = button("", () => hands.choose(place), { ariaPressed: String(place === hands.slot), tabIndex: -1 });
-      const key = place < 9 && element("kbd", {}, String(place + 1));
-      made.append(
-        element("span", {}, key, swatch, element("b", {}, String(counts[place]))),
-        element("small", {}, spaced(name)),
-      );
-      return made;
-    };
-    refresh(this.hotbar, [hands.blocks, counts, hands.slot], () => {
-      const slots = hands.blocks.map(slot);
-      queueMicrotask(() => slots[hands.slot]?.scrollIntoView({ block: "nearest", inline: "nearest" }));
-      return slots;
-    });
-  }
-}
-
-function css(color: number): string {
-  return `#${color.toString(16).padStart(6, "0")}`;
 }
 
 function meter({ name, value, max, color }: Meter): HTMLElement {

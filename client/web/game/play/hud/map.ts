@@ -1,5 +1,5 @@
-import type { Place, WorldMap } from "hexfall";
-import { button, element } from "../../dom";
+import { floorOf, type Place, type Sight, type WorldMap } from "hexfall";
+import { button, element, spaced } from "../../dom";
 import type { Panel, Subject } from "./panel";
 
 const SIDE = 400;
@@ -7,11 +7,21 @@ const ROW = Math.sqrt(3) / 2;
 /** Cells across the map, at each zoom but the last, which shows the whole world. */
 const SPANS = [50, 100, 200, 400];
 
-/** The land from above, north up, with everybody who is near. */
+/** Each mark's colour and outline. */
+const MARKS = {
+  you: ["#ffd47a", "M0-8 6 7 0 3-6 7Z"],
+  others: ["#ffffff", "M0-8 6 7 0 3-6 7Z"],
+  start: ["#7dff9a", "M0-8 2.4-2.6 8-2.2 3.7 1.6 5 7.4 0 4.3-5 7.4-3.7 1.6-8-2.2-2.4-2.6Z"],
+  place: ["#ff9d8a", "M0-7 7 0H5V6H-5V0H-7Z"],
+  cave: ["#2a1840", "M-5 4V0a5 5 0 0 1 10 0V4Z"],
+} as const;
+
+/** The land from above, north up, with the start, places, cave mouths, and everybody who is near. */
 export function mapPanel({ world, walker }: Subject): Panel {
   const canvas = element("canvas", { className: "map", width: SIDE, height: SIDE, ariaLabel: "Map" });
   const [context, picture] = [canvas.getContext("2d"), new ImageData(SIDE, SIDE)];
   let zoom = 2;
+  let sights: Sight[] = [];
   let drawn = { at: -Infinity, zoom, centre: walker.eye, scale: 1 };
   world.wantsMap = true;
 
@@ -40,19 +50,27 @@ export function mapPanel({ world, walker }: Subject): Panel {
       }
     }
   };
-  const mark = ({ x, z }: Place, yaw: number, color: string): void => {
+  const mark = ({ x, z }: Place, kind: keyof typeof MARKS, yaw = 0, name = ""): void => {
     if (!context) return;
     const { scale } = drawn;
     context.setTransform(1, 0, 0, 1, SIDE / 2 + (x - drawn.centre.x) / scale, SIDE / 2 + (z - drawn.centre.z) / scale);
+    Object.assign(context, {
+      font: "bold 13px system-ui, sans-serif",
+      textAlign: "center",
+      lineWidth: 3,
+      lineJoin: "round",
+      strokeStyle: "#000b",
+      fillStyle: "#fff",
+    });
+    context.strokeText(name, 0, 20);
+    context.fillText(name, 0, 20);
     context.rotate(yaw);
-    context.fillStyle = color;
-    const arrow = new Path2D("M0-8 6 7 0 3-6 7Z");
-    context.fill(arrow);
-    context.stroke(arrow);
+    draw(context, kind);
   };
   const update = (): void => {
     if (drawn.zoom !== zoom || performance.now() - drawn.at > 1000) {
       const [{ map }, span, at] = [world, SPANS[zoom], performance.now()];
+      sights = world.sights;
       if (span) {
         drawn = { at, zoom, centre: walker.eye, scale: span / SIDE };
         paint(drawn.centre, drawn.scale);
@@ -63,8 +81,14 @@ export function mapPanel({ world, walker }: Subject): Panel {
       }
     }
     context?.putImageData(picture, 0, 0);
-    for (const { feet, yaw } of walker.others) mark(feet, yaw, "#ffffff");
-    mark(walker.eye, walker.yaw, "#ffd47a");
+    // From far off, caves and the names of villages would hide the land.
+    for (const { at, name } of sights) if (name === undefined && zoom < SPANS.length) mark(at, "cave");
+    const isOnlyOne = (name: string): boolean => sights.filter((other) => other.name === name).length === 1;
+    for (const { at, name } of sights)
+      if (name !== undefined) mark(at, "place", 0, zoom < SPANS.length || isOnlyOne(name) ? spaced(name) : "");
+    if (world.start) mark(floorOf(world.start), "start");
+    for (const { feet, yaw } of walker.others) mark(feet, "others", yaw);
+    mark(walker.eye, "you", walker.yaw);
   };
 
   const zoomBy = (by: number): number => (zoom = Math.max(Math.min(zoom + by, SPANS.length), 0));
@@ -75,5 +99,26 @@ export function mapPanel({ world, walker }: Subject): Panel {
     button("Further", () => zoomBy(1)),
     button("Whole world", () => zoomBy(Infinity)),
   );
-  return { title: "Map", body: element("div", {}, canvas, zooms), update };
+  const legend = element("small", { className: "legend" }, ...(["start", "place", "cave"] as const).flatMap(key));
+  return {
+    title: "Map",
+    body: element("div", { className: "atlas" }, canvas, element("div", {}, legend, zooms)),
+    update,
+  };
+}
+
+function draw(context: CanvasRenderingContext2D, kind: keyof typeof MARKS): void {
+  const [color, outline] = MARKS[kind];
+  Object.assign(context, { fillStyle: color, lineWidth: 1.2, strokeStyle: kind === "cave" ? "#fff" : "#000" });
+  context.fill(new Path2D(outline));
+  context.stroke(new Path2D(outline));
+}
+
+/** A mark, and what it means. */
+function key(kind: keyof typeof MARKS): (Node | string)[] {
+  const canvas = element("canvas", { width: 18, height: 18 });
+  const context = canvas.getContext("2d");
+  context?.translate(9, 9);
+  if (context) draw(context, kind);
+  return [canvas, kind];
 }

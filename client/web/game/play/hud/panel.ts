@@ -1,12 +1,12 @@
 import type { Walker, World } from "hexfall";
-import type { Hands } from "../hands";
+import type { Hotbar } from "../hotbar";
 import type { Screen } from "../screen";
 
 /** What the HUD shows. */
 export interface Subject {
   world: World;
   walker: Walker;
-  hands: Hands;
+  hotbar: Hotbar;
   screen: Screen;
 }
 

@@ -4,9 +4,6 @@ const float SUN_RADIUS = 0.04;
 const float MOON_RADIUS = 0.045;
 const vec3 MOONLIGHT = vec3(1.25, 1.35, 1.5);
 
-// The noise value above which there is cloud.
-float cloudLine() { return mix(0.06, -0.24, wetness); }
-
 vec2 cloudDrift() { return vec2(-clock * 0.012, 2.0); }
 
 // The air alone, which is also what distant land fades to.
@@ -19,7 +16,7 @@ vec3 airColor(vec3 way) {
 vec4 clouds(vec3 way) {
   vec2 place = way.xz * 0.85 / (way.y + 0.16) + cloudDrift();
   float body = billow(place);
-  float thickness = body + 0.13 * billow(place.yx * 5.0) - cloudLine();
+  float thickness = body + 0.13 * billow(place.yx * 5.0) - cloudLine;
   if (thickness <= 0.0) return vec4(0.0);
   float lit = clamp(0.95 - thickness * 2.1 + (body - billow(place + source.xz * 0.14)) * 1.9, 0.0, 1.0);
   vec3 brightest = cloudLit + glow * pow(max(dot(way, sun), 1e-3), 8.0);
@@ -28,7 +25,7 @@ vec4 clouds(vec3 way) {
 
 float cloudShadow(vec3 fromEye) {
   vec2 place = (fromEye.xz + cameraPosition.xz) / 64.0 + cloudDrift();
-  return 1.0 - 0.55 * ease(0.18, 0.32, billow(place) - cloudLine());
+  return 1.0 - 0.55 * ease(0.18, 0.32, billow(place) - cloudLine);
 }
 
 vec3 stars(vec3 way) {

@@ -3,6 +3,8 @@ export const SHARED = /* glsl */ `
 uniform vec3 zenith, horizon, glow, cloudLit, cloudShade, beam, ambient, sun, moon, source;
 uniform vec3 waterColor, shadowCentre;
 uniform float darkness, wetness, clock, range, seaLevel, hasSea;
+// The noise value above which there is cloud.
+uniform float cloudLine;
 // The sunlight at an eye that is under water, and otherwise negative.
 uniform float diving;
 uniform sampler2D billows, overhead;

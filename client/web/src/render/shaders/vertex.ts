@@ -47,6 +47,8 @@ void main() {
   fromEye = place - cameraPosition;
   vec4 mvPosition = vec4(mat3(viewMatrix) * fromEye, 1.0);
   gl_Position = projectionMatrix * mvPosition;
+  // A corner that is exactly level with the lens, as over an eye in the middle of its cell, makes some drivers drop the triangle.
+  if (abs(gl_Position.w) < 1e-5) gl_Position.w = -1e-5;
 
   #ifdef LEAVES_ONLY
   gl_Position = kind.x == FOLIAGE ? projectionMatrix * modelViewMatrix * vec4(position, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
