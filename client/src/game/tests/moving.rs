@@ -29,7 +29,8 @@ fn the_player_climbs_two_falls_any_depth_and_stops_at_three() {
         [
             (11, 8, 20),
             (12, 10, 20),
-            (13, 1, 20),
+            // The far side is a wall until it is within a step of the ground.
+            (13, 2, 20),
             (14, 1, 20),
             (15, 1, 20)
         ]

@@ -31,6 +31,12 @@ fn a_player_walks_digs_builds_crafts_and_quits() {
     let ana = player_at(&database, "Ana", 10, true);
     let wall = [(8, 17), (11, 23)].map(|(y, z)| VoxelCoordinates::new(25, y, z));
     database.fill(wall[0], wall[1], "stone");
+    // With this it is a corner, and she does not slide along it.
+    database.fill(
+        VoxelCoordinates::new(24, 8, 21),
+        VoxelCoordinates::new(24, 11, 21),
+        "stone",
+    );
     let mut game = play(&database, &["--token", ana.token()]);
 
     // Across the border of two chunks, on one press and one release.
@@ -59,7 +65,7 @@ fn a_player_walks_digs_builds_crafts_and_quits() {
             " [■ torch 12] ■ stone 1  ■ wood 0                    ? help",
         ],
     );
-    act(&mut game, "c", r#"you need 1 of "wood" and have 0"#);
+    act(&mut game, "c", "you need 1 wood, and have 0");
 
     game.press("q");
     assert!(game.finish().success() && game.is_restored());
@@ -126,7 +132,7 @@ fn two_players_see_each_other_move_and_see_each_others_torch() {
         games[watcher].wait_for_text("torch  f dig");
         act(&mut games[builder], "f", "torch 8");
         games[watcher].wait_for_text("grass  f dig");
-        games.iter_mut().for_each(|game| game.press(" "));
+        games.iter_mut().for_each(|game| game.press("l"));
         games.iter().for_each(|game| {
             game.wait_until("a level view", |game| !game.text().contains("f dig"));
         });

@@ -7,7 +7,7 @@ use super::garden::{self, BRISK, TREE, at, beside, block_at};
 use super::tables::{assert_same, player, snapshot};
 
 /// What belongs to players and outlasts every world.
-const LASTING_TABLES: [&str; 3] = ["account", "inventory", "world_name"];
+const LASTING_TABLES: [&str; 4] = ["world_walker", "account", "inventory", "world_name"];
 
 #[test]
 fn a_played_in_world_leaves_no_row_and_its_players_keep_their_items() {

@@ -245,7 +245,8 @@ fn a_stranger_may_only_join_and_ask_for_chunks() {
             "grant_admin" | "revoke_admin" | "transfer_ownership" => "only the owner may call",
             "craft" | "dig" | "enter_dimension" | "harvest_resource" | "move_to"
             | "place_block" | "return_to_start" | "set_pose" | "say_in_chat" | "start_work"
-            | "use_target" | "call_world" => "call join first",
+            | "use_target" => "call join first",
+            "call_world" => "you are not in a world yet",
             _ => "only the owner or an admin",
         };
         stranger.refused(reducer, args, cause);

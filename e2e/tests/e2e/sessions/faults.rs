@@ -150,6 +150,7 @@ fn a_line_sent_as_the_connection_froze_has_failed_only_if_it_never_arrived() {
 #[test]
 fn a_teleport_with_a_key_held_is_no_error() {
     let mut party = at_the_feet(Hosted::new());
+    party.assert_all_agree();
     let client = &mut party.clients[0];
     (client.is_deaf, client.motion.walk) = (true, DVec2::Y);
     party.server.teleport(0, east(40, 8));

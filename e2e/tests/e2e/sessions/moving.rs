@@ -83,7 +83,7 @@ fn refused_actions_neither_slow_nor_correct_a_runner() {
             body(&mut party).corrections() - before,
         )
     };
-    assert_eq!([true, false].map(run), [(east(19, 8), 0); 2]);
+    assert_eq!([true, false].map(run), [(east(18, 8), 0); 2]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
-use hexfall_play::{Event, Incoming, Motion, Outgoing, Session, Ticket};
+use hexfall_play::{Event, Incoming, Motion, Outgoing, Prediction, Session, Ticket};
 use hexfall_wire::{Call, Contents, Header, Me, Row};
 use hexfall_world::WorldStore;
 use rand_chacha::ChaCha8Rng;
@@ -182,11 +182,21 @@ impl<S: Server> Party<S> {
             0,
             25 + 2 * (self.least_delay + self.delay) + u32::from(self.pace) / 20,
         );
+        let mut stances = Vec::new();
         self.until("all to settle", |all| {
             let is_calm = |it: &Client| {
                 it.session.is_loaded(u32::MAX) && it.session.is_settled() && it.session.is_free()
             };
-            calm = if all.iter().all(is_calm) { calm + 1 } else { 0 };
+            let now = Vec::from_iter(
+                all.iter()
+                    .map(|it| it.session.state().body.as_ref().map(Prediction::stance)),
+            );
+            let is_still = std::mem::replace(&mut stances, now) == stances;
+            calm = if is_still && all.iter().all(is_calm) {
+                calm + 1
+            } else {
+                0
+            };
             calm > enough
         });
         for (line, client) in self.clients.iter().enumerate() {

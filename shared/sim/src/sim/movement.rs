@@ -16,6 +16,8 @@ const MAX_OFFSET: f32 = 0.6;
 
 /// How many steps may come at once after a pause, so that a stalled connection loses none.
 const STEP_BURST: u32 = 8;
+/// A world where those take less time saves this much, or one who left it would come to a slower one spent.
+const LEAST_SAVED: Duration = Duration::from_millis(1200);
 
 impl<S: Store> Sim<'_, S> {
     pub(super) fn step(
@@ -33,10 +35,8 @@ impl<S: Store> Sim<'_, S> {
             // One who has run to the far side of their cell pays for the way back across it.
             let (from, centre) = (walker.stance.position(), Point::on_floor_of(to));
             let (east, south) = (centre.x - from.x, centre.z - from.z);
-            let cells = (east * east + south * south).sqrt().clamp(1.0, 2.0) as f32;
-            let micros = step.as_micros() as u64;
-            let cost = Duration::from_micros((micros as f64 * f64::from(cells)) as u64);
-            let saved = Duration::from_micros(micros) * STEP_BURST;
+            let cells = (east * east + south * south).sqrt().clamp(1.0, 2.0);
+            let (cost, saved) = (step.mul_f64(cells), LEAST_SAVED.max(step * STEP_BURST));
             walker.clock = walker.clock.max(self.now - saved) + cost;
             if walker.clock > self.now {
                 return Err(Refusal::TooFast(Rate::new(

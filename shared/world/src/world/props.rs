@@ -12,7 +12,7 @@ use crate::{AIR, Resource, Source, WorldError};
 const ROOTED: [&str; 2] = ["plant", "flower"];
 
 impl World<'_> {
-    /// The small plant whose shape is at `at`: a resource with nothing solid in it.
+    /// The small plant whose shape is at `at`: a resource with nothing solid in it, which needs no tool and grows back.
     pub fn small_plant_at(&mut self, at: VoxelCoordinates) -> Result<Option<Resource>, WorldError> {
         Ok(match self.voxel(at)?.source {
             Source::Shape(resource) => Some(resource).filter(|&it| self.is_small_plant(it)),
@@ -75,7 +75,10 @@ impl World<'_> {
     pub(super) fn is_small_plant(&self, resource: Resource) -> bool {
         let kind = self.catalog.resource(resource.resource_def_id);
         kind.is_some_and(|kind| {
+            let is_replaceable = kind.respawn_seconds.is_some() && kind.handling().tools.is_empty();
             !kind.is_structure()
+                && is_replaceable
+                && !kind.shape.is_empty()
                 && (kind.shape.iter()).all(|voxel| !self.catalog.is_solid(voxel.block))
         })
     }

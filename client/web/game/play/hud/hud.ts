@@ -143,7 +143,7 @@ export class Hud {
     this.items = items;
     const gained = [...items].map(([item, amount]) => ({ item, amount, by: amount - (before?.get(item) ?? 0) }));
     const words = gained.filter(({ by }) => by > 0).map(({ item, amount, by }) => `+${by} ${spaced(item)} (${amount})`);
-    if (before && words.length > 0) this.tell(words.join(", "), "gain");
+    if (before && words.length > 0) this.tell(words.slice(0, 3).join(", ") + (words.length > 3 ? ", …" : ""), "gain");
   }
 }
 
