@@ -190,6 +190,8 @@ pub mod world_underground_type;
 pub mod world_undo_table;
 pub mod world_undo_type;
 pub mod world_voxel_type;
+pub mod world_walker_table;
+pub mod world_walker_type;
 pub mod world_work_table;
 pub mod world_work_type;
 
@@ -415,6 +417,8 @@ pub use world_underground_type::WorldUnderground;
 pub use world_undo_table::*;
 pub use world_undo_type::WorldUndo;
 pub use world_voxel_type::WorldVoxel;
+pub use world_walker_table::*;
+pub use world_walker_type::WorldWalker;
 pub use world_work_table::*;
 pub use world_work_type::WorldWork;
 
@@ -949,6 +953,7 @@ pub struct DbUpdate {
     world_tick_timer: __sdk::TableUpdate<WorldTickTimer>,
     world_underground: __sdk::TableUpdate<WorldUnderground>,
     world_undo: __sdk::TableUpdate<WorldUndo>,
+    world_walker: __sdk::TableUpdate<WorldWalker>,
     world_work: __sdk::TableUpdate<WorldWork>,
 }
 
@@ -1147,6 +1152,9 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_undo" => db_update
                     .world_undo
                     .append(world_undo_table::parse_table_update(table_update)?),
+                "world_walker" => db_update
+                    .world_walker
+                    .append(world_walker_table::parse_table_update(table_update)?),
                 "world_work" => db_update
                     .world_work
                     .append(world_work_table::parse_table_update(table_update)?),
@@ -1357,6 +1365,9 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.world_undo = cache
             .apply_diff_to_table::<WorldUndo>("world_undo", &self.world_undo)
             .with_updates_by_pk(|row| &row.id);
+        diff.world_walker = cache
+            .apply_diff_to_table::<WorldWalker>("world_walker", &self.world_walker)
+            .with_updates_by_pk(|row| &row.identity);
         diff.world_work = cache
             .apply_diff_to_table::<WorldWork>("world_work", &self.world_work)
             .with_updates_by_pk(|row| &row.identity);
@@ -1432,6 +1443,7 @@ pub struct AppliedDiff<'r> {
     world_tick_timer: __sdk::TableAppliedDiff<'r, WorldTickTimer>,
     world_underground: __sdk::TableAppliedDiff<'r, WorldUnderground>,
     world_undo: __sdk::TableAppliedDiff<'r, WorldUndo>,
+    world_walker: __sdk::TableAppliedDiff<'r, WorldWalker>,
     world_work: __sdk::TableAppliedDiff<'r, WorldWork>,
 }
 
@@ -1668,6 +1680,11 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
             event,
         );
         callbacks.invoke_table_row_callbacks::<WorldUndo>("world_undo", &self.world_undo, event);
+        callbacks.invoke_table_row_callbacks::<WorldWalker>(
+            "world_walker",
+            &self.world_walker,
+            event,
+        );
         callbacks.invoke_table_row_callbacks::<WorldWork>("world_work", &self.world_work, event);
     }
 }
@@ -2322,6 +2339,7 @@ impl __sdk::SpacetimeModule for RemoteModule {
         world_tick_timer_table::register_table(client_cache);
         world_underground_table::register_table(client_cache);
         world_undo_table::register_table(client_cache);
+        world_walker_table::register_table(client_cache);
         world_work_table::register_table(client_cache);
     }
 }

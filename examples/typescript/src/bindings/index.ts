@@ -248,6 +248,8 @@ import { WorldUndergroundTableHandle } from "./world_underground_table.ts";
 export { WorldUndergroundTableHandle };
 import { WorldUndoTableHandle } from "./world_undo_table.ts";
 export { WorldUndoTableHandle };
+import { WorldWalkerTableHandle } from "./world_walker_table.ts";
+export { WorldWalkerTableHandle };
 import { WorldWorkTableHandle } from "./world_work_table.ts";
 export { WorldWorkTableHandle };
 
@@ -408,6 +410,8 @@ import { WorldUndo } from "./world_undo_type.ts";
 export { WorldUndo };
 import { WorldVoxel } from "./world_voxel_type.ts";
 export { WorldVoxel };
+import { WorldWalker } from "./world_walker_type.ts";
+export { WorldWalker };
 import { WorldWork } from "./world_work_type.ts";
 export { WorldWork };
 
@@ -943,6 +947,15 @@ const REMOTE_MODULE = {
       primaryKeyInfo: {
         colName: "id",
         colType: WorldUndo.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_walker: {
+      tableName: "world_walker",
+      rowType: WorldWalker.getTypeScriptAlgebraicType(),
+      primaryKey: "identity",
+      primaryKeyInfo: {
+        colName: "identity",
+        colType: WorldWalker.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
     world_work: {
@@ -2337,6 +2350,10 @@ export class RemoteTables {
 
   get worldUndo(): WorldUndoTableHandle {
     return new WorldUndoTableHandle(this.connection.clientCache.getOrCreateTable<WorldUndo>(REMOTE_MODULE.tables.world_undo));
+  }
+
+  get worldWalker(): WorldWalkerTableHandle {
+    return new WorldWalkerTableHandle(this.connection.clientCache.getOrCreateTable<WorldWalker>(REMOTE_MODULE.tables.world_walker));
   }
 
   get worldWork(): WorldWorkTableHandle {
