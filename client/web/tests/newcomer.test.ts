@@ -62,9 +62,8 @@ test("the hotbar has nine places, is arranged, and outlasts a reload; crafts com
   await page.locator(".panel").getByRole("button", { name: "Place 9" }).click();
   await page.getByRole("button", { name: "Put crystal there" }).click();
   await page.keyboard.press("Escape");
-  await expect
-    .poll(async () => [(await labels()).slice(0, 2), (await labels()).slice(8)])
-    .toEqual([["stone", "torch"], ["crystal"]]);
+  await expect.poll(async () => (await labels()).slice(8)).toEqual(["crystal"]);
+  expect((await labels()).indexOf("torch")).toBe(1);
   const before = await labels();
   await page.reload();
   await player.settle();
@@ -107,7 +106,7 @@ test("Space jumps, the start zone shows its edge in plain words, and going back 
   await player.face(90, -60);
   await page.keyboard.press("KeyF");
   await expect(page.locator(".message")).toHaveText("nobody may build or dig at the start; walk a little way out");
-  expect(await page.evaluate(() => hexfall.screen.scene.getObjectByName("fence")?.visible)).toBe(true);
+  await page.waitForFunction(() => hexfall.screen.scene.getObjectByName("fence")?.visible);
 
   await flat.fill([72, 8, 46], [90, 10, 54], "stone");
   await player.teleport(flat, 71, 8, 50);

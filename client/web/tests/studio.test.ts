@@ -93,11 +93,11 @@ test("a click on the map walks there under the rules, and a reload loses nothing
   await expect(page.locator(".hotbar b")).toHaveText(["7", "1"]);
 
   await page.keyboard.press("KeyT");
-  await page.getByText("Back to the start").click();
+  for (const name of ["Back to the start", "Go back"]) await page.getByRole("button", { name }).click();
   await page.waitForFunction(() => hexfall.walker.feet?.x === hexfall.world.start?.x);
   await player.face(90, -45);
   await page.keyboard.press("KeyF");
-  await expect(page.locator(".message")).toContainText("start zone");
+  await expect(page.locator(".message")).toContainText("at the start");
   await page.getByRole("button", { name: "studio" }).click();
   await expect(page.locator(".cm-content")).toContainText('extends = "flat"');
 

@@ -19,8 +19,6 @@ pub struct Call<Id> {
     pub(crate) is_deciding: bool,
     /// How many changes to blocks it has made.
     pub(crate) changes: u32,
-    /// Whose fall is being run to its end.
-    pub(crate) landing: Option<Id>,
     /// The chunk whose `on_chunk_generated` is running.
     pub(crate) generating: Option<ChunkCoordinates>,
     /// The chunk whose `on_chunk_removed` is running for a reset.
@@ -37,7 +35,6 @@ impl<Id> Default for Call<Id> {
             is_remembered: false,
             is_deciding: false,
             changes: 0,
-            landing: None,
             generating: None,
             resetting: None,
         }

@@ -110,12 +110,13 @@ impl Stance {
         self.is_thrown = true;
     }
 
-    /// The same motion, in a voxel that they have passed through on the way here.
+    /// The same motion, in a voxel that they have passed through on the way from `before`.
     #[must_use]
-    pub fn passing(self, feet: VoxelCoordinates) -> Self {
+    pub fn passing(self, feet: VoxelCoordinates, before: &Self) -> Self {
         Self {
             feet,
             up: 0,
+            top: before.top,
             ..self
         }
     }
@@ -198,7 +199,12 @@ impl<'a> Controller<'a> {
             let top = stance.top.take().filter(|_| !self.flies);
             let fallen = top.map(|top| self.voxels.height_fallen(top, stance.feet));
             stride.fallen = fallen.transpose()?;
-            stance.is_thrown &= stance.run.length() > self.gait.walk;
+            let own = if input.has(Input::SPRINT) {
+                self.gait.sprint
+            } else {
+                self.gait.walk
+            };
+            stance.is_thrown &= stance.run.length() > own;
             let floats = self.flies || self.spot(stance.feet)?.is_wet;
             if floats && stride.entered.is_empty() && stance.feet != from {
                 stride.entered.push(stance.feet);
@@ -215,6 +221,23 @@ impl<'a> Controller<'a> {
     /// Whether they would stay where they are, but for coming to a halt, if they gave no more input.
     pub fn is_at_rest(&mut self, stance: &Stance) -> Result<bool, WorldError> {
         Ok(self.is_held(stance)? && !stance.is_thrown && stance.top.is_none())
+    }
+
+    /// Where they would land if they fell straight down, the voxels fallen, and whether that is in water.
+    pub fn rest_under(
+        &mut self,
+        stance: &Stance,
+    ) -> Result<(VoxelCoordinates, u32, bool), WorldError> {
+        let feet = if self.flies {
+            stance.feet
+        } else {
+            self.voxels.settle(stance.feet)?
+        };
+        Ok((
+            feet,
+            self.voxels.height_fallen(stance.top(), feet)?,
+            self.voxels.is_water(feet)?,
+        ))
     }
 
     /// Whether their feet are in water.

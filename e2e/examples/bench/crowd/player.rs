@@ -18,7 +18,7 @@ use super::line::Line;
 
 pub const FRAME: Duration = Duration::from_millis(250);
 /// The share of full speed that makes a step in each frame, where nothing is in the way.
-const PACE: f64 = 0.75;
+const PACE: f64 = 0.85;
 const FRAMES_PER_HARVEST: u32 = 4;
 const FRAMES_PER_TORCH: u32 = 12;
 const FRAMES_PER_JUMP: u32 = 20;

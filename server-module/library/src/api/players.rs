@@ -71,7 +71,7 @@ from_sim! {
     /// Puts a player in the start zone of `dimension`.
     fn teleport_to_start(player: Identity, dimension: u32) -> ();
     /// Adds to a player's velocity: cells a second to the east and the south, and voxels a second
-    /// up, each up to 100. One whom no client steers is at once where that throws them.
+    /// up, each up to 100. One whom no client steers is where that throws them a moment later.
     fn push_player(player: Identity, velocity: Point) -> ();
     /// Has a player go so many times as fast as the rules say, from 0 to 10, until it is set again.
     fn set_speed(player: Identity, times: f32) -> ();

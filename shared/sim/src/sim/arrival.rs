@@ -24,8 +24,9 @@ impl<S: Store> Sim<'_, S> {
         match actor.player.clone() {
             Some(old) => {
                 let (is_hidden, feet) = (false, old.feet);
-                // Joining again must not cut a fall short.
-                let stays = self.walker(&old).is_restless;
+                // Joining again must not cut a fall or a flight short.
+                let walker = self.walker(&old);
+                let stays = walker.is_restless || (walker.powers.flies && self.takes_up_room(&old));
                 let player = Player {
                     name,
                     is_hidden,
@@ -60,7 +61,7 @@ impl<S: Store> Sim<'_, S> {
     }
 
     pub(super) fn travel(&self, actor: Actor<S::Id>, dimension: u32) -> Result {
-        let (is_admin, player) = (actor.is_admin(), actor.into_player()?);
+        let (is_admin, player) = (actor.is_admin(), self.grounded(actor.into_player()?)?);
         if player.dimension == dimension {
             return Err(Refusal::AlreadyThere(dimension));
         }
@@ -72,6 +73,7 @@ impl<S: Store> Sim<'_, S> {
     }
 
     pub(super) fn return_to_start(&self, player: Player<S::Id>) -> Result {
+        let player = self.grounded(player)?;
         let world = self.world(player.dimension)?;
         self.relocate(
             &player,

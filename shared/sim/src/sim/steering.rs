@@ -38,12 +38,13 @@ impl<S: Store> Sim<'_, S> {
             let done = done.unwrap_or(0);
             walker.wake(self.now);
             let saved = self.now.since(walker.clock).unwrap_or_default();
-            let allowed = (saved.as_micros() / TICK.as_micros()) as u32;
-            if allowed == 0 {
+            let allowed = (count - done).min((saved.as_micros() / TICK.as_micros()) as u32);
+            if count == done {
+                self.admit(sender, Permission::Pose)?;
+            } else if allowed == 0 {
                 return Err(Refusal::TooFast(TICKS));
             }
-            // A batch that only looks round takes a tick too, which limits the calls.
-            walker.clock = walker.clock + TICK * (count - done).clamp(1, allowed);
+            walker.clock = walker.clock + TICK * allowed;
             (walker.tick, walker.is_steered) = (steering.end(), true);
             self.store.put_walker(sender, walker);
             let inputs = steering.inputs().skip(done as usize);
@@ -61,8 +62,7 @@ impl<S: Store> Sim<'_, S> {
     /// Lets a player who gives no inputs fall, or fly from a push, until they are at rest.
     pub fn land(&self, id: S::Id) -> Result {
         let mut nothing = std::iter::repeat_n(Input::default(), LONGEST_FALL);
-        let fall = || self.replay(id, &mut nothing, true);
-        self.holding(|call| &mut call.landing, Some(id), fall)?;
+        self.replay(id, &mut nothing, true)?;
         let player = self.player(id)?;
         let mut walker = self.walker(&player);
         // A fall that is over at once must not be a quicker way to go far.
@@ -132,18 +132,26 @@ impl<S: Store> Sim<'_, S> {
     }
 
     /// Gives a player a `stance` in which they may not be at rest. A client that steers them lives
-    /// through what follows, and for any other player it is over at once.
+    /// through what follows, and any other player is due to be [landed](Self::land).
     pub(super) fn unsettle(&self, player: Player<S::Id>, stance: Stance) -> Result {
-        let (id, mut walker) = (player.id, self.walker(&player));
-        let world = self.world(player.dimension)?;
+        let (world, mut walker) = (self.world(player.dimension)?, self.walker(&player));
         let is_restless = !Controller::new(world.voxels(), walker.powers).is_at_rest(&stance)?;
-        let is_followed =
-            (walker.is_steered && player.online) || self.call.borrow().landing == Some(id);
-        let lands_at_once = is_restless && !is_followed;
         walker.wake(self.now);
-        self.store.put_walker(id, walker);
+        if is_restless && !(walker.is_steered && player.online) {
+            walker.clock = Walker::overdue_before(self.now);
+        }
+        self.store.put_walker(player.id, walker);
         self.put_stance(player, stance, is_restless);
-        if lands_at_once { self.land(id) } else { Ok(()) }
+        Ok(())
+    }
+
+    /// `player` once they are out of the air, so that leaving it does not keep a fall from the game.
+    pub(super) fn grounded(&self, player: Player<S::Id>) -> Result<Player<S::Id>> {
+        if !self.walker(&player).is_restless {
+            return Ok(player);
+        }
+        self.drop_straight(player.id)?;
+        self.player(player.id)
     }
 
     fn empower(&self, id: S::Id, change: impl FnOnce(&mut Powers)) -> Result {
@@ -175,13 +183,18 @@ impl<S: Store> Sim<'_, S> {
             while !(until_rest && controller.is_at_rest(&stance)?)
                 && let Some(input) = inputs.next()
             {
+                let before = stance;
                 let stride = controller.step(&mut stance, input)?;
                 let landing = (stride.entered.is_empty() && stride.fallen.is_some())
                     .then_some((MoveCause::Fall, stance.feet));
                 let steps = stride.entered.iter().map(|&to| (MoveCause::Step, to));
                 for (cause, to) in steps.chain(landing) {
                     let is_last = to == stance.feet;
-                    let there = if is_last { stance } else { stance.passing(to) };
+                    let there = if is_last {
+                        stance
+                    } else {
+                        stance.passing(to, &before)
+                    };
                     let movement = Move {
                         player: id,
                         cause,
@@ -193,7 +206,13 @@ impl<S: Store> Sim<'_, S> {
                         is_in_water: controller.is_in_water(&there)?,
                     };
                     let is_restless = !controller.is_at_rest(&there)?;
-                    match self.pass(&world, &movement, there, is_restless)? {
+                    // The game decides by where they would come to rest, as it does for any step.
+                    let mut asked = movement;
+                    if is_restless && cause == MoveCause::Step {
+                        (asked.to, asked.fallen, asked.is_in_water) =
+                            controller.rest_under(&there)?;
+                    }
+                    match self.pass(&world, [&asked, &movement], there, is_restless)? {
                         Some(moved) => player = moved,
                         None => continue 'afresh,
                     }
@@ -208,7 +227,7 @@ impl<S: Store> Sim<'_, S> {
     fn pass(
         &self,
         world: &S::Dimension,
-        movement: &Move<S::Id>,
+        [asked, movement]: [&Move<S::Id>; 2],
         there: Stance,
         is_restless: bool,
     ) -> Result<Option<Player<S::Id>>> {
@@ -216,7 +235,7 @@ impl<S: Store> Sim<'_, S> {
         let before = self.store.walker(id);
         if movement.cause == MoveCause::Step {
             (self.hooks).before_action(self, id, &Command::Move(movement.to))?;
-            self.hooks.before_move(self, movement)?;
+            self.hooks.before_move(self, asked)?;
         }
         let is_unmoved = self.store.walker(id) == before;
         let Some(player) = self.player_before(movement).filter(|_| is_unmoved) else {

@@ -184,9 +184,9 @@ fn nobody_hangs_in_the_air_or_climbs_from_it_or_escapes_a_fall() {
         let heard = listen(&mut garden, |_, _| Ok(()));
         steer(&garden, JUMP, 6).unwrap();
         assert_eq!(garden.feet("ann"), beside(FIELD, 0, 3));
-        for _ in 0..4 {
+        for _ in 0..24 {
             let _ = trick(&garden);
-            garden.wait(0.3);
+            garden.wait(0.05);
         }
         assert_eq!(garden.feet("ann"), FIELD, "{number}");
         assert_eq!(*heard.borrow(), [(MoveCause::Fall, 0, 0, 3)], "{number}");
@@ -241,7 +241,7 @@ fn a_push_throws_a_player_as_far_whether_they_steer_fall_silent_or_only_step() {
         match way {
             1 => hold(&mut garden, STILL, 6),
             2 => garden.wait(1.0),
-            _ => {}
+            _ => garden.wait(0.01),
         }
         garden.feet("ann")
     });
@@ -271,6 +271,7 @@ fn a_trampoline_does_not_keep_up_a_player_whom_nobody_steers() {
     };
     listen(&mut garden, move |sim, _| sim.push_player("ann", up));
     garden.must("ann", Command::Move(beside(FIELD, 1, 0)));
+    garden.wait(0.2);
     assert_eq!(
         (garden.feet("ann"), walker(&garden).is_restless),
         (beside(FIELD, 1, 0), false)
@@ -296,6 +297,7 @@ fn a_game_sets_a_speed_and_lets_a_player_fly() {
     garden.arrange(|sim| sim.set_flying("ann", true));
     hold(&mut garden, JUMP, 5);
     garden.wait(60.0);
+    garden.must("ann", Command::Join("ann".into()));
     assert_eq!(
         garden.feet("ann"),
         VoxelCoordinates {
@@ -309,4 +311,49 @@ fn a_game_sets_a_speed_and_lets_a_player_fly() {
         (garden.feet("ann"), heard.borrow().last().unwrap().3),
         (FIELD, 9)
     );
+}
+
+#[test]
+fn going_back_to_the_start_from_the_air_is_a_fall_first() {
+    let mut garden = Garden::field(&["ann"]);
+    garden.fill(beside(FIELD, 1, -30), beside(FIELD, 3, -1), "air");
+    hold(&mut garden, EAST, 2);
+    let heard = listen(&mut garden, |_, _| Ok(()));
+    garden.must("ann", Command::ReturnToStart);
+    let heard = Vec::from_iter(heard.take().into_iter().map(|it| (it.0, it.3)));
+    assert_eq!(heard, [(MoveCause::Fall, 30), (MoveCause::Return, 0)]);
+}
+
+#[test]
+fn a_game_that_refuses_water_keeps_a_runner_on_the_bank() {
+    struct Dry;
+    impl Hooks<Memory> for Dry {
+        fn before_move(&self, _: &Sim<Memory>, movement: &Move<&'static str>) -> Result {
+            (!movement.is_in_water)
+                .then_some(())
+                .ok_or(Refusal::Game(movement.fallen.to_string()))
+        }
+    }
+    let mut garden = Garden::field(&["ann"]);
+    garden.fill(beside(FIELD, 1, -3), beside(FIELD, 1, -1), "air");
+    garden.fill(beside(FIELD, 1, -4), beside(FIELD, 1, -4), "water");
+    garden.hooks = Box::new(Dry);
+    assert_eq!(steer(&garden, EAST, 4), Err(Refusal::Game("4".into())));
+}
+
+#[test]
+fn a_push_wears_off_while_the_player_sprints() {
+    let mut garden = Garden::field(&["ann"]);
+    hold(&mut garden, input(127, Input::SPRINT), 2);
+    garden.arrange(|sim| {
+        sim.push_player(
+            "ann",
+            Point {
+                x: 3.0,
+                ..Point::default()
+            },
+        )
+    });
+    hold(&mut garden, input(127, Input::SPRINT), 12);
+    assert!(!walker(&garden).is_restless);
 }

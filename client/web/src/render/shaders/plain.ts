@@ -44,7 +44,7 @@ varying vec3 ray;
 
 void main() {
   vec3 way = normalize(ray);
-  float thickness = billow(way.xz * 0.85 / (abs(way.y) + 0.16) + cloudDrift()) - cloudLine();
+  float thickness = billow(way.xz * 0.85 / (abs(way.y) + 0.16) + cloudDrift()) - cloudLine;
   vec3 cloud = mix(cloudLit, cloudShade, ramp(0.0, 0.4, thickness));
   vec3 seen = airColor(way) + (beam + 0.1) * 7.0 * step(0.9992, dot(way, darkness > 0.0 ? moon : sun)) * step(0.0, way.y);
   seen = mix(seen, cloud, ramp(0.0, 0.13, thickness) * ramp(0.0, 0.16, way.y));
