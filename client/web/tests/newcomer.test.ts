@@ -119,7 +119,7 @@ test("Space jumps, the start zone shows its edge in plain words, and going back 
   await page.keyboard.press("KeyT");
   await page.getByRole("button", { name: "Back to the start" }).click();
   await expect(page.locator(".panel")).toContainText("Go back to the start?");
-  expect((await player.storedFeet(flat)).y).toBe(11);
+  expect((await player.storedFeet(flat)).x).toBeGreaterThan(72);
   await page.getByRole("button", { name: "Go back" }).click();
   await expect.poll(() => player.feet()).toEqual(start);
 });

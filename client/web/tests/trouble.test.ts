@@ -85,6 +85,8 @@ test("a second tab says so, and offers to play there or as somebody else", async
   const second = await new Player(page).settle();
   await first.page.getByRole("button", { name: "Play as somebody else" }).click();
   await first.page.waitForURL(/profile=/);
+  await first.page.getByLabel("Your name").fill("Guest");
+  await first.page.keyboard.press("Enter");
   await first.settle();
   expect(await first.identity()).not.toEqual([identity]);
   expect(await second.identity()).toEqual([identity]);

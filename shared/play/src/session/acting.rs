@@ -28,7 +28,8 @@ struct Work {
     target: Target,
     command: Command,
     time: Duration,
-    /// When the server's answer came, so that the time is never too short.
+    is_answered: bool,
+    /// The first tick after the server's answer, so that the time is never too short.
     since: Option<Duration>,
 }
 
@@ -69,6 +70,7 @@ impl Session {
             target,
             command,
             time,
+            is_answered: false,
             since: None,
         });
         self.state.work = Some(0.0);
@@ -113,9 +115,10 @@ impl Session {
     }
 
     pub(super) fn go_on_working(&mut self) {
-        let Some(work) = &self.acting.work else {
+        let Some(work) = &mut self.acting.work else {
             return;
         };
+        work.since = work.since.or(work.is_answered.then_some(self.now));
         let done = work.since.map_or(Duration::ZERO, |since| self.now - since);
         self.state.work = Some(done.div_duration_f32(work.time).min(1.0));
         if !self.state.is_live()
@@ -154,7 +157,7 @@ impl Session {
             .as_mut()
             .filter(|work| work.start == ticket)
         {
-            work.since = Some(self.now);
+            work.is_answered = true;
             if refusal.is_none() {
                 return;
             }
