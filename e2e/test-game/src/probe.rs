@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use hexfall_server::anyhow::{Context, bail};
 use hexfall_server::api::{self, Meter, Tick};
-use hexfall_server::hex::{HexDirection, VoxelCoordinates};
+use hexfall_server::hex::{HexDirection, Point, VoxelCoordinates};
 use hexfall_server::spacetimedb::{self, ReducerContext, Table, reducer, table};
 use hexfall_server::{Recipe, Result};
 
@@ -113,6 +113,12 @@ fn act(
         "charge" => api::charge_action(ctx),
         "reach" => api::require_reach(ctx, me, at),
         "teleport" => api::teleport(ctx, me, 0, at),
+        "push" => {
+            let [x, y, z] = [at.x, at.y, at.z].map(f64::from);
+            api::push_player(ctx, me, Point { x, y, z })
+        }
+        "speed" => api::set_speed(ctx, me, last as f32),
+        "fly" => api::set_flying(ctx, me, last == 1),
         "weather" => api::set_weather(
             ctx,
             0,

@@ -126,7 +126,7 @@ export class Game {
     const [work, isPress = false] = hands.isFree ? input.takeWork() : [];
     if (work) hands.work(work, aim, isPress);
     this.cursor.show(aim, walker.progress === undefined ? block : undefined);
-    this.arm.show(screen.camera, world, walker, block, seconds);
+    this.arm.show(screen.camera, world, walker, block && walker.canAfford(block.cost) > 0 ? block : undefined, seconds);
     this.breaking.show(walker.progress, seconds);
     this.fence.show(seconds);
     this.figures.show(walker.others, world, screen.camera, seconds);

@@ -3,7 +3,7 @@
 use std::f64::consts::FRAC_PI_2;
 
 use glam::DVec2;
-use hexfall_e2e::wait_until;
+use hexfall_e2e::{Database, programs, wait_until};
 use hexfall_play::{Motion, Prediction};
 use hexfall_sim::Command;
 use serde_json::json;
@@ -158,4 +158,52 @@ fn one_who_falls_silent_in_the_air_comes_down_and_can_then_step() {
     party.clients[0].motion = Motion::default();
     party.assert_all_agree();
     assert_eq!(party.clients[0].feet(), Some(east(1, 8)));
+}
+
+#[test]
+fn a_game_throws_holds_and_lifts_a_player_and_hears_of_their_falls() {
+    let mut party = at_the_feet(Hosted::on(Database::of_game(programs::test_game())));
+    let probe = |party: &mut Party<Hosted>, script: &str, motion, frames| {
+        party.server.accounts[0].must("probe", json!([script]));
+        (0..20).for_each(|_| party.run_frame());
+        party.clients[0].motion = motion;
+        (0..frames).for_each(|_| party.run_frame());
+        party.clients[0].motion = Motion::default();
+        party.assert_all_agree();
+        let heard = party
+            .server
+            .database
+            .owner()
+            .sql("SELECT text FROM last_answer");
+        (
+            body(party).feet(),
+            heard[0]["text"].as_str().unwrap().to_owned(),
+        )
+    };
+    party.assert_all_agree();
+    let (still, walk) = (Motion::default(), DVec2::Y);
+    let thrown = probe(&mut party, "push 12 25 0", still, 50);
+    assert_eq!(
+        thrown,
+        (east(4, 8), "Fall to (19, 8, 32) in 0, falling 5".into())
+    );
+    assert_eq!(
+        probe(&mut party, "speed 0", Motion { walk, ..still }, 30),
+        thrown
+    );
+    let (feet, _) = probe(
+        &mut party,
+        "speed 1; fly 1",
+        Motion { rise: 1.0, ..still },
+        50,
+    );
+    assert!(feet.y > 14, "{feet}");
+    let landed = format!("Fall to (19, 8, 32) in 0, falling {}", feet.y - 8);
+    assert_eq!(probe(&mut party, "fly 0", still, 50), (east(4, 8), landed));
+
+    // With no session, a job lands them.
+    party.cut(0);
+    party.server.accounts[0].must("move_to", json!([18, 8, 32]));
+    party.server.accounts[0].must("probe", json!(["push -12 25 0"]));
+    wait_until("the landing", || party.server.feet(0) == east(-1, 8));
 }

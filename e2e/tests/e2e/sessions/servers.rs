@@ -56,7 +56,12 @@ pub struct Hosted {
 
 impl Hosted {
     pub fn new() -> Self {
-        let database = Database::with_definition(WORLD, 1, 5, 5);
+        Self::on(Database::start())
+    }
+
+    pub fn on(database: Database) -> Self {
+        database.define("custom", WORLD);
+        database.generate(0, "custom", 1, 5, 5);
         Self {
             lines: BTreeMap::new(),
             rows: RemoteWorld::open(database.connect(database.owner()), 0).unwrap(),
