@@ -6,6 +6,7 @@ mod actions;
 mod aim;
 mod backend;
 mod controls;
+mod dialog;
 mod hud;
 mod local;
 mod map;
@@ -21,7 +22,8 @@ use std::time::Duration;
 
 use glam::Vec2;
 use hexfall_hex::{CHUNK_SIZE, ROW_SPACING, VoxelCoordinates};
-use hexfall_play::{Event, LoadedWorld, Prediction, RemotePlayer, Session, Sky, eased};
+use hexfall_play::{Event, LoadedWorld, Post, Prediction, RemotePlayer, Session, Sky, eased};
+use hexfall_sim::Verb;
 use hexfall_world::WorldStore;
 
 pub(crate) use local::{Local, LocalSky};
@@ -33,6 +35,7 @@ use crate::view::{Avatar, Camera, Environment, Scenery};
 use aim::LabelledAim;
 use backend::Backend;
 use controls::Controls;
+use dialog::Dialog;
 use hud::Message;
 use map::Zoom;
 use pack::Pack;
@@ -43,6 +46,8 @@ const WEATHER_EASING: f64 = 4.0;
 /// A message stays this many seconds, and longer for each character.
 const MESSAGE_SECONDS: f64 = 2.0;
 const READING_SECONDS: f64 = 0.08;
+/// The edges of regions are laid out this often.
+const POST_SECONDS: f64 = 0.5;
 
 const WELCOME: &str = "w a s d walks, space jumps, the arrows look, and ? shows every key";
 
@@ -53,11 +58,16 @@ struct Game<B> {
     controls: Controls,
     aim: Option<LabelledAim>,
     pack: Pack,
+    dialog: Dialog,
+    /// The edges of the game's regions, and the seconds until they are laid out again.
+    posts: (Vec<Post>, f64),
     /// The line of chat that is being written.
     typing: Option<String>,
     environment: Environment,
     picture: Picture,
     panel: Option<Panel>,
+    /// The first of the recipes that have the number keys.
+    first_recipe: usize,
     zoom: Zoom,
     /// With the seconds that it has left.
     message: Option<(Message, f64)>,
@@ -84,10 +94,13 @@ impl<B: Backend> Game<B> {
             controls: Controls::default(),
             aim: None,
             pack: Pack::default(),
+            dialog: Dialog::default(),
+            posts: Default::default(),
             typing: None,
             environment: Environment::new(0.0),
             picture: Picture::new(),
             panel: None,
+            first_recipe: 0,
             zoom: Zoom::default(),
             message: None,
             is_welcomed: false,
@@ -105,6 +118,7 @@ impl<B: Backend> Game<B> {
         self.take_news()?;
         self.session.walk(self.controls.advance(seconds), seconds);
         self.take_aim();
+        self.follow_screen(seconds);
         // The steps go before the frame is drawn.
         self.backend.carry(&mut self.session, 0.0)
     }
@@ -135,11 +149,13 @@ impl<B: Backend> Game<B> {
     /// Tells the player what they have gained and what was refused.
     fn take_news(&mut self) -> anyhow::Result<()> {
         let state = self.session.state();
-        let world = state.world.as_ref().filter(|_| state.is_live());
-        if let Some(gain) = world.and_then(|world| self.pack.update(world.catalog(), &state.items))
+        if let Some(gain) = (state.is_live() && state.world.is_some())
+            .then(|| self.pack.update(state))
+            .flatten()
         {
             self.say(Message::Gain(gain));
         }
+        self.session.hold(self.pack.chosen().map(str::to_owned));
         for event in self.session.take_events() {
             match event {
                 Event::Answer(_, Some(words)) | Event::StepRefused(words) => {
@@ -164,9 +180,22 @@ impl<B: Backend> Game<B> {
 
     fn take_aim(&mut self) {
         let state = self.session.state();
-        let aimed = state.world.as_ref().zip(state.aim());
-        self.aim =
-            aimed.and_then(|(world, aim)| LabelledAim::new(world, &state.herd, &state.items, aim));
+        self.aim = LabelledAim::new(state, self.session.range(&Verb::Attack));
+    }
+
+    fn follow_screen(&mut self, seconds: f64) {
+        let state = self.session.state();
+        self.dialog.follow(state);
+        if state.screen.panel.is_some() {
+            // No release is heard while the keys are the panel's.
+            self.controls.halt();
+        }
+        self.posts.1 -= seconds;
+        if self.posts.1 <= 0.0 {
+            let mut posts = state.outline_posts();
+            posts.retain(|post| (post.at.x + post.at.z * 2).rem_euclid(3) == 0);
+            self.posts = (posts, POST_SECONDS);
+        }
     }
 
     fn say(&mut self, message: Message) {

@@ -67,7 +67,16 @@ pub fn render(scenery: &Scenery, camera: &Camera, environment: &Environment, fra
     let entities = scenery.herd.into_iter().flat_map(|herd| herd.iter());
     let entities =
         entities.filter_map(|shown| Figure::of_entity(shown, &lens.space, lens.eye, land.range));
-    let figures = Vec::from_iter(scenery.avatars.iter().filter_map(place).chain(entities));
+    let posts =
+        (scenery.posts.iter()).filter_map(|post| Figure::of_post(post, &lens.space, lens.eye));
+    let figures = Vec::from_iter(
+        scenery
+            .avatars
+            .iter()
+            .filter_map(place)
+            .chain(entities)
+            .chain(posts),
+    );
 
     let excess = frame.expose(&painter, &figures);
     frame.add_glow(&excess);

@@ -1,9 +1,20 @@
-import { defineConfig } from "vite";
+import { defineConfig, type UserConfig } from "vite";
 
-export default defineConfig({
+/** The package and Three.js as modules that a page can import with no bundler of its own. */
+const LIB: UserConfig["build"] = {
+  outDir: "../site/lib",
+  modulePreload: false,
+  rolldownOptions: {
+    input: { hexfall: "dist/index.js", three: "game/three.ts" },
+    preserveEntrySignatures: "exports-only",
+    output: { entryFileNames: "[name].js" },
+  },
+};
+
+export default defineConfig(({ mode }) => ({
   root: "game",
   // The site works from any folder of any host.
   base: "./",
-  build: { outDir: "../site", emptyOutDir: true, target: "es2022", chunkSizeWarningLimit: 1000 },
+  build: { outDir: "../site", emptyOutDir: true, target: "es2022", chunkSizeWarningLimit: 1000, ...(mode === "lib" && LIB) },
   worker: { format: "es" },
-});
+}));

@@ -24,6 +24,10 @@ impl Game for Sample {
             is_newcomer,
         )?)
     }
+
+    fn on_command(&self, _: &ReducerContext, _: Identity, _: &str, _: &str) -> Result<()> {
+        Ok(hexfall_sample::on_command()?)
+    }
 }
 
 hexfall_server::module!(Sample);

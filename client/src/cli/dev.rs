@@ -1,6 +1,7 @@
 //! `hexfall dev`: runs a game on a private host, and publishes it again at every save.
 
 mod console;
+mod page;
 mod server;
 
 use std::path::{Path, PathBuf};
@@ -23,7 +24,7 @@ const EXTENSIONS: [&str; 5] = ["rs", "toml", "lock", "png", "vox"];
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The host's port, on 127.0.0.1
+    /// The host's port, on 127.0.0.1. The game's page has the next
     #[arg(long, default_value_t = 3000, value_parser = clap::value_parser!(u16).range(1..))]
     port: u16,
 }
@@ -37,6 +38,8 @@ struct Dev {
     /// A module that runs only on an empty database, while the user is asked whether to clear it.
     offered: Option<Vec<u8>>,
     has_been_live: bool,
+    /// What to tell the user of their page, if they have one.
+    page: String,
 }
 
 pub fn run(Args { port }: Args) -> Result<()> {
@@ -53,7 +56,17 @@ pub fn run(Args { port }: Args) -> Result<()> {
         sources: Vec::new(),
         offered: None,
         has_been_live: false,
+        page: String::new(),
     };
+    if game.join("web/index.html").is_file() {
+        let (next, server) = (port % u16::MAX + 1, dev.server.url());
+        dev.page = match page::serve(game.join("web"), next) {
+            Ok(()) => format!(
+                "Or in a browser: http://127.0.0.1:{next}/?server={server}\nThe first visit may take a few minutes, to build the page's library.\n"
+            ),
+            Err(error) => format!("The page is not served, as another --port is needed: {error}\n"),
+        };
+    }
     let mut watch = Watch::new(dev.files());
     dev.rebuild()?;
     while !dev.console.is_interrupted() {
@@ -145,9 +158,9 @@ impl Dev {
         let seconds = began.elapsed().as_secs_f64();
         self.console.say(&format!("Live after {seconds:.1} s."))?;
         if !std::mem::replace(&mut self.has_been_live, true) {
-            let url = self.server.url();
+            let (url, page) = (self.server.url(), &self.page);
             self.console.say(&format!(
-                "Play with: hexfall play --server {url}\nSave a file to publish again. Ctrl-C stops."
+                "Play with: hexfall play --server {url}\n{page}Save a file to publish again. Ctrl-C stops."
             ))?;
         }
         Ok(())

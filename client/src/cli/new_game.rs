@@ -9,9 +9,10 @@ use anyhow::{Context, ensure};
 
 use crate::output::{create, report};
 use source::Source;
+pub(super) use source::own_checkout;
 
 /// Each file's place and text. `@NAME@` stands for what [`Project::fill`] puts there.
-const FILES: [(&str, &str); 8] = [
+const FILES: [(&str, &str); 10] = [
     ("Cargo.toml", include_str!("new_game/manifest.toml")),
     (".cargo/config.toml", include_str!("new_game/config.toml")),
     (".gitignore", "/target\n/spacetime.local.json\n"),
@@ -19,6 +20,11 @@ const FILES: [(&str, &str); 8] = [
     ("spacetime.json", include_str!("new_game/spacetime.json")),
     ("src/lib.rs", include_str!("new_game/lib.rs")),
     ("tests/game.rs", include_str!("new_game/test.rs")),
+    (
+        "web/index.html",
+        include_str!("../../web/template/index.html"),
+    ),
+    ("web/main.js", include_str!("../../web/template/main.js")),
     ("world.toml", super::new::TEMPLATE),
 ];
 
@@ -82,7 +88,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     report(&format!(
         "Wrote the game {name} in {dir}. Go there and run:"
     ))?;
-    report("  hexfall dev     runs it, and publishes it again at every save")?;
+    report("  hexfall dev     runs it, serves its page, and publishes it again at every save")?;
     report("  hexfall play    in another terminal")?;
     report("  cargo test")?;
     if let Source::Path(root) = &project.source {

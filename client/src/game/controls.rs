@@ -33,6 +33,10 @@ pub(super) enum Action {
     Place,
     Craft,
     Use,
+    /// A letter that may be the key of one of the game's actions.
+    Other(char),
+    /// Begins a line for the game.
+    Slash,
     ReturnToStart,
     Confirm,
     /// The number keys, counted from 0.
@@ -93,6 +97,12 @@ impl Controls {
     /// Counts every key as released.
     pub(super) fn let_go(&mut self) {
         self.held.clear();
+    }
+
+    /// The same, and stops walking on.
+    pub(super) fn halt(&mut self) {
+        self.let_go();
+        self.keeps_walking = false;
     }
 
     /// The motion for a frame of `seconds`.
@@ -271,10 +281,12 @@ fn command_of(code: KeyCode) -> Option<Action> {
         KeyCode::Char('+' | '=') => Action::Zoom(1),
         KeyCode::Char('-') => Action::Zoom(-1),
         KeyCode::Char('i') => Action::Inventory,
-        KeyCode::Char('?' | '/' | 'h') | KeyCode::F(1) => Action::Help,
+        KeyCode::Char('/') => Action::Slash,
+        KeyCode::Char('?' | 'h') | KeyCode::F(1) => Action::Help,
         KeyCode::Enter => Action::Confirm,
         KeyCode::Esc => Action::Close,
         KeyCode::Char('q') => Action::Quit,
+        KeyCode::Char(letter @ 'a'..='z') => Action::Other(letter),
         _ => return None,
     })
 }

@@ -9,7 +9,7 @@ use ratatui::layout::Position;
 use ratatui::style::Color;
 use ratatui::text::{Line, Span};
 
-pub(super) use cards::{Card, RecipeLine};
+pub(super) use cards::{Card, DialogRow, RecipeLine};
 pub(super) use paint::INK;
 use paint::{Anchor, BAD, BRIGHT, FAINT, GOOD, KEY, bar, plate, plate_width, sight, span, wrap};
 pub(super) use talk::Talk;

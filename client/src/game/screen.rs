@@ -1,6 +1,7 @@
 //! Draws a frame of the game: the view or the map, and the HUD over it.
 
-use hexfall_play::{Link, LoadedWorld, Prediction, Sky, Standing, State};
+use hexfall_hex::Point;
+use hexfall_play::{Link, LoadedWorld, Prediction, ShownEntity, Sky, Standing, State};
 use hexfall_sim::Phase;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Position;
@@ -55,30 +56,30 @@ impl<B: Backend> Game<B> {
         } else {
             let (camera, avatars) = (
                 camera_of(body),
-                Vec::from_iter(state.others.shown.iter().map(avatar_of)),
+                Vec::from_iter(state.others.shown.iter().map(|other| {
+                    avatar_of(other).holding(other.held.as_ref().map(|it| state.color_of(it)))
+                })),
             );
             let mut scenery = scenery_of(world, body.feet());
             scenery.avatars = &avatars;
             scenery.herd = Some(&state.herd);
+            scenery.posts = &self.posts.0;
             scenery.highlight = self
                 .aim
                 .as_ref()
-                .and_then(|aim| Some(aim.aim.in_reach()?.voxel));
+                .and_then(|aim| Some(aim.aim?.in_reach()?.voxel));
             self.environment.snow = scenery.is_snowy(body.feet().to_hex());
             self.picture
                 .draw(&scenery, &camera, &self.environment, screen);
-            for other in &state.others.shown {
-                let head = self
-                    .picture
-                    .frame
-                    .project(&camera, other.feet.raised(NAME_HEIGHT));
-                hud.tags.extend(
-                    head.map(|(x, y)| (Position::new(x, y.saturating_sub(1)), other.name.clone())),
-                );
+            let others = state.others.shown.iter();
+            let others = others.map(|it| (it.feet.raised(NAME_HEIGHT), it.name.clone()));
+            for (head, name) in others.chain(state.herd.iter().filter_map(tag_of)) {
+                let head = self.picture.frame.project(&camera, head);
+                (hud.tags).extend(head.map(|(x, y)| (Position::new(x, y.saturating_sub(1)), name)));
             }
             hud.has_crosshair = true;
             hud.target = self.aim.as_ref().map(|aim| aim.label.clone());
-            hud.progress = state.work;
+            hud.progress = state.work.or(state.cooling);
         }
 
         hud.place = Some(place_of(body, world));
@@ -89,21 +90,43 @@ impl<B: Backend> Game<B> {
             },
             self.environment.snow,
         ));
-        hud.hotbar = self.pack.slots(world.catalog(), &state.items);
+        hud.hotbar = self.pack.slots(state);
         hud.selected = self.pack.selected;
-        hud.items = item_list(&state.items);
+        hud.items = item_list(state);
         hud.talk = talk_of(state, self.typing.clone());
         (hud.card, hud.banner) = show_notice(notice.as_ref(), &mut self.closed_problem);
         match self.panel {
             Some(Panel::Help) => hud.card = Some(Card::Help),
-            Some(Panel::Inventory) => hud.card = Some(inventory_card(&state.items, &state.recipes)),
+            Some(Panel::Inventory) => hud.card = Some(inventory_card(state, self.first_recipe)),
             Some(Panel::Map) | None => {}
         }
+        hud.card = self.dialog.card(state).or(hud.card);
         hud.draw(screen);
     }
 }
 
+/// The point over an entity that has a name or a bar, and those as text.
+fn tag_of(shown: &ShownEntity) -> Option<(Point, String)> {
+    const BAR: u64 = 6;
+    let bar = shown.label.meter.as_ref().map(|meter| {
+        let filled = (u64::from(meter.value) * BAR)
+            .div_ceil(meter.max.max(1).into())
+            .min(BAR);
+        "━".repeat(filled as usize) + &"─".repeat((BAR - filled) as usize)
+    });
+    let words = Vec::from_iter(shown.label.name.clone().into_iter().chain(bar));
+    let head = shown.feet.raised(f64::from(shown.kind.height) + 0.1);
+    (!words.is_empty()).then(|| (head, words.join(" ")))
+}
+
 fn talk_of(state: &State, typing: Option<String>) -> Talk {
+    let held = state.held.as_ref().and_then(|name| state.kit.item(name));
+    let using = held.and_then(|item| Some(("r".to_owned(), item.verb.clone()?)));
+    let actions = state
+        .kit
+        .actions
+        .iter()
+        .map(|it| (it.key.clone(), it.label.clone()));
     let lines = state.lines.iter();
     Talk {
         lines: lines
@@ -111,6 +134,8 @@ fn talk_of(state: &State, typing: Option<String>) -> Talk {
             .collect(),
         typing,
         meters: state.meters.clone(),
+        notes: state.screen.notes.clone(),
+        keys: using.into_iter().chain(actions).collect(),
     }
 }
 

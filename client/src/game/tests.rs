@@ -218,7 +218,7 @@ fn the_map_shows_the_player_and_the_others_with_north_up() {
     let feet = crate::view::Point::on_floor_of(VoxelCoordinates::new(20, 8, 16));
     let (ana, area) = (Identity([1; 32]), Area::of(ChunkCoordinates::default()));
     for row in [
-        Row::Name(ana, "Ana".to_owned()),
+        Row::Name(ana, "Ana".to_owned(), None),
         Row::Figures(vec![Figure::new(ana, area, feet, 0.0, None)]),
     ] {
         let bytes = row.to_bytes(Topic::Bodies(area), Timestamp::default());

@@ -1,6 +1,5 @@
-//! The line of chat that the player is writing.
+//! A line that the player is writing.
 
-use hexfall_sim::MAX_LINE_CHARS;
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
 /// What a terminal sends for Backspace, unless it sends Ctrl-H.
@@ -13,8 +12,8 @@ pub(super) enum Ending {
     Quit,
 }
 
-/// Applies a key to `line`.
-pub(super) fn type_into(line: &mut String, key: &KeyEvent) -> Option<Ending> {
+/// Applies a key to `line`, which takes at `most` so many characters.
+pub(super) fn type_into(line: &mut String, key: &KeyEvent, most: usize) -> Option<Ending> {
     let is_control = key.modifiers.contains(KeyModifiers::CONTROL);
     match (key.code, is_control) {
         _ if key.kind == KeyEventKind::Release => {}
@@ -23,7 +22,7 @@ pub(super) fn type_into(line: &mut String, key: &KeyEvent) -> Option<Ending> {
         (KeyCode::Char('c'), true) => return Some(Ending::Quit),
         (KeyCode::Char(DELETE), _) | (KeyCode::Char('h'), true) => drop(line.pop()),
         (KeyCode::Char('u'), true) => line.clear(),
-        (KeyCode::Char(typed), false) if line.chars().count() < MAX_LINE_CHARS => line.push(typed),
+        (KeyCode::Char(typed), false) if line.chars().count() < most => line.push(typed),
         _ => {}
     }
     None

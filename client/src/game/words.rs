@@ -3,7 +3,6 @@
 use std::f64::consts::TAU;
 
 use hexfall_play::Sky;
-use hexfall_world::ItemStack;
 
 const COMPASS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 
@@ -17,15 +16,6 @@ const RAIN_WORDS: [(f32, [&str; 2]); 3] = [
 /// A name from a definition, as it is read aloud.
 pub(super) fn spaced(name: &str) -> String {
     name.replace('_', " ")
-}
-
-/// Such as `2 sand, 1 coal`.
-pub(super) fn listed(stacks: &[ItemStack]) -> String {
-    let each: Vec<_> = stacks
-        .iter()
-        .map(|stack| format!("{} {}", stack.amount, spaced(&stack.item)))
-        .collect();
-    each.join(", ")
 }
 
 /// The nearest eighth of a turn to a bearing in radians, from 0 at north.

@@ -1,11 +1,11 @@
-//! Other players, and entities. Both are made of boxes.
+//! Other players, entities, and the stakes round a region. All are made of boxes.
 
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3A, Vec3Swizzles, vec3a};
 use hexfall_look::math::{ease, to_linear};
 use hexfall_look::prism::level;
-use hexfall_play::{Part, ShownEntity};
+use hexfall_play::{Part, Post, ShownEntity};
 
 use super::Point;
 use super::camera::clamped;
@@ -36,6 +36,7 @@ pub struct Avatar {
     feet: Point,
     yaw: f32,
     seed: u64,
+    held: Option<u32>,
 }
 
 impl Avatar {
@@ -45,7 +46,14 @@ impl Avatar {
             feet: clamped(feet),
             yaw,
             seed,
+            held: None,
         }
+    }
+
+    /// The same with something in their hand, whose colour is `0xRRGGBB`.
+    #[must_use]
+    pub fn holding(self, held: Option<u32>) -> Self {
+        Self { held, ..self }
     }
 
     /// The colour of the coat in sRGB, for a map or a name tag to match.
@@ -131,10 +139,17 @@ impl Figure {
                 (low.with_x(-high.x), high.with_x(-low.x), color),
             ]
         };
+        let held = (avatar.held).map(|color| {
+            (
+                vec3a(0.16, 0.38, -0.3),
+                vec3a(0.3, 0.52, -0.04),
+                linear(color),
+            )
+        });
         Self::of_boxes(
             space.locate(avatar.feet),
             avatar.yaw,
-            BODY.into_iter().flat_map(halves),
+            BODY.into_iter().flat_map(halves).chain(held),
             eye,
         )
     }
@@ -146,15 +161,25 @@ impl Figure {
                 vec3a(part.right, part.up, -part.ahead),
                 vec3a(part.width, 0.0, part.length) / 2.0,
             );
-            let [_, red, green, blue] = part.color.to_be_bytes();
             (
                 under - half,
                 under + half.with_y(part.height),
-                to_linear([red, green, blue]),
+                linear(part.color),
             )
         };
         let feet = Some(space.locate(shown.feet)).filter(|feet| feet.distance(eye) < range)?;
         Self::of_boxes(feet, shown.yaw as f32, shown.parts().map(cuboid), eye)
+    }
+
+    /// A stake on the edge of a region.
+    pub fn of_post(post: &Post, space: &Space, eye: Vec3A) -> Option<Self> {
+        let stake = (
+            vec3a(-0.05, 0.0, -0.05),
+            vec3a(0.05, 0.8, 0.05),
+            linear(post.color),
+        );
+        let feet = space.locate(Point::on_floor_of(post.at));
+        Self::of_boxes(feet, 0.0, [stake].into_iter(), eye)
     }
 
     fn of_boxes(
@@ -215,4 +240,9 @@ impl Figure {
     pub fn shade(&self, point: Vec3A) -> f32 {
         0.5 + 0.5 * ease(0.02, 0.2, point.distance_squared(self.feet))
     }
+}
+
+fn linear(color: u32) -> Vec3A {
+    let [_, red, green, blue] = color.to_be_bytes();
+    to_linear([red, green, blue])
 }

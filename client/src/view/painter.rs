@@ -187,7 +187,16 @@ impl<'a> Painter<'a> {
     pub fn meet(&self, ray: &Ray, at: Crossing<'a>, blur: f32) -> Option<Hit<'a>> {
         if at.material.look.is_prop() {
             let touch = prop::touch(self.land, ray, &at, blur, self.flicker)?;
-            return Some(Hit::Prop(touch, at.voxel));
+            // No light enters a shut door's voxel.
+            let is_shut = at.material.is_opaque && at.material.fitting.is_some();
+            return Some(Hit::Prop(
+                touch,
+                if is_shut {
+                    at.face.front(at.voxel)
+                } else {
+                    at.voxel
+                },
+            ));
         }
         let surface = Surface::new(&self.land.space, ray, at, blur);
         let is_gap = match at.face {

@@ -1,7 +1,8 @@
-//! Things smaller than their voxel: torches, lanterns, crystals, plants and flowers.
+//! Things smaller than their voxel: torches, lanterns, crystals, doors, ladders, plants and flowers.
 
 use glam::{Vec2, Vec3A, Vec3Swizzles, vec3a};
 use hexfall_hex::{HexDirection, VoxelCoordinates};
+use hexfall_look::fitting::{Board, boards, turn};
 use hexfall_look::grain::speckle;
 use hexfall_look::material::{IRON, Look, STEM, TORCH_WOOD};
 use hexfall_look::math::floor;
@@ -56,6 +57,23 @@ pub(super) fn touch(
     let material = at.material;
     let stacked = || land.material(at.voxel.above()).look == material.look;
     match material.look {
+        Look::Fitting => {
+            let fitting = material.fitting?;
+            let [origin, direction] = [ray.origin, ray.direction].map(|it| turn(fitting, it, true));
+            let touch = |Board {
+                             low, high, tone, ..
+                         }| {
+                let (distance, normal) = Ray { origin, direction }.enter_box(low, high)?;
+                Some(Touch {
+                    normal: turn(fitting, normal, false),
+                    ..Touch::leaf(distance, material.color * tone)
+                })
+            };
+            boards(fitting)
+                .into_iter()
+                .map(touch)
+                .fold(None, Touch::nearer)
+        }
         Look::Torch => torch(
             &ray,
             torch_foot(land, at.voxel),

@@ -1,7 +1,7 @@
 //! What there is to see.
 
 use hexfall_hex::{ChunkCoordinates, HexCoordinates, VoxelCoordinates, WorldSize};
-use hexfall_play::Herd;
+use hexfall_play::{Herd, Post};
 use hexfall_world::{Catalog, ChunkView};
 
 use super::figure::Avatar;
@@ -21,6 +21,8 @@ pub struct Scenery<'a> {
     pub avatars: &'a [Avatar],
     /// The entities.
     pub herd: Option<&'a Herd>,
+    /// The edges of regions.
+    pub posts: &'a [Post],
     /// A voxel to outline.
     pub highlight: Option<VoxelCoordinates>,
 }
@@ -39,6 +41,7 @@ impl<'a> Scenery<'a> {
             view_distance: DEFAULT_VIEW_DISTANCE,
             avatars: &[],
             herd: None,
+            posts: &[],
             highlight: None,
         }
     }

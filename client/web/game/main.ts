@@ -1,15 +1,14 @@
 // The page is the game if its address names a server, and otherwise the studio.
 
-import { curtain } from "./curtain";
-import { playOnline } from "./online/session";
+import { mountGame } from "hexfall";
+import { curtain } from "#game/curtain";
 
 const options = new URLSearchParams(location.search);
-const server = options.get("server");
 
-async function start(): Promise<void> {
-  if (server !== null) return playOnline(server, options);
-  const { openStudio } = await import("./studio/studio");
-  return openStudio(options);
+async function start(): Promise<unknown> {
+  // For the browser's console.
+  if (options.has("server")) return Object.assign(globalThis, { hexfall: await mountGame(document.body) });
+  return (await import("./studio/studio")).openStudio(options);
 }
 
-start().catch((error: Error) => curtain({ title: "Hexfall cannot start", detail: error.message }));
+start().catch((error: Error) => curtain(document.body, { title: "Hexfall cannot start", detail: error.message }));

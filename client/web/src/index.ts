@@ -1,3 +1,4 @@
-export * from "./voxels.js";
-export type { Shading } from "./render/materials.js";
-export { World } from "./world.js";
+export * from "./core.js";
+export type { HudPart } from "./game/play/hud/hud.js";
+export type { Key } from "./game/play/hud/panel.js";
+export { type GameOptions, type MountedGame, mountGame } from "./game/mount.js";

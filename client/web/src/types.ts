@@ -63,12 +63,19 @@ export interface Entity {
   feet: Place;
   /** Radians clockwise from north. */
   yaw: number;
+  /** From its feet to its top. */
+  height: number;
+  /** The name and the bar that the game has given this one. */
+  ownName?: string;
+  meter?: Meter;
 }
 
 /** Another player, where to draw them in this frame. */
-export interface Other extends Omit<Entity, "id"> {
+export interface Other extends Omit<Entity, "id" | "ownName" | "meter"> {
   /** Their identity. */
   id: string;
+  /** The item or the block in their hand. */
+  held?: string;
 }
 
 /** A line of chat, or with no `name` a message from the game. */
@@ -101,6 +108,50 @@ export interface Block {
   cost: ItemStack[];
 }
 
+/** Any item or block, as a player has it. */
+export interface Thing {
+  name: string;
+  /** What players see it called. */
+  label: string;
+  /** `0xRRGGBB`. */
+  color: number;
+  /** How many they have, or of a block how many they can pay for. */
+  count: number;
+  /** What using it is called, if it has a use. */
+  verb?: string;
+  /** The block that it places. */
+  block?: Block;
+}
+
+/** The game's panel, or a container's window, whose parts are the items in it. All of it is text, never markup. */
+export interface Panel {
+  name: string;
+  title: string;
+  isContainer: boolean;
+  parts: PanelPart[];
+}
+
+export type PanelPart =
+  | { kind: "text"; text: string }
+  | { kind: "item"; item: string; amount: number }
+  | { kind: "button"; name: string; label: string }
+  | { kind: "field"; name: string; label: string; value: string };
+
+/** A cell on the edge of a region. `sides` has a bit for each direction in which that ends there, counterclockwise from east. */
+export interface Post {
+  at: Voxel;
+  sides: number;
+  color: number;
+}
+
+/** What a listed item and a named action both have. `range` is in cells, and `coolDown` in seconds. */
+interface Listed {
+  name: string;
+  label: string;
+  range: number;
+  coolDown: number;
+}
+
 export interface Params {
   id: number;
   seed?: bigint;
@@ -108,6 +159,8 @@ export interface Params {
   heightChunks: number;
   seaLevel: number;
   blockDefinitions: Block[];
+  items: (Listed & { color: number; verb?: string })[];
+  actions: (Listed & { key: string })[];
   rules: { reach: number; harvestPerCall: number; actionsPerSecond: number; viewRadius: number };
 }
 

@@ -1,10 +1,14 @@
-import type { Aim, ItemStack, Line, Meter, News, Other, Place, Recipe, Standing, Target, Voxel } from "./types.js";
+import type { Aim, ItemStack, Line, Meter, News, Other, Panel, Place, Post, Recipe, Standing, Target, Thing, Voxel } from "./types.js";
 import type { Voxels } from "./voxels.js";
 
 /** A `hexfall_sim::Command`. */
 export type Command =
   | "ReturnToStart"
   | { [K in "Join" | "Craft" | "Say"]: Record<K, string> }["Join" | "Craft" | "Say"]
+  | { Close: string }
+  | { Press: { panel: string; button: string; fields: [string, string][] } }
+  | { Store: ItemStack }
+  | { Take: ItemStack }
   | { CraftMany: { item: string; times: number } }
   | { EnterDimension: number }
   | { SetPose: Record<"offset_x" | "offset_z" | "yaw" | "pitch", number> }
@@ -35,6 +39,8 @@ interface Condition {
   isFree: boolean;
   silence: number;
   work?: number;
+  held?: string;
+  cooling?: number;
 }
 
 const DISPOSED: Condition = {
@@ -66,6 +72,10 @@ export class Walker {
   lines: Line[] = [];
   /** The bars that the game shows them. */
   meters: Meter[] = [];
+  /** The panel or the container's window that the game has open for them. */
+  panel?: Panel;
+  /** The game's lines that stay on their screen. */
+  notes: string[] = [];
   /** The other players who are online and near. */
   others: Other[] = [];
   /** Hears why the game refused a step. */
@@ -112,6 +122,31 @@ export class Walker {
     return this.condition.work;
   }
 
+  /** The item or the block in their hand, for as long as they have one. */
+  get held(): string | undefined {
+    return this.condition.held;
+  }
+
+  /** How much of its cool-down has passed, from 0 to 1, until all has. */
+  get cooling(): number | undefined {
+    return this.condition.cooling;
+  }
+
+  /** The names of the blocks and the listed items that they could hold. */
+  get holdable(): string[] {
+    return this.world.session?.holdable() ?? [];
+  }
+
+  /** The name of the player or the entity that an attack would reach. */
+  get quarry(): string | undefined {
+    return this.world.session?.quarry();
+  }
+
+  /** The edges of the regions that the game outlines for them, as far as those are near. */
+  get outlines(): Post[] {
+    return (this.world.session?.outlines() ?? []) as Post[];
+  }
+
   /** Plays under `name`: from where they were, or else at the start. It takes over from any other tab. */
   join(name: string): Promise<void> {
     return this.act({ Join: name });
@@ -155,9 +190,14 @@ export class Walker {
     return this.world.session?.aim(block) as Aim | undefined;
   }
 
-  /** The ground of the zone or the perimeter that forbids digging at a voxel, or building there. It has a voxel for each cell. */
-  protectedRound(voxel: Voxel, isBuilding: boolean): Voxel[] {
-    return (this.world.session?.protectedRound(voxel, isBuilding) ?? []) as Voxel[];
+  /** The edge of the zone or the perimeter that forbids digging at a voxel, or building there. */
+  protectedRound(voxel: Voxel, isBuilding: boolean): Post[] {
+    return (this.world.session?.protectedRound(voxel, isBuilding) ?? []) as Post[];
+  }
+
+  /** The label, the colour and the count of any item or block. */
+  describe(name: string): Thing {
+    return (this.world.session?.describe(name) ?? { name, label: name, color: 0, count: 0 }) as Thing;
   }
 
   /** How many times over they can pay `cost`. */
@@ -190,6 +230,43 @@ export class Walker {
 
   use({ tag, value }: Target): Promise<void> {
     return this.act({ Use: { [tag]: value } });
+  }
+
+  /** Takes an item or a block in hand, or empties that. */
+  hold(name?: string): void {
+    this.world.session?.hold(name);
+  }
+
+  /** This and the next two are aimed at whatever is on the crosshair within range. While cooling down they do nothing. */
+  attack(): Promise<void> {
+    return this.ask((session) => session.perform("Attack"));
+  }
+
+  useItem(): Promise<void> {
+    return this.ask((session) => session.perform("UseItem"));
+  }
+
+  /** Does one of the game's named actions. */
+  perform(action: string): Promise<void> {
+    return this.ask((session) => session.perform({ Named: action }));
+  }
+
+  /** Presses a button of the open panel, with the text of its fields by their names. */
+  press(button: string, fields: Record<string, string> = {}): Promise<void> {
+    return this.act({ Press: { panel: this.panel?.name ?? "", button, fields: Object.entries(fields) } });
+  }
+
+  closePanel(): Promise<void> {
+    return this.act({ Close: this.panel?.name ?? "" });
+  }
+
+  /** Moves items into the container whose window is open. */
+  store(item: string, amount: number): Promise<void> {
+    return this.act({ Store: { item, amount } });
+  }
+
+  take(item: string, amount: number): Promise<void> {
+    return this.act({ Take: { item, amount } });
   }
 
   say(text: string): Promise<void> {
@@ -230,9 +307,14 @@ export class Walker {
   }
 
   private act(command: Command, way: "act" | "work" = "act"): Promise<void> {
+    return this.ask((session) => session[way](command));
+  }
+
+  private ask(call: (session: NonNullable<Voxels["session"]>) => number | undefined): Promise<void> {
     return new Promise((resolve, reject) => {
-      const ticket = this.world.session?.[way](command);
-      if (ticket === undefined) throw new Error("the world has been disposed of");
+      if (!this.world.session) throw new Error("the world has been disposed of");
+      const ticket = call(this.world.session);
+      if (ticket === undefined) return resolve();
       this.answers.set(ticket, (refusal) => (refusal === undefined ? resolve() : reject(new Error(refusal))));
       this.world.flush();
     });

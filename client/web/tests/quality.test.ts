@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { Governor } from "../game/play/quality";
+import { Governor } from "#game/play/quality";
 
 /** The level after each second of play, on a machine that takes so long over a frame of each level. */
 function levels(start: number, frameSeconds: number[], seconds: number) {

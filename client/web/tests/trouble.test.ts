@@ -7,7 +7,7 @@ test("a page waits for a server and a world, and plays on through a restart and 
   visit,
 }) => {
   const page = await visit(`${site}?server=${host.url}&quality=0&name=Ana`);
-  const curtain = page.locator("#curtain");
+  const curtain = page.locator(".curtain");
   await expect(curtain).toContainText(`Nothing answers at ${host.url}. Start it with scripts/play --web`);
   await host.start();
   await expect(curtain).toContainText("generate_world 42 32 32");
@@ -52,7 +52,7 @@ test("a page waits for a server and a world, and plays on through a restart and 
 test("a ban ends the game with its reason, as text", async ({ flat, play }) => {
   const player = await play(flat, "Mallory");
   await flat.call("ban", await player.identity(), "<img src=x onerror=alert(1)>");
-  await expect(player.page.locator("#curtain p")).toContainText("you are banned: <img src=x onerror=alert(1)>");
+  await expect(player.page.locator(".curtain p")).toContainText("you are banned: <img src=x onerror=alert(1)>");
 });
 
 test("a bad address, a missing database, a bad name and no WebGL each say what to do", async ({
@@ -62,7 +62,7 @@ test("a bad address, a missing database, a bad name and no WebGL each say what t
 }) => {
   const says = async (query: string, words: string, before?: () => void) => {
     const page = await visit(`${site}?${query}`, { before });
-    await expect(page.locator("#curtain p")).toContainText(words);
+    await expect(page.locator(".curtain p")).toContainText(words);
     await page.close();
   };
   await says("server=ftp://127.0.0.1", "Write one like ?server=https://example.org");
@@ -78,7 +78,7 @@ test("a second tab says so, and offers to play there or as somebody else", async
   const [identity] = await first.identity();
   const page = await first.page.context().newPage();
   await page.goto(`${site}?server=${flat.url}&database=HEXFALL&quality=0&name=Twin`);
-  await expect(page.locator("#curtain h1")).toHaveText("You are playing in another tab");
+  await expect(page.locator(".curtain h1")).toHaveText("You are playing in another tab");
   expect(await flat.sql(`SELECT name FROM player WHERE identity = ${identity}`)).toEqual([["Original"]]);
 
   await page.getByRole("button", { name: "Play here" }).click();

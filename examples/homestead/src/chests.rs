@@ -1,19 +1,24 @@
-//! Opening an empty chest puts a player's goods in it, and opening a full one takes them all out.
+//! The library keeps what is in a chest. This says who may open one: its builder, and whoever may
+//! build there.
 
 use hexfall_server::Result;
-use hexfall_server::anyhow::ensure;
-use hexfall_server::api::{self, BlockChange, Edit, EditKind, Use};
-use hexfall_server::hex::VoxelCoordinates;
+use hexfall_server::api::{self, Edit, Holder, Use};
+use hexfall_server::hex::{ChunkCoordinates, ChunkId, VoxelCoordinates};
 use hexfall_server::spacetimedb::{self, Identity, ReducerContext, Table, table};
 
-use crate::chunk_id;
+use crate::{chunk_id, claims};
 
-/// What goes in a chest. Tools, torches and blocks stay at hand.
-const GOODS: [&str; 8] = [
-    "wood", "stone", "coal", "copper", "iron", "gold", "crystal", "antler",
-];
+#[table(name = chest_builder)]
+struct ChestBuilder {
+    #[index(btree)]
+    chunk_id: i64,
+    x: i32,
+    y: i32,
+    z: i32,
+    builder: Identity,
+}
 
-/// One kind of item in one chest.
+/// Where an earlier Homestead kept the contents. A live database cannot lose a table.
 #[table(name = stored_item)]
 struct StoredItem {
     #[index(btree)]
@@ -25,121 +30,67 @@ struct StoredItem {
     amount: u64,
 }
 
-/// Who has filled a chest. Its goods go back to them if it goes.
-#[table(name = chest_keeper)]
-struct ChestKeeper {
-    #[index(btree)]
-    chunk_id: i64,
-    x: i32,
-    y: i32,
-    z: i32,
-    keeper: Identity,
-}
-
-pub fn open(ctx: &ReducerContext, used: &Use) -> Result<()> {
-    let (chunk_id, VoxelCoordinates { x, y, z }) = (chunk_id(used.dimension, used.at)?, used.at);
-    let (contents, mut moved) = (contents(ctx, chunk_id, used.at), Vec::new());
-    let verb = if contents.is_empty() {
-        "stored"
-    } else {
-        "took"
-    };
-    take_keeper(ctx, chunk_id, used.at);
-    if contents.is_empty() {
-        let keeper = used.by;
-        ctx.db.chest_keeper().insert(ChestKeeper {
-            chunk_id,
-            x,
-            y,
-            z,
-            keeper,
-        });
-        for item in GOODS.map(str::to_owned) {
-            if let amount @ 1.. = api::count_items(ctx, used.by, &item) {
-                api::take_items(ctx, used.by, &item, amount)?;
-                moved.push(format!("{amount} {item}"));
-                ctx.db.stored_item().insert(StoredItem {
-                    chunk_id,
-                    x,
-                    y,
-                    z,
-                    item,
-                    amount,
-                });
-            }
-        }
+/// Guards doors too.
+pub fn guard(ctx: &ReducerContext, used: &Use) -> Result<()> {
+    match find(ctx, used.dimension, used.at)?.is_some_and(|row| row.builder == used.by) {
+        true => Ok(()),
+        false => claims::guard(ctx, used.by, used.dimension, used.at),
     }
-    for stored in contents {
-        api::give_items(ctx, used.by, &stored.item, stored.amount)?;
-        moved.push(format!("{} {}", stored.amount, stored.item));
-        ctx.db.stored_item().delete(stored);
-    }
-    ensure!(
-        !moved.is_empty(),
-        "the chest is empty, and you have no goods to store"
-    );
-    api::tell(ctx, used.by, &format!("You {verb} {}.", moved.join(", ")))
 }
 
-pub fn guard(ctx: &ReducerContext, edit: &Edit) -> Result<()> {
-    let is_empty = contents(ctx, chunk_id(edit.dimension, edit.at)?, edit.at).is_empty();
-    ensure!(
-        is_empty || edit.kind == EditKind::Place,
-        "empty the chest first"
-    );
-    Ok(())
-}
-
-/// Empties a chest that has gone. One from before there were keepers goes to whoever placed it.
-pub fn spill(ctx: &ReducerContext, change: &BlockChange, at: VoxelCoordinates) -> Result<()> {
-    hand_back(ctx, chunk_id(change.dimension, at)?, at, change.author)
-}
-
-pub fn clear(ctx: &ReducerContext, chunk_id: i64) -> Result<()> {
-    for chest in Vec::from_iter(ctx.db.stored_item().chunk_id().filter(chunk_id)) {
-        hand_back(
+pub fn build(ctx: &ReducerContext, edit: &Edit) -> Result<()> {
+    let (VoxelCoordinates { x, y, z }, builder) = (edit.at, edit.by);
+    let chunk_id = chunk_id(edit.dimension, edit.at)?;
+    ctx.db.chest_builder().insert(ChestBuilder {
+        chunk_id,
+        x,
+        y,
+        z,
+        builder,
+    });
+    match claims::owner(ctx, chunk_id) == Some(builder) {
+        true => Ok(()),
+        false => api::tell(
             ctx,
-            chunk_id,
-            VoxelCoordinates::new(chest.x, chest.y, chest.z),
-            None,
-        )?;
+            builder,
+            "This chest is on no claim of yours, so others can open it.",
+        ),
     }
+}
+
+pub fn forget(ctx: &ReducerContext, dimension: u32, at: VoxelCoordinates) -> Result<()> {
+    find(ctx, dimension, at)?.map(|row| ctx.db.chest_builder().delete(row));
     Ok(())
 }
 
-fn hand_back(
-    ctx: &ReducerContext,
-    chunk_id: i64,
-    at: VoxelCoordinates,
-    heir: Option<Identity>,
-) -> Result<()> {
-    let keeper = take_keeper(ctx, chunk_id, at).or(heir);
-    for stored in contents(ctx, chunk_id, at) {
-        if let Some(keeper) = keeper {
-            api::give_items(ctx, keeper, &stored.item, stored.amount)?;
-            let words = format!(
-                "A chest has gone, and you have its {} {} back.",
-                stored.amount, stored.item
-            );
-            // They may be in no world.
-            let _ = api::tell(ctx, keeper, &words);
+pub fn clear(ctx: &ReducerContext, chunk_id: i64) {
+    ctx.db.chest_builder().chunk_id().delete(chunk_id);
+    ctx.db.stored_item().chunk_id().delete(chunk_id);
+}
+
+/// Moves the old rows into the library's containers. One whose chest has gone waits for another there.
+pub fn migrate(ctx: &ReducerContext) {
+    for row in Vec::from_iter(ctx.db.stored_item().iter()) {
+        let Some(chunk) = ChunkId::new(row.chunk_id).map(ChunkCoordinates::from_index) else {
+            continue;
+        };
+        let chest = Holder::Block(chunk.dimension, VoxelCoordinates::new(row.x, row.y, row.z));
+        let owner = claims::owner(ctx, row.chunk_id);
+        if api::put_in_container(ctx, chest, &row.item, row.amount, owner).is_ok() {
+            ctx.db.stored_item().delete(row);
         }
-        ctx.db.stored_item().delete(stored);
     }
-    Ok(())
 }
 
-fn take_keeper(ctx: &ReducerContext, chunk_id: i64, at: VoxelCoordinates) -> Option<Identity> {
-    let mut in_chunk = ctx.db.chest_keeper().chunk_id().filter(chunk_id);
-    let row = in_chunk.find(|row| VoxelCoordinates::new(row.x, row.y, row.z) == at)?;
-    let keeper = row.keeper;
-    ctx.db.chest_keeper().delete(row);
-    Some(keeper)
-}
-
-fn contents(ctx: &ReducerContext, chunk_id: i64, at: VoxelCoordinates) -> Vec<StoredItem> {
-    let in_chunk = ctx.db.stored_item().chunk_id().filter(chunk_id);
-    in_chunk
-        .filter(|stored| VoxelCoordinates::new(stored.x, stored.y, stored.z) == at)
-        .collect()
+fn find(
+    ctx: &ReducerContext,
+    dimension: u32,
+    at: VoxelCoordinates,
+) -> Result<Option<ChestBuilder>> {
+    let mut in_chunk = ctx
+        .db
+        .chest_builder()
+        .chunk_id()
+        .filter(chunk_id(dimension, at)?);
+    Ok(in_chunk.find(|row| VoxelCoordinates::new(row.x, row.y, row.z) == at))
 }

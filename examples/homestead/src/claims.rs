@@ -3,12 +3,16 @@
 use std::collections::BTreeSet;
 
 use hexfall_server::Result;
-use hexfall_server::anyhow::{anyhow, bail, ensure};
-use hexfall_server::api::{self, BlockChange, Cause, Edit, EditKind};
-use hexfall_server::hex::VoxelCoordinates;
+use hexfall_server::anyhow::{Context, anyhow, bail, ensure};
+use hexfall_server::api::{self, BlockChange, Cause, Edit, EditKind, Harvest, Outline, Player};
+use hexfall_server::hex::{ChunkCoordinates, ChunkId, HexCoordinates, VoxelCoordinates};
 use hexfall_server::spacetimedb::{self, Identity, ReducerContext, Table, table};
 
 use crate::chunk_id;
+use crate::goals::{self, Goal};
+
+const OWN_COLOR: u32 = 0x7d_ff_9a;
+const OTHERS_COLOR: u32 = 0xff_6a_5a;
 
 #[table(name = claim, public)]
 struct Claim {
@@ -21,6 +25,61 @@ struct Claim {
     z: i32,
 }
 
+impl Claim {
+    /// Its dimension and its banner, unless that has been dug up, or undone by an admin.
+    fn banner(&self, ctx: &ReducerContext) -> Option<(u32, VoxelCoordinates)> {
+        let dimension = ChunkCoordinates::from_index(ChunkId::new(self.chunk_id)?).dimension;
+        let at = VoxelCoordinates::new(self.x, self.y, self.z);
+        (api::block_at(ctx, dimension, at).ok()?.name == "banner").then_some((dimension, at))
+    }
+}
+
+pub fn owner(ctx: &ReducerContext, chunk_id: i64) -> Option<Identity> {
+    let claim = ctx.db.claim().chunk_id().find(chunk_id)?;
+    claim.banner(ctx).map(|_| claim.owner)
+}
+
+fn home(ctx: &ReducerContext, owner: Identity) -> Option<(u32, VoxelCoordinates)> {
+    ctx.db.claim().owner().find(owner)?.banner(ctx)
+}
+
+pub fn go_home(ctx: &ReducerContext, player: Identity) -> Result<()> {
+    let (dimension, banner) = home(ctx, player).context("you have no home; place a banner")?;
+    api::teleport(ctx, player, dimension, banner)
+}
+
+/// Shows a player where the claims round them end.
+pub fn outline(ctx: &ReducerContext, player: &Player) -> Result<()> {
+    let outline = |chunk: ChunkCoordinates| {
+        let is_own = owner(ctx, chunk.to_index()?.get())? == player.id;
+        let color = if is_own { OWN_COLOR } else { OTHERS_COLOR };
+        Some(Outline::new(chunk.dimension, chunk.into(), color))
+    };
+    api::set_outlines(
+        ctx,
+        player.id,
+        player.chunk().within(1).filter_map(outline).collect(),
+    )
+}
+
+/// Whether something that grows outside a harvester's claim reaches into it. They may fell that, for good.
+pub fn intrudes(ctx: &ReducerContext, harvest: &Harvest) -> bool {
+    let shape = harvest.resource.shape.iter().map(|voxel| voxel.offset());
+    let cells = shape.chain(harvest.resource.perimeter.iter().map(|cell| cell.to_hex()));
+    let reach = cells
+        .map(|cell| cell.distance_to(HexCoordinates::ORIGIN))
+        .max();
+    let chunk_of = |cell| ChunkCoordinates::from_hex(cell, harvest.dimension);
+    home(ctx, harvest.by).is_some_and(|(dimension, banner)| {
+        let (claim, origin) = (
+            ChunkCoordinates::from_hex(banner.to_hex(), dimension),
+            harvest.at.to_hex(),
+        );
+        chunk_of(origin) != claim
+            && (origin.within(reach.unwrap_or(0) as u16)).any(|it| chunk_of(it) == claim)
+    })
+}
+
 /// Refuses a `player` who acts on somebody else's land.
 pub fn guard(
     ctx: &ReducerContext,
@@ -28,12 +87,7 @@ pub fn guard(
     dimension: u32,
     at: VoxelCoordinates,
 ) -> Result<()> {
-    let claim = ctx.db.claim().chunk_id().find(chunk_id(dimension, at)?);
-    // The banner may have been dug up, or undone by an admin.
-    if let Some(Claim { owner, x, y, z, .. }) = claim
-        && owner != player
-        && api::block_at(ctx, dimension, VoxelCoordinates::new(x, y, z))?.name == "banner"
-    {
+    if let Some(owner) = owner(ctx, chunk_id(dimension, at)?).filter(|&owner| owner != player) {
         let name = api::player(ctx, owner).map_or("somebody".to_owned(), |owner| owner.name);
         bail!("{name} has claimed this land");
     }
@@ -66,6 +120,10 @@ pub fn stake(ctx: &ReducerContext, edit: &Edit) -> Result<()> {
         chunk_id != commons,
         "the land round the start is everybody's"
     );
+    ensure!(
+        home(ctx, owner).is_none(),
+        "you have a claim already; go home and dig up its banner first"
+    );
     ctx.db.claim().owner().delete(owner);
     clear(ctx, chunk_id);
     ctx.db.claim().insert(Claim {
@@ -75,7 +133,8 @@ pub fn stake(ctx: &ReducerContext, edit: &Edit) -> Result<()> {
         y,
         z,
     });
-    api::tell(ctx, owner, "This land is yours now, in place of any other.")
+    goals::reach(ctx, owner, Goal::Claim)?;
+    api::tell(ctx, owner, "The land inside the green line is yours now.")
 }
 
 pub fn clear(ctx: &ReducerContext, chunk_id: i64) {

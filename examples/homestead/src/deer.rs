@@ -5,6 +5,7 @@ use hexfall_server::api::{self, Entity, Player, Tick, WaterBodyType};
 use hexfall_server::hex::{CellIndex, ChunkCoordinates, HexDirection};
 use hexfall_server::spacetimedb::{Identity, ReducerContext};
 
+const KIND: u16 = 0;
 const PASTURES: [&str; 4] = ["meadow", "forest", "hills", "taiga"];
 const FRIGHT_DISTANCE: u32 = 7;
 /// The share of ticks in which a grazing deer takes a step.
@@ -31,7 +32,7 @@ pub fn roam(ctx: &ReducerContext, tick: &Tick) -> Result<()> {
     let has_no_berries = |player: &&Player| api::count_items(ctx, player.id, "berries") == 0;
     let threats = Vec::from_iter(tick.players.iter().filter(has_no_berries));
     let mut steps = Vec::new();
-    for deer in &tick.entities {
+    for deer in tick.entities.iter().filter(|entity| entity.kind == KIND) {
         let is_near = |threat: &&&Player| threat.feet.distance_to(deer.feet) <= FRIGHT_DISTANCE;
         let way = match threats.iter().find(is_near) {
             Some(threat) => flight(ctx, deer, threat),

@@ -1,8 +1,8 @@
-//! Health: a long fall costs some, and berries bring it back. The meter is all the state there is.
+//! Health: falls and wolves cost some, and food brings it back. The meter is all the state there is.
 
 use hexfall_server::Result;
 use hexfall_server::anyhow::{Context, ensure};
-use hexfall_server::api::{self, Meter, Move};
+use hexfall_server::api::{self, Action, Meter, Move};
 use hexfall_server::spacetimedb::{Identity, ReducerContext};
 
 use crate::ISLAND;
@@ -20,21 +20,34 @@ pub fn take_fall(ctx: &ReducerContext, fall: &Move) -> Result<()> {
     if fall.fallen <= SAFE_FALL || fall.is_in_water {
         return Ok(());
     }
-    let mut health = api::meter(ctx, fall.player, HEALTH).context("you have no health")?;
-    health.value = health.value.saturating_sub(fall.fallen - SAFE_FALL);
-    if health.value > 0 {
-        return api::set_meter(ctx, fall.player, health);
-    }
-    api::tell(ctx, fall.player, "You fell too far, and woke at the start.")?;
-    api::teleport_to_start(ctx, fall.player, ISLAND)?;
-    restore(ctx, fall.player)
+    hurt(
+        ctx,
+        fall.player,
+        fall.fallen - SAFE_FALL,
+        "You fell too far",
+    )
 }
 
-/// Eats one of the berries that they have picked.
-pub fn eat(ctx: &ReducerContext, player: Identity) -> Result<()> {
+pub fn hurt(ctx: &ReducerContext, player: Identity, damage: u32, cause: &str) -> Result<()> {
     let mut health = api::meter(ctx, player, HEALTH).context("you have no health")?;
+    health.value = health.value.saturating_sub(damage);
+    if health.value > 0 {
+        return api::set_meter(ctx, player, health);
+    }
+    api::tell(ctx, player, &format!("{cause}, and woke at the start."))?;
+    api::teleport_to_start(ctx, player, ISLAND)?;
+    restore(ctx, player)
+}
+
+/// Eats one of what they hold.
+pub fn eat(ctx: &ReducerContext, action: &Action, food: &str) -> Result<()> {
+    let definition = api::definition(ctx, action.dimension)?;
+    let heals = definition
+        .item(food)
+        .and_then(|item| item.properties.get("heals"));
+    let mut health = api::meter(ctx, action.by, HEALTH).context("you have no health")?;
     ensure!(health.value < FULL, "you are not hurt");
-    api::take_items(ctx, player, "berries", 1)?;
-    health.value = FULL.min(health.value + 4);
-    api::set_meter(ctx, player, health)
+    api::take_items(ctx, action.by, food, 1)?;
+    health.value = FULL.min(health.value + heals.context("that is no food")?.parse::<u32>()?);
+    api::set_meter(ctx, action.by, health)
 }

@@ -4,20 +4,29 @@
 mod chests;
 mod claims;
 mod deer;
+mod goals;
 mod health;
+mod hunting;
 mod portal;
 mod saplings;
+mod trader;
+mod wolves;
 
 use std::time::Duration;
 
-use hexfall_server::anyhow::{Context, bail};
-use hexfall_server::api::{self, BlockChange, Edit, Harvest, Move, Thing, Tick, Use};
+use hexfall_server::anyhow::{Context, bail, ensure};
+use hexfall_server::api::{
+    self, Action, BlockChange, Edit, EditKind, Harvest, Move, Press, Thing, Tick, Use, Verb,
+};
 use hexfall_server::hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_server::spacetimedb::{Identity, ReducerContext};
 use hexfall_server::{Game, Recipe, Result};
 
 const ISLAND: u32 = 0;
 const CAVERNS: u32 = 1;
+const TICK: Duration = Duration::from_millis(250);
+/// How far `/near` carries, in cells.
+const EARSHOT: u32 = 24;
 
 const WELCOME: &str =
     "Fell a tree, and craft a pickaxe. A banner claims land, and the portal leads to the caverns.";
@@ -35,11 +44,16 @@ impl Game for Homestead {
             Recipe::new("sapling", 1, &[("wood", 1)]),
             Recipe::new("chest", 1, &[("planks", 8)]),
             Recipe::new("banner", 1, &[("wood", 1), ("iron", 2)]),
+            Recipe::new("door", 1, &[("planks", 6)]),
+            Recipe::new("ladder", 3, &[("planks", 2)]),
+            Recipe::new("sword", 1, &[("wood", 1), ("iron", 2)]),
+            Recipe::new("bow", 1, &[("wood", 2), ("fiber", 3)]),
+            Recipe::new("arrow", 4, &[("wood", 1), ("stone", 1)]),
         ]
     }
 
     fn tick_interval(&self) -> Option<Duration> {
-        Some(Duration::from_millis(250))
+        Some(TICK)
     }
 
     fn on_init(&self, ctx: &ReducerContext) -> Result<()> {
@@ -50,7 +64,9 @@ impl Game for Homestead {
     fn on_start(&self, ctx: &ReducerContext) -> Result<()> {
         let text = |preset| format!("extends = '{preset}'\n{}", include_str!("../things.toml"));
         api::ensure_world(ctx, ISLAND, &text("default"), 42, 12, 12)?;
-        api::ensure_world(ctx, CAVERNS, &text("caverns"), 42, 5, 5)
+        api::ensure_world(ctx, CAVERNS, &text("caverns"), 42, 5, 5)?;
+        chests::migrate(ctx);
+        Ok(())
     }
 
     fn on_join(&self, ctx: &ReducerContext, player: Identity, is_newcomer: bool) -> Result<()> {
@@ -59,7 +75,7 @@ impl Game for Homestead {
             api::give_items(ctx, player, "torch", 8)?;
             api::tell(ctx, player, WELCOME)?;
         }
-        Ok(())
+        goals::show(ctx, player)
     }
 
     fn before_enter(&self, _: &ReducerContext, _: Identity, dimension: u32) -> Result<()> {
@@ -71,14 +87,31 @@ impl Game for Homestead {
     }
 
     fn before_harvest(&self, ctx: &ReducerContext, harvest: &Harvest) -> Result<()> {
-        claims::guard(ctx, harvest.by, harvest.dimension, harvest.at)
+        match claims::intrudes(ctx, harvest) {
+            true => Ok(()),
+            false => claims::guard(ctx, harvest.by, harvest.dimension, harvest.at),
+        }
+    }
+
+    fn after_harvest(&self, ctx: &ReducerContext, harvest: &Harvest) -> Result<()> {
+        match harvest.remaining == 0 && claims::intrudes(ctx, harvest) {
+            true => api::remove_node(ctx, harvest.resource_id),
+            false => Ok(()),
+        }
+    }
+
+    fn before_craft(&self, ctx: &ReducerContext, player: Identity, recipe: &Recipe) -> Result<()> {
+        match recipe.name.as_str() {
+            "sword" => goals::reach(ctx, player, goals::Goal::Sword),
+            _ => Ok(()),
+        }
     }
 
     fn before_edit(&self, ctx: &ReducerContext, edit: &Edit) -> Result<()> {
         claims::guard(ctx, edit.by, edit.dimension, edit.at)?;
         match edit.block.name.as_str() {
             "banner" => claims::stake(ctx, edit),
-            "chest" => chests::guard(ctx, edit),
+            "chest" if edit.kind == EditKind::Place => chests::build(ctx, edit),
             "sapling" => saplings::guard(ctx, edit),
             _ => Ok(()),
         }
@@ -96,7 +129,7 @@ impl Game for Homestead {
             .filter(|voxel| voxel.before != voxel.after)
         {
             match change.name(voxel.before) {
-                "chest" => chests::spill(ctx, change, voxel.at)?,
+                "chest" => chests::forget(ctx, change.dimension, voxel.at)?,
                 "sapling" => saplings::forget(ctx, change.dimension, voxel.at)?,
                 _ => {}
             }
@@ -109,19 +142,56 @@ impl Game for Homestead {
 
     fn on_use(&self, ctx: &ReducerContext, used: &Use) -> Result<()> {
         match (used.thing, used.thing.name()) {
-            (Thing::Block(_), "chest") => {
-                claims::guard(ctx, used.by, used.dimension, used.at)?;
-                chests::open(ctx, used)
-            }
             (Thing::Node(..), "portal") => portal::enter(ctx, used),
-            (Thing::Node(..), "berry bush") => health::eat(ctx, used.by),
+            (Thing::Entity(entity, _), "trader") => trader::greet(ctx, used.by, entity.id),
             (Thing::Entity(..), "deer") => deer::feed(ctx, used.by),
             (_, name) => bail!("the {name} has no use"),
         }
     }
 
+    fn before_open(&self, ctx: &ReducerContext, used: &Use) -> Result<()> {
+        chests::guard(ctx, used)
+    }
+
+    fn on_action(&self, ctx: &ReducerContext, action: &Action) -> Result<()> {
+        match (action.verb, action.item) {
+            (Verb::Attack, _) => hunting::strike(ctx, action),
+            (Verb::UseItem, Some("bow")) => hunting::shoot(ctx, action),
+            (Verb::UseItem, Some(food)) => health::eat(ctx, action, food),
+            _ => claims::go_home(ctx, action.by),
+        }
+    }
+
+    fn on_press(&self, ctx: &ReducerContext, press: &Press) -> Result<()> {
+        trader::sell(ctx, press)
+    }
+
+    fn on_command(
+        &self,
+        ctx: &ReducerContext,
+        player: Identity,
+        name: &str,
+        rest: &str,
+    ) -> Result<()> {
+        ensure!(
+            name == "near",
+            "the only command is /near, to talk to those who are close"
+        );
+        let speaker = api::player(ctx, player)?;
+        let near = api::players_near(ctx, speaker.dimension, speaker.feet, EARSHOT)?;
+        api::say_to(
+            ctx,
+            player,
+            &Vec::from_iter(near.iter().map(|it| it.id)),
+            rest,
+        )
+    }
+
     fn on_tick(&self, ctx: &ReducerContext, tick: &Tick) -> Result<()> {
         saplings::grow(ctx)?;
+        (tick.players.iter()).try_for_each(|player| claims::outline(ctx, player))?;
+        trader::attend(ctx, tick)?;
+        wolves::prowl(ctx, tick)?;
         deer::roam(ctx, tick)
     }
 
@@ -134,7 +204,8 @@ impl Game for Homestead {
         let chunk_id = chunk.to_index().context("no such chunk")?.get();
         claims::clear(ctx, chunk_id);
         saplings::clear(ctx, chunk_id);
-        chests::clear(ctx, chunk_id)
+        chests::clear(ctx, chunk_id);
+        Ok(())
     }
 }
 
@@ -142,4 +213,12 @@ impl Game for Homestead {
 fn chunk_id(dimension: u32, at: VoxelCoordinates) -> Result<i64> {
     let chunk = ChunkCoordinates::from_hex(at.to_hex(), dimension);
     Ok(chunk.to_index().context("that is outside the world")?.get())
+}
+
+/// A time from `rules.properties`.
+fn seconds(ctx: &ReducerContext, dimension: u32, key: &str) -> Result<f32> {
+    let text = api::definition(ctx, dimension)?.rules().properties.get(key);
+    Ok(text
+        .with_context(|| format!("the rules have no {key}"))?
+        .parse()?)
 }

@@ -2,7 +2,7 @@
 //! The oak takes the sapling's place, so it is undone with whoever planted that.
 
 use hexfall_server::Result;
-use hexfall_server::anyhow::{Context, ensure};
+use hexfall_server::anyhow::ensure;
 use hexfall_server::api::{self, Edit, EditKind};
 use hexfall_server::hex::{HexDirection, VoxelCoordinates};
 use hexfall_server::spacetimedb::{self, ReducerContext, Table, table};
@@ -85,12 +85,6 @@ pub fn clear(ctx: &ReducerContext, chunk_id: i64) {
 }
 
 fn due_at(ctx: &ReducerContext, dimension: u32) -> Result<i64> {
-    let seconds = api::definition(ctx, dimension)?
-        .rules()
-        .properties
-        .get("sapling_seconds");
-    let seconds: u32 = seconds
-        .context("the rules have no sapling_seconds")?
-        .parse()?;
-    Ok(ctx.timestamp.to_micros_since_unix_epoch() + i64::from(seconds) * 1_000_000)
+    let seconds = crate::seconds(ctx, dimension, "sapling_seconds")?;
+    Ok(ctx.timestamp.to_micros_since_unix_epoch() + (seconds * 1e6) as i64)
 }

@@ -20,14 +20,14 @@ mod players;
 mod worlds;
 
 pub use hexfall_sim::{
-    Cause, Column, Command, EditKind, Entity, HistoryLimit, Meter, MoveCause, Node, Quoted, Target,
-    Thing, Weather,
+    Aimed, Cause, Column, Command, EditKind, Entity, HistoryLimit, Holder, Meter, MoveCause, Node,
+    Outline, Panel, PanelPart, Quoted, Region, Target, Thing, Verb, Weather,
 };
-pub use hexfall_world::{ChangedVoxel, Path};
+pub use hexfall_world::{ChangedVoxel, Path, Prices};
 pub use hexfall_worldgen::WaterBodyType;
 pub use hexfall_worldgen::definition::Definition;
 
-pub use crate::game::{BlockChange, Edit, Harvest, Move, Tick, Use, sim};
+pub use crate::game::{Action, BlockChange, Edit, Harvest, Move, Press, Tick, Use, sim};
 pub use crate::tables::ItemStack;
 pub use entities::*;
 pub use files::WorldFiles;

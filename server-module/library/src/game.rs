@@ -29,6 +29,12 @@ pub type Move = hexfall_sim::Move<Identity>;
 /// A player's use of a block, a node or an entity within their reach.
 pub type Use<'a> = hexfall_sim::Use<'a, Identity>;
 
+/// An attack, a use of the held item or a named action, whose range, line and cool-down allow it.
+pub type Action<'a> = hexfall_sim::Action<'a, Identity>;
+
+/// A press of a button of the panel that is open for that player.
+pub type Press<'a> = hexfall_sim::Press<'a, Identity>;
+
 /// The players who are online in one world, and the entities near them.
 pub type Tick = hexfall_sim::Tick<Identity>;
 
@@ -149,9 +155,47 @@ pub trait Game: Sync {
         Ok(())
     }
 
-    /// Runs when a player uses something within their reach.
+    /// Runs when a player uses something within their reach, other than a door or a container.
     fn on_use(&self, ctx: &ReducerContext, used: &Use) -> Result<()> {
         Ok(())
+    }
+
+    /// Runs before a player opens or shuts a door, and before they open a container, move items
+    /// through its window, or dig it up with something in it.
+    fn before_open(&self, ctx: &ReducerContext, used: &Use) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs when a player attacks, uses what they hold, or does a named action.
+    fn on_action(&self, ctx: &ReducerContext, action: &Action) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs when a player presses a button of the panel that is open for them.
+    fn on_press(&self, ctx: &ReducerContext, press: &Press) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs for a line of chat that starts with `/`, with its first word in lower case and the rest.
+    /// Nobody else gets the line.
+    fn on_command(
+        &self,
+        ctx: &ReducerContext,
+        player: Identity,
+        name: &str,
+        rest: &str,
+    ) -> Result<()> {
+        Ok(())
+    }
+
+    /// Who hears any other line, beside its speaker: up to 256, or with `None` everybody.
+    fn audience(
+        &self,
+        ctx: &ReducerContext,
+        speaker: Identity,
+        text: &str,
+    ) -> Result<Option<Vec<Identity>>> {
+        Ok(None)
     }
 
     /// Runs every [`tick_interval`](Self::tick_interval), for each world in which somebody is

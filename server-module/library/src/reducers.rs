@@ -6,6 +6,7 @@ mod chunks;
 mod host;
 mod moderation;
 mod play;
+mod secrets;
 mod session;
 mod worlds;
 

@@ -8,6 +8,7 @@ mod feed;
 mod history;
 mod identity;
 mod params;
+mod things;
 mod visibility;
 mod world;
 
@@ -17,6 +18,7 @@ pub use feed::*;
 pub use history::*;
 pub use identity::*;
 pub use params::*;
+pub use things::*;
 pub use world::*;
 
 /// Declares tables, each as `table NAME [OPTIONS];` and its row.

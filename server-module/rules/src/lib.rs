@@ -1,6 +1,6 @@
 //! The sample game's rules. They work on any store, so its module and `hexfall preview` share them.
 
-use hexfall_sim::{Hooks, Recipe, Result, Sim, Store};
+use hexfall_sim::{Hooks, Recipe, Refusal, Result, Sim, Store};
 
 /// The definition of the world that `generate_world` makes.
 pub const WORLD: &str = include_str!("../world.toml");
@@ -15,6 +15,8 @@ pub fn recipes() -> Vec<Recipe> {
         Recipe::new("planks", 4, &[("wood", 1)]),
         Recipe::new("bricks", 2, &[("dirt", 1), ("stone", 1)]),
         Recipe::new("glass", 2, &[("sand", 2), ("wood", 1)]),
+        Recipe::new("door", 1, &[("planks", 6)]),
+        Recipe::new("ladder", 3, &[("planks", 2)]),
         Recipe::new("pickaxe", 1, &[("wood", 3), ("stone", 2)]),
         Recipe::new("iron_pickaxe", 1, &[("wood", 2), ("iron", 3), ("coal", 2)]),
     ]
@@ -30,11 +32,22 @@ pub fn on_join<S: Store>(sim: &Sim<S>, player: S::Id, is_newcomer: bool) -> Resu
     Ok(())
 }
 
+/// It has no commands, and says so.
+pub fn on_command() -> Result {
+    Err(Refusal::Game(
+        "this game has no commands, and a line that starts with / is not said".into(),
+    ))
+}
+
 /// The sample game where there is no database.
 pub struct SampleHooks;
 
 impl<S: Store> Hooks<S> for SampleHooks {
     fn on_join(&self, sim: &Sim<S>, player: S::Id, is_newcomer: bool) -> Result {
         on_join(sim, player, is_newcomer)
+    }
+
+    fn on_command(&self, _: &Sim<S>, _: S::Id, _: &str, _: &str) -> Result {
+        on_command()
     }
 }

@@ -60,13 +60,13 @@ impl Caller {
     /// Opens a connection, and keeps it. The game ticks only where a player is online.
     #[track_caller]
     pub fn go_online(&self) {
-        self.hold(Some(Socket::open(&self.client)));
+        self.keep(Some(Socket::open(&self.client)));
     }
 
     /// Closes that connection, and waits until the game knows.
     #[track_caller]
     pub fn go_offline(&self) {
-        self.hold(None);
+        self.keep(None);
         // Asked as somebody else, since on a 2.x host a query is a connection too.
         let (url, name) = (self.client.database_url().split_once("/v1/database/"))
             .expect("a database's URL has its name");
@@ -75,7 +75,7 @@ impl Caller {
         wait_until("the player to go", || onlooker.sql(&query).is_empty());
     }
 
-    fn hold(&self, socket: Option<Socket>) {
+    fn keep(&self, socket: Option<Socket>) {
         *self.socket.lock().unwrap_or_else(PoisonError::into_inner) = socket;
     }
 

@@ -27,12 +27,14 @@ mod database;
 mod playing;
 mod scene;
 mod socket;
+mod verbs;
 mod wait;
 
 pub use caller::{Caller, Identity};
 pub use database::Database;
 pub use hexfall_hex as hex;
 pub use hexfall_host::{self as host, PATIENCE, Row};
+pub use hexfall_sim::{ActionTarget, Command, Screen};
 pub use playing::{Outcome, Target};
 pub use scene::Thing;
 pub use serde_json::{Value, json};

@@ -4,8 +4,8 @@ use hexfall_hex::VoxelCoordinates;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::Caller;
 use crate::scene::Thing;
+use crate::{Caller, Command};
 
 /// How a call went. An error is the text that the player would be shown.
 pub type Outcome = Result<(), String>;
@@ -67,9 +67,12 @@ impl Caller {
         self.call("use_target", target.arguments())
     }
 
-    /// Says a line of chat.
+    /// Says a line of chat, or with a `/` gives the game a command.
     pub fn say(&self, text: &str) -> Outcome {
-        self.call("say_in_chat", json!([text]))
+        match Command::Say(text.to_owned()) {
+            command if command.is_secret() => self.run(command),
+            _ => self.call("say_in_chat", json!([text])),
+        }
     }
 
     /// Their dimension, and the voxel of their feet.

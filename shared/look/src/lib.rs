@@ -4,6 +4,7 @@
 //! the hour and their noise from here, so that they show the same world.
 
 pub mod daylight;
+pub mod fitting;
 pub mod grain;
 pub mod material;
 pub mod math;

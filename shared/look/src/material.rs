@@ -2,7 +2,7 @@
 
 use glam::Vec3A;
 use hexfall_hex::CellIndex;
-use hexfall_world::{AIR, BlockRow, Catalog, Opacity};
+use hexfall_world::{AIR, BlockRow, Catalog, Fitting, Opacity};
 use hexfall_worldgen::Terrain;
 
 use crate::math::to_linear;
@@ -39,6 +39,8 @@ pub enum Look {
     Plant,
     /// Heads on stems.
     Flower,
+    /// A door or a ladder, of boards.
+    Fitting,
 }
 
 impl Look {
@@ -85,7 +87,12 @@ impl Look {
     pub fn is_prop(self) -> bool {
         matches!(
             self,
-            Self::Lantern | Self::Crystal | Self::Torch | Self::Plant | Self::Flower
+            Self::Lantern
+                | Self::Crystal
+                | Self::Torch
+                | Self::Plant
+                | Self::Flower
+                | Self::Fitting
         )
     }
 }
@@ -106,6 +113,8 @@ pub struct Material {
     pub is_plain: bool,
     /// How much it shades what is near or behind it, 0 to 1.
     pub bulk: f32,
+    /// How it stands, if its look is that of a door or a ladder.
+    pub fitting: Option<Fitting>,
 }
 
 impl Material {
@@ -117,6 +126,7 @@ impl Material {
         is_opaque: false,
         is_plain: false,
         bulk: 0.0,
+        fitting: None,
     };
 
     /// Stands for a block that the catalog lacks, as one added since it was read.
@@ -127,6 +137,7 @@ impl Material {
         is_opaque: true,
         is_plain: true,
         bulk: 1.0,
+        fitting: None,
     };
 
     fn new(block: &BlockRow, catalog: &Catalog) -> Self {
@@ -134,8 +145,11 @@ impl Material {
             return Self::AIR;
         }
         let opacity = block.optics().opacity();
+        let fitting = catalog.fitting(block.id);
         let look = if block.id == catalog.water() {
             Look::Water
+        } else if fitting.is_some() {
+            Look::Fitting
         } else {
             Look::of(block, opacity)
         };
@@ -143,6 +157,7 @@ impl Material {
         let bulk = match look {
             _ if block.light > 0 => 0.0,
             Look::Foliage => 0.55,
+            Look::Fitting => 0.0,
             _ => f32::from(is_opaque),
         };
         let glow = f32::from(block.light) / f32::from(hexfall_light::MAX_LIGHT);
@@ -157,6 +172,7 @@ impl Material {
                     Look::Solid | Look::Grass | Look::Bark | Look::Planks | Look::Bricks
                 ),
             bulk,
+            fitting,
         }
     }
 }

@@ -1,11 +1,13 @@
-//! Things smaller than their voxel: torches, lanterns, crystals, plants, flowers and grass.
+//! Things smaller than their voxel: torches, lanterns, crystals, doors, ladders, plants, flowers and grass.
 
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3A, vec3a};
 use hexfall_hex::HexDirection;
+use hexfall_look::fitting::{Board, boards, turn};
 use hexfall_look::material::{IRON, Look, STEM, TORCH_WOOD};
 use hexfall_look::prism::{VOXEL_RISE, level, side_normal};
+use hexfall_world::Fitting;
 
 use crate::grid::Stack;
 use crate::mesh::srgb;
@@ -40,6 +42,8 @@ impl<'a> Stand<'a> {
         let (column, y) = (&self.site.column, self.site.y(self.layer));
         let (material, above) = (column.material(y), column.material(y + 1).look);
         match material.look {
+            Look::Fitting => (material.fitting.into_iter())
+                .for_each(|it| self.fitting(it, material.color, material.is_opaque)),
             Look::Torch => self.torch(),
             Look::Lantern => self.lantern(material.glow, above != Look::Air),
             Look::Crystal => self.crystal(material.glow, above == Look::Crystal),
@@ -168,6 +172,43 @@ impl<'a> Stand<'a> {
         );
         let head = [(height - 0.04, 0.0), (height, 0.07), (height + 0.04, 0.0)];
         self.turned::<4>(self.base.glowing(glow * 5.0), root, &head);
+    }
+
+    /// No light enters a shut door's voxel, so each side of it takes that of the cells before it.
+    fn fitting(&mut self, fitting: Fitting, color: Vec3A, is_opaque: bool) {
+        for Board {
+            low, high, tone, ..
+        } in boards(fitting)
+        {
+            for face in 0..6 {
+                let (axis, is_high) = (face % 3, face >= 3);
+                let corner = |[along, across]: [bool; 2]| {
+                    let mut place = if is_high { high } else { low };
+                    for (step, is_high) in [(1, along), (2, across)] {
+                        place[(axis + step) % 3] =
+                            (if is_high { high } else { low })[(axis + step) % 3];
+                    }
+                    let normal = Vec3A::AXES[axis] * if is_high { 1.0 } else { -1.0 };
+                    let mut vertex = self
+                        .painted(color * tone)
+                        .facing(turn(fitting, normal, false));
+                    if is_opaque {
+                        let steps = if place.z < 0.0 { [1, 2] } else { [4, 5] };
+                        let [first, second] = steps.map(|step| {
+                            self.site.sides[fitting.facing.rotate(step) as usize].shades[self.layer]
+                        });
+                        vertex = (first + second).light::<2>(vertex);
+                    }
+                    self.at(vertex, turn(fitting, place, false))
+                };
+                let mut corners =
+                    [[false, false], [true, false], [true, true], [false, true]].map(corner);
+                if !is_high {
+                    corners.reverse();
+                }
+                self.mesh.cutout.polygon(&corners);
+            }
+        }
     }
 
     /// A torch stands on the floor if there is one, and otherwise hangs on a wall.

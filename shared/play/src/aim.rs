@@ -31,7 +31,7 @@ pub fn pick(world: &LoadedWorld, ray: Ray, range: f64) -> Option<Target> {
         .find(|target| target.block != AIR && target.block != world.catalog().water())
 }
 
-fn along(world: &LoadedWorld, ray: Ray, range: f64) -> impl Iterator<Item = Target> {
+pub(crate) fn along(world: &LoadedWorld, ray: Ray, range: f64) -> impl Iterator<Item = Target> {
     let steps = ray.steps().take_while(move |step| step.distance < range);
     steps.map_while(|step| {
         let cell = step.voxel.to_hex();
@@ -118,7 +118,7 @@ impl Aim {
         }
         let mut target = block?;
         // A new block goes against what is solid, behind any plants and torches, or else in their place.
-        if !catalog.is_solid(target.block) {
+        if !catalog.is_solid(target.block) && voxels.door_at(target.voxel).is_none() {
             let behind = along(world, ray, range).find(|behind| catalog.is_solid(behind.block));
             let before = behind.map(|behind| behind.before);
             let before = before.filter(|&at| voxels.check_access(feet, at).is_ok());
@@ -138,6 +138,9 @@ impl Aim {
             });
         }
         voxels.check_access(feet, target.voxel).ok()?;
+        // A door or a container is a thing of its own, even in a house.
+        let block = catalog.block(target.block)?;
+        let owner = owner.filter(|_| block.slots() == 0 && voxels.door_at(target.voxel).is_none());
         Some(Self::Block {
             target,
             structure: owner,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use hexfall_hex::{Point, VoxelCoordinates};
-use hexfall_sim::Entity;
+use hexfall_sim::{Entity, Label};
 use hexfall_world::Body;
 
 use crate::smoothing::to_vector;
@@ -30,6 +30,8 @@ pub struct ShownEntity {
     pub entity: Entity,
     /// Its kind.
     pub kind: Arc<EntityKind>,
+    /// Its own name and its bar.
+    pub label: Label,
     /// Where to draw it.
     pub feet: Point,
     /// Radians clockwise from north.
@@ -65,6 +67,13 @@ impl Herd {
         self.0 = entities.iter().filter_map(followed).collect();
     }
 
+    /// Gives them these `labels`, by id.
+    pub(crate) fn label(&mut self, labels: &BTreeMap<u64, Label>) {
+        for (id, shown) in &mut self.0 {
+            shown.label = labels.get(id).cloned().unwrap_or_default();
+        }
+    }
+
     /// Each of them, in order of id.
     pub fn iter(&self) -> impl Iterator<Item = &ShownEntity> {
         self.0.values()
@@ -81,6 +90,7 @@ impl ShownEntity {
         Self {
             entity,
             kind,
+            label: Label::default(),
             feet: Point::on_floor_of(entity.feet),
             yaw: bearing(entity),
             speed: 0.0,
@@ -88,6 +98,11 @@ impl ShownEntity {
             stride: 0.0,
             vigor: 0.0,
         }
+    }
+
+    /// Its own name, or else that of its kind.
+    pub fn name(&self) -> String {
+        (self.label.name.clone()).unwrap_or_else(|| self.kind.name.replace('_', " "))
     }
 
     /// Its shape's boxes at this point of its stride.

@@ -29,6 +29,7 @@
 //! ```
 
 mod aim;
+mod fence;
 mod herd;
 mod interest;
 mod loaded;
@@ -36,19 +37,24 @@ mod outlook;
 mod prediction;
 mod remote_players;
 mod session;
+mod sighting;
 mod smoothing;
 mod solo;
 mod state;
 
 pub use aim::{Aim, Target, pick};
+pub use fence::Post;
 pub use herd::{Herd, ShownEntity};
-pub use hexfall_wire::{ChunkData, EntityKind, Identity, Line, Me, Part};
+pub use hexfall_wire::{
+    ActionKind, ChunkData, EntityKind, Identity, ItemKind, Kit, Line, Me, Part,
+};
 pub use interest::{Interest, PLAYER_RADIUS};
 pub use loaded::LoadedWorld;
 pub use prediction::{Motion, Prediction};
 pub use remote_players::{RemotePlayer, RemotePlayers};
 pub use session::Session;
 pub use session::messages::{Event, Incoming, Outgoing, Ticket};
+pub use sighting::Quarry;
 pub use smoothing::{cell_at, eased};
 pub use solo::Solo;
 pub use state::{Items, Link, Sky, Standing, State, times_affordable};

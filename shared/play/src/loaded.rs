@@ -133,10 +133,10 @@ impl LoadedWorld {
     /// Makes an edit, with its light and water, and gives the chunks that it alters.
     pub(crate) fn edit(
         &mut self,
-        edit: BlockEdit,
+        edits: &[BlockEdit],
     ) -> Result<BTreeSet<ChunkCoordinates>, WorldError> {
         let voxels = self.memory.world().with_water_effort(PREDICTED_WATER);
-        let changes = voxels.set_blocks(&[edit])?;
+        let changes = voxels.set_blocks(edits)?;
         self.memory.apply(&changes);
         self.outdate(&changes.stale);
         Ok(changes.stale)

@@ -26,6 +26,8 @@ pub struct RemotePlayer {
     pub id: Identity,
     /// What they are called.
     pub name: String,
+    /// The item or the block in their hand.
+    pub held: Option<String>,
     /// Exactly where their feet are.
     pub feet: Point,
     /// Radians clockwise from north.

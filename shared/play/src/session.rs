@@ -3,6 +3,7 @@
 mod acting;
 mod admission;
 mod guesses;
+mod holding;
 mod line;
 pub(crate) mod messages;
 mod replica;
@@ -16,12 +17,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use hexfall_hex::HexCoordinates;
-use hexfall_sim::{KEPT_LINES, KEPT_MESSAGES, Timestamp};
+use hexfall_sim::{KEPT_ASIDES, KEPT_LINES, KEPT_MESSAGES, Timestamp};
 use hexfall_wire::{Deflated, Header, Identity, Request, Row, Topic, WorldInfo};
 
 use crate::{Interest, Link, LoadedWorld, Standing, State};
 use acting::Acting;
 use admission::Admission;
+use holding::Holding;
 use line::Line;
 use messages::{Event, Incoming, Outgoing};
 use slots::Slots;
@@ -49,6 +51,7 @@ pub struct Session {
     slots: Slots,
     admission: Admission,
     acting: Acting,
+    holding: Holding,
     walking: Walking,
     visit: Option<Visit>,
     /// The dimension and the cell to stream while there is no player to follow.
@@ -184,8 +187,12 @@ impl Session {
                     if let Some(walk) = &call.walk {
                         self.end_walk(walk, refusal.as_deref());
                     }
-                    if let Request::Command(_) = call.request {
-                        self.take_answer(ticket, refusal);
+                    match call.request {
+                        ref request if acting::is_action(request) => {
+                            self.take_answer(ticket, refusal)
+                        }
+                        Request::Command(_) => self.end_gesture(ticket, refusal.as_deref()),
+                        _ => {}
                     }
                 }
                 Ok(())
@@ -214,6 +221,7 @@ impl Session {
         self.report(decoded.unwrap_or(Ok(())).map_err(Into::into));
         self.embody();
         self.glide(time.as_secs_f64());
+        self.follow_hand();
     }
 
     fn take_row(&mut self, bytes: &[u8]) -> Result<(), Box<dyn Error>> {
@@ -307,6 +315,13 @@ impl Session {
             match row {
                 Row::Item(item, amount @ 1..) => drop(state.items.insert(item.clone(), *amount)),
                 Row::Meters(meters) => state.meters.clone_from(meters),
+                Row::Screen(screen) => {
+                    state.screen.clone_from(screen);
+                    state
+                        .screen
+                        .panel
+                        .take_if(|_| self.holding.closing.is_some());
+                }
                 Row::Status(status) => state.worlds.push(status.clone()),
                 Row::Recipes(recipes) => {
                     state.recipes.clone_from(recipes);
@@ -318,7 +333,10 @@ impl Session {
         if is_own || is_lobby {
             state.lines.clear();
             // A deletion may have been missed.
-            for (topic, kept) in [(Topic::Own, KEPT_MESSAGES), (Topic::Lobby, KEPT_LINES)] {
+            for (topic, kept) in [
+                (Topic::Own, KEPT_MESSAGES + KEPT_ASIDES),
+                (Topic::Lobby, KEPT_LINES),
+            ] {
                 let lines = slots.rows(topic).rev().filter_map(|row| match row {
                     Row::Line(line) => Some(line.clone()),
                     _ => None,

@@ -1,12 +1,13 @@
 //! What a front end draws.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use hexfall_sim::{Meter, Phase, Recipe, Status, Timestamp, Weather};
+use hexfall_sim::{Meter, Phase, Recipe, Screen, Status, Timestamp, Weather};
 use hexfall_world::ItemStack;
 use serde::Serialize;
 
-use crate::{Aim, Herd, Line, LoadedWorld, Me, Prediction, RemotePlayers};
+use crate::{Aim, Herd, Kit, Line, LoadedWorld, Me, Prediction, RemotePlayers};
 
 /// All that one player's client knows. What it has stays while the connection is down.
 #[derive(Default)]
@@ -32,8 +33,16 @@ pub struct State {
     pub lines: Vec<Line>,
     /// The bars that the game shows them.
     pub meters: Vec<Meter>,
-    /// What they hold.
+    /// What they have.
     pub items: Items,
+    /// The one in their hand, which may be a block that they can pay for.
+    pub held: Option<String>,
+    /// How much of its cool-down has passed, from 0 to 1, until all has.
+    pub cooling: Option<f32>,
+    /// The world's listed items and named actions.
+    pub kit: Kit,
+    /// The panel, the notes and the outlines that the game shows them.
+    pub screen: Screen,
     /// What they can craft, in order of name.
     pub recipes: Vec<Recipe>,
     /// The hour and the weather.
@@ -59,6 +68,46 @@ impl State {
             body.crosshair(),
             body.feet(),
         )
+    }
+
+    /// The colour of an item or a block, as `0xRRGGBB`.
+    pub fn color_of(&self, name: &str) -> u32 {
+        const GREY: u32 = 0x9a_9a_9a;
+        let block = self
+            .world
+            .as_ref()
+            .and_then(|it| it.catalog().block_named(name));
+        let placed = block
+            .filter(|block| !block.cost.is_empty())
+            .map(|block| block.color);
+        let listed = self.kit.item(name).map(|item| item.color);
+        (placed.or(listed).or(block.map(|block| block.color))).unwrap_or(GREY)
+    }
+
+    /// All that the player can take in hand, with how many of each they have. Lights come first, so
+    /// that a new player holds a torch, and listed items next.
+    pub fn holdable(&self) -> Vec<(&str, u64)> {
+        let blocks = self.world.iter().flat_map(|it| it.catalog().placeable());
+        let mut all = Vec::from_iter(blocks.map(|block| {
+            let rank = (Reverse(block.light), block.cost.len());
+            (
+                rank,
+                &*block.name,
+                times_affordable(&self.items, &block.cost),
+            )
+        }));
+        for item in &self.kit.items {
+            if all.iter().all(|block| block.1 != item.name) {
+                all.push((
+                    (Reverse(0), 0),
+                    &item.name,
+                    *self.items.get(&item.name).unwrap_or(&0),
+                ));
+            }
+        }
+        all.sort_by_key(|it| it.0);
+        let held = all.into_iter().filter(|it| it.2 > 0);
+        held.map(|(_, name, count)| (name, count)).collect()
     }
 
     /// The world that a new player would be put in: the lowest that has not failed and is not going.

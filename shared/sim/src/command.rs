@@ -1,9 +1,10 @@
 //! What callers ask for.
 
 use hexfall_hex::VoxelCoordinates;
-use hexfall_world::VoxelBox;
+use hexfall_world::{ItemStack, VoxelBox};
 
-use crate::{Permission, Pose};
+use crate::sim::talk::command_in;
+use crate::{ActionTarget, Permission, Pose, Verb};
 
 /// The most times that one [`Command::CraftMany`] follows a recipe.
 pub const MAX_CRAFTS: u32 = 64;
@@ -47,7 +48,7 @@ pub enum Command {
     StartWork(Target),
     /// Uses something, which does what the game says.
     Use(Target),
-    /// Says a line to everybody.
+    /// Says a line. One that starts with `/` goes to the game alone.
     Say(String),
     /// Calls one of the game's own reducers, which does the rest.
     Own,
@@ -58,6 +59,25 @@ pub enum Command {
         /// Up to [`MAX_CRAFTS`].
         times: u32,
     },
+    /// Takes an item or a block in hand, or empties that.
+    Hold(Option<String>),
+    /// Attacks, uses what they hold, or does one of the game's named actions.
+    Perform(Verb, ActionTarget),
+    /// Presses a button of the panel that they have open.
+    Press {
+        /// The panel's name.
+        panel: String,
+        /// The button's.
+        button: String,
+        /// The name and the text of each of its fields.
+        fields: Vec<(String, String)>,
+    },
+    /// Closes the panel of this name, if it is still the one that is open.
+    Close(String),
+    /// Moves items into the container whose window they have open.
+    Store(ItemStack),
+    /// Moves items out of it.
+    Take(ItemStack),
 }
 
 /// Something that a player works on or uses.
@@ -108,6 +128,15 @@ pub enum AdminCommand<Id> {
 }
 
 impl Command {
+    /// Whether it has text that is for the game's eyes alone.
+    pub fn is_secret(&self) -> bool {
+        match self {
+            Self::Say(text) => command_in(text).is_some(),
+            Self::Press { fields, .. } => !fields.is_empty(),
+            _ => false,
+        }
+    }
+
     pub(crate) fn permission(&self) -> Permission {
         match self {
             Self::Join(_) => Permission::Join,
@@ -116,13 +145,19 @@ impl Command {
             Self::Move(_) => Permission::Move,
             Self::SetPose(_) => Permission::Pose,
             Self::StartWork(_) => Permission::StartWork,
+            Self::Say(_) if self.is_secret() => Permission::Act,
             Self::Say(_) => Permission::Say,
+            Self::Hold(_) | Self::Close(_) => Permission::Gesture,
             Self::Harvest { .. }
             | Self::Dig(_)
             | Self::Place { .. }
             | Self::Craft(_)
             | Self::CraftMany { .. }
             | Self::Use(_)
+            | Self::Perform(..)
+            | Self::Press { .. }
+            | Self::Store(_)
+            | Self::Take(_)
             | Self::Own => Permission::Act,
         }
     }

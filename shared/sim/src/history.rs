@@ -70,6 +70,8 @@ pub enum Subject {
     RemovedNode(RemovedNode),
     /// The game added the entity with this id, and of this kind.
     SpawnedEntity(u64, u16),
+    /// Items were put in or taken from the container in that voxel, or the entity with this id.
+    Transfer(Option<u64>),
 }
 
 /// A change to a voxel.

@@ -3,7 +3,8 @@
 use hexfall_hex::ChunkCoordinates;
 
 use crate::{
-    BlockChange, Command, Edit, Harvest, HistoryLimit, Move, Recipe, Result, Sim, Store, Tick, Use,
+    Action, BlockChange, Command, Edit, Harvest, HistoryLimit, Move, Press, Recipe, Result, Sim,
+    Store, Tick, Use,
 };
 
 /// A game's own rules. Each hook runs inside the command, and a refusal undoes all of it.
@@ -75,9 +76,35 @@ pub trait Hooks<S: Store> {
         Ok(())
     }
 
-    /// Runs when a player uses something within their reach.
+    /// Runs when a player uses something within their reach, other than a door or a container.
     fn on_use(&self, sim: &Sim<S>, used: &Use<S::Id>) -> Result {
         Ok(())
+    }
+
+    /// Runs before a player opens or shuts a door, and before they open a container, move items
+    /// through its window, or dig it up with something in it.
+    fn before_open(&self, sim: &Sim<S>, used: &Use<S::Id>) -> Result {
+        Ok(())
+    }
+
+    /// Runs when a player attacks, uses what they hold, or does a named action.
+    fn on_action(&self, sim: &Sim<S>, action: &Action<S::Id>) -> Result {
+        Ok(())
+    }
+
+    /// Runs when a player presses a button of the panel that is open for them.
+    fn on_press(&self, sim: &Sim<S>, press: &Press<S::Id>) -> Result {
+        Ok(())
+    }
+
+    /// Runs for a line of chat that starts with `/`, with its first word in lower case and the rest.
+    fn on_command(&self, sim: &Sim<S>, player: S::Id, name: &str, rest: &str) -> Result {
+        Ok(())
+    }
+
+    /// Who hears any other line, beside its speaker. With `None`, everybody does.
+    fn audience(&self, sim: &Sim<S>, speaker: S::Id, text: &str) -> Result<Option<Vec<S::Id>>> {
+        Ok(None)
     }
 
     /// Runs in each [`Sim::tick`], for each world in which somebody is online.

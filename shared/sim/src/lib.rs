@@ -1,5 +1,5 @@
 //! The rules of a Hexfall game: joining, moving, digging, building, harvesting, crafting,
-//! inventories, respawns, entities, chat and weather.
+//! inventories, containers, actions, panels, respawns, entities, chat and weather.
 //!
 //! A [`Sim`] takes a [`Command`] through one gate, which asks who is acting, whether they may, and
 //! at what rate. It then changes rows in a [`Store`] and tells the game's [`Hooks`], or gives a
@@ -27,8 +27,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod action;
 mod call;
 mod command;
+mod container;
 mod events;
 mod history;
 mod hooks;
@@ -36,6 +38,7 @@ mod memory;
 mod rate;
 mod refusal;
 mod rows;
+mod screen;
 mod settings;
 mod sim;
 mod status;
@@ -45,9 +48,12 @@ mod time;
 mod walker;
 mod weather;
 
+pub use action::{Action, ActionTarget, Aimed, Hand, LAG_ALLOWANCE, Trails, Verb};
 pub use call::Call;
 pub use command::{AdminCommand, Command, MAX_CRAFTS, Target};
+pub use container::{Holder, Share};
 pub use events::{BlockChange, Cause, Edit, EditKind, Harvest, Move, MoveCause, Thing, Tick, Use};
+pub use hexfall_world::ItemStack;
 pub use history::{
     BlockSubject, Change, HistoryLimit, HistoryMarks, Ledger, RemovedNode, Subject, Undo,
 };
@@ -56,6 +62,7 @@ pub use memory::{MemoryDimension, MemoryStore};
 pub use rate::{Buckets, Debt, Rate};
 pub use refusal::{Refusal, Result};
 pub use rows::{Entity, Flood, Line, Meter, Node, Player, Pose, Receipt, Recipe, Voice, Work};
+pub use screen::{Label, Outline, Panel, PanelPart, Press, Region, Screen};
 pub use settings::Settings;
 pub use sim::Sim;
 pub use sim::effort::SLICE;
@@ -65,7 +72,8 @@ pub use sim::inventory::MAX_ITEMS;
 pub use sim::nodes::FIRST_SPAWNED_ID;
 pub use sim::reading::Column;
 pub use sim::respawn::LONGEST_RESPAWN_RETRY;
-pub use sim::talk::{KEPT_LINES, KEPT_MESSAGES, MAX_LINE_CHARS};
+pub use sim::showing::MAX_FIELD_CHARS;
+pub use sim::talk::{KEPT_ASIDES, KEPT_LINES, KEPT_MESSAGES, MAX_LINE_CHARS};
 pub use sim::upkeep::WIDEST_SEARCH;
 pub use status::{Phase, Status};
 pub use store::{Dimension, Role, Store};

@@ -17,7 +17,7 @@ use hexfall_worldgen::Plan;
 
 pub use dimension::MemoryDimension;
 
-use crate::{Call, Hooks, Result, Role, Sim, Store, Timestamp, Weather};
+use crate::{Call, Hooks, Result, Role, Sim, Store, Timestamp, Trails, Weather};
 use tables::{Planned, Tables};
 
 /// A game's rows in memory, with players known by `Id`. A clone is a handle to the same rows.
@@ -30,6 +30,7 @@ pub struct MemoryStore<Id> {
     changed_chunks: Rc<RefCell<BTreeSet<ChunkCoordinates>>>,
     call: Rc<RefCell<Call<Id>>>,
     busy_until: Rc<RefCell<BTreeMap<Id, Timestamp>>>,
+    trails: Rc<RefCell<Trails<Id>>>,
 }
 
 impl<Id: Copy + Ord> Default for MemoryStore<Id> {
@@ -46,6 +47,7 @@ impl<Id: Copy + Ord> MemoryStore<Id> {
             changed_chunks: Rc::default(),
             call: Rc::default(),
             busy_until: Rc::default(),
+            trails: Rc::default(),
         }
     }
 
@@ -108,7 +110,7 @@ impl<Id: Copy + Ord> MemoryStore<Id> {
     /// Frees `chunk`, unless play has changed it. The generator makes the same one again.
     pub fn evict(&self, chunk: ChunkCoordinates) {
         let mut tables = self.write();
-        if !tables.played_in.contains_key(&chunk) {
+        if !tables.played_in.contains_key(&chunk) && tables.filled_voxel_in(chunk).is_none() {
             tables.remove_chunk(chunk);
         }
     }

@@ -23,6 +23,7 @@ pub(crate) enum Bucket {
     PlayerKilobytes = 7,
     Starts = 8,
     Lines = 9,
+    Gestures = 10,
 }
 
 /// How fast a bucket fills, and how much it holds.
@@ -55,6 +56,7 @@ impl fmt::Display for Rate {
             Bucket::Returns => "returns to the start",
             Bucket::Starts => "starts of work",
             Bucket::Lines => "lines",
+            Bucket::Gestures => "changes of hand or panel",
             Bucket::StrangerKilobytes | Bucket::PlayerKilobytes => "kilobytes",
         };
         write!(f, "{} {counted} a second", self.per_second)

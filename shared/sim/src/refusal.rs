@@ -199,6 +199,30 @@ pub enum Refusal {
     #[error("the {name} is in the way at {at}")]
     EntityInTheWay { name: String, at: VoxelCoordinates },
 
+    #[error("you hold nothing that has a use")]
+    NothingInHand,
+
+    #[error("too fast: that is ready again in {} s", .0.as_secs_f64().ceil())]
+    CoolingDown(Duration),
+
+    #[error("that player is out of range")]
+    NobodyThere,
+
+    #[error("a panel has two buttons or fields named {}", Quoted(.0))]
+    DuplicatePart(String),
+
+    #[error("that is not open any more")]
+    NotOpen,
+
+    #[error("the {0} is no container; its kind needs `slots`")]
+    NoContainer(String),
+
+    #[error("there is no room for that; it holds {0} kinds of item")]
+    ContainerFull(u8),
+
+    #[error("there are only {held} of {} in it", Quoted(item))]
+    TooFewStored { item: String, held: u64 },
+
     #[error("an admin has muted you")]
     Muted,
 

@@ -146,6 +146,18 @@ pub enum Voice<Id> {
     From(Id, String),
     /// The game says it to this player.
     To(Id),
+    /// A player says it under that name to a few, of whom the other is one.
+    Aside(Id, String, Id),
+}
+
+impl<Id: Copy> Voice<Id> {
+    /// The one player who gets the line, unless everybody does.
+    pub fn hearer(&self) -> Option<Id> {
+        match *self {
+            Self::From(..) => None,
+            Self::To(id) | Self::Aside(.., id) => Some(id),
+        }
+    }
 }
 
 /// A number that clients show as a bar, such as a player's health.

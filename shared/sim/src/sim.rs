@@ -1,10 +1,13 @@
 //! The rules at one moment, over one store. Each file below holds one subject.
 
+mod acting;
 mod arrival;
 mod changing;
 mod chunks;
+mod containers;
 mod crafting;
 mod crowding;
+mod doors;
 mod editing;
 pub(crate) mod effort;
 pub(crate) mod entities;
@@ -21,6 +24,7 @@ pub(crate) mod reading;
 mod repair;
 pub(crate) mod respawn;
 mod shaping;
+pub(crate) mod showing;
 mod sky;
 mod steering;
 pub(crate) mod talk;
@@ -104,6 +108,16 @@ impl<'a, S: Store> Sim<'a, S> {
             Command::Use(target) => self.use_thing(&actor, target),
             Command::Say(text) => self.say(actor.into_player()?, &text),
             Command::Own => Ok(()),
+            Command::Hold(item) => self.hold(sender, item),
+            Command::Perform(verb, target) => self.perform(&actor, &verb, &target),
+            Command::Press {
+                panel,
+                button,
+                fields,
+            } => self.press(&actor, (&panel, &button), fields),
+            Command::Close(panel) => self.close(sender, &panel),
+            Command::Store(stack) => self.transfer(&actor, stack, false),
+            Command::Take(stack) => self.transfer(&actor, stack, true),
             Command::CraftMany { item, times } => {
                 Refusal::unless_at_most("the times to craft", times, MAX_CRAFTS)?;
                 (0..times).try_for_each(|_| self.obey(actor.clone(), Command::Craft(item.clone())))

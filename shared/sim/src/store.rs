@@ -1,6 +1,7 @@
 //! What the rules read and write.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
@@ -11,8 +12,9 @@ use hexfall_worldgen::Chunk;
 use hexfall_worldgen::definition::{Definition, Rules};
 
 use crate::{
-    Buckets, Call, Change, Entity, Flood, Harvest, HistoryMarks, Ledger, Line, Meter, Node, Player,
-    Receipt, Recipe, Refusal, Result, Settings, Status, Timestamp, Walker, Weather, Work,
+    Buckets, Call, Change, Entity, Flood, Hand, Harvest, HistoryMarks, Holder, Label, Ledger, Line,
+    Meter, Node, Player, Receipt, Recipe, Refusal, Result, Screen, Settings, Share, Status,
+    Timestamp, Trails, Walker, Weather, Work,
 };
 
 /// What an identity is trusted with, from the least to the most.
@@ -42,6 +44,9 @@ pub trait Store: Sized {
     fn busy_until(&self, id: Self::Id) -> Timestamp;
     /// Sets it. A refusal does not undo this, since it gives no time back.
     fn set_busy_until(&self, id: Self::Id, time: Timestamp);
+
+    /// Where bodies have just been. It need not outlast a restart, nor follow a refusal.
+    fn trails(&self) -> Rc<RefCell<Trails<Self::Id>>>;
 
     /// What `id` is trusted with.
     fn role(&self, id: Self::Id) -> Role;
@@ -98,7 +103,31 @@ pub trait Store: Sized {
     /// Replaces them.
     fn put_meters(&self, id: Self::Id, meters: Vec<Meter>);
 
-    /// The game's messages to a player, or with `None` the chat, in any order.
+    /// The hand of `id`.
+    fn hand(&self, id: Self::Id) -> Hand;
+    /// Replaces it.
+    fn put_hand(&self, id: Self::Id, hand: Hand);
+    /// What the game shows `id`.
+    fn screen(&self, id: Self::Id) -> Screen;
+    /// Replaces it.
+    fn put_screen(&self, id: Self::Id, screen: Screen);
+
+    /// Whose screens have the window of a container.
+    fn viewers(&self, holder: Holder) -> Vec<Self::Id>;
+    /// What a container holds, from the earliest share.
+    fn contents(&self, holder: Holder) -> Vec<Share<Self::Id>>;
+    /// Replaces it.
+    fn put_contents(&self, holder: Holder, shares: Vec<Share<Self::Id>>);
+    /// Any one block of a chunk that holds something.
+    fn filled_voxel_in(&self, chunk: ChunkCoordinates) -> Option<VoxelCoordinates>;
+    /// Whose share the change with this number took from a container.
+    fn victim(&self, number: u64) -> Option<Self::Id>;
+    /// Sets or forgets that.
+    fn set_victim(&self, number: u64, victim: Option<Self::Id>);
+
+    /// The ids of the lines that `author` has said to a few.
+    fn asides_by(&self, author: Self::Id) -> Vec<u64>;
+    /// The lines that are for one player, or with `None` the chat, in any order.
     fn lines(&self, to: Option<Self::Id>) -> Vec<Line<Self::Id>>;
     /// Adds a line.
     fn insert_line(&self, line: Line<Self::Id>);
@@ -113,13 +142,19 @@ pub trait Store: Sized {
     fn insert_entity(&self, entity: Entity);
     /// Replaces one that is there.
     fn update_entity(&self, entity: Entity);
-    /// Removes one.
+    /// Removes one, and its label.
     fn remove_entity(&self, id: u64);
+    /// What is shown over the entity with this id.
+    fn label(&self, id: u64) -> Label;
+    /// Replaces it.
+    fn put_label(&self, entity: &Entity, label: Label);
     /// Notes that an entity came with `chunk`.
     fn set_birthplace(&self, id: u64, chunk: ChunkCoordinates);
     /// The entities that came with a chunk, wherever they are now.
     fn entities_from(&self, chunk: ChunkCoordinates) -> Vec<Entity>;
 
+    /// All that the identity `owner` holds, by item.
+    fn items(&self, owner: Self::Id) -> BTreeMap<String, u64>;
     /// How many of `item` the identity `owner` holds.
     fn item_count(&self, owner: Self::Id, item: &str) -> u64;
     /// Sets that number to what `change` makes of it.

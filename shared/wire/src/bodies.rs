@@ -3,10 +3,10 @@
 use std::f64::consts::TAU;
 
 use hexfall_hex::{CellIndex, ChunkCoordinates, HexDirection, Point, VoxelCoordinates};
-use hexfall_sim::{Entity, Walker};
+use hexfall_sim::{Entity, Label};
 use serde::{Deserialize, Serialize};
 
-use crate::{Area, Identity, Slot, WireError, codec};
+use crate::{Area, Identity, Slot};
 
 /// A place is counted in these parts of a cell, from two cells before its area's corner.
 const PARTS: f64 = 256.0;
@@ -73,30 +73,32 @@ fn corner_of(area: Area) -> Point {
 }
 
 /// An entity, and where it stands in its chunk.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stand {
     id: u64,
     kind: u16,
     /// Six times its cell's index, plus its facing.
     place: u16,
     y: i32,
+    /// What is shown over it, if anything is.
+    pub label: Option<Label>,
 }
 
-impl From<Entity> for Stand {
-    fn from(entity: Entity) -> Self {
+impl Stand {
+    /// That of `entity`, which has this `label`.
+    pub fn new(entity: Entity, label: Label) -> Self {
         let cell = entity.feet.to_hex().cell_index().get() as u16;
         Self {
             id: entity.id,
             kind: entity.kind,
             place: 6 * cell + u16::from(entity.facing.to_index()),
             y: entity.feet.y,
+            label: Some(label).filter(|label| *label != Label::default()),
         }
     }
-}
 
-impl Stand {
     /// The entity, which is in `chunk`.
-    pub fn entity(self, chunk: ChunkCoordinates) -> Entity {
+    pub fn entity(&self, chunk: ChunkCoordinates) -> Entity {
         let cell = CellIndex::new((self.place / 6).into()).unwrap_or_default();
         Entity {
             id: self.id,
@@ -106,14 +108,4 @@ impl Stand {
             facing: HexDirection::from_index((self.place % 6) as u8).unwrap_or_default(),
         }
     }
-}
-
-/// The bytes in which a server stores all of a `walker` but its clock.
-pub fn write_walker(walker: &Walker) -> Vec<u8> {
-    codec::write(walker)
-}
-
-/// Reads them.
-pub fn read_walker(bytes: &[u8]) -> Result<Walker, WireError> {
-    Ok(codec::read(bytes)?.0)
 }

@@ -29,6 +29,11 @@ pub enum Request {
     Command(Command),
     /// Nothing but its walk.
     Walk,
+    /// Hands in a command that [is secret](Command::is_secret), and changes no row. A host sends a
+    /// call's bytes to all who watch any row that it changes.
+    Confide(Command),
+    /// Does what the call with this serial has confided.
+    Confided(u32),
 }
 
 /// A batch of inputs. Unless the session [foresees](Walk::foresees) how it ends, it is sent its player.

@@ -92,3 +92,13 @@ impl Deltas {
 
 /// Lower than any water.
 const DRY: i16 = i16::MIN;
+
+/// The bytes in which a server stores a walker, a hand or a screen.
+pub fn to_stored(value: &impl Serialize) -> Vec<u8> {
+    write(value)
+}
+
+/// Reads them.
+pub fn from_stored<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, WireError> {
+    Ok(read(bytes)?.0)
+}

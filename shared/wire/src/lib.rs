@@ -27,13 +27,13 @@ mod row;
 mod topic;
 mod world;
 
-pub use bodies::{Figure, Stand, read_walker, write_walker};
+pub use bodies::{Figure, Stand};
 pub use call::{Call, Request, Seat, Walk};
 pub use changes::{ChunkChanges, LightHash};
 pub use chunk::{ChunkData, Contents, PackedTerrain};
-pub use codec::{Deflated, WireError};
+pub use codec::{Deflated, WireError, from_stored, to_stored};
 pub use identity::Identity;
 pub use overview::PackedOverview;
 pub use row::{Header, Line, Me, Row, Slot};
 pub use topic::{Area, Tile, Topic};
-pub use world::{EntityKind, Part, WorldInfo};
+pub use world::{ActionKind, EntityKind, ItemKind, Kit, Part, WorldInfo};

@@ -1,7 +1,9 @@
 //! The rows of every topic.
 
 use hexfall_hex::{HexCoordinates, VoxelCoordinates};
-use hexfall_sim::{self as sim, Meter, Player, Recipe, Status, Timestamp, Voice, Walker, Weather};
+use hexfall_sim::{
+    self as sim, Meter, Player, Recipe, Screen, Status, Timestamp, Voice, Walker, Weather,
+};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -40,18 +42,20 @@ pub enum Row {
     Changes(Vec<(u8, ChunkChanges)>),
     /// Bodies: where the area's players are.
     Figures(Vec<Figure>),
-    /// Bodies: who one of them is, and what they are called.
-    Name(Identity, String),
+    /// Bodies: who one of them is, what they are called, and what they hold.
+    Name(Identity, String, Option<String>),
     /// Bodies: the entities of the chunk at this place in the area.
     Entities(u8, Vec<Stand>),
     /// Horizon: the tile.
     Overview(Deflated<PackedOverview>),
     /// Horizon: its places with their names, and its cave mouths with none.
     Sights(Vec<(HexCoordinates, Option<String>)>),
+    /// Own: the panel, the notes and the outlines that the game shows them.
+    Screen(Screen),
 }
 
 /// How many kinds of row this version knows.
-const KINDS: u8 = 17;
+const KINDS: u8 = 18;
 
 /// Which of a topic's rows one is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -127,10 +131,11 @@ impl Row {
             Self::Contents(_) => Slot::CONTENTS,
             Self::Changes(_) => Slot::new(11, 0),
             Self::Figures(_) => Slot::new(12, 0),
-            Self::Name(id, _) => Slot::name(*id),
+            Self::Name(id, ..) => Slot::name(*id),
             Self::Entities(place, _) => Slot::entities(*place),
             Self::Overview(_) => Slot::new(15, 0),
             Self::Sights(_) => Slot::new(16, 0),
+            Self::Screen(_) => Slot::new(17, 0),
         }
     }
 
@@ -212,7 +217,9 @@ impl Line {
         Self {
             id: line.id,
             author: match line.voice {
-                Voice::From(author, name) => Some((identity(author).tag(), name)),
+                Voice::From(author, name) | Voice::Aside(author, name, _) => {
+                    Some((identity(author).tag(), name))
+                }
                 Voice::To(_) => None,
             },
             text: line.text,

@@ -11,7 +11,7 @@ use crate::Identity;
 /// Some rows that are subscribed to together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Topic {
-    /// The player's own place, seat, items, meters and messages.
+    /// The player's own place, seat, items, meters, screen and messages.
     Own,
     /// The worlds' statuses, the recipes and the chat.
     Lobby,

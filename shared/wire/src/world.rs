@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hexfall_hex::WorldSize;
 use hexfall_world::{Catalog, CatalogRows};
-use hexfall_worldgen::definition::{self, Definition, EntityPart};
+use hexfall_worldgen::definition::{self, Definition, EntityPart, Reach};
 use serde::{Deserialize, Serialize};
 
 /// A world's seed, size and catalog.
@@ -21,6 +21,8 @@ pub struct WorldInfo {
     pub catalog: CatalogRows,
     /// Its kinds of entity.
     pub entity_kinds: Vec<EntityKind>,
+    /// Its listed items and its named actions.
+    pub kit: Kit,
 }
 
 impl WorldInfo {
@@ -32,6 +34,7 @@ impl WorldInfo {
             size: [size.width(), size.height()],
             catalog: catalog.rows().clone(),
             entity_kinds: definition.entities().iter().map(Into::into).collect(),
+            kit: Kit::new(definition),
         }
     }
 
@@ -43,6 +46,88 @@ impl WorldInfo {
             WorldSize::new(width, height)?,
         ))
     }
+}
+
+/// The items that a world lists, and its named actions.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Kit {
+    /// In the order of the definition.
+    pub items: Vec<ItemKind>,
+    /// So are these.
+    pub actions: Vec<ActionKind>,
+}
+
+/// What a client needs to show an item, and to act with it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ItemKind {
+    /// What inventories call it.
+    pub name: String,
+    /// What players see it called.
+    pub label: String,
+    /// `0xRRGGBB`.
+    pub color: u32,
+    /// What using it is called, if it has a use.
+    pub verb: Option<String>,
+    /// In cells.
+    pub range: u32,
+    /// In seconds.
+    pub cool_down: f64,
+}
+
+/// The same for a named action.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ActionKind {
+    /// What the game calls it.
+    pub name: String,
+    /// What players see it called.
+    pub label: String,
+    /// Its letter.
+    pub key: String,
+    /// In cells.
+    pub range: u32,
+    /// In seconds.
+    pub cool_down: f64,
+}
+
+impl Kit {
+    fn new(definition: &Definition) -> Self {
+        let range = |reach: Reach| reach.range.unwrap_or(definition.rules().reach);
+        let item = |item: &definition::Item| ItemKind {
+            name: item.name.clone(),
+            label: item.label.clone().unwrap_or_else(|| spaced(&item.name)),
+            color: item.color.to_u32(),
+            verb: item.verb.as_deref().map(spaced),
+            range: range(item.reach),
+            cool_down: item.reach.cool_down,
+        };
+        let action = |action: &definition::NamedAction| ActionKind {
+            name: action.name.clone(),
+            label: action.label.clone().unwrap_or_else(|| spaced(&action.name)),
+            key: action.key.to_owned(),
+            range: range(action.reach),
+            cool_down: action.reach.cool_down,
+        };
+        Self {
+            items: definition.items().iter().map(item).collect(),
+            actions: definition.actions().iter().map(action).collect(),
+        }
+    }
+
+    /// The listed item of this name.
+    pub fn item(&self, name: &str) -> Option<&ItemKind> {
+        self.items.iter().find(|item| item.name == name)
+    }
+
+    /// What players see any item or block called.
+    pub fn label(&self, name: &str) -> String {
+        (self.item(name)).map_or_else(|| spaced(name), |item| item.label.clone())
+    }
+}
+
+fn spaced(name: &str) -> String {
+    name.replace('_', " ")
 }
 
 /// What a client needs to draw and name one kind of entity.
@@ -90,7 +175,9 @@ impl From<&definition::EntityKind> for EntityKind {
             name: kind.name.clone(),
             height: kind.height,
             radius: kind.radius,
-            verb: kind.verb.clone().unwrap_or_default(),
+            verb: (kind.verb.clone())
+                .or((kind.slots > 0).then(|| "open".to_owned()))
+                .unwrap_or_default(),
             shape: kind.shape.iter().flat_map(boxes).collect(),
         }
     }

@@ -8,7 +8,7 @@ pub(crate) mod rows;
 use hexfall_hex::{CellIndex, HexCoordinates};
 use hexfall_light::Optics;
 use hexfall_worldgen::Terrain;
-use hexfall_worldgen::definition::{Definition, limits};
+use hexfall_worldgen::definition::{Definition, Fitting, limits};
 
 pub use check::CatalogError;
 use rows::{AIR, BiomeRow, BlockId, BlockRow, CatalogRows, ResourceRow, RulesRow};
@@ -43,6 +43,8 @@ pub struct Catalog {
     water_flows: bool,
     gait: Gait,
     has_glowing_strata: bool,
+    /// One for each of `rows.blocks`.
+    fittings: Vec<Option<Fitting>>,
 }
 
 impl Catalog {
@@ -84,6 +86,7 @@ impl Catalog {
         let mut strata = rows.biomes.iter().flat_map(|biome| &biome.strata);
         let mut rules = rows.rules.properties.iter();
         Self {
+            fittings: rows.blocks.iter().map(BlockRow::fitting).collect(),
             has_glowing_strata: strata.any(|stratum| glows(stratum.block)),
             water_flows: rules.any(|rule| rule.key == FLOWING_WATER && rule.value == "true"),
             gait: Gait::new(&rows.rules),
@@ -106,6 +109,27 @@ impl Catalog {
         position(blocks, id, |block| block.id).map(|index| &blocks[index])
     }
 
+    /// How the block with this id stands, if it is a door or a ladder.
+    #[inline]
+    pub fn fitting(&self, id: BlockId) -> Option<Fitting> {
+        self.fittings[position(&self.rows.blocks, id, |block| block.id)?]
+    }
+
+    /// The id of a block in a shape that is turned so many `steps`.
+    pub(crate) fn turned(&self, id: BlockId, steps: u8) -> BlockId {
+        (self.fitting(id)).map_or(id, |fitting| fitting.turned(steps).id())
+    }
+
+    /// The id that a block has whether it is open or shut.
+    pub fn shut(&self, id: BlockId) -> BlockId {
+        (self.fitting(id)).map_or(id, |fitting| fitting.with_open(false).id())
+    }
+
+    /// The blocks that a player can place, each once.
+    pub fn placeable(&self) -> impl Iterator<Item = &BlockRow> {
+        (self.rows.blocks.iter()).filter(|block| !block.cost.is_empty() && block.variant() == 0)
+    }
+
     /// The block with this name.
     pub fn block_named(&self, name: &str) -> Option<&BlockRow> {
         self.rows.blocks.iter().find(|block| block.name == name)
@@ -118,7 +142,8 @@ impl Catalog {
     /// If there is none. The message lists some of the names that there are.
     pub fn require_block(&self, name: &str) -> Result<&BlockRow, WorldError> {
         self.block_named(name).ok_or_else(|| {
-            let (name, known) = unknown(name, self.rows.blocks.iter().map(|block| &block.name));
+            let firsts = self.rows.blocks.iter().filter(|block| block.variant() == 0);
+            let (name, known) = unknown(name, firsts.map(|block| &block.name));
             WorldError::UnknownBlock { name, known }
         })
     }

@@ -1,4 +1,4 @@
-//! The character controller: how a player runs, jumps, falls and swims, in fixed steps.
+//! The character controller: how a player runs, jumps, falls, climbs and swims, in fixed steps.
 //!
 //! It works in whole numbers, so a server and every client get the same bits. A body belongs to one
 //! cell, whose floor and ceiling are its own. It enters another only as the step rule allows, or by
@@ -150,8 +150,10 @@ struct Spot {
     fits: bool,
     has_floor: bool,
     has_headroom: bool,
-    is_wet: bool,
-    /// Whether it is the highest voxel of some water.
+    /// Whether water or a ladder holds them up. They climb the one as they swim in the other.
+    is_held_up: bool,
+    ladder: Option<HexDirection>,
+    /// Whether it is the highest voxel that does.
     is_surface: bool,
 }
 
@@ -205,7 +207,7 @@ impl<'a> Controller<'a> {
                 self.gait.walk
             };
             stance.is_thrown &= stance.run.length() > own;
-            let floats = self.flies || self.spot(stance.feet)?.is_wet;
+            let floats = self.flies || self.spot(stance.feet)?.is_held_up;
             if floats && stride.entered.is_empty() && stance.feet != from {
                 stride.entered.push(stance.feet);
             }
@@ -242,17 +244,17 @@ impl<'a> Controller<'a> {
 
     /// Whether their feet are in water.
     pub fn is_in_water(&mut self, stance: &Stance) -> Result<bool, WorldError> {
-        Ok(self.spot(stance.feet)?.is_wet)
+        self.voxels.is_water(stance.feet)
     }
 
     fn is_held(&mut self, stance: &Stance) -> Result<bool, WorldError> {
         let spot = self.spot(stance.feet)?;
-        Ok(self.flies || spot.is_wet || (spot.has_floor && stance.up == 0 && stance.rise <= 0))
+        Ok(self.flies || spot.is_held_up || (spot.has_floor && stance.up == 0 && stance.rise <= 0))
     }
 
     fn accelerate(&mut self, stance: &mut Stance, input: Input) -> Result<(), WorldError> {
         let (gait, is_held) = (self.gait, self.is_held(stance)?);
-        let speed = match (self.flies, self.spot(stance.feet)?.is_wet) {
+        let speed = match (self.flies, self.spot(stance.feet)?.is_held_up) {
             (false, true) => gait.swim(),
             (false, false) if input.has(Input::DOWN) => gait.sneak(),
             _ if input.has(Input::SPRINT) => gait.sprint,
@@ -307,10 +309,13 @@ impl<'a> Controller<'a> {
 
     fn rise_or_fall(&mut self, stance: &mut Stance, input: Input) -> Result<(), WorldError> {
         let (spot, gait) = (self.spot(stance.feet)?, self.gait);
-        let keys = i32::from(input.has(Input::UP)) - i32::from(input.has(Input::DOWN));
+        let [east, south] = input.way.map(i32::from);
+        let climbs = !(self.flies || input.has(Input::DOWN))
+            && (spot.ladder).is_some_and(|wall| Flat { east, south }.heads_for(wall));
+        let keys = i32::from(input.has(Input::UP) || climbs) - i32::from(input.has(Input::DOWN));
         // One who wades jumps as on land.
         let swims = !self.flies
-            && spot.is_wet
+            && spot.is_held_up
             && !(spot.is_surface && (spot.has_floor || stance.rise > gait.stroke()));
         let mut up = stance.up;
         if swims || self.flies {
@@ -353,21 +358,23 @@ impl<'a> Controller<'a> {
             return Ok(spot);
         }
         let voxels = &mut self.voxels;
-        let is_wet = voxels.is_water(feet)?;
+        let is_held_up = voxels.holds_up(feet)?;
         Ok(*self.spot.insert(Spot {
             feet,
             fits: voxels.fits(feet)?,
             has_floor: voxels.is_solid(feet.below())?,
             has_headroom: !voxels.is_solid(feet.above().above())?,
-            is_wet,
-            is_surface: is_wet && !voxels.is_water(feet.above())?,
+            is_held_up,
+            ladder: voxels.ladder_at(feet)?,
+            is_surface: is_held_up && !voxels.holds_up(feet.above())?,
         }))
     }
 
     fn walls(&mut self, stance: &Stance, input: Input) -> Result<&Walls, WorldError> {
         let (feet, spot) = (stance.feet, self.spot(stance.feet)?);
         let leaps = self.gait.jump > 0 || stance.is_thrown || self.flies;
-        let is_careful = input.has(Input::DOWN) && !(self.flies || stance.is_thrown || spot.is_wet);
+        let is_careful =
+            input.has(Input::DOWN) && !(self.flies || stance.is_thrown || spot.is_held_up);
         let key = (feet, leaps, is_careful && spot.has_floor && stance.up == 0);
         let walls = match self.walls.take().filter(|walls| walls.0 == key) {
             Some((_, walls)) => walls,
@@ -392,7 +399,7 @@ impl<'a> Controller<'a> {
     fn highest_step(&mut self, feet: VoxelCoordinates) -> Result<i32, WorldError> {
         let (step_height, mut rest) = (self.gait.step_height, feet);
         while feet.y - rest.y <= step_height.max(1) {
-            if self.voxels.is_water(rest)? {
+            if self.voxels.holds_up(rest)? {
                 return Ok(rest.y + step_height.max(1));
             } else if self.voxels.is_solid(rest.below())? {
                 return Ok(rest.y + step_height);

@@ -137,6 +137,12 @@ pub enum WorldError {
     #[error("{0} cannot be placed")]
     NotPlaceable(String),
 
+    #[error("{0}")]
+    DoesNotFit(&'static str),
+
+    #[error("there is no door at {0}")]
+    NoDoor(VoxelCoordinates),
+
     #[error("{at} already holds {block}; blocks go in air or water")]
     Occupied { at: VoxelCoordinates, block: String },
 

@@ -30,6 +30,15 @@ pub struct Body {
 }
 
 impl Body {
+    /// The voxels that it takes up when it stands at `feet`.
+    pub fn voxels(self, feet: VoxelCoordinates) -> impl Iterator<Item = VoxelCoordinates> {
+        let column = move |cell| {
+            (0..self.height)
+                .map(move |up| VoxelCoordinates::from_hex(cell, feet.y.saturating_add(up.into())))
+        };
+        feet.to_hex().within(self.radius.into()).flat_map(column)
+    }
+
     /// Whether it takes up `voxel` when it stands at `feet`.
     pub fn holds(self, feet: VoxelCoordinates, voxel: VoxelCoordinates) -> bool {
         (feet.y..feet.y.saturating_add(self.height.into())).contains(&voxel.y)
@@ -68,13 +77,7 @@ impl Catalog {
         feet: VoxelCoordinates,
         target: VoxelCoordinates,
     ) -> Result<(), WorldError> {
-        let reach = self.rules().reach;
-        let is_level = |part: VoxelCoordinates| part.y.abs_diff(target.y) <= reach;
-        let is_near = feet.to_hex().distance_to(target.to_hex()) <= reach;
-        match is_near && body(feet).into_iter().any(is_level) {
-            true => Ok(()),
-            false => Err(WorldError::OutOfReach { at: target, reach }),
-        }
+        check_within(self.rules().reach, feet, [target])
     }
 
     /// Checks that some part of `resource`'s footprint or shape is within reach.
@@ -83,9 +86,22 @@ impl Catalog {
         feet: VoxelCoordinates,
         resource: Resource,
     ) -> Result<(), WorldError> {
-        let reachable = resource
-            .body(self)
-            .find(|&part| self.check_reach(feet, part).is_ok());
-        self.check_reach(feet, reachable.unwrap_or(resource.origin))
+        let parts = [resource.origin].into_iter().chain(resource.body(self));
+        check_within(self.rules().reach, feet, parts)
     }
+}
+
+/// Checks that one of `parts` is within `reach`. The error names the first.
+pub(crate) fn check_within(
+    reach: u32,
+    feet: VoxelCoordinates,
+    parts: impl IntoIterator<Item = VoxelCoordinates>,
+) -> Result<(), WorldError> {
+    let is_within = |target: VoxelCoordinates| {
+        let is_level = |part: VoxelCoordinates| part.y.abs_diff(target.y) <= reach;
+        feet.to_hex().distance_to(target.to_hex()) <= reach && body(feet).into_iter().any(is_level)
+    };
+    let mut parts = parts.into_iter().peekable();
+    let at = parts.peek().copied().unwrap_or(feet);
+    (parts.any(is_within).then_some(())).ok_or(WorldError::OutOfReach { at, reach })
 }

@@ -29,7 +29,7 @@ impl Resource {
             .map(move |voxel| {
                 let y = self.origin.y.saturating_add(voxel.y.into());
                 let at = VoxelCoordinates::from_hex(self.cell_at(voxel.offset()), y);
-                (at, voxel.block)
+                (at, catalog.turned(voxel.block, self.facing))
             })
     }
 

@@ -77,8 +77,10 @@ impl Shape {
         }
         let measure = || {
             let mut cells = vec![0..0; (side * side) as usize];
-            let matters =
-                |block| kind.is_structure() || catalog.is_solid(block) || block == catalog.water();
+            let matters = |block| {
+                (kind.is_structure() || catalog.is_solid(block))
+                    || (block == catalog.water() || catalog.fitting(block).is_some())
+            };
             for voxel in kind.shape.iter().filter(|voxel| matters(voxel.block)) {
                 let (heights, y) = (&mut cells[place(voxel.offset())], i32::from(voxel.y));
                 *heights = match Range::is_empty(heights) {
@@ -97,7 +99,7 @@ fn cut_into_strips(catalog: &Catalog, kind: &ResourceRow, facing: u8) -> Strips 
     for voxel in &kind.shape {
         let cell = voxel.offset().rotate(facing);
         *masks
-            .entry((voxel.y, cell.z as i8, voxel.block))
+            .entry((voxel.y, cell.z as i8, catalog.turned(voxel.block, facing)))
             .or_default() |= 1 << (cell.x + ORIGIN_BIT);
     }
     let mut strips = Strips::default();

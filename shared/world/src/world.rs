@@ -4,6 +4,7 @@ pub(crate) mod arrival;
 pub(crate) mod building;
 mod comparing;
 pub(crate) mod editing;
+mod fittings;
 pub(crate) mod flow;
 mod following;
 mod footing;
@@ -54,6 +55,7 @@ pub struct World<'a> {
     /// What it has done so far.
     effort: Effort,
     water_effort: Effort,
+    reach: u32,
 }
 
 impl<'a> World<'a> {
@@ -74,6 +76,7 @@ impl<'a> World<'a> {
             light_maps: BTreeMap::new(),
             effort: Effort::default(),
             water_effort: Effort::UNLIMITED,
+            reach: catalog.rules().reach,
         }
     }
 
@@ -85,6 +88,12 @@ impl<'a> World<'a> {
             water_effort: most,
             ..self
         }
+    }
+
+    /// Has the checks of access allow so many cells and voxels, in place of the rules' `reach`.
+    #[must_use]
+    pub fn with_reach(self, reach: u32) -> Self {
+        Self { reach, ..self }
     }
 
     pub(crate) fn catalog(&self) -> &'a Catalog {

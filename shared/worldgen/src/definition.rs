@@ -25,10 +25,12 @@ mod entity;
 mod error;
 mod extends;
 mod files;
+mod fitting;
 mod grid;
 mod handling;
 mod height_map;
 mod interval;
+mod item;
 mod known;
 mod land;
 mod legend;
@@ -71,9 +73,11 @@ pub use curve::Curve;
 pub use entity::{EntityKind, EntityPart};
 pub use error::DefinitionError;
 pub use files::{decode_text, no_files};
+pub use fitting::{Fitting, Form};
 pub use handling::Handling;
 pub use height_map::HeightMap;
 pub use interval::Interval;
+pub use item::{Item, NamedAction, Reach};
 pub use land::{Land, LandShape};
 pub use noise_specs::NoiseSpecs;
 pub use painting::{BiomePainting, LandMask};
@@ -129,8 +133,13 @@ struct Parts {
     roads: Vec<Road>,
     settlements: Vec<Settlement>,
     resources: Vec<Resource>,
+    #[serde(serialize_with = "Block::write_all")]
     blocks: Vec<Block>,
     entities: Vec<EntityKind>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    items: Vec<Item>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    actions: Vec<NamedAction>,
 }
 
 impl Definition {
@@ -273,7 +282,8 @@ impl Definition {
         &self.parts.resources
     }
 
-    /// The blocks in order of id. The first is [`AIR`], and one is named `water`.
+    /// The blocks in order of id. The first is [`AIR`], and one is named `water`. A door or a
+    /// ladder is there once for each [way that it can stand](Fitting).
     pub fn blocks(&self) -> &[Block] {
         &self.parts.blocks
     }
@@ -281,6 +291,21 @@ impl Definition {
     /// The kinds of entity in order of id.
     pub fn entities(&self) -> &[EntityKind] {
         &self.parts.entities
+    }
+
+    /// The items that are listed. Any other name is an item too.
+    pub fn items(&self) -> &[Item] {
+        &self.parts.items
+    }
+
+    /// The game's own actions.
+    pub fn actions(&self) -> &[NamedAction] {
+        &self.parts.actions
+    }
+
+    /// The listed item with this name.
+    pub fn item(&self, name: &str) -> Option<&Item> {
+        self.items().iter().find(|item| item.name == name)
     }
 
     /// What players may do, and the day and weather.
@@ -360,6 +385,8 @@ impl Parts {
             biome_map: table.table("biome_map", |map| BiomeMap::read(map, &biomes, files))?,
             zones: table.table("zones", |zones| Zones::read(zones, &caves, &places))?,
             entities: EntityKind::read_all(table)?,
+            items: Item::read_all(table)?,
+            actions: NamedAction::read_all(table)?,
             caves,
             veins,
             places,

@@ -1,7 +1,7 @@
 //! A game on Hexfall, in which each player can claim some land.
 
 use hexfall_server::anyhow::{Context, ensure};
-use hexfall_server::api::{self, Edit};
+use hexfall_server::api::{self, Edit, Outline};
 use hexfall_server::hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_server::{Game, Recipe, Result};
 use spacetimedb::{Identity, ReducerContext, Table, reducer, table};
@@ -35,6 +35,12 @@ impl Game for MyGame {
         }
         Ok(())
     }
+
+    /// A line of chat that starts with `/`, from any client.
+    fn on_command(&self, ctx: &ReducerContext, player: Identity, name: &str, _: &str) -> Result<()> {
+        ensure!(name == "claim", "the only command is /claim");
+        stake_claim(ctx, player)
+    }
 }
 
 /// A table of your own: the chunks in which only one player may dig and build.
@@ -47,10 +53,14 @@ pub struct Claim {
 }
 
 /// A reducer of your own: claims the chunk that the sender stands in, and frees their last one.
+/// `web/main.js` gives it a key.
 #[reducer]
 pub fn claim_land(ctx: &ReducerContext) -> Result<()> {
     api::charge_action(ctx)?;
-    let owner = ctx.sender();
+    stake_claim(ctx, ctx.sender())
+}
+
+fn stake_claim(ctx: &ReducerContext, owner: Identity) -> Result<()> {
     let (dimension, feet) = api::position(ctx, owner).context("call join first")?;
     let chunk_id = chunk_id(dimension, feet)?;
 
@@ -58,7 +68,9 @@ pub fn claim_land(ctx: &ReducerContext) -> Result<()> {
     let is_free = ctx.db.claim().chunk_id().find(chunk_id).is_none();
     ensure!(is_free, "somebody has claimed this land");
     ctx.db.claim().insert(Claim { chunk_id, owner });
-    Ok(())
+    let land = ChunkCoordinates::from_hex(feet.to_hex(), dimension).into();
+    api::set_outlines(ctx, owner, vec![Outline::new(dimension, land, 0x7d_ff_9a)])?;
+    api::tell(ctx, owner, "This land is yours.")
 }
 
 fn chunk_id(dimension: u32, at: VoxelCoordinates) -> Result<i64> {

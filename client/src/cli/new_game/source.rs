@@ -1,6 +1,6 @@
 //! Where a new game gets Hexfall from.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, ensure};
@@ -19,7 +19,7 @@ impl Source {
     /// What the user gave, or else the checkout that this program was built in, by its remote.
     pub fn find(given: Option<&str>) -> anyhow::Result<Self> {
         let Some(given) = given else {
-            let built_in = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+            let built_in = own_checkout();
             let gone = "the checkout that this command was built in is gone; name another, or \
                         Hexfall's git URL, with --hexfall";
             return match remote_of(&built_in) {
@@ -54,6 +54,11 @@ impl Source {
         };
         format!("{key} = {}", toml::Value::from(value))
     }
+}
+
+/// The checkout that this program was built in. It may have gone since.
+pub fn own_checkout() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
 }
 
 /// Cargo takes no `user@host:path`, which is how git's hosts give a URL for SSH.

@@ -8,16 +8,19 @@ use super::paint::{BAD, BRIGHT, FAINT, GOOD, KEY, bar, card, span, wrap};
 /// The keys in two columns: those that move, and those that act.
 const KEYS: [[(&str, &str); 2]; 10] = [
     [("w a s d", "walk, climb and swim"), ("e", "harvest")],
-    [("g", "walk on, or stop"), ("f", "dig")],
+    [("g", "walk on, or stop"), ("f", "dig, or attack")],
     [
         ("arrows", "look; Shift is quicker"),
-        ("r", "place the chosen block"),
+        ("r", "place, or use the item"),
     ],
-    [("space", "jump, or swim up"), ("1-9 Tab", "choose a block")],
-    [("z", "sneak, or dive"), ("c", "craft the chosen block")],
+    [
+        ("space", "jump, or swim up"),
+        ("1-9 Tab", "choose what to hold"),
+    ],
+    [("z", "sneak, or dive"), ("c", "craft what you hold")],
     [("v", "sprint, or stop"), ("l", "look straight ahead")],
     [("m", "map; + and - zoom"), ("i", "items and recipes")],
-    [("Enter", "chat"), ("u", "use")],
+    [("Enter", "chat; / for a command"), ("u", "use")],
     [("t", "go back to the start"), ("?", "this help")],
     [("Esc", "close"), ("q", "quit")],
 ];
@@ -34,6 +37,8 @@ pub(in crate::game) enum Card {
     Inventory {
         items: Vec<(String, u64)>,
         recipes: Vec<RecipeLine>,
+        /// Whether there are other recipes.
+        has_more: bool,
     },
     /// What the player is waiting for, and how much of it is done if that is known.
     Waiting {
@@ -42,6 +47,20 @@ pub(in crate::game) enum Card {
     },
     /// A mistake that the player can mend while the game runs.
     Problem(String),
+    /// The game's panel, or a container's window.
+    Dialog {
+        title: String,
+        rows: Vec<DialogRow>,
+        help: String,
+    },
+}
+
+/// A paragraph, or something that the arrows can be on.
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::game) struct DialogRow {
+    pub(in crate::game) text: String,
+    pub(in crate::game) is_control: bool,
+    pub(in crate::game) is_chosen: bool,
 }
 
 /// A recipe, in words.
@@ -57,18 +76,52 @@ impl Card {
         let room = screen.area.width.saturating_sub(4);
         match self {
             Self::Help => card(screen, "Keys", &help_lines(screen.area.width)),
-            Self::Inventory { items, recipes } => {
+            Self::Inventory {
+                items,
+                recipes,
+                has_more,
+            } => {
                 let height = usize::from(screen.area.height).saturating_sub(recipes.len() + 8);
                 card(
                     screen,
                     "Items",
-                    &inventory_lines(items, recipes, height.max(1)),
+                    &inventory_lines(items, recipes, *has_more, height.max(1)),
                 );
             }
             Self::Waiting { text, fraction } => {
                 let mut lines = wrap(text, room.min(WIDEST_WAITING), BRIGHT);
                 lines.extend(fraction.map(|done| progress_bar(done, room.min(PROGRESS_BAR_WIDTH))));
                 card(screen, "Hexfall", &lines);
+            }
+            Self::Dialog { title, rows, help } => {
+                let (width, mut lines, mut chosen_end) = (room.min(WIDEST_WAITING), Vec::new(), 0);
+                for row in rows {
+                    let (mark, color) = match (row.is_chosen, row.is_control) {
+                        (true, _) => ("▸ ", KEY),
+                        (false, true) => ("  ", BRIGHT),
+                        (false, false) => ("", BRIGHT),
+                    };
+                    lines.extend(wrap(&format!("{mark}{}", row.text), width, color));
+                    chosen_end = if row.is_chosen {
+                        lines.len()
+                    } else {
+                        chosen_end
+                    };
+                }
+                // It scrolls to keep the chosen row in view.
+                let help = wrap(help, width, FAINT);
+                let height = usize::from(screen.area.height)
+                    .saturating_sub(help.len() + 5)
+                    .max(1);
+                let shown = lines
+                    .into_iter()
+                    .skip(chosen_end.saturating_sub(height))
+                    .take(height);
+                card(
+                    screen,
+                    title,
+                    &Vec::from_iter(shown.chain([Line::default()]).chain(help)),
+                );
             }
             Self::Problem(text) => {
                 let mut lines = wrap(text, room.min(WIDEST_PROBLEM), BAD);
@@ -124,6 +177,7 @@ pub(super) fn item_lines(items: &[(String, u64)]) -> Vec<Line<'static>> {
 fn inventory_lines(
     items: &[(String, u64)],
     recipes: &[RecipeLine],
+    has_more: bool,
     height: usize,
 ) -> Vec<Line<'static>> {
     let mut lines = vec![Line::default(); items.len().min(height)];
@@ -139,7 +193,8 @@ fn inventory_lines(
     if !recipes.is_empty() {
         lines.extend([
             Line::default(),
-            span("Press a number to craft", FAINT).into(),
+            span("Press a number to craft", FAINT)
+                + span(if has_more { ", or Tab for more" } else { "" }, FAINT),
         ]);
     }
     let widest = recipes
@@ -149,12 +204,7 @@ fn inventory_lines(
         .unwrap_or(0);
     lines.extend(recipes.iter().zip(1..).map(|(recipe, number)| {
         let color = if recipe.is_affordable { GOOD } else { FAINT };
-        let key = if number <= 9 {
-            format!("{number}  ")
-        } else {
-            "   ".to_owned()
-        };
-        span(key, KEY)
+        span(format!("{number}  "), KEY)
             + span(format!("{:widest$}", recipe.makes), color)
             + span(format!("  from {}", recipe.takes), FAINT)
     }));

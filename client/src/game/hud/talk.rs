@@ -1,4 +1,4 @@
-//! The chat, the game's messages, and its meters.
+//! The chat, and the game's messages, meters, notes and keys.
 
 use hexfall_sim::Meter;
 use ratatui::buffer::Buffer;
@@ -20,12 +20,15 @@ pub(in crate::game) struct Talk {
     pub(in crate::game) lines: Vec<(hexfall_play::Line, f64)>,
     pub(in crate::game) typing: Option<String>,
     pub(in crate::game) meters: Vec<Meter>,
+    pub(in crate::game) notes: Vec<String>,
+    /// Each key of the held item and of the game's own, and what it does.
+    pub(in crate::game) keys: Vec<(String, String)>,
 }
 
 impl Talk {
     /// Down the left side, under the top row.
     pub(super) fn draw_meters(&self, screen: &mut Buffer) {
-        for (row, meter) in (2..screen.area.height / 2).zip(&self.meters) {
+        let meter = |meter: &Meter| {
             let [_, red, green, blue] = meter.color.to_be_bytes();
             let share = meter.value as f32 / meter.max.max(1) as f32;
             let mut line = Line::from_iter(bar(share, METER_LENGTH, Color::Rgb(red, green, blue)));
@@ -33,6 +36,13 @@ impl Talk {
                 span(format!(" {}", meter.value), BRIGHT),
                 span(format!(" {}", meter.name), FAINT),
             ]);
+            line
+        };
+        let keys =
+            (self.keys.iter()).map(|(key, does)| span(key, KEY) + span(format!(" {does}"), FAINT));
+        let notes = self.notes.iter().map(|note| span(note, BRIGHT).into());
+        let lines = self.meters.iter().map(meter).chain(keys).chain(notes);
+        for (row, line) in (2..screen.area.height / 2).zip(lines) {
             plate(screen, Anchor::Left, 0, row, &line);
         }
     }

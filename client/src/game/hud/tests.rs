@@ -65,6 +65,7 @@ fn inventory() -> Card {
             recipe("torch ×4", "1 wood"),
             recipe("glass ×2", "2 sand, 1 wood"),
         ],
+        has_more: false,
     }
 }
 

@@ -17,9 +17,15 @@ const GLIMMER: f32 = 0.02;
 
 /// An entity or another player, as it is shown.
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Shown<'a, Id> {
     id: Id,
     name: &'a str,
+    held: Option<&'a str>,
+    own_name: Option<&'a str>,
+    meter: Option<&'a hexfall_sim::Meter>,
+    /// The top of its body, above its feet.
+    height: f32,
     feet: Place,
     yaw: f64,
 }
@@ -45,6 +51,11 @@ impl Session {
             |shown| Shown {
                 id: shown.entity.id,
                 name: &shown.kind.name,
+                held: None,
+                own_name: shown.label.name.as_deref(),
+                meter: shown.label.meter.as_ref(),
+                height:
+                    (shown.kind.shape.iter().map(|part| part.up + part.height)).fold(0.0, f32::max),
                 feet: shown.feet.into(),
                 yaw: shown.yaw,
             },
@@ -56,6 +67,10 @@ impl Session {
             |other| Shown {
                 id: other.id.to_string(),
                 name: &other.name,
+                held: other.held.as_deref(),
+                own_name: None,
+                meter: None,
+                height: 2.0 * hexfall_look::prism::VOXEL_RISE,
                 feet: other.feet.into(),
                 yaw: other.yaw,
             },

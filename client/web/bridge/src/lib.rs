@@ -8,6 +8,7 @@ mod mesher;
 mod packing;
 mod rain;
 mod session;
+mod verbs;
 mod walker;
 
 use hexfall_web_values::convert;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use hexfall_play::{self as play, Event, Identity, LoadedWorld};
+use hexfall_play::{self as play, ActionKind, Event, Identity, ItemKind, LoadedWorld};
 use hexfall_sim::{Status, Timestamp};
 use hexfall_web_values::sending::Sending;
 use hexfall_wire::{Row, Topic};
@@ -60,6 +60,8 @@ struct Params {
     biome_definitions: Vec<BiomeRow>,
     resource_definitions: Vec<ResourceRow>,
     rules: RulesRow,
+    items: Vec<ItemKind>,
+    actions: Vec<ActionKind>,
 }
 
 #[derive(Serialize)]
@@ -192,10 +194,17 @@ impl Session {
             width_chunks: info.size[0],
             height_chunks: info.size[1],
             sea_level: info.catalog.sea_level,
-            block_definitions: info.catalog.blocks,
+            block_definitions: (info
+                .catalog
+                .blocks
+                .into_iter()
+                .filter(|it| it.variant() == 0))
+            .collect(),
             biome_definitions: info.catalog.biomes,
             resource_definitions: info.catalog.resources,
             rules: info.catalog.rules,
+            items: info.kit.items,
+            actions: info.kit.actions,
         };
         Ok(params.serialize(&Serializer::new().serialize_large_number_types_as_bigints(true))?)
     }

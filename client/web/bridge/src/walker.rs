@@ -12,6 +12,7 @@ use crate::convert::{Result, read, write};
 use crate::entities::Place;
 use crate::land::Hit;
 use crate::session::Session;
+use crate::verbs::Dialog;
 
 /// What changes from frame to frame.
 #[derive(Serialize)]
@@ -35,6 +36,8 @@ struct Condition<'a> {
     is_free: bool,
     silence: f64,
     work: Option<f32>,
+    held: Option<&'a str>,
+    cooling: Option<f32>,
 }
 
 #[derive(Serialize)]
@@ -42,6 +45,8 @@ struct Own<'a> {
     name: Option<&'a str>,
     items: &'a Items,
     meters: &'a [Meter],
+    panel: Option<Dialog<'a>>,
+    notes: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -170,6 +175,8 @@ impl Session {
             is_free: self.inner.is_free(),
             silence: self.inner.silence().as_secs_f64(),
             work: state.work,
+            held: state.held.as_deref(),
+            cooling: state.cooling,
         })
     }
 
@@ -179,6 +186,8 @@ impl Session {
             name: state.me.as_ref().map(|me| &*me.name),
             items: &state.items,
             meters: &state.meters,
+            panel: state.screen.panel.as_ref().map(Into::into),
+            notes: &state.screen.notes,
         })
     }
 
@@ -206,26 +215,6 @@ impl Session {
             hexfall_play::times_affordable(&self.inner.state().items, &read::<Vec<_>>(cost)?)
                 as f64,
         )
-    }
-
-    /// The voxels, on the ground, of the zone or the perimeter that forbids digging or building at one.
-    #[wasm_bindgen(js_name = protectedRound)]
-    pub fn protected_round(&self, voxel: JsValue, is_building: bool) -> Result<JsValue> {
-        let (at, mut ground) = (read::<VoxelCoordinates>(voxel)?, Vec::new());
-        if let Some(mut voxels) = self.world().map(|world| world.memory().world()) {
-            for cell in voxels.protected_cells(at, is_building) {
-                ground.extend(
-                    voxels
-                        .settle(VoxelCoordinates::from_hex(cell, at.y))
-                        .ok()
-                        .map(|feet| {
-                            // A trunk or a wall would lift it to its top.
-                            VoxelCoordinates::from_hex(cell, feet.y.min(at.y + 3))
-                        }),
-                );
-            }
-        }
-        write(&ground)
     }
 
     /// What the player looks at, and whether `block` could be placed against it.

@@ -1,5 +1,5 @@
 import type { Place } from "hexfall";
-import { element } from "../dom";
+import { element } from "#game/dom";
 import type { WorldMap } from "./messages";
 
 /** More would hide the map. The author's own come first. */

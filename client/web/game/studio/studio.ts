@@ -1,8 +1,9 @@
 import type { Place } from "hexfall";
 
-import { curtain } from "../curtain";
-import { button, element, say } from "../dom";
-import { Screen } from "../play/screen";
+import { curtain } from "#game/curtain";
+import { button, element, say } from "#game/dom";
+import { Screen } from "#game/play/screen";
+import { dress } from "#game/style";
 import { Chart } from "./chart";
 import { completion, type Schema } from "./completion";
 import { takeFiles } from "./dropping";
@@ -21,7 +22,7 @@ const PAUSE_MILLISECONDS = 60;
 /** Edits a definition beside its map, and walks in it. */
 export async function openStudio(options: URLSearchParams): Promise<void> {
   const module = await WebAssembly.compileStreaming(fetch(new URL("./wasm/hexfall_bg.wasm", import.meta.url)));
-  await instantiate({ module_or_path: module });
+  await Promise.all([instantiate({ module_or_path: module }), dress(document.body)]);
   const work = new Work(new Map(presets() as [string, string][]));
   const source = element("div", { className: "source" });
   const problem = button("", () => mistake?.line !== undefined && editor.goTo(mistake.line), { className: "problem" });
@@ -60,7 +61,7 @@ export async function openStudio(options: URLSearchParams): Promise<void> {
     if (root.dataset.state === "mistake") return;
     root.hidden = true;
     try {
-      screen ??= new Screen(options.get("quality"));
+      screen ??= new Screen(options.get("quality") ?? undefined);
       await walk(screen, module, work, landing);
     } catch (error) {
       // A fault in the draft is on show already, with its line.
@@ -108,7 +109,7 @@ export async function openStudio(options: URLSearchParams): Promise<void> {
   };
   root.addEventListener("drop", drop, { capture: true });
   document.body.append(root);
-  curtain(undefined);
+  curtain(document.body, undefined);
   changed();
   if (work.walk().isUnderWay) void go();
 }

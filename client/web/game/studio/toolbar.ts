@@ -1,4 +1,4 @@
-import { button, element } from "../dom";
+import { button, element } from "#game/dom";
 import type { Editor } from "./editor";
 import type { Work } from "./work";
 

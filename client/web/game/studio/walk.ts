@@ -1,7 +1,7 @@
 import { type Place, Walker, World } from "hexfall";
-import { curtain } from "../curtain";
-import { Game } from "../play/game";
-import type { Screen } from "../play/screen";
+import { curtain } from "#game/curtain";
+import { Game } from "#game/play/game";
+import type { Screen } from "#game/play/screen";
 import { SandboxLink } from "./sandbox";
 import type { Work } from "./work";
 
@@ -11,7 +11,7 @@ const SAVE_MILLISECONDS = 2000;
 export async function walk(screen: Screen, module: WebAssembly.Module, work: Work, landing?: Place): Promise<void> {
   const [{ draft }, walk] = [work, work.walk()];
   walk.isUnderWay = true;
-  curtain({ title: "Planning the world…" });
+  curtain(document.body, { title: "Planning the world…" });
   const link = new SandboxLink({ module, draft, walk, landing }, (deed) => {
     walk.deeds.push(deed);
     save();
@@ -29,13 +29,15 @@ export async function walk(screen: Screen, module: WebAssembly.Module, work: Wor
   try {
     await new Promise<void>((leave, fail) => {
       world.onError = fail;
-      game = new Game(screen, world, walker, {
+      game = new Game(document.body, screen, world, walker, {
         notice: () => (world.params ? undefined : { title: "Planning the world…" }),
         banner: () => (work.isSafe ? "" : "This browser stores no more, so a reload would lose what you do now"),
         leave,
         key: "studio",
       });
       game.start();
+      // For the browser's console.
+      Object.assign(globalThis, { hexfall: game });
     });
   } finally {
     clearInterval(timer);
@@ -43,6 +45,6 @@ export async function walk(screen: Screen, module: WebAssembly.Module, work: Wor
     walk.isUnderWay = false;
     save();
     game?.stop();
-    curtain(undefined);
+    curtain(document.body, undefined);
   }
 }

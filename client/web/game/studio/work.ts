@@ -1,4 +1,4 @@
-import { onChange, recall, remember } from "../storage";
+import { onChange, recall, remember } from "#game/storage";
 import type { Draft, Walk } from "./messages";
 import { upgraded } from "./upgrade";
 

@@ -1,7 +1,7 @@
 import { expect, type Page } from "@playwright/test";
 import type { Voxel } from "hexfall";
 import type { Mesh } from "three";
-import type { Game } from "../../game/play/game";
+import type { Game } from "#game/play/game";
 import type { Host } from "./host";
 
 declare global {
@@ -15,7 +15,7 @@ export class Player {
   /** Waits until they are in a world, and all that they can see is drawn. */
   async settle() {
     await this.page.waitForFunction(() => globalThis.hexfall?.walker.feet && hexfall.world.isSettled);
-    await expect(this.page.locator("#curtain")).toBeHidden();
+    await expect(this.page.locator(".curtain")).toBeHidden();
     return this;
   }
 

@@ -137,7 +137,7 @@ fn a_world_starts_by_day_in_rain_and_its_weather_changes_within_the_rules() {
         let next = wait_for("the weather to change", || {
             Some(weather(&db)).filter(|now| *now != last)
         });
-        assert!(next.changed_at >= last.next_change_at && next.rain_strength != last.rain_strength);
+        assert!(next.changed_at >= last.next_change_at && next.wind_x != last.wind_x);
         assert!((0.1..=0.2).contains(&next.rain_strength), "{next:?}");
         assert!((-1.0..=-0.5).contains(&next.wind_x), "{next:?}");
         assert_eq!(next.day_started_at, last.day_started_at);

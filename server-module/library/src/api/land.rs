@@ -1,10 +1,10 @@
-//! Blocks, light and resource nodes.
+//! Blocks, containers, light and resource nodes.
 
 use anyhow::Result;
 use hexfall_hex::{HexCoordinates, HexDirection, VoxelCoordinates};
-use hexfall_sim::{Column, Dimension, Node};
+use hexfall_sim::{Column, Dimension, Holder, Node};
 use hexfall_world::{BlockRow, VoxelLight};
-use spacetimedb::ReducerContext;
+use spacetimedb::{Identity, ReducerContext};
 
 use crate::game::sim;
 
@@ -30,6 +30,16 @@ from_sim! {
     /// Sets the shape of a kind of resource as natural blocks, with no node. A structure's replaces
     /// what is there, and any other fills only air and water.
     fn stamp(dimension: u32, resource: &str, origin: VoxelCoordinates, facing: HexDirection) -> ();
+    /// Sets a door or a ladder that is so many voxels high, from its `foot` up, and hangs on one side of its cell.
+    fn set_fitting(dimension: u32, block: &str, foot: VoxelCoordinates, height: u8, facing: HexDirection) -> ();
+    /// Opens or shuts the door that has a part at `at`. It refuses to shut it on anybody.
+    fn set_door(dimension: u32, at: VoxelCoordinates, is_open: bool) -> ();
+    /// Each item in a container and how many, in the order of their names.
+    fn container_items(holder: Holder) -> Vec<(String, u64)>;
+    /// Adds items to a container. If that goes, they go to their `owner`, or else to whoever digs it up.
+    fn put_in_container(holder: Holder, item: &str, amount: u64, owner: Option<Identity>) -> ();
+    /// Removes items from a container. Refuses if it has too few.
+    fn take_from_container(holder: Holder, item: &str, amount: u64) -> ();
     /// The node with this id.
     fn node(id: u64) -> Node;
     /// The nodes whose origins are within `radius` cells and voxels of `at`, up to 128, nearest first.

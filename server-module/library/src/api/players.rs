@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use hexfall_hex::{Point, VoxelCoordinates};
-use hexfall_sim::{Command, Meter, Recipe, Role, Store};
+use hexfall_sim::{Command, Meter, Outline, Panel, Recipe, Role, Store};
 use spacetimedb::{Identity, ReducerContext};
 
 use crate::compat::sender;
@@ -42,6 +42,21 @@ pub fn count_items(ctx: &ReducerContext, owner: Identity, item: &str) -> u64 {
     sim(ctx).store().item_count(owner, item)
 }
 
+/// Each item that `owner` has and how many, in the order of their names.
+pub fn inventory(ctx: &ReducerContext, owner: Identity) -> Vec<(String, u64)> {
+    sim(ctx).store().items(owner).into_iter().collect()
+}
+
+/// The item or the block in a player's hand, for as long as they have one.
+pub fn held_item(ctx: &ReducerContext, player: Identity) -> Option<String> {
+    sim(ctx).held_item(player)
+}
+
+/// The panel that a player has open. A container's window is one with an empty name.
+pub fn open_panel(ctx: &ReducerContext, player: Identity) -> Option<Panel> {
+    sim(ctx).store().screen(player).panel
+}
+
 /// The dimension that a player is in, and the voxel of their feet.
 pub fn position(ctx: &ReducerContext, player: Identity) -> Option<(u32, VoxelCoordinates)> {
     let player = sim(ctx).store().player(player)?;
@@ -79,6 +94,16 @@ from_sim! {
     fn set_flying(player: Identity, flies: bool) -> ();
     /// Sends a player a message of up to 240 characters, which nobody else sees.
     fn tell(player: Identity, text: &str) -> ();
+    /// Has a player say a line that only they and up to 256 `hearers` get. Refuses if they are muted.
+    fn say_to(speaker: Identity, hearers: &[Identity], text: &str) -> ();
+    /// Shows a player a panel, in place of any that they have open. Showing one again updates it.
+    fn show_panel(player: Identity, panel: Panel) -> ();
+    /// Closes any panel or window that a player has open.
+    fn close_panel(player: Identity) -> ();
+    /// Replaces the lines that stay on a player's screen: up to eight, of up to 80 characters.
+    fn set_notes(player: Identity, notes: &[&str]) -> ();
+    /// Replaces the regions whose edges a player sees. They are at most 16.
+    fn set_outlines(player: Identity, outlines: Vec<Outline>) -> ();
     /// Shows a player a meter, in place of any of that name. They have at most eight.
     fn set_meter(player: Identity, meter: Meter) -> ();
     /// Adds items to an inventory, less any that are owed since an undo. Refuses if it would hold more than 2^53 - 1 of them.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use hexfall_hex::{VoxelCoordinates, WorldSize};
+use hexfall_hex::{HexCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_sim::Weather;
 use hexfall_worldgen::definition::{Definition, no_files};
 use spacetimedb::ReducerContext;
@@ -12,6 +12,7 @@ use spacetimedb::ReducerContext;
 use super::WorldFiles;
 use crate::game::sim;
 use crate::store::{LiveWorld, worlds};
+use crate::tables::{WorldPlace, world_place};
 
 /// What `world_definition` calls a world that [`ensure_world`] has made.
 const OWN_DEFINITION: &str = "game";
@@ -20,6 +21,36 @@ const OWN_DEFINITION: &str = "game";
 /// their `properties`.
 pub fn definition(ctx: &ReducerContext, dimension: u32) -> Result<Arc<Definition>> {
     Ok(Arc::clone(&LiveWorld::load(ctx, dimension)?.definition))
+}
+
+/// One of a definition's places, or a settlement.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// What the map calls it.
+    pub name: String,
+    /// For a settlement, the name of its kind.
+    pub settlement: Option<String>,
+    /// Its middle.
+    pub cell: HexCoordinates,
+}
+
+/// A world's places and settlements, in the order of their cells, once it is planned.
+pub fn places(ctx: &ReducerContext, dimension: u32) -> Vec<Place> {
+    let place = |row: WorldPlace| Place {
+        name: row.name,
+        settlement: Some(row.settlement).filter(|kind| !kind.is_empty()),
+        cell: HexCoordinates::new(row.hex_x, row.hex_z),
+    };
+    let mut places = Vec::from_iter(
+        ctx.db
+            .world_place()
+            .dimension()
+            .filter(dimension)
+            .map(place),
+    );
+    places.sort_by_key(|place| place.cell);
+    places
 }
 
 /// Starts a world from `toml` if `dimension` has none. One that is there keeps its seed, its size

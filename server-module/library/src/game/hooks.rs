@@ -6,7 +6,7 @@ use hexfall_hex::ChunkCoordinates;
 use hexfall_sim::{Command, HistoryLimit, Hooks, Recipe, Refusal, Result, Sim};
 use spacetimedb::Identity;
 
-use super::{BlockChange, Edit, Game, Harvest, Move, Tick, Use, game};
+use super::{Action, BlockChange, Edit, Game, Harvest, Move, Press, Tick, Use, game};
 use crate::store::Database;
 
 /// How many hooks may run inside one another. Many more would overflow the stack.
@@ -17,7 +17,7 @@ thread_local! {
 }
 
 /// Runs one of the game's hooks, and makes a refusal of its error.
-pub fn hook(call: impl FnOnce(&dyn Game) -> anyhow::Result<()>) -> Result {
+pub fn hook<T>(call: impl FnOnce(&dyn Game) -> anyhow::Result<T>) -> Result<T> {
     let depth = DEPTH.get();
     if depth == DEEPEST {
         return Err(Refusal::Game(format!(
@@ -37,6 +37,15 @@ macro_rules! pass_on {
         impl<'a> Hooks<Database<'a>> for GameHooks {
             fn history_limit(&self) -> HistoryLimit {
                 game().history_limit()
+            }
+
+            fn audience(
+                &self,
+                sim: &Sim<Database<'a>>,
+                speaker: Identity,
+                text: &str,
+            ) -> Result<Option<Vec<Identity>>> {
+                hook(|game| game.audience(sim.store().0, speaker, text))
             }
 
             $(fn $name(&self, sim: &Sim<Database<'a>>, $($argument: $type),*) -> Result {
@@ -60,6 +69,10 @@ pass_on! {
     after_move(movement: &Move);
     before_enter(player: Identity, dimension: u32);
     on_use(used: &Use);
+    before_open(used: &Use);
+    on_action(action: &Action);
+    on_press(press: &Press);
+    on_command(player: Identity, name: &str, rest: &str);
     on_tick(tick: &Tick);
     on_chunk_generated(chunk: ChunkCoordinates);
     on_chunk_removed(chunk: ChunkCoordinates);

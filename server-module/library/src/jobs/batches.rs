@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use hexfall_sim::Store;
-use hexfall_wire::{Area, Row, Topic};
+use hexfall_wire::{Area, Row, Stand, Topic};
 use spacetimedb::ReducerContext;
 
 use crate::game::sim;
@@ -26,7 +26,8 @@ pub(super) fn send(ctx: &ReducerContext) {
             }
             Topic::Bodies(area) => {
                 for chunk in area.chunks(outbox::places(&data)) {
-                    let entities = store.entities_in(chunk).into_iter().map(Into::into);
+                    let entities = store.entities_in(chunk).into_iter();
+                    let entities = entities.map(|it| Stand::new(it, store.label(it.id)));
                     feed::put(
                         ctx,
                         topic,
@@ -34,6 +35,7 @@ pub(super) fn send(ctx: &ReducerContext) {
                     );
                 }
             }
+            Topic::Own => outbox::hands(&data).for_each(|id| super::figures::show_hand(ctx, id)),
             _ => drop(feed::put(ctx, Topic::Lobby, &Row::Recipes(store.recipes()))),
         }
     }

@@ -98,7 +98,7 @@ fn sweep_chunks(
         if let Some(id) = chunk.to_index().filter(|&id| chunks::is_stored(ctx, id)) {
             let effort = history::forget_voxels(ctx, chunk, SLICE);
             sim.spend(effort);
-            if effort >= SLICE {
+            if effort >= SLICE || !sim.vacate_chunk(chunk)? {
                 break;
             }
             tell(chunk)?;

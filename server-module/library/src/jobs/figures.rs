@@ -49,7 +49,7 @@ pub(super) fn refresh(ctx: &ReducerContext) {
         changed.insert(area);
         if (old.as_ref()).is_none_or(|old| (area_of(old), &old.name) != (area, &new.name)) {
             changed.extend(old.as_ref().map(|old| remove_name(ctx, old)));
-            feed::put(ctx, Topic::Bodies(area), &Row::Name(id, new.name.clone()));
+            put_name(ctx, &new);
         }
         match old {
             Some(_) => table.identity().update(new),
@@ -64,6 +64,25 @@ pub(super) fn refresh(ctx: &ReducerContext) {
         let figures = crowds.remove(&area).unwrap_or_default();
         feed::put(ctx, Topic::Bodies(area), &Row::Figures(figures));
     }
+}
+
+/// Tells those who see a player of what is now in their hand.
+pub(super) fn show_hand(ctx: &ReducerContext, identity: Identity) {
+    if let Some(figure) = ctx.db.world_figure().identity().find(identity) {
+        put_name(ctx, &figure);
+    }
+}
+
+fn put_name(ctx: &ReducerContext, figure: &WorldFigure) {
+    let (id, held) = (
+        feed::identity(figure.identity),
+        sim(ctx).held_item(figure.identity),
+    );
+    feed::put(
+        ctx,
+        Topic::Bodies(area_of(figure)),
+        &Row::Name(id, figure.name.clone(), held),
+    );
 }
 
 /// Takes a figure's name out of its area, and gives that.

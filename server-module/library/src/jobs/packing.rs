@@ -91,8 +91,9 @@ fn pack_catalog(world: &StoredDimension) {
 fn pack_tile(world: &StoredDimension, tile: Tile) -> Result<()> {
     let (ctx, dimension) = (world.ctx, world.dimension());
     let plan = StoredPlan { ctx, dimension };
-    let overview = (world.live)
+    let mut overview = (world.live)
         .with_generator(|generator| generator.overview(&plan, tile.corner(), tile.step()))?;
+    crate::store::places::name_sights(world, &mut overview);
     sim(ctx).spend(TILE * (tile.step() as usize / 4));
     for row in Row::of_overview(&overview) {
         put(ctx, Topic::Horizon(tile), &row);

@@ -13,7 +13,7 @@ use spacetimedb::ReducerContext;
 use super::slice::{Next, SLICE_MILLISECONDS};
 
 use crate::store::counters::Counter;
-use crate::store::{LiveWorld, StoredDimension, packing, plan, status};
+use crate::store::{LiveWorld, StoredDimension, packing, places, plan, status};
 use crate::tables::WorldSource;
 
 /// About 3 MB.
@@ -111,6 +111,7 @@ fn open_world(ctx: &ReducerContext, dimension: u32, plan: &Plan) -> Next {
         status.enter(Phase::Generating);
         (status.start_x, status.start_y, status.start_z) = (start.x, start.y, start.z);
     });
+    places::put_all(ctx, dimension, plan.landmarks());
     packing::add_world(ctx, dimension);
     let home = ChunkCoordinates::from_hex(start.to_hex(), dimension);
     packing::add_horizon(ctx, home, plan.recipe().size());

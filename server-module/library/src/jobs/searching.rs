@@ -92,6 +92,9 @@ fn line(
     change: &Change<Identity>,
 ) -> WorldHistoryReport {
     let node = |kind| world.catalog().resource(kind).map(|kind| kind.name.clone());
+    let items = |stacks: &[hexfall_world::ItemStack]| {
+        (stacks.first()).map(|it| format!("{} {}", it.amount, it.item))
+    };
     let (action, what) = match change.subject {
         Subject::Block(subject) => (
             match subject.kind {
@@ -107,11 +110,12 @@ fn line(
             "spawned",
             (world.definition().entity(kind)).map(|kind| kind.name.clone()),
         ),
+        Subject::Transfer(_) if change.paid.is_empty() => ("took", items(&change.gained)),
+        Subject::Transfer(_) => ("stored", items(&change.paid)),
         // The other two have no place, so no search finds them.
-        Subject::Harvest(_) | Subject::Craft | Subject::Gift => (
-            "harvested",
-            (change.gained.first()).map(|stack| format!("{} {}", stack.amount, stack.item)),
-        ),
+        Subject::Harvest(_) | Subject::Craft | Subject::Gift => {
+            ("harvested", items(&change.gained))
+        }
     };
     let (_, at) = change.place.unwrap_or_default();
     WorldHistoryReport {

@@ -104,7 +104,7 @@ pub fn run_world_tick(ctx: &ReducerContext, _timer: WorldTickTimer) -> Result<()
 }
 
 /// A 1.x host lets anyone call any reducer.
-fn require_schedule(ctx: &ReducerContext, reducer: &str) -> Result<()> {
+pub(super) fn require_schedule(ctx: &ReducerContext, reducer: &str) -> Result<()> {
     ensure!(
         sender(ctx) == database_identity(ctx),
         "only the module's own schedule may call {reducer}"

@@ -86,5 +86,8 @@ pub fn use_target(ctx: &ReducerContext, target: WorldTarget) -> Result {
 
 #[reducer]
 pub fn say_in_chat(ctx: &ReducerContext, text: String) -> Result {
-    run(ctx, Command::Say(text))
+    match Command::Say(text.clone()).is_secret() {
+        true => super::secrets::defer(ctx, text),
+        false => run(ctx, Command::Say(text)),
+    }
 }

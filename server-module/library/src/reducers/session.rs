@@ -1,11 +1,12 @@
 //! The one reducer that a session calls.
 
 use anyhow::{Context, Result, anyhow, ensure};
-use hexfall_sim::Permission;
+use hexfall_sim::{Permission, Refusal};
 use hexfall_wire::{Call, Request, Walk};
 use spacetimedb::{ReducerContext, reducer};
 
 use super::chunks::request_chunks;
+use super::secrets;
 use crate::compat::{connection_id, sender};
 use crate::game::sim;
 use crate::store::{format, own_feed, players};
@@ -26,12 +27,12 @@ pub fn call_world(ctx: &ReducerContext, data: Vec<u8>) -> Result<()> {
     let has_changed = players::keeping(ctx, id, || {
         let me = || players::find(ctx, id).map(|player| own_feed::me(ctx, &player));
         let Some(walk) = call.walk else {
-            return carry_out(ctx, call.request);
+            return carry_out(ctx, call.serial, call.request);
         };
         let before = me();
         (sim(ctx).steer(id, &walk.steering))
             .map_err(|refusal| anyhow!(Walk::words_for(&refusal)))?;
-        carry_out(ctx, call.request)?;
+        carry_out(ctx, call.serial, call.request)?;
         is_foreseen =
             (before.zip(me())).is_some_and(|(before, after)| walk.foresees(&before, &after));
         Ok(())
@@ -42,7 +43,8 @@ pub fn call_world(ctx: &ReducerContext, data: Vec<u8>) -> Result<()> {
     Ok(())
 }
 
-fn carry_out(ctx: &ReducerContext, request: Request) -> Result<()> {
+fn carry_out(ctx: &ReducerContext, serial: u32, request: Request) -> Result<()> {
+    let plainly = |refusal: Refusal| anyhow!(refusal.in_plain_words());
     match request {
         Request::Attend(seat) => {
             format::require_current(ctx)?;
@@ -52,8 +54,9 @@ fn carry_out(ctx: &ReducerContext, request: Request) -> Result<()> {
             Ok(())
         }
         Request::Chunks(ids) => request_chunks(ctx, ids),
-        Request::Command(command) => (sim(ctx).run(sender(ctx), command))
-            .map_err(|refusal| anyhow!(refusal.in_plain_words())),
+        Request::Command(command) => sim(ctx).run(sender(ctx), command).map_err(plainly),
+        Request::Confide(command) => secrets::confide(ctx, serial, command).map_err(plainly),
+        Request::Confided(serial) => secrets::carry_out(ctx, sender(ctx), serial).map_err(plainly),
         Request::Walk => Ok(()),
     }
 }

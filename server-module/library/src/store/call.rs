@@ -1,10 +1,10 @@
-//! What is kept in memory of the call in hand, and of the time that callers have taken.
+//! What is kept in memory of the call in hand, the time that callers have taken, and bodies' trails.
 
 use std::cell::RefCell;
 use std::num::NonZeroUsize;
 use std::rc::Rc;
 
-use hexfall_sim::{Call, Timestamp};
+use hexfall_sim::{Call, Timestamp, Trails};
 use lru::LruCache;
 use spacetimedb::{Identity, ReducerContext};
 
@@ -20,6 +20,7 @@ thread_local! {
     static CALL: RefCell<Option<((spacetimedb::Timestamp, Identity), Shared)>> = const { RefCell::new(None) };
     /// In a table, a refusal would undo the charge for the work that led to it.
     static BUSY_UNTIL: RefCell<LruCache<Identity, Timestamp>> = RefCell::new(LruCache::new(CALLERS));
+    pub(super) static TRAILS: Rc<RefCell<Trails<Identity>>> = Rc::default();
 }
 
 pub(super) fn state(ctx: &ReducerContext) -> Shared {

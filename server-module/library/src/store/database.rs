@@ -1,20 +1,22 @@
 //! The whole database, as a store for the rules.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use hexfall_hex::{ChunkCoordinates, ChunkId, VoxelCoordinates};
 use hexfall_sim::{
-    self as sim, Buckets, Call, Change, Debt, Entity, Flood, Harvest, HistoryMarks, Ledger, Line,
-    Meter, Node, Refusal, Result, Role, Settings, Status, Store, Work,
+    self as sim, Buckets, Call, Change, Debt, Entity, Flood, Hand, Harvest, HistoryMarks, Holder,
+    Label, Ledger, Line, Meter, Node, Refusal, Result, Role, Screen, Settings, Share, Status,
+    Store, Trails, Work,
 };
 use spacetimedb::{Identity, ReducerContext, Table};
 
 use super::counters::Counter;
 use super::{
-    StoredDimension, call, chunks, floods, history, inventory, land_cache, nodes, outbox, players,
-    recipes, settings, talk, work,
+    StoredDimension, call, chunks, containers, entities, floods, history, inventory, land_cache,
+    nodes, outbox, players, recipes, screens, settings, talk, work,
 };
 use crate::compat::database_identity;
 use crate::tables::*;
@@ -44,6 +46,10 @@ impl<'a> Store for Database<'a> {
 
     fn set_busy_until(&self, id: Identity, time: sim::Timestamp) {
         call::set_busy_until(id, time);
+    }
+
+    fn trails(&self) -> Rc<RefCell<Trails<Identity>>> {
+        call::TRAILS.with(Rc::clone)
     }
 
     fn role(&self, id: Identity) -> Role {
@@ -180,6 +186,57 @@ impl<'a> Store for Database<'a> {
         talk::put_meters(self.0, id, meters);
     }
 
+    fn hand(&self, id: Identity) -> Hand {
+        screens::hand(self.0, id)
+    }
+
+    fn put_hand(&self, id: Identity, hand: Hand) {
+        screens::put_hand(self.0, id, hand);
+    }
+
+    fn screen(&self, id: Identity) -> Screen {
+        screens::screen(self.0, id)
+    }
+
+    fn put_screen(&self, id: Identity, screen: Screen) {
+        screens::put_screen(self.0, id, screen);
+    }
+
+    fn viewers(&self, holder: Holder) -> Vec<Identity> {
+        screens::viewers(self.0, holder)
+    }
+
+    fn contents(&self, holder: Holder) -> Vec<Share<Identity>> {
+        containers::contents(self.0, holder)
+    }
+
+    fn put_contents(&self, holder: Holder, shares: Vec<Share<Identity>>) {
+        containers::put(self.0, holder, shares);
+    }
+
+    fn filled_voxel_in(&self, chunk: ChunkCoordinates) -> Option<VoxelCoordinates> {
+        containers::any_in(self.0, chunk)
+    }
+
+    fn victim(&self, number: u64) -> Option<Identity> {
+        Some(self.0.db.world_victim().number().find(number)?.identity)
+    }
+
+    fn set_victim(&self, number: u64, victim: Option<Identity>) {
+        self.0.db.world_victim().number().delete(number);
+        if let Some(identity) = victim {
+            self.0
+                .db
+                .world_victim()
+                .insert(WorldVictim { number, identity });
+        }
+    }
+
+    fn asides_by(&self, author: Identity) -> Vec<u64> {
+        let rows = self.0.db.world_aside().author().filter(author);
+        rows.map(|row| row.id).collect()
+    }
+
     fn lines(&self, to: Option<Identity>) -> Vec<Line<Identity>> {
         talk::lines(self.0, to)
     }
@@ -226,6 +283,15 @@ impl<'a> Store for Database<'a> {
         }
         self.0.db.world_entity().id().delete(id);
         self.0.db.world_birthplace().id().delete(id);
+        self.0.db.world_label().id().delete(id);
+    }
+
+    fn label(&self, id: u64) -> Label {
+        entities::label(self.0, id)
+    }
+
+    fn put_label(&self, entity: &Entity, label: Label) {
+        entities::put_label(self.0, entity, label);
     }
 
     fn set_birthplace(&self, id: u64, chunk: ChunkCoordinates) {
@@ -246,6 +312,10 @@ impl<'a> Store for Database<'a> {
 
     fn set_debt(&self, owner: Identity, item: &str, amount: u64) {
         inventory::set_debt(self.0, owner, item, amount);
+    }
+
+    fn items(&self, owner: Identity) -> BTreeMap<String, u64> {
+        inventory::all(self.0, owner)
     }
 
     fn item_count(&self, owner: Identity, item: &str) -> u64 {

@@ -1,13 +1,16 @@
-//! The rows of entities, and of their kinds.
+//! The rows of entities, their labels and their kinds.
 
 use hexfall_hex::{HexDirection, VoxelCoordinates};
-use hexfall_sim::Entity;
+use hexfall_sim::{Entity, Label};
 use hexfall_wire::Part;
 use hexfall_worldgen::definition::EntityKind;
 use spacetimedb::{ReducerContext, Table};
 
-use super::{LiveWorld, chunks};
-use crate::tables::{Property, WorldEntity, WorldEntityKind, WorldEntityPart, world_entity_kind};
+use super::{LiveWorld, chunks, outbox};
+use crate::tables::{
+    Property, WorldEntity, WorldEntityKind, WorldEntityPart, WorldLabel, world_entity_kind,
+    world_label,
+};
 
 impl From<WorldEntity> for Entity {
     fn from(row: WorldEntity) -> Self {
@@ -32,6 +35,29 @@ impl From<Entity> for WorldEntity {
             hex_z: entity.feet.z,
             facing: entity.facing.to_index(),
         }
+    }
+}
+
+pub(super) fn label(ctx: &ReducerContext, id: u64) -> Label {
+    let mut label = Label::default();
+    if let Some(row) = ctx.db.world_label().id().find(id) {
+        (label.name, label.meter) = (row.name, row.meter.map(Into::into));
+    }
+    label
+}
+
+pub(super) fn put_label(ctx: &ReducerContext, entity: &Entity, new: Label) {
+    if new == label(ctx, entity.id) {
+        return;
+    }
+    outbox::change_entities(ctx, entity.chunk());
+    ctx.db.world_label().id().delete(entity.id);
+    if new != Label::default() {
+        ctx.db.world_label().insert(WorldLabel {
+            id: entity.id,
+            name: new.name,
+            meter: new.meter.map(Into::into),
+        });
     }
 }
 

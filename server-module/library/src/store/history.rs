@@ -23,12 +23,15 @@ const SPAWNED_NODE: u8 = 6;
 const SPAWNED_ENTITY: u8 = 7;
 /// `after` is its facing, and `previous` has its amount above its greatest amount.
 const REMOVED_NODE: u8 = 8;
+// For these `subject` is the id of the entity that is the container, or 0 for a block.
+const STORE: u8 = 9;
+const TAKE: u8 = 10;
 
 const DELETING: Effort = Effort::micros(4);
 
 /// Whether the `items` of this action were paid, and not gained. A craft has both, the product last.
 fn is_paid(action: u8) -> bool {
-    matches!(action, PLACE | SET | CRAFT)
+    matches!(action, PLACE | SET | CRAFT | STORE)
 }
 
 impl From<Change<Identity>> for WorldHistory {
@@ -51,6 +54,10 @@ impl From<Change<Identity>> for WorldHistory {
             Subject::Harvest(id) => (HARVEST, id, None, None, None),
             Subject::Craft => (CRAFT, 0, None, None, None),
             Subject::Gift => (GIFT, 0, None, None, None),
+            Subject::Transfer(entity) => {
+                let action = if change.paid.is_empty() { TAKE } else { STORE };
+                (action, entity.unwrap_or(0), None, None, None)
+            }
             Subject::SpawnedNode(id, kind) => (SPAWNED_NODE, id, Some(kind), None, None),
             Subject::SpawnedEntity(id, kind) => (SPAWNED_ENTITY, id, Some(kind), None, None),
             Subject::RemovedNode(node) => {
@@ -105,6 +112,7 @@ impl From<WorldHistory> for Change<Identity> {
             SET => block(None),
             HARVEST => Subject::Harvest(id),
             CRAFT => Subject::Craft,
+            STORE | TAKE => Subject::Transfer(Some(id).filter(|&id| id > 0)),
             SPAWNED_NODE => Subject::SpawnedNode(id, kind),
             SPAWNED_ENTITY => Subject::SpawnedEntity(id, kind),
             REMOVED_NODE => Subject::RemovedNode(RemovedNode {

@@ -1,5 +1,7 @@
 //! The rows of inventories, debts and recipes.
 
+use std::collections::BTreeMap;
+
 use hexfall_sim::{self as sim, Result};
 use hexfall_wire::Row;
 use spacetimedb::{Identity, ReducerContext, Table};
@@ -13,6 +15,11 @@ const ID_MASK: u64 = (1 << 53) - 1;
 
 pub(super) fn count(ctx: &ReducerContext, owner: Identity, item: &str) -> u64 {
     find(ctx, owner, item).map_or(0, |stack| stack.amount)
+}
+
+pub(super) fn all(ctx: &ReducerContext, owner: Identity) -> BTreeMap<String, u64> {
+    let rows = ctx.db.inventory().owner().filter(owner);
+    rows.map(|row| (row.item, row.amount)).collect()
 }
 
 pub(super) fn change(

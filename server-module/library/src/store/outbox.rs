@@ -6,7 +6,7 @@
 use hexfall_hex::ChunkCoordinates;
 use hexfall_sim::Node;
 use hexfall_wire::{Area, ChunkChanges, Topic};
-use spacetimedb::{ReducerContext, Table};
+use spacetimedb::{Identity, ReducerContext, Table};
 
 use super::sections::Sections;
 use super::{land_cache, packing};
@@ -67,6 +67,21 @@ pub fn change_entities(ctx: &ReducerContext, chunk: ChunkCoordinates) {
 /// The bits that [`change_entities`] has set.
 pub fn places(data: &[u8]) -> u16 {
     data.try_into().map_or(0, u16::from_le_bytes)
+}
+
+/// Notes that a player holds something else. The row is the bytes of one identity after another.
+pub(super) fn change_hand(ctx: &ReducerContext, identity: Identity) {
+    amend(ctx, Topic::Own, |old| {
+        match hands(old).any(|known| known == identity) {
+            true => old.to_vec(),
+            false => [old, &identity.to_byte_array()].concat(),
+        }
+    });
+}
+
+/// The players whom [`change_hand`] has noted.
+pub fn hands(data: &[u8]) -> impl Iterator<Item = Identity> {
+    (data.as_chunks().0.iter()).map(|&bytes| Identity::from_byte_array(bytes))
 }
 
 pub fn change_recipes(ctx: &ReducerContext) {

@@ -5,10 +5,8 @@ use hexfall_wire::{Header, Line, Me, Row, Seat, Slot, Topic};
 use spacetimedb::{ConnectionId, Identity, ReducerContext, Table};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{feed, players, talk, time};
-use crate::tables::{
-    WorldOwnFeed, WorldSeat, client_session, inventory, world_own_feed, world_seat,
-};
+use super::{feed, inventory, players, screens, talk, time};
+use crate::tables::{WorldOwnFeed, WorldSeat, client_session, world_own_feed, world_seat};
 
 /// Whether any session is connected.
 pub fn has_readers(ctx: &ReducerContext) -> bool {
@@ -22,11 +20,12 @@ pub fn attend(ctx: &ReducerContext, owner: Identity, seat: Option<(Seat, Connect
     // Its stamp sets the session's clock.
     put(ctx, owner, &Row::Me(player.map(|player| me(ctx, &player))));
     if is_first {
-        let stacks = ctx.db.inventory().owner().filter(owner);
+        let stacks = inventory::all(ctx, owner).into_iter();
         let lines = talk::lines(ctx, Some(owner)).into_iter();
-        let rows = (stacks.map(|stack| Row::Item(stack.item, stack.amount)))
+        let rows = (stacks.map(|(item, amount)| Row::Item(item, amount)))
             .chain(lines.map(|line| Row::Line(Line::new(line, feed::identity))))
-            .chain([Row::Meters(talk::meters(ctx, owner)), Row::Seat(None)]);
+            .chain([Row::Meters(talk::meters(ctx, owner)), Row::Seat(None)])
+            .chain([Row::Screen(screens::screen(ctx, owner))]);
         rows.for_each(|row| put(ctx, owner, &row));
     }
     let (seats, holder) = (

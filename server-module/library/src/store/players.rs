@@ -164,7 +164,7 @@ pub fn calm(ctx: &ReducerContext, id: Identity, walker: Walker) {
 fn read_walker(row: &WorldWalker) -> Option<Walker> {
     Some(Walker {
         clock: Timestamp(row.clock.saturating_abs()),
-        ..hexfall_wire::read_walker(&row.data).ok()?
+        ..hexfall_wire::from_stored(&row.data).ok()?
     })
 }
 
@@ -173,7 +173,7 @@ fn write_walker(ctx: &ReducerContext, identity: Identity, walker: Walker) {
     ctx.db.world_walker().insert(WorldWalker {
         identity,
         clock: walker.clock.0 * if walker.is_restless { 1 } else { -1 },
-        data: hexfall_wire::write_walker(&walker),
+        data: hexfall_wire::to_stored(&walker),
     });
 }
 

@@ -6,7 +6,8 @@ use spacetimedb::{Identity, ReducerContext, Table};
 
 use super::{feed, own_feed, time};
 use crate::tables::{
-    WorldChat, WorldMessage, WorldMeter, WorldMeters, world_chat, world_message, world_meters,
+    WorldAside, WorldChat, WorldMessage, WorldMeter, WorldMeters, world_aside, world_chat,
+    world_message, world_meters,
 };
 
 pub(super) fn lines(ctx: &ReducerContext, to: Option<Identity>) -> Vec<Line<Identity>> {
@@ -25,14 +26,18 @@ pub(super) fn lines(ctx: &ReducerContext, to: Option<Identity>) -> Vec<Line<Iden
         )
     };
     let told = |row: WorldMessage| line(row.id, Voice::To(row.owner), row.text, row.sent_at);
+    let heard = |row: WorldAside| {
+        line(
+            row.id,
+            Voice::Aside(row.author, row.name, row.owner),
+            row.text,
+            row.sent_at,
+        )
+    };
     match to {
         None => ctx.db.world_chat().iter().map(said).collect(),
-        Some(owner) => ctx
-            .db
-            .world_message()
-            .owner()
-            .filter(owner)
-            .map(told)
+        Some(owner) => (ctx.db.world_message().owner().filter(owner).map(told))
+            .chain(ctx.db.world_aside().owner().filter(owner).map(heard))
             .collect(),
     }
 }
@@ -46,9 +51,9 @@ pub fn publish_chat(ctx: &ReducerContext) {
 
 fn publish(ctx: &ReducerContext, line: Line<Identity>) {
     let row = |line| Row::Line(hexfall_wire::Line::new(line, feed::identity));
-    match line.voice {
-        Voice::From(..) => drop(feed::put(ctx, Topic::Lobby, &row(line))),
-        Voice::To(owner) => own_feed::tell(ctx, owner, || row(line)),
+    match line.voice.hearer() {
+        None => drop(feed::put(ctx, Topic::Lobby, &row(line))),
+        Some(owner) => own_feed::tell(ctx, owner, || row(line)),
     }
 }
 
@@ -58,6 +63,14 @@ pub(super) fn insert_line(ctx: &ReducerContext, line: Line<Identity>) {
     match line.voice {
         Voice::From(author, name) => drop(ctx.db.world_chat().insert(WorldChat {
             id,
+            author,
+            name,
+            text,
+            sent_at,
+        })),
+        Voice::Aside(author, name, owner) => drop(ctx.db.world_aside().insert(WorldAside {
+            id,
+            owner,
             author,
             name,
             text,
@@ -78,25 +91,53 @@ pub(super) fn remove_line(ctx: &ReducerContext, id: u64) {
     } else if let Some(message) = ctx.db.world_message().id().find(id) {
         own_feed::remove(ctx, message.owner, Slot::line(id));
         ctx.db.world_message().id().delete(id);
+    } else if let Some(aside) = ctx.db.world_aside().id().find(id) {
+        own_feed::remove(ctx, aside.owner, Slot::line(id));
+        ctx.db.world_aside().id().delete(id);
+    }
+}
+
+impl From<WorldMeter> for Meter {
+    fn from(
+        WorldMeter {
+            name,
+            value,
+            max,
+            color,
+        }: WorldMeter,
+    ) -> Self {
+        Self {
+            name,
+            value,
+            max,
+            color,
+        }
+    }
+}
+
+impl From<Meter> for WorldMeter {
+    fn from(
+        Meter {
+            name,
+            value,
+            max,
+            color,
+        }: Meter,
+    ) -> Self {
+        Self {
+            name,
+            value,
+            max,
+            color,
+        }
     }
 }
 
 pub(super) fn meters(ctx: &ReducerContext, owner: Identity) -> Vec<Meter> {
-    let meter = |WorldMeter {
-                     name,
-                     value,
-                     max,
-                     color,
-                 }| Meter {
-        name,
-        value,
-        max,
-        color,
-    };
     let row = ctx.db.world_meters().owner().find(owner);
     row.into_iter()
         .flat_map(|row| row.meters)
-        .map(meter)
+        .map(Into::into)
         .collect()
 }
 
@@ -104,18 +145,7 @@ pub(super) fn put_meters(ctx: &ReducerContext, owner: Identity, meters: Vec<Mete
     own_feed::tell(ctx, owner, || Row::Meters(meters.clone()));
     ctx.db.world_meters().owner().delete(owner);
     if !meters.is_empty() {
-        let row = |Meter {
-                       name,
-                       value,
-                       max,
-                       color,
-                   }| WorldMeter {
-            name,
-            value,
-            max,
-            color,
-        };
-        let meters = meters.into_iter().map(row).collect();
+        let meters = meters.into_iter().map(Into::into).collect();
         ctx.db.world_meters().insert(WorldMeters { owner, meters });
     }
 }

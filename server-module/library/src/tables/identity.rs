@@ -134,6 +134,40 @@ tables! {
         pub sent_at: Timestamp,
     }
 
+    table world_aside [public];
+    /// One of the latest lines that a player has heard, and that not everybody has.
+    pub struct WorldAside {
+        /// From the same count as those of messages and of the chat.
+        #[primary_key]
+        pub id: u64,
+        #[index(btree)]
+        pub owner: Identity,
+        #[index(btree)]
+        pub author: Identity,
+        pub name: String,
+        pub text: String,
+        pub sent_at: Timestamp,
+    }
+
+    table world_hand [];
+    /// A [`hexfall_sim::Hand`].
+    pub struct WorldHand {
+        #[primary_key]
+        pub identity: Identity,
+        pub data: Vec<u8>,
+    }
+
+    table world_screen [];
+    /// A [`hexfall_sim::Screen`].
+    pub struct WorldScreen {
+        #[primary_key]
+        pub identity: Identity,
+        /// The id of the container whose window it has, or 0.
+        #[index(btree)]
+        pub container: u64,
+        pub data: Vec<u8>,
+    }
+
     table world_meters [public];
     /// The bars that the game shows a player, in order.
     pub struct WorldMeters {
@@ -151,7 +185,7 @@ tables! {
         pub number: u64,
         pub author: Identity,
         pub changed_at: Timestamp,
-        /// `dug`, `placed` or `harvested`; or by the game for them, `set`, `spawned` or `removed`.
+        /// `dug`, `placed`, `harvested`, `stored` or `took`; or by the game for them, `set`, `spawned` or `removed`.
         pub action: String,
         pub what: String,
         pub hex_x: i32,

@@ -15,6 +15,9 @@ const OWN_REPORT: Filter = Filter::Sql("SELECT * FROM world_history_report WHERE
 const OWN_MESSAGES: Filter = Filter::Sql("SELECT * FROM world_message WHERE owner = :sender");
 
 #[client_visibility_filter]
+const OWN_ASIDES: Filter = Filter::Sql("SELECT * FROM world_aside WHERE owner = :sender");
+
+#[client_visibility_filter]
 const OWN_METERS: Filter = Filter::Sql("SELECT * FROM world_meters WHERE owner = :sender");
 
 #[client_visibility_filter]

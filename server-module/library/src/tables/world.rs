@@ -86,6 +86,21 @@ tables! {
         pub properties: Vec<Property>,
     }
 
+    table world_place by dimension [public];
+    /// One of a definition's places, or a settlement.
+    pub struct WorldPlace {
+        #[index(btree)]
+        pub dimension: u32,
+        /// The chunk of its middle.
+        #[index(btree)]
+        pub chunk_id: i64,
+        pub name: String,
+        /// For a settlement, the name of its kind. Otherwise it is empty.
+        pub settlement: String,
+        pub hex_x: i32,
+        pub hex_z: i32,
+    }
+
     table world_status by dimension [public];
     /// A world's phase and progress. It changes often, so it is small.
     #[derive(Clone)]

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hexfall_sim::{Command, Target};
-use hexfall_wire::{Call, Identity, Request, Walk};
+use hexfall_wire::{Identity, Request, Walk};
 
 use super::Session;
 use super::messages::{Event, Ticket};
@@ -31,6 +31,14 @@ struct Work {
     is_answered: bool,
     /// The first tick after the server's answer, so that the time is never too short.
     since: Option<Duration>,
+}
+
+/// Whether a front end awaits the answer to it.
+pub(super) fn is_action(request: &Request) -> bool {
+    match request {
+        Request::Command(command) => !matches!(command, Command::Hold(_) | Command::Close(_)),
+        _ => matches!(request, Request::Confided(_)),
+    }
 }
 
 impl Session {
@@ -79,20 +87,31 @@ impl Session {
 
     /// Whether the player can act: they are in the game, and nothing that they began is under way.
     pub fn is_free(&self) -> bool {
-        let is_action = |call: &Call| matches!(call.request, Request::Command(_));
         self.state.is_live()
             && self.acting.work.is_none()
-            && !self.line.under_way.values().any(is_action)
+            && !self
+                .line
+                .under_way
+                .values()
+                .any(|call| is_action(&call.request))
     }
 
     fn act_as(&mut self, ticket: Ticket, command: Command) {
         match command {
             _ if self.identity.is_none() => return self.refuse(ticket, LOST),
             Command::Join(_) => self.play_here(),
+            Command::Hold(name) => {
+                self.hold(name);
+                return self.events.push(Event::Answer(ticket, None));
+            }
+            Command::Close(_) => {
+                self.close_panel();
+                return self.events.push(Event::Answer(ticket, None));
+            }
             _ if self.state.standing == Standing::Elsewhere => {
                 return self.refuse(ticket, ELSEWHERE);
             }
-            Command::Say(_) => (self.acting.lines)
+            Command::Say(_) if !command.is_secret() => (self.acting.lines)
                 .push((ticket, self.state.lines.last().map_or(0, |line| line.id))),
             _ => {}
         }
@@ -103,9 +122,15 @@ impl Session {
                 .guesses
                 .add(ticket, &command, world, (body.feet(), &self.state.items));
         }
-        // The server must have them where they act from.
-        let walk = self.take_walk();
-        self.line.call_as(ticket, walk, Request::Command(command));
+        let request = match command.is_secret() {
+            true => Request::Confided(self.line.call(Request::Confide(command)).0),
+            false => Request::Command(command),
+        };
+        // The server must have them where they act from. But a walk changes a public row, and so
+        // would carry a line to those who are not to hear it.
+        let is_line = matches!(request, Request::Command(Command::Say(_)));
+        let walk = (!is_line).then(|| self.take_walk()).flatten();
+        self.line.call_as(ticket, walk, request);
         self.show();
     }
 
@@ -171,10 +196,14 @@ impl Session {
     pub(super) fn abandon_calls(&mut self) {
         self.give_up_work();
         self.abandon_walk();
+        self.holding.forget_calls();
         for (ticket, call) in std::mem::take(&mut self.line.under_way) {
             match call.request {
                 Request::Command(Command::Say(_)) => {}
-                Request::Command(_) if !self.admission.answer(ticket, Some(LOST), self.now) => {
+                ref request
+                    if is_action(request)
+                        && !self.admission.answer(ticket, Some(LOST), self.now) =>
+                {
                     self.refuse(ticket, LOST);
                 }
                 _ => {}

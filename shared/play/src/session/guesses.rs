@@ -1,4 +1,4 @@
-//! Client-side prediction of the player's own digs, blocks and harvests.
+//! Client-side prediction of the player's own digs, blocks, doors and harvests.
 //!
 //! What is shown is the server's chunks with the guesses made on top. So a guess is taken back by
 //! showing those chunks again without it.
@@ -7,8 +7,8 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
-use hexfall_sim::Command;
-use hexfall_world::{BlockEdit, Resource, WorldStore};
+use hexfall_sim::{Command, Target};
+use hexfall_world::{BlockEdit, Resource, WorldStore, body};
 
 use super::messages::Ticket;
 use crate::{Items, LoadedWorld, times_affordable};
@@ -31,9 +31,9 @@ struct Guess {
     accepted_at: Option<Duration>,
 }
 
-#[derive(Clone, Copy)]
 enum Outcome {
-    Edit(BlockEdit),
+    /// They are all in one cell.
+    Edits(Vec<BlockEdit>),
     /// A resource, and the units that are left in it.
     Harvest(Resource, u32),
 }
@@ -52,8 +52,10 @@ impl Guesses {
         (feet, items): (VoxelCoordinates, &Items),
     ) {
         if let Some(outcome) = outcome_of(command, world, feet, items) {
-            let (Outcome::Edit(BlockEdit { at, .. })
-            | Outcome::Harvest(Resource { origin: at, .. }, _)) = outcome;
+            let at = match &outcome {
+                Outcome::Edits(edits) => edits[0].at,
+                Outcome::Harvest(resource, _) => resource.origin,
+            };
             let chunk = world.chunk_of(at.to_hex());
             self.list.push(Guess {
                 ticket,
@@ -101,7 +103,7 @@ impl Guesses {
     pub fn make(&mut self, world: &mut LoadedWorld) -> &BTreeSet<ChunkCoordinates> {
         for guess in &self.list {
             let altered = match guess.outcome {
-                Outcome::Edit(edit) => world.edit(edit),
+                Outcome::Edits(ref edits) => world.edit(edits),
                 Outcome::Harvest(resource, left) => world.harvest(resource, left),
             };
             // Its chunk may have been left behind.
@@ -126,7 +128,7 @@ fn outcome_of(
 ) -> Option<Outcome> {
     let (catalog, mut voxels) = (world.catalog(), world.memory().world());
     let has = |tool: &str| items.contains_key(tool);
-    let edit = match *command {
+    let (at, edits) = match *command {
         Command::Dig(at) if voxels.small_plant_at(at).ok()?.is_some() => {
             let harvest = Command::Harvest {
                 resource_id: voxels.small_plant_at(at).ok()??.id,
@@ -135,20 +137,32 @@ fn outcome_of(
             return outcome_of(&harvest, world, feet, items);
         }
         Command::Dig(at) => {
-            let dig = voxels.check_dig(at).ok()?;
-            catalog
-                .block(dig.block)?
-                .handling()
-                .lacking_tool(has)
-                .is_none()
-                .then_some(dig.edit)?
+            let block = catalog.block(voxels.block(at).ok()?)?;
+            let parts = voxels.whole_of(at).into_iter();
+            let digs = parts.map(|part| Some(voxels.check_dig(part).ok()?.edit));
+            let edits: Option<_> = digs.collect();
+            (
+                at,
+                edits.filter(|_| block.handling().lacking_tool(has).is_none())?,
+            )
         }
         Command::Place { at, ref block } => {
-            let place = voxels
-                .check_place(at, catalog.block_named(block)?.id)
-                .ok()?;
-            let has_room = at != feet.above() || !catalog.is_solid(place.edit.block?);
-            (has_room && times_affordable(items, &place.cost) > 0).then_some(place.edit)?
+            let block = catalog.block_named(block)?;
+            let place = voxels.check_place(at, block.id).ok()?;
+            let edits = voxels.fit(&place, feet).ok()?;
+            let is_on_them = |edit: &BlockEdit| edit.at == feet.above();
+            let has_room = !(block.solid && edits.iter().any(is_on_them));
+            (
+                at,
+                Some(edits).filter(|_| has_room && times_affordable(items, &place.cost) > 0)?,
+            )
+        }
+        Command::Use(Target::Block(at)) => {
+            let was_open = voxels.door_at(at)?.is_open;
+            let edits = voxels.swing(at, !was_open).ok()?;
+            let is_on_them = edits.iter().any(|edit| body(feet).contains(&edit.at));
+            voxels.check_access(feet, at).ok()?;
+            return (!(was_open && is_on_them)).then_some(Outcome::Edits(edits));
         }
         Command::Harvest {
             resource_id,
@@ -167,7 +181,7 @@ fn outcome_of(
         }
         _ => return None,
     };
-    voxels.check_access(feet, edit.at).ok()?;
-    voxels.check_outside_start(edit.at).ok()?;
-    Some(Outcome::Edit(edit))
+    voxels.check_access(feet, at).ok()?;
+    voxels.check_outside_start(at).ok()?;
+    Some(Outcome::Edits(edits))
 }

@@ -47,7 +47,7 @@ pub enum Event {
         /// Whether they have never looked round before.
         is_new: bool,
     },
-    /// Their player, items, meters or lines have changed.
+    /// Their player, items, meters, screen or lines have changed.
     Own,
     /// The worlds, the recipes or the lines have changed.
     Lobby,

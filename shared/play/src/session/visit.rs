@@ -1,11 +1,11 @@
 //! The world that a session is in: which one it is, and what is shown of it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::sync::Arc;
 
 use hexfall_hex::{CellIndex, ChunkCoordinates, HexCoordinates, WorldSize};
-use hexfall_sim::Entity;
+use hexfall_sim::{Entity, Label};
 use hexfall_wire::{Area, Deflated, EntityKind, Row, Tile, Topic, WorldInfo};
 use hexfall_world::{MemoryWorld, WorldStore};
 
@@ -35,6 +35,7 @@ pub(super) struct Visit {
     /// The bodies nearby, as the server last had them.
     kinds: Vec<Arc<EntityKind>>,
     entities: Vec<Entity>,
+    labels: BTreeMap<u64, Label>,
     others: Vec<RemotePlayer>,
 }
 
@@ -105,11 +106,12 @@ impl Session {
         {
             visit.replica.memory.set_catalog(Arc::clone(&catalog));
             world.set_catalog(catalog);
-            (visit.row, visit.kinds) = (row, kinds);
+            (visit.row, visit.kinds, self.state.kit) = (row, kinds, info.kit);
             self.events.push(Event::Revised);
             return Ok(());
         }
         self.leave_world();
+        self.state.kit = info.kit;
         self.state.world = Some(LoadedWorld::new(Arc::clone(&catalog), dimension, size));
         self.visit = Some(Visit {
             dimension,
@@ -123,6 +125,7 @@ impl Session {
             has_horizon: false,
             kinds,
             entities: Vec::new(),
+            labels: BTreeMap::new(),
             others: Vec::new(),
         });
         self.events.push(Event::World);
@@ -316,14 +319,15 @@ impl Session {
         let Some(visit) = &mut self.visit else { return };
         let is_near =
             |chunk: ChunkCoordinates| chunk.distance_to(interest.centre()) <= PLAYER_RADIUS;
-        (visit.others, visit.entities) = Default::default();
+        (visit.others, visit.entities, visit.labels) = Default::default();
         for &topic in topics {
             let Topic::Bodies(area) = topic else { continue };
             for row in self.slots.rows(topic) {
                 match row {
                     Row::Figures(figures) => {
                         visit.others.extend(figures.iter().filter_map(|figure| {
-                            let Row::Name(id, name) = self.slots.get(topic, figure.name())? else {
+                            let Row::Name(id, name, held) = self.slots.get(topic, figure.name())?
+                            else {
                                 return None;
                             };
                             let (id, feet) = (*id, figure.feet(area));
@@ -332,6 +336,7 @@ impl Session {
                             (is_near(chunk) && Some(id) != self.identity).then(|| RemotePlayer {
                                 id,
                                 name: name.clone(),
+                                held: held.clone(),
                                 feet,
                                 yaw: figure.yaw(),
                                 rise: figure.rise(),
@@ -339,8 +344,11 @@ impl Session {
                         }));
                     }
                     Row::Entities(place, stands) if is_near(area.chunk(*place)) => {
-                        (visit.entities)
-                            .extend(stands.iter().map(|stand| stand.entity(area.chunk(*place))));
+                        for stand in stands {
+                            let entity = stand.entity(area.chunk(*place));
+                            (visit.labels).extend(stand.label.clone().map(|it| (entity.id, it)));
+                            visit.entities.push(entity);
+                        }
                     }
                     _ => {}
                 }
@@ -357,6 +365,7 @@ impl Session {
             self.state
                 .herd
                 .follow(&visit.kinds, &visit.entities, seconds);
+            self.state.herd.label(&visit.labels);
         }
     }
 }

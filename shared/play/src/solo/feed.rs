@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use hexfall_hex::ChunkCoordinates;
-use hexfall_sim::{Dimension, Store, Timestamp};
+use hexfall_sim::{Command, Dimension, Store, Timestamp};
 use hexfall_wire::{
     Area, Call, ChunkChanges, Contents, Deflated, Identity, Line, Me, Request, Row, Slot, Topic,
     Walk, WorldInfo,
@@ -19,6 +19,7 @@ use crate::{Incoming, Outgoing};
 pub(super) struct Reader {
     subscriptions: BTreeMap<u32, Vec<Topic>>,
     seat: Option<u64>,
+    confided: Option<Command>,
     /// The rows of its own topic, the lobby and the world's sky, and their bytes.
     rows: BTreeMap<(Topic, Slot), (Row, Vec<u8>)>,
     chunks: BTreeMap<ChunkCoordinates, Contents>,
@@ -80,6 +81,11 @@ impl Solo {
             match &call.request {
                 Request::Attend(seat) => own.seat = seat.map(|seat| seat.session),
                 Request::Command(command) => sim.run(reader, command.clone())?,
+                Request::Confide(command) => own.confided = Some(command.clone()),
+                Request::Confided(_) => own
+                    .confided
+                    .take()
+                    .map_or(Ok(()), |it| sim.run(reader, it))?,
                 // Chunks come unasked here.
                 Request::Chunks(_) | Request::Walk => {}
             }
@@ -222,6 +228,7 @@ impl Solo {
             .into_iter()
             .map(|(item, amount)| Row::Item(item, amount)))
         .chain([me, Row::Seat(own.seat), Row::Meters(store.meters(reader))])
+        .chain([Row::Screen(store.screen(reader))])
         .chain(lines(Some(reader)));
         let lobby = (store.statuses().into_iter().map(Row::Status))
             .chain([Row::Recipes(store.recipes())])

@@ -1,6 +1,7 @@
 //! A [`MemoryStore`] as the rules see it.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
@@ -10,9 +11,9 @@ use hexfall_hex::{ChunkCoordinates, ChunkId, VoxelCoordinates};
 use super::tables::ids_in;
 use super::{MemoryDimension, MemoryStore};
 use crate::{
-    Buckets, Call, Change, Dimension, Entity, Flood, HistoryMarks, Ledger, Line, Meter, Node,
-    Phase, Player, Recipe, Refusal, Result, Role, Settings, Status, Store, Timestamp, Voice,
-    Walker, Weather, Work,
+    Buckets, Call, Change, Dimension, Entity, Flood, Hand, HistoryMarks, Holder, Label, Ledger,
+    Line, Meter, Node, Panel, Phase, Player, Recipe, Refusal, Result, Role, Screen, Settings,
+    Share, Status, Store, Timestamp, Trails, Voice, Walker, Weather, Work,
 };
 
 impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
@@ -33,6 +34,10 @@ impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
 
     fn set_busy_until(&self, id: Id, time: Timestamp) {
         self.busy_until.borrow_mut().insert(id, time);
+    }
+
+    fn trails(&self) -> Rc<RefCell<Trails<Id>>> {
+        Rc::clone(&self.trails)
     }
 
     fn role(&self, id: Id) -> Role {
@@ -158,11 +163,78 @@ impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
         self.write().meters.set(id, Some(meters));
     }
 
+    fn hand(&self, id: Id) -> Hand {
+        self.read().hands.get(&id).cloned().unwrap_or_default()
+    }
+
+    fn put_hand(&self, id: Id, hand: Hand) {
+        self.write().hands.set(id, Some(hand));
+    }
+
+    fn screen(&self, id: Id) -> Screen {
+        self.read().screens.get(&id).cloned().unwrap_or_default()
+    }
+
+    fn put_screen(&self, id: Id, screen: Screen) {
+        self.write().screens.set(id, Some(screen));
+    }
+
+    fn viewers(&self, holder: Holder) -> Vec<Id> {
+        let shows = |screen: &Screen| screen.panel.as_ref().and_then(Panel::holder) == Some(holder);
+        let tables = self.read();
+        let screens = tables.screens.iter().filter(|(_, screen)| shows(screen));
+        screens.map(|(&id, _)| id).collect()
+    }
+
+    fn contents(&self, holder: Holder) -> Vec<Share<Id>> {
+        self.read()
+            .contents
+            .get(&holder)
+            .cloned()
+            .unwrap_or_default()
+    }
+
+    fn put_contents(&self, holder: Holder, shares: Vec<Share<Id>>) {
+        (self.write().contents).set(holder, Some(shares).filter(|it| !it.is_empty()));
+    }
+
+    fn filled_voxel_in(&self, chunk: ChunkCoordinates) -> Option<VoxelCoordinates> {
+        self.read().filled_voxel_in(chunk)
+    }
+
+    fn victim(&self, number: u64) -> Option<Id> {
+        self.read().victims.get(&number).copied()
+    }
+
+    fn set_victim(&self, number: u64, victim: Option<Id>) {
+        self.write().victims.set(number, victim);
+    }
+
+    fn label(&self, id: u64) -> Label {
+        self.read().labels.get(&id).cloned().unwrap_or_default()
+    }
+
+    fn put_label(&self, entity: &Entity, label: Label) {
+        self.write().labels.set(entity.id, Some(label));
+    }
+
+    fn items(&self, owner: Id) -> BTreeMap<String, u64> {
+        Self::items(self, owner)
+    }
+
+    fn asides_by(&self, author: Id) -> Vec<u64> {
+        let is_theirs =
+            |line: &&Line<Id>| matches!(line.voice, Voice::Aside(by, ..) if by == author);
+        self.read()
+            .lines
+            .values()
+            .filter(is_theirs)
+            .map(|line| line.id)
+            .collect()
+    }
+
     fn lines(&self, to: Option<Id>) -> Vec<Line<Id>> {
-        let is_wanted = |line: &&Line<Id>| match line.voice {
-            Voice::From(..) => to.is_none(),
-            Voice::To(id) => to == Some(id),
-        };
+        let is_wanted = |line: &&Line<Id>| line.voice.hearer() == to;
         self.read()
             .lines
             .values()
@@ -209,6 +281,7 @@ impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
         if let Some(&chunk) = tables.homes.get(&id) {
             tables.entities.set((chunk, id), None);
             tables.homes.set(id, None);
+            tables.labels.set(id, None);
         }
     }
 

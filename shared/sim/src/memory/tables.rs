@@ -11,8 +11,8 @@ use hexfall_worldgen::{Plan, Terrain};
 
 use super::table::{Staged, Table};
 use crate::{
-    Buckets, Change, Entity, Flood, HistoryMarks, Ledger, Line, Meter, Node, Player, Receipt,
-    Recipe, Role, Timestamp, Walker, Weather, Work,
+    Buckets, Change, Entity, Flood, Hand, HistoryMarks, Holder, Label, Ledger, Line, Meter, Node,
+    Player, Receipt, Recipe, Role, Screen, Share, Timestamp, Walker, Weather, Work,
 };
 
 /// What a world is made from.
@@ -60,6 +60,11 @@ tables! {
     debts: Table<(Id, String), u64>,
     work: Table<Id, Work>,
     meters: Table<Id, Vec<Meter>>,
+    hands: Table<Id, Hand>,
+    screens: Table<Id, Screen>,
+    contents: Table<Holder, Vec<Share<Id>>>,
+    victims: Table<u64, Id>,
+    labels: Table<u64, Label>,
     lines: Table<u64, Line<Id>>,
     recipes: Table<String, Recipe>,
     added_recipes: Table<String, ()>,
@@ -100,6 +105,15 @@ impl<Id: Copy + Ord> Tables<Id> {
             .collect()
     }
 
+    pub fn filled_voxel_in(&self, chunk: ChunkCoordinates) -> Option<VoxelCoordinates> {
+        self.contents.keys().find_map(|&holder| match holder {
+            Holder::Block(dimension, at) => {
+                (ChunkCoordinates::from_hex(at.to_hex(), dimension) == chunk).then_some(at)
+            }
+            Holder::Entity(_) => None,
+        })
+    }
+
     pub fn remove_chunk(&mut self, chunk: ChunkCoordinates) {
         self.terrain.set(chunk, None);
         self.forget_voxels(chunk);
@@ -133,6 +147,10 @@ impl<Id: Copy + Ord> Tables<Id> {
             self.remove_chunk(chunk);
         }
         self.played_in.remove_where(.., |&chunk| is_inside(chunk));
+        (self.contents).remove_where(
+            ..,
+            |key| matches!(key, Holder::Block(its, _) if *its == dimension),
+        );
         self.entities.remove_where(.., |key| is_inside(key.0));
         self.floods
             .remove_rows(|flood| flood.dimension == dimension);

@@ -46,6 +46,9 @@ impl Refusal {
             Self::TooFewItems { item, needed, held } => {
                 return format!("you need {needed} {}, and have {held}", spaced(item));
             }
+            Self::TooFewStored { item, held } => {
+                return format!("it has only {held} {} now", spaced(item));
+            }
             Self::TooManyItems { item, .. } => {
                 return format!("you can carry no more {}", spaced(item));
             }

@@ -151,6 +151,10 @@ impl<S: Store> Sim<'_, S> {
         }
         let cells = BTreeSet::from_iter(voxels.iter().map(|voxel| voxel.at.to_hex()));
         self.cancel_work(world, &cells, &voxels);
+        let heir = source
+            .author
+            .filter(|_| matches!(source.cause, Cause::Player | Cause::Admin));
+        self.spill_blocks(world, &voxels, heir)?;
         (self.hooks).after_change(self, &source.event(world, &voxels))?;
         self.settle_on(world, cells)
     }

@@ -1,12 +1,14 @@
 //! Digging, building and filling.
 
 use hexfall_hex::VoxelCoordinates;
-use hexfall_world::{BlockId, BlockRow, ItemStack, VoxelBox, World, WorldError, WorldStore, body};
+use hexfall_world::{
+    BlockEdit, BlockId, BlockRow, ItemStack, VoxelBox, World, WorldError, WorldStore, body,
+};
 
 use super::Sim;
 use super::changing::Source;
 use super::gate::Actor;
-use crate::{Dimension, Edit, EditKind, Receipt, Refusal, Result, Store, Target};
+use crate::{Dimension, Edit, EditKind, Holder, Receipt, Refusal, Result, Store, Target};
 
 impl<S: Store> Sim<'_, S> {
     pub(super) fn dig(&self, actor: &Actor<S::Id>, at: VoxelCoordinates) -> Result {
@@ -16,8 +18,9 @@ impl<S: Store> Sim<'_, S> {
         if let Some(plant) = voxels.small_plant_at(at)? {
             return self.harvest(actor, plant.id, world.rules().harvest_per_call);
         }
+        let gone = voxels.whole_of(at);
         self.dig_out(actor, &world, at)?;
-        self.take_down_hanging(actor, &world, &[at])
+        self.take_down_hanging(actor, &world, &gone)
     }
 
     /// Has `actor` dig the torches and the like that nothing holds, now that these voxels have `gone`.
@@ -40,19 +43,24 @@ impl<S: Store> Sim<'_, S> {
         Ok(())
     }
 
+    /// All of a door goes together, and the game hears of its foot.
     fn dig_out(&self, actor: &Actor<S::Id>, world: &S::Dimension, at: VoxelCoordinates) -> Result {
         let mut voxels = world.voxels();
-        let mut dig = voxels.check_dig(at)?;
-        if voxels.edit_at(at)?.is_some() {
-            dig.gives = price_paid(world, at, dig.block).unwrap_or(dig.gives);
+        let (parts, mut digs) = (voxels.whole_of(at), Vec::new());
+        for &part in &parts {
+            let mut dig = voxels.check_dig(part)?;
+            if voxels.edit_at(part)?.is_some() {
+                dig.gives = price_paid(world, part, dig.block).unwrap_or(dig.gives);
+            }
+            digs.push(dig);
         }
 
         let edit = Edit {
             by: actor.id,
             kind: EditKind::Dig,
             dimension: world.dimension(),
-            at,
-            block: block_row(world, dig.block)?,
+            at: parts[0],
+            block: block_row(world, digs[0].block)?,
         };
         if actor.restricted().is_some() {
             self.finish_work(
@@ -63,11 +71,23 @@ impl<S: Store> Sim<'_, S> {
             )?;
         }
         self.hooks.before_edit(self, &edit)?;
-        let before = world.voxels().edit_at(at)?;
-        self.edit(world, actor.source(), &[dig.edit], || {
-            self.credit_all(actor.id, &dig.gives)?;
-            world.put_receipt(at, None);
-            self.remember_edit(world, &edit, before, dig.edit, dig.gives);
+        // Digging must be no way round a lock.
+        if edit.block.slots() > 0
+            && !self
+                .store
+                .contents(Holder::Block(edit.dimension, at))
+                .is_empty()
+        {
+            (self.hooks).before_open(self, &self.find(actor.id, world, Target::Block(at))?)?;
+        }
+        let edits = Vec::from_iter(digs.iter().map(|dig| dig.edit));
+        let befores = edits_before(world, &edits)?;
+        self.edit(world, actor.source(), &edits, || {
+            for (dig, before) in digs.into_iter().zip(befores) {
+                self.credit_all(actor.id, &dig.gives)?;
+                world.put_receipt(dig.edit.at, None);
+                self.remember_edit(world, &edit, before, dig.edit, dig.gives);
+            }
             Ok(())
         })?;
         self.hooks.after_edit(self, &edit)
@@ -79,31 +99,38 @@ impl<S: Store> Sim<'_, S> {
         let mut voxels = world.voxels();
         check_access(actor, &mut voxels, at)?;
         let place = voxels.check_place(at, block.id)?;
-        if block.solid {
-            self.require_room(&world, at, actor.id)?;
+        let edits = voxels.fit(&place, actor.player.as_ref().map_or(at, |it| it.feet))?;
+        for edit in edits.iter().filter(|_| block.solid) {
+            let builder = block.fitting().is_none().then_some(actor.id);
+            self.require_room(&world, edit.at, builder)?;
         }
 
         let edit = Edit {
             by: actor.id,
             kind: EditKind::Place,
             dimension: world.dimension(),
-            at,
-            block,
+            at: edits[0].at,
+            block: block_row(&world, edits[0].block.unwrap_or(block.id))?,
         };
         self.hooks.before_edit(self, &edit)?;
         for stack in &place.cost {
             self.take_items(actor.id, &stack.item, stack.amount.into())?;
         }
-        let mut voxels = world.voxels();
-        if let Some(plant) = voxels.small_plant_at(at)? {
-            self.deplete(&world, actor.source(), self.node(plant.id)?, || Ok(()))?;
-        } else if voxels.is_loose(at)? {
-            self.dig_out(actor, &world, at)?;
+        for &BlockEdit { at, .. } in &edits {
+            let mut voxels = world.voxels();
+            if let Some(plant) = voxels.small_plant_at(at)? {
+                self.deplete(&world, actor.source(), self.node(plant.id)?, || Ok(()))?;
+            } else if voxels.is_loose(at)? {
+                self.dig_out(actor, &world, at)?;
+            }
         }
-        let before = world.voxels().edit_at(at)?;
-        self.edit(&world, actor.source(), &[place.edit], || {
-            self.note_payment(&world, at, block.id, &place.cost);
-            self.remember_edit(&world, &edit, before, place.edit, place.cost);
+        let (befores, mut cost) = (edits_before(&world, &edits)?, place.cost);
+        self.edit(&world, actor.source(), &edits, || {
+            for (&part, before) in edits.iter().zip(befores) {
+                let paid = std::mem::take(&mut cost);
+                self.note_payment(&world, part.at, part.block.unwrap_or(block.id), &paid);
+                self.remember_edit(&world, &edit, before, part, paid);
+            }
             Ok(())
         })?;
         self.hooks.after_edit(self, &edit)
@@ -143,9 +170,14 @@ impl<S: Store> Sim<'_, S> {
     }
 
     /// Refuses a solid block where somebody is. A builder may put one underfoot, and rise onto it.
-    fn require_room(&self, world: &S::Dimension, at: VoxelCoordinates, builder: S::Id) -> Result {
+    pub(super) fn require_room(
+        &self,
+        world: &S::Dimension,
+        at: VoxelCoordinates,
+        builder: Option<S::Id>,
+    ) -> Result {
         for player in self.players_on(world, [at.to_hex()]) {
-            if player.id == builder && player.feet == at {
+            if Some(player.id) == builder && player.feet == at {
                 if !world.voxels().fits(at.above())? {
                     return Err(Refusal::NoHeadroom(at));
                 }
@@ -156,6 +188,15 @@ impl<S: Store> Sim<'_, S> {
         }
         self.require_no_entity(world, at)
     }
+}
+
+/// The edit that each of these takes the place of.
+fn edits_before(world: &impl Dimension, edits: &[BlockEdit]) -> Result<Vec<Option<BlockId>>> {
+    let mut voxels = world.voxels();
+    edits
+        .iter()
+        .map(|edit| Ok(voxels.edit_at(edit.at)?))
+        .collect()
 }
 
 /// Holds a player who is no admin to their reach, a clear line, and the outside of the start zone.
@@ -173,7 +214,8 @@ pub(super) fn price_paid(
     at: VoxelCoordinates,
     block: BlockId,
 ) -> Option<Vec<ItemStack>> {
-    let receipt = world.receipt(at).filter(|receipt| receipt.block == block);
+    let shut = |block| world.catalog().shut(block);
+    let receipt = (world.receipt(at)).filter(|receipt| shut(receipt.block) == shut(block));
     receipt
         .map(|receipt| receipt.paid)
         .or_else(|| world.first_cost(block))

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use hexfall_hex::{ChunkCoordinates, HexCoordinates, HexDirection, VoxelCoordinates};
-use hexfall_world::{Body, Path, WorldError, WorldStore};
+use hexfall_world::{Body, Path, Prices, WorldError, WorldStore};
 use hexfall_worldgen::definition::EntityKind;
 
 use super::Sim;
 use super::crowding::Crowding;
 use super::reading::{chunks_round, require_inside};
-use crate::{Dimension, Entity, Player, Refusal, Result, Store, Subject, Tick};
+use crate::action::Mover;
+use crate::{Dimension, Entity, Holder, Player, Refusal, Result, Store, Subject, Tick};
 
 /// A tick has the entities within this many chunks of a player's own.
 pub const WAKING_RADIUS: u16 = 2;
@@ -48,9 +49,15 @@ impl<S: Store> Sim<'_, S> {
         Ok(entity)
     }
 
-    /// Removes an entity.
+    /// Removes an entity. What players have put in it goes back to them.
     pub fn remove_entity(&self, id: u64) -> Result {
-        self.store.remove_entity(self.entity(id)?.id);
+        self.discard_entity(self.entity(id)?.id)
+    }
+
+    /// The same for one that may have gone already.
+    pub(super) fn discard_entity(&self, id: u64) -> Result {
+        self.spill(Holder::Entity(id), None)?;
+        self.store.remove_entity(id);
         Ok(())
     }
 
@@ -89,6 +96,7 @@ impl<S: Store> Sim<'_, S> {
                 facing,
                 ..entity
             };
+            self.leave_trail(Mover::Entity(id), dimension, entity.feet);
             crowding.follow(entity.feet.to_hex(), &moved);
             self.store.update_entity(moved);
             Ok(true)
@@ -108,6 +116,7 @@ impl<S: Store> Sim<'_, S> {
             ..kind_of(&world, &entity)?.into()
         };
         let (mut voxels, mut crowding) = (world.voxels(), Crowding::new(self, &world));
+        self.leave_trail(Mover::Entity(id), entity.dimension, entity.feet);
         for _ in 0..cells {
             match voxels.step_as(body, entity.feet, direction)? {
                 Some(feet) if !crowding.is_taken(&entity, feet, true) => entity.feet = feet,
@@ -120,6 +129,27 @@ impl<S: Store> Sim<'_, S> {
 
     /// A way for an entity to `goal`, found by looking onward from at most `budget` places.
     pub fn find_path(&self, id: u64, goal: VoxelCoordinates, budget: u32) -> Result<Path> {
+        self.search_path(id, goal, budget, None)
+    }
+
+    /// The same, but it may lead through the solid blocks that `price` gives a cost for, in steps.
+    pub fn find_path_through(
+        &self,
+        id: u64,
+        goal: VoxelCoordinates,
+        budget: u32,
+        price: Prices,
+    ) -> Result<Path> {
+        self.search_path(id, goal, budget, Some(price))
+    }
+
+    fn search_path(
+        &self,
+        id: u64,
+        goal: VoxelCoordinates,
+        budget: u32,
+        prices: Option<Prices>,
+    ) -> Result<Path> {
         Refusal::unless_at_most("a path's budget", budget, MAX_PATH_BUDGET)?;
         let entity = self.entity(id)?;
         let world = self.world(entity.dimension)?;
@@ -128,7 +158,7 @@ impl<S: Store> Sim<'_, S> {
         // A player is mostly the goal, and never stands still for long.
         let mut crowding = Crowding::new(self, &world);
         let is_taken = &mut |at| crowding.is_taken(&entity, at, false);
-        Ok((world.voxels()).find_path_round(body, entity.feet, goal, budget, is_taken)?)
+        Ok((world.voxels()).find_path_round(body, entity.feet, goal, budget, is_taken, prices)?)
     }
 
     /// Calls the game's `on_tick` for each world in which somebody is online. It reads no entity

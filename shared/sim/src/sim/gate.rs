@@ -26,6 +26,7 @@ const NEWCOMERS: Rate = Rate::new(Bucket::Joins, 20.0, 500);
 
 const STARTS: Rate = Rate::new(Bucket::Starts, 20.0, 20);
 const LINES: Rate = Rate::new(Bucket::Lines, 0.5, 5);
+const GESTURES: Rate = Rate::new(Bucket::Gestures, 10.0, 20);
 
 const RETURNS: Rate = Rate::new(Bucket::Returns, 1.0 / 30.0, 1);
 
@@ -64,6 +65,8 @@ pub enum Permission {
     StartWork,
     /// For a player to chat.
     Say,
+    /// For a player to change what they hold, close a panel, or hand in a text for the game.
+    Gesture,
     /// To have chunks made, which anybody may.
     RequestChunks {
         /// Their dimension.
@@ -165,6 +168,7 @@ impl<S: Store> Sim<'_, S> {
             Permission::Pose => charge(POSES),
             Permission::StartWork => charge(STARTS),
             Permission::Say => charge(LINES),
+            Permission::Gesture => charge(GESTURES),
             Permission::Return => self
                 .take(Some(actor.id), RETURNS, 1)
                 .map_err(Refusal::ReturnedTooSoon),
@@ -232,6 +236,7 @@ fn check_access<Id: ToString>(actor: &Actor<Id>, permission: Permission) -> Resu
         | Permission::Move
         | Permission::Pose
         | Permission::Say
+        | Permission::Gesture
             if !has_joined =>
         {
             Err(Refusal::NotJoined)

@@ -1,6 +1,6 @@
 //! Harvesting: units leave a node and enter an inventory.
 
-use hexfall_world::{ItemStack, ResourceRow, WorldError};
+use hexfall_world::{ItemStack, ResourceRow, World, WorldError};
 
 use super::Sim;
 use super::gate::Actor;
@@ -20,7 +20,7 @@ impl<S: Store> Sim<'_, S> {
             if amount > limit {
                 return Err(Refusal::HarvestTooLarge { limit, amount });
             }
-            require_access(&world, player, &node)?;
+            require_access(&mut world.voxels(), player, &node)?;
             self.finish_work(
                 actor.id,
                 Target::Node(resource_id),
@@ -90,11 +90,7 @@ pub(super) fn kind_of<'a>(world: &'a impl Dimension, node: &Node) -> Result<&'a 
     Ok((world.catalog().resource(id)).ok_or(WorldError::UnknownResourceKind(id))?)
 }
 
-pub(super) fn require_access<Id>(
-    world: &impl Dimension,
-    player: &Player<Id>,
-    node: &Node,
-) -> Result {
+pub(super) fn require_access<Id>(voxels: &mut World, player: &Player<Id>, node: &Node) -> Result {
     if player.dimension != node.dimension {
         return Err(Refusal::ResourceElsewhere {
             id: node.resource.id,
@@ -102,7 +98,5 @@ pub(super) fn require_access<Id>(
             yours: player.dimension,
         });
     }
-    Ok(world
-        .voxels()
-        .check_harvest_access(player.feet, node.resource)?)
+    Ok(voxels.check_harvest_access(player.feet, node.resource)?)
 }

@@ -55,7 +55,7 @@ impl<S: Store> Sim<'_, S> {
     }
 
     /// A gift is taken back only with an act that changed something. Any other is the game's own
-    /// affair, as when a chest gives back what it was given.
+    /// affair, as when a shop sells something.
     pub(super) fn remember_gift(&self, owner: S::Id, item: &str, amount: u64) {
         if self.author() != Some(owner) || amount == 0 {
             return;
@@ -104,7 +104,7 @@ impl<S: Store> Sim<'_, S> {
             EditKind::Dig => (Vec::new(), items),
             EditKind::Place => (items, Vec::new()),
         };
-        self.remember_block(world, edit.by, edit.at, subject, items);
+        self.remember_block(world, edit.by, after.at, subject, items);
     }
 
     /// Links the change to the one before it at that voxel.

@@ -34,7 +34,7 @@ impl<S: Store> Sim<'_, S> {
         }
         let fresh = world.generate(chunk)?;
         let is_whole = loop {
-            if self.is_spent() {
+            if !self.spill_chunk(chunk)? || self.is_spent() {
                 self.store.set_chunk_being_reset(Some(chunk));
                 return Ok(false);
             }
@@ -95,7 +95,7 @@ impl<S: Store> Sim<'_, S> {
             rows.edits.push(SectionChange { section, data });
         }
         for entity in self.store.entities_from(chunk) {
-            self.store.remove_entity(entity.id);
+            self.discard_entity(entity.id)?;
         }
         world.remove_chunk(chunk);
         let sky_section = sky_section(&fresh.terrain);

@@ -5,6 +5,7 @@ use hexfall_world::{Controller, Input, Powers, Stance, TICK};
 
 use super::Sim;
 use super::movement::{descent, with_look};
+use crate::action::Mover;
 use crate::rate::Bucket;
 use crate::{
     Command, Dimension, MAX_STEERED_TICKS, Move, MoveCause, Permission, Player, Pose, Rate,
@@ -120,6 +121,9 @@ impl<S: Store> Sim<'_, S> {
 
     /// Stores a `stance`, and the player's row as it follows from that.
     pub(super) fn put_stance(&self, player: Player<S::Id>, stance: Stance, is_restless: bool) {
+        if stance.feet != player.feet {
+            self.leave_trail(Mover::Player(player.id), player.dimension, player.feet);
+        }
         let mut walker = self.walker(&player);
         (walker.stance, walker.is_restless) = (stance, is_restless);
         self.store.put_walker(player.id, walker);

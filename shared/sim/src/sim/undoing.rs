@@ -8,8 +8,8 @@ use super::Sim;
 use super::changing::Source;
 use super::upkeep::WIDEST_SEARCH;
 use crate::{
-    BlockSubject, Cause, Change, Dimension, EditKind, Node, Refusal, RemovedNode, Result, Store,
-    Subject, Timestamp, Undo,
+    BlockSubject, Cause, Change, Dimension, EditKind, Holder, Node, Refusal, RemovedNode, Result,
+    Store, Subject, Timestamp, Undo,
 };
 
 /// A search starts with so many numbers, and widens while it finds nothing.
@@ -126,7 +126,11 @@ impl<S: Store> Sim<'_, S> {
                 self.take_node_away(source, id)?;
             }
             Subject::RemovedNode(removed) => return self.put_node_back(world, source, at, removed),
-            Subject::SpawnedEntity(id, _) => self.store.remove_entity(id),
+            Subject::SpawnedEntity(id, _) => self.discard_entity(id)?,
+            Subject::Transfer(entity) => {
+                let holder = entity.map_or(Holder::Block(world.dimension(), at), Holder::Entity);
+                return self.undo_transfer(holder, change);
+            }
             Subject::SpawnedNode(..) | Subject::Craft | Subject::Gift => {}
         }
         Ok(true)
@@ -144,7 +148,8 @@ impl<S: Store> Sim<'_, S> {
             self.store.last_change_at(dimension, at),
             world.voxels().edit_at(at)?,
         );
-        if (last, edit) != (Some(change.number), subject.after) {
+        let shut = |edit: Option<_>| edit.map(|block| world.catalog().shut(block));
+        if (last, shut(edit)) != (Some(change.number), shut(subject.after)) {
             // As after a reset: the ground that they dug is back, so they do not keep it too.
             let is_back = (kind, before, edit) == (Some(EditKind::Dig), None, None);
             return is_back

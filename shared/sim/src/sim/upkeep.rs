@@ -8,7 +8,7 @@ use std::time::Duration;
 use hexfall_world::Effort;
 
 use super::Sim;
-use crate::{Change, HistoryMarks, Store, Timestamp};
+use crate::{Change, HistoryMarks, Store, Subject, Timestamp};
 
 /// Changes are counted once there are so many new ones, and expire once they are so overdue.
 const TALLY_BATCH: u64 = 256;
@@ -125,6 +125,9 @@ impl<S: Store> Sim<'_, S> {
     pub(super) fn drop_change(&self, change: &Change<S::Id>, is_lost: bool) {
         self.spend(DROPPING);
         self.store.remove_change(change.number);
+        if let Subject::Transfer(_) = change.subject {
+            self.store.set_victim(change.number, None);
+        }
         if let Some((dimension, at)) = change.place
             && self.store.last_change_at(dimension, at) == Some(change.number)
         {

@@ -1,22 +1,34 @@
 //! Using things, and the tools and time that digging or harvesting them may take.
 
-use hexfall_world::{AIR, Handling, WorldStore};
+use hexfall_world::{AIR, Handling, WorldError, WorldStore};
 
 use super::editing::block_row;
 use super::gate::Actor;
 use super::{Sim, entities, harvest};
+use crate::action::Mover;
 use crate::{Dimension, Refusal, Result, Store, Target, Thing, Use, Work};
 
 impl<S: Store> Sim<'_, S> {
     pub(super) fn use_thing(&self, actor: &Actor<S::Id>, target: Target) -> Result {
         let world = self.world_of(actor, target)?;
-        self.hooks
-            .on_use(self, &self.reach_for(actor, &world, target)?)
+        let used = self.reach_for(actor, &world, target, world.rules().reach)?;
+        let door = match used.thing {
+            Thing::Block(_) => world.voxels().door_at(used.at),
+            _ => None,
+        };
+        if door.is_none() && used.thing.slots() == 0 {
+            return self.hooks.on_use(self, &used);
+        }
+        self.hooks.before_open(self, &used)?;
+        match door {
+            Some(door) => self.swing(&world, actor.source(), used.at, !door.is_open),
+            None => self.open_window(&used, target),
+        }
     }
 
     pub(super) fn start_work(&self, actor: &Actor<S::Id>, target: Target) -> Result {
         let world = self.world_of(actor, target)?;
-        let Use { at, thing, .. } = self.reach_for(actor, &world, target)?;
+        let Use { at, thing, .. } = self.reach_for(actor, &world, target, world.rules().reach)?;
         let handling = match thing {
             Thing::Block(block) => block.handling(),
             Thing::Node(_, kind) => kind.handling(),
@@ -82,47 +94,71 @@ impl<S: Store> Sim<'_, S> {
         })
     }
 
-    /// Finds what `target` stands for, and holds a player who is no admin to their reach.
-    fn reach_for<'w>(
+    /// Finds what `target` stands for, and holds a player who is no admin to `range` and a clear line.
+    pub(super) fn reach_for<'w>(
         &self,
         actor: &Actor<S::Id>,
         world: &'w S::Dimension,
         target: Target,
+        range: u32,
     ) -> Result<Use<'w, S::Id>> {
-        let (mut voxels, player) = (world.voxels(), actor.restricted());
+        let Some(player) = actor.restricted() else {
+            return self.find(actor.id, world, target);
+        };
+        let (mut voxels, feet) = (world.voxels().with_reach(range), player.feet);
+        // A refusal must not tell what is in a voxel that they cannot see.
+        if let Target::Block(at) = target {
+            self.spend_on_line(feet, at);
+            voxels.check_access(feet, at)?;
+        }
+        let found = self.find(actor.id, world, target)?;
+        match found.thing {
+            Thing::Node(node, _) => {
+                self.spend_on_line(feet, found.at);
+                harvest::require_access(&mut voxels, player, &node)?;
+            }
+            _ if player.dimension != world.dimension() => {
+                let (at, reach) = (found.at, range);
+                return Err(WorldError::OutOfReach { at, reach }.into());
+            }
+            Thing::Entity(entity, kind) => {
+                let body = (Mover::Entity(entity.id), kind.into(), entity.feet);
+                self.require_body_access(&mut voxels, (player.dimension, feet), body)?;
+            }
+            Thing::Block(_) => {}
+        }
+        Ok(found)
+    }
+
+    /// What `target` stands for in `world`, for the player `by`.
+    pub(super) fn find<'w>(
+        &self,
+        by: S::Id,
+        world: &'w S::Dimension,
+        target: Target,
+    ) -> Result<Use<'w, S::Id>> {
         let dimension = world.dimension();
         let (at, thing) = match target {
-            Target::Block(at) => {
-                player.map_or(Ok(()), |player| voxels.check_access(player.feet, at))?;
-                match voxels.block(at)? {
-                    AIR => return Err(Refusal::NothingToUse(at)),
-                    block => (at, Thing::Block(block_row(world, block)?)),
-                }
-            }
+            Target::Block(at) => match world.voxels().block(at)? {
+                AIR => return Err(Refusal::NothingToUse(at)),
+                block => (at, Thing::Block(block_row(world, block)?)),
+            },
             Target::Node(id) => {
                 let node = self.node(id)?;
-                player.map_or(Ok(()), |player| {
-                    harvest::require_access(world, player, &node)
-                })?;
-                if !node.resource.standing {
+                if !node.resource.standing || node.dimension != dimension {
                     return Err(Refusal::NothingToUse(node.resource.origin));
                 }
-                (
-                    node.resource.origin,
-                    Thing::Node(node, harvest::kind_of(world, &node)?),
-                )
+                let kind = harvest::kind_of(world, &node)?;
+                (node.resource.origin, Thing::Node(node, kind))
             }
             Target::Entity(id) => {
                 let entity = self.entity_in(dimension, id)?;
                 let kind = entities::kind_of(world, &entity)?;
-                player.map_or(Ok(()), |player| {
-                    voxels.check_body_access(player.feet, kind.into(), entity.feet)
-                })?;
                 (entity.feet, Thing::Entity(entity, kind))
             }
         };
         Ok(Use {
-            by: actor.id,
+            by,
             dimension,
             at,
             thing,

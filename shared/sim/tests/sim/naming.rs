@@ -10,7 +10,7 @@ fn shown(garden: &Garden, id: &'static str, name: &str) -> String {
     garden.must(id, Command::Say("hello".to_owned()));
     match garden.store.lines(None).pop().unwrap().voice {
         Voice::From(_, name) => name,
-        Voice::To(_) => String::new(),
+        _ => String::new(),
     }
 }
 

@@ -37,7 +37,7 @@ fn block(source: &definition::Block) -> BlockRow {
         cost: items(&source.cost),
         drops: items(&source.drops),
         properties: properties(&source.properties)
-            .chain(handling::properties(&source.handling))
+            .chain(handling::block_properties(source))
             .collect(),
     }
 }

@@ -1,8 +1,8 @@
-//! What it takes to dig or harvest a thing. Rows can gain no field, so their properties carry it.
+//! How a player handles a thing. Rows can gain no field, so their properties carry it.
 
 use std::time::Duration;
 
-use hexfall_worldgen::definition;
+use hexfall_worldgen::definition::{self, Fitting, Form};
 
 use super::rows::{BlockRow, Property, ResourceRow};
 
@@ -10,6 +10,9 @@ const TOOL: &str = "hexfall:tool";
 const SECONDS: &str = "hexfall:seconds";
 const FASTER: &str = "hexfall:faster";
 const VERB: &str = "hexfall:use";
+const FORM: &str = "hexfall:form";
+const VARIANT: &str = "hexfall:variant";
+const SLOTS: &str = "hexfall:slots";
 
 /// The `tool`, `seconds`, `faster` and `use` of a block or a resource.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -66,6 +69,27 @@ impl BlockRow {
     pub fn handling(&self) -> Handling<'_> {
         Handling::read(&self.properties)
     }
+
+    /// How it stands, if it is a door or a ladder.
+    pub fn fitting(&self) -> Option<Fitting> {
+        let name = self.property(FORM)?;
+        let (_, form) = Form::ALL.into_iter().find(|form| form.0 == name)?;
+        Some(Fitting::new(form, self.id, self.variant()))
+    }
+
+    /// How many kinds of item it holds. With any, it is a container.
+    pub fn slots(&self) -> u8 {
+        self.count(SLOTS)
+    }
+
+    /// Which of the ways to stand it is. Only a door or a ladder has any but 0.
+    pub fn variant(&self) -> u8 {
+        self.count(VARIANT)
+    }
+
+    fn count(&self, key: &str) -> u8 {
+        (self.property(key).and_then(|text| text.parse().ok())).unwrap_or(0)
+    }
 }
 
 impl ResourceRow {
@@ -86,4 +110,24 @@ pub(super) fn properties(source: &definition::Handling) -> impl Iterator<Item = 
         key: key.to_owned(),
         value,
     })
+}
+
+/// Those of its handling, its form and its slots.
+pub(super) fn block_properties(source: &definition::Block) -> impl Iterator<Item = Property> {
+    let mut handling = source.handling.clone();
+    let door = source.fitting().filter(|it| it.form == Form::Door);
+    if door.is_some_and(|door| door.is_open) {
+        handling.verb = Some("shut".to_owned());
+    } else if door.is_some() || source.slots > 0 {
+        handling.verb.get_or_insert_with(|| "open".to_owned());
+    }
+    let form = Form::ALL.into_iter().find(|it| Some(it.1) == source.form);
+    let counts = [(VARIANT, source.variant), (SLOTS, source.slots)].into_iter();
+    let counts = (counts.filter(|it| it.1 > 0)).map(|(key, count)| (key, count.to_string()));
+    let own = counts.chain(form.map(|(name, _)| (FORM, name.to_owned())));
+    let own = own.map(|(key, value)| Property {
+        key: key.to_owned(),
+        value,
+    });
+    Vec::from_iter(properties(&handling).chain(own)).into_iter()
 }

@@ -87,6 +87,11 @@ impl Flat {
         (self.along(normal(side)) > ONE / 2).then(|| (side, self - normal(side)))
     }
 
+    /// Whether it points within 60 degrees of a side.
+    pub fn heads_for(self, side: HexDirection) -> bool {
+        2 * self.along(NORMALS[2 * side as usize]) > self.length()
+    }
+
     fn along(self, normal: Self) -> i32 {
         (self.east * normal.east + self.south * normal.south) / ONE
     }

@@ -5,14 +5,14 @@
 
 use std::ops::Range;
 
-use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
+use hexfall_hex::{ChunkCoordinates, HexDirection, VoxelCoordinates};
 use hexfall_light::{SECTION_SIZE, SectionCoordinates};
 use hexfall_worldgen::Filling;
 
 use super::World;
 use crate::layers::TerrainColumn;
 use crate::shape::chunks_near;
-use crate::{AIR, WorldError};
+use crate::{AIR, Form, WorldError};
 
 /// The slices of a square of this many cells are kept, two to a cell.
 const KEPT_SIDE: i32 = 16;
@@ -51,6 +51,25 @@ impl World<'_> {
         let is_prop = block != AIR && !self.catalog.is_solid(block);
         Ok(block == water
             || is_prop && (self.terrain_block(at)? == water || self.flow_at(at)?.is_some()))
+    }
+
+    /// The side against which a ladder lies at `at`, if one does.
+    #[inline]
+    pub(crate) fn ladder_at(
+        &mut self,
+        at: VoxelCoordinates,
+    ) -> Result<Option<HexDirection>, WorldError> {
+        if self.slice(at)?.unsure & 1 << at.y.rem_euclid(SECTION_SIZE) == 0 {
+            return Ok(None);
+        }
+        let fitting = self.catalog.fitting(self.block(at)?);
+        Ok(fitting.and_then(|it| (it.form == Form::Ladder).then_some(it.facing)))
+    }
+
+    /// Whether water or a ladder holds up whoever is at `at`.
+    #[inline]
+    pub(crate) fn holds_up(&mut self, at: VoxelCoordinates) -> Result<bool, WorldError> {
+        Ok(self.is_water(at)? || self.ladder_at(at)?.is_some())
     }
 
     #[inline]

@@ -55,7 +55,7 @@ impl World<'_> {
         Ok((!is_too_deep && !is_too_wet).then_some(to))
     }
 
-    /// Checks a move to a neighbouring cell, or straight up or down in water. Returns where the
+    /// Checks a move to a neighbouring cell, or straight up or down in water or on a ladder. Returns where the
     /// player comes to rest, which is below `to` if nothing holds them there.
     ///
     /// The player rises in their own cell, crosses, and then sinks in the other. They may climb
@@ -71,7 +71,7 @@ impl World<'_> {
     ) -> Result<VoxelCoordinates, WorldError> {
         self.slice(to)?;
         match from.to_hex().distance_to(to.to_hex()) {
-            0 if self.is_water(from)? && from != to => {}
+            0 if self.holds_up(from)? && from != to => {}
             1 => {}
             _ => return Err(WorldError::NotAdjacent { from, to }),
         }
@@ -119,10 +119,14 @@ impl World<'_> {
     }
 
     /// How many voxels of air one has fallen through who came down to `feet` from the height `top`.
+    /// One who catches a ladder has not fallen.
     pub fn height_fallen(&mut self, top: i32, feet: VoxelCoordinates) -> Result<u32, WorldError> {
         let mut fallen = 0;
+        if top > feet.y && self.ladder_at(feet)?.is_some() {
+            return Ok(0);
+        }
         for y in feet.y.saturating_add(1)..=top {
-            fallen += u32::from(!self.is_water(VoxelCoordinates { y, ..feet })?);
+            fallen += u32::from(!self.holds_up(VoxelCoordinates { y, ..feet })?);
         }
         Ok(fallen)
     }
@@ -131,13 +135,13 @@ impl World<'_> {
         self.fall_as(self.catalog.player_body(), from)
     }
 
-    fn fall_as(
+    pub(super) fn fall_as(
         &mut self,
         body: Body,
         from: VoxelCoordinates,
     ) -> Result<VoxelCoordinates, WorldError> {
         let mut feet = self.below_ceiling(from)?;
-        while !self.is_water(feet)? && self.first_solid(body, feet, [feet.below().y])?.is_none() {
+        while !self.holds_up(feet)? && self.first_solid(body, feet, [feet.below().y])?.is_none() {
             feet = feet.below();
         }
         Ok(feet)
@@ -242,7 +246,7 @@ impl World<'_> {
 
     /// A swimmer can always rise by one, or could never leave the water.
     fn climb_limit(&mut self, body: Body, from: VoxelCoordinates) -> Result<u32, WorldError> {
-        Ok(body.step_height.max(self.is_water(from)?.into()))
+        Ok(body.step_height.max(self.holds_up(from)?.into()))
     }
 }
 

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 use hexfall_hex::{HexDirection, VoxelCoordinates};
 
 use super::World;
-use crate::{Body, WorldError};
+use crate::{BlockRow, Body, WorldError};
 
 /// What a step costs, and each voxel that it climbs or drops.
 const STEP_COST: u32 = 16;
@@ -24,12 +24,19 @@ pub struct Path {
     pub steps: Vec<(HexDirection, VoxelCoordinates)>,
     /// Whether it gets there. If not, it leads to the nearest place that was found.
     pub is_complete: bool,
+    /// The priced blocks that must go first, each with the number of the step that it bars, from 0.
+    pub obstacles: Vec<(usize, VoxelCoordinates)>,
 }
+
+/// What getting through one voxel of a block costs, in steps, if it can be done.
+pub type Prices<'a> = &'a dyn Fn(&BlockRow) -> Option<u32>;
 
 /// The cheapest known way to a place.
 struct Visit {
     cost: u32,
     last_step: Option<(VoxelCoordinates, HexDirection)>,
+    /// Whether that step goes through blocks.
+    is_breach: bool,
     is_done: bool,
 }
 
@@ -48,10 +55,11 @@ impl World<'_> {
         goal: VoxelCoordinates,
         budget: u32,
     ) -> Result<Path, WorldError> {
-        self.find_path_round(body, from, goal, budget, &mut |_| false)
+        self.find_path_round(body, from, goal, budget, &mut |_| false, None)
     }
 
-    /// The same, round the places that it may not stand in because they are `taken`.
+    /// The same, round the places that it may not stand in because they are `taken`, and through any
+    /// blocks that have `prices`.
     pub fn find_path_round(
         &mut self,
         body: Body,
@@ -59,6 +67,7 @@ impl World<'_> {
         goal: VoxelCoordinates,
         budget: u32,
         is_taken: &mut dyn FnMut(VoxelCoordinates) -> bool,
+        prices: Option<Prices>,
     ) -> Result<Path, WorldError> {
         let estimate = |at: VoxelCoordinates| {
             let [x, y, z] = [(at.x, goal.x), (at.y, goal.y), (at.z, goal.z)]
@@ -71,6 +80,7 @@ impl World<'_> {
         let start = Visit {
             cost: 0,
             last_step: None,
+            is_breach: false,
             is_done: false,
         };
         let mut visits = BTreeMap::from([(from, start)]);
@@ -90,28 +100,30 @@ impl World<'_> {
                 if came_by == Some(direction.opposite()) {
                     continue;
                 }
-                let Some(next) = self
-                    .step_as(body, at, direction)?
-                    .filter(|&to| !is_taken(to))
-                else {
-                    continue;
-                };
-                let cost = so_far + STEP_COST + RISE_COST * next.y.abs_diff(at.y);
-                if visits
-                    .get(&next)
-                    .is_none_or(|known| !known.is_done && cost < known.cost)
+                let step = self.step_as(body, at, direction)?.map(|next| (next, None));
+                let breach = prices.and_then(|prices| self.breach(body, at, direction, prices));
+                for (next, price) in step
+                    .into_iter()
+                    .chain(breach.map(|(to, price)| (to, Some(price))))
                 {
-                    let (last_step, left) = (Some((at, direction)), estimate(next));
-                    visits.insert(
-                        next,
-                        Visit {
+                    let cost = (price
+                        .unwrap_or(0)
+                        .saturating_add(1)
+                        .saturating_mul(STEP_COST))
+                    .saturating_add(so_far)
+                    .saturating_add(RISE_COST * next.y.abs_diff(at.y));
+                    let is_better = |known: &Visit| !known.is_done && cost < known.cost;
+                    if visits.get(&next).is_none_or(is_better) && !is_taken(next) {
+                        let visit = Visit {
                             cost,
-                            last_step,
+                            last_step: Some((at, direction)),
+                            is_breach: price.is_some(),
                             is_done: false,
-                        },
-                    );
-                    open.push(Reverse((cost.saturating_add(left), next)));
-                    nearest = nearest.min((left, next));
+                        };
+                        visits.insert(next, visit);
+                        open.push(Reverse((cost.saturating_add(estimate(next)), next)));
+                        nearest = nearest.min((estimate(next), next));
+                    }
                 }
             }
         }
@@ -121,9 +133,44 @@ impl World<'_> {
             steps.push((direction, std::mem::replace(&mut at, before)));
         }
         steps.reverse();
+        let mut obstacles = Vec::new();
+        for (number, &(direction, to)) in steps.iter().enumerate() {
+            if let Visit {
+                last_step: Some((before, _)),
+                is_breach: true,
+                ..
+            } = visits[&to]
+            {
+                for at in body.voxels(before.neighbor(direction)) {
+                    if self.is_solid(at)? && !obstacles.iter().any(|&(_, known)| known == at) {
+                        obstacles.push((number, at));
+                    }
+                }
+            }
+        }
         Ok(Path {
             steps,
             is_complete: nearest.0 == 0,
+            obstacles,
         })
+    }
+
+    /// Where a level step ends that solid blocks bar, and their price, if each has one.
+    fn breach(
+        &mut self,
+        body: Body,
+        from: VoxelCoordinates,
+        direction: HexDirection,
+        prices: Prices,
+    ) -> Option<(VoxelCoordinates, u32)> {
+        let (level, mut total) = (from.neighbor(direction), None);
+        for at in body.voxels(level).filter(|&at| !body.holds(from, at)) {
+            if self.is_solid(at).ok()? {
+                let price = prices(self.catalog.block(self.block(at).ok()?)?)?;
+                total = Some(price.saturating_add(total.unwrap_or(0)));
+            }
+        }
+        let (price, to) = (total?, self.fall_as(body, level).ok()?);
+        (to.y.abs_diff(from.y) <= body.max_drop).then_some((to, price))
     }
 }

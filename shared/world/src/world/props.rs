@@ -6,7 +6,7 @@ use hexfall_hex::{ChunkCoordinates, HexDirection, VoxelCoordinates};
 use hexfall_light::{SECTION_SIZE, SectionCoordinates};
 
 use super::World;
-use crate::{AIR, Resource, Source, WorldError};
+use crate::{AIR, Form, Resource, Source, WorldError};
 
 /// The looks of what grows from the ground, and cannot hang on a wall or a ceiling.
 const ROOTED: [&str; 2] = ["plant", "flower"];
@@ -29,7 +29,10 @@ impl World<'_> {
             .and_then(|id| self.catalog.block(id))
             .is_some_and(|block| {
                 let handling = block.handling();
-                !block.solid && handling.tools.is_empty() && handling.time.is_zero()
+                let is_door = block.fitting().is_some_and(|it| it.form == Form::Door);
+                !(block.solid || is_door || block.slots() > 0)
+                    && handling.tools.is_empty()
+                    && handling.time.is_zero()
             }))
     }
 

@@ -10,6 +10,7 @@ use std::collections::BTreeSet;
 use hexfall_hex::VoxelCoordinates;
 
 use super::World;
+use crate::reach::check_within;
 use crate::{Body, Resource, Source, WorldError};
 
 /// How many of a resource's voxels are tried, nearest first.
@@ -22,7 +23,7 @@ impl World<'_> {
         feet: VoxelCoordinates,
         target: VoxelCoordinates,
     ) -> Result<(), WorldError> {
-        self.catalog.check_reach(feet, target)?;
+        check_within(self.reach, feet, [target])?;
         match self.has_line(feet.above(), target, None) {
             true => Ok(()),
             false => Err(WorldError::NoClearLine(target)),
@@ -35,8 +36,12 @@ impl World<'_> {
         feet: VoxelCoordinates,
         resource: Resource,
     ) -> Result<(), WorldError> {
-        self.catalog.check_harvest_reach(feet, resource)?;
         let mut parts = Vec::from_iter(resource.body(self.catalog));
+        check_within(
+            self.reach,
+            feet,
+            [resource.origin].iter().chain(&parts).copied(),
+        )?;
         parts.sort_by_key(|part| part.distance_to(feet.above()));
         let mut nearest = parts.into_iter().take(TRIED_PARTS);
         match nearest.any(|part| self.has_line(feet.above(), part, Some(resource))) {

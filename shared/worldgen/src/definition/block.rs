@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Color, Handling, Names, Properties, Result, Table, Value, limits};
+use super::{Color, Form, Handling, Names, Properties, Result, Table, Value, limits};
 
 /// The id of `air`, in every definition.
 pub const AIR: u16 = 0;
@@ -32,6 +32,15 @@ pub struct Block {
     /// What digging a natural voxel of it gives.
     #[serde(serialize_with = "write_items")]
     pub drops: Vec<ItemStack>,
+    /// Whether it is a door or a ladder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub form: Option<Form>,
+    /// Which of the ways to stand it is, if it has a form. The text has only the first, 0.
+    #[serde(skip)]
+    pub variant: u8,
+    /// How many kinds of item it holds. With any, it is a container.
+    #[serde(skip_serializing_if = "is_none")]
+    pub slots: u8,
     /// What digging it takes.
     #[serde(flatten)]
     pub handling: Handling,
@@ -67,7 +76,26 @@ impl Block {
         let mut blocks = file.tables("blocks", limits::BLOCKS, |table| {
             Self::read(table, &mut names)
         })?;
-        blocks.sort_by_key(|block| block.id);
+        let variants = blocks.iter().flat_map(Self::other_variants);
+        blocks.extend(Vec::from_iter(variants.take(limits::BLOCKS)));
+        blocks.sort_by_key(|block| (block.id, block.variant));
+        if blocks.len() > limits::BLOCKS {
+            let limit = limits::BLOCKS;
+            let message =
+                format!("with 24 for each door and 6 for each ladder, the limit is {limit}");
+            return Err(file.error("blocks", message));
+        }
+        if let Some([taken, fitted]) = blocks.windows(2).find(|pair| pair[0].id == pair[1].id) {
+            let (first, count) = (
+                fitted.id - u16::from(fitted.variant),
+                fitted.form.map_or(0, Form::variants),
+            );
+            let message = format!(
+                "\"{}\" takes the {count} ids from {first} on, and \"{}\" has {}",
+                fitted.name, taken.name, taken.id
+            );
+            return Err(file.error("blocks", message));
+        }
         for needed in ["air", "water"] {
             if !blocks.iter().any(|block| block.name == needed) {
                 let message = format!(
@@ -78,6 +106,13 @@ impl Block {
             }
         }
         Ok(blocks)
+    }
+
+    pub(super) fn write_all<S: Serializer>(
+        blocks: &[Self],
+        serializer: S,
+    ) -> std::result::Result<S::Ok, S::Error> {
+        serializer.collect_seq(blocks.iter().filter(|block| block.variant == 0))
     }
 
     /// The block that `reference` means.
@@ -93,6 +128,7 @@ impl Block {
         let name = color.to_string();
         if let Some(block) = blocks
             .iter()
+            .filter(|block| block.form.is_none() && block.slots == 0)
             .find(|block| block.name == name || block.color == color && block.id != AIR)
         {
             return Ok(block.id);
@@ -113,6 +149,9 @@ impl Block {
             solid: true,
             cost: Vec::new(),
             drops: Vec::new(),
+            form: None,
+            variant: 0,
+            slots: 0,
             handling: Handling::default(),
             properties: Properties::default(),
         };
@@ -122,18 +161,25 @@ impl Block {
 
     fn read(table: &mut Table, names: &mut Names) -> Result<Self> {
         let (id, name) = names.declare(table, u16::MAX)?;
-        let opacities = [
+        let form = table.optional("form", |form| form.choice(&Form::ALL))?;
+        let mut opacities = [
             ("opaque", Opacity::Opaque),
             ("translucent", Opacity::Translucent),
             ("clear", Opacity::Clear),
         ];
+        let is_ladder = form == Some(Form::Ladder);
+        // The first is the default.
+        opacities.rotate_right(is_ladder.into());
         let block = Self {
             id,
             name,
+            form,
+            variant: 0,
+            slots: table.number("slots", 0, 0..=limits::SLOTS)?,
             color: table.optional("color", Color::read)?.unwrap_or(Color::GREY),
             opacity: table.choice("opacity", &opacities)?,
             light: table.number("light", 0, 0..=MAX_LIGHT)?,
-            solid: table.boolean("solid", true)?,
+            solid: table.boolean("solid", !is_ladder)?,
             cost: read_items(table, "cost")?,
             drops: read_items(table, "drops")?,
             handling: Handling::read(table)?,
@@ -158,10 +204,25 @@ impl Block {
             Some(("light", "air and water cannot emit light"))
         } else if (is_air || is_water) && self.solid {
             Some(("solid", "air and water must have `solid = false`"))
+        } else if (is_air || is_water) && (self.form.is_some() || self.slots > 0) {
+            Some(("name", "air and water can have no `form` and no `slots`"))
+        } else if let Some(form) = self.form {
+            if self.solid != (form == Form::Door) {
+                Some(("solid", "a door is solid, and a ladder is not"))
+            } else if self.slots > 0 {
+                Some(("slots", "a door or a ladder holds nothing"))
+            } else {
+                let has_ids = self.id.checked_add(form.variants().into()).is_some();
+                (!has_ids).then_some(("id", "a door takes 24 ids from this one on, and a ladder 6"))
+            }
         } else {
             None
         }
     }
+}
+
+pub(super) fn is_none(slots: &u8) -> bool {
+    *slots == 0
 }
 
 /// Reads `{ item = amount, ... }`, in order of item.

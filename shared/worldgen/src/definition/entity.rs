@@ -28,6 +28,9 @@ pub struct EntityKind {
     /// Whether it keeps out of players, and out of other entities that take up room.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub takes_room: bool,
+    /// How many kinds of item it holds. With any, it is a container.
+    #[serde(skip_serializing_if = "super::block::is_none")]
+    pub slots: u8,
     /// What clients call using it, such as `feed`.
     #[serde(rename = "use", skip_serializing_if = "Option::is_none")]
     pub verb: Option<String>,
@@ -67,6 +70,7 @@ impl EntityKind {
                 max_drop: table.number("max_drop", 3, 0..=u8::MAX)?,
                 swims: table.boolean("swims", false)?,
                 takes_room: table.boolean("takes_room", false)?,
+                slots: table.number("slots", 0, 0..=limits::SLOTS)?,
                 verb: table.optional("use", Value::name)?,
                 shape: table.tables("shape", limits::ENTITY_PARTS, EntityPart::read)?,
                 properties: Properties::read(table)?,

@@ -9,7 +9,7 @@ use super::presets::{EDITION, FIRST_EDITION};
 use super::{Result, Value, limits, presets};
 
 /// Lists whose entries are changed one by one. Any other list is replaced whole.
-const MERGED_LISTS: [&str; 9] = [
+const MERGED_LISTS: [&str; 11] = [
     "biomes",
     "resources",
     "blocks",
@@ -19,6 +19,8 @@ const MERGED_LISTS: [&str; 9] = [
     "entities",
     "places",
     "settlements",
+    "items",
+    "actions",
 ];
 /// Tables that are replaced whole. Any other table is changed key by key.
 const REPLACED_TABLES: [&str; 2] = ["cost", "drops"];

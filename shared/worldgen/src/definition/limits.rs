@@ -40,6 +40,14 @@ pub(crate) const ENTITY_PARTS: usize = 32;
 pub const ENTITY_RADIUS: u8 = 2;
 /// Blocks.
 pub(crate) const BLOCKS: usize = 1024;
+/// Listed items.
+pub(crate) const ITEMS: usize = 1024;
+/// A game's own actions, each of which has a key.
+pub(crate) const ACTIONS: usize = 7;
+/// The range of an item or an action, in cells.
+pub const RANGE: u32 = 64;
+/// Kinds of item in one container.
+pub(crate) const SLOTS: u8 = 64;
 /// Kinds of item in one block's cost or drops.
 pub(crate) const ITEM_KINDS: usize = 8;
 /// How many cells a footprint, perimeter or shape reaches sideways from its origin.

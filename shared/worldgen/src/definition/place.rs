@@ -118,7 +118,7 @@ impl Building {
     }
 }
 
-fn read_facing(table: &mut Table) -> Result<Option<u8>> {
+pub(super) fn read_facing(table: &mut Table) -> Result<Option<u8>> {
     table.optional("facing", |facing| facing.choice(&FACINGS))
 }
 
@@ -131,7 +131,7 @@ fn write_offset<S: Serializer>(
         .serialize(serializer)
 }
 
-fn write_facing<S: Serializer>(
+pub(super) fn write_facing<S: Serializer>(
     facing: &Option<u8>,
     serializer: S,
 ) -> std::result::Result<S::Ok, S::Error> {

@@ -25,11 +25,23 @@ struct Reversal {
 }
 
 /// Latest edition first. A test holds every released edition to its record in `migrations`.
-const REVERSALS: &[Reversal] = &[Reversal {
-    edition: 2,
-    of: RULES,
-    text: "rules = { jump_height = 0, sprint = 1 }",
-}];
+const REVERSALS: &[Reversal] = &[
+    Reversal {
+        edition: 2,
+        of: RULES,
+        text: "rules = { jump_height = 0, sprint = 1 }",
+    },
+    Reversal {
+        edition: 2,
+        of: BLOCKS,
+        text: "discard = ['blocks.wooden_door', 'blocks.wooden_ladder']",
+    },
+    Reversal {
+        edition: 2,
+        of: RESOURCES,
+        text: include_str!("../../presets/edition-2/resources.toml"),
+    },
+];
 
 const RULES: &str = include_str!("../../presets/rules.toml");
 const BLOCKS: &str = include_str!("../../presets/blocks.toml");

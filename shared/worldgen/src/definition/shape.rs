@@ -145,6 +145,9 @@ impl Shape {
             }
             parts.push(part);
         }
+        if workshop.blocks.iter().any(|block| block.form.is_some()) {
+            raise_doors(&mut blocks_by_place, workshop.blocks);
+        }
         let voxels: Vec<_> = blocks_by_place
             .into_iter()
             .filter(|&(_, block)| is_structure || block != AIR)
@@ -158,4 +161,16 @@ impl Shape {
         }
         Ok(Self { parts, voxels })
     }
+}
+
+/// Makes one door of each stack of like door blocks.
+fn raise_doors(blocks_by_place: &mut BTreeMap<(i32, HexCoordinates), u16>, blocks: &[Block]) {
+    let upper = |(&(y, cell), &id): (&(i32, HexCoordinates), &u16)| {
+        let block = &blocks[blocks.binary_search_by_key(&id, |block| block.id).ok()?];
+        let fitting = block.fitting()?;
+        (blocks_by_place.get(&(y - 1, cell)) == Some(&id))
+            .then(|| ((y, cell), fitting.upper().id()))
+    };
+    let uppers = Vec::from_iter(blocks_by_place.iter().filter_map(upper));
+    blocks_by_place.extend(uppers);
 }

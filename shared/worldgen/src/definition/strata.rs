@@ -97,7 +97,7 @@ pub(super) fn read_ground_block(reference: &Value, blocks: &[Block]) -> Result<u
 }
 
 pub(super) fn can_be_ground(block: &Block) -> bool {
-    block.opacity == Opacity::Opaque && block.solid
+    block.opacity == Opacity::Opaque && block.solid && block.form.is_none()
 }
 
 fn glows(id: u16, blocks: &[Block]) -> bool {

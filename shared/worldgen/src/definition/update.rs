@@ -27,6 +27,7 @@ const LIVE_KEYS: [(&str, &[&str]); 3] = [
             "color",
             "cost",
             "drops",
+            "slots",
             "tool",
             "seconds",
             "faster",
@@ -69,6 +70,15 @@ pub(super) fn check(old: &Parts, new: &Parts) -> Result<()> {
         ));
     }
 
+    let mut emptied = containers(old).filter(|known| !containers(&new).any(|it| it.1 == known.1));
+    if let Some((name, (list, _))) = emptied.next() {
+        return Err(DefinitionError::at(
+            None,
+            &format!("{list}.{name}.slots"),
+            "a live world's container must stay one, as it may hold something",
+        ));
+    }
+
     let gains = [
         ("caves", old.caves.is_empty() && !new.caves.is_empty()),
         ("veins", old.veins.is_empty() && !new.veins.is_empty()),
@@ -99,17 +109,25 @@ pub(super) fn check(old: &Parts, new: &Parts) -> Result<()> {
             None,
             path.trim_start_matches('.'),
             "a live world cannot take this change, as its terrain, resources or light would \
-             differ. It can change rules, entities, colours, properties, items, tools and times, and add \
+             differ. It can change rules, entities, items, actions, colours, properties, tools and times, and add \
              blocks and resources",
         )),
     }
+}
+
+/// The name of each kind that has slots, with its list and its id.
+fn containers(parts: &Parts) -> impl Iterator<Item = (&str, (&'static str, u16))> {
+    let blocks = parts.blocks.iter().filter(|block| block.slots > 0);
+    let entities = parts.entities.iter().filter(|kind| kind.slots > 0);
+    (blocks.map(|block| (&*block.name, ("blocks", block.id))))
+        .chain(entities.map(|kind| (&*kind.name, ("entities", kind.id))))
 }
 
 /// The definition without its live keys, and with each list's entries keyed by name.
 fn frozen_keys(parts: &Parts) -> Result<Toml> {
     let mut tree =
         toml::Table::try_from(parts).map_err(|error| DefinitionError::new(error.to_string()))?;
-    for key in ["edition", "rules", "entities"] {
+    for key in ["edition", "rules", "entities", "items", "actions"] {
         tree.remove(key);
     }
     for (list, live_keys) in LIVE_KEYS {

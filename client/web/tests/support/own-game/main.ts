@@ -1,7 +1,7 @@
 // A game with the SDK's default settings, on a machine that is slow to inflate a message.
 
 import { Voxels } from "hexfall/voxels";
-import { DbConnection } from "../../../game/bindings";
+import { DbConnection } from "#game/bindings/index";
 
 declare global {
   var ownGame: { voxels?: Voxels; slowMessages: number };

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::Extent;
 use crate::definition::limits::SHAPE_DEPTH;
 use crate::definition::offsets::{read_offsets, write_offsets};
+use crate::definition::place::{read_facing, write_facing};
 use crate::definition::{Block, Interval, Result, Table};
 use crate::seed::Key;
 use crate::works::squared_distance;
@@ -27,6 +28,14 @@ pub(super) struct Solid {
     radius: f64,
     hollow: bool,
     fill: f64,
+    #[serde(
+        serialize_with = "write_facing",
+        skip_serializing_if = "Option::is_none"
+    )]
+    facing: Option<u8>,
+    /// The id of `block` when it faces that way.
+    #[serde(skip)]
+    turned: u16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -57,8 +66,19 @@ impl Solid {
             ("cone", Form::Cone),
             ("line", Form::Line),
         ];
+        let (block, facing) = (
+            Block::find(blocks, &table.required("block")?)?,
+            read_facing(table)?,
+        );
+        let turned = match (block.fitting(), facing) {
+            (Some(fitting), Some(steps)) => fitting.turned(steps).id(),
+            (None, Some(_)) => return Err(table.error("facing", "only a door or a ladder has one")),
+            (_, None) => block.id,
+        };
         let part = Self {
-            block: Block::find(blocks, &table.required("block")?)?.id,
+            block: block.id,
+            facing,
+            turned,
             form: table.choice("form", &forms)?,
             at: table
                 .optional("at", read_offsets)?
@@ -83,7 +103,7 @@ impl Solid {
             disc.cells().map(move |cell| {
                 let is_kept = f64::from(gaps.at(cell).with(disc.y as u64).fraction()) < self.fill;
                 let is_filled = is_kept && (!self.hollow || disc.is_on_rim(cell));
-                (cell, disc.y, is_filled.then_some(self.block))
+                (cell, disc.y, is_filled.then_some(self.turned))
             })
         })
     }

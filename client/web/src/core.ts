@@ -1,0 +1,3 @@
+export * from "./voxels.js";
+export type { Shading } from "./render/materials.js";
+export { World } from "./world.js";
