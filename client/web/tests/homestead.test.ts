@@ -3,7 +3,7 @@ import type { Mesh } from "three";
 import { expect, test } from "./support/fixtures";
 import { ROOT } from "./support/host";
 
-test("examples/homestead plays: its portal, a pickaxe, a chest, deer, health and the chat", async ({
+test("examples/homestead plays: its portal, a pickaxe, a chest, deer, goals, health and the chat", async ({
   ownHost: host,
   play,
 }) => {
@@ -38,7 +38,15 @@ test("examples/homestead plays: its portal, a pickaxe, a chest, deer, health and
   await player.face(270, 0);
   await expect(target).toHaveText("chest · U open");
   await page.keyboard.press("KeyU");
-  await expect(lines.last()).toHaveText("You stored 2 gold.");
+  await page.getByLabel("How many to move").fill("1");
+  await page.getByLabel("Store gold").click();
+  await expect.poll(() => host.sql("SELECT amount FROM inventory WHERE item = 'gold'")).toEqual([[1]]);
+  await expect(page.locator(".transfer")).toContainText("gold1StoreTake1");
+  await page.keyboard.press("Escape");
+  await expect(page.locator(".panel")).toBeHidden();
+  await expect(page.locator(".notes li").first()).toHaveText("○ Craft a sword");
+  await page.getByRole("button", { name: "Go home" }).click();
+  await expect(page.locator(".message")).toHaveText("you have no home; place a banner");
 
   // A deer is put in a pen, where it stays under the crosshair.
   const [[id]] = (await host.sql("SELECT id FROM world_entity LIMIT 1")) as [[number]];
@@ -52,6 +60,8 @@ test("examples/homestead plays: its portal, a pickaxe, a chest, deer, health and
   await expect(target).toHaveText("deer · U feed");
   const boxes = () => (hexfall.world.group.getObjectByName("entities") as Mesh).count;
   expect(await page.evaluate(boxes)).toBe(15);
+  await page.keyboard.press("KeyF");
+  await expect.poll(() => page.evaluate(() => hexfall.world.entities.flatMap((it) => it.meter?.value ?? []))).toEqual([9]);
 
   await player.teleport(host, start.x, start.y, start.z);
   await expect(target).toHaveText("rift · portal · U enter");

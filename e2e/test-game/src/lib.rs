@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use hexfall_server::anyhow::bail;
 use hexfall_server::api::{
-    self, BlockChange, Command, Edit, Harvest, HistoryLimit, Move, MoveCause, Tick, Use,
+    self, Action, Aimed, BlockChange, Command, Edit, Harvest, HistoryLimit, Move, MoveCause, Panel,
+    Press, Tick, Use,
 };
 use hexfall_server::hex::ChunkCoordinates;
 use hexfall_server::spacetimedb::{self, Identity, ReducerContext, Table, table};
@@ -157,6 +158,53 @@ impl Game for TestGame {
             format!("used the {} at {}", used.thing.name(), used.at),
         );
         run(ctx, "on_use")
+    }
+
+    fn before_open(&self, ctx: &ReducerContext, _: &Use) -> Result<()> {
+        run(ctx, "before_open")
+    }
+
+    fn on_action(&self, ctx: &ReducerContext, action: &Action) -> Result<()> {
+        let aimed = match &action.aimed {
+            Aimed::Entity(_, kind) => &kind.name,
+            Aimed::Player(player) => &player.name,
+            _ => "nobody",
+        };
+        probe::answer(ctx, format!("{:?} {:?} {aimed}", action.verb, action.item));
+        run(ctx, "on_action")
+    }
+
+    /// It and a press change a row that everybody watches.
+    fn on_command(&self, ctx: &ReducerContext, by: Identity, name: &str, rest: &str) -> Result<()> {
+        let panel = Panel::new(name, "<b>Safe</b>").text(&format!("<i>{rest}</i>"));
+        api::show_panel(
+            ctx,
+            by,
+            panel.field("code", "Code", "").button("try", "Try"),
+        )?;
+        api::set_hour(ctx, 0, 24.0 * ctx.random::<f32>())?;
+        run(ctx, "on_command")
+    }
+
+    fn on_press(&self, ctx: &ReducerContext, press: &Press) -> Result<()> {
+        api::set_notes(
+            ctx,
+            press.by,
+            &[&format!("You tried {}", press.field("code"))],
+        )?;
+        api::set_hour(ctx, 0, 24.0 * ctx.random::<f32>())?;
+        api::close_panel(ctx, press.by)?;
+        run(ctx, "on_press")
+    }
+
+    /// Nobody else hears a line in brackets.
+    fn audience(
+        &self,
+        _: &ReducerContext,
+        _: Identity,
+        text: &str,
+    ) -> Result<Option<Vec<Identity>>> {
+        Ok(text.starts_with('(').then(Vec::new))
     }
 
     /// The timer's ticks count only once a test has given them a row.

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use hexfall_server::anyhow::{Context, bail};
-use hexfall_server::api::{self, Meter, Tick};
+use hexfall_server::api::{self, Holder, Meter, Tick};
 use hexfall_server::hex::{HexDirection, Point, VoxelCoordinates};
 use hexfall_server::spacetimedb::{self, ReducerContext, Table, reducer, table};
+use hexfall_server::world::BlockRow;
 use hexfall_server::{Recipe, Result};
 
 /// What the latest call, move or use had to say.
@@ -91,6 +92,18 @@ fn read(ctx: &ReducerContext, verb: &str, word: &str, numbers: &[i64]) -> Result
             let path = api::find_path(ctx, numbers[3] as u64, at, last as u32)?;
             format!("{} {}", path.steps.len(), path.is_complete)
         }
+        "breach" => {
+            let price = |block: &BlockRow| (block.name == word).then_some(1);
+            let path = api::find_path_through(ctx, last, at, 500, &price)?;
+            format!("{} {}", path.steps.len(), path.obstacles.len())
+        }
+        "owned" => format!(
+            "{:?} {:?}",
+            api::inventory(ctx, me),
+            api::held_item(ctx, me)
+        ),
+        "inside" => format!("{:?}", api::container_items(ctx, Holder::Block(0, at))?),
+        "places" => Vec::from_iter(api::places(ctx, 0).into_iter().map(|it| it.name)).join(" "),
         "spawn_node" => api::spawn_node(ctx, 0, word, at, HexDirection::East)?.to_string(),
         "spawn" => api::spawn_entity(ctx, 0, word, at)?.id.to_string(),
         "step" => format!(
@@ -135,6 +148,10 @@ fn act(
         "move" => api::teleport_entity(ctx, last, at, HexDirection::West),
         "recipe" => api::add_recipe(ctx, Recipe::new(word, last as u32, &[("dirt", 1)])),
         "forget" => api::remove_recipe(ctx, word),
+        "stock" => api::put_in_container(ctx, Holder::Block(0, at), word, last, None),
+        "unstock" => api::take_from_container(ctx, Holder::Block(0, at), word, last),
+        "name" => api::set_entity_name(ctx, last, Some(word)),
+        "bar" => api::set_entity_meter(ctx, last, Some(Meter::full(word, 10, 0xff_00_00))),
         "tell" => api::tell(ctx, me, word),
         "meter" => api::set_meter(
             ctx,

@@ -28,5 +28,6 @@ mod rates;
 mod refusals;
 mod restarts;
 mod underground;
+mod verbs;
 
 use crate::tables;

@@ -8,6 +8,8 @@ use hexfall_server::spacetimedb::{self, Identity, ReducerContext, Table, table};
 
 use crate::{chunk_id, claims};
 
+const UNCLAIMED: &str = "This chest is on no claim of yours, so others can open it.";
+
 #[table(name = chest_builder)]
 struct ChestBuilder {
     #[index(btree)]
@@ -32,7 +34,8 @@ struct StoredItem {
 
 /// Guards doors too.
 pub fn guard(ctx: &ReducerContext, used: &Use) -> Result<()> {
-    match find(ctx, used.dimension, used.at)?.is_some_and(|row| row.builder == used.by) {
+    let chest = find(ctx, chunk_id(used.dimension, used.at)?, used.at);
+    match chest.is_some_and(|row| row.builder == used.by) {
         true => Ok(()),
         false => claims::guard(ctx, used.by, used.dimension, used.at),
     }
@@ -50,16 +53,12 @@ pub fn build(ctx: &ReducerContext, edit: &Edit) -> Result<()> {
     });
     match claims::owner(ctx, chunk_id) == Some(builder) {
         true => Ok(()),
-        false => api::tell(
-            ctx,
-            builder,
-            "This chest is on no claim of yours, so others can open it.",
-        ),
+        false => api::tell(ctx, builder, UNCLAIMED),
     }
 }
 
 pub fn forget(ctx: &ReducerContext, dimension: u32, at: VoxelCoordinates) -> Result<()> {
-    find(ctx, dimension, at)?.map(|row| ctx.db.chest_builder().delete(row));
+    find(ctx, chunk_id(dimension, at)?, at).map(|row| ctx.db.chest_builder().delete(row));
     Ok(())
 }
 
@@ -82,15 +81,7 @@ pub fn migrate(ctx: &ReducerContext) {
     }
 }
 
-fn find(
-    ctx: &ReducerContext,
-    dimension: u32,
-    at: VoxelCoordinates,
-) -> Result<Option<ChestBuilder>> {
-    let mut in_chunk = ctx
-        .db
-        .chest_builder()
-        .chunk_id()
-        .filter(chunk_id(dimension, at)?);
-    Ok(in_chunk.find(|row| VoxelCoordinates::new(row.x, row.y, row.z) == at))
+fn find(ctx: &ReducerContext, chunk_id: i64, at: VoxelCoordinates) -> Option<ChestBuilder> {
+    let mut in_chunk = ctx.db.chest_builder().chunk_id().filter(chunk_id);
+    in_chunk.find(|row| VoxelCoordinates::new(row.x, row.y, row.z) == at)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use hexfall_server::Result;
-use hexfall_server::anyhow::{Context, anyhow, bail, ensure};
+use hexfall_server::anyhow::{Context, anyhow, bail};
 use hexfall_server::api::{self, BlockChange, Cause, Edit, EditKind, Harvest, Outline, Player};
 use hexfall_server::hex::{ChunkCoordinates, ChunkId, HexCoordinates, VoxelCoordinates};
 use hexfall_server::spacetimedb::{self, Identity, ReducerContext, Table, table};
@@ -55,39 +55,26 @@ pub fn outline(ctx: &ReducerContext, player: &Player) -> Result<()> {
         let color = if is_own { OWN_COLOR } else { OTHERS_COLOR };
         Some(Outline::new(chunk.dimension, chunk.into(), color))
     };
-    api::set_outlines(
-        ctx,
-        player.id,
-        player.chunk().within(1).filter_map(outline).collect(),
-    )
+    let near = player.chunk().within(1);
+    api::set_outlines(ctx, player.id, near.filter_map(outline).collect())
 }
 
 /// Whether something that grows outside a harvester's claim reaches into it. They may fell that, for good.
 pub fn intrudes(ctx: &ReducerContext, harvest: &Harvest) -> bool {
     let shape = harvest.resource.shape.iter().map(|voxel| voxel.offset());
     let cells = shape.chain(harvest.resource.perimeter.iter().map(|cell| cell.to_hex()));
-    let reach = cells
-        .map(|cell| cell.distance_to(HexCoordinates::ORIGIN))
-        .max();
+    let reach = cells.map(|cell| cell.distance_to(HexCoordinates::ORIGIN) as u16);
+    let (origin, reach) = (harvest.at.to_hex(), reach.max().unwrap_or(0));
     let chunk_of = |cell| ChunkCoordinates::from_hex(cell, harvest.dimension);
     home(ctx, harvest.by).is_some_and(|(dimension, banner)| {
-        let (claim, origin) = (
-            ChunkCoordinates::from_hex(banner.to_hex(), dimension),
-            harvest.at.to_hex(),
-        );
-        chunk_of(origin) != claim
-            && (origin.within(reach.unwrap_or(0) as u16)).any(|it| chunk_of(it) == claim)
+        let claim = ChunkCoordinates::from_hex(banner.to_hex(), dimension);
+        chunk_of(origin) != claim && origin.within(reach).any(|it| chunk_of(it) == claim)
     })
 }
 
-/// Refuses a `player` who acts on somebody else's land.
-pub fn guard(
-    ctx: &ReducerContext,
-    player: Identity,
-    dimension: u32,
-    at: VoxelCoordinates,
-) -> Result<()> {
-    if let Some(owner) = owner(ctx, chunk_id(dimension, at)?).filter(|&owner| owner != player) {
+/// Refuses a player who acts on somebody else's land.
+pub fn guard(ctx: &ReducerContext, by: Identity, world: u32, at: VoxelCoordinates) -> Result<()> {
+    if let Some(owner) = owner(ctx, chunk_id(world, at)?).filter(|&owner| owner != by) {
         let name = api::player(ctx, owner).map_or("somebody".to_owned(), |owner| owner.name);
         bail!("{name} has claimed this land");
     }
@@ -116,14 +103,11 @@ pub fn stake(ctx: &ReducerContext, edit: &Edit) -> Result<()> {
     let (VoxelCoordinates { x, y, z }, owner) = (edit.at, edit.by);
     let chunk_id = chunk_id(edit.dimension, edit.at)?;
     let commons = crate::chunk_id(edit.dimension, api::start_of(ctx, edit.dimension)?)?;
-    ensure!(
-        chunk_id != commons,
-        "the land round the start is everybody's"
-    );
-    ensure!(
-        home(ctx, owner).is_none(),
-        "you have a claim already; go home and dig up its banner first"
-    );
+    if chunk_id == commons {
+        bail!("the land round the start is everybody's");
+    } else if home(ctx, owner).is_some() {
+        bail!("you have a claim already; go home and dig up its banner first");
+    }
     ctx.db.claim().owner().delete(owner);
     clear(ctx, chunk_id);
     ctx.db.claim().insert(Claim {

@@ -15,11 +15,8 @@ const TURNS: [u8; 8] = [0, 0, 0, 1, 1, 5, 5, 3];
 
 pub fn scatter(ctx: &ReducerContext, chunk: ChunkCoordinates) -> Result<()> {
     for (row, col) in [(8, 10), (22, 20)] {
-        let column = api::column(
-            ctx,
-            chunk.dimension,
-            chunk.hex_at(CellIndex::from_row_col(row, col)),
-        )?;
+        let cell = chunk.hex_at(CellIndex::from_row_col(row, col));
+        let column = api::column(ctx, chunk.dimension, cell)?;
         let is_open = column.water == WaterBodyType::None && column.top.y == column.elevation;
         if is_open && PASTURES.contains(&column.biome.name.as_str()) {
             api::spawn_entity(ctx, chunk.dimension, "deer", column.top)?;
@@ -34,12 +31,10 @@ pub fn roam(ctx: &ReducerContext, tick: &Tick) -> Result<()> {
     let mut steps = Vec::new();
     for deer in tick.entities.iter().filter(|entity| entity.kind == KIND) {
         let is_near = |threat: &&&Player| threat.feet.distance_to(deer.feet) <= FRIGHT_DISTANCE;
+        let turn = || TURNS[ctx.random::<usize>() % TURNS.len()];
         let way = match threats.iter().find(is_near) {
             Some(threat) => flight(ctx, deer, threat),
-            None => (ctx.random::<f32>() < RESTLESSNESS).then(|| {
-                deer.facing
-                    .rotate(TURNS[ctx.random::<usize>() % TURNS.len()])
-            }),
+            None => (ctx.random::<f32>() < RESTLESSNESS).then(|| deer.facing.rotate(turn())),
         };
         steps.extend(way.map(|way| (deer.id, way)));
     }
@@ -59,9 +54,5 @@ fn flight(ctx: &ReducerContext, deer: &Entity, threat: &Player) -> Option<HexDir
 pub fn feed(ctx: &ReducerContext, player: Identity) -> Result<()> {
     api::take_items(ctx, player, "berries", 3)?;
     api::give_items(ctx, player, "antler", 1)?;
-    api::tell(
-        ctx,
-        player,
-        "The deer eats three berries, and sheds an antler.",
-    )
+    api::tell(ctx, player, "The deer eats 3 berries, and sheds an antler.")
 }

@@ -39,17 +39,11 @@ pub fn show(ctx: &ReducerContext, player: Identity) -> Result<()> {
     let line = |(bit, words)| format!("{} {words}", if done >> bit & 1 == 1 { '✓' } else { '○' });
     let mut lines = Vec::from_iter(WORDS.into_iter().enumerate().map(line));
     lines.retain(|_| (done.count_ones() as usize) < WORDS.len());
-    api::set_notes(
-        ctx,
-        player,
-        &Vec::from_iter(lines.iter().map(String::as_str)),
-    )
+    let lines = Vec::from_iter(lines.iter().map(String::as_str));
+    api::set_notes(ctx, player, &lines)
 }
 
 fn done(ctx: &ReducerContext, player: Identity) -> u8 {
-    ctx.db
-        .progress()
-        .player()
-        .find(player)
-        .map_or(0, |row| row.done)
+    let progress = ctx.db.progress().player().find(player);
+    progress.map_or(0, |row| row.done)
 }

@@ -20,12 +20,8 @@ pub fn take_fall(ctx: &ReducerContext, fall: &Move) -> Result<()> {
     if fall.fallen <= SAFE_FALL || fall.is_in_water {
         return Ok(());
     }
-    hurt(
-        ctx,
-        fall.player,
-        fall.fallen - SAFE_FALL,
-        "You fell too far",
-    )
+    let damage = fall.fallen - SAFE_FALL;
+    hurt(ctx, fall.player, damage, "You fell too far")
 }
 
 pub fn hurt(ctx: &ReducerContext, player: Identity, damage: u32, cause: &str) -> Result<()> {
@@ -42,12 +38,11 @@ pub fn hurt(ctx: &ReducerContext, player: Identity, damage: u32, cause: &str) ->
 /// Eats one of what they hold.
 pub fn eat(ctx: &ReducerContext, action: &Action, food: &str) -> Result<()> {
     let definition = api::definition(ctx, action.dimension)?;
-    let heals = definition
-        .item(food)
-        .and_then(|item| item.properties.get("heals"));
+    let item = definition.item(food).context("that is no food")?;
+    let heals = item.properties.get("heals").context("that is no food")?;
     let mut health = api::meter(ctx, action.by, HEALTH).context("you have no health")?;
     ensure!(health.value < FULL, "you are not hurt");
     api::take_items(ctx, action.by, food, 1)?;
-    health.value = FULL.min(health.value + heals.context("that is no food")?.parse::<u32>()?);
+    health.value = FULL.min(health.value + heals.parse::<u32>()?);
     api::set_meter(ctx, action.by, health)
 }

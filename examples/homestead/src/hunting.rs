@@ -34,11 +34,8 @@ fn wound(ctx: &ReducerContext, action: &Action, damage: u32) -> Result<()> {
         "wolf" => "pelt",
         _ => return Ok(()),
     };
-    let mut health = api::entity_meter(ctx, animal.id).unwrap_or(Meter::full(
-        "health",
-        ANIMAL_HEALTH,
-        0xe0_48_48,
-    ));
+    let unhurt = Meter::full("health", ANIMAL_HEALTH, 0xe0_48_48);
+    let mut health = api::entity_meter(ctx, animal.id).unwrap_or(unhurt);
     health.value = health.value.saturating_sub(damage);
     if health.value > 0 {
         let from = api::player(ctx, action.by)?.feet;

@@ -30,6 +30,7 @@ const EARSHOT: u32 = 24;
 
 const WELCOME: &str =
     "Fell a tree, and craft a pickaxe. A banner claims land, and the portal leads to the caverns.";
+const HELP: &str = "the only command is /near, to talk to those who are close";
 
 struct Homestead;
 
@@ -123,11 +124,7 @@ impl Game for Homestead {
 
     /// Whatever takes a block away, be it a dig, an undo or a reset, its rows follow.
     fn after_change(&self, ctx: &ReducerContext, change: &BlockChange) -> Result<()> {
-        for voxel in change
-            .voxels
-            .iter()
-            .filter(|voxel| voxel.before != voxel.after)
-        {
+        for voxel in change.voxels.iter().filter(|it| it.before != it.after) {
             match change.name(voxel.before) {
                 "chest" => chests::forget(ctx, change.dimension, voxel.at)?,
                 "sapling" => saplings::forget(ctx, change.dimension, voxel.at)?,
@@ -166,25 +163,12 @@ impl Game for Homestead {
         trader::sell(ctx, press)
     }
 
-    fn on_command(
-        &self,
-        ctx: &ReducerContext,
-        player: Identity,
-        name: &str,
-        rest: &str,
-    ) -> Result<()> {
-        ensure!(
-            name == "near",
-            "the only command is /near, to talk to those who are close"
-        );
-        let speaker = api::player(ctx, player)?;
+    fn on_command(&self, ctx: &ReducerContext, by: Identity, name: &str, rest: &str) -> Result<()> {
+        ensure!(name == "near", "{HELP}");
+        let speaker = api::player(ctx, by)?;
         let near = api::players_near(ctx, speaker.dimension, speaker.feet, EARSHOT)?;
-        api::say_to(
-            ctx,
-            player,
-            &Vec::from_iter(near.iter().map(|it| it.id)),
-            rest,
-        )
+        let hearers = Vec::from_iter(near.iter().map(|it| it.id));
+        api::say_to(ctx, by, &hearers, rest)
     }
 
     fn on_tick(&self, ctx: &ReducerContext, tick: &Tick) -> Result<()> {
@@ -218,7 +202,5 @@ fn chunk_id(dimension: u32, at: VoxelCoordinates) -> Result<i64> {
 /// A time from `rules.properties`.
 fn seconds(ctx: &ReducerContext, dimension: u32, key: &str) -> Result<f32> {
     let text = api::definition(ctx, dimension)?.rules().properties.get(key);
-    Ok(text
-        .with_context(|| format!("the rules have no {key}"))?
-        .parse()?)
+    Ok(text.with_context(|| format!("no rule {key}"))?.parse()?)
 }

@@ -10,10 +10,7 @@ use crate::{CAVERNS, ISLAND};
 
 pub fn raise(ctx: &ReducerContext, chunk: ChunkCoordinates) -> Result<()> {
     let start = api::start_of(ctx, chunk.dimension)?;
-    let origin = VoxelCoordinates {
-        x: start.x + 3,
-        ..start
-    };
+    let origin = VoxelCoordinates::new(start.x + 3, start.y, start.z);
     if ChunkCoordinates::from_hex(origin.to_hex(), chunk.dimension) == chunk {
         // Somebody may be standing there when the chunk is reset.
         for player in api::players_near(ctx, chunk.dimension, origin, 1)? {
@@ -31,10 +28,8 @@ pub fn guard(dimension: u32) -> Result<()> {
 }
 
 pub fn enter(ctx: &ReducerContext, used: &Use) -> Result<()> {
-    let other = if used.dimension == ISLAND {
-        CAVERNS
-    } else {
-        ISLAND
-    };
-    api::teleport_to_start(ctx, used.by, other)
+    match used.dimension {
+        ISLAND => api::teleport_to_start(ctx, used.by, CAVERNS),
+        _ => api::teleport_to_start(ctx, used.by, ISLAND),
+    }
 }

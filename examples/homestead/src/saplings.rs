@@ -64,17 +64,13 @@ pub fn grow(ctx: &ReducerContext) -> Result<()> {
     let Some(sapling) = saplings.due_at().filter(..=now).next() else {
         return Ok(());
     };
-    let (dimension, at) = (
-        sapling.dimension,
-        VoxelCoordinates::new(sapling.x, sapling.y, sapling.z),
-    );
+    let dimension = sapling.dimension;
+    let at = VoxelCoordinates::new(sapling.x, sapling.y, sapling.z);
     if api::block_at(ctx, dimension, at).is_ok_and(|block| block.name == "sapling")
         && api::spawn_node(ctx, dimension, "oak", at, HexDirection::East).is_err()
     {
-        saplings.insert(Sapling {
-            due_at: due_at(ctx, dimension)?,
-            ..sapling
-        });
+        let due_at = due_at(ctx, dimension)?;
+        saplings.insert(Sapling { due_at, ..sapling });
     }
     saplings.delete(sapling);
     Ok(())

@@ -23,18 +23,14 @@ const WARES: [(&str, u64, &str, u64); 4] = [
 ];
 
 pub fn attend(ctx: &ReducerContext, tick: &Tick) -> Result<()> {
-    for village in api::places(ctx, tick.dimension)
-        .iter()
-        .filter(|it| it.settlement.is_some())
-    {
+    let places = api::places(ctx, tick.dimension);
+    for village in places.iter().filter(|it| it.settlement.is_some()) {
         let is_near =
             |feet: VoxelCoordinates| feet.to_hex().distance_to(village.cell) <= CALLING_DISTANCE;
+        let mut traders = tick.entities.iter().filter(|it| it.kind == KIND);
         // Its chunk may not be generated yet.
         if tick.players.iter().any(|player| is_near(player.feet))
-            && !tick
-                .entities
-                .iter()
-                .any(|it| it.kind == KIND && is_near(it.feet))
+            && !traders.any(|trader| is_near(trader.feet))
             && let Ok(column) = api::column(ctx, tick.dimension, village.cell + STALL)
         {
             let trader = api::spawn_entity(ctx, tick.dimension, "trader", column.top)?;
@@ -47,9 +43,8 @@ pub fn attend(ctx: &ReducerContext, tick: &Tick) -> Result<()> {
 pub fn greet(ctx: &ReducerContext, player: Identity, trader: u64) -> Result<()> {
     let mut panel = Panel::new("wares", "Trader").text("Fair prices, and no credit.");
     for (ware, amount, coin, price) in WARES {
-        panel = panel
-            .item(ware, amount)
-            .button(ware, &format!("Buy for {price} {coin}"));
+        let label = format!("Buy for {price} {coin}");
+        panel = panel.item(ware, amount).button(ware, &label);
     }
     api::show_panel(ctx, player, panel.beside(Target::Entity(trader)))
 }

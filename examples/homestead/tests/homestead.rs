@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use hexfall_testing::ActionTarget::Nothing;
 use hexfall_testing::hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_testing::{Caller, Database, Outcome, Target, json, wait_for, wait_until};
 
@@ -17,7 +18,7 @@ fn open() -> (Database, Caller, Caller) {
     let db = Database::start();
     db.set_rules(
         0,
-        "actions_per_second = 1000\nproperties.sapling_seconds = 1",
+        "actions_per_second = 1000\nproperties = { sapling_seconds = 1, wolf_seconds = 1e9 }",
     );
     db.fill(
         VoxelCoordinates::new(2, 59, 11),
@@ -119,6 +120,7 @@ fn the_goods_in_a_chest_that_is_undone_go_back_to_whoever_stored_them() {
     db.give(&bob, "gold", 3);
     ann.place(chest, "chest").unwrap();
     bob.use_target(Target::Block(chest)).unwrap();
+    bob.store("gold", 3).unwrap();
     assert_eq!(db.undo(&ann), [1, 0, 0]);
     assert_eq!(
         [ann.items(), bob.items()],
@@ -126,10 +128,11 @@ fn the_goods_in_a_chest_that_is_undone_go_back_to_whoever_stored_them() {
     );
     assert_eq!(
         bob.messages().last().unwrap(),
-        "A chest has gone, and you have its 3 gold back."
+        "A container has gone, and you have your 3 gold back."
     );
     ann.place(chest, "chest").unwrap();
-    assert_refused(ann.use_target(Target::Block(chest)), "the chest is empty");
+    ann.use_target(Target::Block(chest)).unwrap();
+    assert_eq!(ann.panel().unwrap(), "chest: ");
 }
 
 #[test]
@@ -193,19 +196,84 @@ fn a_banner_keeps_others_off_the_land_and_out_of_its_chests_until_a_reset() {
     }
     ann.place(chest, "chest").unwrap();
     open(&ann).unwrap();
+    ann.store("gold", 1).unwrap();
     ann.place(banner, "banner").unwrap();
     assert_refused(open(&bob), "Ann has claimed this land");
     assert_refused(bob.dig(banner), "Ann has claimed this land");
-    assert_refused(ann.dig(chest), "empty the chest first");
     ann.dig(banner).unwrap();
     open(&bob).unwrap();
-    assert_eq!(bob.items(), "1 gold, 8 torch");
+    bob.take("gold", 1).unwrap();
+    assert_eq!(ann.panel().unwrap(), "chest: ");
 
-    open(&bob).unwrap();
+    bob.store("gold", 1).unwrap();
     db.owner().must("reset_region", json!([0, 0, 0, 0, 0]));
     db.wait_for_jobs();
-    assert_eq!(bob.items(), "1 gold, 8 torch");
-    assert_eq!((db.count("claim"), db.count("stored_item")), (0, 0));
+    assert_eq!(
+        (bob.items().as_str(), bob.panel()),
+        ("1 gold, 8 torch", None)
+    );
+    let tables = ["claim", "chest_builder", "world_container"];
+    assert_eq!(tables.map(|table| db.count(table)), [0; 3]);
+}
+
+#[test]
+fn a_claim_is_outlined_locks_no_builder_out_and_is_not_dropped_for_another() {
+    let (db, ann, bob) = open();
+    let chest = beside(LAWN, 1, 0);
+    db.give(&bob, "chest", 1);
+    bob.place(chest, "chest").unwrap();
+    assert!(bob.messages().last().unwrap().contains("no claim of yours"));
+    db.give(&ann, "banner", 2);
+    ann.place(beside(LAWN, -1, 0), "banner").unwrap();
+    bob.use_target(Target::Block(chest)).unwrap();
+    let outline = |player: &Caller| wait_for("an outline", || player.screen().outlines.pop());
+    let (own, others) = (outline(&ann), outline(&bob));
+    assert_eq!(
+        own.region,
+        ChunkCoordinates::from_hex(LAWN.to_hex(), 0).into()
+    );
+    assert!(own.region == others.region && own.color != others.color);
+
+    let abroad = beside(LAWN, 40, 0);
+    db.fill(abroad.below(), beside(abroad, 1, -1), "grass");
+    db.teleport(&ann, abroad);
+    assert_refused(
+        ann.place(beside(abroad, 1, 0), "banner"),
+        "you have a claim already",
+    );
+    ann.perform("home", Nothing).unwrap();
+    assert_eq!(ann.feet(), beside(LAWN, -1, 1));
+    assert_refused(ann.perform("home", Nothing), "ready again in");
+    assert_refused(bob.perform("home", Nothing), "you have no home");
+}
+
+#[test]
+fn a_neighbours_tree_that_reaches_into_a_claim_can_be_felled_for_good() {
+    let (db, ann, bob) = open();
+    // The edge of the chunk runs between 23 and 24 in this row.
+    let at = |x| VoxelCoordinates::new(x, 60, 16);
+    db.fill(
+        VoxelCoordinates::new(16, 59, 11),
+        VoxelCoordinates::new(32, 59, 21),
+        "grass",
+    );
+    for (player, x) in [(&ann, 20), (&bob, 28)] {
+        db.teleport(player, at(x));
+        db.give(player, "banner", 1);
+        player
+            .place(VoxelCoordinates { z: 14, ..at(x) }, "banner")
+            .unwrap();
+    }
+    db.give(&bob, "sapling", 1);
+    bob.place(at(24), "sapling").unwrap();
+    let oak = wait_for("the oak", || {
+        Some(db.nodes("oak", at(24))[0]).filter(|it| it.at == at(24))
+    });
+    db.give(&ann, "stone", 1);
+    assert!(ann.place(at(23), "stone").is_err());
+    while ann.harvest(oak.id, 5).is_ok() {}
+    ann.place(at(23), "stone").unwrap();
+    assert!(!db.nodes("oak", at(24)).contains(&oak));
 }
 
 #[test]
@@ -217,28 +285,36 @@ fn the_accounts_balance_over_random_play_with_chests() {
     }
     let spots = [-2, -1, 1, 2].map(|east| VoxelCoordinates::new(LAWN.x + east, 60, 17));
     let (mut standing, mut done) = (BTreeMap::new(), BTreeMap::<_, u32>::new());
-    for step in 0..300 {
+    for step in 0..500 {
         let draw = |name: &str, bound: usize| {
             let mut hasher = DefaultHasher::new();
             (step, name).hash(&mut hasher);
             hasher.finish() as usize % bound
         };
         let (player, spot) = ([&ann, &bob][draw("who", 2)], spots[draw("where", 4)]);
-        let action = ["chest", "chest", "stone", "dig", "use", "use"][draw("what", 6)];
+        let actions = [
+            "chest", "chest", "stone", "dig", "use", "use", "store", "store", "take",
+        ];
+        let (action, item) = (actions[draw("what", 9)], given[1 + draw("item", 3)].0);
         let outcome = match action {
             "dig" => player.dig(spot).map(|()| _ = standing.remove(&spot)),
             "use" => player.use_target(Target::Block(spot)),
+            "store" => player.store(item, 1),
+            "take" => player.take(item, 1),
             name => (player.place(spot, name)).map(|()| _ = standing.insert(spot, name)),
         };
         *done.entry(action).or_default() += u32::from(outcome.is_ok());
     }
     assert!(done.values().all(|&times| times > 2), "{done:?}");
+    // That gives back all that the chests hold.
+    for spot in spots {
+        db.put(spot, "air");
+    }
     for (item, amount) in given {
-        let rows = ["inventory", "stored_item"].map(|table| {
-            (db.owner()).sql(&format!("SELECT amount FROM {table} WHERE item = '{item}'"))
-        });
-        let amounts = rows.iter().flatten().map(|row| row["amount"].as_u64());
-        let held: u64 = amounts.map(Option::unwrap).sum();
+        let rows = (db.owner()).sql(&format!(
+            "SELECT amount FROM inventory WHERE item = '{item}'"
+        ));
+        let held: u64 = rows.iter().map(|row| row["amount"].as_u64().unwrap()).sum();
         let placed = standing.values().filter(|&&name| name == item).count();
         assert_eq!(held + placed as u64, amount, "{item}");
     }
@@ -259,7 +335,9 @@ fn a_fall_hurts_berries_heal_and_a_long_fall_ends_at_the_start() {
     let bush = db.nodes("berry bush", db.start_of(0))[0];
     db.teleport(&ann, beside(bush.at, 1, 2));
     ann.harvest(bush.id, 1).unwrap();
-    ann.use_target(Target::Node(bush.id)).unwrap();
+    db.teleport(&ann, LAWN);
+    ann.hold("berries").unwrap();
+    ann.use_item(Nothing).unwrap();
     assert_eq!(ann.meter("health"), Some(17));
     assert_eq!(ann.items(), "8 torch");
     jump(22);
@@ -301,4 +379,68 @@ fn the_portal_is_the_only_way_to_the_caverns() {
     let portal = db.nodes("portal", ann.feet())[0];
     ann.use_target(Target::Node(portal.id)).unwrap();
     assert_eq!(ann.position(), (1, db.start_of(1)));
+}
+
+#[test]
+fn wolves_come_in_the_dark_bite_fall_to_a_bow_and_a_sword_and_go_with_the_day() {
+    let (db, ann, bob) = open();
+    bob.go_offline();
+    let corner = |x, z| VoxelCoordinates::new(x, 59, z);
+    db.fill(corner(10, 10), corner(50, 50), "grass");
+    let middle = corner(30, 30).above();
+    db.teleport(&ann, middle);
+    db.set_hour(0, 22.0);
+    db.set_rules(0, "properties.wolf_seconds = 0.1");
+    wait_until("a bite", || ann.meter("health") < Some(20));
+    db.set_rules(0, "properties.wolf_seconds = 1e9");
+    let wolf = Target::Entity(db.entities("wolf", middle)[0].id);
+    for item in ["bow", "arrow", "sword"] {
+        db.give(&ann, item, 1);
+    }
+    ann.hold("bow").unwrap();
+    ann.use_item(wolf).unwrap();
+    let bar = db.owner().sql("SELECT meter FROM world_label").remove(0);
+    assert!(bar["meter"].to_string().contains(",5,10,"), "{bar:?}");
+    ann.hold("sword").unwrap();
+    for _ in 0..2 {
+        wait_until("a blow", || ann.attack(wolf).is_ok());
+    }
+    assert_eq!(ann.items(), "1 bow, 1 pelt, 1 sword, 8 torch");
+    assert_eq!(ann.screen().notes[3], "✓ Defeat a wolf");
+    db.set_hour(0, 12.0);
+    wait_until("the others to go", || {
+        db.entities("wolf", middle).is_empty()
+    });
+}
+
+#[test]
+fn a_village_has_one_trader_who_sells_only_to_those_beside_them() {
+    let (db, ann, _) = open();
+    let query = "SELECT hex_x, hex_z FROM world_place WHERE dimension = 0 AND settlement != ''";
+    let village = db.owner().sql(query).remove(0);
+    let [x, z] = ["hex_x", "hex_z"].map(|axis| village[axis].as_i64().unwrap() as i32);
+    db.teleport(&ann, VoxelCoordinates::new(x + 4, 100, z));
+    let trader = wait_for("the trader", || db.entities("trader", ann.feet()).pop());
+    db.teleport(&ann, trader.at);
+    ann.use_target(Target::Entity(trader.id)).unwrap();
+    assert!(ann.panel().unwrap().contains("8 arrow, [Buy for 2 wood]"));
+    db.give(&ann, "wood", 5);
+    assert_refused(ann.press("wares", "iron", &[]), "pelt");
+    ann.press("wares", "arrow", &[]).unwrap();
+    assert_eq!(ann.screen().notes[2], "✓ Trade in a village");
+    assert_eq!(db.entities("trader", trader.at).len(), 1);
+    db.teleport(&ann, LAWN);
+    assert!(ann.press("wares", "arrow", &[]).is_err());
+    assert_eq!(ann.items(), "8 arrow, 8 torch, 3 wood");
+}
+
+#[test]
+fn near_is_heard_only_by_those_who_are_close() {
+    let (db, ann, bob) = open();
+    let cy = db.join("Cy");
+    ann.say("/near over here").unwrap();
+    let heard = |player: &Caller| player.sql("SELECT text FROM world_aside").len();
+    assert_eq!([&ann, &bob, &cy].map(heard), [1, 1, 0]);
+    assert_refused(ann.say("/far"), "the only command is /near");
+    assert_eq!(db.count("world_chat"), 0);
 }

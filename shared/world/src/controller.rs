@@ -262,7 +262,13 @@ impl<'a> Controller<'a> {
         };
         let [east, south] = input.way.map(i32::from);
         let way = Flat { east, south };
-        let wish = way.scaled(speed, way.length().max(i8::MAX.into()));
+        let mut wish = way.scaled(speed, way.length().max(i8::MAX.into()));
+        // A climber does not slide off along the wall, and leaves at the top straight over it.
+        if let Some(wall) = self.wall_climbed(stance, input)? {
+            let is_over = self.walls(stance, input)?.way(wall).is_some();
+            wish = Flat::toward(wall).scaled(wish.length() * i32::from(is_over), ONE);
+            stance.run = if stance.is_thrown { stance.run } else { wish };
+        }
         // So many ticks would close the gap at the first one's rate.
         let inertia = match (stance.is_thrown, is_held) {
             (true, _) => 8,
@@ -271,6 +277,18 @@ impl<'a> Controller<'a> {
         };
         stance.run = wish + (stance.run - wish).scaled(inertia - 1, inertia);
         Ok(())
+    }
+
+    /// The wall of the ladder that they are on, if they head for it.
+    fn wall_climbed(
+        &mut self,
+        stance: &Stance,
+        input: Input,
+    ) -> Result<Option<HexDirection>, WorldError> {
+        let [east, south] = input.way.map(i32::from);
+        let is_keen = !(self.flies || input.has(Input::DOWN));
+        let wall = self.spot(stance.feet)?.ladder;
+        Ok(wall.filter(|&wall| is_keen && Flat { east, south }.heads_for(wall)))
     }
 
     fn slide(
@@ -309,9 +327,7 @@ impl<'a> Controller<'a> {
 
     fn rise_or_fall(&mut self, stance: &mut Stance, input: Input) -> Result<(), WorldError> {
         let (spot, gait) = (self.spot(stance.feet)?, self.gait);
-        let [east, south] = input.way.map(i32::from);
-        let climbs = !(self.flies || input.has(Input::DOWN))
-            && (spot.ladder).is_some_and(|wall| Flat { east, south }.heads_for(wall));
+        let climbs = self.wall_climbed(stance, input)?.is_some();
         let keys = i32::from(input.has(Input::UP) || climbs) - i32::from(input.has(Input::DOWN));
         // One who wades jumps as on land.
         let swims = !self.flies

@@ -138,7 +138,10 @@ impl Drop for Dev {
 
 #[test]
 fn a_new_game_runs_under_dev_through_every_kind_of_save() {
-    let (project, port) = (Project::from_git(), free_port());
+    // The page takes the port after the host's.
+    let mut ports = std::iter::repeat_with(free_port);
+    let port = ports.find(|port| free_port() == port + 1).unwrap();
+    let project = Project::from_git();
     // On a slow machine the first build outlasts any wait.
     Module::build(&project.path("")).unwrap();
     project.edit("world.toml", "reach = 5", "reach = 0");
@@ -151,6 +154,13 @@ fn a_new_game_runs_under_dev_through_every_kind_of_save() {
     project.edit("world.toml", "reach = 0", "reach = 5");
     dev.wait_for("Ctrl-C stops.");
     run(&mut project.dev(free_port())).refused("cannot start a host");
+    let page = |path| {
+        ureq::get(&format!("http://127.0.0.1:{}/{path}", port + 1))
+            .call()
+            .ok()
+    };
+    assert_eq!(page("main.js").unwrap().content_type(), "text/javascript");
+    assert!(page("..%2F.hexfall%2Ftoken").is_none());
 
     a_saved_hook_is_felt_in_the_stock_client(&project, &mut dev);
     faults_leave_the_last_good_module(&project, &mut dev);

@@ -1,7 +1,7 @@
 //! What one client can read of another.
 
 use hexfall::bindings::{HarvestResultTableAccess, InventoryTableAccess, call_world};
-use hexfall_e2e::{Bound, Caller, wait_until};
+use hexfall_e2e::{Bound, Caller, Database, programs, wait_until};
 use hexfall_wire::{Call, Request, Topic};
 use serde_json::json;
 use spacetimedb_sdk::Table;
@@ -83,24 +83,7 @@ fn no_argument_of_a_ban_an_undo_or_an_update_reaches_a_stranger() -> anyhow::Res
     ann.say("hello").unwrap();
     ann.dig(beside(FIELD, 1, -1)).unwrap();
 
-    let schema = tables::schema(&db);
-    let public = (schema["tables"].as_array().unwrap().iter())
-        .filter(|table| table["table_access"].get("Public").is_some());
-    let queries = public.map(|table| format!("SELECT * FROM {}", table["name"].as_str().unwrap()));
-    let url = format!("{}/v1/database/hexfall/subscribe", db.host().url());
-    let request = ClientRequestBuilder::new(url.replace("http", "ws").parse()?);
-    let (mut stranger, _) = tungstenite::connect(request.with_sub_protocol("v1.json.spacetimedb"))?;
-    let queries = json!({ "query_strings": Vec::from_iter(queries), "request_id": 1 });
-    stranger.send(json!({ "Subscribe": queries }).to_string().into())?;
-    let mut hear_until = |text: &str| -> anyhow::Result<String> {
-        let mut heard = String::new();
-        while !heard.contains(text) {
-            heard += stranger.read()?.to_text()?;
-        }
-        Ok(heard)
-    };
-    hear_until("InitialSubscription")?;
-
+    let mut hear_until = eavesdrop(&db)?;
     db.owner().must("mute", json!([ann.identity()]));
     db.owner().must("ban", json!([ann.identity(), "a secret"]));
     assert_eq!(db.undo(&ann), [1, 0, 0]);
@@ -117,4 +100,48 @@ fn no_argument_of_a_ban_an_undo_or_an_update_reaches_a_stranger() -> anyhow::Res
         assert!(!heard.contains(text), "a stranger is sent {text}");
     }
     Ok(())
+}
+
+#[test]
+fn no_command_and_no_text_of_a_field_reaches_a_stranger() -> anyhow::Result<()> {
+    let db = Database::of_game(programs::test_game());
+    db.generate(0, "flat", 1, 1, 1);
+    let (ann, mut hear_until) = (db.join("Ann"), eavesdrop(&db)?);
+    ann.must("say_in_chat", json!(["/vault secret 1"]));
+    wait_until("the panel", || ann.panel().is_some());
+    ann.say("/safe secret 2").unwrap();
+    ann.press("safe", "try", &[("code", "secret 3")]).unwrap();
+    ann.say("(secret 4)").unwrap();
+    assert_eq!(ann.screen().notes, ["You tried secret 3"]);
+    db.join("Last");
+    let heard = hear_until("Last")?;
+    assert!(heard.matches(r#""table_name":"world_weather""#).count() >= 3);
+    let bytes = b"secret".map(|byte| byte.to_string()).join(",");
+    for text in ["secret", "736563726574", &bytes] {
+        assert!(!heard.contains(text), "a stranger is sent {text}");
+    }
+    Ok(())
+}
+
+/// Subscribes to every public table. What it gives reads all that comes, up to some text.
+fn eavesdrop(db: &Database) -> anyhow::Result<impl FnMut(&str) -> anyhow::Result<String> + use<>> {
+    let schema = tables::schema(db);
+    let public = (schema["tables"].as_array().unwrap().iter())
+        .filter(|table| table["table_access"].get("Public").is_some());
+    let queries = public.map(|table| format!("SELECT * FROM {}", table["name"].as_str().unwrap()));
+    let url = format!("{}/v1/database/hexfall/subscribe", db.host().url());
+    let request = ClientRequestBuilder::new(url.replace("http", "ws").parse()?);
+    let (mut stranger, _) = tungstenite::connect(request.with_sub_protocol("v1.json.spacetimedb"))?;
+    let queries = json!({ "query_strings": Vec::from_iter(queries), "request_id": 1 });
+    stranger.send(json!({ "Subscribe": queries }).to_string().into())?;
+    let mut hear_until = move |text: &str| -> anyhow::Result<String> {
+        let mut heard = String::new();
+        while !heard.contains(text) {
+            heard += stranger.read()?.to_text()?;
+        }
+        Ok(heard)
+    };
+    hear_until("InitialSubscription")?;
+
+    Ok(hear_until)
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use hexfall_hex::{HexDirection, VoxelCoordinates};
-use hexfall_sim::{Dimension, Entity, Store};
+use hexfall_sim::{Dimension, Store};
 use hexfall_worldgen::seed::Key;
 
 use crate::garden::{FIELD, Garden, beside};
@@ -16,10 +16,6 @@ entities = [
 ]";
 
 impl Garden {
-    fn spawn(&self, kind: &str, at: VoxelCoordinates) -> Entity {
-        self.arrange(|sim| sim.spawn_entity(0, kind, at))
-    }
-
     /// How many cells east and up each kind gets in four steps east from the field.
     fn progress(&self) -> [(i32, i32); 3] {
         ["deer", "rat", "ox"].map(|kind| {

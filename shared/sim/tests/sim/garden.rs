@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_sim::{
-    AdminCommand, Command, Hooks, MemoryStore, NoHooks, Node, Result, Role, Sim, Store, Timestamp,
+    AdminCommand, Command, Entity, Hooks, MemoryStore, NoHooks, Node, Result, Role, Sim, Store,
+    Timestamp,
 };
 use hexfall_world::{Effort, SectionRow, VoxelBox, WorldStore};
 use hexfall_worldgen::{Definition, Plan, Recipe};
@@ -128,6 +129,14 @@ impl Garden {
 
     pub fn stand(&self, player: &'static str, at: VoxelCoordinates) {
         self.arrange(|sim| sim.teleport(player, 0, at));
+    }
+
+    pub fn spawn(&self, kind: &str, at: VoxelCoordinates) -> Entity {
+        self.arrange(|sim| sim.spawn_entity(0, kind, at))
+    }
+
+    pub fn give(&self, player: &'static str, item: &str, amount: u64) {
+        self.arrange(|sim| sim.give_items(player, item, amount));
     }
 
     /// Sets the box that has these two corners.

@@ -2,10 +2,13 @@
 
 #![cfg(test)]
 
+mod acting;
 mod arriving;
 mod building;
 mod changing;
+mod containers;
 mod entities;
+mod fittings;
 mod flooding;
 mod garden;
 mod gate;
@@ -14,6 +17,7 @@ mod harvesting;
 mod items;
 mod naming;
 mod repairing;
+mod showing;
 mod undoing;
 mod walking;
 mod weather;

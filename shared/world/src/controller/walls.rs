@@ -81,15 +81,19 @@ impl Flat {
 
     /// If this offset lies in a neighbouring cell, which that is, and the offset there.
     pub fn beyond_its_cell(self) -> Option<(HexDirection, Self)> {
-        let normal = |side: HexDirection| NORMALS[2 * side as usize];
         let side =
-            (HexDirection::all().into_iter()).max_by_key(|&side| self.along(normal(side)))?;
-        (self.along(normal(side)) > ONE / 2).then(|| (side, self - normal(side)))
+            (HexDirection::all().into_iter()).max_by_key(|&side| self.along(Self::toward(side)))?;
+        (self.along(Self::toward(side)) > ONE / 2).then(|| (side, self - Self::toward(side)))
+    }
+
+    /// The way from a cell's middle to that of its neighbour.
+    pub fn toward(side: HexDirection) -> Self {
+        NORMALS[2 * side as usize]
     }
 
     /// Whether it points within 60 degrees of a side.
     pub fn heads_for(self, side: HexDirection) -> bool {
-        2 * self.along(NORMALS[2 * side as usize]) > self.length()
+        2 * self.along(Self::toward(side)) > self.length()
     }
 
     fn along(self, normal: Self) -> i32 {

@@ -3,9 +3,11 @@
 use std::fs;
 
 use hexfall_e2e::{Database, programs, run, wait_until};
+use hexfall_hex::VoxelCoordinates;
 use hexfall_testing::Target;
 use hexfall_worldgen::Definition;
 use hexfall_worldgen::definition::{EDITION, PRESET_NAMES, no_files};
+use serde_json::json;
 
 use super::{Sample, adopt, folder};
 
@@ -39,9 +41,7 @@ fn homestead_as_released_goes_on_over_its_own_database() {
     db.publish(&programs::game("migrations/v2/homestead"));
     assert_eq!(worlds(), before, "on_start has found nothing to change");
 
-    let chest = db.owner().sql("SELECT * FROM stored_item").remove(0);
-    let [x, y, z] = ["x", "y", "z"].map(|axis| chest[axis].as_i64().unwrap() as i32);
-    let chest = hexfall_hex::VoxelCoordinates::new(x, y, z);
+    let chest = stored_chest(&db);
     let bob = db.join("Bob");
     db.teleport(&bob, chest.above());
     bob.use_target(Target::Block(chest)).unwrap();
@@ -74,7 +74,30 @@ fn homestead_as_released_goes_on_over_its_own_database() {
         .args(["--update", "--token", db.owner().token()]))
     .success();
     assert_eq!(edition(), 2);
-    let moved_on = format!("edition = {EDITION}\n{toml}");
-    db.redefine(0, &moved_on);
-    assert_eq!(edition(), EDITION);
+    let moved_on = json!([0, format!("edition = {EDITION}\n{toml}")]);
+    (db.owner()).refused("update_definition", moved_on, "resources.hut.shape");
+    assert_eq!(edition(), 2);
+}
+
+#[test]
+fn todays_homestead_keeps_what_the_released_ones_chests_hold() {
+    let db = Database::on_a_new_host("hexfall");
+    Sample::read(&folder(2).join("homestead")).publish(&db);
+    adopt(&db);
+    let chest = stored_chest(&db);
+    db.publish(&programs::game("examples/homestead"));
+    wait_until("the old rows to move", || db.count("stored_item") == 0);
+    let bob = db.join("Bob");
+    db.teleport(&bob, chest.above());
+    bob.use_target(Target::Block(chest)).unwrap();
+    assert_eq!(bob.panel().unwrap(), "chest: 3 wood");
+    bob.take("wood", 3).unwrap();
+    wait_until("the new chunks", || db.count("chunk_queue") == 0);
+    run(&mut db.hexfall("check")).success();
+}
+
+fn stored_chest(db: &Database) -> VoxelCoordinates {
+    let chest = db.owner().sql("SELECT * FROM stored_item").remove(0);
+    let [x, y, z] = ["x", "y", "z"].map(|axis| chest[axis].as_i64().unwrap() as i32);
+    VoxelCoordinates::new(x, y, z)
 }
