@@ -1,10 +1,16 @@
 import tseslint from "typescript-eslint";
 
 export default tseslint.config(
-  { ignores: ["dist", "site", "src/wasm", "src/game/bindings", "game/studio/wasm", "test-results", "eslint.config.js"] },
+  {
+    ignores: ["dist", "site", "src/wasm", "src/game/bindings", "game/studio/wasm", "test-results", "eslint.config.js"],
+  },
   tseslint.configs.recommendedTypeChecked,
   {
-    languageOptions: { parserOptions: { project: ["src/tsconfig.json", "game/tsconfig.json", "template/tsconfig.json", "tests/tsconfig.json"] } },
+    languageOptions: {
+      parserOptions: {
+        project: ["src/tsconfig.json", "game/tsconfig.json", "template/tsconfig.json", "tests/tsconfig.json"],
+      },
+    },
     rules: {
       // Text from a database must never be read as markup.
       "no-restricted-properties": [

@@ -15,6 +15,12 @@ export default defineConfig(({ mode }) => ({
   root: "game",
   // The site works from any folder of any host.
   base: "./",
-  build: { outDir: "../site", emptyOutDir: true, target: "es2022", chunkSizeWarningLimit: 1000, ...(mode === "lib" && LIB) },
+  build: {
+    outDir: "../site",
+    emptyOutDir: true,
+    target: "es2022",
+    chunkSizeWarningLimit: 1000,
+    ...(mode === "lib" && LIB),
+  },
   worker: { format: "es" },
 }));

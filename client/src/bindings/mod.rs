@@ -73,6 +73,7 @@ pub mod return_to_start_reducer;
 pub mod revoke_admin_reducer;
 pub mod run_jobs_reducer;
 pub mod run_watchdog_reducer;
+pub mod run_world_command_reducer;
 pub mod run_world_tick_reducer;
 pub mod say_in_chat_reducer;
 pub mod section_edit_table;
@@ -108,12 +109,16 @@ pub mod weather_table;
 pub mod weather_type;
 pub mod world_added_recipe_table;
 pub mod world_added_recipe_type;
+pub mod world_aside_table;
+pub mod world_aside_type;
 pub mod world_ban_table;
 pub mod world_ban_type;
 pub mod world_birthplace_table;
 pub mod world_birthplace_type;
 pub mod world_chat_table;
 pub mod world_chat_type;
+pub mod world_container_table;
+pub mod world_container_type;
 pub mod world_counter_table;
 pub mod world_counter_type;
 pub mod world_debt_table;
@@ -135,6 +140,8 @@ pub mod world_flood_table;
 pub mod world_flood_type;
 pub mod world_gen_params_table;
 pub mod world_gen_params_type;
+pub mod world_hand_table;
+pub mod world_hand_type;
 pub mod world_history_report_table;
 pub mod world_history_report_type;
 pub mod world_history_table;
@@ -143,6 +150,8 @@ pub mod world_job_table;
 pub mod world_job_turn_table;
 pub mod world_job_turn_type;
 pub mod world_job_type;
+pub mod world_label_table;
+pub mod world_label_type;
 pub mod world_last_change_table;
 pub mod world_last_change_type;
 pub mod world_ledger_table;
@@ -163,6 +172,8 @@ pub mod world_own_feed_table;
 pub mod world_own_feed_type;
 pub mod world_packing_table;
 pub mod world_packing_type;
+pub mod world_place_table;
+pub mod world_place_type;
 pub mod world_receipt_table;
 pub mod world_receipt_type;
 pub mod world_removed_node_table;
@@ -172,10 +183,13 @@ pub mod world_revision_type;
 pub mod world_rules_type;
 pub mod world_sanction_table;
 pub mod world_sanction_type;
+pub mod world_screen_table;
+pub mod world_screen_type;
 pub mod world_seat_table;
 pub mod world_seat_type;
 pub mod world_settings_table;
 pub mod world_settings_type;
+pub mod world_share_type;
 pub mod world_source_table;
 pub mod world_source_type;
 pub mod world_status_table;
@@ -189,6 +203,8 @@ pub mod world_underground_table;
 pub mod world_underground_type;
 pub mod world_undo_table;
 pub mod world_undo_type;
+pub mod world_victim_table;
+pub mod world_victim_type;
 pub mod world_voxel_type;
 pub mod world_walker_table;
 pub mod world_walker_type;
@@ -288,6 +304,9 @@ pub use return_to_start_reducer::{
 pub use revoke_admin_reducer::{revoke_admin, set_flags_for_revoke_admin, RevokeAdminCallbackId};
 pub use run_jobs_reducer::{run_jobs, set_flags_for_run_jobs, RunJobsCallbackId};
 pub use run_watchdog_reducer::{run_watchdog, set_flags_for_run_watchdog, RunWatchdogCallbackId};
+pub use run_world_command_reducer::{
+    run_world_command, set_flags_for_run_world_command, RunWorldCommandCallbackId,
+};
 pub use run_world_tick_reducer::{
     run_world_tick, set_flags_for_run_world_tick, RunWorldTickCallbackId,
 };
@@ -335,12 +354,16 @@ pub use weather_table::*;
 pub use weather_type::Weather;
 pub use world_added_recipe_table::*;
 pub use world_added_recipe_type::WorldAddedRecipe;
+pub use world_aside_table::*;
+pub use world_aside_type::WorldAside;
 pub use world_ban_table::*;
 pub use world_ban_type::WorldBan;
 pub use world_birthplace_table::*;
 pub use world_birthplace_type::WorldBirthplace;
 pub use world_chat_table::*;
 pub use world_chat_type::WorldChat;
+pub use world_container_table::*;
+pub use world_container_type::WorldContainer;
 pub use world_counter_table::*;
 pub use world_counter_type::WorldCounter;
 pub use world_debt_table::*;
@@ -362,6 +385,8 @@ pub use world_flood_table::*;
 pub use world_flood_type::WorldFlood;
 pub use world_gen_params_table::*;
 pub use world_gen_params_type::WorldGenParams;
+pub use world_hand_table::*;
+pub use world_hand_type::WorldHand;
 pub use world_history_report_table::*;
 pub use world_history_report_type::WorldHistoryReport;
 pub use world_history_table::*;
@@ -370,6 +395,8 @@ pub use world_job_table::*;
 pub use world_job_turn_table::*;
 pub use world_job_turn_type::WorldJobTurn;
 pub use world_job_type::WorldJob;
+pub use world_label_table::*;
+pub use world_label_type::WorldLabel;
 pub use world_last_change_table::*;
 pub use world_last_change_type::WorldLastChange;
 pub use world_ledger_table::*;
@@ -390,6 +417,8 @@ pub use world_own_feed_table::*;
 pub use world_own_feed_type::WorldOwnFeed;
 pub use world_packing_table::*;
 pub use world_packing_type::WorldPacking;
+pub use world_place_table::*;
+pub use world_place_type::WorldPlace;
 pub use world_receipt_table::*;
 pub use world_receipt_type::WorldReceipt;
 pub use world_removed_node_table::*;
@@ -399,10 +428,13 @@ pub use world_revision_type::WorldRevision;
 pub use world_rules_type::WorldRules;
 pub use world_sanction_table::*;
 pub use world_sanction_type::WorldSanction;
+pub use world_screen_table::*;
+pub use world_screen_type::WorldScreen;
 pub use world_seat_table::*;
 pub use world_seat_type::WorldSeat;
 pub use world_settings_table::*;
 pub use world_settings_type::WorldSettings;
+pub use world_share_type::WorldShare;
 pub use world_source_table::*;
 pub use world_source_type::WorldSource;
 pub use world_status_table::*;
@@ -416,6 +448,8 @@ pub use world_underground_table::*;
 pub use world_underground_type::WorldUnderground;
 pub use world_undo_table::*;
 pub use world_undo_type::WorldUndo;
+pub use world_victim_table::*;
+pub use world_victim_type::WorldVictim;
 pub use world_voxel_type::WorldVoxel;
 pub use world_walker_table::*;
 pub use world_walker_type::WorldWalker;
@@ -549,6 +583,11 @@ pub enum Reducer {
     RunWatchdog {
         timer: WatchdogTimer,
     },
+    RunWorldCommand {
+        player: __sdk::Identity,
+        serial: u32,
+        refusal: Option<String>,
+    },
     RunWorldTick {
         timer: WorldTickTimer,
     },
@@ -641,6 +680,7 @@ impl __sdk::Reducer for Reducer {
             Reducer::RevokeAdmin { .. } => "revoke_admin",
             Reducer::RunJobs { .. } => "run_jobs",
             Reducer::RunWatchdog { .. } => "run_watchdog",
+            Reducer::RunWorldCommand { .. } => "run_world_command",
             Reducer::RunWorldTick { .. } => "run_world_tick",
             Reducer::SayInChat { .. } => "say_in_chat",
             Reducer::SetDefinition { .. } => "set_definition",
@@ -804,6 +844,10 @@ impl TryFrom<__ws::ReducerCallInfo<__ws::BsatnFormat>> for Reducer {
                 )?
                 .into(),
             ),
+            "run_world_command" => Ok(__sdk::parse_reducer_args::<
+                run_world_command_reducer::RunWorldCommandArgs,
+            >("run_world_command", &value.args)?
+            .into()),
             "run_world_tick" => Ok(__sdk::parse_reducer_args::<
                 run_world_tick_reducer::RunWorldTickArgs,
             >("run_world_tick", &value.args)?
@@ -915,9 +959,11 @@ pub struct DbUpdate {
     watchdog_timer: __sdk::TableUpdate<WatchdogTimer>,
     weather: __sdk::TableUpdate<Weather>,
     world_added_recipe: __sdk::TableUpdate<WorldAddedRecipe>,
+    world_aside: __sdk::TableUpdate<WorldAside>,
     world_ban: __sdk::TableUpdate<WorldBan>,
     world_birthplace: __sdk::TableUpdate<WorldBirthplace>,
     world_chat: __sdk::TableUpdate<WorldChat>,
+    world_container: __sdk::TableUpdate<WorldContainer>,
     world_counter: __sdk::TableUpdate<WorldCounter>,
     world_debt: __sdk::TableUpdate<WorldDebt>,
     world_definition: __sdk::TableUpdate<WorldDefinition>,
@@ -928,10 +974,12 @@ pub struct DbUpdate {
     world_first_cost: __sdk::TableUpdate<WorldFirstCost>,
     world_flood: __sdk::TableUpdate<WorldFlood>,
     world_gen_params: __sdk::TableUpdate<WorldGenParams>,
+    world_hand: __sdk::TableUpdate<WorldHand>,
     world_history: __sdk::TableUpdate<WorldHistory>,
     world_history_report: __sdk::TableUpdate<WorldHistoryReport>,
     world_job: __sdk::TableUpdate<WorldJob>,
     world_job_turn: __sdk::TableUpdate<WorldJobTurn>,
+    world_label: __sdk::TableUpdate<WorldLabel>,
     world_last_change: __sdk::TableUpdate<WorldLastChange>,
     world_ledger: __sdk::TableUpdate<WorldLedger>,
     world_message: __sdk::TableUpdate<WorldMessage>,
@@ -941,10 +989,12 @@ pub struct DbUpdate {
     world_outbox: __sdk::TableUpdate<WorldOutbox>,
     world_own_feed: __sdk::TableUpdate<WorldOwnFeed>,
     world_packing: __sdk::TableUpdate<WorldPacking>,
+    world_place: __sdk::TableUpdate<WorldPlace>,
     world_receipt: __sdk::TableUpdate<WorldReceipt>,
     world_removed_node: __sdk::TableUpdate<WorldRemovedNode>,
     world_revision: __sdk::TableUpdate<WorldRevision>,
     world_sanction: __sdk::TableUpdate<WorldSanction>,
+    world_screen: __sdk::TableUpdate<WorldScreen>,
     world_seat: __sdk::TableUpdate<WorldSeat>,
     world_settings: __sdk::TableUpdate<WorldSettings>,
     world_source: __sdk::TableUpdate<WorldSource>,
@@ -953,6 +1003,7 @@ pub struct DbUpdate {
     world_tick_timer: __sdk::TableUpdate<WorldTickTimer>,
     world_underground: __sdk::TableUpdate<WorldUnderground>,
     world_undo: __sdk::TableUpdate<WorldUndo>,
+    world_victim: __sdk::TableUpdate<WorldVictim>,
     world_walker: __sdk::TableUpdate<WorldWalker>,
     world_work: __sdk::TableUpdate<WorldWork>,
 }
@@ -1038,6 +1089,9 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_added_recipe" => db_update
                     .world_added_recipe
                     .append(world_added_recipe_table::parse_table_update(table_update)?),
+                "world_aside" => db_update
+                    .world_aside
+                    .append(world_aside_table::parse_table_update(table_update)?),
                 "world_ban" => db_update
                     .world_ban
                     .append(world_ban_table::parse_table_update(table_update)?),
@@ -1047,6 +1101,9 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_chat" => db_update
                     .world_chat
                     .append(world_chat_table::parse_table_update(table_update)?),
+                "world_container" => db_update
+                    .world_container
+                    .append(world_container_table::parse_table_update(table_update)?),
                 "world_counter" => db_update
                     .world_counter
                     .append(world_counter_table::parse_table_update(table_update)?),
@@ -1077,6 +1134,9 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_gen_params" => db_update
                     .world_gen_params
                     .append(world_gen_params_table::parse_table_update(table_update)?),
+                "world_hand" => db_update
+                    .world_hand
+                    .append(world_hand_table::parse_table_update(table_update)?),
                 "world_history" => db_update
                     .world_history
                     .append(world_history_table::parse_table_update(table_update)?),
@@ -1089,6 +1149,9 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_job_turn" => db_update
                     .world_job_turn
                     .append(world_job_turn_table::parse_table_update(table_update)?),
+                "world_label" => db_update
+                    .world_label
+                    .append(world_label_table::parse_table_update(table_update)?),
                 "world_last_change" => db_update
                     .world_last_change
                     .append(world_last_change_table::parse_table_update(table_update)?),
@@ -1116,6 +1179,9 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_packing" => db_update
                     .world_packing
                     .append(world_packing_table::parse_table_update(table_update)?),
+                "world_place" => db_update
+                    .world_place
+                    .append(world_place_table::parse_table_update(table_update)?),
                 "world_receipt" => db_update
                     .world_receipt
                     .append(world_receipt_table::parse_table_update(table_update)?),
@@ -1128,6 +1194,9 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_sanction" => db_update
                     .world_sanction
                     .append(world_sanction_table::parse_table_update(table_update)?),
+                "world_screen" => db_update
+                    .world_screen
+                    .append(world_screen_table::parse_table_update(table_update)?),
                 "world_seat" => db_update
                     .world_seat
                     .append(world_seat_table::parse_table_update(table_update)?),
@@ -1152,6 +1221,9 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_undo" => db_update
                     .world_undo
                     .append(world_undo_table::parse_table_update(table_update)?),
+                "world_victim" => db_update
+                    .world_victim
+                    .append(world_victim_table::parse_table_update(table_update)?),
                 "world_walker" => db_update
                     .world_walker
                     .append(world_walker_table::parse_table_update(table_update)?),
@@ -1256,6 +1328,9 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.world_added_recipe = cache
             .apply_diff_to_table::<WorldAddedRecipe>("world_added_recipe", &self.world_added_recipe)
             .with_updates_by_pk(|row| &row.name);
+        diff.world_aside = cache
+            .apply_diff_to_table::<WorldAside>("world_aside", &self.world_aside)
+            .with_updates_by_pk(|row| &row.id);
         diff.world_ban = cache
             .apply_diff_to_table::<WorldBan>("world_ban", &self.world_ban)
             .with_updates_by_pk(|row| &row.identity);
@@ -1264,6 +1339,9 @@ impl __sdk::DbUpdate for DbUpdate {
             .with_updates_by_pk(|row| &row.id);
         diff.world_chat = cache
             .apply_diff_to_table::<WorldChat>("world_chat", &self.world_chat)
+            .with_updates_by_pk(|row| &row.id);
+        diff.world_container = cache
+            .apply_diff_to_table::<WorldContainer>("world_container", &self.world_container)
             .with_updates_by_pk(|row| &row.id);
         diff.world_counter = cache
             .apply_diff_to_table::<WorldCounter>("world_counter", &self.world_counter)
@@ -1291,6 +1369,9 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.world_gen_params = cache
             .apply_diff_to_table::<WorldGenParams>("world_gen_params", &self.world_gen_params)
             .with_updates_by_pk(|row| &row.id);
+        diff.world_hand = cache
+            .apply_diff_to_table::<WorldHand>("world_hand", &self.world_hand)
+            .with_updates_by_pk(|row| &row.identity);
         diff.world_history = cache
             .apply_diff_to_table::<WorldHistory>("world_history", &self.world_history)
             .with_updates_by_pk(|row| &row.number);
@@ -1303,6 +1384,9 @@ impl __sdk::DbUpdate for DbUpdate {
             .with_updates_by_pk(|row| &row.dimension);
         diff.world_job_turn =
             cache.apply_diff_to_table::<WorldJobTurn>("world_job_turn", &self.world_job_turn);
+        diff.world_label = cache
+            .apply_diff_to_table::<WorldLabel>("world_label", &self.world_label)
+            .with_updates_by_pk(|row| &row.id);
         diff.world_last_change = cache
             .apply_diff_to_table::<WorldLastChange>("world_last_change", &self.world_last_change)
             .with_updates_by_pk(|row| &row.voxel_id);
@@ -1329,6 +1413,8 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.world_packing = cache
             .apply_diff_to_table::<WorldPacking>("world_packing", &self.world_packing)
             .with_updates_by_pk(|row| &row.topic);
+        diff.world_place =
+            cache.apply_diff_to_table::<WorldPlace>("world_place", &self.world_place);
         diff.world_receipt = cache
             .apply_diff_to_table::<WorldReceipt>("world_receipt", &self.world_receipt)
             .with_updates_by_pk(|row| &row.voxel_id);
@@ -1340,6 +1426,9 @@ impl __sdk::DbUpdate for DbUpdate {
             .with_updates_by_pk(|row| &row.dimension);
         diff.world_sanction = cache
             .apply_diff_to_table::<WorldSanction>("world_sanction", &self.world_sanction)
+            .with_updates_by_pk(|row| &row.identity);
+        diff.world_screen = cache
+            .apply_diff_to_table::<WorldScreen>("world_screen", &self.world_screen)
             .with_updates_by_pk(|row| &row.identity);
         diff.world_seat = cache
             .apply_diff_to_table::<WorldSeat>("world_seat", &self.world_seat)
@@ -1365,6 +1454,9 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.world_undo = cache
             .apply_diff_to_table::<WorldUndo>("world_undo", &self.world_undo)
             .with_updates_by_pk(|row| &row.id);
+        diff.world_victim = cache
+            .apply_diff_to_table::<WorldVictim>("world_victim", &self.world_victim)
+            .with_updates_by_pk(|row| &row.number);
         diff.world_walker = cache
             .apply_diff_to_table::<WorldWalker>("world_walker", &self.world_walker)
             .with_updates_by_pk(|row| &row.identity);
@@ -1405,9 +1497,11 @@ pub struct AppliedDiff<'r> {
     watchdog_timer: __sdk::TableAppliedDiff<'r, WatchdogTimer>,
     weather: __sdk::TableAppliedDiff<'r, Weather>,
     world_added_recipe: __sdk::TableAppliedDiff<'r, WorldAddedRecipe>,
+    world_aside: __sdk::TableAppliedDiff<'r, WorldAside>,
     world_ban: __sdk::TableAppliedDiff<'r, WorldBan>,
     world_birthplace: __sdk::TableAppliedDiff<'r, WorldBirthplace>,
     world_chat: __sdk::TableAppliedDiff<'r, WorldChat>,
+    world_container: __sdk::TableAppliedDiff<'r, WorldContainer>,
     world_counter: __sdk::TableAppliedDiff<'r, WorldCounter>,
     world_debt: __sdk::TableAppliedDiff<'r, WorldDebt>,
     world_definition: __sdk::TableAppliedDiff<'r, WorldDefinition>,
@@ -1418,10 +1512,12 @@ pub struct AppliedDiff<'r> {
     world_first_cost: __sdk::TableAppliedDiff<'r, WorldFirstCost>,
     world_flood: __sdk::TableAppliedDiff<'r, WorldFlood>,
     world_gen_params: __sdk::TableAppliedDiff<'r, WorldGenParams>,
+    world_hand: __sdk::TableAppliedDiff<'r, WorldHand>,
     world_history: __sdk::TableAppliedDiff<'r, WorldHistory>,
     world_history_report: __sdk::TableAppliedDiff<'r, WorldHistoryReport>,
     world_job: __sdk::TableAppliedDiff<'r, WorldJob>,
     world_job_turn: __sdk::TableAppliedDiff<'r, WorldJobTurn>,
+    world_label: __sdk::TableAppliedDiff<'r, WorldLabel>,
     world_last_change: __sdk::TableAppliedDiff<'r, WorldLastChange>,
     world_ledger: __sdk::TableAppliedDiff<'r, WorldLedger>,
     world_message: __sdk::TableAppliedDiff<'r, WorldMessage>,
@@ -1431,10 +1527,12 @@ pub struct AppliedDiff<'r> {
     world_outbox: __sdk::TableAppliedDiff<'r, WorldOutbox>,
     world_own_feed: __sdk::TableAppliedDiff<'r, WorldOwnFeed>,
     world_packing: __sdk::TableAppliedDiff<'r, WorldPacking>,
+    world_place: __sdk::TableAppliedDiff<'r, WorldPlace>,
     world_receipt: __sdk::TableAppliedDiff<'r, WorldReceipt>,
     world_removed_node: __sdk::TableAppliedDiff<'r, WorldRemovedNode>,
     world_revision: __sdk::TableAppliedDiff<'r, WorldRevision>,
     world_sanction: __sdk::TableAppliedDiff<'r, WorldSanction>,
+    world_screen: __sdk::TableAppliedDiff<'r, WorldScreen>,
     world_seat: __sdk::TableAppliedDiff<'r, WorldSeat>,
     world_settings: __sdk::TableAppliedDiff<'r, WorldSettings>,
     world_source: __sdk::TableAppliedDiff<'r, WorldSource>,
@@ -1443,6 +1541,7 @@ pub struct AppliedDiff<'r> {
     world_tick_timer: __sdk::TableAppliedDiff<'r, WorldTickTimer>,
     world_underground: __sdk::TableAppliedDiff<'r, WorldUnderground>,
     world_undo: __sdk::TableAppliedDiff<'r, WorldUndo>,
+    world_victim: __sdk::TableAppliedDiff<'r, WorldVictim>,
     world_walker: __sdk::TableAppliedDiff<'r, WorldWalker>,
     world_work: __sdk::TableAppliedDiff<'r, WorldWork>,
 }
@@ -1534,6 +1633,7 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
             &self.world_added_recipe,
             event,
         );
+        callbacks.invoke_table_row_callbacks::<WorldAside>("world_aside", &self.world_aside, event);
         callbacks.invoke_table_row_callbacks::<WorldBan>("world_ban", &self.world_ban, event);
         callbacks.invoke_table_row_callbacks::<WorldBirthplace>(
             "world_birthplace",
@@ -1541,6 +1641,11 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
             event,
         );
         callbacks.invoke_table_row_callbacks::<WorldChat>("world_chat", &self.world_chat, event);
+        callbacks.invoke_table_row_callbacks::<WorldContainer>(
+            "world_container",
+            &self.world_container,
+            event,
+        );
         callbacks.invoke_table_row_callbacks::<WorldCounter>(
             "world_counter",
             &self.world_counter,
@@ -1579,6 +1684,7 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
             &self.world_gen_params,
             event,
         );
+        callbacks.invoke_table_row_callbacks::<WorldHand>("world_hand", &self.world_hand, event);
         callbacks.invoke_table_row_callbacks::<WorldHistory>(
             "world_history",
             &self.world_history,
@@ -1595,6 +1701,7 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
             &self.world_job_turn,
             event,
         );
+        callbacks.invoke_table_row_callbacks::<WorldLabel>("world_label", &self.world_label, event);
         callbacks.invoke_table_row_callbacks::<WorldLastChange>(
             "world_last_change",
             &self.world_last_change,
@@ -1632,6 +1739,7 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
             &self.world_packing,
             event,
         );
+        callbacks.invoke_table_row_callbacks::<WorldPlace>("world_place", &self.world_place, event);
         callbacks.invoke_table_row_callbacks::<WorldReceipt>(
             "world_receipt",
             &self.world_receipt,
@@ -1650,6 +1758,11 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
         callbacks.invoke_table_row_callbacks::<WorldSanction>(
             "world_sanction",
             &self.world_sanction,
+            event,
+        );
+        callbacks.invoke_table_row_callbacks::<WorldScreen>(
+            "world_screen",
+            &self.world_screen,
             event,
         );
         callbacks.invoke_table_row_callbacks::<WorldSeat>("world_seat", &self.world_seat, event);
@@ -1680,6 +1793,11 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
             event,
         );
         callbacks.invoke_table_row_callbacks::<WorldUndo>("world_undo", &self.world_undo, event);
+        callbacks.invoke_table_row_callbacks::<WorldVictim>(
+            "world_victim",
+            &self.world_victim,
+            event,
+        );
         callbacks.invoke_table_row_callbacks::<WorldWalker>(
             "world_walker",
             &self.world_walker,
@@ -2301,9 +2419,11 @@ impl __sdk::SpacetimeModule for RemoteModule {
         watchdog_timer_table::register_table(client_cache);
         weather_table::register_table(client_cache);
         world_added_recipe_table::register_table(client_cache);
+        world_aside_table::register_table(client_cache);
         world_ban_table::register_table(client_cache);
         world_birthplace_table::register_table(client_cache);
         world_chat_table::register_table(client_cache);
+        world_container_table::register_table(client_cache);
         world_counter_table::register_table(client_cache);
         world_debt_table::register_table(client_cache);
         world_definition_table::register_table(client_cache);
@@ -2314,10 +2434,12 @@ impl __sdk::SpacetimeModule for RemoteModule {
         world_first_cost_table::register_table(client_cache);
         world_flood_table::register_table(client_cache);
         world_gen_params_table::register_table(client_cache);
+        world_hand_table::register_table(client_cache);
         world_history_table::register_table(client_cache);
         world_history_report_table::register_table(client_cache);
         world_job_table::register_table(client_cache);
         world_job_turn_table::register_table(client_cache);
+        world_label_table::register_table(client_cache);
         world_last_change_table::register_table(client_cache);
         world_ledger_table::register_table(client_cache);
         world_message_table::register_table(client_cache);
@@ -2327,10 +2449,12 @@ impl __sdk::SpacetimeModule for RemoteModule {
         world_outbox_table::register_table(client_cache);
         world_own_feed_table::register_table(client_cache);
         world_packing_table::register_table(client_cache);
+        world_place_table::register_table(client_cache);
         world_receipt_table::register_table(client_cache);
         world_removed_node_table::register_table(client_cache);
         world_revision_table::register_table(client_cache);
         world_sanction_table::register_table(client_cache);
+        world_screen_table::register_table(client_cache);
         world_seat_table::register_table(client_cache);
         world_settings_table::register_table(client_cache);
         world_source_table::register_table(client_cache);
@@ -2339,6 +2463,7 @@ impl __sdk::SpacetimeModule for RemoteModule {
         world_tick_timer_table::register_table(client_cache);
         world_underground_table::register_table(client_cache);
         world_undo_table::register_table(client_cache);
+        world_victim_table::register_table(client_cache);
         world_walker_table::register_table(client_cache);
         world_work_table::register_table(client_cache);
     }
@@ -2377,6 +2502,7 @@ impl RemoteReducers {
         self.imp.on_reducer("revoke_admin", Box::new(callback.clone()));
         self.imp.on_reducer("run_jobs", Box::new(callback.clone()));
         self.imp.on_reducer("run_watchdog", Box::new(callback.clone()));
+        self.imp.on_reducer("run_world_command", Box::new(callback.clone()));
         self.imp.on_reducer("run_world_tick", Box::new(callback.clone()));
         self.imp.on_reducer("say_in_chat", Box::new(callback.clone()));
         self.imp.on_reducer("set_definition", Box::new(callback.clone()));

@@ -1,4 +1,19 @@
-import type { Aim, ItemStack, Line, Meter, News, Other, Panel, Place, Post, Recipe, Standing, Target, Thing, Voxel } from "./types.js";
+import type {
+  Aim,
+  ItemStack,
+  Line,
+  Meter,
+  News,
+  Other,
+  Panel,
+  Place,
+  Post,
+  Recipe,
+  Standing,
+  Target,
+  Thing,
+  Voxel,
+} from "./types.js";
 import type { Voxels } from "./voxels.js";
 
 /** A `hexfall_sim::Command`. */

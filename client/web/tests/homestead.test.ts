@@ -61,7 +61,9 @@ test("examples/homestead plays: its portal, a pickaxe, a chest, deer, goals, hea
   const boxes = () => (hexfall.world.group.getObjectByName("entities") as Mesh).count;
   expect(await page.evaluate(boxes)).toBe(15);
   await page.keyboard.press("KeyF");
-  await expect.poll(() => page.evaluate(() => hexfall.world.entities.flatMap((it) => it.meter?.value ?? []))).toEqual([9]);
+  await expect
+    .poll(() => page.evaluate(() => hexfall.world.entities.flatMap((it) => it.meter?.value ?? [])))
+    .toEqual([9]);
 
   await player.teleport(host, start.x, start.y, start.z);
   await expect(target).toHaveText("rift · portal · U enter");

@@ -49,7 +49,10 @@ export async function mountGame<C extends Connection = Connection>(
   return new Promise((resolve, reject) => {
     play(root, options, resolve).catch((error: Error) => {
       const isStopped = options.signal?.aborted;
-      curtain(root, isStopped ? undefined : { title: `${options.title ?? "Hexfall"} cannot start`, detail: error.message });
+      curtain(
+        root,
+        isStopped ? undefined : { title: `${options.title ?? "Hexfall"} cannot start`, detail: error.message },
+      );
       reject(error);
     });
   });
@@ -60,9 +63,13 @@ async function play<C extends Connection>(
   options: GameOptions<C>,
   onMounted: (game: MountedGame<C>) => void,
 ): Promise<void> {
-  const setting = (key: keyof GameOptions & ("server" | "database" | "name" | "profile" | "quality")): string | undefined =>
-    options[key]?.toString() ?? new URLSearchParams(location.search).get(key) ?? undefined;
-  const [address, profile] = [addressOf(setting("server") ?? "", setting("database") ?? "hexfall"), setting("profile") ?? "default"];
+  const setting = (
+    key: keyof GameOptions & ("server" | "database" | "name" | "profile" | "quality"),
+  ): string | undefined => options[key]?.toString() ?? new URLSearchParams(location.search).get(key) ?? undefined;
+  const [address, profile] = [
+    addressOf(setting("server") ?? "", setting("database") ?? "hexfall"),
+    setting("profile") ?? "default",
+  ];
   const screen = new Screen(setting("quality"));
   const bindings = options.bindings ?? ((await import("./bindings/index.js")).DbConnection as unknown as Bindings<C>);
   const caller = new Caller(address, profile);

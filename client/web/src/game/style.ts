@@ -7,6 +7,8 @@ let loading: Promise<unknown> | undefined;
 export function dress(root: HTMLElement): Promise<unknown> {
   root.classList.add("hexfall");
   const load = ({ href }: URL): Promise<unknown> =>
-    new Promise((done) => document.head.append(element("link", { rel: "stylesheet", href, onload: done, onerror: done })));
+    new Promise((done) =>
+      document.head.append(element("link", { rel: "stylesheet", href, onload: done, onerror: done })),
+    );
   return (loading ??= Promise.all(SHEETS.map(load)));
 }

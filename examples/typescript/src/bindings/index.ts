@@ -92,6 +92,8 @@ import { RunJobs } from "./run_jobs_reducer.ts";
 export { RunJobs };
 import { RunWatchdog } from "./run_watchdog_reducer.ts";
 export { RunWatchdog };
+import { RunWorldCommand } from "./run_world_command_reducer.ts";
+export { RunWorldCommand };
 import { RunWorldTick } from "./run_world_tick_reducer.ts";
 export { RunWorldTick };
 import { SayInChat } from "./say_in_chat_reducer.ts";
@@ -172,12 +174,16 @@ import { WeatherTableHandle } from "./weather_table.ts";
 export { WeatherTableHandle };
 import { WorldAddedRecipeTableHandle } from "./world_added_recipe_table.ts";
 export { WorldAddedRecipeTableHandle };
+import { WorldAsideTableHandle } from "./world_aside_table.ts";
+export { WorldAsideTableHandle };
 import { WorldBanTableHandle } from "./world_ban_table.ts";
 export { WorldBanTableHandle };
 import { WorldBirthplaceTableHandle } from "./world_birthplace_table.ts";
 export { WorldBirthplaceTableHandle };
 import { WorldChatTableHandle } from "./world_chat_table.ts";
 export { WorldChatTableHandle };
+import { WorldContainerTableHandle } from "./world_container_table.ts";
+export { WorldContainerTableHandle };
 import { WorldCounterTableHandle } from "./world_counter_table.ts";
 export { WorldCounterTableHandle };
 import { WorldDebtTableHandle } from "./world_debt_table.ts";
@@ -198,6 +204,8 @@ import { WorldFloodTableHandle } from "./world_flood_table.ts";
 export { WorldFloodTableHandle };
 import { WorldGenParamsTableHandle } from "./world_gen_params_table.ts";
 export { WorldGenParamsTableHandle };
+import { WorldHandTableHandle } from "./world_hand_table.ts";
+export { WorldHandTableHandle };
 import { WorldHistoryTableHandle } from "./world_history_table.ts";
 export { WorldHistoryTableHandle };
 import { WorldHistoryReportTableHandle } from "./world_history_report_table.ts";
@@ -206,6 +214,8 @@ import { WorldJobTableHandle } from "./world_job_table.ts";
 export { WorldJobTableHandle };
 import { WorldJobTurnTableHandle } from "./world_job_turn_table.ts";
 export { WorldJobTurnTableHandle };
+import { WorldLabelTableHandle } from "./world_label_table.ts";
+export { WorldLabelTableHandle };
 import { WorldLastChangeTableHandle } from "./world_last_change_table.ts";
 export { WorldLastChangeTableHandle };
 import { WorldLedgerTableHandle } from "./world_ledger_table.ts";
@@ -224,6 +234,8 @@ import { WorldOwnFeedTableHandle } from "./world_own_feed_table.ts";
 export { WorldOwnFeedTableHandle };
 import { WorldPackingTableHandle } from "./world_packing_table.ts";
 export { WorldPackingTableHandle };
+import { WorldPlaceTableHandle } from "./world_place_table.ts";
+export { WorldPlaceTableHandle };
 import { WorldReceiptTableHandle } from "./world_receipt_table.ts";
 export { WorldReceiptTableHandle };
 import { WorldRemovedNodeTableHandle } from "./world_removed_node_table.ts";
@@ -232,6 +244,8 @@ import { WorldRevisionTableHandle } from "./world_revision_table.ts";
 export { WorldRevisionTableHandle };
 import { WorldSanctionTableHandle } from "./world_sanction_table.ts";
 export { WorldSanctionTableHandle };
+import { WorldScreenTableHandle } from "./world_screen_table.ts";
+export { WorldScreenTableHandle };
 import { WorldSeatTableHandle } from "./world_seat_table.ts";
 export { WorldSeatTableHandle };
 import { WorldSettingsTableHandle } from "./world_settings_table.ts";
@@ -248,6 +262,8 @@ import { WorldUndergroundTableHandle } from "./world_underground_table.ts";
 export { WorldUndergroundTableHandle };
 import { WorldUndoTableHandle } from "./world_undo_table.ts";
 export { WorldUndoTableHandle };
+import { WorldVictimTableHandle } from "./world_victim_table.ts";
+export { WorldVictimTableHandle };
 import { WorldWalkerTableHandle } from "./world_walker_table.ts";
 export { WorldWalkerTableHandle };
 import { WorldWorkTableHandle } from "./world_work_table.ts";
@@ -322,12 +338,16 @@ import { Weather } from "./weather_type.ts";
 export { Weather };
 import { WorldAddedRecipe } from "./world_added_recipe_type.ts";
 export { WorldAddedRecipe };
+import { WorldAside } from "./world_aside_type.ts";
+export { WorldAside };
 import { WorldBan } from "./world_ban_type.ts";
 export { WorldBan };
 import { WorldBirthplace } from "./world_birthplace_type.ts";
 export { WorldBirthplace };
 import { WorldChat } from "./world_chat_type.ts";
 export { WorldChat };
+import { WorldContainer } from "./world_container_type.ts";
+export { WorldContainer };
 import { WorldCounter } from "./world_counter_type.ts";
 export { WorldCounter };
 import { WorldDebt } from "./world_debt_type.ts";
@@ -350,6 +370,8 @@ import { WorldFlood } from "./world_flood_type.ts";
 export { WorldFlood };
 import { WorldGenParams } from "./world_gen_params_type.ts";
 export { WorldGenParams };
+import { WorldHand } from "./world_hand_type.ts";
+export { WorldHand };
 import { WorldHistory } from "./world_history_type.ts";
 export { WorldHistory };
 import { WorldHistoryReport } from "./world_history_report_type.ts";
@@ -358,6 +380,8 @@ import { WorldJob } from "./world_job_type.ts";
 export { WorldJob };
 import { WorldJobTurn } from "./world_job_turn_type.ts";
 export { WorldJobTurn };
+import { WorldLabel } from "./world_label_type.ts";
+export { WorldLabel };
 import { WorldLastChange } from "./world_last_change_type.ts";
 export { WorldLastChange };
 import { WorldLedger } from "./world_ledger_type.ts";
@@ -380,6 +404,8 @@ import { WorldOwnFeed } from "./world_own_feed_type.ts";
 export { WorldOwnFeed };
 import { WorldPacking } from "./world_packing_type.ts";
 export { WorldPacking };
+import { WorldPlace } from "./world_place_type.ts";
+export { WorldPlace };
 import { WorldReceipt } from "./world_receipt_type.ts";
 export { WorldReceipt };
 import { WorldRemovedNode } from "./world_removed_node_type.ts";
@@ -390,10 +416,14 @@ import { WorldRules } from "./world_rules_type.ts";
 export { WorldRules };
 import { WorldSanction } from "./world_sanction_type.ts";
 export { WorldSanction };
+import { WorldScreen } from "./world_screen_type.ts";
+export { WorldScreen };
 import { WorldSeat } from "./world_seat_type.ts";
 export { WorldSeat };
 import { WorldSettings } from "./world_settings_type.ts";
 export { WorldSettings };
+import { WorldShare } from "./world_share_type.ts";
+export { WorldShare };
 import { WorldSource } from "./world_source_type.ts";
 export { WorldSource };
 import { WorldStatus } from "./world_status_type.ts";
@@ -408,6 +438,8 @@ import { WorldUnderground } from "./world_underground_type.ts";
 export { WorldUnderground };
 import { WorldUndo } from "./world_undo_type.ts";
 export { WorldUndo };
+import { WorldVictim } from "./world_victim_type.ts";
+export { WorldVictim };
 import { WorldVoxel } from "./world_voxel_type.ts";
 export { WorldVoxel };
 import { WorldWalker } from "./world_walker_type.ts";
@@ -632,6 +664,15 @@ const REMOTE_MODULE = {
         colType: WorldAddedRecipe.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
+    world_aside: {
+      tableName: "world_aside",
+      rowType: WorldAside.getTypeScriptAlgebraicType(),
+      primaryKey: "id",
+      primaryKeyInfo: {
+        colName: "id",
+        colType: WorldAside.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
     world_ban: {
       tableName: "world_ban",
       rowType: WorldBan.getTypeScriptAlgebraicType(),
@@ -657,6 +698,15 @@ const REMOTE_MODULE = {
       primaryKeyInfo: {
         colName: "id",
         colType: WorldChat.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_container: {
+      tableName: "world_container",
+      rowType: WorldContainer.getTypeScriptAlgebraicType(),
+      primaryKey: "id",
+      primaryKeyInfo: {
+        colName: "id",
+        colType: WorldContainer.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
     world_counter: {
@@ -739,6 +789,15 @@ const REMOTE_MODULE = {
         colType: WorldGenParams.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
+    world_hand: {
+      tableName: "world_hand",
+      rowType: WorldHand.getTypeScriptAlgebraicType(),
+      primaryKey: "identity",
+      primaryKeyInfo: {
+        colName: "identity",
+        colType: WorldHand.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
     world_history: {
       tableName: "world_history",
       rowType: WorldHistory.getTypeScriptAlgebraicType(),
@@ -764,6 +823,15 @@ const REMOTE_MODULE = {
     world_job_turn: {
       tableName: "world_job_turn",
       rowType: WorldJobTurn.getTypeScriptAlgebraicType(),
+    },
+    world_label: {
+      tableName: "world_label",
+      rowType: WorldLabel.getTypeScriptAlgebraicType(),
+      primaryKey: "id",
+      primaryKeyInfo: {
+        colName: "id",
+        colType: WorldLabel.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
     },
     world_last_change: {
       tableName: "world_last_change",
@@ -841,6 +909,10 @@ const REMOTE_MODULE = {
         colType: WorldPacking.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
+    world_place: {
+      tableName: "world_place",
+      rowType: WorldPlace.getTypeScriptAlgebraicType(),
+    },
     world_receipt: {
       tableName: "world_receipt",
       rowType: WorldReceipt.getTypeScriptAlgebraicType(),
@@ -875,6 +947,15 @@ const REMOTE_MODULE = {
       primaryKeyInfo: {
         colName: "identity",
         colType: WorldSanction.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_screen: {
+      tableName: "world_screen",
+      rowType: WorldScreen.getTypeScriptAlgebraicType(),
+      primaryKey: "identity",
+      primaryKeyInfo: {
+        colName: "identity",
+        colType: WorldScreen.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
     world_seat: {
@@ -947,6 +1028,15 @@ const REMOTE_MODULE = {
       primaryKeyInfo: {
         colName: "id",
         colType: WorldUndo.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_victim: {
+      tableName: "world_victim",
+      rowType: WorldVictim.getTypeScriptAlgebraicType(),
+      primaryKey: "number",
+      primaryKeyInfo: {
+        colName: "number",
+        colType: WorldVictim.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
     world_walker: {
@@ -1085,6 +1175,10 @@ const REMOTE_MODULE = {
       reducerName: "run_watchdog",
       argsType: RunWatchdog.getTypeScriptAlgebraicType(),
     },
+    run_world_command: {
+      reducerName: "run_world_command",
+      argsType: RunWorldCommand.getTypeScriptAlgebraicType(),
+    },
     run_world_tick: {
       reducerName: "run_world_tick",
       argsType: RunWorldTick.getTypeScriptAlgebraicType(),
@@ -1200,6 +1294,7 @@ export type Reducer = never
 | { name: "RevokeAdmin", args: RevokeAdmin }
 | { name: "RunJobs", args: RunJobs }
 | { name: "RunWatchdog", args: RunWatchdog }
+| { name: "RunWorldCommand", args: RunWorldCommand }
 | { name: "RunWorldTick", args: RunWorldTick }
 | { name: "SayInChat", args: SayInChat }
 | { name: "SetDefinition", args: SetDefinition }
@@ -1663,6 +1758,22 @@ export class RemoteReducers {
     this.connection.offReducer("run_watchdog", callback);
   }
 
+  runWorldCommand(player: Identity, serial: number, refusal: string | undefined) {
+    const __args = { player, serial, refusal };
+    let __writer = new BinaryWriter(1024);
+    RunWorldCommand.getTypeScriptAlgebraicType().serialize(__writer, __args);
+    let __argsBuffer = __writer.getBuffer();
+    this.connection.callReducer("run_world_command", __argsBuffer, this.setCallReducerFlags.runWorldCommandFlags);
+  }
+
+  onRunWorldCommand(callback: (ctx: ReducerEventContext, player: Identity, serial: number, refusal: string | undefined) => void) {
+    this.connection.onReducer("run_world_command", callback);
+  }
+
+  removeOnRunWorldCommand(callback: (ctx: ReducerEventContext, player: Identity, serial: number, refusal: string | undefined) => void) {
+    this.connection.offReducer("run_world_command", callback);
+  }
+
   runWorldTick(timer: WorldTickTimer) {
     const __args = { timer };
     let __writer = new BinaryWriter(1024);
@@ -2025,6 +2136,11 @@ export class SetReducerFlags {
     this.runWatchdogFlags = flags;
   }
 
+  runWorldCommandFlags: CallReducerFlags = 'FullUpdate';
+  runWorldCommand(flags: CallReducerFlags) {
+    this.runWorldCommandFlags = flags;
+  }
+
   runWorldTickFlags: CallReducerFlags = 'FullUpdate';
   runWorldTick(flags: CallReducerFlags) {
     this.runWorldTickFlags = flags;
@@ -2200,6 +2316,10 @@ export class RemoteTables {
     return new WorldAddedRecipeTableHandle(this.connection.clientCache.getOrCreateTable<WorldAddedRecipe>(REMOTE_MODULE.tables.world_added_recipe));
   }
 
+  get worldAside(): WorldAsideTableHandle {
+    return new WorldAsideTableHandle(this.connection.clientCache.getOrCreateTable<WorldAside>(REMOTE_MODULE.tables.world_aside));
+  }
+
   get worldBan(): WorldBanTableHandle {
     return new WorldBanTableHandle(this.connection.clientCache.getOrCreateTable<WorldBan>(REMOTE_MODULE.tables.world_ban));
   }
@@ -2210,6 +2330,10 @@ export class RemoteTables {
 
   get worldChat(): WorldChatTableHandle {
     return new WorldChatTableHandle(this.connection.clientCache.getOrCreateTable<WorldChat>(REMOTE_MODULE.tables.world_chat));
+  }
+
+  get worldContainer(): WorldContainerTableHandle {
+    return new WorldContainerTableHandle(this.connection.clientCache.getOrCreateTable<WorldContainer>(REMOTE_MODULE.tables.world_container));
   }
 
   get worldCounter(): WorldCounterTableHandle {
@@ -2252,6 +2376,10 @@ export class RemoteTables {
     return new WorldGenParamsTableHandle(this.connection.clientCache.getOrCreateTable<WorldGenParams>(REMOTE_MODULE.tables.world_gen_params));
   }
 
+  get worldHand(): WorldHandTableHandle {
+    return new WorldHandTableHandle(this.connection.clientCache.getOrCreateTable<WorldHand>(REMOTE_MODULE.tables.world_hand));
+  }
+
   get worldHistory(): WorldHistoryTableHandle {
     return new WorldHistoryTableHandle(this.connection.clientCache.getOrCreateTable<WorldHistory>(REMOTE_MODULE.tables.world_history));
   }
@@ -2266,6 +2394,10 @@ export class RemoteTables {
 
   get worldJobTurn(): WorldJobTurnTableHandle {
     return new WorldJobTurnTableHandle(this.connection.clientCache.getOrCreateTable<WorldJobTurn>(REMOTE_MODULE.tables.world_job_turn));
+  }
+
+  get worldLabel(): WorldLabelTableHandle {
+    return new WorldLabelTableHandle(this.connection.clientCache.getOrCreateTable<WorldLabel>(REMOTE_MODULE.tables.world_label));
   }
 
   get worldLastChange(): WorldLastChangeTableHandle {
@@ -2304,6 +2436,10 @@ export class RemoteTables {
     return new WorldPackingTableHandle(this.connection.clientCache.getOrCreateTable<WorldPacking>(REMOTE_MODULE.tables.world_packing));
   }
 
+  get worldPlace(): WorldPlaceTableHandle {
+    return new WorldPlaceTableHandle(this.connection.clientCache.getOrCreateTable<WorldPlace>(REMOTE_MODULE.tables.world_place));
+  }
+
   get worldReceipt(): WorldReceiptTableHandle {
     return new WorldReceiptTableHandle(this.connection.clientCache.getOrCreateTable<WorldReceipt>(REMOTE_MODULE.tables.world_receipt));
   }
@@ -2318,6 +2454,10 @@ export class RemoteTables {
 
   get worldSanction(): WorldSanctionTableHandle {
     return new WorldSanctionTableHandle(this.connection.clientCache.getOrCreateTable<WorldSanction>(REMOTE_MODULE.tables.world_sanction));
+  }
+
+  get worldScreen(): WorldScreenTableHandle {
+    return new WorldScreenTableHandle(this.connection.clientCache.getOrCreateTable<WorldScreen>(REMOTE_MODULE.tables.world_screen));
   }
 
   get worldSeat(): WorldSeatTableHandle {
@@ -2350,6 +2490,10 @@ export class RemoteTables {
 
   get worldUndo(): WorldUndoTableHandle {
     return new WorldUndoTableHandle(this.connection.clientCache.getOrCreateTable<WorldUndo>(REMOTE_MODULE.tables.world_undo));
+  }
+
+  get worldVictim(): WorldVictimTableHandle {
+    return new WorldVictimTableHandle(this.connection.clientCache.getOrCreateTable<WorldVictim>(REMOTE_MODULE.tables.world_victim));
   }
 
   get worldWalker(): WorldWalkerTableHandle {

@@ -24,13 +24,19 @@ interface Builder<C> {
  * Connects as the identity that this browser has on that server, or else as a new one.
  * A token that the server refuses is kept, and works again if the host that gave it comes back.
  */
-export async function dial<C extends Connection>(bindings: Bindings<C>, address: Address, profile: string, onLost: () => void): Promise<C & { disconnect(): void }> {
+export async function dial<C extends Connection>(
+  bindings: Bindings<C>,
+  address: Address,
+  profile: string,
+  onLost: () => void,
+): Promise<C & { disconnect(): void }> {
   const [key, tokens] = tokensOf(address, profile);
   const url = await socketAddress(address, profile);
   return new Promise((resolve, reject) => {
     let isConnected = false;
     const timer = setTimeout(() => connection.disconnect(), PATIENCE_MILLISECONDS);
-    const connection = bindings.builder()
+    const connection = bindings
+      .builder()
       .withUri(address.server.href)
       .withModuleName(address.database)
       .withWSFn(({ wsProtocol }: { wsProtocol: string }) => Promise.resolve(new Socket(url, wsProtocol) as never))

@@ -4,7 +4,14 @@ import { EDGE } from "./prism.js";
 
 const HEIGHT = 0.9;
 /** The corners of one side's two triangles: which end of it, and whether at the top. */
-const CORNERS = [[-1, 0], [1, 0], [1, 1], [-1, 0], [1, 1], [-1, 1]] as const;
+const CORNERS = [
+  [-1, 0],
+  [1, 0],
+  [1, 1],
+  [-1, 0],
+  [1, 1],
+  [-1, 1],
+] as const;
 
 /** A glow along the edges of regions. */
 export class Fence {

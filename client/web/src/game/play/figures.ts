@@ -24,7 +24,14 @@ class Tag {
   readonly root = element("div", { className: "name" });
   private sight = { isClear: false, age: Infinity };
 
-  show(feet: Place, height: number, [name, meter]: [string?, Meter?], world: World, camera: Camera, seconds: number): void {
+  show(
+    feet: Place,
+    height: number,
+    [name, meter]: [string?, Meter?],
+    world: World,
+    camera: Camera,
+    seconds: number,
+  ): void {
     const head = new Vector3(0, height + NAME_LIFT, 0).add(feet);
     const direction = head.clone().sub(camera.position);
     if ((this.sight.age += seconds) > SIGHT_INTERVAL) {

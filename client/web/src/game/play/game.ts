@@ -143,7 +143,16 @@ export class Game {
     this.screen.renderer.setAnimationLoop(null);
     this.screen.scene.clear();
     this.root.remove();
-    for (const part of [this.cursor, this.figures, this.arm, this.breaking, this.fence, this.outlines, this.walker, this.world])
+    for (const part of [
+      this.cursor,
+      this.figures,
+      this.arm,
+      this.breaking,
+      this.fence,
+      this.outlines,
+      this.walker,
+      this.world,
+    ])
       part.dispose();
   }
 

@@ -67,7 +67,8 @@ export class Hotbar {
   }
 
   private keep(): void {
-    const isKnown = ({ name, block }: Thing): unknown => block ?? this.world.params?.items.some((it) => it.name === name);
+    const isKnown = ({ name, block }: Thing): unknown =>
+      block ?? this.world.params?.items.some((it) => it.name === name);
     this.things = this.names.map((name) => [this.walker.describe(name)].find(isKnown));
     this.walker.hold(this.chosen?.name);
     remember(this.key, { names: this.names, slot: this.slot });

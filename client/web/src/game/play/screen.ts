@@ -32,7 +32,8 @@ export class Screen {
     const isSoftware = SOFTWARE.test(String(probe.getParameter(info?.UNMASKED_RENDERER_WEBGL ?? probe.RENDERER)));
     probe.getExtension("WEBGL_lose_context")?.loseContext();
 
-    if (quality !== undefined && /^\d$/.test(quality)) this.fixedLevel = Math.min(Number(quality), QUALITIES.length - 1);
+    if (quality !== undefined && /^\d$/.test(quality))
+      this.fixedLevel = Math.min(Number(quality), QUALITIES.length - 1);
     this.governor = new Governor(isSoftware ? 1 : 4);
     this.renderer = new WebGLRenderer({ canvas: this.canvas, antialias: !isSoftware || this.level > 2 });
     this.renderer.shadowMap.enabled = true;

@@ -69,7 +69,9 @@ function containerWindow(walker: Walker, attempt: Attempt): [HTMLElement, () => 
     return button(words, () => void attempt(walker[verb](item, count())), { disabled: most === 0, ariaLabel });
   };
   const update = (): void => {
-    const inside = new Map(walker.panel?.parts.flatMap((part) => (part.kind === "item" ? [[part.item, part.amount]] : [])));
+    const inside = new Map(
+      walker.panel?.parts.flatMap((part) => (part.kind === "item" ? [[part.item, part.amount]] : [])),
+    );
     for (const item of [...inside.keys(), ...walker.items.keys()]) listed.add(item);
     const rows = [...listed].map((item) => [item, walker.items.get(item) ?? 0, inside.get(item) ?? 0] as const);
     refresh(list, rows, () => [

@@ -75,7 +75,10 @@ export class Hud {
     return this.panel !== undefined;
   }
 
-  get parts(): Record<"place" | "menu" | "meters" | "notes" | "keys" | "cross" | "target" | "chat" | "hotbar", HTMLElement> {
+  get parts(): Record<
+    "place" | "menu" | "meters" | "notes" | "keys" | "cross" | "target" | "chat" | "hotbar",
+    HTMLElement
+  > {
     const { place, menu, meters, notes, keys, cross, target, hotbar } = this;
     return { place, menu, meters, notes, keys, cross, target, hotbar, chat: this.chat.root };
   }
@@ -127,7 +130,12 @@ export class Hud {
     refresh(this.notes, walker.notes, () => walker.notes.map((note) => element("li", {}, note)));
     const keys = this.subject.keys();
     const keyButton = (key: Key): HTMLElement =>
-      element("button", { type: "button", tabIndex: -1, onclick: key.press }, element("kbd", {}, `${capOf(key)} `), key.label);
+      element(
+        "button",
+        { type: "button", tabIndex: -1, onclick: key.press },
+        element("kbd", {}, `${capOf(key)} `),
+        key.label,
+      );
     refresh(this.keys, keys, () => keys.map(keyButton));
     refresh(this.meters, walker.meters, () => walker.meters.map(meter));
     this.chat.update();
@@ -147,7 +155,11 @@ export class Hud {
   private followDialog(): void {
     const of = this.subject.walker.panel?.name;
     if (of === this.panel?.of) return;
-    this.open(of === undefined ? undefined : Object.assign(dialogPanel(this.subject, this.attempt), { name: "dialog" as const, of }));
+    this.open(
+      of === undefined
+        ? undefined
+        : Object.assign(dialogPanel(this.subject, this.attempt), { name: "dialog" as const, of }),
+    );
   }
 
   private tell(text: string, kind: string): void {
@@ -176,7 +188,9 @@ export class Hud {
     const [before, { items }] = [this.items, this.subject.walker];
     this.items = items;
     const gained = [...items].map(([item, amount]) => ({ item, amount, by: amount - (before?.get(item) ?? 0) }));
-    const words = gained.filter(({ by }) => by > 0).map(({ item, amount, by }) => `+${by} ${this.subject.walker.describe(item).label} (${amount})`);
+    const words = gained
+      .filter(({ by }) => by > 0)
+      .map(({ item, amount, by }) => `+${by} ${this.subject.walker.describe(item).label} (${amount})`);
     if (before && words.length > 0) this.tell(words.slice(0, 3).join(", ") + (words.length > 3 ? ", …" : ""), "gain");
   }
 }
@@ -186,7 +200,12 @@ function meter(shown: Meter): HTMLElement {
 }
 
 /** What the crosshair is on, the tool that the player lacks for it, and what the keys would do. */
-function captionOf(walker: Walker, aim: Aim | undefined, quarry: string | undefined, itemVerb: string | undefined): string {
+function captionOf(
+  walker: Walker,
+  aim: Aim | undefined,
+  quarry: string | undefined,
+  itemVerb: string | undefined,
+): string {
   const { tools = [], verb } = (quarry === undefined || aim?.entity !== undefined ? aim : undefined) ?? {};
   const isEquipped = tools.length === 0 || tools.some((tool) => walker.items.has(tool));
   const words = [
