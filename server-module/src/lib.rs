@@ -25,6 +25,14 @@ impl Game for Sample {
         )?)
     }
 
+    fn before_craft(&self, ctx: &ReducerContext, player: Identity, recipe: &Recipe) -> Result<()> {
+        Ok(hexfall_sample::before_craft(
+            &api::sim(ctx),
+            player,
+            recipe,
+        )?)
+    }
+
     fn on_command(&self, _: &ReducerContext, _: Identity, _: &str, _: &str) -> Result<()> {
         Ok(hexfall_sample::on_command()?)
     }

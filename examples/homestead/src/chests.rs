@@ -35,7 +35,7 @@ struct StoredItem {
 /// Guards doors too.
 pub fn guard(ctx: &ReducerContext, used: &Use) -> Result<()> {
     let chest = find(ctx, chunk_id(used.dimension, used.at)?, used.at);
-    match chest.is_some_and(|row| row.builder == used.by) {
+    match used.thing.name() == "chest" && chest.is_some_and(|row| row.builder == used.by) {
         true => Ok(()),
         false => claims::guard(ctx, used.by, used.dimension, used.at),
     }
@@ -44,6 +44,8 @@ pub fn guard(ctx: &ReducerContext, used: &Use) -> Result<()> {
 pub fn build(ctx: &ReducerContext, edit: &Edit) -> Result<()> {
     let (VoxelCoordinates { x, y, z }, builder) = (edit.at, edit.by);
     let chunk_id = chunk_id(edit.dimension, edit.at)?;
+    // A row outlasts its chest, since an undo may bring that back.
+    find(ctx, chunk_id, edit.at).map(|row| ctx.db.chest_builder().delete(row));
     ctx.db.chest_builder().insert(ChestBuilder {
         chunk_id,
         x,
@@ -55,11 +57,6 @@ pub fn build(ctx: &ReducerContext, edit: &Edit) -> Result<()> {
         true => Ok(()),
         false => api::tell(ctx, builder, UNCLAIMED),
     }
-}
-
-pub fn forget(ctx: &ReducerContext, dimension: u32, at: VoxelCoordinates) -> Result<()> {
-    find(ctx, chunk_id(dimension, at)?, at).map(|row| ctx.db.chest_builder().delete(row));
-    Ok(())
 }
 
 pub fn clear(ctx: &ReducerContext, chunk_id: i64) {

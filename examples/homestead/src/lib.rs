@@ -125,10 +125,8 @@ impl Game for Homestead {
     /// Whatever takes a block away, be it a dig, an undo or a reset, its rows follow.
     fn after_change(&self, ctx: &ReducerContext, change: &BlockChange) -> Result<()> {
         for voxel in change.voxels.iter().filter(|it| it.before != it.after) {
-            match change.name(voxel.before) {
-                "chest" => chests::forget(ctx, change.dimension, voxel.at)?,
-                "sapling" => saplings::forget(ctx, change.dimension, voxel.at)?,
-                _ => {}
+            if change.name(voxel.before) == "sapling" {
+                saplings::forget(ctx, change.dimension, voxel.at)?;
             }
             if change.name(voxel.after) == "sapling" {
                 saplings::plant(ctx, change.dimension, voxel.at)?;

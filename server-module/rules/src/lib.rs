@@ -1,6 +1,6 @@
 //! The sample game's rules. They work on any store, so its module and `hexfall preview` share them.
 
-use hexfall_sim::{Hooks, Recipe, Refusal, Result, Sim, Store};
+use hexfall_sim::{Dimension, Hooks, Recipe, Refusal, Result, Sim, Store};
 
 /// The definition of the world that `generate_world` makes.
 pub const WORLD: &str = include_str!("../world.toml");
@@ -32,6 +32,20 @@ pub fn on_join<S: Store>(sim: &Sim<S>, player: S::Id, is_newcomer: bool) -> Resu
     Ok(())
 }
 
+/// Spares a player a door or a ladder in an older world, which has no such block.
+pub fn before_craft<S: Store>(sim: &Sim<S>, player: S::Id, recipe: &Recipe) -> Result {
+    let (item @ ("door" | "ladder"), Ok(player)) = (&*recipe.name, sim.player(player)) else {
+        return Ok(());
+    };
+    let world = sim.world(player.dimension)?;
+    match (world.catalog().placeable()).any(|block| block.cost.iter().any(|it| it.item == item)) {
+        true => Ok(()),
+        false => Err(Refusal::Game(format!(
+            "no {item} can be placed in this world"
+        ))),
+    }
+}
+
 /// It has no commands, and says so.
 pub fn on_command() -> Result {
     Err(Refusal::Game(
@@ -45,6 +59,10 @@ pub struct SampleHooks;
 impl<S: Store> Hooks<S> for SampleHooks {
     fn on_join(&self, sim: &Sim<S>, player: S::Id, is_newcomer: bool) -> Result {
         on_join(sim, player, is_newcomer)
+    }
+
+    fn before_craft(&self, sim: &Sim<S>, player: S::Id, recipe: &Recipe) -> Result {
+        before_craft(sim, player, recipe)
     }
 
     fn on_command(&self, _: &Sim<S>, _: S::Id, _: &str, _: &str) -> Result {

@@ -70,7 +70,7 @@ impl Caller {
     /// Says a line of chat, or with a `/` gives the game a command.
     pub fn say(&self, text: &str) -> Outcome {
         match Command::Say(text.to_owned()) {
-            command if command.is_secret() => self.run(command),
+            command if command.is_for_game() => self.run(command),
             _ => self.call("say_in_chat", json!([text])),
         }
     }

@@ -95,16 +95,10 @@ impl Caller {
                 }
             })
         };
-        let attended = || {
-            self.request(Request::Attend(None))
-                .ok()
-                .and_then(|()| read())
-        };
-        needed(
-            read()
-                .or_else(attended)
-                .ok_or("a player who is offline has no screen"),
-        )
+        if read().is_none() {
+            needed(self.request(Request::Attend(None)));
+        }
+        needed(read().ok_or("a player who is offline has no screen"))
     }
 
     /// The open panel or window as text: `chest: 3 gold, 2 wood`, or `Inn: Welcome, [Rest], <Name>`.

@@ -128,10 +128,15 @@ pub enum AdminCommand<Id> {
 }
 
 impl Command {
-    /// Whether it has text that is for the game's eyes alone.
+    /// Whether it is a line for the game, which starts with `/`.
+    pub fn is_for_game(&self) -> bool {
+        matches!(self, Self::Say(text) if command_in(text).is_some())
+    }
+
+    /// Whether it has text that may not be for everybody's eyes.
     pub fn is_secret(&self) -> bool {
         match self {
-            Self::Say(text) => command_in(text).is_some(),
+            Self::Say(_) => true,
             Self::Press { fields, .. } => !fields.is_empty(),
             _ => false,
         }
@@ -145,7 +150,7 @@ impl Command {
             Self::Move(_) => Permission::Move,
             Self::SetPose(_) => Permission::Pose,
             Self::StartWork(_) => Permission::StartWork,
-            Self::Say(_) if self.is_secret() => Permission::Act,
+            Self::Say(_) if self.is_for_game() => Permission::Act,
             Self::Say(_) => Permission::Say,
             Self::Hold(_) | Self::Close(_) => Permission::Gesture,
             Self::Harvest { .. }

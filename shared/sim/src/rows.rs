@@ -120,7 +120,7 @@ pub struct Flood<Id> {
     pub author: Option<Id>,
     /// Who is charged for it.
     pub payer: Option<Id>,
-    /// The number of the latest change in the history at that time.
+    /// The first number that it has in the history, or 0 if it has none, as a door's swing has not.
     pub change: u64,
     /// Where it goes on.
     pub unsettled: Vec<VoxelCoordinates>,

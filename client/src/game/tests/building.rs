@@ -101,7 +101,7 @@ fn wood_becomes_torches_with_one_key_and_planks_from_the_list() {
     let mut trial = facing_an_oak(3);
     trial.press("c");
     assert_eq!(trial.message(), "you need 1 wood, and have 0");
-    trial.press("eci5");
+    trial.press("eci7");
     assert_eq!(trial.items(), "4 planks, 12 torch, 3 wood");
 }
 

@@ -127,16 +127,19 @@ fn held(db: &Database) -> Ledger {
     ledger
 }
 
-/// Counts quarters of raw items, so that a craft changes nothing.
-fn in_raw_quarters(items: impl IntoIterator<Item = (String, i64)>) -> Ledger {
+/// Counts twelfths of raw items, so that a craft changes nothing.
+fn in_raw_twelfths(items: impl IntoIterator<Item = (String, i64)>) -> Ledger {
     let (mut raw, recipes) = (Ledger::new(), recipes());
-    for (item, amount) in items {
+    let mut left = Vec::from_iter(items.into_iter().map(|(item, amount)| (item, 12 * amount)));
+    while let Some((item, amount)) = left.pop() {
         match recipes.iter().find(|recipe| recipe.name == item) {
-            Some(recipe) => recipe.ingredients.iter().for_each(|stack| {
-                let each = i64::from(4 * stack.amount / recipe.makes);
-                add(&mut raw, &stack.item, amount * each);
-            }),
-            None => add(&mut raw, &item, 4 * amount),
+            Some(recipe) => left.extend(recipe.ingredients.iter().map(|stack| {
+                (
+                    stack.item.clone(),
+                    amount * i64::from(stack.amount) / i64::from(recipe.makes),
+                )
+            })),
+            None => add(&mut raw, &item, amount),
         }
     }
     raw.retain(|_, amount| *amount != 0);
@@ -146,7 +149,7 @@ fn in_raw_quarters(items: impl IntoIterator<Item = (String, i64)>) -> Ledger {
 /// What the players have beyond what the world has given up.
 fn surplus(db: &Database, definition: &Definition) -> Ledger {
     let taken = taken_from_the_world(db, definition).into_iter();
-    in_raw_quarters(taken.map(|(item, amount)| (item, -amount)).chain(held(db)))
+    in_raw_twelfths(taken.map(|(item, amount)| (item, -amount)).chain(held(db)))
 }
 
 #[track_caller]
@@ -200,7 +203,7 @@ fn every_item_is_accounted_for_through_play_respawns_resets_and_undos() {
     nodes.sort_by_key(|node| node.id);
     let players = Vec::from_iter((0..PLAYERS).map(|_| db.join("Ann")));
     let kits = STARTER_KIT.iter();
-    let kits = in_raw_quarters(kits.map(|&(item, n)| (item.to_owned(), (n * PLAYERS) as i64)));
+    let kits = in_raw_twelfths(kits.map(|&(item, n)| (item.to_owned(), (n * PLAYERS) as i64)));
     let (mut expected, mut restored) = (kits.clone(), 0);
 
     for round in 0..ROUNDS {
@@ -226,6 +229,6 @@ fn every_item_is_accounted_for_through_play_respawns_resets_and_undos() {
     // One player's change may lie on another's.
     while players.iter().map(|player| db.undo(player)[0]).sum::<u64>() > 0 {}
     assert_no_more(&surplus(&db, &definition), &expected);
-    assert_no_more(&in_raw_quarters(held(&db)), &kits);
+    assert_no_more(&in_raw_twelfths(held(&db)), &kits);
     assert_no_panic(&db);
 }

@@ -74,6 +74,10 @@ fn sound_calls(db: &Database, player: &Caller) -> Vec<(&'static str, Value)> {
         ("run_jobs", timer.clone()),
         ("run_watchdog", timer.clone()),
         ("run_world_tick", timer),
+        (
+            "run_world_command",
+            json!([db.owner().identity(), 0, { "none": [] }]),
+        ),
         ("mute", json!([someone])),
         ("unmute", json!([someone])),
         ("say_in_chat", json!(["hello"])),
@@ -237,7 +241,11 @@ fn a_stranger_may_only_join_and_ask_for_chunks() {
     for (reducer, args) in calls {
         let cause = match reducer {
             "join" | "get_chunk_data" | "request_chunks" => continue,
-            "run_jobs" | "run_watchdog" | "run_world_tick" | "end_world_connection" => {
+            "run_jobs"
+            | "run_watchdog"
+            | "run_world_tick"
+            | "run_world_command"
+            | "end_world_connection" => {
                 db.owner().refused(reducer, args.clone(), "own schedule");
                 assert!(is_for_the_schedule(&stranger.refusal(reducer, args)));
                 continue;

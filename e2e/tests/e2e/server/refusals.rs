@@ -118,7 +118,7 @@ fn a_players_mistakes_are_named() {
         ("place_block", block_at(beside(feet, 1, 0), "cheese"), "unknown block"),
         ("harvest_resource", json!([boulder.id, 6]), "at most 5 in one call, not 6"),
         ("craft", json!(["torch"]), "need 1 of \"wood\" and have 0"),
-        ("craft", json!(["cake"]), "no recipe makes \"cake\"; there are bricks, glass"),
+        ("craft", json!(["cake"]), "no recipe makes \"cake\"; there are bricks, door"),
     ];
     let before = snapshot(&db);
     for (reducer, args, cause) in mistakes {

@@ -208,3 +208,17 @@ fn the_terminal_shows_and_does_it_all() {
         });
     }
 }
+
+#[test]
+fn the_sample_game_makes_no_door_for_a_world_that_has_none() {
+    let db = garden::open_with("edition = 2\nextends = 'flat'", 1);
+    let ann = db.join("Ann");
+    db.give(&ann, "planks", 6);
+    assert_eq!(
+        ann.craft("door").unwrap_err(),
+        "no door can be placed in this world"
+    );
+    db.generate(1, "flat", 1, 1, 1);
+    ann.must("enter_dimension", json!([1]));
+    ann.craft("door").unwrap();
+}

@@ -94,7 +94,7 @@ from_sim! {
     fn set_flying(player: Identity, flies: bool) -> ();
     /// Sends a player a message of up to 240 characters, which nobody else sees.
     fn tell(player: Identity, text: &str) -> ();
-    /// Has a player say a line that only they and up to 256 `hearers` get. Refuses if they are muted.
+    /// Has a player say a line that only they and up to 256 `hearers` get. Refuses if they are muted, or chat too fast.
     fn say_to(speaker: Identity, hearers: &[Identity], text: &str) -> ();
     /// Shows a player a panel, in place of any that they have open. Showing one again updates it.
     fn show_panel(player: Identity, panel: Panel) -> ();

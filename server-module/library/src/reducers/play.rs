@@ -86,7 +86,7 @@ pub fn use_target(ctx: &ReducerContext, target: WorldTarget) -> Result {
 
 #[reducer]
 pub fn say_in_chat(ctx: &ReducerContext, text: String) -> Result {
-    match Command::Say(text.clone()).is_secret() {
+    match Command::Say(text.clone()).is_for_game() {
         true => super::secrets::defer(ctx, text),
         false => run(ctx, Command::Say(text)),
     }

@@ -111,7 +111,7 @@ impl Session {
             _ if self.state.standing == Standing::Elsewhere => {
                 return self.refuse(ticket, ELSEWHERE);
             }
-            Command::Say(_) if !command.is_secret() => (self.acting.lines)
+            Command::Say(_) if !command.is_for_game() => (self.acting.lines)
                 .push((ticket, self.state.lines.last().map_or(0, |line| line.id))),
             _ => {}
         }
@@ -127,9 +127,12 @@ impl Session {
             false => Request::Command(command),
         };
         // The server must have them where they act from. But a walk changes a public row, and so
-        // would carry a line to those who are not to hear it.
-        let is_line = matches!(request, Request::Command(Command::Say(_)));
-        let walk = (!is_line).then(|| self.take_walk()).flatten();
+        // would tell others what goes through a container's window.
+        let is_private = matches!(
+            request,
+            Request::Command(Command::Store(_) | Command::Take(_))
+        );
+        let walk = (!is_private).then(|| self.take_walk()).flatten();
         self.line.call_as(ticket, walk, request);
         self.show();
     }
@@ -199,7 +202,7 @@ impl Session {
         self.holding.forget_calls();
         for (ticket, call) in std::mem::take(&mut self.line.under_way) {
             match call.request {
-                Request::Command(Command::Say(_)) => {}
+                _ if self.acting.lines.iter().any(|line| line.0 == ticket) => {}
                 ref request
                     if is_action(request)
                         && !self.admission.answer(ticket, Some(LOST), self.now) =>

@@ -144,17 +144,15 @@ impl<S: Store> Sim<'_, S> {
         let unsettled = std::mem::take(&mut changes.unsettled);
         world.apply(changes);
         self.call.borrow_mut().changes += 1;
+        let first = (!unsettled.is_empty()).then(|| self.store.changes_made() + 1);
         write()?;
-        self.begin_flood(world, source, &voxels, unsettled);
+        self.begin_flood(world, (source, first), &voxels, unsettled);
         if voxels.is_empty() {
             return Ok(());
         }
         let cells = BTreeSet::from_iter(voxels.iter().map(|voxel| voxel.at.to_hex()));
         self.cancel_work(world, &cells, &voxels);
-        let heir = source
-            .author
-            .filter(|_| matches!(source.cause, Cause::Player | Cause::Admin));
-        self.spill_blocks(world, &voxels, heir)?;
+        self.spill_blocks(world, &voxels)?;
         (self.hooks).after_change(self, &source.event(world, &voxels))?;
         self.settle_on(world, cells)
     }

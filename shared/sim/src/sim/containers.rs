@@ -106,7 +106,6 @@ impl<S: Store> Sim<'_, S> {
             return Err(Refusal::BeingReset);
         }
         self.hooks.before_open(self, &used)?;
-        let place = Some((dimension, used.at));
         let subject = Subject::Transfer(match holder {
             Holder::Entity(entity) => Some(entity),
             Holder::Block(..) => None,
@@ -114,21 +113,49 @@ impl<S: Store> Sim<'_, S> {
         if !is_taken {
             self.take_items(id, item, amount)?;
             self.put_in_container(holder, item, amount, Some(id))?;
-            self.remember(id, place, subject, vec![stack], Vec::new());
+            self.remember(
+                id,
+                Some((dimension, used.at)),
+                subject,
+                vec![stack],
+                Vec::new(),
+            );
             return Ok(());
         }
-        for share in self.withdraw(holder, item, amount, Some(id))? {
-            let (item, amount) = (share.item, share.amount as u32);
-            let number = self.remember(
-                id,
-                place,
-                subject,
-                Vec::new(),
-                vec![ItemStack { item, amount }],
-            );
-            self.store.set_victim(number, share.owner);
+        let shares = self.withdraw(holder, item, amount, Some(id))?;
+        self.hand_over(id, (dimension, used.at), subject, shares)
+    }
+
+    /// Has a player who digs a container up take the game's own stock out of it.
+    pub(super) fn loot(&self, id: S::Id, dimension: u32, at: VoxelCoordinates) -> Result {
+        let holder = Holder::Block(dimension, at);
+        let (stock, rest) =
+            (self.store.contents(holder).into_iter()).partition(|it| it.owner.is_none());
+        self.store.put_contents(holder, rest);
+        self.hand_over(id, (dimension, at), Subject::Transfer(None), stock)
+    }
+
+    /// Gives a player what they have taken at a `place`, and remembers whose it was.
+    fn hand_over(
+        &self,
+        id: S::Id,
+        place: (u32, VoxelCoordinates),
+        subject: Subject,
+        shares: Vec<Share<S::Id>>,
+    ) -> Result {
+        for Share {
+            item,
+            amount,
+            owner,
+        } in shares
+        {
+            self.credit(id, &item, amount)?;
+            let amount = u32::try_from(amount).unwrap_or(u32::MAX);
+            let gained = vec![ItemStack { item, amount }];
+            let number = self.remember(id, Some(place), subject, Vec::new(), gained);
+            self.store.set_victim(number, owner);
         }
-        self.credit(id, item, amount)
+        Ok(())
     }
 
     /// Takes the share of `first`, and then others' from the earliest. Gives what it has taken of each.
@@ -184,17 +211,12 @@ impl<S: Store> Sim<'_, S> {
     }
 
     /// Empties the containers that have gone among these `voxels`.
-    pub(super) fn spill_blocks(
-        &self,
-        world: &S::Dimension,
-        voxels: &[ChangedVoxel],
-        heir: Option<S::Id>,
-    ) -> Result {
+    pub(super) fn spill_blocks(&self, world: &S::Dimension, voxels: &[ChangedVoxel]) -> Result {
         let has_slots = |block| (world.catalog().block(block)).is_some_and(|it| it.slots() > 0);
         let mut gone = voxels
             .iter()
             .filter(|it| it.before != it.after && has_slots(it.before));
-        gone.try_for_each(|voxel| self.spill(Holder::Block(world.dimension(), voxel.at), heir))
+        gone.try_for_each(|voxel| self.spill(Holder::Block(world.dimension(), voxel.at)))
     }
 
     /// Empties a slice of the containers among a chunk's blocks. Says whether that was all.
@@ -203,7 +225,7 @@ impl<S: Store> Sim<'_, S> {
             if self.is_spent() {
                 return Ok(false);
             }
-            self.spill(Holder::Block(chunk.dimension, at), None)?;
+            self.spill(Holder::Block(chunk.dimension, at))?;
         }
         Ok(true)
     }
@@ -212,28 +234,24 @@ impl<S: Store> Sim<'_, S> {
     /// and takes the entities' labels. Says whether that was all.
     pub fn vacate_chunk(&self, chunk: ChunkCoordinates) -> Result<bool> {
         for entity in self.store.entities_in(chunk) {
-            self.spill(Holder::Entity(entity.id), None)?;
+            self.spill(Holder::Entity(entity.id))?;
             self.store.put_label(&entity, crate::Label::default());
         }
         self.spill_chunk(chunk)
     }
 
-    /// Gives each share back to its owner, and the game's stock to any `heir`, and closes the windows.
-    pub(super) fn spill(&self, holder: Holder, heir: Option<S::Id>) -> Result {
+    /// Gives each share back to its owner, and closes the windows.
+    pub(super) fn spill(&self, holder: Holder) -> Result {
         for viewer in self.store.viewers(holder) {
             self.show_window(viewer, None);
         }
         let mut by_owner = BTreeMap::<_, Vec<_>>::new();
-        for Share {
-            item,
-            amount,
-            owner,
-        } in self.store.contents(holder)
-        {
-            match (owner, heir) {
-                (Some(owner), _) => by_owner.entry(owner).or_default().push((item, amount)),
-                (None, Some(heir)) => self.give_items(heir, &item, amount)?,
-                (None, None) => {}
+        for share in self.store.contents(holder) {
+            if let Some(owner) = share.owner {
+                by_owner
+                    .entry(owner)
+                    .or_default()
+                    .push((share.item, share.amount));
             }
         }
         self.store.put_contents(holder, Vec::new());

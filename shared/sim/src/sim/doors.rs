@@ -6,7 +6,7 @@ use hexfall_world::{BlockEdit, WorldError, WorldStore};
 use super::Sim;
 use super::changing::Source;
 use super::editing::block_row;
-use crate::{Dimension, Result, Store};
+use crate::{Cause, Dimension, Result, Store};
 
 impl<S: Store> Sim<'_, S> {
     /// Opens or shuts the door that has a part at `at`. It refuses to shut it on anybody.
@@ -47,7 +47,7 @@ impl<S: Store> Sim<'_, S> {
         let mut voxels = world.voxels();
         let (mut edits, mut natural) = (voxels.swing(at, is_open)?, Vec::new());
         for edit in &mut edits {
-            if !is_open {
+            if !is_open && source.cause != Cause::Undo {
                 self.require_room(world, edit.at, None)?;
             }
             let block = voxels.block(edit.at)?;

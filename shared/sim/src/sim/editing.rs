@@ -83,6 +83,9 @@ impl<S: Store> Sim<'_, S> {
         let edits = Vec::from_iter(digs.iter().map(|dig| dig.edit));
         let befores = edits_before(world, &edits)?;
         self.edit(world, actor.source(), &edits, || {
+            if edit.block.slots() > 0 {
+                self.loot(actor.id, edit.dimension, at)?;
+            }
             for (dig, before) in digs.into_iter().zip(befores) {
                 self.credit_all(actor.id, &dig.gives)?;
                 world.put_receipt(dig.edit.at, None);

@@ -56,7 +56,7 @@ impl<S: Store> Sim<'_, S> {
 
     /// The same for one that may have gone already.
     pub(super) fn discard_entity(&self, id: u64) -> Result {
-        self.spill(Holder::Entity(id), None)?;
+        self.spill(Holder::Entity(id))?;
         self.store.remove_entity(id);
         Ok(())
     }

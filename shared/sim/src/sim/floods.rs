@@ -14,7 +14,7 @@ impl<S: Store> Sim<'_, S> {
     pub(super) fn begin_flood(
         &self,
         world: &S::Dimension,
-        source: Source<S::Id>,
+        (source, first): (Source<S::Id>, Option<u64>),
         changed: &[ChangedVoxel],
         unsettled: Vec<VoxelCoordinates>,
     ) {
@@ -26,7 +26,9 @@ impl<S: Store> Sim<'_, S> {
                 cause: source.cause,
                 author: source.author,
                 payer: self.call.borrow().payer.map(|(payer, _)| payer),
-                change: self.store.changes_made(),
+                change: first
+                    .filter(|&first| first <= self.store.changes_made())
+                    .unwrap_or(0),
                 unsettled,
             });
         }
@@ -83,7 +85,18 @@ impl<S: Store> Sim<'_, S> {
 
     fn turn_back(&self, mut flood: Flood<S::Id>, author: S::Id, refusal: &Refusal) -> Result {
         let earlier = Vec::from_iter(self.store.floods().iter().map(|flood| flood.id));
-        self.undo_act(author, flood.change)?;
+        let world = self.world(flood.dimension)?;
+        match world.voxels().door_at(flood.origin) {
+            Some(door) if flood.change == 0 => {
+                self.swing(
+                    &world,
+                    Source::by(Cause::Undo, author),
+                    flood.origin,
+                    !door.is_open,
+                )?;
+            }
+            _ => self.undo_act(author, flood.change)?,
+        }
         // As one flood, the draining from above comes first, and the old front finds no supply.
         for ebb in self.store.floods() {
             if ebb.dimension == flood.dimension && !earlier.contains(&ebb.id) {

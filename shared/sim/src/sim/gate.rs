@@ -161,6 +161,14 @@ impl<S: Store> Sim<'_, S> {
         }
     }
 
+    /// Counts a line that the game has a player say.
+    pub(super) fn charge_line(&self, speaker: S::Id) -> Result {
+        match self.store.role(speaker) {
+            Role::User => self.charge(Some(speaker), LINES, 1),
+            Role::Admin | Role::Owner => Ok(()),
+        }
+    }
+
     fn check_rate(&self, actor: &Actor<S::Id>, permission: Permission) -> Result {
         let charge = |rate| self.charge(Some(actor.id), rate, 1);
         match permission {

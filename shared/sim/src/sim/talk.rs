@@ -41,15 +41,20 @@ impl<S: Store> Sim<'_, S> {
         }
         self.require_voice(player.id, text)?;
         match self.hooks.audience(self, player.id, &tidy(text))? {
-            Some(hearers) => self.say_to(player.id, &hearers, text)?,
+            Some(hearers) => self.add_asides(player.id, &hearers, text)?,
             None => self.add_line(Voice::From(player.id, self.shown_name(&player)), text),
         }
         Ok(())
     }
 
-    /// Has a player say a line that only they and these `hearers` get. Refuses if they are muted.
+    /// Has a player say a line that only they and these `hearers` get. Refuses if they are muted, or chat too fast.
     pub fn say_to(&self, speaker: S::Id, hearers: &[S::Id], text: &str) -> Result {
         self.require_voice(speaker, text)?;
+        self.charge_line(speaker)?;
+        self.add_asides(speaker, hearers, text)
+    }
+
+    fn add_asides(&self, speaker: S::Id, hearers: &[S::Id], text: &str) -> Result {
         Refusal::unless_at_most("a line's hearers", hearers.len() as u32, MAX_HEARERS)?;
         let name = self.shown_name(&self.player(speaker)?);
         for hearer in BTreeSet::from_iter(hearers.iter().copied().chain([speaker])) {

@@ -149,13 +149,15 @@ fn however_a_chest_goes_its_contents_go_back_and_the_next_is_empty() {
 }
 
 #[test]
-fn the_games_own_stock_goes_to_whoever_digs_the_chest_up() {
+fn the_games_own_stock_goes_to_whoever_digs_the_chest_up_until_that_is_undone() {
     let garden = cellar();
     garden.arrange(|sim| sim.put_in_container(CHEST, "ruby", 3, None));
     garden.must("bob", Command::Dig(SPOT));
     assert_eq!(garden.items("bob"), "1 chest, 3 ruby");
     garden.undo("bob", EVER);
     assert_eq!(garden.items("bob"), "");
+    let contents = garden.arrange(|sim| sim.container_items(CHEST));
+    assert_eq!(contents, [("ruby".to_owned(), 3)]);
 }
 
 #[test]

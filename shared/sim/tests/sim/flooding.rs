@@ -144,6 +144,29 @@ fn a_dig_is_taken_back_if_its_water_is_refused_in_a_later_slice() {
 }
 
 #[test]
+fn a_door_is_shut_again_or_put_back_whole_if_its_water_is_refused_in_a_later_slice() {
+    for command in [
+        Command::Use(hexfall_sim::Target::Block(DAM.above())),
+        Command::Dig(DAM.above()),
+    ] {
+        let mut garden = pit();
+        garden.arrange(|sim| {
+            sim.set_fitting(0, "wooden_door", DAM, 3, hexfall_hex::HexDirection::East)
+        });
+        garden.must("ann", place(beside(FIELD, 3, 0), "stone"));
+        garden.hooks = Box::new(Cellar(BOTTOM.y + 1));
+        let before = garden.rows();
+        garden.must("ann", command);
+        assert!(flow_once(&garden));
+        while flow_once(&garden) {
+            assert_eq!(garden.block(BOTTOM), "air");
+        }
+        assert!(garden.rows() == before);
+        assert_eq!(garden.items("ann"), "999 stone");
+    }
+}
+
+#[test]
 fn a_refused_flood_is_charged_for_all_the_same() {
     let mut garden = pit();
     garden.hooks = Box::new(Cellar(DAM.y));

@@ -150,3 +150,14 @@ fn a_panel_or_a_note_past_a_limit_is_refused_with_the_cause() {
             .is_err()
     );
 }
+
+#[test]
+fn a_line_that_the_game_has_a_player_say_is_held_to_the_chats_rate() {
+    let garden = inn();
+    let said = (0..20).filter(|_| {
+        garden
+            .attempt(|sim| sim.say_to("ann", &["bob"], "spam"))
+            .is_ok()
+    });
+    assert_eq!(said.count(), 5);
+}

@@ -162,6 +162,7 @@ impl Block {
     fn read(table: &mut Table, names: &mut Names) -> Result<Self> {
         let (id, name) = names.declare(table, u16::MAX)?;
         let form = table.optional("form", |form| form.choice(&Form::ALL))?;
+        names.widen(form.map_or(1, Form::variants));
         let mut opacities = [
             ("opaque", Opacity::Opaque),
             ("translucent", Opacity::Translucent),

@@ -57,6 +57,14 @@ impl Names {
         Ok((id, name))
     }
 
+    /// Gives the latest entry so many ids in all.
+    pub fn widen(&mut self, count: u8) {
+        if let Some((first, name)) = self.entries.last().cloned() {
+            let ids = (1..count).filter_map(|step| first.checked_add(step.into()));
+            self.entries.extend(ids.map(|id| (id, name.clone())));
+        }
+    }
+
     fn free_id_advice(&self, max_id: u16) -> String {
         let next = self
             .entries

@@ -34,8 +34,8 @@ fn an_unknown_key_suggests_the_nearest_and_lists_them_all() {
 #[test]
 fn a_misspelt_key_is_reported_before_the_faults_that_follow_from_it() {
     assert_starts(
-        "[[blocks]]\nid = 99\nnmae = 'x'",
-        "line 4: `blocks[46].nmae`: unknown key; did you mean `name`?",
+        "[[blocks]]\nid = 100\nnmae = 'x'",
+        "line 4: `blocks[48].nmae`: unknown key; did you mean `name`?",
     );
     assert_starts(
         &thing("tpye = 'structure'\namount = 0"),
@@ -238,4 +238,18 @@ fn control_characters_never_reach_a_message() {
     for text in texts {
         assert!(!refusal(text).contains(char::is_control), "{text}");
     }
+}
+
+#[test]
+fn a_door_takes_24_ids_and_the_advice_lies_past_them() {
+    assert_starts(
+        "[[blocks]]\nid = 80\nname = 'x'",
+        "line 3: `blocks.x.id`: the block \"wooden_door\" has id 80; try 94",
+    );
+    let both = "extends = 'flat'\nblocks = [{ id = 110, name = 'x' }, { id = 100, name = 'gate', form = 'door' }]";
+    let error = Definition::from_toml(both).unwrap_err().to_string();
+    assert!(
+        error.contains("\"gate\" takes the 24 ids from 100 on, and \"x\" has 110"),
+        "{error}"
+    );
 }

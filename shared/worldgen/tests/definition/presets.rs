@@ -75,14 +75,14 @@ impl<'a> Building<'a> {
     fn is_solid(&self, hex: HexCoordinates, y: i32) -> bool {
         self.0
             .get(&VoxelCoordinates::from_hex(hex, y))
-            .map_or(y < 0, |block| block.solid)
+            .map_or(y < 0, |block| block.solid && block.form.is_none())
     }
 
     fn has_roof_over(&self, feet: VoxelCoordinates) -> bool {
         (feet.y + 2..20).any(|y| self.is_solid(feet.to_hex(), y))
     }
 
-    /// Where a player two voxels tall can get to from outside, by steps of at most one.
+    /// Where a player two voxels tall can get to from outside, by steps of at most one and through doors.
     fn walkable(&self) -> BTreeSet<VoxelCoordinates> {
         let mut reached = BTreeSet::new();
         let mut frontier = vec![VoxelCoordinates::new(9, 0, 0)];

@@ -75,7 +75,7 @@ fn homestead_as_released_goes_on_over_its_own_database() {
     .success();
     assert_eq!(edition(), 2);
     let moved_on = json!([0, format!("edition = {EDITION}\n{toml}")]);
-    (db.owner()).refused("update_definition", moved_on, "resources.hut.shape");
+    (db.owner()).refused("update_definition", moved_on, "resources.cottage.shape");
     assert_eq!(edition(), 2);
 }
 
