@@ -208,7 +208,7 @@ fn every_item_is_accounted_for_through_play_respawns_resets_and_undos() {
 
     for round in 0..ROUNDS {
         fell_shrubs(&db, &players);
-        add(&mut expected, "wood", 4 * 5 * PLAYERS as i64);
+        add(&mut expected, "wood", 12 * 5 * PLAYERS as i64);
         expected.retain(|_, amount| *amount != 0);
         let successes = play_together(&db, &players, &nodes[round as usize..], round);
         assert_eq!(surplus(&db, &definition), expected, "after {successes:?}");

@@ -107,6 +107,7 @@ fn no_command_and_no_text_of_a_field_reaches_a_stranger() -> anyhow::Result<()> 
     let db = Database::of_game(programs::test_game());
     db.generate(0, "flat", 1, 1, 1);
     let (ann, mut hear_until) = (db.join("Ann"), eavesdrop(&db)?);
+    ann.go_online();
     ann.must("say_in_chat", json!(["/vault secret 1"]));
     wait_until("the panel", || ann.panel().is_some());
     ann.say("/safe secret 2").unwrap();
@@ -115,7 +116,7 @@ fn no_command_and_no_text_of_a_field_reaches_a_stranger() -> anyhow::Result<()> 
     assert_eq!(ann.screen().notes, ["You tried secret 3"]);
     db.join("Last");
     let heard = hear_until("Last")?;
-    assert!(heard.matches(r#""table_name":"world_weather""#).count() >= 3);
+    assert!(heard.matches(r#""table_name":"weather""#).count() >= 3);
     let bytes = b"secret".map(|byte| byte.to_string()).join(",");
     for text in ["secret", "736563726574", &bytes] {
         assert!(!heard.contains(text), "a stranger is sent {text}");

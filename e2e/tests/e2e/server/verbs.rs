@@ -99,6 +99,7 @@ fn a_command_that_is_refused_changes_nothing_and_its_sender_hears_why() {
         wait_for("a message", || ann.messages().pop()),
         "on_command refuses"
     );
+    ann.go_online();
     assert_eq!(ann.panel(), None);
     let call = json!([ann.identity(), 0, { "some": "forged" }]);
     assert!(ann.call("run_world_command", call).is_err());

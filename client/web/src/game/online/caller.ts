@@ -42,8 +42,11 @@ export class Caller {
     return new Promise((resolve, reject) => {
       socket.onmessage = ({ data }: MessageEvent<string>): void => {
         const update = (JSON.parse(data) as Message).TransactionUpdate;
-        if (update) this.answers.get(update.reducer_call.request_id)?.(update.status.Failed);
         resolve(socket);
+        if (!update) return;
+        // A 1.2 host gives a refusal no id, but it answers in order.
+        const [oldest = 0] = this.answers.keys();
+        this.answers.get(update.reducer_call.request_id || oldest)?.(update.status.Failed);
       };
       socket.onclose = (): void => {
         this.socket = undefined;

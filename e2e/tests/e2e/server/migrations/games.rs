@@ -88,6 +88,7 @@ fn todays_homestead_keeps_what_the_released_ones_chests_hold() {
     db.publish(&programs::game("examples/homestead"));
     wait_until("the old rows to move", || db.count("stored_item") == 0);
     let bob = db.join("Bob");
+    bob.go_online();
     db.teleport(&bob, chest.above());
     bob.use_target(Target::Block(chest)).unwrap();
     assert_eq!(bob.panel().unwrap(), "chest: 3 wood");
