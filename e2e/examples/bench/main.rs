@@ -19,6 +19,7 @@ mod shares;
 mod stalls;
 mod strangers;
 mod timing;
+mod verbs;
 mod view;
 mod web;
 mod worlds;
@@ -31,7 +32,7 @@ use luanti::Luanti;
 /// A group's name, and what measures it and prints its rows.
 type Group = (&'static str, fn(&mut Luanti) -> Result<()>);
 
-const GROUPS: [Group; 15] = [
+const GROUPS: [Group; 16] = [
     ("native", native::run),
     ("view", |_| view::run()),
     ("generation", generation::run),
@@ -43,6 +44,7 @@ const GROUPS: [Group; 15] = [
     ("disk", |_| disk::run()),
     ("edits", |_| edits::run()),
     ("entities", |_| entities::run()),
+    ("verbs", |_| verbs::run()),
     ("web", |_| web::run()),
     ("spread", |_| crowd::spread()),
     ("crowd", |_| crowd::together()),

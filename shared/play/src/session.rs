@@ -189,7 +189,7 @@ impl Session {
                     }
                     match call.request {
                         ref request if acting::is_action(request) => {
-                            self.take_answer(ticket, refusal)
+                            self.take_answer(ticket, refusal);
                         }
                         Request::Command(_) => self.end_gesture(ticket, refusal.as_deref()),
                         _ => {}

@@ -39,7 +39,7 @@ impl<S: Store> Sim<'_, S> {
         Refusal::unless_at_most("a player's notes", notes.len() as u32, MAX_NOTES)?;
         (notes.iter()).try_for_each(|note| require_printable("a note", note, MAX_NOTE_CHARS))?;
         self.change_screen(id, |screen| {
-            screen.notes = notes.iter().map(|&it| it.to_owned()).collect()
+            screen.notes = notes.iter().map(|&it| it.to_owned()).collect();
         })
     }
 
@@ -84,7 +84,7 @@ impl<S: Store> Sim<'_, S> {
     /// The player may not have seen yet that the game has opened another.
     pub(super) fn close(&self, id: S::Id, name: &str) -> Result {
         self.change_screen(id, |screen| {
-            drop(screen.panel.take_if(|panel| panel.name == name))
+            drop(screen.panel.take_if(|panel| panel.name == name));
         })
     }
 

@@ -102,16 +102,11 @@ impl World<'_> {
                 }
                 let step = self.step_as(body, at, direction)?.map(|next| (next, None));
                 let breach = prices.and_then(|prices| self.breach(body, at, direction, prices));
-                for (next, price) in step
-                    .into_iter()
-                    .chain(breach.map(|(to, price)| (to, Some(price))))
-                {
-                    let cost = (price
-                        .unwrap_or(0)
-                        .saturating_add(1)
-                        .saturating_mul(STEP_COST))
-                    .saturating_add(so_far)
-                    .saturating_add(RISE_COST * next.y.abs_diff(at.y));
+                let breach = breach.map(|(to, price)| (to, Some(price)));
+                for (next, price) in step.into_iter().chain(breach) {
+                    let steps = price.unwrap_or(0).saturating_add(1);
+                    let cost = (steps.saturating_mul(STEP_COST).saturating_add(so_far))
+                        .saturating_add(RISE_COST * next.y.abs_diff(at.y));
                     let is_better = |known: &Visit| !known.is_done && cost < known.cost;
                     if visits.get(&next).is_none_or(is_better) && !is_taken(next) {
                         let visit = Visit {
@@ -127,8 +122,18 @@ impl World<'_> {
                 }
             }
         }
+        self.retrace(body, &visits, nearest.1, nearest.0 == 0)
+    }
 
-        let (mut steps, mut at) = (Vec::new(), nearest.1);
+    /// The path by which a search has come to `at`.
+    fn retrace(
+        &mut self,
+        body: Body,
+        visits: &BTreeMap<VoxelCoordinates, Visit>,
+        mut at: VoxelCoordinates,
+        is_complete: bool,
+    ) -> Result<Path, WorldError> {
+        let mut steps = Vec::new();
         while let Some((before, direction)) = visits[&at].last_step {
             steps.push((direction, std::mem::replace(&mut at, before)));
         }
@@ -150,7 +155,7 @@ impl World<'_> {
         }
         Ok(Path {
             steps,
-            is_complete: nearest.0 == 0,
+            is_complete,
             obstacles,
         })
     }
