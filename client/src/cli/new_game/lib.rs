@@ -37,7 +37,13 @@ impl Game for MyGame {
     }
 
     /// A line of chat that starts with `/`, from any client.
-    fn on_command(&self, ctx: &ReducerContext, player: Identity, name: &str, _: &str) -> Result<()> {
+    fn on_command(
+        &self,
+        ctx: &ReducerContext,
+        player: Identity,
+        name: &str,
+        _: &str,
+    ) -> Result<()> {
         ensure!(name == "claim", "the only command is /claim");
         stake_claim(ctx, player)
     }

@@ -12,7 +12,10 @@ export function swatch(thing: Thing | undefined): HTMLElement {
 /** A button that shows an item or a block, and how many of it the player has. */
 export function thingButton(thing: Thing | undefined, choose: () => void, key = ""): HTMLButtonElement {
   const [made, count] = [button("", choose), element("b", {}, thing && String(thing.count))];
-  made.append(element("span", {}, element("kbd", {}, key), swatch(thing), count), element("small", {}, element("bdi", {}, thing?.label)));
+  made.append(
+    element("span", {}, element("kbd", {}, key), swatch(thing), count),
+    element("small", {}, element("bdi", {}, thing?.label)),
+  );
   return made;
 }
 
