@@ -57,6 +57,7 @@ pub mod place_block_reducer;
 pub mod player_table;
 pub mod player_type;
 pub mod property_type;
+pub mod put_file_reducer;
 pub mod rate_limit_table;
 pub mod rate_limit_type;
 pub mod recipe_table;
@@ -134,6 +135,10 @@ pub mod world_feed_table;
 pub mod world_feed_type;
 pub mod world_figure_table;
 pub mod world_figure_type;
+pub mod world_file_table;
+pub mod world_file_type;
+pub mod world_file_use_table;
+pub mod world_file_use_type;
 pub mod world_first_cost_table;
 pub mod world_first_cost_type;
 pub mod world_flood_table;
@@ -278,6 +283,7 @@ pub use place_block_reducer::{place_block, set_flags_for_place_block, PlaceBlock
 pub use player_table::*;
 pub use player_type::Player;
 pub use property_type::Property;
+pub use put_file_reducer::{put_file, set_flags_for_put_file, PutFileCallbackId};
 pub use rate_limit_table::*;
 pub use rate_limit_type::RateLimit;
 pub use recipe_table::*;
@@ -379,6 +385,10 @@ pub use world_feed_table::*;
 pub use world_feed_type::WorldFeed;
 pub use world_figure_table::*;
 pub use world_figure_type::WorldFigure;
+pub use world_file_table::*;
+pub use world_file_type::WorldFile;
+pub use world_file_use_table::*;
+pub use world_file_use_type::WorldFileUse;
 pub use world_first_cost_table::*;
 pub use world_first_cost_type::WorldFirstCost;
 pub use world_flood_table::*;
@@ -546,6 +556,12 @@ pub enum Reducer {
         z: i32,
         block: String,
     },
+    PutFile {
+        hash: String,
+        bytes: u32,
+        offset: u32,
+        data: Vec<u8>,
+    },
     RelightRegion {
         dimension: u32,
         chunk_x_0: i32,
@@ -671,6 +687,7 @@ impl __sdk::Reducer for Reducer {
             Reducer::MoveTo { .. } => "move_to",
             Reducer::Mute { .. } => "mute",
             Reducer::PlaceBlock { .. } => "place_block",
+            Reducer::PutFile { .. } => "put_file",
             Reducer::RelightRegion { .. } => "relight_region",
             Reducer::RemoveWorldNode { .. } => "remove_world_node",
             Reducer::ReportWorldHistory { .. } => "report_world_history",
@@ -798,6 +815,11 @@ impl TryFrom<__ws::ReducerCallInfo<__ws::BsatnFormat>> for Reducer {
                 )?
                 .into(),
             ),
+            "put_file" => Ok(__sdk::parse_reducer_args::<put_file_reducer::PutFileArgs>(
+                "put_file",
+                &value.args,
+            )?
+            .into()),
             "relight_region" => Ok(__sdk::parse_reducer_args::<
                 relight_region_reducer::RelightRegionArgs,
             >("relight_region", &value.args)?
@@ -971,6 +993,8 @@ pub struct DbUpdate {
     world_entity_kind: __sdk::TableUpdate<WorldEntityKind>,
     world_feed: __sdk::TableUpdate<WorldFeed>,
     world_figure: __sdk::TableUpdate<WorldFigure>,
+    world_file: __sdk::TableUpdate<WorldFile>,
+    world_file_use: __sdk::TableUpdate<WorldFileUse>,
     world_first_cost: __sdk::TableUpdate<WorldFirstCost>,
     world_flood: __sdk::TableUpdate<WorldFlood>,
     world_gen_params: __sdk::TableUpdate<WorldGenParams>,
@@ -1125,6 +1149,12 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_figure" => db_update
                     .world_figure
                     .append(world_figure_table::parse_table_update(table_update)?),
+                "world_file" => db_update
+                    .world_file
+                    .append(world_file_table::parse_table_update(table_update)?),
+                "world_file_use" => db_update
+                    .world_file_use
+                    .append(world_file_use_table::parse_table_update(table_update)?),
                 "world_first_cost" => db_update
                     .world_first_cost
                     .append(world_first_cost_table::parse_table_update(table_update)?),
@@ -1360,6 +1390,11 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.world_figure = cache
             .apply_diff_to_table::<WorldFigure>("world_figure", &self.world_figure)
             .with_updates_by_pk(|row| &row.identity);
+        diff.world_file = cache
+            .apply_diff_to_table::<WorldFile>("world_file", &self.world_file)
+            .with_updates_by_pk(|row| &row.hash);
+        diff.world_file_use =
+            cache.apply_diff_to_table::<WorldFileUse>("world_file_use", &self.world_file_use);
         diff.world_first_cost = cache
             .apply_diff_to_table::<WorldFirstCost>("world_first_cost", &self.world_first_cost)
             .with_updates_by_pk(|row| &row.id);
@@ -1509,6 +1544,8 @@ pub struct AppliedDiff<'r> {
     world_entity_kind: __sdk::TableAppliedDiff<'r, WorldEntityKind>,
     world_feed: __sdk::TableAppliedDiff<'r, WorldFeed>,
     world_figure: __sdk::TableAppliedDiff<'r, WorldFigure>,
+    world_file: __sdk::TableAppliedDiff<'r, WorldFile>,
+    world_file_use: __sdk::TableAppliedDiff<'r, WorldFileUse>,
     world_first_cost: __sdk::TableAppliedDiff<'r, WorldFirstCost>,
     world_flood: __sdk::TableAppliedDiff<'r, WorldFlood>,
     world_gen_params: __sdk::TableAppliedDiff<'r, WorldGenParams>,
@@ -1671,6 +1708,12 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
         callbacks.invoke_table_row_callbacks::<WorldFigure>(
             "world_figure",
             &self.world_figure,
+            event,
+        );
+        callbacks.invoke_table_row_callbacks::<WorldFile>("world_file", &self.world_file, event);
+        callbacks.invoke_table_row_callbacks::<WorldFileUse>(
+            "world_file_use",
+            &self.world_file_use,
             event,
         );
         callbacks.invoke_table_row_callbacks::<WorldFirstCost>(
@@ -2431,6 +2474,8 @@ impl __sdk::SpacetimeModule for RemoteModule {
         world_entity_kind_table::register_table(client_cache);
         world_feed_table::register_table(client_cache);
         world_figure_table::register_table(client_cache);
+        world_file_table::register_table(client_cache);
+        world_file_use_table::register_table(client_cache);
         world_first_cost_table::register_table(client_cache);
         world_flood_table::register_table(client_cache);
         world_gen_params_table::register_table(client_cache);
@@ -2493,6 +2538,7 @@ impl RemoteReducers {
         self.imp.on_reducer("move_to", Box::new(callback.clone()));
         self.imp.on_reducer("mute", Box::new(callback.clone()));
         self.imp.on_reducer("place_block", Box::new(callback.clone()));
+        self.imp.on_reducer("put_file", Box::new(callback.clone()));
         self.imp.on_reducer("relight_region", Box::new(callback.clone()));
         self.imp.on_reducer("remove_world_node", Box::new(callback.clone()));
         self.imp.on_reducer("report_world_history", Box::new(callback.clone()));

@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use hexfall_hex::MAX_DIMENSION;
+use hexfall_wire::PART_BYTES;
 use hexfall_worldgen::Definition;
 use spacetimedb_sdk::Table;
 
 use super::server_args::ServerArgs;
 use crate::bindings::{
-    RemoteTables, WorldDefinitionTableAccess, WorldGenParamsTableAccess, set_definition,
-    update_definition,
+    RemoteTables, WorldDefinitionTableAccess, WorldFileTableAccess, WorldGenParamsTableAccess,
+    put_file, set_definition, update_definition,
 };
-use crate::net::NetError;
+use crate::net::{Connection, NetError};
 use crate::output::report;
 use crate::world_source;
 
@@ -57,23 +58,20 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let toml = definition.to_toml();
     let revision = |db: &RemoteTables| db.world_gen_params().iter().next().map(|row| row.revision);
     let old_revision = revision(connection.db());
-    let (outcome, success) = match args.update {
-        Some(dimension) => (
-            connection.call(|reducers| reducers.update_definition(dimension, toml)),
-            format!("Updated the world in dimension {dimension}."),
+    let name = args.name.unwrap_or_else(|| name_from(&args.world));
+    let success = match args.update {
+        Some(dimension) => format!("Updated the world in dimension {dimension}."),
+        None => format!(
+            "Stored the definition \"{name}\". Make a world from it with the reducer \
+             generate_dimension."
         ),
-        None => {
-            let name = args.name.unwrap_or_else(|| name_from(&args.world));
-            let success = format!(
-                "Stored the definition \"{name}\". Make a world from it with the reducer \
-                 generate_dimension."
-            );
-            (
-                connection.call(|reducers| reducers.set_definition(name, toml)),
-                success,
-            )
-        }
     };
+    let outcome = send_files(&mut connection, &definition).and_then(|()| {
+        connection.call(|reducers| match args.update {
+            Some(dimension) => reducers.update_definition(dimension, toml),
+            None => reducers.set_definition(name, toml),
+        })
+    });
     if let (Err(NetError::Refused(_)), None) = (&outcome, args.server.token()) {
         bail!("only an admin may upload; give an admin's token with --token or HEXFALL_TOKEN");
     }
@@ -82,6 +80,27 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         connection.wait_until("the world's new rows", |db| revision(db) != old_revision)?;
     }
     report(&success)
+}
+
+/// Sends what the database lacks of a definition's art, so an upload that was cut off goes on where it stopped.
+fn send_files(connection: &mut Connection, definition: &Definition) -> Result<(), NetError> {
+    if definition.contents().is_empty() {
+        return Ok(());
+    }
+    connection.subscribe(["SELECT * FROM world_file".to_owned()])?;
+    for (hash, bytes) in definition.contents() {
+        let stored = connection.db().world_file().hash().find(hash);
+        let (length, stored) = (
+            bytes.len() as u32,
+            stored.map_or(0, |file| file.stored_bytes),
+        );
+        let parts = (0..).step_by(PART_BYTES).zip(bytes.chunks(PART_BYTES));
+        for (offset, part) in parts.filter(|part| part.0 >= stored) {
+            connection
+                .call(|reducers| reducers.put_file(hash.clone(), length, offset, part.to_vec()))?;
+        }
+    }
+    Ok(())
 }
 
 fn name_from(file: &Path) -> String {

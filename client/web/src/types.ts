@@ -212,5 +212,8 @@ export type News =
   | { kind: "answer"; ticket: number; refusal?: string }
   | { kind: "stepRefused" | "fault"; words: string }
   | { kind: "own" | "lobby" | "world" | "revised" }
+  | { kind: "file"; hash: string; bytes?: Uint8Array<ArrayBuffer> }
+  | { kind: "sound"; name: string; at: Place }
+  | { kind: "clip"; id: number; clip: number }
   | { kind: "chunk"; id: number }
   | { kind: "tile"; topic: number; row?: Uint8Array };

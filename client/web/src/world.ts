@@ -1,4 +1,7 @@
 import { Group, MathUtils, type PerspectiveCamera, Vector3 } from "three";
+import { Art } from "./art/art.js";
+import { Files } from "./art/files.js";
+import type { ArtList } from "./art/types.js";
 import type { Connection } from "./link/database.js";
 import type { Link } from "./link/link.js";
 import { load } from "./load.js";
@@ -11,11 +14,12 @@ import { Meshes } from "./render/meshes.js";
 import { Overhead } from "./render/overhead.js";
 import { Rain } from "./render/rain.js";
 import { Sun } from "./render/sun.js";
+import { Sound } from "./sound/sound.js";
 import type { News, Place, Sight, Sky, WorldMap } from "./types.js";
 import { voxelAt, Voxels } from "./voxels.js";
 
 const [NEAREST_FOG, FARTHEST_FOG] = [16, 2000];
-/** Entities take no fog, so they are drawn only within this share of its distance. */
+/** Entities' boxes take no fog, so they are drawn only within this share of its distance. */
 const CLEAR_SHARE = 0.7;
 
 /** A world to draw. Add its group to a scene, untransformed, and call `update` before each frame. */
@@ -38,11 +42,14 @@ export class World extends Voxels {
   map?: WorldMap;
   readonly sun = new Sun();
   readonly rain: Rain;
+  readonly art: Art;
+  readonly sound: Sound;
 
   private readonly atmosphere = new Atmosphere(this.overhead);
   private readonly materials = new Materials(this.atmosphere.uniforms);
   private readonly meshes = new Meshes(this.materials);
   private readonly boxes = new Boxes();
+  private readonly files = new Files((hash) => this.session?.fetchFile(hash));
   private readonly worker: MeshingWorker;
   private readonly eye = new Vector3();
   private centre = 0;
@@ -61,12 +68,16 @@ export class World extends Voxels {
       (error) => this.onError(error),
     );
     this.rain = new Rain(this.materials.rain);
-    this.group.add(this.meshes.group, this.boxes.mesh, this.sun.group, this.rain.mesh);
+    this.art = new Art(this.files, this.materials, (dress) => this.worker.send({ kind: "dress", dress }));
+    this.sound = new Sound(this.files);
+    this.session?.listen();
+    this.group.add(this.meshes.group, this.art.models.group, this.boxes.mesh, this.sun.group, this.rain.mesh);
   }
 
   /** Whether all that is wanted has arrived and has its meshes. */
   get isSettled(): boolean {
-    return this.isLoaded() && this.worker.isDone && this.session?.isSettled() === true;
+    const hasArt = this.art.isSettled && this.sound.isSettled;
+    return hasArt && this.isLoaded() && this.worker.isDone && this.session?.isSettled() === true;
   }
 
   /** Those within `distance`, and with `wantsMap` all the places. */
@@ -90,8 +101,16 @@ export class World extends Voxels {
     this.materials.shade(this.shading);
     this.sun.follow(camera, this.atmosphere.uniforms);
     this.meshes.cull(eye, this.sight());
-    this.boxes.show(this.session?.entityBoxes(eye.x, eye.y, eye.z, CLEAR_SHARE * this.sight()) ?? new Float32Array());
+    const [{ session, art }, { x, y, z }] = [this, eye];
+    art.show(
+      camera,
+      this.sight(),
+      () => session?.modelled(x, y, z, this.sight(), art.numbers) ?? new Float64Array(),
+      seconds,
+    );
+    this.boxes.show(session?.entityBoxes(x, y, z, CLEAR_SHARE * this.sight(), art.numbers) ?? new Float32Array());
     this.rain.fall(isSubmerged ? undefined : this.session, camera, sky, seconds);
+    this.sound.listen(session, camera, sky, this.rain.isSnow, seconds);
   }
 
   override follow(place: Place): void {
@@ -108,21 +127,27 @@ export class World extends Voxels {
     super.dispose();
     this.group.removeFromParent();
     const parts = [this.worker, this.meshes, this.materials, this.atmosphere, this.overhead, this.sun, this.rain];
-    for (const part of [...parts, this.boxes]) part.dispose();
+    for (const part of [this.art, this.sound, ...parts, this.boxes]) part.dispose();
   }
 
   protected override hear(news: News): void {
     super.hear(news);
     const { session, worker } = this;
     if (!session) return;
+    if (news.kind === "file") this.files.hear(news);
+    if (news.kind === "sound") this.sound.play(news.name, news.at);
+    if (news.kind === "clip") this.art.models.playOnce(news.id, news.clip);
     if (news.kind === "tile") worker.send(news);
     if (news.kind === "chunk") worker.send({ ...news, bytes: session.chunk(news.id), isShown: session.shows(news.id) });
     if (news.kind !== "world" && news.kind !== "revised") return;
-    const row = session.worldRow();
+    const [row, art] = [session.worldRow(), session.art() as ArtList];
+    this.art.take(art, this.params, news.kind === "world");
+    this.sound.take(art.sounds);
     if (this.params) this.atmosphere.takeColors(this.params);
     if (news.kind === "revised" && row) return worker.send({ kind: "revise", row });
     worker.send({ kind: "begin", row });
     this.meshes.clear();
+    this.art.models.clear();
     this.overhead.clear();
     [this.centre, this.map] = [0, undefined];
   }
@@ -133,7 +158,8 @@ export class World extends Voxels {
 
   private show({ dropped, sections, tiles, tops, map, hasSea, milliseconds }: Batch): void {
     [this.map, this.atmosphere.hasSea] = [map ?? this.map, hasSea];
-    for (const chunk of dropped) this.meshes.drop(chunk);
+    for (const chunk of dropped) for (const held of [this.meshes, this.art.models]) held.drop(chunk);
+    this.art.models.put(sections);
     this.meshes.show(sections, tiles);
     for (const chunk of tops) this.overhead.put(chunk);
     if (sections.length > 0) this.onMeshed?.(sections, milliseconds);

@@ -1,9 +1,13 @@
 // The browser's rows of docs/performance.md, which gives each method.
 
+import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import type { Page } from "@playwright/test";
+import { ofHomestead, png } from "./support/art";
 import { expect, test } from "./support/fixtures";
-import type { Host } from "./support/host";
+import { type Host, ROOT } from "./support/host";
 import { Player } from "./support/player";
 import { installProbe } from "./support/probe";
 
@@ -22,15 +26,56 @@ const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / 
 test("the browser", async ({ ownHost: host, site, visit }) => {
   await host.start();
   await host.generate(0, "default", 32);
-  const page = await visit("about:blank", { ...WINDOW, before: installProbe });
+  await (await play(await visit("about:blank", { ...WINDOW, before: installProbe }), site, host)).page.close();
+  await studio(await visit(site, WINDOW));
+});
+
+test("the browser with art", async ({ ownHost: host, site, visit }) => {
+  await host.start("serve", "--game", join(ROOT, "e2e/test-game"));
+  host.upload(...textured(), "art");
+  await host.generate(0, "art", 32);
+  row("**With 64 textured blocks**", "");
+  const player = await play(await visit("about:blank", { ...WINDOW, before: installProbe }), site, host);
+  await herd(player, host);
+  await player.page.reload();
+  await player.settle();
+  const bytes = await player.page.evaluate(() => hexfall.world.art.fetchedBytes);
+  row("Art downloaded on a second visit", `${bytes} bytes`, "none", bytes === 0);
+});
+
+async function play(page: Page, site: string, host: Host) {
   await download(page, `${site}?server=${host.url}&name=Bo&quality=4`);
   const player = await new Player(page).settle();
   await walking(player);
   await edits(player, host);
   await longWalk(player, host);
-  await page.close();
-  await studio(await visit(site, WINDOW));
-});
+  return player;
+}
+
+/** The default world, with a tile of noise on each of its blocks and on some more. Those that let light in have holes. */
+function textured(): [string, Record<string, Buffer>] {
+  const presets = readFileSync(join(ROOT, "shared/worldgen/presets/blocks.toml"), "utf8").split("[[blocks]]").slice(1);
+  const own = presets.filter((block) => !/name = "(air|water)"/.test(block));
+  const blocks = Array.from({ length: 64 }, (_, n) => own[n] ?? `id = ${200 + n}\nname = "extra ${n}"`);
+  const tile = (block: string) =>
+    png(32, () => [...randomBytes(3).map((byte) => 64 + (byte & 56)), block.includes("opacity") && Math.random() < 0.3 ? 0 : 255]);
+  const entries = blocks.map((block, n) => `[[blocks]]\n${block.match(/^(id|name) = .*$/gm)!.join("\n")}\ntexture = "${n}.png"`);
+  const text = ['extends = "default"', ...entries, '[[entities]]\nid = 0\nname = "wolf"\nmodel = "wolf.glb"'].join("\n");
+  return [text, { ...Object.fromEntries(blocks.map((block, n) => [`${n}.png`, tile(block)])), "wolf.glb": ofHomestead("wolf.glb") }];
+}
+
+/** Fifty wolves walk round in front of the player, in the rain. */
+async function herd(player: Player, host: Host) {
+  await host.fill([50, 59, 325], [80, 59, 345], "stone");
+  await player.teleport(host, 52, 60, 335);
+  await player.face(90, -10);
+  await host.call("probe", Array.from({ length: 50 }, (_, n) => `spawn wolf ${62 + (n % 10)} 60 ${331 + 2 * Math.floor(n / 10)}`).join(";"));
+  await player.page.waitForFunction(() => hexfall.world.art.models.figurines[0]?.copies === 50);
+  const each = await frameTime(player.page, async () => {
+    for (let tick = 0; tick < 60; tick++) await Promise.all([host.call("probe", "tick"), player.page.waitForTimeout(250)]);
+  });
+  row("Main thread's time for a frame, with 50 animated models in view", `${each.toFixed(1)} ms`, "6 ms", each <= 6);
+}
 
 async function download(page: Page, url: string) {
   const files: Promise<Buffer>[] = [];
@@ -53,8 +98,8 @@ async function download(page: Page, url: string) {
   isCounting = false;
 }
 
-async function walking(player: Player) {
-  const { page } = player;
+/** The mean milliseconds of the main thread for each frame, while `during` runs. */
+async function frameTime(page: Page, during: () => Promise<void>) {
   const profiler = await page.context().newCDPSession(page);
   await profiler.send("Performance.enable", { timeDomain: "threadTicks" });
   const sample = async () => {
@@ -64,14 +109,23 @@ async function walking(player: Player) {
     const seconds = (name: string) => metrics.find((metric) => metric.name === name)!.value;
     return { frames, seconds: seconds("TaskDuration") - seconds("RecalcStyleDuration") - seconds("LayoutDuration") };
   };
+  const before = await sample();
+  await during();
+  const after = await sample();
+  return ((after.seconds - before.seconds) * 1000) / (after.frames - before.frames);
+}
+
+async function walking(player: Player) {
+  const { page } = player;
   await page.evaluate(() => (hexfall.world.fixedSky = { rain: 0.6 }));
   await player.face(330, 0);
-  const [from, before] = [await page.evaluate(() => hexfall.walker.eye), await sample()];
-  await page.keyboard.down("KeyW");
-  await page.waitForTimeout(20_000);
-  await page.keyboard.up("KeyW");
-  const [to, after] = [await page.evaluate(() => hexfall.walker.eye), await sample()];
-  const each = ((after.seconds - before.seconds) * 1000) / (after.frames - before.frames);
+  const from = await page.evaluate(() => hexfall.walker.eye);
+  const each = await frameTime(page, async () => {
+    await page.keyboard.down("KeyW");
+    await page.waitForTimeout(20_000);
+    await page.keyboard.up("KeyW");
+  });
+  const to = await page.evaluate(() => hexfall.walker.eye);
   const result = `${each.toFixed(1)} ms, over ${Math.hypot(to.x - from.x, to.z - from.z).toFixed(0)} cells in the rain`;
   row("Main thread's time for a frame, walking", result, "4 ms", each <= 4);
 }

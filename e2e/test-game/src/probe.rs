@@ -152,6 +152,9 @@ fn act(
         "unstock" => api::take_from_container(ctx, Holder::Block(0, at), word, last),
         "name" => api::set_entity_name(ctx, last, Some(word)),
         "bar" => api::set_entity_meter(ctx, last, Some(Meter::full(word, 10, 0xff_00_00))),
+        "clip" => api::play_clip(ctx, last, word),
+        "pose" => api::play_player_clip(ctx, me, word),
+        "sound" => api::play_sound(ctx, 0, at, word),
         "tell" => api::tell(ctx, me, word),
         "meter" => api::set_meter(
             ctx,

@@ -32,6 +32,13 @@ const WELCOME: &str =
     "Fell a tree, and craft a pickaxe. A banner claims land, and the portal leads to the caverns.";
 const HELP: &str = "the only command is /near, to talk to those who are close";
 
+#[rustfmt::skip]
+const FILES: api::WorldFiles = hexfall_server::include_world!(
+    "things.toml", "art/howl.wav", "art/berries.png", "art/venison.png", "art/bow.png",
+    "art/bark.png", "art/rings.png", "art/planks.png", "art/cobbles.png", "art/sapling.png",
+    "art/sword.glb", "art/chest.glb", "art/banner.glb", "art/wolf.glb", "art/trader.glb",
+);
+
 struct Homestead;
 
 hexfall_server::module!(Homestead);
@@ -63,9 +70,8 @@ impl Game for Homestead {
 
     /// Makes the worlds, or brings them up to date with `things.toml`.
     fn on_start(&self, ctx: &ReducerContext) -> Result<()> {
-        let text = |preset| format!("extends = '{preset}'\n{}", include_str!("../things.toml"));
-        api::ensure_world(ctx, ISLAND, &text("default"), 42, 12, 12)?;
-        api::ensure_world(ctx, CAVERNS, &text("caverns"), 42, 5, 5)?;
+        api::ensure_world_over(ctx, ISLAND, "default", FILES, 42, 12, 12)?;
+        api::ensure_world_over(ctx, CAVERNS, "caverns", FILES, 42, 5, 5)?;
         chests::migrate(ctx);
         Ok(())
     }

@@ -46,6 +46,7 @@ pub fn greet(ctx: &ReducerContext, player: Identity, trader: u64) -> Result<()> 
         let label = format!("Buy for {price} {coin}");
         panel = panel.item(ware, amount).button(ware, &label);
     }
+    api::play_clip(ctx, trader, "wave")?;
     api::show_panel(ctx, player, panel.beside(Target::Entity(trader)))
 }
 

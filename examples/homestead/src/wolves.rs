@@ -40,9 +40,11 @@ pub fn prowl(ctx: &ReducerContext, tick: &Tick) -> Result<()> {
         if has_room
             && is_dark(ctx, tick.dimension, player.feet)?
             && let Ok(wolf) = api::spawn_entity(ctx, tick.dimension, "wolf", den)
-            && !is_dark(ctx, tick.dimension, wolf.feet)?
         {
-            api::remove_entity(ctx, wolf.id)?;
+            match is_dark(ctx, tick.dimension, wolf.feet)? {
+                true => api::play_sound(ctx, tick.dimension, wolf.feet, "howl")?,
+                false => api::remove_entity(ctx, wolf.id)?,
+            }
         }
     }
     Ok(())
@@ -53,6 +55,7 @@ fn hunt(ctx: &ReducerContext, wolf: &Entity, prey: &Player) -> Result<Option<Hex
     let is_keen = ctx.random::<f32>() < ZEAL;
     if wolf.feet.distance_to(prey.feet) <= 1 {
         if is_keen {
+            api::play_clip(ctx, wolf.id, "bite")?;
             health::hurt(ctx, prey.id, 2, "The wolves had you")?;
         }
         return Ok(None);

@@ -10,6 +10,7 @@ pub mod definitions;
 mod dimension;
 mod entities;
 pub mod feed;
+pub mod files;
 pub mod floods;
 pub mod format;
 pub mod history;

@@ -5,6 +5,7 @@
 mod chunk;
 mod database;
 mod feed;
+mod files;
 mod history;
 mod identity;
 mod params;
@@ -15,6 +16,7 @@ mod world;
 pub use chunk::*;
 pub use database::*;
 pub use feed::*;
+pub use files::*;
 pub use history::*;
 pub use identity::*;
 pub use params::*;

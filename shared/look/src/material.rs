@@ -41,6 +41,8 @@ pub enum Look {
     Flower,
     /// A door or a ladder, of boards.
     Fitting,
+    /// Nothing of its own, as a model is drawn there.
+    Model,
 }
 
 impl Look {
@@ -93,6 +95,7 @@ impl Look {
                 | Self::Plant
                 | Self::Flower
                 | Self::Fitting
+                | Self::Model
         )
     }
 }
@@ -115,6 +118,12 @@ pub struct Material {
     pub bulk: f32,
     /// How it stands, if its look is that of a door or a ladder.
     pub fitting: Option<Fitting>,
+    /// Whether its colour is the mean of a texture, which no biome tints.
+    pub is_textured: bool,
+    /// A renderer's numbers for the tiles on its top, its sides and its bottom, or 0.
+    pub tiles: [u16; 3],
+    /// A renderer's number for its model.
+    pub model: Option<u16>,
 }
 
 impl Material {
@@ -127,17 +136,19 @@ impl Material {
         is_plain: false,
         bulk: 0.0,
         fitting: None,
+        is_textured: false,
+        tiles: [0; 3],
+        model: None,
     };
 
     /// Stands for a block that the catalog lacks, as one added since it was read.
     const UNKNOWN: Self = Self {
         look: Look::Solid,
         color: Vec3A::splat(0.2),
-        glow: 0.0,
         is_opaque: true,
         is_plain: true,
         bulk: 1.0,
-        fitting: None,
+        ..Self::AIR
     };
 
     fn new(block: &BlockRow, catalog: &Catalog) -> Self {
@@ -173,6 +184,8 @@ impl Material {
                 ),
             bulk,
             fitting,
+            is_textured: block.is_textured(),
+            ..Self::AIR
         }
     }
 }
@@ -223,6 +236,11 @@ impl Materials {
             .unwrap_or(&Material::UNKNOWN)
     }
 
+    /// The same, for a renderer to give it art.
+    pub fn of_mut(&mut self, block: u16) -> Option<&mut Material> {
+        self.blocks.get_mut(usize::from(block))
+    }
+
     /// The colour of grass in a column: mostly that of the column's biomes.
     #[inline]
     pub fn grass(&self, grass: &Material, terrain: &Terrain, cell: CellIndex) -> Vec3A {
@@ -240,6 +258,9 @@ impl Materials {
         const BIOME_SHARE: f32 = 0.7;
         /// Blades shade each other, so turf is darker than its colour on a map.
         const SELF_SHADING: Vec3A = Vec3A::new(0.8, 0.72, 0.7);
+        if grass.is_textured {
+            return grass.color;
+        }
         let color = |id: u16| {
             self.biomes
                 .get(usize::from(id))
@@ -259,4 +280,19 @@ fn by_id<T: Clone>(entries: impl Iterator<Item = (u16, T)>, missing: T) -> Vec<T
         table[usize::from(id)] = value;
     }
     table
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_look_that_a_definition_allows_is_drawn_as_itself() {
+        for name in hexfall_worldgen::definition::LOOKS {
+            assert_eq!(
+                format!("{:?}", Look::named(name).unwrap()).to_lowercase(),
+                name
+            );
+        }
+    }
 }

@@ -100,6 +100,7 @@ impl Grounds {
 /// Grass takes its biome's colour, as it does in the game.
 fn top_color(definition: &Definition, biome: &Biome, block: u16) -> Color {
     match definition.blocks().iter().find(|known| known.id == block) {
+        Some(block) if block.texture.is_some() => block.color.into(),
         Some(block) if block.properties.get("look").as_deref() != Some("grass") => {
             Color::from(block.color).mix(biome.base_color.into(), BIOME_TINT)
         }

@@ -23,6 +23,27 @@ impl<'a> Surroundings<'a> {
         let view = (*self.views.get(place as usize)?)?;
         Some(Column::new(self.materials, view, hex.cell_index()))
     }
+
+    /// The best light in a voxel, beside it, and in the first above it that `is_passed` does not hold for.
+    pub fn light_round(
+        &self,
+        hex: HexCoordinates,
+        y: i32,
+        is_passed: fn(&Material) -> bool,
+    ) -> VoxelLight {
+        let over = self.column(hex).and_then(|column| {
+            Some(column.light((y + 1..).find(|&y| !is_passed(column.material(y)))?))
+        });
+        let level = hex
+            .within(1)
+            .filter_map(|hex| Some(self.column(hex)?.light(y)));
+        level.chain(over).fold(VoxelLight::DARK, |best, it| {
+            VoxelLight::new(
+                best.sunlight().max(it.sunlight()),
+                best.block_light().max(it.block_light()),
+            )
+        })
+    }
 }
 
 /// One cell of a loaded chunk.

@@ -27,6 +27,7 @@
 //! ```
 
 mod column;
+mod dress;
 mod grid;
 mod horizon;
 mod mesh;
@@ -39,9 +40,10 @@ mod shade;
 mod site;
 mod water;
 
+pub use dress::Dress;
 pub use hexfall_look::material::{Look, Materials};
 pub use hexfall_look::prism::{FREEBOARD, VOXEL_RISE};
 pub use horizon::Horizon;
-pub use mesh::{Lamp, Mesh, Surface, Vertex};
+pub use mesh::{Lamp, Mesh, Placement, Surface, Vertex};
 pub use mesher::Mesher;
 pub use overhead::{Top, overhead};

@@ -22,6 +22,8 @@ pub struct Mesh {
     pub glass: Surface,
     /// Flames, for a glow to be drawn round.
     pub lamps: Vec<Lamp>,
+    /// Where the models of a [`Dress`](crate::Dress) stand.
+    pub models: Vec<Placement>,
 }
 
 /// Indexed triangles.
@@ -66,6 +68,8 @@ pub struct Vertex {
     pub fall: [i8; 2],
     /// On a top, a bit for each direction in which it ends at a step down.
     pub brinks: u8,
+    /// The [`Dress`](crate::Dress)'s number for the tile on its face, or 0.
+    pub tile: u16,
 }
 
 /// A small, bright light.
@@ -76,6 +80,18 @@ pub struct Lamp {
     pub position: [f32; 3],
     /// In sRGB.
     pub color: [u8; 3],
+}
+
+/// A model in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Placement {
+    /// Which one it is.
+    pub model: u16,
+    /// The middle of the floor that it stands on, with its light and the water over it.
+    pub floor: Vertex,
+    /// Radians clockwise from north.
+    pub yaw: f32,
 }
 
 impl Mesh {
@@ -97,6 +113,7 @@ impl Mesh {
             surface.indices.clear();
         }
         self.lamps.clear();
+        self.models.clear();
     }
 }
 
@@ -163,6 +180,7 @@ impl Vertex {
             seed: 0,
             fall: [0; 2],
             brinks: 0,
+            tile: 0,
         }
     }
 

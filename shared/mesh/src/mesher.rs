@@ -7,16 +7,19 @@ use std::sync::Arc;
 use hexfall_hex::{CellIndex, ChunkCoordinates, OffsetCoordinates};
 use hexfall_light::{SECTION_SIZE, SectionCoordinates};
 use hexfall_look::material::Materials;
-use hexfall_world::{Catalog, ChunkView};
+use hexfall_world::{Catalog, ChunkView, Resource};
 
 use crate::column::{Column, DEEPEST_WATER, Surroundings};
-use crate::{Mesh, section};
+use crate::{Dress, Mesh, section};
 
 /// The views of the loaded chunks, and which of their sections are due to be meshed.
 pub struct Mesher {
     catalog: Arc<Catalog>,
     materials: Materials,
     views: BTreeMap<ChunkCoordinates, ChunkView>,
+    resource_models: BTreeMap<u16, u16>,
+    /// The resources that stand and have a model, with that.
+    modelled: BTreeMap<ChunkCoordinates, Vec<(Resource, u16)>>,
     due: BTreeSet<(ChunkCoordinates, i32)>,
     /// The sections whose last mesh was not empty.
     drawn: BTreeSet<(ChunkCoordinates, i32)>,
@@ -31,6 +34,8 @@ impl Mesher {
             catalog: Arc::clone(catalog),
             materials: Materials::new(catalog),
             views: BTreeMap::new(),
+            resource_models: BTreeMap::new(),
+            modelled: BTreeMap::new(),
             due: BTreeSet::new(),
             drawn: BTreeSet::new(),
             mesh: Mesh::default(),
@@ -43,6 +48,32 @@ impl Mesher {
             drawn: std::mem::take(&mut self.drawn),
             ..Self::new(catalog)
         };
+    }
+
+    /// The same, with a renderer's art. The new views must be made with the catalog that this gives.
+    pub fn dress(&mut self, catalog: &Arc<Catalog>, dress: &Dress) -> Arc<Catalog> {
+        let (catalog, materials) = dress.apply(catalog);
+        self.set_catalog(&catalog);
+        (self.materials, self.resource_models) = (materials, dress.resource_models.clone());
+        catalog
+    }
+
+    /// Takes the resources of a chunk that has a view, for the sake of those with a model.
+    pub fn set_resources(&mut self, chunk: ChunkCoordinates, resources: &[Resource]) {
+        let standing = resources.iter().filter(|resource| resource.standing);
+        let new = Vec::from_iter(standing.filter_map(|&resource| {
+            Some((
+                resource,
+                *self.resource_models.get(&resource.resource_def_id)?,
+            ))
+        }));
+        let old = self.modelled.remove(&chunk).unwrap_or_default();
+        if old != new {
+            let heights = old.iter().chain(&new).map(|it| it.0.origin.y);
+            self.due
+                .extend(heights.map(|y| (chunk, y.div_euclid(SECTION_SIZE))));
+        }
+        self.modelled.insert(chunk, new);
     }
 
     /// The catalog's materials.
@@ -75,6 +106,7 @@ impl Mesher {
     /// Forgets a chunk. Its neighbours keep the faces that they have toward it.
     pub fn remove(&mut self, chunk: ChunkCoordinates) {
         self.views.remove(&chunk);
+        self.modelled.remove(&chunk);
         self.due.retain(|due| due.0 != chunk);
         self.drawn.retain(|drawn| drawn.0 != chunk);
     }
@@ -98,7 +130,14 @@ impl Mesher {
         self.due.remove(&(chunk, y));
         let mut mesh = std::mem::take(&mut self.mesh);
         mesh.clear();
-        section::add(&mut mesh, &self.catalog, &self.surroundings(chunk), y);
+        let modelled = self.modelled.get(&chunk).map_or(&[][..], Vec::as_slice);
+        section::add(
+            &mut mesh,
+            &self.catalog,
+            &self.surroundings(chunk),
+            y,
+            modelled,
+        );
         if mesh.is_empty() {
             self.drawn.remove(&(chunk, y));
         } else {

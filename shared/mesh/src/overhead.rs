@@ -31,8 +31,10 @@ pub fn overhead(catalog: &Catalog, materials: &Materials, view: &ChunkView) -> V
         let [ground, water] =
             [&terrain.elevation, &terrain.water_level].map(|tops| i32::from(tops[cell.get()]));
         let column = Column::new(materials, view, cell);
-        let is_seen =
-            |&y: &i32| column.material(y).look != Look::Air && !column.material(y).look.is_prop();
+        let is_seen = |&y: &i32| match column.material(y).look {
+            Look::Model => true,
+            look => look != Look::Air && !look.is_prop(),
+        };
         let seen = (column.bedrock() - 1..column.top())
             .rfind(is_seen)
             .map(|y| (column.material(y), y));

@@ -54,9 +54,17 @@ pub(crate) fn add(mesh: &mut Mesh, site: &Site, paint: impl Fn(usize) -> Vertex)
             ));
         }
         if has(bottoms) {
-            surface.hexagon(&site.end(layer, layer - 1, vertex));
+            surface.hexagon(&site.end(
+                layer,
+                layer - 1,
+                Vertex {
+                    tile: material.tiles[2],
+                    ..vertex
+                },
+            ));
         }
         if has(tops) {
+            vertex.tile = material.tiles[0];
             for (side, next) in site.sides.iter().enumerate() {
                 vertex.brinks |= u8::from(has(next.kinds.air())) << side;
             }

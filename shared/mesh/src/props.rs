@@ -44,6 +44,7 @@ impl<'a> Stand<'a> {
         match material.look {
             Look::Fitting => (material.fitting.into_iter())
                 .for_each(|it| self.fitting(it, material.color, material.is_opaque)),
+            _ if self.base.tile > 0 => self.sprite(material.glow, material.look == Look::Torch),
             Look::Torch => self.torch(),
             Look::Lantern => self.lantern(material.glow, above != Look::Air),
             Look::Crystal => self.crystal(material.glow, above == Look::Crystal),
@@ -156,6 +157,28 @@ impl<'a> Stand<'a> {
             position, color, ..
         } = self.at(self.base, place);
         self.mesh.lamps.push(Lamp { position, color });
+    }
+
+    /// Three upright squares that cross in the middle, each as large as a side of a prism.
+    fn sprite(&mut self, glow: f32, has_flame: bool) {
+        for side in &HexDirection::all()[..3] {
+            let normal = side_normal(*side);
+            let (vertex, half) = (
+                self.base.glowing(glow).facing(level(normal)),
+                level(normal.perp()) * VOXEL_RISE / 2.0,
+            );
+            let corners = [
+                half,
+                -half,
+                (-half).with_y(VOXEL_RISE),
+                half.with_y(VOXEL_RISE),
+            ];
+            let corners = corners.map(|place| self.at(vertex, place));
+            self.mesh.cutout.polygon(&corners);
+        }
+        if has_flame {
+            self.lamp(Vec3A::Y * 0.41);
+        }
     }
 
     fn flower(&mut self, index: i32, glow: f32) {

@@ -30,7 +30,7 @@ const SIDE_NORMALS: [[i8; 3]; 6] = [
 
 /// The cell that is being meshed. Its voxels go by their layer in the grid.
 pub(crate) struct Site<'a> {
-    hex: HexCoordinates,
+    pub hex: HexCoordinates,
     bottom: i32,
     pub column: Column<'a>,
     pub own: &'a Stack<'a>,

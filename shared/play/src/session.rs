@@ -2,7 +2,9 @@
 
 mod acting;
 mod admission;
+mod files;
 mod guesses;
+pub(crate) mod hearing;
 mod holding;
 mod line;
 pub(crate) mod messages;
@@ -23,6 +25,8 @@ use hexfall_wire::{Deflated, Header, Identity, Request, Row, Topic, WorldInfo};
 use crate::{Interest, Link, LoadedWorld, Standing, State};
 use acting::Acting;
 use admission::Admission;
+use files::Files;
+use hearing::Hearing;
 use holding::Holding;
 use line::Line;
 use messages::{Event, Incoming, Outgoing};
@@ -53,6 +57,8 @@ pub struct Session {
     acting: Acting,
     holding: Holding,
     walking: Walking,
+    files: Files,
+    hearing: Option<Hearing>,
     visit: Option<Visit>,
     /// The dimension and the cell to stream while there is no player to follow.
     watched: (Option<u32>, Option<HexCoordinates>),
@@ -212,6 +218,7 @@ impl Session {
             self.state.standing = self.admit(identity);
             let outcome = self.choose_world().and_then(|()| self.stream());
             self.report(outcome);
+            self.fetch_files();
         }
         self.show();
         let decoded = self
@@ -221,6 +228,7 @@ impl Session {
         self.report(decoded.unwrap_or(Ok(())).map_err(Into::into));
         self.embody();
         self.glide(time.as_secs_f64());
+        self.hear_steps();
         self.follow_hand();
     }
 
@@ -249,6 +257,13 @@ impl Session {
             }
             (Topic::Horizon(tile), Some(Row::Overview(row)), _) => {
                 self.events.push(Event::Tile(tile, Some(row)));
+            }
+            (_, Some(Row::Part(bytes)), _) => self.files.take_part(topic, &bytes),
+            // Those that a subscription begins with are over.
+            (_, Some(Row::Cues(cues)), _) => {
+                if self.slots.put(header, Row::Cues(Vec::new())) && self.line.knows(topic) {
+                    self.events.extend(cues.into_iter().map(Event::from));
+                }
             }
             (_, Some(Row::Me(me)), _) => {
                 if self.slots.put(header, Row::Me(None)) {
@@ -286,6 +301,11 @@ impl Session {
                     self.line.unsubscribe(topic);
                     let replica = self.borrowed.is_none().then_some(&mut visit.replica);
                     outcome = outcome.and(visit.stream.finish_fetch(chunk, replica));
+                }
+                (Topic::File(_), _) => {
+                    // A host would send all of its rows again, if the subscription were ended.
+                    self.line.forget(topic);
+                    self.events.extend(self.files.finish_part(topic));
                 }
                 (Topic::Changes(_) | Topic::Horizon(_), _) => {}
                 _ => drop(self.slots.changed.insert(topic)),

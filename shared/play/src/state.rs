@@ -7,7 +7,7 @@ use hexfall_sim::{Meter, Phase, Recipe, Screen, Status, Timestamp, Weather};
 use hexfall_world::ItemStack;
 use serde::Serialize;
 
-use crate::{Aim, Herd, Kit, Line, LoadedWorld, Me, Prediction, RemotePlayers};
+use crate::{Aim, Art, Herd, Kit, Line, LoadedWorld, Me, Prediction, RemotePlayers};
 
 /// All that one player's client knows. What it has stays while the connection is down.
 #[derive(Default)]
@@ -41,6 +41,8 @@ pub struct State {
     pub cooling: Option<f32>,
     /// The world's listed items and named actions.
     pub kit: Kit,
+    /// Its textures, models, icons and sounds.
+    pub art: Art,
     /// The panel, the notes and the outlines that the game shows them.
     pub screen: Screen,
     /// What they can craft, in order of name.

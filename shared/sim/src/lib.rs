@@ -31,6 +31,7 @@ mod action;
 mod call;
 mod command;
 mod container;
+mod cue;
 mod events;
 mod history;
 mod hooks;
@@ -52,6 +53,7 @@ pub use action::{Action, ActionTarget, Aimed, Hand, LAG_ALLOWANCE, Trails, Verb}
 pub use call::Call;
 pub use command::{AdminCommand, Command, MAX_CRAFTS, Target};
 pub use container::{Holder, Share};
+pub use cue::Cue;
 pub use events::{BlockChange, Cause, Edit, EditKind, Harvest, Move, MoveCause, Thing, Tick, Use};
 pub use hexfall_world::ItemStack;
 pub use history::{

@@ -223,6 +223,9 @@ pub enum Refusal {
     #[error("there are only {held} of {} in it", Quoted(item))]
     TooFewStored { item: String, held: u64 },
 
+    #[error("that clip cannot be played: {0}")]
+    NoClip(String),
+
     #[error("an admin has muted you")]
     Muted,
 

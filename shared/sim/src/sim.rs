@@ -7,6 +7,7 @@ mod chunks;
 mod containers;
 mod crafting;
 mod crowding;
+mod cues;
 mod doors;
 mod editing;
 pub(crate) mod effort;

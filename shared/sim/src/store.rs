@@ -12,8 +12,8 @@ use hexfall_worldgen::Chunk;
 use hexfall_worldgen::definition::{Definition, Rules};
 
 use crate::{
-    Buckets, Call, Change, Entity, Flood, Hand, Harvest, HistoryMarks, Holder, Label, Ledger, Line,
-    Meter, Node, Player, Receipt, Recipe, Refusal, Result, Screen, Settings, Share, Status,
+    Buckets, Call, Change, Cue, Entity, Flood, Hand, Harvest, HistoryMarks, Holder, Label, Ledger,
+    Line, Meter, Node, Player, Receipt, Recipe, Refusal, Result, Screen, Settings, Share, Status,
     Timestamp, Trails, Walker, Weather, Work,
 };
 
@@ -148,6 +148,8 @@ pub trait Store: Sized {
     fn label(&self, id: u64) -> Label;
     /// Replaces it.
     fn put_label(&self, entity: &Entity, label: Label);
+    /// Sends a cue to those who are near a chunk, in a store that has any to send it to.
+    fn add_cue(&self, _chunk: ChunkCoordinates, _cue: Cue<Self::Id>) {}
     /// Notes that an entity came with `chunk`.
     fn set_birthplace(&self, id: u64, chunk: ChunkCoordinates);
     /// The entities that came with a chunk, wherever they are now.

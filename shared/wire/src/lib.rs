@@ -16,6 +16,7 @@
 //! # Ok::<(), hexfall_wire::WireError>(())
 //! ```
 
+mod art;
 mod bodies;
 mod call;
 mod changes;
@@ -27,6 +28,7 @@ mod row;
 mod topic;
 mod world;
 
+pub use art::{Art, Cue, Model, PART_BYTES, Texture, Wearer, file_topics};
 pub use bodies::{Figure, Stand};
 pub use call::{Call, Request, Seat, Walk};
 pub use changes::{ChunkChanges, LightHash};

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    ChunkChanges, Contents, Deflated, Figure, Identity, PackedOverview, PackedTerrain, Stand,
+    ChunkChanges, Contents, Cue, Deflated, Figure, Identity, PackedOverview, PackedTerrain, Stand,
     Topic, WireError, WorldInfo, codec,
 };
 
@@ -52,10 +52,14 @@ pub enum Row {
     Sights(Vec<(HexCoordinates, Option<String>)>),
     /// Own: the panel, the notes and the outlines that the game shows them.
     Screen(Screen),
+    /// Bodies: the sounds and clips of the latest batch that had any.
+    Cues(Vec<Cue>),
+    /// File: its bytes.
+    Part(#[serde(with = "serde_bytes")] Vec<u8>),
 }
 
 /// How many kinds of row this version knows.
-const KINDS: u8 = 18;
+const KINDS: u8 = 20;
 
 /// Which of a topic's rows one is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -136,6 +140,8 @@ impl Row {
             Self::Overview(_) => Slot::new(15, 0),
             Self::Sights(_) => Slot::new(16, 0),
             Self::Screen(_) => Slot::new(17, 0),
+            Self::Cues(_) => Slot::new(18, 0),
+            Self::Part(_) => Slot::new(19, 0),
         }
     }
 

@@ -25,10 +25,14 @@ pub enum Topic {
     Bodies(Area),
     /// A tile of the overview.
     Horizon(Tile),
+    /// A part of a file of art, which any world may use. [`file_topics`](crate::file_topics) gives them.
+    File(u64),
 }
 
 /// Bits of a key: the dimension plus 1, the kind of topic or a tile's level, `z` and `x`.
 const DIMENSION_SHIFT: u32 = 24;
+/// The keys of files start here, and stay within the numbers that JavaScript holds exactly.
+const FIRST_FILE: u64 = 1 << 52;
 
 impl Topic {
     /// What the `topic` column holds. A world's topics have keys that follow one another.
@@ -36,6 +40,7 @@ impl Topic {
         let (dimension, kind, x, z) = match self {
             Self::Own => return 0,
             Self::Lobby => return 1,
+            Self::File(number) => return FIRST_FILE | number,
             Self::World(dimension) => (dimension, 0, 0, 0),
             Self::Chunk(ChunkCoordinates { x, z, dimension }) => (dimension, 1, x, z),
             Self::Changes(Area { x, z, dimension }) => (dimension, 2, x, z),
@@ -52,6 +57,9 @@ impl Topic {
 
     /// The topic with this key.
     pub fn from_key(key: u64) -> Self {
+        if let Some(number) = key.checked_sub(FIRST_FILE) {
+            return Self::File(number);
+        }
         let [x, z, kind, ..] = key.to_le_bytes();
         let (x, z) = (x.into(), z.into());
         let Some(dimension) = ((key >> DIMENSION_SHIFT) as u32).checked_sub(1) else {
@@ -73,7 +81,8 @@ impl Topic {
 
     /// The world that it is of, if any.
     pub fn dimension(self) -> Option<u32> {
-        ((self.key() >> DIMENSION_SHIFT) as u32).checked_sub(1)
+        let key = Some(self.key()).filter(|&key| key < FIRST_FILE)?;
+        ((key >> DIMENSION_SHIFT) as u32).checked_sub(1)
     }
 
     /// The keys of all the topics of one world.

@@ -8,6 +8,8 @@ use hexfall_world::{Catalog, CatalogRows};
 use hexfall_worldgen::definition::{self, Definition, EntityPart, Reach};
 use serde::{Deserialize, Serialize};
 
+use crate::Art;
+
 /// A world's seed, size and catalog.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WorldInfo {
@@ -23,6 +25,8 @@ pub struct WorldInfo {
     pub entity_kinds: Vec<EntityKind>,
     /// Its listed items and its named actions.
     pub kit: Kit,
+    /// Its textures, models, icons and sounds.
+    pub art: Art,
 }
 
 impl WorldInfo {
@@ -35,6 +39,7 @@ impl WorldInfo {
             catalog: catalog.rows().clone(),
             entity_kinds: definition.entities().iter().map(Into::into).collect(),
             kit: Kit::new(definition),
+            art: Art::new(definition),
         }
     }
 

@@ -14,6 +14,7 @@
 //! # Ok::<(), hexfall_worldgen::definition::DefinitionError>(())
 //! ```
 
+mod art;
 mod biome;
 mod biome_map;
 mod block;
@@ -50,6 +51,7 @@ mod rules;
 mod schema;
 mod settlement;
 mod shape;
+mod shelf;
 mod spawn;
 mod steepness;
 mod strata;
@@ -60,10 +62,12 @@ mod vein;
 mod water;
 mod zones;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use serde::Serialize;
 
+pub use art::{Clips, LOOKS, MATERIALS, Model, Texture};
 pub use biome::{Biome, BlendMode, Climate, ElevationLayer};
 pub use biome_map::BiomeMap;
 pub use block::{AIR, Block, ItemStack, Opacity};
@@ -89,6 +93,7 @@ pub use road::{Road, RoadStyle};
 pub use rules::{Rules, Weather};
 pub use settlement::Settlement;
 pub use shape::{Shape, ShapeVoxel};
+pub use shelf::{ArtFile, FileKind, file_hash, is_file_hash};
 pub use spawn::BiomeSpawn;
 pub use strata::{Ground, Stratum};
 pub use vein::Vein;
@@ -100,6 +105,7 @@ use files::Files;
 use known::Known;
 use names::Names;
 use shape::Workshop;
+use shelf::Shelf;
 use table::Table;
 use value::Value;
 
@@ -110,7 +116,11 @@ type Result<T> = std::result::Result<T, DefinitionError>;
 pub struct Definition {
     parts: Parts,
     resolved_text: String,
+    contents: Contents,
 }
+
+/// The bytes of files of art, by hash.
+type Contents = BTreeMap<String, Arc<[u8]>>;
 
 impl PartialEq for Definition {
     fn eq(&self, other: &Self) -> bool {
@@ -140,6 +150,12 @@ struct Parts {
     items: Vec<Item>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     actions: Vec<NamedAction>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    players: Option<Model>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    sounds: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    files: BTreeMap<String, ArtFile>,
 }
 
 impl Definition {
@@ -163,9 +179,11 @@ impl Definition {
     /// Reads what [`Self::to_toml`] has written, in any release, without writing it out again.
     pub fn from_resolved(resolved_text: String) -> Result<Self> {
         let tree = extends::resolve(document::parse(&resolved_text)?, &no_files, None)?;
+        let (parts, contents) = Value::root(&tree).table(|table| Parts::read(table, &no_files))?;
         Ok(Self {
-            parts: Value::root(&tree).table(|table| Parts::read(table, &no_files))?,
+            parts,
             resolved_text,
+            contents,
         })
     }
 
@@ -186,7 +204,7 @@ impl Definition {
     }
 
     fn from_tree(tree: &Node, files: Files) -> Result<Self> {
-        let parts = Value::root(tree).table(|table| Parts::read(table, files))?;
+        let (parts, contents) = Value::root(tree).table(|table| Parts::read(table, files))?;
         let resolved_text =
             toml::to_string(&parts).map_err(|error| DefinitionError::new(error.to_string()))?;
         if resolved_text.len() > limits::TEXT_BYTES {
@@ -199,24 +217,31 @@ impl Definition {
         Ok(Self {
             parts,
             resolved_text,
+            contents,
         })
     }
 
     /// The complete text, with every value written out. It depends on no preset, default or file,
-    /// and reads back equal.
+    /// and reads back equal. It names its art by hash.
     pub fn to_toml(&self) -> String {
         self.resolved_text.clone()
     }
 
-    /// Checks that a database can make a new world from it in short slices. Reading leaves this
-    /// out, so that a world that is already stored always opens.
+    /// Checks all that a new definition is held to. Reading leaves this out, so that one that is
+    /// already stored always opens.
     pub fn check_new_world(&self) -> Result<()> {
+        art::check_looks(self.blocks(), &[]).and_then(|()| self.check_steepness())
+    }
+
+    /// Checks that a database can make a world from it in short slices.
+    pub fn check_steepness(&self) -> Result<()> {
         (self.biomes().iter()).try_for_each(|biome| steepness::check(self, biome))
     }
 
     /// Checks that a live world made from `self` can switch to `new` with its terrain, resources
     /// and light unchanged. The error names the first key that forbids it.
     pub fn check_update(&self, new: &Self) -> Result<()> {
+        art::check_looks(new.blocks(), self.blocks())?;
         update::check(&self.parts, &new.parts)
     }
 
@@ -303,6 +328,36 @@ impl Definition {
         &self.parts.actions
     }
 
+    /// What the players look like, if not as each client has them.
+    pub fn player_model(&self) -> Option<&Model> {
+        self.parts.players.as_ref()
+    }
+
+    /// The hash of each sound's file, by the sound's name.
+    pub fn sounds(&self) -> &BTreeMap<String, String> {
+        &self.parts.sounds
+    }
+
+    /// Whether there is a sound of this name, of its own or built in.
+    pub fn has_sound(&self, name: &str) -> bool {
+        self.sounds().contains_key(name) || art::is_built_in(name)
+    }
+
+    /// The files of its art, by hash.
+    pub fn files(&self) -> &BTreeMap<String, ArtFile> {
+        &self.parts.files
+    }
+
+    /// The bytes of those that were read with it. A resolved text comes with none.
+    pub fn contents(&self) -> &BTreeMap<String, Arc<[u8]>> {
+        &self.contents
+    }
+
+    /// Frees those bytes.
+    pub fn drop_contents(&mut self) {
+        self.contents.clear();
+    }
+
     /// The listed item with this name.
     pub fn item(&self, name: &str) -> Option<&Item> {
         self.items().iter().find(|item| item.name == name)
@@ -336,14 +391,16 @@ impl Definition {
 
 impl Parts {
     /// Reads each part after those that it refers to.
-    fn read(table: &mut Table, files: Files) -> Result<Self> {
+    fn read(table: &mut Table, files: Files) -> Result<(Self, Contents)> {
         // These two have been applied. A misspelling of one would cause baffling faults below.
         for key in ["extends", "discard"] {
             table.get(key);
             table.misspelling_of(key).map_or(Ok(()), Err)?;
         }
 
-        let mut blocks = Block::read_all(table)?;
+        let mut shelf = Shelf::new(table, files)?;
+        let sounds = art::read_sounds(table, &mut shelf)?;
+        let mut blocks = Block::read_all(table, &mut shelf, &sounds)?;
         let biomes = Biome::read_all(table, &blocks)?;
         let biome_names = Names::of_biomes(&biomes);
         let mut workshop = Workshop {
@@ -352,7 +409,7 @@ impl Parts {
             covered: 0,
             written: 0,
         };
-        let mut resources = Resource::read_all(table, &biome_names, &mut workshop)?;
+        let mut resources = Resource::read_all(table, &biome_names, &mut workshop, &mut shelf)?;
         let known = Known {
             blocks: workshop.blocks,
             biomes: &biome_names,
@@ -378,15 +435,23 @@ impl Parts {
                 format!("too many kinds of block pave roads and places; the limit is {limit}"),
             ));
         }
-        Ok(Self {
+        // Only now, since a voxel model finds its blocks by the colours that are written.
+        for block in &mut blocks {
+            let texture = block.texture.as_ref();
+            block.color = texture.map_or(block.color, |it| shelf.used[&it.top].color);
+        }
+        let parts = Self {
             edition: table.number("edition", EDITION, presets::FIRST_EDITION..=EDITION)?,
             rules: table.table("rules", Rules::read)?,
             land: table.table("land", |land| Land::read(land, files))?,
             biome_map: table.table("biome_map", |map| BiomeMap::read(map, &biomes, files))?,
             zones: table.table("zones", |zones| Zones::read(zones, &caves, &places))?,
-            entities: EntityKind::read_all(table)?,
-            items: Item::read_all(table)?,
+            entities: EntityKind::read_all(table, &mut shelf)?,
+            items: Item::read_all(table, &mut shelf)?,
             actions: NamedAction::read_all(table)?,
+            players: table.table("players", |players| Model::read(players, &mut shelf))?,
+            files: shelf.used,
+            sounds,
             caves,
             veins,
             places,
@@ -395,6 +460,7 @@ impl Parts {
             resources,
             biomes,
             blocks,
-        })
+        };
+        Ok((parts, shelf.contents))
     }
 }

@@ -11,7 +11,9 @@ use hexfall_play::Incoming;
 use hexfall_sim::{Phase, Timestamp};
 use hexfall_wire::{
     Area, ChunkChanges, Contents, Header, LightHash, PackedTerrain, Row, Tile, Topic, WorldInfo,
+    file_topics,
 };
+use hexfall_worldgen::definition::file_hash;
 use hexfall_worldgen::{Generator, Plan};
 
 use super::rule::RuleOutcome;
@@ -24,7 +26,7 @@ pub struct FeedCheck {
 }
 
 impl FeedCheck {
-    /// Checks the catalog and the overview.
+    /// Checks the catalog, the overview and the art.
     pub fn new(remote: &mut RemoteWorld, plan: &Plan) -> Result<Self, NetError> {
         let mut check = Self {
             rule: RuleOutcome::unbroken("feed", "what sessions read equals the documented tables"),
@@ -56,6 +58,21 @@ impl FeedCheck {
                     }
                     _ => "the catalog differs".to_owned(),
                 });
+            }
+        }
+        for (hash, file) in recipe.definition().files() {
+            let parts = BTreeSet::from_iter(file_topics(hash, file.bytes as usize));
+            check.read(remote, &parts)?;
+            let mut bytes = Vec::new();
+            for (_, row) in parts.iter().flat_map(|&part| check.rows_of(part)) {
+                if let Row::Part(part) = row {
+                    bytes.extend(part);
+                }
+            }
+            if file_hash(&bytes) != *hash {
+                check
+                    .rule
+                    .add_fault(format!("the file {} is missing or damaged", file.name));
             }
         }
         Ok(check)

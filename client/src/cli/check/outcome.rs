@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use hexfall_worldgen::check::{Finding, Report};
+use hexfall_worldgen::definition::ArtFile;
 use hexfall_worldgen::{GENERATOR_VERSION, Plan};
 use serde::Serialize;
 
@@ -28,6 +29,8 @@ pub struct Outcome {
     start: Start,
     rules: Vec<RuleOutcome>,
     statistics: Statistics,
+    /// The files of its art.
+    art: Vec<ArtFile>,
     /// How much light was checked, and its mean size.
     pub lit_chunks: u64,
     pub light_bytes_per_chunk: u64,
@@ -81,6 +84,7 @@ impl Outcome {
                 z: start.z,
             },
             rules: Vec::new(),
+            art: definition.files().values().cloned().collect(),
             statistics: Statistics {
                 land_cells: found.land_cells,
                 sea_cells: found.sea_cells,
@@ -149,6 +153,22 @@ impl fmt::Display for Outcome {
             ],
         )?;
         write_list(out, "start", [format!("{x},{y},{z}")])?;
+        if !self.art.is_empty() {
+            let bytes: u32 = self.art.iter().map(|file| file.bytes).sum();
+            write_list(
+                out,
+                "art",
+                [
+                    format!("{} files", self.art.len()),
+                    format!("{bytes} bytes"),
+                ],
+            )?;
+        }
+        for file in self.art.iter().filter(|file| !file.clips.is_empty()) {
+            let mut clips = file.clips.clone();
+            clips[0].insert_str(0, &format!("{}: ", file.name));
+            write_list(out, "clips", clips)?;
+        }
         writeln!(out, "{}", self.statistics)?;
         for rule in &self.rules {
             write!(out, "{rule}")?;

@@ -22,7 +22,7 @@ impl Game for MyGame {
 
     /// Makes the world from a seed and a size in chunks, or brings it up to date with its file.
     fn on_start(&self, ctx: &ReducerContext) -> Result<()> {
-        // After it, list each picture or model that it names.
+        // After it, list each picture, model or sound that it names.
         let files = hexfall_server::include_world!("world.toml");
         api::ensure_world_from(ctx, 0, files, 42, 8, 8)
     }

@@ -3,8 +3,8 @@
 use glam::{DVec3, Mat4, Quat, Vec3, Vec3A, vec3};
 use hexfall_hex::Point;
 use hexfall_look::math::to_linear;
-use hexfall_play::{LoadedWorld, ShownEntity};
-use hexfall_world::VoxelLight;
+use hexfall_play::ShownEntity;
+use hexfall_wire::Wearer;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -77,31 +77,31 @@ impl Session {
         )))
     }
 
-    /// The boxes of those within `range` of a place. Each is 22 numbers: a matrix for a unit cube
+    /// The boxes of those within `range` of a place that have no model. Each is 22 numbers: a matrix for a unit cube
     /// round the origin, its colour under the sun's lights, and its own light.
     #[wasm_bindgen(js_name = entityBoxes)]
-    pub fn entity_boxes(&self, x: f64, y: f64, z: f64, range: f64) -> Vec<f32> {
+    pub fn entity_boxes(&self, x: f64, y: f64, z: f64, range: f64, models: &[i16]) -> Vec<f32> {
         let mut numbers = Vec::new();
         for shown in self.inner.state().herd.iter() {
             let feet = DVec3::from(convert::place(shown.feet));
             if feet.distance(DVec3::new(x, y, z)) < range
-                && let Some(light) = self.world().and_then(|world| light_on(world, shown))
+                && self
+                    .number_of(&Wearer::Entity(shown.entity.kind), models)
+                    .is_none()
             {
-                add_boxes(&mut numbers, shown, feet.as_vec3(), light);
+                add_boxes(
+                    &mut numbers,
+                    shown,
+                    feet.as_vec3(),
+                    self.light_on(shown.feet),
+                );
             }
         }
         numbers
     }
 }
 
-fn light_on(world: &LoadedWorld, shown: &ShownEntity) -> Option<VoxelLight> {
-    let feet = shown.entity.feet;
-    let view = world.view(world.chunk_of(feet.to_hex()))?;
-    Some(view.light(feet.to_hex().cell_index(), feet.y))
-}
-
-fn add_boxes(numbers: &mut Vec<f32>, shown: &ShownEntity, feet: Vec3, light: VoxelLight) {
-    let [sun, lamp] = [light.sunlight(), light.block_light()].map(|level| f32::from(level) / 15.0);
+fn add_boxes(numbers: &mut Vec<f32>, shown: &ShownEntity, feet: Vec3, [sun, lamp]: [f32; 2]) {
     let glow = LAMPLIGHT * lamp.powi(4) * (1.0 - 0.6 * sun) + GLIMMER;
     let turn = Quat::from_rotation_y(-shown.yaw as f32);
     for part in shown.parts() {

@@ -1,5 +1,6 @@
 //! Hexfall's crates as the browser's wasm. It converts values, and decides nothing.
 
+mod art;
 mod entities;
 mod far_land;
 mod land;

@@ -10,8 +10,11 @@ use wasm_bindgen::prelude::*;
 /// The looks' numbers and the voxel's measures, as GLSL.
 #[wasm_bindgen(js_name = shaderConstants)]
 pub fn shader_constants() -> String {
-    use Look::{Bark, Bricks, Crystal, Foliage, Grass, Planks, Plant, Solid};
-    let looks = [Solid, Grass, Bark, Planks, Bricks, Foliage, Crystal, Plant].map(|look| {
+    use Look::{Bark, Bricks, Crystal, Flower, Foliage, Grass, Planks, Plant, Solid, Torch};
+    let looks = [
+        Solid, Grass, Bark, Planks, Bricks, Foliage, Crystal, Torch, Plant, Flower,
+    ]
+    .map(|look| {
         format!(
             "const int {} = {};\n",
             format!("{look:?}").to_uppercase(),

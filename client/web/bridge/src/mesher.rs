@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, WorldSize};
-use hexfall_mesh::overhead;
+use hexfall_mesh::{Dress, overhead};
 use hexfall_play::{ChunkData, LoadedWorld};
 use hexfall_wire::{Header, Row, Tile, Topic};
-use hexfall_world::Catalog;
+use hexfall_world::{Catalog, WorldStore};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{self, Result, write};
+use crate::convert::{self, Result, read, write};
 use crate::far_land::FarLand;
 use crate::packing::{self, Packed};
 
@@ -25,6 +25,9 @@ const CAVE_RADII: [u32; 2] = [1, 2];
 #[wasm_bindgen]
 pub struct Mesher {
     world: LoadedWorld,
+    /// The world's own catalog, and the art that is ready. Views are made with one that has both.
+    catalog: Arc<Catalog>,
+    dress: Dress,
     sections: hexfall_mesh::Mesher,
     far: FarLand,
     has_sea: bool,
@@ -48,6 +51,8 @@ struct Section {
     water: Option<Packed>,
     glass: Option<Packed>,
     lamps: Vec<([f32; 3], [u8; 3])>,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    models: js_sys::Float32Array,
 }
 
 #[derive(Serialize)]
@@ -68,6 +73,8 @@ impl Mesher {
             sections: hexfall_mesh::Mesher::new(&catalog),
             far: FarLand::new(&catalog, dimension, size),
             has_sea: false,
+            catalog: Arc::clone(&catalog),
+            dress: Dress::default(),
             world: LoadedWorld::new(catalog, dimension, size),
             stale: BTreeSet::new(),
             deep: BTreeSet::new(),
@@ -78,12 +85,24 @@ impl Mesher {
 
     /// Takes a later revision of the same world's row.
     pub fn revise(&mut self, row: &[u8]) -> Result {
-        let (catalog, ..) = open(row)?;
-        self.sections.set_catalog(&catalog);
-        self.far.set_catalog(&catalog);
-        self.world.set_catalog(catalog);
-        self.stale.extend(self.world.memory().chunks());
-        self.topped.clear();
+        (self.catalog, ..) = open(row)?;
+        self.far.set_catalog(&self.catalog);
+        self.begin_again();
+        Ok(())
+    }
+
+    /// Takes the art that is ready: the fields of a [`Dress`], in order.
+    pub fn dress(&mut self, fields: JsValue) -> Result {
+        let mut dress = Dress::default();
+        (
+            dress.tiles,
+            dress.sheer,
+            dress.block_models,
+            dress.resource_models,
+        ) = read(fields)?;
+        if std::mem::replace(&mut self.dress, dress) != self.dress {
+            self.begin_again();
+        }
         Ok(())
     }
 
@@ -152,6 +171,7 @@ impl Mesher {
                     true => memory.view(chunk)?,
                     false => memory.shallow_view(chunk)?,
                 });
+                self.sections.set_resources(chunk, &memory.resources(chunk));
             }
         }
         let Some(chunk) = self.sections.next_chunk(convert::chunk(centre)?) else {
@@ -169,6 +189,7 @@ impl Mesher {
                 meadow: packing::surface(&mesh.meadow),
                 water: packing::surface(&mesh.water),
                 glass: packing::surface(&mesh.glass),
+                models: packing::models(&mesh.models),
                 lamps: mesh
                     .lamps
                     .iter()
@@ -218,6 +239,12 @@ impl Mesher {
         let due = Vec::from_iter(near.difference(&self.topped).map(tops));
         self.topped = near;
         write(&due)
+    }
+
+    fn begin_again(&mut self) {
+        (self.world).set_catalog(self.sections.dress(&self.catalog, &self.dress));
+        self.stale.extend(self.world.memory().chunks());
+        self.topped.clear();
     }
 
     fn choose_deep(&mut self, centre: ChunkCoordinates, radius: u32) {

@@ -1,7 +1,7 @@
 //! Meshes as typed arrays that a GPU takes as they are.
 
 use glam::Vec3A;
-use hexfall_mesh::{Surface, Top, Vertex};
+use hexfall_mesh::{Placement, Surface, Top, Vertex};
 use js_sys::{Float32Array, Uint8Array, Uint16Array, Uint32Array};
 use serde::Serialize;
 use wasm_bindgen::JsValue;
@@ -54,14 +54,27 @@ pub fn surface(Surface { vertices, indices }: &Surface) -> Option<Packed> {
 #[rustfmt::skip]
 fn details(vertex: &Vertex) -> [u8; 20] {
     let biased = |value: i8| value.cast_unsigned() ^ 0x80;
+    let [tile, high] = vertex.tile.to_le_bytes();
     let Vertex { normal, color, offset, fall, .. } = vertex;
     [
-        biased(normal[0]), biased(normal[1]), biased(normal[2]), vertex.look as u8,
+        biased(normal[0]), biased(normal[1]), biased(normal[2]), vertex.look as u8 | high << 4,
         color[0], color[1], color[2], vertex.glow,
         vertex.sunlight, vertex.block_light, vertex.openness, vertex.water,
         biased(offset[0]), biased(offset[1]), biased(offset[2]), vertex.seed,
-        biased(fall[0]), biased(fall[1]), vertex.brinks, 0,
+        biased(fall[0]), biased(fall[1]), vertex.brinks, tile,
     ]
+}
+
+/// Eight numbers for each: its model, its place, its yaw, its two lights from 0 to 1, and the voxels of water over it.
+pub fn models(models: &[Placement]) -> Float32Array {
+    let numbers = |&Placement {
+                       model, floor, yaw, ..
+                   }: &Placement| {
+        let ([x, y, z], lights) = (floor.position, [floor.sunlight, floor.block_light]);
+        let [sun, lamp] = lights.map(|light| f32::from(light) / 255.0);
+        [model.into(), x, y, z, yaw, sun, lamp, floor.water.into()]
+    };
+    Vec::from_iter(models.iter().flat_map(numbers))[..].into()
 }
 
 /// Red, green, blue and the height above the sea, plus 1, for each cell. Heights stop at 1 and 255.

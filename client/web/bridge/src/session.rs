@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use hexfall_hex::Point;
 use hexfall_play::{self as play, ActionKind, Event, Identity, ItemKind, LoadedWorld};
 use hexfall_sim::{Status, Timestamp};
 use hexfall_web_values::sending::Sending;
@@ -12,7 +13,9 @@ use serde_bytes::ByteBuf;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
+use crate::art::player_id;
 use crate::convert::{self, Result, read, write};
+use crate::entities::Place;
 
 /// A [`play::Session`].
 #[wasm_bindgen]
@@ -42,6 +45,18 @@ enum News {
     Tile {
         topic: u64,
         row: Option<ByteBuf>,
+    },
+    File {
+        hash: String,
+        bytes: Option<ByteBuf>,
+    },
+    Sound {
+        name: String,
+        at: Place,
+    },
+    Clip {
+        id: f64,
+        clip: u16,
     },
     Fault {
         words: String,
@@ -143,6 +158,22 @@ impl Session {
                             .to_bytes(Topic::Horizon(tile), Timestamp::default())
                             .into()
                     }),
+                },
+                Event::File(hash, bytes) => News::File {
+                    hash,
+                    bytes: bytes.map(Into::into),
+                },
+                Event::Sound(name, at) => News::Sound {
+                    name,
+                    at: Point::on_floor_of(at).raised(0.5).into(),
+                },
+                Event::EntityClip(id, clip) => News::Clip {
+                    id: id as f64,
+                    clip,
+                },
+                Event::PlayerClip(tag, clip) => News::Clip {
+                    id: player_id(tag),
+                    clip,
                 },
                 Event::Fault(words) => News::Fault { words },
                 _ => return None,

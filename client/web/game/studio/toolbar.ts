@@ -1,4 +1,5 @@
 import { button, element } from "#game/dom";
+import { ENDINGS } from "./dropping";
 import type { Editor } from "./editor";
 import type { Work } from "./work";
 
@@ -29,7 +30,7 @@ export function toolbar(work: Work, editor: Editor, changed: () => void, open: (
     take();
   });
 
-  const picker = element("input", { type: "file", accept: ".toml,.png,.vox", hidden: true });
+  const picker = element("input", { type: "file", accept: ENDINGS.join(), hidden: true });
   picker.onchange = (): void => {
     const files = [...(picker.files ?? [])];
     picker.value = "";

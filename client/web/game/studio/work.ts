@@ -47,6 +47,12 @@ export class Work {
     this.areFilesSafe = remember("studio files", Object.fromEntries(kept));
   }
 
+  /** Whether a `.gltf` file that it has names a file. */
+  isPartOfModel(name: string): boolean {
+    const models = Object.entries(this.files).filter(([model]) => /\.gltf$/i.test(model));
+    return models.some(([, base64]) => [name, encodeURI(name)].some((form) => atob(base64).includes(form)));
+  }
+
   /** What a reload would lose, if anything. */
   get warning(): string {
     if (!this.isSafe) return "This browser stores nothing, so download your work";
@@ -74,9 +80,9 @@ export class Work {
     });
   }
 
-  /** Whether a text names a file, or extends one that might. */
+  /** Whether a text names a file, or names another that might. */
   private isNamed(name: string, text: string): boolean {
-    return text.includes(name) || /\.toml/i.test(text);
+    return text.includes(name) || /\.(toml|gl[bt])/i.test(text);
   }
 
   private get textKey(): string {

@@ -5,9 +5,18 @@ export type Order =
   | { kind: "load"; module: WebAssembly.Module }
   | { kind: "begin"; row?: Uint8Array }
   | { kind: "revise"; row: Uint8Array }
+  | { kind: "dress"; dress: Dress }
   | { kind: "centre"; id: number; isUnderground: boolean }
   | { kind: "chunk"; id: number; bytes?: Uint8Array; isShown: boolean }
   | { kind: "tile"; topic: number; row?: Uint8Array };
+
+/** A `hexfall_mesh::Dress`. */
+export type Dress = [
+  tiles: Map<number, number[]>,
+  sheer: number[],
+  blockModels: Map<number, number>,
+  resourceModels: Map<number, number>,
+];
 
 /** Indexed triangles. `details` has 20 bytes for each vertex, which `shaders/vertex.ts` unpacks. */
 export interface Packed {
@@ -19,9 +28,13 @@ export interface Packed {
 
 export const SURFACES = ["opaque", "cutout", "meadow", "water", "glass"] as const;
 
-export type Section = { chunk: number; y: number; lamps: [position: Triple, color: Triple][] } & Partial<
-  Record<(typeof SURFACES)[number], Packed>
->;
+/** The bridge's `packing.rs` says what the numbers of `models` are. */
+export type Section = {
+  chunk: number;
+  y: number;
+  lamps: [position: Triple, color: Triple][];
+  models: Float32Array;
+} & Partial<Record<(typeof SURFACES)[number], Packed>>;
 
 /** Far land, named by its topic. */
 export interface Tile {

@@ -33,6 +33,8 @@ function obey(order: Order): void {
       return;
     case "revise":
       return mesher?.revise(order.row);
+    case "dress":
+      return mesher?.dress(order.dress);
     case "centre":
       [centre, isUnderground] = [order.id, order.isUnderground];
       return;

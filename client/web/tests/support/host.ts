@@ -1,6 +1,6 @@
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -83,6 +83,15 @@ export class Host {
   async ready(dimension: number) {
     const phase = () => this.sql(`SELECT phase FROM world_status WHERE dimension = ${dimension}`);
     await expect.poll(phase, { intervals: [100] }).toEqual([["ready"]]);
+  }
+
+  /** Runs `hexfall upload` on a definition with these files beside it, to change the world in dimension 0 or else to store it. */
+  upload(text: string, files: Record<string, Buffer | string>, name?: string) {
+    for (const [file, bytes] of Object.entries({ ...files, "world.toml": text })) writeFileSync(join(this.data, file), bytes);
+    const command = process.env.HEXFALL_COMMAND ?? join(ROOT, "target/release/hexfall");
+    const env = { ...process.env, HEXFALL_TOKEN: this.token, HEXFALL_HOME: this.data };
+    const options = ["--server", this.url, name ? `--name=${name}` : "--update"];
+    execFileSync(command, ["upload", join(this.data, "world.toml"), ...options], { env });
   }
 
   fill(from: number[], to: number[], block: string) {

@@ -84,6 +84,7 @@ fn sound_calls(db: &Database, player: &Caller) -> Vec<(&'static str, Value)> {
         ("start_work", json!([{ "Block": [x + 1, y - 1, z] }])),
         ("use_target", json!([{ "Block": [x + 1, y - 1, z] }])),
         ("set_definition", json!(["mine", "extends = 'flat'"])),
+        ("put_file", json!(["0".repeat(32), 1, 0, "00"])),
         ("set_pose", json!([0.1, 0.1, 1.0, 0.0])),
         ("teleport", json!([someone, 0, x, y, z])),
         ("update_definition", json!([0, garden::definition(BRISK)])),

@@ -15,7 +15,7 @@ use hexfall_worldgen::{Definition, Plan, Recipe};
 use serde_json::json;
 
 /// Level ground whose grass is at y = 7, with glowing stones to harvest.
-const WORLD: &str = r#"
+pub const WORLD: &str = r#"
 extends = "flat"
 
 [[resources]]

@@ -74,6 +74,8 @@ import { Mute } from "./mute_reducer.ts";
 export { Mute };
 import { PlaceBlock } from "./place_block_reducer.ts";
 export { PlaceBlock };
+import { PutFile } from "./put_file_reducer.ts";
+export { PutFile };
 import { RelightRegion } from "./relight_region_reducer.ts";
 export { RelightRegion };
 import { RemoveWorldNode } from "./remove_world_node_reducer.ts";
@@ -198,6 +200,10 @@ import { WorldFeedTableHandle } from "./world_feed_table.ts";
 export { WorldFeedTableHandle };
 import { WorldFigureTableHandle } from "./world_figure_table.ts";
 export { WorldFigureTableHandle };
+import { WorldFileTableHandle } from "./world_file_table.ts";
+export { WorldFileTableHandle };
+import { WorldFileUseTableHandle } from "./world_file_use_table.ts";
+export { WorldFileUseTableHandle };
 import { WorldFirstCostTableHandle } from "./world_first_cost_table.ts";
 export { WorldFirstCostTableHandle };
 import { WorldFloodTableHandle } from "./world_flood_table.ts";
@@ -364,6 +370,10 @@ import { WorldFeed } from "./world_feed_type.ts";
 export { WorldFeed };
 import { WorldFigure } from "./world_figure_type.ts";
 export { WorldFigure };
+import { WorldFile } from "./world_file_type.ts";
+export { WorldFile };
+import { WorldFileUse } from "./world_file_use_type.ts";
+export { WorldFileUse };
 import { WorldFirstCost } from "./world_first_cost_type.ts";
 export { WorldFirstCost };
 import { WorldFlood } from "./world_flood_type.ts";
@@ -762,6 +772,19 @@ const REMOTE_MODULE = {
         colType: WorldFigure.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
+    world_file: {
+      tableName: "world_file",
+      rowType: WorldFile.getTypeScriptAlgebraicType(),
+      primaryKey: "hash",
+      primaryKeyInfo: {
+        colName: "hash",
+        colType: WorldFile.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_file_use: {
+      tableName: "world_file_use",
+      rowType: WorldFileUse.getTypeScriptAlgebraicType(),
+    },
     world_first_cost: {
       tableName: "world_first_cost",
       rowType: WorldFirstCost.getTypeScriptAlgebraicType(),
@@ -1139,6 +1162,10 @@ const REMOTE_MODULE = {
       reducerName: "place_block",
       argsType: PlaceBlock.getTypeScriptAlgebraicType(),
     },
+    put_file: {
+      reducerName: "put_file",
+      argsType: PutFile.getTypeScriptAlgebraicType(),
+    },
     relight_region: {
       reducerName: "relight_region",
       argsType: RelightRegion.getTypeScriptAlgebraicType(),
@@ -1285,6 +1312,7 @@ export type Reducer = never
 | { name: "MoveTo", args: MoveTo }
 | { name: "Mute", args: Mute }
 | { name: "PlaceBlock", args: PlaceBlock }
+| { name: "PutFile", args: PutFile }
 | { name: "RelightRegion", args: RelightRegion }
 | { name: "RemoveWorldNode", args: RemoveWorldNode }
 | { name: "ReportWorldHistory", args: ReportWorldHistory }
@@ -1616,6 +1644,22 @@ export class RemoteReducers {
 
   removeOnPlaceBlock(callback: (ctx: ReducerEventContext, x: number, y: number, z: number, block: string) => void) {
     this.connection.offReducer("place_block", callback);
+  }
+
+  putFile(hash: string, bytes: number, offset: number, data: Uint8Array) {
+    const __args = { hash, bytes, offset, data };
+    let __writer = new BinaryWriter(1024);
+    PutFile.getTypeScriptAlgebraicType().serialize(__writer, __args);
+    let __argsBuffer = __writer.getBuffer();
+    this.connection.callReducer("put_file", __argsBuffer, this.setCallReducerFlags.putFileFlags);
+  }
+
+  onPutFile(callback: (ctx: ReducerEventContext, hash: string, bytes: number, offset: number, data: Uint8Array) => void) {
+    this.connection.onReducer("put_file", callback);
+  }
+
+  removeOnPutFile(callback: (ctx: ReducerEventContext, hash: string, bytes: number, offset: number, data: Uint8Array) => void) {
+    this.connection.offReducer("put_file", callback);
   }
 
   relightRegion(dimension: number, chunkX0: number, chunkZ0: number, chunkX1: number, chunkZ1: number) {
@@ -2091,6 +2135,11 @@ export class SetReducerFlags {
     this.placeBlockFlags = flags;
   }
 
+  putFileFlags: CallReducerFlags = 'FullUpdate';
+  putFile(flags: CallReducerFlags) {
+    this.putFileFlags = flags;
+  }
+
   relightRegionFlags: CallReducerFlags = 'FullUpdate';
   relightRegion(flags: CallReducerFlags) {
     this.relightRegionFlags = flags;
@@ -2362,6 +2411,14 @@ export class RemoteTables {
 
   get worldFigure(): WorldFigureTableHandle {
     return new WorldFigureTableHandle(this.connection.clientCache.getOrCreateTable<WorldFigure>(REMOTE_MODULE.tables.world_figure));
+  }
+
+  get worldFile(): WorldFileTableHandle {
+    return new WorldFileTableHandle(this.connection.clientCache.getOrCreateTable<WorldFile>(REMOTE_MODULE.tables.world_file));
+  }
+
+  get worldFileUse(): WorldFileUseTableHandle {
+    return new WorldFileUseTableHandle(this.connection.clientCache.getOrCreateTable<WorldFileUse>(REMOTE_MODULE.tables.world_file_use));
   }
 
   get worldFirstCost(): WorldFirstCostTableHandle {

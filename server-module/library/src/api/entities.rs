@@ -44,4 +44,6 @@ from_sim! {
     fn set_entity_name(id: u64, name: Option<&str>) -> ();
     /// The same for a bar.
     fn set_entity_meter(id: u64, meter: Option<Meter>) -> ();
+    /// Has an entity's model play a clip once, for those who are near.
+    fn play_clip(id: u64, clip: &str) -> ();
 }

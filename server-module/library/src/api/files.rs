@@ -5,7 +5,7 @@ use std::path::{Component, Path};
 use anyhow::{Context, Result, anyhow};
 use hexfall_worldgen::definition::decode_text;
 
-/// Puts a definition in the module, and after it each picture, model or other definition that it
+/// Puts a definition in the module, and after it each picture, model, sound or other definition that it
 /// names: `include_world!("world.toml", "heights.png")`. Paths start at the crate's `Cargo.toml`.
 #[macro_export]
 macro_rules! include_world {

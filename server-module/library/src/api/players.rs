@@ -92,6 +92,8 @@ from_sim! {
     fn set_speed(player: Identity, times: f32) -> ();
     /// Has a player fly, or fall again.
     fn set_flying(player: Identity, flies: bool) -> ();
+    /// Has the players' model play a clip once on this player, for those who are near.
+    fn play_player_clip(player: Identity, clip: &str) -> ();
     /// Sends a player a message of up to 240 characters, which nobody else sees.
     fn tell(player: Identity, text: &str) -> ();
     /// Has a player say a line that only they and up to 256 `hearers` get. Refuses if they are muted, or chat too fast.

@@ -76,8 +76,32 @@ pub fn ensure_world_from(
     width_chunks: u32,
     height_chunks: u32,
 ) -> Result<()> {
+    ensure_world_over(
+        ctx,
+        dimension,
+        None,
+        files,
+        seed,
+        width_chunks,
+        height_chunks,
+    )
+}
+
+/// The same for a definition that has no `extends`, laid over a `preset`. One file can then serve several worlds.
+pub fn ensure_world_over<'a>(
+    ctx: &ReducerContext,
+    dimension: u32,
+    preset: impl Into<Option<&'a str>>,
+    files: WorldFiles,
+    seed: u64,
+    width_chunks: u32,
+    height_chunks: u32,
+) -> Result<()> {
     let size = WorldSize::new(width_chunks, height_chunks)?;
-    let (name, toml) = files.definition()?;
+    let (name, mut toml) = files.definition()?;
+    if let Some(preset) = preset.into() {
+        toml = format!("extends = {preset:?}\n{toml}");
+    }
     let outcome = ensure(
         ctx,
         dimension,
@@ -100,6 +124,7 @@ fn ensure(
     if worlds::source(ctx, dimension).is_none() {
         worlds::require_vacant(ctx, dimension)?;
         let wanted = Definition::from_toml_with_files(toml, read)?;
+        wanted.check_new_world()?;
         return worlds::create(ctx, dimension, (OWN_DEFINITION.into(), wanted), seed, size);
     }
     let live = definition(ctx, dimension)?;
@@ -118,6 +143,8 @@ from_sim! {
     fn hour(dimension: u32) -> f32;
     /// Sets a world's clock, which runs on from there.
     fn set_hour(dimension: u32, hour: f32) -> ();
+    /// Plays one of a world's sounds at a place, for those who are near.
+    fn play_sound(dimension: u32, at: VoxelCoordinates, name: &str) -> ();
     /// A world's rain and wind.
     fn weather(dimension: u32) -> Weather;
     /// Sets the rain, from 0 to 1, and the wind toward the east and the south, each from -1 to 1,

@@ -35,6 +35,11 @@ pub(super) fn send(ctx: &ReducerContext) {
                     );
                 }
             }
+            Topic::Changes(area) => drop(feed::put(
+                ctx,
+                Topic::Bodies(area),
+                &Row::Cues(outbox::cues(&data)),
+            )),
             Topic::Own => outbox::hands(&data).for_each(|id| super::figures::show_hand(ctx, id)),
             _ => drop(feed::put(ctx, Topic::Lobby, &Row::Recipes(store.recipes()))),
         }

@@ -11,7 +11,7 @@ use super::planning;
 use super::slice::Next;
 use crate::game::{hook, sim};
 use crate::store::counters::Counter;
-use crate::store::{LiveWorld, chunks, feed, history, land_cache, players, status};
+use crate::store::{LiveWorld, chunks, feed, files, history, land_cache, players, status};
 use crate::tables::{WorldSource, delete_chunk_rows, delete_world_rows};
 
 const EVACUEES_PER_SLICE: usize = 32;
@@ -52,6 +52,7 @@ pub fn advance(
             hook(|game| game.on_world_deleted(ctx, dimension))?;
             delete_world_rows(ctx, dimension);
             feed::forget_world(ctx, dimension);
+            files::release(ctx, files::User::World(dimension));
             outside.set(ctx, 0);
             Counter::MissingChunk(dimension).set(ctx, 0);
             let store = *sim(ctx).store();

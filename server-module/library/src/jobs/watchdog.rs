@@ -9,7 +9,7 @@ use hexfall_sim::Weather;
 use spacetimedb::{ReducerContext, ScheduleAt, Table};
 
 use super::{batches, chain, figures, respawn, start, ticks, upgrade};
-use crate::store::{self, format, settings, time};
+use crate::store::{self, files, format, settings, time};
 use crate::tables::{
     WatchdogTimer, client_session, job_timer, rate_limit, watchdog_timer, weather,
 };
@@ -53,6 +53,7 @@ pub fn run(ctx: &ReducerContext, timer: &WatchdogTimer) -> Result<()> {
     ticks::adjust(ctx);
     figures::refresh(ctx);
     batches::send(ctx);
+    let has_files_to_remove = files::sweep(ctx);
     // Buckets that are full again go, so that passing callers leave nothing behind.
     ctx.db.rate_limit().idle_at().delete(..time::now(ctx).0);
 
@@ -63,7 +64,9 @@ pub fn run(ctx: &ReducerContext, timer: &WatchdogTimer) -> Result<()> {
     }
     let next_respawn = respawn::time_to_next_unwatched(ctx, ASLEEP);
     catch_up(ctx, next_respawn == Some(Duration::ZERO));
-    let is_busy = ctx.db.job_timer().count() > 0 || ctx.db.watchdog_timer().count() > 1;
+    let is_busy = has_files_to_remove
+        || ctx.db.job_timer().count() > 0
+        || ctx.db.watchdog_timer().count() > 1;
     set_interval(
         ctx,
         if is_busy {

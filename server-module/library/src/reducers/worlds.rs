@@ -9,7 +9,7 @@ use spacetimedb::{ReducerContext, reducer};
 use crate::compat::sender;
 use crate::game::{game, sim};
 
-use crate::store::{definitions, format, status, time, worlds};
+use crate::store::{definitions, files, format, status, time, worlds};
 
 /// Starts dimension 0 from the definition named `default`, or else the game's own.
 #[reducer]
@@ -46,8 +46,20 @@ pub fn set_definition(ctx: &ReducerContext, name: String, toml: String) -> Resul
     require_printable("a definition's name", &name, limits::NAME_LENGTH)?;
     let definition = Definition::from_toml(&toml)?;
     definition.check_new_world()?;
-    definitions::put(ctx, &name, definition);
-    Ok(())
+    definitions::put(ctx, &name, definition)
+}
+
+/// Stores a part of a file of art, for a definition that is to follow.
+#[reducer]
+pub fn put_file(
+    ctx: &ReducerContext,
+    hash: String,
+    bytes: u32,
+    offset: u32,
+    data: Vec<u8>,
+) -> Result<()> {
+    sim(ctx).authorize(sender(ctx), Permission::Admin("put_file"))?;
+    files::put_part(ctx, hash, bytes, offset, data)
 }
 
 /// Changes a live world's definition in ways that leave its terrain and resources as they are.

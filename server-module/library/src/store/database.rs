@@ -294,6 +294,14 @@ impl<'a> Store for Database<'a> {
         entities::put_label(self.0, entity, label);
     }
 
+    fn add_cue(&self, chunk: ChunkCoordinates, cue: sim::Cue<Identity>) {
+        super::outbox::add_cue(
+            self.0,
+            chunk,
+            hexfall_wire::Cue::new(cue, super::feed::identity),
+        );
+    }
+
     fn set_birthplace(&self, id: u64, chunk: ChunkCoordinates) {
         let (table, chunk_id) = (self.0.db.world_birthplace(), chunks::key(chunk));
         table.id().delete(id);

@@ -7,6 +7,7 @@ use hexfall_sim::Quoted;
 use hexfall_worldgen::definition::{Definition, PRESET_NAMES};
 use spacetimedb::{ReducerContext, Table};
 
+use super::files::{self, User};
 use crate::tables::{StoredDefinition, stored_definition};
 
 /// How many stored definitions a refusal lists.
@@ -18,7 +19,8 @@ thread_local! {
 }
 
 /// Stores `definition`, in place of any with that name.
-pub fn put(ctx: &ReducerContext, name: &str, definition: Definition) {
+pub fn put(ctx: &ReducerContext, name: &str, mut definition: Definition) -> Result<()> {
+    files::keep(ctx, User::Definition(&normal_name(name)), &mut definition)?;
     let stored = StoredDefinition {
         name: normal_name(name),
         toml: definition.to_toml(),
@@ -26,6 +28,7 @@ pub fn put(ctx: &ReducerContext, name: &str, definition: Definition) {
     ctx.db.stored_definition().name().delete(&stored.name);
     ctx.db.stored_definition().insert(stored);
     LATEST.set(Some(definition));
+    Ok(())
 }
 
 /// The stored definition or preset called `name`, in any letter case, and its proper name. The

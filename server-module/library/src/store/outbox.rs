@@ -5,12 +5,15 @@
 
 use hexfall_hex::ChunkCoordinates;
 use hexfall_sim::Node;
-use hexfall_wire::{Area, ChunkChanges, Topic};
+use hexfall_wire::{Area, ChunkChanges, Cue, Topic, from_stored, to_stored};
 use spacetimedb::{Identity, ReducerContext, Table};
 
 use super::sections::Sections;
 use super::{land_cache, packing};
 use crate::tables::{WorldOutbox, world_outbox};
+
+/// The most cues in one batch for one area. Nobody could tell more apart.
+const MOST_CUES: usize = 64;
 
 /// Notes changes to a chunk. One that has yet to be packed will have them anyway.
 pub fn change_chunk(
@@ -82,6 +85,20 @@ pub(super) fn change_hand(ctx: &ReducerContext, identity: Identity) {
 /// The players whom [`change_hand`] has noted.
 pub fn hands(data: &[u8]) -> impl Iterator<Item = Identity> {
     (data.as_chunks().0.iter()).map(|&bytes| Identity::from_byte_array(bytes))
+}
+
+/// Notes a cue for those who are near a chunk. The row has the key of the area's changes, which need none.
+pub(super) fn add_cue(ctx: &ReducerContext, chunk: ChunkCoordinates, cue: Cue) {
+    amend(ctx, Topic::Changes(Area::of(chunk)), |old| {
+        to_stored(&Vec::from_iter(
+            cues(old).into_iter().chain([cue]).take(MOST_CUES),
+        ))
+    });
+}
+
+/// Those that [`add_cue`] has noted.
+pub fn cues(data: &[u8]) -> Vec<Cue> {
+    from_stored(data).unwrap_or_default()
 }
 
 pub fn change_recipes(ctx: &ReducerContext) {

@@ -8,6 +8,7 @@ use spacetimedb::{ReducerContext, Table};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::counters::Counter;
+use super::files::{self, User};
 use super::tasks::{self, RegionTask};
 use super::{LiveWorld, entities, packing, params, settings, status, time, weather};
 use crate::tables::weather as _;
@@ -25,11 +26,12 @@ pub fn source(ctx: &ReducerContext, dimension: u32) -> Option<WorldSource> {
 pub fn create(
     ctx: &ReducerContext,
     dimension: u32,
-    (name, definition): (String, Definition),
+    (name, mut definition): (String, Definition),
     seed: u64,
     size: WorldSize,
 ) -> Result<()> {
-    definition.check_new_world()?;
+    definition.check_steepness()?;
+    files::keep(ctx, User::World(dimension), &mut definition)?;
     let toml = definition.to_toml();
     let source = WorldSource {
         dimension,
@@ -61,9 +63,10 @@ pub fn create(
 
 /// Gives the world `old` another definition, if that leaves its terrain and light as they are. It
 /// is in force at once, and changes no public row until [`publish_revision`].
-pub fn revise(ctx: &ReducerContext, old: &LiveWorld, definition: Definition) -> Result<()> {
+pub fn revise(ctx: &ReducerContext, old: &LiveWorld, mut definition: Definition) -> Result<()> {
     let (dimension, toml) = (old.dimension(), definition.to_toml());
     old.definition.check_update(&definition)?;
+    files::keep(ctx, User::World(dimension), &mut definition)?;
     let source = WorldSource {
         definition_hash: xxh3_64(toml.as_bytes()),
         ..old.source

@@ -107,6 +107,11 @@ impl Line {
         }
     }
 
+    /// Hears no more of `topic`, and leaves its subscription to end with the connection.
+    pub fn forget(&mut self, topic: Topic) {
+        self.topics.remove(&topic);
+    }
+
     /// Notes that a subscription's rows have come, and gives its topics.
     pub fn subscribed(&mut self, id: u32) -> Vec<Topic> {
         self.awaited.remove(&id);

@@ -1,7 +1,7 @@
 //! What a session trades with its transport, and tells its front end.
 
-use hexfall_hex::ChunkCoordinates;
-use hexfall_wire::{Deflated, PackedOverview, Tile, Topic};
+use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
+use hexfall_wire::{Cue, Deflated, PackedOverview, Tile, Topic};
 use serde::{Deserialize, Serialize};
 
 /// Something for a transport to send.
@@ -59,6 +59,24 @@ pub enum Event {
     Chunk(ChunkCoordinates),
     /// A tile of the overview has come or gone.
     Tile(Tile, Option<Deflated<PackedOverview>>),
+    /// The file with this hash has come, or else the server lacks it or has it damaged.
+    File(String, Option<Vec<u8>>),
+    /// The sound of this name is made at a place.
+    Sound(String, VoxelCoordinates),
+    /// The entity with this id plays the clip with this number.
+    EntityClip(u64, u16),
+    /// So does the player with this [tag](crate::Identity::tag).
+    PlayerClip([u8; 4], u16),
     /// A row cannot be read, for this reason.
     Fault(String),
+}
+
+impl From<Cue> for Event {
+    fn from(cue: Cue) -> Self {
+        match cue {
+            Cue::Sound(name, at) => Self::Sound(name, at),
+            Cue::EntityClip(id, clip) => Self::EntityClip(id, clip),
+            Cue::PlayerClip(tag, clip) => Self::PlayerClip(tag, clip),
+        }
+    }
 }

@@ -107,11 +107,12 @@ impl Session {
             visit.replica.memory.set_catalog(Arc::clone(&catalog));
             world.set_catalog(catalog);
             (visit.row, visit.kinds, self.state.kit) = (row, kinds, info.kit);
+            self.state.art = info.art;
             self.events.push(Event::Revised);
             return Ok(());
         }
         self.leave_world();
-        self.state.kit = info.kit;
+        (self.state.kit, self.state.art) = (info.kit, info.art);
         self.state.world = Some(LoadedWorld::new(Arc::clone(&catalog), dimension, size));
         self.visit = Some(Visit {
             dimension,
@@ -134,13 +135,17 @@ impl Session {
 
     fn leave_world(&mut self) {
         if self.visit.take().is_some() {
-            let is_of_land =
-                |topic: &Topic| !matches!(topic, Topic::Own | Topic::Lobby | Topic::World(_));
+            let is_of_land = |topic: &Topic| {
+                !matches!(
+                    topic,
+                    Topic::Own | Topic::Lobby | Topic::World(_) | Topic::File(_)
+                )
+            };
             for topic in self.line.hold(is_of_land, &[]) {
                 self.slots.forget(topic);
             }
             let state = &mut self.state;
-            (state.world, state.body, state.others, state.herd) = Default::default();
+            (state.world, state.body, state.others, state.herd, state.art) = Default::default();
             self.events
                 .retain(|event| !matches!(event, Event::Chunk(_) | Event::Tile(..)));
             self.events.push(Event::World);
@@ -148,7 +153,7 @@ impl Session {
     }
 
     /// The cell to stream round: the player's, or else the nearest in the world to the one that is watched.
-    fn centre(&self, size: WorldSize) -> Option<HexCoordinates> {
+    pub(super) fn centre(&self, size: WorldSize) -> Option<HexCoordinates> {
         let me = self
             .state
             .me
@@ -228,12 +233,17 @@ impl Session {
 
     /// Brings the world that is shown up to the server's chunks and the player's guesses.
     pub(super) fn show(&mut self) {
-        let Some((visit, world)) = self.visit.as_mut().zip(self.state.world.as_mut()) else {
-            return;
-        };
+        let Some(visit) = &mut self.visit else { return };
         visit.guesses.expire(self.now);
         let mut changed = std::mem::take(&mut visit.replica.changed);
         let must_guess = visit.guesses.take_back(&mut changed);
+        if changed.is_empty() && !must_guess {
+            return;
+        }
+        let before = self.before_changes();
+        let Some((visit, world)) = self.visit.as_mut().zip(self.state.world.as_mut()) else {
+            return;
+        };
         changed.retain(|&chunk| match visit.replica.data(chunk) {
             Some(data) => {
                 world.insert(chunk, data);
@@ -256,6 +266,7 @@ impl Session {
             changed.extend(visit.guesses.make(world));
         }
         self.events.extend(changed.into_iter().map(Event::Chunk));
+        self.hear_changes(&before);
     }
 
     /// Whether all that is wanted has come, and all that is shown is as the server has it.

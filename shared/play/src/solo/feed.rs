@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use hexfall_hex::ChunkCoordinates;
 use hexfall_sim::{Command, Dimension, Store, Timestamp};
 use hexfall_wire::{
-    Area, Call, ChunkChanges, Contents, Deflated, Identity, Line, Me, Request, Row, Slot, Topic,
-    Walk, WorldInfo,
+    Area, Call, ChunkChanges, Contents, Deflated, Identity, Line, Me, PART_BYTES, Request, Row,
+    Slot, Topic, Walk, WorldInfo, file_topics,
 };
 use hexfall_world::WorldStore;
 use hexfall_worldgen::Generator;
@@ -208,6 +208,15 @@ impl Solo {
                     tile.step(),
                 );
                 overview.iter().flat_map(Row::of_overview).collect()
+            }
+            Topic::File(_) => {
+                let parts = (world.definition().contents().iter()).flat_map(|(hash, bytes)| {
+                    file_topics(hash, bytes.len()).zip(bytes.chunks(PART_BYTES))
+                });
+                parts
+                    .filter(|part| part.0 == topic)
+                    .map(|part| Row::Part(part.1.to_vec()))
+                    .collect()
             }
             _ => Vec::new(),
         }

@@ -13,6 +13,8 @@ const VERB: &str = "hexfall:use";
 const FORM: &str = "hexfall:form";
 const VARIANT: &str = "hexfall:variant";
 const SLOTS: &str = "hexfall:slots";
+const TEXTURED: &str = "hexfall:textured";
+const MATERIAL: &str = "hexfall:material";
 
 /// The `tool`, `seconds`, `faster` and `use` of a block or a resource.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -87,6 +89,35 @@ impl BlockRow {
         self.count(VARIANT)
     }
 
+    /// Whether it has a texture, whose mean its colour then is.
+    pub fn is_textured(&self) -> bool {
+        self.count(TEXTURED) > 0
+    }
+
+    /// What it sounds like: its `material`, or else a guess from its name and its look.
+    pub fn material(&self) -> &str {
+        const CLUES: [(&str, &[&str]); 7] = [
+            ("water", &["water"]),
+            ("snow", &["snow"]),
+            ("sand", &["sand", "gravel", "ash"]),
+            ("earth", &["dirt", "mud", "clay", "soil", "earth"]),
+            ("glass", &["glass", "ice", "crystal", "lantern"]),
+            (
+                "grass",
+                &[
+                    "grass", "leaves", "moss", "thatch", "foliage", "plant", "flower",
+                ],
+            ),
+            (
+                "wood",
+                &["wood", "log", "bark", "planks", "torch", "door", "ladder"],
+            ),
+        ];
+        let words = (self.name.rsplit(['_', ' '])).chain(self.property("look"));
+        let mut guesses = words.filter_map(|word| CLUES.iter().find(|clue| clue.1.contains(&word)));
+        (self.property(MATERIAL)).unwrap_or_else(|| guesses.next().map_or("stone", |clue| clue.0))
+    }
+
     fn count(&self, key: &str) -> u8 {
         (self.property(key).and_then(|text| text.parse().ok())).unwrap_or(0)
     }
@@ -112,7 +143,7 @@ pub(super) fn properties(source: &definition::Handling) -> impl Iterator<Item = 
     })
 }
 
-/// Those of its handling, its form and its slots.
+/// Those of its handling, its form, its slots and its art.
 pub(super) fn block_properties(source: &definition::Block) -> impl Iterator<Item = Property> {
     let mut handling = source.handling.clone();
     let door = source.fitting().filter(|it| it.form == Form::Door);
@@ -122,9 +153,15 @@ pub(super) fn block_properties(source: &definition::Block) -> impl Iterator<Item
         handling.verb.get_or_insert_with(|| "open".to_owned());
     }
     let form = Form::ALL.into_iter().find(|it| Some(it.1) == source.form);
-    let counts = [(VARIANT, source.variant), (SLOTS, source.slots)].into_iter();
+    let counts = [
+        (VARIANT, source.variant),
+        (SLOTS, source.slots),
+        (TEXTURED, source.texture.is_some().into()),
+    ]
+    .into_iter();
     let counts = (counts.filter(|it| it.1 > 0)).map(|(key, count)| (key, count.to_string()));
     let own = counts.chain(form.map(|(name, _)| (FORM, name.to_owned())));
+    let own = own.chain(source.material.clone().map(|material| (MATERIAL, material)));
     let own = own.map(|(key, value)| Property {
         key: key.to_owned(),
         value,

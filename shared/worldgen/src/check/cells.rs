@@ -122,7 +122,7 @@ impl Site<'_> {
             let mut runs = self.strip.runs(self.hex.to_offset()).iter();
             let is_room = |run: &Run| {
                 matches!(run.filling, Filling::Air { .. })
-                    && start.y == run.bottom.into()
+                    && start.y == i32::from(run.bottom)
                     && run.top - run.bottom >= 2
             };
             // On the least of islands, the zone's rim may be the wall that holds the sea back.

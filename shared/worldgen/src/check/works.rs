@@ -122,7 +122,7 @@ impl<'a> Promises<'a> {
                 None => Some("leaves the world"),
                 Some(cell) if cell.is_wet() => Some("stands in water"),
                 Some(cell)
-                    if placed.y != cell.elevation.into()
+                    if placed.y != i32::from(cell.elevation)
                         || is_open_below(strip, hex, cell.elevation) =>
                 {
                     Some("does not stand on level ground")

@@ -1,8 +1,13 @@
 //! Blocks: what voxels are made of.
 
+use std::collections::BTreeMap;
+
 use serde::{Serialize, Serializer};
 
-use super::{Color, Form, Handling, Names, Properties, Result, Table, Value, limits};
+use super::{
+    Color, Form, Handling, Model, Names, Properties, Result, Shelf, Table, Texture, Value, art,
+    limits,
+};
 
 /// The id of `air`, in every definition.
 pub const AIR: u16 = 0;
@@ -18,7 +23,7 @@ pub struct Block {
     pub id: u16,
     /// What reducers and the rest of the definition call it.
     pub name: String,
-    /// Its colour in full light.
+    /// Its colour in full light, which with a texture is the mean of its top.
     pub color: Color,
     /// How light passes through it.
     pub opacity: Opacity,
@@ -44,6 +49,18 @@ pub struct Block {
     /// What digging it takes.
     #[serde(flatten)]
     pub handling: Handling,
+    /// The pictures on its faces.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub texture: Option<Texture>,
+    /// What is drawn in its place.
+    #[serde(flatten)]
+    pub model: Option<Model>,
+    /// The hash of its picture in the hotbar.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub icon: Option<String>,
+    /// What it sounds like, if that is not to be guessed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub material: Option<String>,
     /// Values for a game's own code.
     pub properties: Properties,
 }
@@ -71,10 +88,14 @@ pub struct ItemStack {
 }
 
 impl Block {
-    pub(super) fn read_all(file: &mut Table) -> Result<Vec<Self>> {
+    pub(super) fn read_all(
+        file: &mut Table,
+        shelf: &mut Shelf,
+        sounds: &BTreeMap<String, String>,
+    ) -> Result<Vec<Self>> {
         let mut names = Names::new("block");
         let mut blocks = file.tables("blocks", limits::BLOCKS, |table| {
-            Self::read(table, &mut names)
+            Self::read(table, &mut names, shelf, sounds)
         })?;
         let variants = blocks.iter().flat_map(Self::other_variants);
         blocks.extend(Vec::from_iter(variants.take(limits::BLOCKS)));
@@ -153,13 +174,22 @@ impl Block {
             variant: 0,
             slots: 0,
             handling: Handling::default(),
+            texture: None,
+            model: None,
+            icon: None,
+            material: None,
             properties: Properties::default(),
         };
         blocks.insert(blocks.partition_point(|block| block.id < id), block);
         Ok(id)
     }
 
-    fn read(table: &mut Table, names: &mut Names) -> Result<Self> {
+    fn read(
+        table: &mut Table,
+        names: &mut Names,
+        shelf: &mut Shelf,
+        sounds: &BTreeMap<String, String>,
+    ) -> Result<Self> {
         let (id, name) = names.declare(table, u16::MAX)?;
         let form = table.optional("form", |form| form.choice(&Form::ALL))?;
         names.widen(form.map_or(1, Form::variants));
@@ -184,6 +214,10 @@ impl Block {
             cost: read_items(table, "cost")?,
             drops: read_items(table, "drops")?,
             handling: Handling::read(table)?,
+            texture: Texture::read(table, shelf)?,
+            model: Model::read(table, shelf)?,
+            icon: art::read_icon(table, shelf)?,
+            material: art::read_material(table, sounds)?,
             properties: Properties::read(table)?,
         };
         match block.broken_convention() {
@@ -207,6 +241,10 @@ impl Block {
             Some(("solid", "air and water must have `solid = false`"))
         } else if (is_air || is_water) && (self.form.is_some() || self.slots > 0) {
             Some(("name", "air and water can have no `form` and no `slots`"))
+        } else if (is_air || is_water) && self.texture.is_some() {
+            Some(("texture", "air and water can have none"))
+        } else if (is_air || is_water || self.form.is_some()) && self.model.is_some() {
+            Some(("model", "air, water, a door and a ladder can have none"))
         } else if let Some(form) = self.form {
             if self.solid != (form == Form::Door) {
                 Some(("solid", "a door is solid, and a ladder is not"))

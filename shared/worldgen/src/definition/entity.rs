@@ -2,10 +2,13 @@
 
 use serde::Serialize;
 
-use super::{Color, Names, Properties, Result, Table, Value, limits};
+use super::{Color, Model, Names, Properties, Result, Shelf, Table, Value, limits};
 
 /// How far a part of a shape may lie from the feet, and how large it may be, in cells.
 const LARGEST_PART: f64 = 8.0;
+
+/// A little under the height of a voxel, in cells.
+const RISE: f64 = 0.5625;
 
 /// A kind of entity.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -36,6 +39,9 @@ pub struct EntityKind {
     pub verb: Option<String>,
     /// What it looks like. There is at least one part.
     pub shape: Vec<EntityPart>,
+    /// What a browser draws in place of its shape.
+    #[serde(flatten)]
+    pub model: Option<Model>,
     /// Values for a game's own code.
     pub properties: Properties,
 }
@@ -57,11 +63,11 @@ pub struct EntityPart {
 }
 
 impl EntityKind {
-    pub(super) fn read_all(file: &mut Table) -> Result<Vec<Self>> {
+    pub(super) fn read_all(file: &mut Table, shelf: &mut Shelf) -> Result<Vec<Self>> {
         let mut names = Names::new("entity");
         let mut kinds = file.tables("entities", limits::ENTITIES, |table| {
             let (id, name) = names.declare(table, u16::MAX)?;
-            let kind = Self {
+            let mut kind = Self {
                 id,
                 name,
                 height: table.number("height", 2, 1..=16)?,
@@ -73,8 +79,22 @@ impl EntityKind {
                 slots: table.number("slots", 0, 0..=limits::SLOTS)?,
                 verb: table.optional("use", Value::name)?,
                 shape: table.tables("shape", limits::ENTITY_PARTS, EntityPart::read)?,
+                model: Model::read(table, shelf)?,
                 properties: Properties::read(table)?,
             };
+            if let Some(model) = kind.model.as_ref().filter(|_| kind.shape.is_empty()) {
+                let (width, height) = (
+                    2.0 * f64::from(kind.radius) + 0.625,
+                    f64::from(kind.height) * RISE,
+                );
+                kind.shape.push(EntityPart {
+                    color: shelf.used[&model.file].color,
+                    at: [0.0; 3],
+                    size: [width, height.min(LARGEST_PART), width],
+                    mirror: false,
+                    swing: 0.0,
+                });
+            }
             let example = "it needs a part, such as { color = \"#a06a3c\", size = [0.5, 1, 0.5] }";
             match kind.shape.is_empty() {
                 true => Err(table.missing("shape", example)),

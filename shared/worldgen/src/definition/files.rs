@@ -8,7 +8,7 @@ pub(super) type Files<'a> = &'a dyn Fn(&str) -> std::result::Result<Vec<u8>, Str
 
 /// The reader of files for a place that has none.
 pub fn no_files(_: &str) -> std::result::Result<Vec<u8>, String> {
-    Err("files cannot be read here; `hexfall upload` inlines them".to_owned())
+    Err("files cannot be read here; `hexfall upload` sends them".to_owned())
 }
 
 /// The text of a definition's file, which is UTF-8 unless a byte-order mark says otherwise.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::known::read_new_name;
-use super::{Color, Properties, Result, Table, Value, limits};
+use super::{Color, Model, Properties, Result, Shelf, Table, Value, art, limits};
 
 /// The letters that both stock clients leave free.
 const KEYS: [&str; limits::ACTIONS] = ["b", "j", "k", "n", "o", "p", "y"];
@@ -26,6 +26,12 @@ pub struct Item {
     /// How far and how often it strikes or is used.
     #[serde(flatten)]
     pub reach: Reach,
+    /// The hash of its picture in the hotbar.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub icon: Option<String>,
+    /// What it looks like in the hand.
+    #[serde(flatten)]
+    pub model: Option<Model>,
     /// Values for a game's own code.
     pub properties: Properties,
 }
@@ -58,13 +64,19 @@ pub struct Reach {
 }
 
 impl Item {
-    pub(super) fn read_all(file: &mut Table) -> Result<Vec<Self>> {
+    pub(super) fn read_all(file: &mut Table, shelf: &mut Shelf) -> Result<Vec<Self>> {
         let mut names = Vec::new();
         file.tables("items", limits::ITEMS, |table| {
+            let name = read_new_name(table, "listed item", &mut names)?;
+            let (icon, model) = (art::read_icon(table, shelf)?, Model::read(table, shelf)?);
+            let pictured = icon.as_ref().or(model.as_ref().map(|model| &model.file));
+            let color = pictured.map_or(Color::GREY, |hash| shelf.used[hash].color);
             Ok(Self {
-                name: read_new_name(table, "listed item", &mut names)?,
+                name,
+                icon,
+                model,
                 label: table.optional("label", Value::name)?,
-                color: table.optional("color", Color::read)?.unwrap_or(Color::GREY),
+                color: table.optional("color", Color::read)?.unwrap_or(color),
                 verb: table.optional("use", Value::name)?,
                 reach: Reach::read(table)?,
                 properties: Properties::read(table)?,

@@ -71,6 +71,21 @@ pub(crate) const PLACED_HEIGHT: i32 = 120;
 pub(crate) const PLACED_VOXELS: usize = 1 << 16;
 /// Pixels on each side of a PNG file.
 pub const IMAGE_SIDE: usize = 8192;
+/// The same for an icon, a texture, or a picture in a model.
+pub(crate) const ART_SIDE: usize = 4096;
+/// Bytes in one file of art. A model counts with all that it names.
+pub const FILE_BYTES: usize = 16 << 20;
+/// Files of art, and their bytes together.
+pub(crate) const FILES: usize = 2000;
+pub(crate) const TOTAL_FILE_BYTES: usize = 128 << 20;
+/// Triangles in a model.
+pub(crate) const TRIANGLES: u64 = 250_000;
+/// Its nodes and primitives.
+pub(crate) const MODEL_PARTS: usize = 2048;
+/// Its animations.
+pub(crate) const CLIPS: usize = 256;
+/// Named sounds.
+pub(crate) const SOUNDS: usize = 1024;
 /// Pixels on each side of a mask or a biome map, once it is scaled.
 pub(crate) const PAINTING_SIDE: usize = 512;
 /// Colours in a biome map's file.

@@ -97,6 +97,27 @@ impl Picture {
             })
     }
 
+    /// The colour that it has from afar. Squares stand for linear light, and give the same on any machine.
+    pub fn mean_color(&self) -> Color {
+        let (mut sums, mut weight) = ([0; 3], 0);
+        for sample in self.samples() {
+            let alpha = u64::from(sample.0[3] / WIDEN);
+            weight += alpha;
+            for (sum, part) in sums.iter_mut().zip(sample.color().0) {
+                *sum += alpha * u64::from(part).pow(2);
+            }
+        }
+        Color(sums.map(|sum| (sum / weight.max(1)).isqrt() as u8))
+    }
+
+    /// Whether more of it is partly clear than soft edges account for.
+    pub fn is_sheer(&self) -> bool {
+        let partly = self
+            .samples()
+            .filter(|sample| (16..240).contains(&(sample.0[3] / WIDEN)));
+        4 * partly.count() > self.width * self.height
+    }
+
     pub fn plane(&self, values: Vec<u16>) -> Plane {
         Plane {
             width: self.width,

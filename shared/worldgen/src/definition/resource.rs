@@ -7,7 +7,8 @@ use super::limits::{self, ELEVATION_SPAN};
 use super::offsets::{read_footprint, read_perimeter, steps_from_origin, write_offsets};
 use super::shape::{Extent, Workshop};
 use super::{
-    BiomeSpawn, Handling, Interval, Names, Properties, Result, Shape, Table, Value, spawn,
+    BiomeSpawn, Handling, Interval, Model, Names, Properties, Result, Shape, Shelf, Table, Value,
+    spawn,
 };
 
 const MAX_AMOUNT: u32 = 1_000_000;
@@ -59,6 +60,9 @@ pub struct Resource {
     pub handling: Handling,
     /// Its voxels.
     pub shape: Shape,
+    /// What a browser draws in their place.
+    #[serde(flatten)]
+    pub model: Option<Model>,
     /// The biomes where it appears, in order of biome id.
     pub spawns: Vec<BiomeSpawn>,
     /// Values for a game's own code.
@@ -108,12 +112,14 @@ impl Resource {
         file: &mut Table,
         biomes: &Names,
         workshop: &mut Workshop,
+        shelf: &mut Shelf,
     ) -> Result<Vec<Self>> {
         let mut names = Names::new("resource");
 
         let mut crowding = spawn::Crowding::default();
         let mut resources = file.tables("resources", limits::RESOURCES, |table| {
-            let resource = Self::read(table, &mut names, biomes, workshop)?;
+            let mut resource = Self::read(table, &mut names, biomes, workshop)?;
+            resource.model = Model::read(table, shelf)?;
             resource.check_for_contradictions(table)?;
             let cells = resource.footprint.len() + resource.perimeter.len();
             (workshop.write(cells * "[0, 0]".len()))
@@ -172,6 +178,7 @@ impl Resource {
                 .optional("item", Value::name)?
                 .unwrap_or_else(|| name.clone()),
             shape: Shape::read(table, workshop, is_structure)?,
+            model: None,
             spawns: BiomeSpawn::read_all(table, biomes)?,
             handling: Handling::read(table)?,
             properties: Properties::read(table)?,

@@ -18,6 +18,10 @@ const LIVE_KEYS: [(&str, &[&str]); 3] = [
             "seconds",
             "faster",
             "use",
+            "model",
+            "clips",
+            "scale",
+            "turn",
             "properties",
         ],
     ),
@@ -28,10 +32,17 @@ const LIVE_KEYS: [(&str, &[&str]); 3] = [
             "cost",
             "drops",
             "slots",
+            "texture",
+            "icon",
+            "material",
             "tool",
             "seconds",
             "faster",
             "use",
+            "model",
+            "clips",
+            "scale",
+            "turn",
             "properties",
         ],
     ),
@@ -109,7 +120,7 @@ pub(super) fn check(old: &Parts, new: &Parts) -> Result<()> {
             None,
             path.trim_start_matches('.'),
             "a live world cannot take this change, as its terrain, resources or light would \
-             differ. It can change rules, entities, items, actions, colours, properties, tools and times, and add \
+             differ. It can change rules, entities, items, actions, art, colours, properties, tools and times, and add \
              blocks and resources",
         )),
     }
@@ -127,7 +138,9 @@ fn containers(parts: &Parts) -> impl Iterator<Item = (&str, (&'static str, u16))
 fn frozen_keys(parts: &Parts) -> Result<Toml> {
     let mut tree =
         toml::Table::try_from(parts).map_err(|error| DefinitionError::new(error.to_string()))?;
-    for key in ["edition", "rules", "entities", "items", "actions"] {
+    for key in [
+        "edition", "rules", "entities", "items", "actions", "players", "sounds", "files",
+    ] {
         tree.remove(key);
     }
     for (list, live_keys) in LIVE_KEYS {

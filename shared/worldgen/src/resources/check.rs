@@ -123,9 +123,9 @@ impl Checker<'_, '_> {
         let origin = (self.cell_at)(placed.origin).ok_or(ResourceRule::Bounds)?;
         let is_in_cave = self
             .hollows(placed.origin)
-            .any(|hollow| placed.y == hollow.floor.into());
+            .any(|hollow| placed.y == i32::from(hollow.floor));
         require(
-            is_in_cave || placed.y == origin.elevation.into(),
+            is_in_cave || placed.y == i32::from(origin.elevation),
             ResourceRule::Ground,
         )?;
 

@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod art;
 mod entities;
 mod errors;
 mod extending;

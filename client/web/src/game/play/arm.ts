@@ -1,13 +1,17 @@
-import type { Thing, Walker, World } from "../../core.js";
+import { type Thing, voxelAt, type Walker, type World } from "../../core.js";
 import {
   BoxGeometry,
   type BufferGeometry,
   Color,
+  DoubleSide,
   Group,
   MathUtils,
   Mesh,
   MeshLambertMaterial,
   type PerspectiveCamera,
+  PlaneGeometry,
+  SRGBColorSpace,
+  Texture,
 } from "three";
 import { colorsOf } from "./figures.js";
 import { illuminate, type Paint } from "./lighting.js";
@@ -23,6 +27,8 @@ export class Arm {
   private readonly paints: Paint[] = [];
   private readonly block: Mesh<BufferGeometry, MeshLambertMaterial>;
   private readonly stalk: Mesh;
+  /** A thing that has a picture of its own and no model is held as that. */
+  private readonly card: Mesh<BufferGeometry, MeshLambertMaterial>;
   private readonly blockColor = new Color();
   /** How far through a swing it is, from 0 to 1, and how far the player has walked. */
   private swung = 1;
@@ -32,6 +38,8 @@ export class Arm {
     const { shirt, skin } = colorsOf(identity);
     this.stalk = this.part(new BoxGeometry(0.022, 0.2, 0.022).translate(0, 0.1, -0.43), new Color(0x5a3d22));
     this.block = this.part(prism(0.17).translate(0, -0.29, 0), this.blockColor);
+    this.card = this.part(new PlaneGeometry(0.24, -0.24).rotateX(-0.38).translate(-0.03, 0.11, -0.46), new Color());
+    this.card.material.side = DoubleSide;
     this.part(new BoxGeometry(0.075, 0.075, 0.12).translate(0, 0, -0.4), skin);
     this.part(new BoxGeometry(0.09, 0.09, 0.4).translate(0, 0, -0.15), shirt);
     this.group.add(this.shoulder);
@@ -56,7 +64,8 @@ export class Arm {
     shoulder.rotation.set(0.38 - 0.3 * Math.sin(this.swung * 2 * Math.PI), 0.15 + 0.4 * stroke, 0);
 
     const [isSmall, isItem] = [held !== undefined && held.block?.solid !== true, !held?.block];
-    [block.visible, this.stalk.visible] = [held !== undefined, isSmall];
+    const hasArt = this.showArt(world, held?.name, camera);
+    [block.visible, this.stalk.visible] = [held !== undefined && !hasArt, isSmall && !hasArt];
     block.scale.setScalar(isSmall ? 0.3 : 1).y *= isItem ? 5 : 1;
     block.position.set(0, isSmall ? 0.21 + 0.04 * Number(isItem) : 0.07, isSmall ? -0.43 : -0.47);
     this.blockColor.setHex(held?.color ?? FLAME);
@@ -65,8 +74,30 @@ export class Arm {
   }
 
   dispose(): void {
-    for (const { geometry } of this.shoulder.children as Mesh[]) geometry.dispose();
+    this.card.material.map?.dispose();
+    for (const { geometry } of this.shoulder.children as Partial<Mesh>[]) geometry?.dispose();
     for (const { material } of this.paints) material.dispose();
+  }
+
+  /** Says whether the thing has a model or a picture to show. */
+  private showArt(world: World, name: string | undefined, camera: PerspectiveCamera): boolean {
+    const model = world.art.inHand(name);
+    const icon = model || name === undefined ? undefined : world.art.icon(name);
+    if (model) {
+      const { sunlight = 15, blockLight = 0 } = world.lightAt(voxelAt(camera.position)) ?? {};
+      model.show([[0, 0, 0, -2.3, sunlight / 15, blockLight / 15, 0, 0, 0, 0]]);
+      model.position.set(0, -0.02, -0.45);
+      model.rotation.x = -0.5;
+      model.scale.setScalar(0.9);
+      if (!model.parent) this.shoulder.add(model);
+    }
+    const { material } = this.card;
+    if ((this.card.visible = icon?.isOwn === true) && material.map?.image !== icon?.picture) {
+      material.map?.dispose();
+      const map = Object.assign(new Texture(icon?.picture), { colorSpace: SRGBColorSpace, needsUpdate: true });
+      Object.assign(material, { map, emissiveMap: map, needsUpdate: true });
+    }
+    return model !== undefined || this.card.visible;
   }
 
   /** Each part is drawn over those before it. */

@@ -40,6 +40,7 @@ export class Breaking {
   private readonly color = new Color();
   private chips: Chip[] = [];
   private sinceChip = 0;
+  private sinceBlow = 0;
   /** What was last struck, until it has gone. */
   private struck?: Hit;
 
@@ -65,6 +66,10 @@ export class Breaking {
       cracks.position.copy(floorOf(struck.voxel));
       cracks.material.alphaTest = 0.95 - 0.7 * progress;
       if ((this.sinceChip += seconds) > CHIP_INTERVAL) this.throwChips(struck, 1);
+      if ((this.sinceBlow += seconds) > 2 * CHIP_INTERVAL) {
+        this.sinceBlow = 0;
+        world.sound.play(`step_${world.session?.materialOf(struck.block)}`, cracks.position, 1.5);
+      }
     }
     if (struck && world.blockAt(struck.voxel) !== struck.block) {
       this.throwChips(struck, 16);

@@ -72,7 +72,8 @@ class Figure {
 
   move({ feet, yaw, held }: Other, world: World, walker: Walker, seconds: number): void {
     if (held !== undefined && held !== this.held.name) this.held.color.setHex(walker.describe(held).color);
-    [this.held.name, this.held.mesh.visible] = [held, held !== undefined];
+    [this.held.name, this.held.mesh.visible] = [held, held !== undefined && !world.art.hasModel(held)];
+    for (const { material } of this.paints.slice(0, -1)) material.visible = !world.art.hasModel();
     const moved = Math.min(Math.hypot(feet.x - this.body.position.x, feet.z - this.body.position.z), 1);
     this.stride += moved * 3.2;
     this.swing += (Math.min(moved / Math.max(seconds, 1e-3) / 3, 0.8) - this.swing) * Math.min(seconds * 10, 1);

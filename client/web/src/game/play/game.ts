@@ -2,6 +2,7 @@ import type { PerspectiveCamera, Scene } from "three";
 import type { Walker, World } from "../../core.js";
 import { curtain, type Notice } from "../curtain.js";
 import { element, say } from "../dom.js";
+import { recall } from "../storage.js";
 import { Arm } from "./arm.js";
 import { Breaking } from "./breaking.js";
 import { Cursor } from "./cursor.js";
@@ -64,6 +65,7 @@ export class Game {
     private readonly host: Host,
   ) {
     [this.arm, this.breaking] = [new Arm(world.identity), new Breaking(world)];
+    world.sound.volume = recall<number>("volume") ?? world.sound.volume;
     this.hotbar = new Hotbar(world, walker, `hotbar ${host.key}`);
     this.hands = new Hands(world, walker, this.hotbar, {
       refuse: (reason, edge) => {

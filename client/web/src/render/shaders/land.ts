@@ -1,4 +1,5 @@
 import { SHADOW_RADIUS } from "../sun.js";
+import { ART } from "./art.js";
 import { PATTERNS } from "./patterns.js";
 import { VARYINGS } from "./vertex.js";
 
@@ -11,11 +12,12 @@ export const BLOCKS = {
 uniform bool receiveShadow;
 #include <shadowmask_pars_fragment>
 ${VARYINGS}
+${ART}
 ${PATTERNS}
 
 // Steps are lit partly as the slope that they add up to, and the more so from afar, where they would flicker.
 vec3 roundedNormal() {
-  if (traits.xy == vec2(0.0)) return face;
+  if (traits.xy == vec2(0.0)) return surfaceNormal();
   return normalize(mix(face, normalize(vec3(traits.x, 1.0, traits.y)), 0.72 * ramp(0.04, 0.22, blur)));
 }
 
@@ -23,13 +25,13 @@ float unshadowed() {
   float reach = ramp(${SHADOW_RADIUS}.0, ${SHADOW_RADIUS}.0 * 0.8, distance(fromEye, shadowCentre - cameraPosition));
   float cast_ = reach > 0.0 ? mix(1.0, getShadowMask(), reach) : 1.0;
   // A face that is turned away is in its own block's shadow, and the inside of a crown mostly so.
-  return cast_ * (gl_FrontFacing || kind.x != FOLIAGE ? 1.0 : 0.3) * ramp(-0.1, 0.08, dot(face, source)) * cloudShadow(fromEye);
+  return cast_ * (gl_FrontFacing || kind.x != FOLIAGE ? 1.0 : 0.3) * ramp(-0.1, 0.08, dot(surfaceNormal(), source)) * cloudShadow(fromEye);
 }
 
 void main() {
   blur = sqrt(length(dFdx(fromEye)) * length(dFdy(fromEye)));
   #ifdef CUTOUT
-  if (kind.x == FOLIAGE && isLeafGap()) discard;
+  if (kind.x == FOLIAGE && !hasArt() && isLeafGap()) discard;
   #endif
   vec3 own = albedo(), seen;
   if (light.w > 0.0) {
@@ -56,11 +58,12 @@ void main() {
 export const LEAF_SHADOW = {
   fragment: /* glsl */ `
 ${VARYINGS}
+${ART}
 ${PATTERNS}
 
 void main() {
-  if (texel(2.0) < 0.16) discard;
-  gl_FragColor = vec4(1.0);
+  if (!hasArt() && texel(2.0) < 0.16) discard;
+  gl_FragColor = hasArt() ? art() : vec4(1.0);
 }
 `,
 };
@@ -68,12 +71,14 @@ void main() {
 export const GLASS = {
   fragment: /* glsl */ `
 ${VARYINGS}
+${ART}
 ${PATTERNS}
 
 void main() {
   blur = sqrt(length(dFdx(fromEye)) * length(dFdy(fromEye)));
-  vec3 seen = throughAir(color * illumination(light.xyz, face, 0.5), skylight(light.x), fromEye);
-  gl_FragColor = vec4(develop(seen), 0.14 + 0.6 * line(edgeDistance(), 0.025));
+  vec4 own = hasArt() ? art() : vec4(color, 0.14 + 0.6 * line(edgeDistance(), 0.025));
+  vec3 seen = throughAir(own.rgb * (illumination(light.xyz, face, 0.5) + traits.z), skylight(light.x), fromEye);
+  gl_FragColor = vec4(develop(seen), own.a);
 }
 `,
 };

@@ -41,9 +41,9 @@ float grain(float strength) {
 bool isLeafGap() { return texel(TEXELS - 1.0) < (gl_FrontFacing ? 0.18 : 0.07) * clarity(0.075); }
 
 // A faint line round each face. It is bolder at the brink of a step down, which could not be seen from above otherwise.
-float seam() {
+float seam(float faint) {
   float edge = edgeDistance();
-  float shade = 0.14 * line(edge, 0.022);
+  float shade = faint * line(edge, 0.022);
   if (kind.y != 0) {
     vec3 toward = towardSides(), reach = abs(toward);
     int axis = reach.x > max(reach.y, reach.z) ? 0 : reach.y > reach.z ? 1 : 2;
@@ -81,6 +81,7 @@ vec3 turf(float lot) {
 }
 
 vec3 albedo() {
+  if (hasArt()) return art().rgb * seam(0.0);
   float lot = traits.w / 255.0 - 0.5;
   #ifdef CUTOUT
   if (kind.x != FOLIAGE) return color * (kind.x == GRASS ? 1.2 : 1.0);
@@ -88,14 +89,14 @@ vec3 albedo() {
   return color * (1.0 + (lot * 0.6 + leaf) * vec3(0.8, 0.65, 0.3)) * (gl_FrontFacing ? 1.0 : 0.8);
   #else
   float layer = floor((fromEye.y + cameraPosition.y) / RISE - local.y);
-  if (kind.x == GRASS) return turf(lot) * grain(0.17) * seam();
+  if (kind.x == GRASS) return turf(lot) * grain(0.17) * seam(0.14);
   if (kind.x == BARK) return color * bark(layer) * grain(0.1);
   if (kind.x == PLANKS) return color * courses(vec2(0.5, 3.0), layer) * grain(0.06);
   if (kind.x == BRICKS) return color * courses(vec2(2.0, 3.0), layer) * grain(0.14);
   // Pale ground such as sand and snow is smooth, and dark rock is rough.
   float roughness = mix(0.3, 0.07, ramp(0.2, 0.7, max(color.r, max(color.g, color.b))));
   float stratum = speckle(vec3(layer, 0.0, 0.0)) - 0.5;
-  return color * (1.0 + (stratum + lot) * roughness * 0.7) * grain(roughness) * seam();
+  return color * (1.0 + (stratum + lot) * roughness * 0.7) * grain(roughness) * seam(0.14);
   #endif
 }
 `;

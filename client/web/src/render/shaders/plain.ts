@@ -1,6 +1,7 @@
 // For software rendering, which runs every branch of a shader for every pixel. These keep the light
 // and the colours, and do without patterns, shadows, ripples and stars.
 
+import { ART } from "./art.js";
 import { VARYINGS } from "./vertex.js";
 
 const FINISH = /* glsl */ `
@@ -17,13 +18,14 @@ vec3 finish(vec3 color, float sunlight, float depth, vec3 fromEye) {
 
 const BLOCKS = /* glsl */ `
 ${VARYINGS}
+${ART}
 ${FINISH}
 
 void main() {
   vec3 reach = abs(face.y) > 0.5 ? vec3(1.0, 0.5, -0.5) * local.x - vec3(0.0, ROW, ROW) * local.z : local.yyy;
   float seam = ramp(0.44, 0.5, max(abs(reach.x), max(abs(reach.y), abs(reach.z))));
-  vec3 own = color * (0.9 + traits.w / 1275.0 - 0.15 * seam);
-  gl_FragColor = vec4(finish(own * (illumination(light.xyz, normal_, 0.85) + traits.z), light.x, light.w, fromEye), 1.0);
+  vec3 own = hasArt() ? art().rgb * (kind.y == 0 ? 1.0 : 1.0 - 0.15 * seam) : color * (0.9 + traits.w / 1275.0 - 0.15 * seam);
+  gl_FragColor = vec4(finish(own * (illumination(light.xyz, surfaceNormal(), 0.85) + traits.z), light.x, light.w, fromEye), 1.0);
 }
 `;
 
@@ -53,5 +55,5 @@ void main() {
 }
 `;
 
-/** The fragment stages that stand in for the full ones, by material. */
-export const PLAIN = { opaque: BLOCKS, cutout: BLOCKS, far: BLOCKS, water: WATER, dome: DOME };
+/** The fragment stages that stand in for the full ones. */
+export const PLAIN = { blocks: BLOCKS, water: WATER, dome: DOME };

@@ -12,8 +12,8 @@ varying vec3 color, normal_;
 flat varying vec3 face;
 // Which way the hillside falls, how much light it gives off, and the voxel's own number.
 flat varying vec4 traits;
-// Its look, and a bit for each side of a top that ends at a step down.
-flat varying ivec2 kind;
+// Its look, a bit for each side of a top that ends at a step down, and its tile.
+flat varying ivec3 kind;
 `;
 
 /** Unpacks the bytes that the bridge's `packing.rs` wrote. */
@@ -27,7 +27,9 @@ ${VARYINGS}
 
 void main() {
   face = normal_ = normalize(facing.xyz - 128.0);
-  kind = ivec2(facing.w, hillside.z);
+  kind = ivec3(int(facing.w) & 15, hillside.z, int(facing.w) >> 4 << 8 | int(hillside.w));
+  // A picture that stands in its voxel takes its light from above.
+  if (kind.z > 0 && kind.x >= TORCH && kind.x <= FLOWER) normal_ = vec3(0.0, 1.0, 0.0);
   color = fromSrgb(paint.rgb);
   local = (inVoxel.xyz - 128.0) / 126.0 * vec3(0.5, 0.5, RISE);
   traits = vec4((hillside.xy - 128.0) / 32.0, paint.a / 16.0, inVoxel.w);

@@ -1,4 +1,5 @@
 import { element } from "../../dom.js";
+import { remember } from "../../storage.js";
 import { QUALITIES } from "../quality.js";
 import { type Attempt, capOf, type Panel, type Subject } from "./panel.js";
 
@@ -26,9 +27,9 @@ const FINGERS = [
   ["Place", "Place the block in hand, or use the item. Look straight down to build up out of a pit"],
 ];
 
-/** The controls, the player's name, and the picture's quality. */
+/** The controls, the player's name, the picture's quality and the volume. */
 export function helpPanel(subject: Subject, attempt: Attempt): Panel {
-  const { walker, screen } = subject;
+  const { walker, screen, world } = subject;
   const own = subject.keys().map((key) => [capOf(key), key.label]);
   const table = (rows: string[][], className: string): HTMLElement =>
     element("dl", { className }, ...rows.flatMap(([key, does]) => [element("dt", {}, key), element("dd", {}, does)]));
@@ -45,7 +46,15 @@ export function helpPanel(subject: Subject, attempt: Attempt): Panel {
   quality.value = String(screen.fixedLevel ?? "");
   quality.onchange = () => (screen.fixedLevel = quality.value === "" ? undefined : Number(quality.value));
 
-  const settings = [rename, element("p", { className: "setting" }, quality)];
+  const volume = element("input", { type: "range", min: "0", max: "1", step: "0.05" });
+  volume.value = String(world.sound.volume);
+  volume.oninput = () => remember("volume", (world.sound.volume = volume.valueAsNumber));
+
+  const settings = [
+    rename,
+    element("p", { className: "setting" }, quality),
+    element("label", { className: "setting" }, "Volume", volume),
+  ];
   const body = element("div", {}, table([...KEYS, ...own], "keys"), table(FINGERS, "gestures"), ...settings);
   return { title: "Help", body, update: () => undefined };
 }

@@ -7,7 +7,7 @@ import { helpPanel } from "./help.js";
 import { itemsPanel } from "./items.js";
 import { mapPanel } from "./map.js";
 import { type Attempt, capOf, type Key, type Panel, type Subject } from "./panel.js";
-import { fillSlots } from "./slots.js";
+import { fillSlots, showIcons } from "./slots.js";
 import { travelPanel } from "./travel.js";
 
 /** Text changes this often at most, in seconds. */
@@ -143,6 +143,7 @@ export class Hud {
     fillSlots(this.hotbar, this.subject.hotbar, false);
     if (this.panel) say(this.title, this.panel.title);
     this.panel?.update();
+    showIcons(this.root, this.subject.world.art);
   }
 
   readonly attempt: Attempt = (call) =>
