@@ -69,9 +69,10 @@ fn the_reference_has_every_key() {
     keys_of(&schema, &mut keys);
     assert!(keys.len() > 120);
 
-    let first_column = REFERENCE
+    let first_column = (REFERENCE
         .lines()
-        .filter_map(|line| line.strip_prefix("| ")?.split('|').next());
+        .chain(include_str!("../../../docs/art.md").lines()))
+    .filter_map(|line| line.strip_prefix("| ")?.split('|').next());
     let documented: BTreeSet<_> = first_column
         .flat_map(|cell| cell.split(['`', '.', '[', ']']))
         .collect();

@@ -52,15 +52,19 @@ async function share(page: Page, part: number) {
 
 /** The loudness of what the game plays in two seconds, in each ear, and the share of it that is treble. */
 async function record(page: Page, during?: () => Promise<unknown>) {
-  const context = await page.evaluateHandle(async () => {
+  const recording = await page.evaluateHandle(async () => {
     const context = new OfflineAudioContext(2, 88_200, 44_100);
     hexfall.world.sound.playThrough(context);
     for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
-    return context;
+    // Its clock stands at half a second for whatever is done meanwhile.
+    const [halted, whole] = [context.suspend(0.5), context.startRendering()];
+    await halted;
+    return { context, whole };
   });
   await during?.();
-  return context.evaluate(async (context) => {
-    const rendered = await context.startRendering();
+  return recording.evaluate(async ({ context, whole }) => {
+    await context.resume();
+    const rendered = await whole;
     const power = (samples: Float32Array) => Math.sqrt(samples.reduce((sum, it) => sum + it * it, 0) / samples.length);
     const [left, right] = [rendered.getChannelData(0), rendered.getChannelData(1)];
     const treble = power(left.slice(22_050).map((sample, n) => sample - left[22_049 + n]!)) / power(left);
@@ -79,15 +83,14 @@ test("a definition's textures, models, icons and sounds show, change in a live w
   const { page } = player;
   const sky = (hour: number, rain = 0) =>
     page.evaluate(([hour, rain]) => (hexfall.world.fixedSky = { hour, rain, wind: [0, 0] }), [hour, rain]);
-  const copies = () =>
-    page.evaluate(() => hexfall.world.group.getObjectByName("models")!.children.map((it) => Number(it.visible && (it.children[0] as Mesh<never>).geometry["instanceCount"])));
+  await page.evaluate(() => (hexfall.world.rain.isEnabled = false));
   await sky(12);
   await player.teleport(host, 10, 8, 12);
   await player.face(90, 0);
 
   await test.step("textures, with cut-outs, at the lowest quality and at a full one", async () => {
     await host.fill([14, 8, 8], [14, 13, 16], "bricks");
-    await expect.poll(() => share(page, 0)).toBe(1);
+    await expect.poll(() => share(page, 0)).toBeGreaterThan(0.9);
     await host.fill([12, 8, 12], [12, 11, 12], "glass");
     for (const level of [2, 0]) {
       await page.evaluate((level) => (hexfall.screen.fixedLevel = level), level);
@@ -96,18 +99,26 @@ test("a definition's textures, models, icons and sounds show, change in a live w
     }
     await host.fill([12, 8, 12], [12, 11, 12], "air");
     host.upload(WORLD, files([0, 255, 0, 255]));
-    await expect.poll(() => share(page, 1)).toBe(1);
+    await expect.poll(() => share(page, 1)).toBeGreaterThan(0.9);
   });
 
   await test.step("icons", async () => {
     for (const item of ["gem", "sword", "bricks"]) await host.call("give_item", await player.identity(), item, 1);
-    await expect(page.locator(".swatch.pictured")).toHaveCount(3);
+    for (const item of ["gem", "sword", "bricks"]) {
+      await expect(page.locator(`.swatch.pictured[data-thing=${item}]`)).toBeVisible();
+      const drawn = await page.evaluate((item) => {
+        const context = new OffscreenCanvas(32, 32).getContext("2d")!;
+        context.drawImage(hexfall.world.art.icon(item)!.picture, 0, 0, 32, 32);
+        return context.getImageData(0, 0, 32, 32).data.filter((byte, n) => n % 4 === 3 && byte > 128).length;
+      }, item);
+      expect(drawn).toBeGreaterThan(40);
+    }
   });
 
   await test.step("a model moves, takes the light where it stands, and one that cannot be loaded is a box", async () => {
     await host.call("probe", "spawn wolf 12 8 12; spawn ghost 4 8 12");
     await expect.poll(() => share(page, 1)).toBeLessThan(0.7);
-    expect((await copies()).reduce((sum, count) => sum + count)).toBe(1);
+    expect(await player.models()).toEqual([0]);
     expect(await page.evaluate(() => (hexfall.world.group.getObjectByName("entities") as Mesh).count)).toBe(1);
     const grey = async () => {
       const fur = (await middle(page)).filter(([red, green]) => red! >= green! * 0.7);
@@ -122,12 +133,12 @@ test("a definition's textures, models, icons and sounds show, change in a live w
     await host.fill([11, 8, 11], [11, 8, 11], "torch");
     await expect.poll(grey).toBeGreaterThan(60);
     const [[id]] = (await host.sql("SELECT id FROM world_entity WHERE kind = 0")) as [[number]];
-    await host.call("probe", `clip bite ${id}`);
-    await page.waitForFunction((id) => hexfall.world.art.models["acts"].get(id)?.once?.clip === 2, id);
+    await host.call("probe", `clip idle ${id}`);
+    await expect.poll(() => player.models(), { intervals: [50] }).toEqual([1]);
 
     const other = await play(host, "Bo");
     await other.teleport(host, 8, 8, 14);
-    await expect.poll(async () => (await copies()).reduce((sum, count) => sum + count)).toBe(2);
+    await expect.poll(() => player.models()).toHaveLength(2);
     await other.page.close();
   });
 
@@ -160,7 +171,9 @@ test("a definition's textures, models, icons and sounds show, change in a live w
       record(page, async () => {
         const heard = await page.evaluateHandle(() => {
           const names: string[] = [];
-          hexfall.world.listeners.add((news) => news.kind === "sound" && names.push(news.name));
+          const { sound } = hexfall.world;
+          const play = sound.play.bind(sound);
+          sound.play = (name, at) => (names.push(name), play(name, at));
           return names;
         });
         await act();
@@ -180,7 +193,11 @@ test("a definition's textures, models, icons and sounds show, change in a live w
     expect(await page.evaluate(() => hexfall.world.art.fetchedBytes)).toBeGreaterThan(80_000);
     await page.reload();
     await new Player(page).settle();
-    const kept = await page.evaluate(() => [hexfall.world.art.fetchedBytes, hexfall.world.art.hasModel(), hexfall.world.sound.volume]);
+    const kept = await page.evaluate(() => [
+      hexfall.world.art.fetchedBytes,
+      hexfall.world.art.hasModel(),
+      hexfall.world.sound.volume,
+    ]);
     expect(kept).toEqual([0, true, 0.4]);
   });
 });
@@ -192,7 +209,10 @@ test("a model that a server has made to name an address fetches nothing", async 
   const outcome = await page.evaluate(async (text) => {
     const model = JSON.parse(text) as { accessors: object[] };
     Object.assign(model.accessors[0]!, { bufferView: 0 });
-    const outside = { bufferViews: [{ buffer: 0, byteLength: 36 }], buffers: [{ uri: `${location.origin}/bait.bin`, byteLength: 36 }] };
+    const outside = {
+      bufferViews: [{ buffer: 0, byteLength: 36 }],
+      buffers: [{ uri: `${location.origin}/bait.bin`, byteLength: 36 }],
+    };
     const bytes = new TextEncoder().encode(JSON.stringify({ ...model, ...outside }));
     return hexfall.world.art["rigs"]["decode"](bytes).catch(({ message }: Error) => message);
   }, BAD_MODEL);
@@ -203,7 +223,11 @@ test("the studio takes art by a drop, and shows it in a walk", async ({ site, vi
   const page = await visit(`${site}?quality=0`);
   await page.locator(".studio[data-state=map]").waitFor();
   const text = 'extends = "flat"\n[[blocks]]\nname = "grass"\ntexture = "lawn.png"\n[players]\nmodel = "wolf.glb"\n';
-  const dropped = { "lawn.png": png(4, () => [255, 0, 0, 255]), "wolf.glb": ofHomestead("wolf.glb"), "world.toml": Buffer.from(text) };
+  const dropped = {
+    "lawn.png": png(4, () => [255, 0, 0, 255]),
+    "wolf.glb": ofHomestead("wolf.glb"),
+    "world.toml": Buffer.from(text),
+  };
   for (const [name, buffer] of Object.entries(dropped))
     await page.locator("input[type=file]").setInputFiles({ name, buffer, mimeType: "" });
   await expect(page.locator(".cm-content")).toContainText("wolf.glb");

@@ -58,10 +58,20 @@ function textured(): [string, Record<string, Buffer>] {
   const own = presets.filter((block) => !/name = "(air|water)"/.test(block));
   const blocks = Array.from({ length: 64 }, (_, n) => own[n] ?? `id = ${200 + n}\nname = "extra ${n}"`);
   const tile = (block: string) =>
-    png(32, () => [...randomBytes(3).map((byte) => 64 + (byte & 56)), block.includes("opacity") && Math.random() < 0.3 ? 0 : 255]);
-  const entries = blocks.map((block, n) => `[[blocks]]\n${block.match(/^(id|name) = .*$/gm)!.join("\n")}\ntexture = "${n}.png"`);
-  const text = ['extends = "default"', ...entries, '[[entities]]\nid = 0\nname = "wolf"\nmodel = "wolf.glb"'].join("\n");
-  return [text, { ...Object.fromEntries(blocks.map((block, n) => [`${n}.png`, tile(block)])), "wolf.glb": ofHomestead("wolf.glb") }];
+    png(32, () => [
+      ...randomBytes(3).map((byte) => 64 + (byte & 56)),
+      block.includes("opacity") && Math.random() < 0.3 ? 0 : 255,
+    ]);
+  const entries = blocks.map(
+    (block, n) => `[[blocks]]\n${block.match(/^(id|name) = .*$/gm)!.join("\n")}\ntexture = "${n}.png"`,
+  );
+  const text = ['extends = "default"', ...entries, '[[entities]]\nid = 0\nname = "wolf"\nmodel = "wolf.glb"'].join(
+    "\n",
+  );
+  return [
+    text,
+    { ...Object.fromEntries(blocks.map((block, n) => [`${n}.png`, tile(block)])), "wolf.glb": ofHomestead("wolf.glb") },
+  ];
 }
 
 /** Fifty wolves walk round in front of the player, in the rain. */
@@ -69,10 +79,14 @@ async function herd(player: Player, host: Host) {
   await host.fill([50, 59, 325], [80, 59, 345], "stone");
   await player.teleport(host, 52, 60, 335);
   await player.face(90, -10);
-  await host.call("probe", Array.from({ length: 50 }, (_, n) => `spawn wolf ${62 + (n % 10)} 60 ${331 + 2 * Math.floor(n / 10)}`).join(";"));
-  await player.page.waitForFunction(() => hexfall.world.art.models.figurines[0]?.copies === 50);
+  await host.call(
+    "probe",
+    Array.from({ length: 50 }, (_, n) => `spawn wolf ${62 + (n % 10)} 60 ${331 + 2 * Math.floor(n / 10)}`).join(";"),
+  );
+  await expect.poll(() => player.models()).toHaveLength(50);
   const each = await frameTime(player.page, async () => {
-    for (let tick = 0; tick < 60; tick++) await Promise.all([host.call("probe", "tick"), player.page.waitForTimeout(250)]);
+    for (let tick = 0; tick < 60; tick++)
+      await Promise.all([host.call("probe", "tick"), player.page.waitForTimeout(250)]);
   });
   row("Main thread's time for a frame, with 50 animated models in view", `${each.toFixed(1)} ms`, "6 ms", each <= 6);
 }

@@ -12,7 +12,7 @@ use crate::convert::{self, Result, write};
 use crate::session::Session;
 
 /// Where another player's right hand is, from their feet as they face north.
-const HAND: DVec3 = dvec3(0.27, 0.42, -0.16);
+const HAND: DVec3 = dvec3(0.3, 0.36, -0.14);
 /// Newcomers all stand in one place, and nobody wants to see the inside of a head.
 const PERSONAL_SPACE: f64 = 1.15;
 

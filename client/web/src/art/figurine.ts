@@ -57,11 +57,6 @@ export class Figurine extends Group {
     this.add(...this.meshes).show([]);
   }
 
-  /** How many copies are drawn. */
-  get copies(): number {
-    return this.meshes[0]?.geometry.instanceCount ?? 0;
-  }
-
   show(batches: ArrayLike<number>[]): void {
     const length = batches.reduce((sum, { length }) => sum + length, 0);
     if (length > this.buffer.array.length) this.makeRoom(2 * length);

@@ -50,13 +50,13 @@ export function drawBlock(color: number, isSolid: boolean, top?: ImageBitmap, si
 let latest: Promise<unknown> = Promise.resolve();
 
 /** A browser allows only a few WebGL contexts, so these take turns. */
-export function drawModel(rig: Rig, turn: number): Promise<ImageBitmap> {
+export function drawModel(rig: Rig, turn: number): Promise<OffscreenCanvas> {
   const drawn = latest.then(() => render(rig, turn));
   latest = drawn.catch(() => undefined);
   return drawn;
 }
 
-async function render({ scene: model, box }: Rig, turn: number): Promise<ImageBitmap> {
+async function render({ scene: model, box }: Rig, turn: number): Promise<OffscreenCanvas> {
   const canvas = new OffscreenCanvas(SIDE, SIDE);
   const renderer = new WebGLRenderer({ canvas, alpha: true, antialias: true });
   const { center, radius } = box.getBoundingSphere(new Sphere());
@@ -70,7 +70,10 @@ async function render({ scene: model, box }: Rig, turn: number): Promise<ImageBi
   try {
     await renderer.compileAsync(scene, camera);
     renderer.render(scene, camera);
-    return canvas.transferToImageBitmap();
+    // What stays on the GPU goes with the context.
+    const copy = new OffscreenCanvas(SIDE, SIDE);
+    copy.getContext("2d", { willReadFrequently: true })?.drawImage(canvas, 0, 0);
+    return copy;
   } finally {
     model.removeFromParent();
     renderer.dispose();

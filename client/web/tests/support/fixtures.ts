@@ -79,7 +79,7 @@ export const test = base.extend<Fixtures, { site: string; flat: Host }>({
       if (!isTimed) await context.addInitScript(drawSeldom);
       if (before) await context.addInitScript(before);
       const page = await context.newPage();
-      page.on("pageerror", ({ stack }) => errors.push(String(stack)));
+      page.on("pageerror", ({ stack, message }) => errors.push(stack || message));
       page.on("console", (message) => {
         const isOfNetwork = /WebSocket connection|Failed to load resource/.test(message.text());
         if (/error|ERROR/.test(message.type() + message.text()) && !isOfNetwork) errors.push(message.text());

@@ -87,7 +87,8 @@ export class Host {
 
   /** Runs `hexfall upload` on a definition with these files beside it, to change the world in dimension 0 or else to store it. */
   upload(text: string, files: Record<string, Buffer | string>, name?: string) {
-    for (const [file, bytes] of Object.entries({ ...files, "world.toml": text })) writeFileSync(join(this.data, file), bytes);
+    for (const [file, bytes] of Object.entries({ ...files, "world.toml": text }))
+      writeFileSync(join(this.data, file), bytes);
     const command = process.env.HEXFALL_COMMAND ?? join(ROOT, "target/release/hexfall");
     const env = { ...process.env, HEXFALL_TOKEN: this.token, HEXFALL_HOME: this.data };
     const options = ["--server", this.url, name ? `--name=${name}` : "--update"];

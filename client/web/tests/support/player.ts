@@ -1,6 +1,6 @@
 import { expect, type Page } from "@playwright/test";
 import type { Voxel } from "hexfall";
-import type { Mesh } from "three";
+import type { InstancedBufferGeometry, Mesh } from "three";
 import type { Game } from "#game/play/game";
 import type { Host } from "./host";
 
@@ -84,6 +84,16 @@ export class Player {
       const meshes = hexfall.world.group.getObjectByName("land")!.children as Mesh[];
       return Object.fromEntries(await Promise.all(meshes.map(digest)));
     });
+  }
+
+  /** For each copy of a model that is drawn, the weight of the clip that it plays beside its idle one. */
+  models() {
+    return this.page.evaluate(() =>
+      hexfall.world.group.getObjectByName("models")!.children.flatMap(({ children: [mesh] }) => {
+        const { instanceCount, attributes } = (mesh as Mesh<InstancedBufferGeometry>).geometry;
+        return Array.from({ length: instanceCount }, (_, copy) => attributes.third!.getY(copy));
+      }),
+    );
   }
 
   /** The mean red, green and blue of a frame. */

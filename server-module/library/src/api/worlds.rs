@@ -76,40 +76,43 @@ pub fn ensure_world_from(
     width_chunks: u32,
     height_chunks: u32,
 ) -> Result<()> {
-    ensure_world_over(
-        ctx,
-        dimension,
-        None,
-        files,
-        seed,
-        width_chunks,
-        height_chunks,
-    )
+    let size = WorldSize::new(width_chunks, height_chunks)?;
+    ensure_included(ctx, dimension, ("", files), seed, size)
 }
 
 /// The same for a definition that has no `extends`, laid over a `preset`. One file can then serve several worlds.
-pub fn ensure_world_over<'a>(
+pub fn ensure_world_over(
     ctx: &ReducerContext,
     dimension: u32,
-    preset: impl Into<Option<&'a str>>,
+    preset: &str,
     files: WorldFiles,
     seed: u64,
     width_chunks: u32,
     height_chunks: u32,
 ) -> Result<()> {
     let size = WorldSize::new(width_chunks, height_chunks)?;
-    let (name, mut toml) = files.definition()?;
-    if let Some(preset) = preset.into() {
-        toml = format!("extends = {preset:?}\n{toml}");
-    }
-    let outcome = ensure(
+    ensure_included(
         ctx,
         dimension,
-        (&toml, &|named| files.read(named)),
+        (&format!("extends = {preset:?}\n"), files),
         seed,
         size,
+    )
+}
+
+fn ensure_included(
+    ctx: &ReducerContext,
+    dimension: u32,
+    (head, files): (&str, WorldFiles),
+    seed: u64,
+    size: WorldSize,
+) -> Result<()> {
+    let (name, toml) = files.definition()?;
+    let text = (
+        &*format!("{head}{toml}"),
+        &(|named: &str| files.read(named)) as Reader,
     );
-    outcome.map_err(|error| anyhow!("{name}: {error}"))
+    ensure(ctx, dimension, text, seed, size).map_err(|error| anyhow!("{name}: {error}"))
 }
 
 type Reader<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;

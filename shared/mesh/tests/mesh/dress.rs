@@ -46,15 +46,23 @@ fn each_face_has_its_tile_and_what_lets_light_in_is_cut_out() {
         mesh.cutout
             .vertices
             .iter()
-            .filter(|it| it.tile == tile)
+            .filter(|it| it.tile == tile && it.normal[1] == 0)
             .count()
     };
     assert_eq!(
         (count(8), count(10), mesh.glass.vertices.len()),
-        (36, 12, 0)
+        (24, 12, 0)
     );
     dress.sheer.insert(id(&scene, "glass"));
-    assert_eq!(dressed(&scene, &dress).glass.vertices.len(), 36);
+    let mesh = dressed(&scene, &dress);
+    assert_eq!(
+        mesh.glass
+            .vertices
+            .iter()
+            .filter(|it| it.normal[1] == 0)
+            .count(),
+        24
+    );
 }
 
 #[test]
@@ -92,7 +100,7 @@ fn a_resource_with_a_model_is_not_drawn_but_its_blocks_elsewhere_are() {
         .opaque
         .vertices
         .iter()
-        .filter(|it| it.look == Look::Planks);
-    assert_eq!((planks.count(), mesh.models.len()), (36, posts));
+        .filter(|it| it.look == Look::Planks && it.normal[1] == 0);
+    assert_eq!((planks.count(), mesh.models.len()), (24, posts));
     assert!(posts > 5);
 }

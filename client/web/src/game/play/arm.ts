@@ -85,10 +85,10 @@ export class Arm {
     const icon = model || name === undefined ? undefined : world.art.icon(name);
     if (model) {
       const { sunlight = 15, blockLight = 0 } = world.lightAt(voxelAt(camera.position)) ?? {};
-      model.show([[0, 0, 0, -2.3, sunlight / 15, blockLight / 15, 0, 0, 0, 0]]);
+      model.show([[0, 0, 0, -0.7, sunlight / 15, blockLight / 15, 0, 0, 0, 0]]);
       model.position.set(0, -0.02, -0.45);
       model.rotation.x = -0.5;
-      model.scale.setScalar(0.9);
+      model.scale.setScalar(0.75);
       if (!model.parent) this.shoulder.add(model);
     }
     const { material } = this.card;

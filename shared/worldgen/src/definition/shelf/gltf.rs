@@ -52,10 +52,10 @@ pub(super) fn pack(bytes: &[u8], beside: Files, file: &mut ArtFile) -> Result<Ve
     file.color = painted.unwrap_or_else(|| plain_color(&json));
     file.clips = clip_names(&json)?;
 
+    binary.resize(binary.len().next_multiple_of(4), 0);
     json["buffers"] = json!([{ "byteLength": binary.len() }]);
     let mut text = json.to_string().into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
-    binary.resize(binary.len().next_multiple_of(4), 0);
     let [version, whole, first, second] =
         [2, 28 + text.len() + binary.len(), text.len(), binary.len()]
             .map(|number| (number as u32).to_le_bytes());
