@@ -141,7 +141,7 @@ export class World extends Voxels {
     if (news.kind === "chunk") worker.send({ ...news, bytes: session.chunk(news.id), isShown: session.shows(news.id) });
     if (news.kind !== "world" && news.kind !== "revised") return;
     const [row, art] = [session.worldRow(), session.art() as ArtList];
-    this.art.take(art, this.params, news.kind === "world");
+    this.art.take(art, this.params);
     this.sound.take(art.sounds);
     if (this.params) this.atmosphere.takeColors(this.params);
     if (news.kind === "revised" && row) return worker.send({ kind: "revise", row });

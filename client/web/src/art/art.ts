@@ -10,10 +10,11 @@ import type { Rig } from "./rig.js";
 import { mostTiles, stack } from "./tiles.js";
 import type { ArtList, ModelSpec } from "./types.js";
 
-/** Models that have come are put on this often while others are awaited. Each time, the land may be meshed again. */
+/** What has come is put on this often while more is awaited. Each time, the land may be meshed again. */
 const WAIT_MILLISECONDS = 2000;
 /** Every WebGL 2 holds this many tiles. */
 const LEAST_TILES = 256;
+const ICON_SIDE = 192;
 
 /** The small picture of an item or a block. */
 export interface Icon {
@@ -36,11 +37,12 @@ export class Art {
   private readonly rigs: Shelf<Rig>;
   private layers: (string | undefined)[] = [];
   private keys: (string | undefined)[] = [];
-  private dress: Dress = [new Map<number, number[]>(), [], new Map<number, number>(), new Map<number, number>()];
-  private readonly icons = new Map<string, { icon?: Icon; dressedAt: number }>();
+  private readonly icons = new Map<string, { icon?: Icon; dressing: number }>();
+  private readonly portraits = new WeakMap<Figurine, Promise<OffscreenCanvas>>();
   private hand?: Figurine;
-  private isDue = false;
-  private dressedAt = 0;
+  /** The timer for putting on what has come, and how often that has been done. */
+  private due?: ReturnType<typeof setTimeout>;
+  private dressings = 0;
 
   /** @internal */
   constructor(
@@ -48,7 +50,7 @@ export class Art {
     private readonly materials: Materials,
     private readonly onDress: (dress: Dress) => void,
   ) {
-    const changed = (): void => void (this.isDue = true);
+    const changed = this.schedule.bind(this);
     const raw = { colorSpaceConversion: "none", premultiplyAlpha: "none" } as const;
     this.pictures = new Shelf(files, (bytes) => createImageBitmap(new Blob([bytes]), raw), changed);
     this.rigs = new Shelf(files, async (bytes) => (await import("./rig.js")).loadRig(bytes), changed);
@@ -56,7 +58,7 @@ export class Art {
 
   /** Whether each file is in use, or has been given up. */
   get isSettled(): boolean {
-    return !this.isDue && this.pictures.isSettled && this.rigs.isSettled;
+    return this.due === undefined && this.pictures.isSettled && this.rigs.isSettled;
   }
 
   /** How many bytes of art and sound have come from the server. Those that the browser had kept do not count. */
@@ -71,13 +73,15 @@ export class Art {
 
   /** The `icon` of an item or a block, or else a picture of its model or of the block. It takes a moment to make. */
   icon(name: string): Icon | undefined {
-    const entry = this.icons.get(name) ?? { dressedAt: NaN };
-    if (entry.dressedAt !== this.dressedAt) {
-      this.icons.set(name, Object.assign(entry, { dressedAt: this.dressedAt }));
+    const entry = this.icons.get(name) ?? { dressing: -1 };
+    if (entry.dressing !== this.dressings) {
+      const dressing = (entry.dressing = this.dressings);
       const take = (icon?: Icon): void => {
-        URL.revokeObjectURL(entry.icon?.url ?? "");
-        entry.icon = icon;
+        const isLatest = dressing === entry.dressing;
+        URL.revokeObjectURL((isLatest ? entry.icon : icon)?.url ?? "");
+        if (isLatest) entry.icon = icon;
       };
+      this.icons.set(name, entry);
       this.drawIcon(name).then(take, () => take());
     }
     return entry.icon;
@@ -94,31 +98,38 @@ export class Art {
   }
 
   /** @internal Takes the art of another world, or of a revision. What both have stays. */
-  take(list: ArtList, params: Params | undefined, isNewWorld: boolean): void {
-    [this.list, this.params, this.isDue, this.numbers] = [list, params, true, new Int16Array()];
+  take(list: ArtList, params: Params | undefined): void {
+    [this.list, this.params] = [list, params];
     this.pictures.want([...list.textures.flatMap(({ faces }) => faces), ...list.icons.values()]);
     this.rigs.want(list.models.map(({ file }) => file));
-    if (isNewWorld)
-      this.dress = [new Map<number, number[]>(), [], new Map<number, number>(), new Map<number, number>()];
     this.dressModels(list);
+    this.schedule();
   }
 
   /** @internal */
   show(camera: PerspectiveCamera, range: number, bodies: () => Float64Array, seconds: number): void {
-    const isLate = performance.now() - this.dressedAt > WAIT_MILLISECONDS;
-    if (this.list && this.isDue && ((this.pictures.isSettled && this.rigs.isSettled) || isLate)) {
-      [this.isDue, this.dressedAt] = [false, performance.now()];
-      if (this.pictures.isSettled) this.dressBlocks(this.list);
-      this.dressModels(this.list);
-      this.onDress(this.dress);
-    }
     if (this.keys.length > 0) this.models.show(camera, range, bodies(), seconds);
   }
 
   /** @internal */
   dispose(): void {
+    this.list = undefined;
     for (const figurine of [...this.models.figurines, this.hand]) figurine?.dispose();
     for (const { icon } of this.icons.values()) URL.revokeObjectURL(icon?.url ?? "");
+  }
+
+  private schedule(): void {
+    const isAllHere = this.pictures.isSettled && this.rigs.isSettled;
+    if (isAllHere) clearTimeout(this.due);
+    if (isAllHere || this.due === undefined)
+      this.due = setTimeout(() => this.putOn(), isAllHere ? 0 : WAIT_MILLISECONDS);
+  }
+
+  private putOn(): void {
+    this.due = undefined;
+    if (!this.list) return;
+    this.dressings++;
+    this.onDress([...this.dressBlocks(this.list), ...this.dressModels(this.list)]);
   }
 
   private worn(held: string | undefined): Figurine | undefined {
@@ -127,7 +138,7 @@ export class Art {
     return this.models.figurines[this.numbers[this.list?.models.findIndex(isIt) ?? -1] ?? -1];
   }
 
-  private dressBlocks({ textures }: ArtList): void {
+  private dressBlocks({ textures }: ArtList): [Dress[0], Dress[1]] {
     const ready = textures.filter(({ faces }) => faces.every((hash) => this.pictures.get(hash)));
     const layers = renumber(
       this.layers,
@@ -138,16 +149,16 @@ export class Art {
     this.layers = layers;
     const fitting = ready.filter(({ faces }) => faces.every((hash) => layers.includes(hash)));
     // The shader takes the lowest bit for whether it is centred.
-    this.dress[0] = new Map(
+    const tiles = new Map(
       fitting.map(({ block, faces, isCentred }) => [
         block,
         faces.map((hash) => 2 * layers.indexOf(hash) + 2 + Number(isCentred)),
       ]),
     );
-    this.dress[1] = fitting.filter(({ isSheer }) => isSheer).map(({ block }) => block);
+    return [tiles, fitting.filter(({ isSheer }) => isSheer).map(({ block }) => block)];
   }
 
-  private dressModels({ models: specs }: ArtList): void {
+  private dressModels({ models: specs }: ArtList): [Dress[2], Dress[3]] {
     const ready = new Map(specs.filter(({ file }) => this.rigs.get(file)).map((spec) => [JSON.stringify(spec), spec]));
     const [keys, { models }] = [renumber(this.keys, [...ready.keys()]), this];
     models.figurines = keys.map((key, number) => {
@@ -167,23 +178,25 @@ export class Art {
           return id === undefined ? [] : [[id, keys.indexOf(key)]];
         }),
       );
-    [this.dress[2], this.dress[3]] = [worn("Block"), worn("Resource")];
+    return [worn("Block"), worn("Resource")];
   }
 
   private async drawIcon(name: string): Promise<Icon | undefined> {
     const [{ list, pictures }, worn] = [this, this.worn(name)];
+    if (worn && !this.portraits.has(worn)) this.portraits.set(worn, drawModel(worn.rig, worn.spec.turn));
     const block = this.params?.blockDefinitions.find((it) => it.name === name);
     const [top, sides] = list?.textures.find((it) => it.name === name)?.faces.map((hash) => pictures.get(hash)) ?? [];
     const own =
-      pictures.get(list?.icons.get(name)) ??
-      (worn ? await drawModel(worn.rig, worn.spec.turn) : block?.solid ? undefined : sides);
+      pictures.get(list?.icons.get(name)) ?? (worn ? await this.portraits.get(worn) : block?.solid ? undefined : sides);
     const source = own ?? (block && drawBlock(block.color, block.solid, top, sides));
     if (!source) return undefined;
     // Pixel art is enlarged here, so that it stays crisp however it is then scaled.
-    const times = Math.ceil(96 / Math.max(source.width, source.height));
-    const canvas = new OffscreenCanvas(source.width * times, source.height * times);
-    Object.assign(canvas.getContext("2d") ?? {}, { imageSmoothingEnabled: false });
-    canvas.getContext("2d")?.drawImage(source, 0, 0, canvas.width, canvas.height);
+    const longest = Math.max(source.width, source.height);
+    const times = longest < ICON_SIDE ? Math.ceil(ICON_SIDE / longest) : ICON_SIDE / longest;
+    const canvas = new OffscreenCanvas(Math.ceil(source.width * times), Math.ceil(source.height * times));
+    const context = canvas.getContext("2d");
+    Object.assign(context ?? {}, { imageSmoothingEnabled: times < 1, imageSmoothingQuality: "high" });
+    context?.drawImage(source, 0, 0, canvas.width, canvas.height);
     const url = URL.createObjectURL(await canvas.convertToBlob());
     return { url, picture: canvas.transferToImageBitmap(), isOwn: (own ?? sides) !== undefined };
   }

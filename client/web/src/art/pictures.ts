@@ -3,13 +3,13 @@
 import { DirectionalLight, HemisphereLight, OrthographicCamera, Scene, Sphere, Vector3, WebGLRenderer } from "three";
 import type { Rig } from "./rig.js";
 
-const SIDE = 96;
+const SIDE = 192;
 
 /** A prism from above and in front, in a colour or with tiles on its top and sides. One that is not solid is slim. */
 export function drawBlock(color: number, isSolid: boolean, top?: ImageBitmap, sides?: ImageBitmap): OffscreenCanvas {
   const canvas = new OffscreenCanvas(SIDE, SIDE);
   const context = canvas.getContext("2d");
-  const [radius, height] = isSolid ? [46, 40] : [18, 62];
+  const [radius, height] = isSolid ? [92, 80] : [36, 124];
   const corner = (n: number): [number, number] => [
     SIDE / 2 + radius * Math.cos((n * Math.PI) / 3),
     (SIDE - height) / 2 + 0.6 * radius * Math.sin((n * Math.PI) / 3),

@@ -94,7 +94,7 @@ export class Sound {
   }
 
   private get level(): number {
-    return MathUtils.clamp(this.volume || 0, 0, 1);
+    return MathUtils.clamp(Number(this.volume) || 0, 0, 1);
   }
 
   private wake(): void {
