@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import type { Mesh } from "three";
+import type { Atmosphere } from "../dist/render/atmosphere";
 import { ofHomestead, png } from "./support/art";
 import { expect, test } from "./support/fixtures";
 import { ROOT } from "./support/host";
@@ -151,7 +152,7 @@ test("a definition's textures, models, icons and sounds show, change in a live w
   await test.step("rain follows the sky, and is muffled under a roof", async () => {
     const calm = await record(page);
     await sky(12, 1);
-    await page.waitForFunction(() => hexfall.world["atmosphere"].uniforms.wetness.value > 0.7);
+    await page.waitForFunction(() => (hexfall.world["atmosphere"] as Atmosphere).uniforms.wetness.value > 0.7);
     const indoors = await record(page);
     await player.teleport(host, 30, 8, 12);
     const outdoors = await record(page);
@@ -164,7 +165,7 @@ test("a definition's textures, models, icons and sounds show, change in a live w
   await test.step("a placement, the game's sound from its side, and the volume", async () => {
     await page.evaluate(() => {
       hexfall.world.fixedSky = { rain: 0, wind: [0, 0] };
-      hexfall.world["atmosphere"].advance({ hour: 12, rain: 0, wind: [0, 0] }, 0, true);
+      (hexfall.world["atmosphere"] as Atmosphere).advance({ hour: 12, rain: 0, wind: [0, 0] }, 0, true);
     });
     await player.face(0, 0);
     const hear = (name: string, act: () => Promise<void>) =>
@@ -206,7 +207,7 @@ test("a model that a server has made to name an address fetches nothing", async 
   const { page } = await play(flat, "Cy");
   const asked: string[] = [];
   page.on("request", (request) => asked.push(request.url()));
-  const outcome = await page.evaluate(async (text) => {
+  const outcome = await page.evaluate((text) => {
     const model = JSON.parse(text) as { accessors: object[] };
     Object.assign(model.accessors[0]!, { bufferView: 0 });
     const outside = {
@@ -214,7 +215,8 @@ test("a model that a server has made to name an address fetches nothing", async 
       buffers: [{ uri: `${location.origin}/bait.bin`, byteLength: 36 }],
     };
     const bytes = new TextEncoder().encode(JSON.stringify({ ...model, ...outside }));
-    return hexfall.world.art["rigs"]["decode"](bytes).catch(({ message }: Error) => message);
+    const rigs = hexfall.world.art["rigs"] as { decode(bytes: Uint8Array): Promise<unknown> };
+    return rigs.decode(bytes).catch(({ message }: Error) => message);
   }, BAD_MODEL);
   expect([outcome, asked.filter((url) => url.includes("bait"))]).toEqual(["it names something outside itself", []]);
 });

@@ -66,6 +66,44 @@ test("Homestead", async ({ ownHost: host, site, visit }) => {
   await shoot("homestead.png");
 });
 
+test("Homestead's art", async ({ ownHost: host, site, visit }) => {
+  await host.start("serve", "--game", join(ROOT, "examples/homestead"));
+  await host.ready(0);
+  const page = await visit(`${site}?server=${host.url}&name=Bo&quality=4`, WINDOW);
+  const { player, shoot } = await pose(page, { hour: 17.4, rain: 0 });
+  for (const item of ["sword", "bow", "berries", "venison", "chest", "banner", "planks", "bricks"])
+    await host.call("give_item", await player.identity(), item, 1);
+  // A yard, and a wall with posts behind it.
+  await host.fill([28, 3, 88], [42, 16, 99], "air");
+  await host.fill([28, 0, 88], [42, 2, 99], "grass");
+  await host.fill([35, 2, 90], [39, 2, 96], "bricks");
+  await host.fill([39, 3, 90], [39, 6, 96], "planks");
+  for (const z of [90, 96]) await host.fill([39, 3, z], [39, 7, z], "wood");
+  for (const [block, ...at] of [
+    ["chest", 37, 3, 91],
+    ["banner", 36, 3, 96],
+    ["torch", 38, 3, 94],
+    ["wood", 35, 3, 90],
+    ["sapling", 33, 3, 95],
+  ] as const)
+    await host.fill(at, at, block);
+  await player.teleport(host, 32, 3, 93);
+  await player.face(90, -4);
+  await page.evaluate(() => hexfall.walker.hold("sword"));
+  // With no ticks, the wolf stays in the sun.
+  await host.sql("DELETE FROM world_tick_timer");
+  await host.sql(
+    "UPDATE world_entity SET kind = 1, hex_x = 35, y = 4, hex_z = 94, chunk_id = 2003, facing = 2 WHERE id = 3",
+  );
+  await host.sql(
+    "UPDATE world_entity SET kind = 2, hex_x = 37, y = 4, hex_z = 92, chunk_id = 2003, facing = 3 WHERE id = 4",
+  );
+  for (const block of ["glass", "air"]) await host.fill([35, 9, 94], [35, 9, 94], block);
+  await page.waitForFunction(() => hexfall.world.entities.filter(({ name }) => name !== "deer").length === 2);
+  await player.settle();
+  await shoot("art.png");
+});
+
 test("the studio", async ({ site, visit }) => {
   const page = await visit(site, WINDOW);
   await expect(page.locator(".studio")).toHaveAttribute("data-state", "map");
