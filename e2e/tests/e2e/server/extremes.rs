@@ -149,6 +149,7 @@ fn extremes_of(parameter_type: &Value, sound: &Value) -> Value {
             { "Entity": 0 },
             { "Entity": u64::MAX }
         ]),
+        "Sum" => json!([{ "some": "" }, { "some": "é".repeat(600_000) }]),
         // A timer's row.
         "Ref" => json!([[u64::MAX, { "Time": [i64::MAX] }], [0, { "Interval": [i64::MIN] }]]),
         other => panic!("no extremes are listed for {other}"),

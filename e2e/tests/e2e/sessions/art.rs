@@ -112,6 +112,10 @@ fn a_file_reaches_a_session_whole_and_stays_for_as_long_as_anything_names_it() {
     let db = &party.server.database;
     let text = db.owner().sql("SELECT toml FROM world_definition")[0]["toml"].clone();
     db.delete(0);
+    wait_until("the others to go", || db.count("world_file") == 1);
+    // An upload keeps its file for an hour.
+    db.owner().sql("UPDATE world_file_use SET until = 1");
+    db.visit();
     wait_until("all to go", || {
         db.count("world_file") + db.count("world_feed WHERE topic > 1") == 0
     });
