@@ -49,15 +49,18 @@ test("examples/homestead plays: its portal, a pickaxe, a chest, deer, goals, hea
   await expect(page.locator(".message")).toHaveText("you have no home; place a banner");
 
   // A deer is put in a pen, where it stays under the crosshair.
-  const [[id]] = (await host.sql("SELECT id FROM world_entity LIMIT 1")) as [[number]];
-  await host.fill([9, 60, 15], [11, 63, 17], "glass");
-  await host.fill([10, 61, 16], [10, 62, 16], "air");
-  await host.fill([9, 61, 16], [9, 61, 16], "air");
-  await host.sql(`UPDATE world_entity SET hex_x = 10, y = 61, hex_z = 16, chunk_id = 1 WHERE id = ${id}`);
-  // Sessions hear nothing of SQL, but they do of its fall.
-  await host.fill([10, 60, 16], [10, 60, 16], "air");
+  const [[id]] = (await host.sql("SELECT id FROM world_entity WHERE kind = 0 LIMIT 1")) as [[number]];
   await player.face(90, 0);
-  await expect(target).toHaveText("deer · U feed");
+  // A tick may come between these calls, and let it out.
+  await expect(async () => {
+    await host.fill([9, 60, 15], [11, 64, 17], "glass");
+    await host.fill([10, 61, 16], [10, 63, 16], "air");
+    await host.fill([9, 61, 16], [9, 61, 16], "air");
+    await host.sql(`UPDATE world_entity SET hex_x = 10, y = 61, hex_z = 16, chunk_id = 1 WHERE id = ${id}`);
+    // Sessions hear nothing of SQL, but they do of its fall.
+    await host.fill([10, 60, 16], [10, 60, 16], "air");
+    await expect(target).toHaveText("deer · U feed", { timeout: 10_000 });
+  }).toPass({ timeout: 120_000 });
   const boxes = () => (hexfall.world.group.getObjectByName("entities") as Mesh).count;
   expect(await page.evaluate(boxes)).toBe(15);
   await page.keyboard.press("KeyF");

@@ -31,7 +31,7 @@ test("the example builds outside the checkout from npm pack, and shows a live wo
     expect(readFileSync(join(folder, "src/page.ts"), "utf8").split("\n").length).toBeLessThan(60);
     const tarball = run("npm", "pack", "--silent", join(ROOT, "client/web")).trim();
     run("npm", "pkg", "set", `dependencies.hexfall=file:${tarball}`);
-    run("npm", "install", "--silent", "--ignore-scripts", "--prefer-offline", "--no-audit");
+    run("npm", "install", "--include=dev", "--silent", "--ignore-scripts", "--prefer-offline", "--no-audit");
     run("node_modules/.bin/tsc", "--noEmit");
     run("node_modules/.bin/vite", "build", "--base", "./", "--logLevel", "error");
 
@@ -43,8 +43,8 @@ test("the example builds outside the checkout from npm pack, and shows a live wo
     const [[x, z]] = (await flat.sql("SELECT start_x, start_z FROM world_status WHERE dimension = 0")) as [
       [number, number],
     ];
-    await flat.fill([x - 4, 7, z - 4], [x + 4, 7, z + 4], "bricks");
-    await expect.poll(clicked).toBe("bricks, in sunlight 15");
+    await flat.fill([x - 4, 7, z - 4], [x + 4, 7, z + 4], "roof_tiles");
+    await expect.poll(clicked).toBe("roof_tiles, in sunlight 15");
     await expect.poll(async () => isRed(page, await page.screenshot())).toBe(true);
     await page.close();
     await close();

@@ -80,26 +80,23 @@ test("Homestead's art", async ({ ownHost: host, site, visit }) => {
   await host.fill([39, 3, 90], [39, 6, 96], "planks");
   for (const z of [90, 96]) await host.fill([39, 3, z], [39, 7, z], "wood");
   for (const [block, ...at] of [
-    ["chest", 37, 3, 91],
+    ["chest", 37, 3, 92],
     ["banner", 36, 3, 96],
     ["torch", 38, 3, 94],
     ["wood", 35, 3, 90],
-    ["sapling", 33, 3, 95],
+    ["sapling", 36, 3, 91],
   ] as const)
     await host.fill(at, at, block);
   await player.teleport(host, 32, 3, 93);
   await player.face(90, -4);
-  await page.evaluate(() => hexfall.walker.hold("sword"));
-  // With no ticks, the wolf stays in the sun.
-  await host.sql("DELETE FROM world_tick_timer");
+  await page.locator(".swatch[data-thing=sword]").click();
+  await expect(page.locator(".message")).toBeHidden();
+  const [[id]] = (await host.sql("SELECT id FROM world_entity WHERE kind = 0")) as [[number]];
   await host.sql(
-    "UPDATE world_entity SET kind = 1, hex_x = 35, y = 4, hex_z = 94, chunk_id = 2003, facing = 2 WHERE id = 3",
-  );
-  await host.sql(
-    "UPDATE world_entity SET kind = 2, hex_x = 37, y = 4, hex_z = 92, chunk_id = 2003, facing = 3 WHERE id = 4",
+    `UPDATE world_entity SET kind = 2, hex_x = 35, y = 4, hex_z = 94, chunk_id = 2003, facing = 3 WHERE id = ${id}`,
   );
   for (const block of ["glass", "air"]) await host.fill([35, 9, 94], [35, 9, 94], block);
-  await page.waitForFunction(() => hexfall.world.entities.filter(({ name }) => name !== "deer").length === 2);
+  await page.waitForFunction(() => hexfall.world.entities.some(({ name, feet }) => name === "trader" && feet.x < 82.1));
   await player.settle();
   await shoot("art.png");
 });

@@ -57,7 +57,15 @@ export async function loadRig(bytes: Bytes): Promise<Rig> {
     if (!url.startsWith("blob:")) throw new Error("it names something outside itself");
     return url;
   });
-  const { scene, animations } = await new GLTFLoader(manager).parseAsync(bytes.slice().buffer, "");
+  // The format lets a texture have no picture, and the loader would fail on one.
+  const loader = new GLTFLoader(manager).register(({ json }) => ({
+    name: "blank textures",
+    loadTexture: (index) =>
+      Object.keys((json as { textures: object[] }).textures[index] ?? {}).some((key) => /source|extensions/.test(key))
+        ? null
+        : Promise.resolve(null as never),
+  }));
+  const { scene, animations } = await loader.parseAsync(bytes.slice().buffer, "");
   scene.updateMatrixWorld(true);
   const box = new Box3().setFromObject(scene, true);
   const [middle, longest] = [box.getCenter(new Vector3()).setY(box.min.y), Math.max(...box.getSize(new Vector3()))];
