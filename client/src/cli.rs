@@ -7,6 +7,7 @@ mod database_args;
 mod dev;
 mod export;
 mod inspect;
+mod link;
 mod map;
 mod new;
 mod new_game;
@@ -54,6 +55,8 @@ enum Command {
     Upload(upload::Args),
     /// Run a server: ban players, see who changed a place, and put it right
     Admin(admin::Args),
+    /// Make several databases one game, each with its own dimensions
+    Link(link::Args),
     /// Write a world as height maps, images and JSON, or as a glTF mesh, for other engines
     Export(export::Args),
     /// Draw a world from above, as a PNG
@@ -77,6 +80,7 @@ impl Command {
             Self::Dev(args) => dev::run(args),
             Self::Upload(args) => upload::run(args),
             Self::Admin(args) => admin::run(args),
+            Self::Link(args) => link::run(args),
             Self::Export(args) => export::run(args),
             Self::Map(args) => map::run(args),
             Self::Screenshot(args) => screenshot::run(args),

@@ -1,7 +1,7 @@
 //! The one wrapper round the SpacetimeDB SDK.
 //!
 //! A [`Connection`] calls reducers, subscribes, and [carries](Connection::carry) a player's
-//! session. A [`RemoteWorld`] turns one dimension's rows into the same types that a local world has.
+//! session. A [`Transport`] does that over many. A [`RemoteWorld`] turns one dimension's rows into the same types that a local world has.
 //!
 //! ```no_run
 //! use hexfall::net::{Address, Connection, RemoteWorld};
@@ -22,6 +22,7 @@ mod dialer;
 mod error;
 mod keyring;
 mod link;
+mod lobby;
 mod mirror;
 mod player_subscriptions;
 pub mod queries;
@@ -30,6 +31,7 @@ mod replies;
 pub mod rows;
 mod shield;
 mod stream;
+mod transport;
 mod turned_away;
 
 pub use address::Address;
@@ -39,6 +41,7 @@ pub use hexfall_play::PLAYER_RADIUS;
 pub use mirror::ChunkRows;
 pub use remote_world::RemoteWorld;
 pub use replies::Reply;
+pub use transport::Transport;
 
 pub(crate) use dialer::{Credentials, Dialer};
 pub(crate) use keyring::Keyring;

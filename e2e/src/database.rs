@@ -30,6 +30,16 @@ impl Deref for Database {
     }
 }
 
+impl From<hexfall_testing::Database> for Database {
+    fn from(inner: hexfall_testing::Database) -> Self {
+        let republished = AtomicUsize::new(0);
+        let database = Self { inner, republished };
+        let config = format!("spacetimedb_token = \"{}\"\n", database.owner().token());
+        fs::write(database.cli_config(), config).expect("the CLI's configuration is written");
+        database
+    }
+}
+
 impl Database {
     /// Starts a host and publishes the module on it as `hexfall`, with no world.
     pub fn start() -> Self {
@@ -66,13 +76,12 @@ impl Database {
 
     /// The same on `host`.
     pub fn unpublished(host: Arc<Host>, name: &str) -> Self {
-        let database = Self {
-            inner: hexfall_testing::Database::unpublished(host, name),
-            republished: AtomicUsize::new(0),
-        };
-        let config = format!("spacetimedb_token = \"{}\"\n", database.owner().token());
-        fs::write(database.cli_config(), config).expect("the CLI's configuration is written");
-        database
+        hexfall_testing::Database::unpublished(host, name).into()
+    }
+
+    /// Its name as `hexfall link` takes it.
+    pub fn place(&self) -> String {
+        format!("{}/{}", self.host().url(), self.name())
     }
 
     /// A fresh identity that has joined as `name`, and is offline again.

@@ -10,6 +10,7 @@
 )]
 
 mod bound;
+mod cluster;
 mod costly;
 mod database;
 mod output;
@@ -17,6 +18,7 @@ pub mod programs;
 mod pty;
 
 pub use bound::Bound;
+pub use cluster::{Cluster, Traveller};
 pub use costly::{costliest_definition, steep_height_map};
 pub use database::Database;
 pub use hexfall_testing::host::Host;

@@ -3,6 +3,7 @@
 #
 #   data/ keys/  the databases, and the keys that sign identities
 #   cli.toml     the owner's token
+#   databases    how many are linked, if there are several
 #   host.log     what the host printed
 #   backups/     the folder as it was before each upgrade of the host
 #   running      while it runs: its process id, its port and the folder of its programs
@@ -10,6 +11,7 @@
 . "$ROOT/scripts/lib/data.sh"
 
 DATABASE=hexfall
+DATABASES=1
 PORT=3000
 DATA=$ROOT/.hexfall
 # For scripts/spacetime: one file for each running host, named by port, that holds its data folder.
@@ -18,18 +20,19 @@ START_TIMEOUT_SECONDS=60
 
 export NO_PROXY=127.0.0.1${NO_PROXY:+,$NO_PROXY}
 
-# Reads --port, --data, --game and --upgrade-host. What follows `--` is left in REST.
+# Reads --port, --data, --game, --databases and --upgrade-host. What follows `--` is left in REST.
 parse_host_options() {
   local data=
   REST=() GAME=
   while [ $# -gt 0 ]; do
     case $1 in
-      --port=* | --data=* | --game=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
-      --port | --data | --game)
+      --port=* | --data=* | --game=* | --databases=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
+      --port | --data | --game | --databases)
         [ -n "${2:-}" ] || usage_error "$1 needs a value"
         case $1 in
           --port) set_port "$2" ;;
           --data) data=$(absolute "$2") ;;
+          --databases) DATABASES=$2 ;;
           --game) GAME=$(absolute "$2") ;;
         esac
         shift 2
@@ -40,6 +43,7 @@ parse_host_options() {
       *) usage_error "unknown option $1" ;;
     esac
   done
+  [[ $DATABASES =~ ^[1-9]$ ]] || usage_error "--databases takes a number from 1 to 9, not $DATABASES"
   if [ -n "$GAME" ]; then
     [ -f "$GAME/Cargo.toml" ] || usage_error "--game takes the folder of a crate, and $GAME has no Cargo.toml"
     DATA=$GAME/.hexfall
@@ -139,7 +143,19 @@ publish_module() {
   if ! grep -qs '^spacetimedb_token' "$DATA/cli.toml"; then
     (cd / && quietly owner_cli login --server-issued-login "$(url)" >/dev/null) || die "the host gave no identity"
   fi
-  on_host publish -b "$MODULE" "$DATABASE" >&2 || die "the module was not published. The world in $DATA is unchanged"
-  # An idle database notices a new module when somebody connects, which any call does.
-  on_host call "$DATABASE" request_chunks '[]' >/dev/null 2>&1 || true
+  local number name names=()
+  # Those that were linked before stay so, since they may have players.
+  if [ -f "$DATA/databases" ] && [ "$(cat "$DATA/databases")" -gt "$DATABASES" ]; then DATABASES=$(cat "$DATA/databases"); fi
+  for ((number = 1; number <= DATABASES; number++)); do
+    name=$DATABASE-$number
+    name=${name%-1}
+    names+=("$(url)/$name")
+    on_host publish -b "$MODULE" "$name" >&2 || die "the module was not published. The world in $DATA is unchanged"
+    # An idle database notices a new module when somebody connects, which any call does.
+    on_host call "$name" request_chunks '[]' >/dev/null 2>&1 || true
+  done
+  [ "$DATABASES" -gt 1 ] || return 0
+  echo "$DATABASES" >"$DATA/databases"
+  "$ROOT/scripts/build" client
+  HEXFALL_TOKEN=$("$ROOT/scripts/spacetime" --data "$DATA" token) "$CLIENT" link "${names[@]}" >&2
 }

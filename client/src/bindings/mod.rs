@@ -49,6 +49,8 @@ pub mod job_timer_type;
 pub mod join_reducer;
 pub mod last_place_table;
 pub mod last_place_type;
+pub mod link_databases_reducer;
+pub mod list_world_reducer;
 pub mod move_to_reducer;
 pub mod mute_reducer;
 pub mod pending_respawn_table;
@@ -147,6 +149,8 @@ pub mod world_gen_params_table;
 pub mod world_gen_params_type;
 pub mod world_hand_table;
 pub mod world_hand_type;
+pub mod world_heir_table;
+pub mod world_heir_type;
 pub mod world_history_report_table;
 pub mod world_history_report_type;
 pub mod world_history_table;
@@ -161,6 +165,10 @@ pub mod world_last_change_table;
 pub mod world_last_change_type;
 pub mod world_ledger_table;
 pub mod world_ledger_type;
+pub mod world_link_table;
+pub mod world_link_type;
+pub mod world_listing_table;
+pub mod world_listing_type;
 pub mod world_loss_type;
 pub mod world_message_table;
 pub mod world_message_type;
@@ -171,8 +179,12 @@ pub mod world_mute_table;
 pub mod world_mute_type;
 pub mod world_name_table;
 pub mod world_name_type;
+pub mod world_offer_table;
+pub mod world_offer_type;
 pub mod world_outbox_table;
 pub mod world_outbox_type;
+pub mod world_outcome_table;
+pub mod world_outcome_type;
 pub mod world_own_feed_table;
 pub mod world_own_feed_type;
 pub mod world_packing_table;
@@ -204,6 +216,10 @@ pub mod world_task_table;
 pub mod world_task_type;
 pub mod world_tick_timer_table;
 pub mod world_tick_timer_type;
+pub mod world_trail_table;
+pub mod world_trail_type;
+pub mod world_traveller_table;
+pub mod world_traveller_type;
 pub mod world_underground_table;
 pub mod world_underground_type;
 pub mod world_undo_table;
@@ -275,6 +291,10 @@ pub use job_timer_type::JobTimer;
 pub use join_reducer::{join, set_flags_for_join, JoinCallbackId};
 pub use last_place_table::*;
 pub use last_place_type::LastPlace;
+pub use link_databases_reducer::{
+    link_databases, set_flags_for_link_databases, LinkDatabasesCallbackId,
+};
+pub use list_world_reducer::{list_world, set_flags_for_list_world, ListWorldCallbackId};
 pub use move_to_reducer::{move_to, set_flags_for_move_to, MoveToCallbackId};
 pub use mute_reducer::{mute, set_flags_for_mute, MuteCallbackId};
 pub use pending_respawn_table::*;
@@ -397,6 +417,8 @@ pub use world_gen_params_table::*;
 pub use world_gen_params_type::WorldGenParams;
 pub use world_hand_table::*;
 pub use world_hand_type::WorldHand;
+pub use world_heir_table::*;
+pub use world_heir_type::WorldHeir;
 pub use world_history_report_table::*;
 pub use world_history_report_type::WorldHistoryReport;
 pub use world_history_table::*;
@@ -411,6 +433,10 @@ pub use world_last_change_table::*;
 pub use world_last_change_type::WorldLastChange;
 pub use world_ledger_table::*;
 pub use world_ledger_type::WorldLedger;
+pub use world_link_table::*;
+pub use world_link_type::WorldLink;
+pub use world_listing_table::*;
+pub use world_listing_type::WorldListing;
 pub use world_loss_type::WorldLoss;
 pub use world_message_table::*;
 pub use world_message_type::WorldMessage;
@@ -421,8 +447,12 @@ pub use world_mute_table::*;
 pub use world_mute_type::WorldMute;
 pub use world_name_table::*;
 pub use world_name_type::WorldName;
+pub use world_offer_table::*;
+pub use world_offer_type::WorldOffer;
 pub use world_outbox_table::*;
 pub use world_outbox_type::WorldOutbox;
+pub use world_outcome_table::*;
+pub use world_outcome_type::WorldOutcome;
 pub use world_own_feed_table::*;
 pub use world_own_feed_type::WorldOwnFeed;
 pub use world_packing_table::*;
@@ -454,6 +484,10 @@ pub use world_task_table::*;
 pub use world_task_type::WorldTask;
 pub use world_tick_timer_table::*;
 pub use world_tick_timer_type::WorldTickTimer;
+pub use world_trail_table::*;
+pub use world_trail_type::WorldTrail;
+pub use world_traveller_table::*;
+pub use world_traveller_type::WorldTraveller;
 pub use world_underground_table::*;
 pub use world_underground_type::WorldUnderground;
 pub use world_undo_table::*;
@@ -541,6 +575,15 @@ pub enum Reducer {
     },
     Join {
         name: String,
+    },
+    LinkDatabases {
+        secret: Vec<u8>,
+        cluster: Vec<u8>,
+    },
+    ListWorld {
+        dimension: u32,
+        name: String,
+        listed: bool,
     },
     MoveTo {
         x: i32,
@@ -684,6 +727,8 @@ impl __sdk::Reducer for Reducer {
             Reducer::GrantAdmin { .. } => "grant_admin",
             Reducer::HarvestResource { .. } => "harvest_resource",
             Reducer::Join { .. } => "join",
+            Reducer::LinkDatabases { .. } => "link_databases",
+            Reducer::ListWorld { .. } => "list_world",
             Reducer::MoveTo { .. } => "move_to",
             Reducer::Mute { .. } => "mute",
             Reducer::PlaceBlock { .. } => "place_block",
@@ -799,6 +844,17 @@ impl TryFrom<__ws::ReducerCallInfo<__ws::BsatnFormat>> for Reducer {
             .into()),
             "join" => Ok(
                 __sdk::parse_reducer_args::<join_reducer::JoinArgs>("join", &value.args)?.into(),
+            ),
+            "link_databases" => Ok(__sdk::parse_reducer_args::<
+                link_databases_reducer::LinkDatabasesArgs,
+            >("link_databases", &value.args)?
+            .into()),
+            "list_world" => Ok(
+                __sdk::parse_reducer_args::<list_world_reducer::ListWorldArgs>(
+                    "list_world",
+                    &value.args,
+                )?
+                .into(),
             ),
             "move_to" => Ok(__sdk::parse_reducer_args::<move_to_reducer::MoveToArgs>(
                 "move_to",
@@ -999,6 +1055,7 @@ pub struct DbUpdate {
     world_flood: __sdk::TableUpdate<WorldFlood>,
     world_gen_params: __sdk::TableUpdate<WorldGenParams>,
     world_hand: __sdk::TableUpdate<WorldHand>,
+    world_heir: __sdk::TableUpdate<WorldHeir>,
     world_history: __sdk::TableUpdate<WorldHistory>,
     world_history_report: __sdk::TableUpdate<WorldHistoryReport>,
     world_job: __sdk::TableUpdate<WorldJob>,
@@ -1006,11 +1063,15 @@ pub struct DbUpdate {
     world_label: __sdk::TableUpdate<WorldLabel>,
     world_last_change: __sdk::TableUpdate<WorldLastChange>,
     world_ledger: __sdk::TableUpdate<WorldLedger>,
+    world_link: __sdk::TableUpdate<WorldLink>,
+    world_listing: __sdk::TableUpdate<WorldListing>,
     world_message: __sdk::TableUpdate<WorldMessage>,
     world_meters: __sdk::TableUpdate<WorldMeters>,
     world_mute: __sdk::TableUpdate<WorldMute>,
     world_name: __sdk::TableUpdate<WorldName>,
+    world_offer: __sdk::TableUpdate<WorldOffer>,
     world_outbox: __sdk::TableUpdate<WorldOutbox>,
+    world_outcome: __sdk::TableUpdate<WorldOutcome>,
     world_own_feed: __sdk::TableUpdate<WorldOwnFeed>,
     world_packing: __sdk::TableUpdate<WorldPacking>,
     world_place: __sdk::TableUpdate<WorldPlace>,
@@ -1025,6 +1086,8 @@ pub struct DbUpdate {
     world_status: __sdk::TableUpdate<WorldStatus>,
     world_task: __sdk::TableUpdate<WorldTask>,
     world_tick_timer: __sdk::TableUpdate<WorldTickTimer>,
+    world_trail: __sdk::TableUpdate<WorldTrail>,
+    world_traveller: __sdk::TableUpdate<WorldTraveller>,
     world_underground: __sdk::TableUpdate<WorldUnderground>,
     world_undo: __sdk::TableUpdate<WorldUndo>,
     world_victim: __sdk::TableUpdate<WorldVictim>,
@@ -1167,6 +1230,9 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_hand" => db_update
                     .world_hand
                     .append(world_hand_table::parse_table_update(table_update)?),
+                "world_heir" => db_update
+                    .world_heir
+                    .append(world_heir_table::parse_table_update(table_update)?),
                 "world_history" => db_update
                     .world_history
                     .append(world_history_table::parse_table_update(table_update)?),
@@ -1188,6 +1254,12 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_ledger" => db_update
                     .world_ledger
                     .append(world_ledger_table::parse_table_update(table_update)?),
+                "world_link" => db_update
+                    .world_link
+                    .append(world_link_table::parse_table_update(table_update)?),
+                "world_listing" => db_update
+                    .world_listing
+                    .append(world_listing_table::parse_table_update(table_update)?),
                 "world_message" => db_update
                     .world_message
                     .append(world_message_table::parse_table_update(table_update)?),
@@ -1200,9 +1272,15 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_name" => db_update
                     .world_name
                     .append(world_name_table::parse_table_update(table_update)?),
+                "world_offer" => db_update
+                    .world_offer
+                    .append(world_offer_table::parse_table_update(table_update)?),
                 "world_outbox" => db_update
                     .world_outbox
                     .append(world_outbox_table::parse_table_update(table_update)?),
+                "world_outcome" => db_update
+                    .world_outcome
+                    .append(world_outcome_table::parse_table_update(table_update)?),
                 "world_own_feed" => db_update
                     .world_own_feed
                     .append(world_own_feed_table::parse_table_update(table_update)?),
@@ -1245,6 +1323,12 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "world_tick_timer" => db_update
                     .world_tick_timer
                     .append(world_tick_timer_table::parse_table_update(table_update)?),
+                "world_trail" => db_update
+                    .world_trail
+                    .append(world_trail_table::parse_table_update(table_update)?),
+                "world_traveller" => db_update
+                    .world_traveller
+                    .append(world_traveller_table::parse_table_update(table_update)?),
                 "world_underground" => db_update
                     .world_underground
                     .append(world_underground_table::parse_table_update(table_update)?),
@@ -1407,6 +1491,9 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.world_hand = cache
             .apply_diff_to_table::<WorldHand>("world_hand", &self.world_hand)
             .with_updates_by_pk(|row| &row.identity);
+        diff.world_heir = cache
+            .apply_diff_to_table::<WorldHeir>("world_heir", &self.world_heir)
+            .with_updates_by_pk(|row| &row.guest);
         diff.world_history = cache
             .apply_diff_to_table::<WorldHistory>("world_history", &self.world_history)
             .with_updates_by_pk(|row| &row.number);
@@ -1428,6 +1515,12 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.world_ledger = cache
             .apply_diff_to_table::<WorldLedger>("world_ledger", &self.world_ledger)
             .with_updates_by_pk(|row| &row.author);
+        diff.world_link = cache
+            .apply_diff_to_table::<WorldLink>("world_link", &self.world_link)
+            .with_updates_by_pk(|row| &row.id);
+        diff.world_listing = cache
+            .apply_diff_to_table::<WorldListing>("world_listing", &self.world_listing)
+            .with_updates_by_pk(|row| &row.dimension);
         diff.world_message = cache
             .apply_diff_to_table::<WorldMessage>("world_message", &self.world_message)
             .with_updates_by_pk(|row| &row.id);
@@ -1440,9 +1533,15 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.world_name = cache
             .apply_diff_to_table::<WorldName>("world_name", &self.world_name)
             .with_updates_by_pk(|row| &row.key);
+        diff.world_offer = cache
+            .apply_diff_to_table::<WorldOffer>("world_offer", &self.world_offer)
+            .with_updates_by_pk(|row| &row.identity);
         diff.world_outbox = cache
             .apply_diff_to_table::<WorldOutbox>("world_outbox", &self.world_outbox)
             .with_updates_by_pk(|row| &row.topic);
+        diff.world_outcome = cache
+            .apply_diff_to_table::<WorldOutcome>("world_outcome", &self.world_outcome)
+            .with_updates_by_pk(|row| &row.dimension);
         diff.world_own_feed =
             cache.apply_diff_to_table::<WorldOwnFeed>("world_own_feed", &self.world_own_feed);
         diff.world_packing = cache
@@ -1483,6 +1582,12 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.world_tick_timer = cache
             .apply_diff_to_table::<WorldTickTimer>("world_tick_timer", &self.world_tick_timer)
             .with_updates_by_pk(|row| &row.scheduled_id);
+        diff.world_trail = cache
+            .apply_diff_to_table::<WorldTrail>("world_trail", &self.world_trail)
+            .with_updates_by_pk(|row| &row.identity);
+        diff.world_traveller = cache
+            .apply_diff_to_table::<WorldTraveller>("world_traveller", &self.world_traveller)
+            .with_updates_by_pk(|row| &row.identity);
         diff.world_underground = cache
             .apply_diff_to_table::<WorldUnderground>("world_underground", &self.world_underground)
             .with_updates_by_pk(|row| &row.chunk_id);
@@ -1550,6 +1655,7 @@ pub struct AppliedDiff<'r> {
     world_flood: __sdk::TableAppliedDiff<'r, WorldFlood>,
     world_gen_params: __sdk::TableAppliedDiff<'r, WorldGenParams>,
     world_hand: __sdk::TableAppliedDiff<'r, WorldHand>,
+    world_heir: __sdk::TableAppliedDiff<'r, WorldHeir>,
     world_history: __sdk::TableAppliedDiff<'r, WorldHistory>,
     world_history_report: __sdk::TableAppliedDiff<'r, WorldHistoryReport>,
     world_job: __sdk::TableAppliedDiff<'r, WorldJob>,
@@ -1557,11 +1663,15 @@ pub struct AppliedDiff<'r> {
     world_label: __sdk::TableAppliedDiff<'r, WorldLabel>,
     world_last_change: __sdk::TableAppliedDiff<'r, WorldLastChange>,
     world_ledger: __sdk::TableAppliedDiff<'r, WorldLedger>,
+    world_link: __sdk::TableAppliedDiff<'r, WorldLink>,
+    world_listing: __sdk::TableAppliedDiff<'r, WorldListing>,
     world_message: __sdk::TableAppliedDiff<'r, WorldMessage>,
     world_meters: __sdk::TableAppliedDiff<'r, WorldMeters>,
     world_mute: __sdk::TableAppliedDiff<'r, WorldMute>,
     world_name: __sdk::TableAppliedDiff<'r, WorldName>,
+    world_offer: __sdk::TableAppliedDiff<'r, WorldOffer>,
     world_outbox: __sdk::TableAppliedDiff<'r, WorldOutbox>,
+    world_outcome: __sdk::TableAppliedDiff<'r, WorldOutcome>,
     world_own_feed: __sdk::TableAppliedDiff<'r, WorldOwnFeed>,
     world_packing: __sdk::TableAppliedDiff<'r, WorldPacking>,
     world_place: __sdk::TableAppliedDiff<'r, WorldPlace>,
@@ -1576,6 +1686,8 @@ pub struct AppliedDiff<'r> {
     world_status: __sdk::TableAppliedDiff<'r, WorldStatus>,
     world_task: __sdk::TableAppliedDiff<'r, WorldTask>,
     world_tick_timer: __sdk::TableAppliedDiff<'r, WorldTickTimer>,
+    world_trail: __sdk::TableAppliedDiff<'r, WorldTrail>,
+    world_traveller: __sdk::TableAppliedDiff<'r, WorldTraveller>,
     world_underground: __sdk::TableAppliedDiff<'r, WorldUnderground>,
     world_undo: __sdk::TableAppliedDiff<'r, WorldUndo>,
     world_victim: __sdk::TableAppliedDiff<'r, WorldVictim>,
@@ -1728,6 +1840,7 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
             event,
         );
         callbacks.invoke_table_row_callbacks::<WorldHand>("world_hand", &self.world_hand, event);
+        callbacks.invoke_table_row_callbacks::<WorldHeir>("world_heir", &self.world_heir, event);
         callbacks.invoke_table_row_callbacks::<WorldHistory>(
             "world_history",
             &self.world_history,
@@ -1755,6 +1868,12 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
             &self.world_ledger,
             event,
         );
+        callbacks.invoke_table_row_callbacks::<WorldLink>("world_link", &self.world_link, event);
+        callbacks.invoke_table_row_callbacks::<WorldListing>(
+            "world_listing",
+            &self.world_listing,
+            event,
+        );
         callbacks.invoke_table_row_callbacks::<WorldMessage>(
             "world_message",
             &self.world_message,
@@ -1767,9 +1886,15 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
         );
         callbacks.invoke_table_row_callbacks::<WorldMute>("world_mute", &self.world_mute, event);
         callbacks.invoke_table_row_callbacks::<WorldName>("world_name", &self.world_name, event);
+        callbacks.invoke_table_row_callbacks::<WorldOffer>("world_offer", &self.world_offer, event);
         callbacks.invoke_table_row_callbacks::<WorldOutbox>(
             "world_outbox",
             &self.world_outbox,
+            event,
+        );
+        callbacks.invoke_table_row_callbacks::<WorldOutcome>(
+            "world_outcome",
+            &self.world_outcome,
             event,
         );
         callbacks.invoke_table_row_callbacks::<WorldOwnFeed>(
@@ -1828,6 +1953,12 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
         callbacks.invoke_table_row_callbacks::<WorldTickTimer>(
             "world_tick_timer",
             &self.world_tick_timer,
+            event,
+        );
+        callbacks.invoke_table_row_callbacks::<WorldTrail>("world_trail", &self.world_trail, event);
+        callbacks.invoke_table_row_callbacks::<WorldTraveller>(
+            "world_traveller",
+            &self.world_traveller,
             event,
         );
         callbacks.invoke_table_row_callbacks::<WorldUnderground>(
@@ -2480,6 +2611,7 @@ impl __sdk::SpacetimeModule for RemoteModule {
         world_flood_table::register_table(client_cache);
         world_gen_params_table::register_table(client_cache);
         world_hand_table::register_table(client_cache);
+        world_heir_table::register_table(client_cache);
         world_history_table::register_table(client_cache);
         world_history_report_table::register_table(client_cache);
         world_job_table::register_table(client_cache);
@@ -2487,11 +2619,15 @@ impl __sdk::SpacetimeModule for RemoteModule {
         world_label_table::register_table(client_cache);
         world_last_change_table::register_table(client_cache);
         world_ledger_table::register_table(client_cache);
+        world_link_table::register_table(client_cache);
+        world_listing_table::register_table(client_cache);
         world_message_table::register_table(client_cache);
         world_meters_table::register_table(client_cache);
         world_mute_table::register_table(client_cache);
         world_name_table::register_table(client_cache);
+        world_offer_table::register_table(client_cache);
         world_outbox_table::register_table(client_cache);
+        world_outcome_table::register_table(client_cache);
         world_own_feed_table::register_table(client_cache);
         world_packing_table::register_table(client_cache);
         world_place_table::register_table(client_cache);
@@ -2506,6 +2642,8 @@ impl __sdk::SpacetimeModule for RemoteModule {
         world_status_table::register_table(client_cache);
         world_task_table::register_table(client_cache);
         world_tick_timer_table::register_table(client_cache);
+        world_trail_table::register_table(client_cache);
+        world_traveller_table::register_table(client_cache);
         world_underground_table::register_table(client_cache);
         world_undo_table::register_table(client_cache);
         world_victim_table::register_table(client_cache);
@@ -2535,6 +2673,8 @@ impl RemoteReducers {
         self.imp.on_reducer("grant_admin", Box::new(callback.clone()));
         self.imp.on_reducer("harvest_resource", Box::new(callback.clone()));
         self.imp.on_reducer("join", Box::new(callback.clone()));
+        self.imp.on_reducer("link_databases", Box::new(callback.clone()));
+        self.imp.on_reducer("list_world", Box::new(callback.clone()));
         self.imp.on_reducer("move_to", Box::new(callback.clone()));
         self.imp.on_reducer("mute", Box::new(callback.clone()));
         self.imp.on_reducer("place_block", Box::new(callback.clone()));

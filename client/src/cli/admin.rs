@@ -1,6 +1,7 @@
 //! `hexfall admin`: the admins' reducers, with players known by name.
 
 mod history;
+mod linked;
 mod nodes;
 mod roster;
 mod tasks;
@@ -8,12 +9,12 @@ mod undo;
 
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
-use hexfall_hex::VoxelCoordinates;
+use anyhow::{Context, bail, ensure};
+use spacetimedb_sdk::Identity;
 
 use super::server_args::ServerArgs;
 use crate::bindings::*;
-use crate::net::Connection;
+use crate::net::{Connection, rows};
 use crate::output::report;
 use roster::Roster;
 
@@ -29,7 +30,7 @@ pub struct Args {
     server: ServerArgs,
 }
 
-#[derive(clap::Subcommand)]
+#[derive(Clone, clap::Subcommand)]
 enum Action {
     /// List the players, those who are online first
     Players {
@@ -77,6 +78,15 @@ enum Action {
     Open { dimension: u32 },
     /// Keep players from entering a dimension
     Close { dimension: u32 },
+    /// Name a world for players, and offer it in the Travel panel
+    List {
+        dimension: u32,
+        #[arg(default_value = "")]
+        name: String,
+        /// Offer it to nobody, and put no newcomer there
+        #[arg(long)]
+        unlisted: bool,
+    },
     /// Put a player's feet at a voxel
     Teleport {
         player: String,
@@ -97,7 +107,7 @@ enum Action {
     Transfer { player: String },
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(about = None, long_about = None, allow_negative_numbers = true)]
 struct Place {
     x: i32,
@@ -109,7 +119,7 @@ struct Place {
 }
 
 /// Two corners, both included.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(about = None, long_about = None, allow_negative_numbers = true)]
 struct Region {
     chunk_x0: i32,
@@ -127,9 +137,77 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         "give an admin's token with --token or HEXFALL_TOKEN; `scripts/spacetime token` prints the owner's"
     );
     let mut connection = args.server.connect()?;
-    let roster = Roster::fetch(&mut connection)?;
-    let lines = carry_out(args.action, &mut connection, &roster)?;
-    lines.iter().try_for_each(|line| report(line))
+    let (mut others, missed) = match args.action.player() {
+        // A list needs no token, and may be a stranger's game's.
+        Some(player) => linked::others(&mut connection, !player.is_empty())?,
+        None => Default::default(),
+    };
+    let rosters = others.iter_mut().map(Roster::fetch);
+    let rosters = rosters.collect::<Result<Vec<_>, _>>()?;
+    let roster = Roster::fetch(&mut connection)?.with(&rosters);
+    let who = (args.action.player()).and_then(|player| roster.find(player).ok());
+    let lines = match &args.action {
+        // These hold in every database, so that no crossing escapes them.
+        Action::Ban { .. }
+        | Action::Unban { .. }
+        | Action::Mute { .. }
+        | Action::Unmute { .. }
+        | Action::Grant { .. }
+        | Action::Revoke { .. } => {
+            let all = [&mut connection].into_iter().chain(&mut others);
+            let outcomes = all.map(|db| carry_out(args.action.clone(), db, &roster));
+            let (done, refused): (Vec<_>, Vec<_>) = outcomes.partition(Result::is_ok);
+            // What is lifted need not have held in each.
+            let lifts = matches!(
+                args.action,
+                Action::Unban { .. } | Action::Unmute { .. } | Action::Revoke { .. }
+            );
+            let refused = refused.into_iter().filter(|_| !lifts || done.is_empty());
+            Vec::from_iter(refused)
+                .into_iter()
+                .chain(done)
+                .next()
+                .context("no database")??
+        }
+        Action::Undo { .. } | Action::Transfer { .. } => {
+            carry_out(args.action, &mut connection, &roster)?
+        }
+        _ => {
+            let has_them = |it: &Roster| who.is_some_and(|who| it.has(who));
+            let theirs = rosters
+                .iter()
+                .position(has_them)
+                .map(|place| &mut others[place]);
+            carry_out(args.action, theirs.unwrap_or(&mut connection), &roster)?
+        }
+    };
+    lines.iter().try_for_each(|line| report(line))?;
+    ensure!(
+        missed.is_empty(),
+        "this has not reached {}; do it again later",
+        missed.join(" or ")
+    );
+    Ok(())
+}
+
+impl Action {
+    /// The player that it is about, who may be in any of the game's databases. For a list of them it is empty.
+    fn player(&self) -> Option<&str> {
+        match self {
+            Self::Players { .. } => Some(""),
+            Self::Ban { player, .. }
+            | Self::Unban { player }
+            | Self::Mute { player }
+            | Self::Unmute { player }
+            | Self::Undo { player, .. }
+            | Self::Teleport { player, .. }
+            | Self::Give { player, .. }
+            | Self::Grant { player }
+            | Self::Revoke { player }
+            | Self::Transfer { player } => Some(player),
+            _ => None,
+        }
+    }
 }
 
 /// Gives the lines to print.
@@ -137,28 +215,6 @@ fn carry_out(action: Action, db: &mut Connection, roster: &Roster) -> anyhow::Re
     let done = match action {
         Action::Players { name } => return Ok(roster.lines(&name.unwrap_or_default())),
         Action::History { place, radius } => return history::lines(db, roster, &place, radius),
-        Action::Ban { player, reason } => {
-            let who = roster.find(&player)?;
-            db.call(|call| call.ban(who, reason))?;
-            tasks::wait_for_silence(db, who)?;
-            format!("Banned {}.", roster.label(who))
-        }
-        Action::Unban { player } => {
-            let who = roster.find(&player)?;
-            db.call(|call| call.unban(who))?;
-            format!("{} may play again.", roster.label(who))
-        }
-        Action::Mute { player } => {
-            let who = roster.find(&player)?;
-            db.call(|call| call.mute(who))?;
-            tasks::wait_for_silence(db, who)?;
-            format!("Muted {}.", roster.label(who))
-        }
-        Action::Unmute { player } => {
-            let who = roster.find(&player)?;
-            db.call(|call| call.unmute(who))?;
-            format!("{} may chat again.", roster.label(who))
-        }
         Action::Undo { player, time } => return undo::run(db, roster, roster.find(&player)?, time),
         Action::Nodes { place, radius } => return nodes::lines(db, &place, radius),
         Action::Remove { node_id } => {
@@ -175,39 +231,77 @@ fn carry_out(action: Action, db: &mut Connection, roster: &Roster) -> anyhow::Re
             db.call(|call| call.set_dimension_open(dimension, false))?;
             format!("Dimension {dimension} is closed. Those who are in it stay.")
         }
-        Action::Teleport { player, place } => {
-            let (who, Place { x, y, z, dimension }) = (roster.find(&player)?, place);
-            db.call(|call| call.teleport(who, dimension, x, y, z))?;
-            let moved = Roster::of(db).feet(who);
-            let feet: VoxelCoordinates = moved.context("the player has left the game")?;
-            format!("{} stands at {feet}.", roster.label(who))
-        }
-        Action::Give {
-            player,
-            item,
-            amount,
+        Action::List {
+            dimension,
+            name,
+            unlisted,
         } => {
-            let who = roster.find(&player)?;
-            db.call(|call| call.give_item(who, item.clone(), amount))?;
-            format!("Gave {amount} of {item:?} to {}.", roster.label(who))
+            db.call(|call| call.list_world(dimension, name, !unlisted))?;
+            format!(
+                "Dimension {dimension} is {}listed.",
+                if unlisted { "un" } else { "" }
+            )
         }
-        Action::Grant { player } => {
-            let who = roster.find(&player)?;
-            db.call(|call| call.grant_admin(who))?;
-            format!("{} is an admin.", roster.label(who))
-        }
-        Action::Revoke { player } => {
-            let who = roster.find(&player)?;
-            db.call(|call| call.revoke_admin(who))?;
-            format!("{} is no longer an admin.", roster.label(who))
-        }
-        Action::Transfer { player } => {
-            let who = roster.find(&player)?;
-            db.call(|call| call.transfer_ownership(who))?;
-            format!("{} is the owner.", roster.label(who))
+        _ => {
+            let who = roster.find(action.player().unwrap_or_default())?;
+            do_to_player(action, db, who, &roster.label(who))?
         }
     };
     Ok(vec![done])
+}
+
+fn do_to_player(
+    action: Action,
+    db: &mut Connection,
+    who: Identity,
+    label: &str,
+) -> anyhow::Result<String> {
+    Ok(match action {
+        Action::Ban { reason, .. } => {
+            db.call(|call| call.ban(who, reason))?;
+            tasks::wait_for_silence(db, who)?;
+            format!("Banned {label}.")
+        }
+        Action::Unban { .. } => {
+            db.call(|call| call.unban(who))?;
+            format!("{label} may play again.")
+        }
+        Action::Mute { .. } => {
+            db.call(|call| call.mute(who))?;
+            tasks::wait_for_silence(db, who)?;
+            format!("Muted {label}.")
+        }
+        Action::Unmute { .. } => {
+            db.call(|call| call.unmute(who))?;
+            format!("{label} may chat again.")
+        }
+        Action::Teleport { place, .. } => {
+            let Place { x, y, z, dimension } = place;
+            db.call(|call| call.teleport(who, dimension, x, y, z))?;
+            let moved = db.mirror.players.get(&who);
+            match moved.filter(|it| it.dimension == dimension).map(rows::feet) {
+                Some(feet) => format!("{label} stands at {feet}."),
+                None => format!("{label} goes to that database if they are online."),
+            }
+        }
+        Action::Give { item, amount, .. } => {
+            db.call(|call| call.give_item(who, item.clone(), amount))?;
+            format!("Gave {amount} of {item:?} to {label}.")
+        }
+        Action::Grant { .. } => {
+            db.call(|call| call.grant_admin(who))?;
+            format!("{label} is an admin.")
+        }
+        Action::Revoke { .. } => {
+            db.call(|call| call.revoke_admin(who))?;
+            format!("{label} is no longer an admin.")
+        }
+        Action::Transfer { .. } => {
+            db.call(|call| call.transfer_ownership(who))?;
+            format!("{label} is the owner.")
+        }
+        _ => bail!("that is done to no player"),
+    })
 }
 
 type RegionReducer = fn(&RemoteReducers, u32, i32, i32, i32, i32) -> spacetimedb_sdk::Result<()>;

@@ -2,7 +2,7 @@
 
 use super::server_args::ServerArgs;
 use crate::game::{self, Joining, Online, ScreenArgs};
-use crate::net::{Credentials, Keyring};
+use crate::net::Credentials;
 
 const LONGEST_PROFILE: usize = 64;
 
@@ -19,15 +19,24 @@ pub struct Args {
     #[arg(long, value_name = "NAME", default_value = "default", value_parser = profile)]
     profile: String,
 
+    /// A guest's recovery code from the browser game. The profile plays as them from now on
+    #[arg(long, value_name = "CODE")]
+    recover: Option<String>,
+
+    /// Let --token go to the other hosts that the database is linked with
+    #[arg(long)]
+    trust_links: bool,
+
     #[command(flatten)]
     screen: ScreenArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let address = args.server.address()?;
-    let credentials = match args.server.token() {
-        Some(token) => Credentials::Token(token.to_owned()),
-        None => Credentials::Keyring(Keyring::of_user(&address, &args.profile)?),
+    let credentials = match (args.recover, args.server.token()) {
+        (Some(code), _) => Credentials::Recovery(args.profile, code.split_whitespace().collect()),
+        (None, Some(token)) => Credentials::Token(token.to_owned(), args.trust_links),
+        (None, None) => Credentials::Profile(args.profile),
     };
     game::run(
         Online::open(Joining {

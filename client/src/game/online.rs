@@ -4,10 +4,9 @@ use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
 use hexfall_play::{Link, Session, Standing, State};
-use hexfall_sim::Refusal;
 
 use super::backend::Backend;
-use crate::net::{Address, Connection, Credentials, Dialer, NetError, rows};
+use crate::net::{Address, Connection, Credentials, NetError, Transport, rows};
 
 /// Where to play, and as whom.
 pub(crate) struct Joining {
@@ -17,84 +16,45 @@ pub(crate) struct Joining {
     pub(crate) name: Option<String>,
 }
 
-pub(crate) struct Online {
-    joining: Joining,
-    line: Line,
-}
-
-enum Line {
-    Up(Box<Connection>),
-    Down(Dialer),
-}
+pub(crate) struct Online(Transport);
 
 impl Online {
     /// Fails unless the database answers now, and has a world. Later it is waited for.
     pub(crate) fn open(joining: Joining) -> Result<(Self, Session), NetError> {
-        let mut connection = joining.credentials.connect(&joining.address)?;
-        let (mut session, opened) = (
-            Session::new(RandomState::new().hash_one(())),
-            Instant::now(),
-        );
-        session.connect(connection.player());
+        let mut session = Session::new(RandomState::new().hash_one(()));
+        let mut transport = Transport::open_as(joining.address, joining.credentials, &mut session)?;
+        let opened = Instant::now();
         while session.state().standing == Standing::Connecting {
-            connection.carry(&mut session, Duration::from_millis(20))?;
+            transport.carry(&mut session, Duration::from_millis(20))?;
             session.tick(Duration::ZERO);
-            if opened.elapsed() > Connection::TIMEOUT {
+            if session.state().link == Link::Down {
+                return Err(NetError::Disconnected);
+            } else if opened.elapsed() > Connection::TIMEOUT {
                 return Err(NetError::TimedOut("the list of worlds".to_owned()));
             }
         }
         require_admission(session.state())?;
-        if session.state().standing == Standing::Watching {
+        if session.state().standing == Standing::Watching && session.state().cluster.is_none() {
             require_home(session.state())?;
         }
-        session.play(joining.name.clone());
-        let line = Line::Up(Box::new(connection));
-        Ok((Self { joining, line }, session))
-    }
-
-    fn dial(&mut self, session: &mut Session) {
-        let Joining {
-            address,
-            credentials,
-            ..
-        } = &self.joining;
-        session.disconnect();
-        self.line = Line::Down(Dialer::start(
-            address.clone(),
-            credentials.clone(),
-            session.retry_pause(),
-        ));
+        session.play(joining.name);
+        Ok((Self(transport), session))
     }
 }
 
 impl Backend for Online {
     fn carry(&mut self, session: &mut Session, _: f64) -> anyhow::Result<()> {
         require_admission(session.state())?;
-        let outcome = match &mut self.line {
-            Line::Up(_) if session.state().link == Link::Dead => Err(NetError::Disconnected),
-            Line::Up(connection) => connection.carry(session, Duration::ZERO),
-            Line::Down(dialer) => dialer.poll().transpose().map(|connection| {
-                if let Some(connection) = connection {
-                    session.connect(connection.player());
-                    self.line = Line::Up(Box::new(connection));
-                }
-            }),
-        };
-        match outcome {
-            // A host that is starting may not know its databases yet.
-            Err(NetError::NoServer { .. } | NetError::NoDatabase(_) | NetError::Disconnected) => {
-                self.dial(session);
-            }
-            Err(NetError::TurnedAway(words)) if Refusal::is_temporary(&words) => self.dial(session),
-            other => other?,
-        }
-        Ok(())
+        Ok(self.0.carry(session, Duration::ZERO)?)
     }
 }
 
 fn require_admission(state: &State) -> Result<(), NetError> {
     match &state.standing {
         Standing::Refused(words) => Err(NetError::Refused(format!("cannot join: {words}"))),
+        Standing::Adopted => Err(NetError::Refused(
+            "this guest has signed in, and their account has the player; play as another with --profile".to_owned(),
+        )),
         _ => Ok(()),
     }
 }

@@ -166,6 +166,8 @@ fn notice_of(state: &State) -> Option<Notice> {
         },
         (_, Standing::Elsewhere) => (ELSEWHERE.to_owned(), None),
         (_, Standing::Joining(Some(words))) => (format!("Joining: {words}"), None),
+        (_, Standing::Crossing(Some(words))) => (format!("Travelling: {words}"), None),
+        (_, Standing::Crossing(None)) => ("Travelling".to_owned(), None),
         _ => ("Joining".to_owned(), None),
     };
     Some(Notice::Busy(text, done))

@@ -3,6 +3,10 @@
 //! A token proves an identity only to the host that signed it, and one address can have several
 //! hosts over time, as when `scripts/play` is given another data folder. So each address keeps
 //! every token that it has issued, one to a line, and none is ever thrown away.
+//!
+//! A database can have a token sent to any host that it names, and one host can have strangers'
+//! databases. So a line is `DATABASE~TOKEN`. A bare token, as earlier releases stored, serves any
+//! database of its host, and leaves that host only for the first that it is used with.
 
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
@@ -11,10 +15,11 @@ use std::path::{Path, PathBuf};
 use super::address::is_plain;
 use super::{Address, NetError};
 
-/// The tokens of one profile on one server.
+/// The tokens of one profile for one database.
 #[derive(Clone, Debug)]
 pub(crate) struct Keyring {
     path: PathBuf,
+    database: String,
 }
 
 impl Keyring {
@@ -36,11 +41,34 @@ impl Keyring {
             .join("identities")
             .join(profile)
             .join(address.server_key());
-        Self { path }
+        let database = address.database().to_owned();
+        Self { path, database }
     }
 
-    /// The tokens, newest first.
+    /// The database's own tokens and then the bare ones, each from the newest.
     pub(super) fn tokens(&self) -> Result<Vec<String>, NetError> {
+        let lines = self.lines()?;
+        let own = lines.iter().filter_map(|line| self.own(line));
+        let bare = lines.iter().filter(|line| !line.contains('~'));
+        Ok(own.map(str::to_owned).chain(bare.cloned()).collect())
+    }
+
+    /// Makes `token` the database's own unless it is another's, and says whether it is.
+    pub(super) fn claim(&self, token: &str) -> Result<bool, NetError> {
+        let mut lines = self.lines()?;
+        lines.retain(|line| line.rsplit_once('~').is_some_and(|it| it.1 == token));
+        if lines.is_empty() {
+            return self.add(token).map(|()| true);
+        }
+        Ok(lines.iter().any(|line| self.own(line).is_some()))
+    }
+
+    fn own<'a>(&self, line: &'a str) -> Option<&'a str> {
+        let (database, token) = line.rsplit_once('~')?;
+        (database == self.database).then_some(token)
+    }
+
+    fn lines(&self) -> Result<Vec<String>, NetError> {
         let bytes = match fs::read(&self.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
             other => other.map_err(|error| self.error(&error))?,
@@ -65,7 +93,7 @@ impl Keyring {
             // The first break parts it from a last line that has none.
             options
                 .open(&self.path)?
-                .write_all(format!("\n{token}\n").as_bytes())
+                .write_all(format!("\n{}~{token}\n", self.database).as_bytes())
         };
         append().map_err(|error| self.error(&error))
     }
@@ -109,6 +137,25 @@ mod tests {
         fs::write(&keyring.path, "\u{feff}a.b.c\r\n\x01\r\nd.e.f").unwrap();
         keyring.add("g.h.i").unwrap();
         assert_eq!(keyring.tokens().unwrap(), ["g.h.i", "d.e.f", "a.b.c"]);
+    }
+
+    #[test]
+    fn a_token_is_one_databases_and_a_bare_one_leaves_its_host_only_for_the_first_that_used_it() {
+        let home = tempfile::tempdir().unwrap();
+        let [game, other] = ["game", "other"].map(|name| {
+            Keyring::in_folder(
+                home.path(),
+                &Address::new("localhost:1", name).unwrap(),
+                "default",
+            )
+        });
+        game.add("replaced").unwrap();
+        fs::write(&game.path, "bare").unwrap();
+        let claims = [&game, &other, &game].map(|keyring| keyring.claim("bare").unwrap());
+        assert_eq!(claims, [true, false, true]);
+        game.add("new").unwrap();
+        assert_eq!(game.tokens().unwrap()[0], "new");
+        assert_eq!(other.tokens().unwrap(), ["bare"]);
     }
 
     #[cfg(unix)]

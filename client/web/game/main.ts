@@ -1,4 +1,4 @@
-// The page is the game if its address names a server, and otherwise the studio.
+// The page is the game if it or its address names a server, and otherwise the studio.
 
 import { mountGame } from "hexfall";
 import { curtain } from "#game/curtain";
@@ -6,8 +6,11 @@ import { curtain } from "#game/curtain";
 const options = new URLSearchParams(location.search);
 
 async function start(): Promise<unknown> {
+  const { server, database = server && "hexfall", authority, clientId = "", scope } = document.body.dataset;
+  const settings = { server, database, signIn: authority ? { authority, clientId, scope } : undefined };
   // For the browser's console.
-  if (options.has("server")) return Object.assign(globalThis, { hexfall: await mountGame(document.body) });
+  if (server ?? options.has("server"))
+    return Object.assign(globalThis, { hexfall: await mountGame(document.body, settings) });
   return (await import("./studio/studio")).openStudio(options);
 }
 

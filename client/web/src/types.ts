@@ -203,9 +203,19 @@ export interface Sight {
 
 /** Whether the player is in the game, or else what stands in the way. A detail is the server's refusal. */
 export type Standing =
-  | { kind: "Connecting" | "Watching" | "Waiting" | "Elsewhere" | "Playing" }
-  | { kind: "Joining"; detail?: string }
+  | { kind: "Connecting" | "Watching" | "Waiting" | "Elsewhere" | "Adopted" | "Playing" }
+  | { kind: "Joining" | "Crossing"; detail?: string }
   | { kind: "Refused"; detail: string };
+
+/** A world that a player is in or may go to. Its name may be empty. */
+export interface Destination {
+  dimension: number;
+  name: string;
+}
+
+/** A `hexfall_play::Errand`. */
+export type Errand =
+  { kind: "dial"; server: string; database: string; isEntrance: boolean } | { kind: "hangUp" } | { kind: "switch" };
 
 /** Something that has happened in the session. */
 export type News =

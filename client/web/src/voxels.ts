@@ -1,9 +1,10 @@
 // The part of the package that draws nothing, and so also runs in Node.js.
 
 import { type Connection, DatabaseLink } from "./link/database.js";
+import { type Builds, dialWith, Ferry } from "./link/ferry.js";
 import type { Link, Outgoing } from "./link/link.js";
 import { load } from "./load.js";
-import type { Entity, Hit, Light, News, Params, Place, Sky, Voxel, WorldStatus } from "./types.js";
+import type { Destination, Entity, Errand, Hit, Light, News, Params, Place, Sky, Voxel, WorldStatus } from "./types.js";
 import * as wasm from "./wasm/hexfall.js";
 
 export type { Connection };
@@ -27,6 +28,21 @@ export class Voxels {
   worlds?: WorldStatus[];
   /** Hears of a subscription that the server refused, and of rows that cannot be read. */
   onError = (error: Error): void => console.error(error);
+  /** The connection in use. It is another once the player has gone to another database. */
+  connection?: Connection;
+  /** Hears of such a connection, and of its loss. */
+  onCross?: (connection: Connection) => void;
+  onLost?: () => void;
+  /** @internal */
+  readonly ferry = new Ferry({
+    dialled: (identity, refusal) => (this.session?.dialled(identity, refusal), this.tick()),
+    connect: (connection) => {
+      if (!this.session) return this.ferry.release(connection);
+      this.connect(connection).onCross?.(connection);
+      // It may have ended while it waited for its turn.
+      if (!connection.isActive) this.lose();
+    },
+  });
   /** @internal It is gone once this is disposed of. */
   session?: wasm.Session = new wasm.Session(Math.random() * Number.MAX_SAFE_INTEGER);
   /** @internal */
@@ -65,6 +81,11 @@ export class Voxels {
     return this.session?.home() as WorldStatus | undefined;
   }
 
+  /** The world that the walker is in and all that they may go to, in any of the game's databases. */
+  get destinations(): Destination[] {
+    return (this.session?.destinations() ?? []) as Destination[];
+  }
+
   /** The entities near the followed place, as they glide. */
   get entities(): Entity[] {
     return (this.session?.entities() ?? []) as Entity[];
@@ -75,9 +96,16 @@ export class Voxels {
     return (this.session?.sky() ?? { hour: 0, rain: 0, wind: [0, 0] }) as Sky;
   }
 
+  /** Lets the world follow its walker to the game's other databases, with connections of this `DbConnection`. */
+  useBindings(bindings: Builds): this {
+    this.ferry.dial = dialWith(bindings, (lost) => lost === this.connection && this.lose());
+    return this;
+  }
+
   /** Goes on over a new connection, as after a lost one. What is loaded stays until that one says otherwise. */
   connect(connection: Connection | Link): this {
     this.disconnect();
+    this.connection = "send" in connection ? undefined : connection;
     const link = (this.link = "send" in connection ? connection : new DatabaseLink(connection));
     link.onError = (error) => this.onError(error);
     link.onIncoming = (incoming) => {
@@ -92,7 +120,9 @@ export class Voxels {
   /** Lets go of the connection, as when it has been lost. */
   disconnect(): void {
     this.link?.close();
-    this.link = undefined;
+    const { connection } = this;
+    this.link = this.connection = undefined;
+    this.ferry.release(connection);
     this.session?.disconnect();
     this.flush();
   }
@@ -151,10 +181,16 @@ export class Voxels {
   /** @internal Sends what the session has to say, and passes on what has happened in it. */
   flush(): void {
     for (const message of (this.session?.takeOutgoing() ?? []) as Outgoing[]) this.link?.send(message);
+    for (const errand of (this.session?.takeErrands() ?? []) as Errand[]) this.ferry.run(errand, this.connection);
     for (const news of (this.session?.takeEvents() ?? []) as News[]) {
       this.hear(news);
       for (const listener of this.listeners) listener(news);
     }
+  }
+
+  private lose(): void {
+    this.disconnect();
+    this.onLost?.();
   }
 
   protected hear(news: News): void {

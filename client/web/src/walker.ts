@@ -93,7 +93,7 @@ export class Walker {
   notes: string[] = [];
   /** The other players who are online and near. */
   others: Other[] = [];
-  /** Hears why the game refused a step. */
+  /** Hears why the game refused a step, or why they did not get to another database. */
   onRefusal?: (refusal: Error) => void;
   private readonly answers = new Map<number, (refusal?: string) => void>();
 
@@ -304,6 +304,20 @@ export class Walker {
 
   returnToStart(): Promise<void> {
     return this.act("ReturnToStart");
+  }
+
+  /** Gives a code with which another identity can `adopt` this player, for as long as they stay in this database. */
+  async offer(): Promise<string> {
+    const digits = Array.from(crypto.getRandomValues(new Uint8Array(32)), (byte) => (byte % 16).toString(16)).join("");
+    const database = this.world.session?.database();
+    await this.ask((session) => session.offer(digits));
+    return `${database}-${digits}`;
+  }
+
+  /** Carries on as the guest who has offered `code`, with the items of both. */
+  adopt(code: string): Promise<void> {
+    const [database, digits = ""] = code.split("-");
+    return this.ask((session) => session.adopt(Number(database), digits));
   }
 
   dispose(): void {

@@ -43,6 +43,27 @@ test("the browser with art", async ({ ownHost: host, site, visit }) => {
   row("Art downloaded on a second visit", `${bytes} bytes`, "none", bytes === 0);
 });
 
+test("a crossing", async ({ ownHost: host, site, visit }) => {
+  await host.start("serve", "--databases", "2");
+  await Promise.all([host.generate(0, "default", 32), host.of("hexfall-2").generate(1, "default", 32)]);
+  const page = await visit(`${site}?server=${host.url}&name=Bo&quality=4`, { ...WINDOW, before: installProbe });
+  const seconds: number[] = [];
+  for (let crossing = 1; crossing <= 10; crossing++) {
+    await new Player(page).settle();
+    await page.waitForTimeout(2000);
+    const taken = page.evaluate(async (dimension) => {
+      const began = performance.now();
+      await hexfall.walker.travel(dimension);
+      await new Promise<void>((drawn) => (hexfall.onFrame = () => hexfall.world.params?.id === dimension && drawn()));
+      return (performance.now() - began) / 1000;
+    }, crossing % 2);
+    seconds.push(await taken);
+  }
+  const [median, most] = [percentile(seconds, 0.5), Math.max(...seconds)];
+  const result = `${median.toFixed(2)} s, and ${most.toFixed(2)} at most`;
+  row("A crossing to another database, until its first frame", result, "1.5 s", most <= 1.5);
+});
+
 async function play(page: Page, site: string, host: Host) {
   await download(page, `${site}?server=${host.url}&name=Bo&quality=4`);
   const player = await new Player(page).settle();

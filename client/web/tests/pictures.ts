@@ -7,6 +7,8 @@ import { ROOT } from "./support/host";
 import { Player } from "./support/player";
 
 const WINDOW = { viewport: { width: 1280, height: 720 } };
+/** One that is near would be seen in its old chunk too. */
+const FAR_DEER = "SELECT id FROM world_entity WHERE kind = 0 AND hex_z > 230";
 const image = (name: string) => ({ path: join(ROOT, "docs/images", name) });
 
 /** Software takes seconds over a frame of high quality, so only `shoot` draws one. */
@@ -57,11 +59,16 @@ test("Homestead", async ({ ownHost: host, site, visit }) => {
   await player.face(76, 0);
   await expect(page.locator(".message")).toBeHidden();
   await page.evaluate(() => hexfall.walker.say("They stay if you bring berries."));
-  await host.sql("UPDATE world_entity SET hex_x = 34, y = 4, hex_z = 94, chunk_id = 2003, facing = 2 WHERE id = 3");
-  await host.sql("UPDATE world_entity SET hex_x = 36, y = 3, hex_z = 89, chunk_id = 2003, facing = 5 WHERE id = 4");
+  const [[first], [second]] = (await host.sql(FAR_DEER)) as [[number], [number]];
+  await host.sql(
+    `UPDATE world_entity SET hex_x = 34, y = 4, hex_z = 94, chunk_id = 2003, facing = 2 WHERE id = ${first}`,
+  );
+  await host.sql(
+    `UPDATE world_entity SET hex_x = 36, y = 3, hex_z = 89, chunk_id = 2003, facing = 5 WHERE id = ${second}`,
+  );
   // Sessions hear nothing of SQL, but they do of a fall in the chunk.
   for (const block of ["glass", "air"]) await host.fill([34, 9, 94], [34, 9, 94], block);
-  await page.waitForFunction(() => hexfall.world.entities.some(({ id, feet }) => id === 4 && feet.x < 83));
+  await page.waitForFunction((wanted) => hexfall.world.entities.some(({ id }) => id === wanted), second);
   await expect(page.locator(".chat li").last()).toContainText("berries");
   await shoot("homestead.png");
 });
@@ -91,12 +98,12 @@ test("Homestead's art", async ({ ownHost: host, site, visit }) => {
   await player.face(90, -4);
   await page.locator(".swatch[data-thing=sword]").click();
   await expect(page.locator(".message")).toBeHidden();
-  const [[id]] = (await host.sql("SELECT id FROM world_entity WHERE kind = 0")) as [[number]];
+  const [[id]] = (await host.sql(FAR_DEER)) as [[number]];
   await host.sql(
     `UPDATE world_entity SET kind = 2, hex_x = 35, y = 4, hex_z = 94, chunk_id = 2003, facing = 3 WHERE id = ${id}`,
   );
   for (const block of ["glass", "air"]) await host.fill([35, 9, 94], [35, 9, 94], block);
-  await page.waitForFunction(() => hexfall.world.entities.some(({ name, feet }) => name === "trader" && feet.x < 82.1));
+  await page.waitForFunction((wanted) => hexfall.world.entities.some(({ id: own }) => own === wanted), id);
   await player.settle();
   await shoot("art.png");
 });

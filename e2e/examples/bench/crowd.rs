@@ -7,13 +7,14 @@ mod player;
 mod socket;
 mod watcher;
 
+use std::ops::Deref;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use hexfall::bindings;
 use hexfall::net::Connection;
-use hexfall_e2e::{Bound, Caller, Database, run as run_to_end, wait_until};
+use hexfall_e2e::{Bound, Caller, Cluster, Database, programs, run as run_to_end, wait_until};
 use hexfall_hex::VoxelCoordinates;
 use hexfall_play::Identity;
 use serde_json::json;
@@ -41,6 +42,8 @@ const LIMITS_FOR_EACH: [f64; 3] = [1.3, 25.0, 15.0];
 enum Setting {
     Spread,
     Start,
+    /// Spread, in the first of so many databases.
+    Linked(usize),
 }
 
 pub fn spread() -> Result<()> {
@@ -56,6 +59,12 @@ pub fn spread() -> Result<()> {
 
 pub fn together() -> Result<()> {
     crowd(400, Setting::Start)
+}
+
+pub fn linked() -> Result<()> {
+    [2, 32]
+        .into_iter()
+        .try_for_each(|databases| crowd(MODEL_CROWD, Setting::Linked(databases)))
 }
 
 /// The load of the spread crowds, on a module that has no rules.
@@ -86,12 +95,20 @@ pub fn on_a_bare_module() -> Result<()> {
 }
 
 fn crowd(count: usize, setting: Setting) -> Result<()> {
-    let database = Database::with_world("default", SEED, 32, 32);
-    let (owner, land, mut crowd) = (database.owner(), Land::of(&database)?, Crowd::default());
+    let first = Database::with_world("default", SEED, 32, 32);
+    let all: Box<dyn Deref<Target = [Database]>> = match setting {
+        // The others have a host of their own, whose time is not counted.
+        Setting::Linked(databases) => {
+            let hosts = Vec::from_iter((0..databases).map(|number| number.min(1)));
+            Box::new(Cluster::round(first, programs::module(), &hosts))
+        }
+        _ => Box::new(vec![first]),
+    };
+    let database = &all[0];
+    let (owner, land, mut crowd) = (database.owner(), Land::of(database)?, Crowd::default());
     let connect =
         |caller: &Caller| Connection::open_for_session(&database.address(), Some(caller.token()));
-    for (number, VoxelCoordinates { x, y, z }) in
-        (0..).zip(places(&database, &land, count, setting))
+    for (number, VoxelCoordinates { x, y, z }) in (0..).zip(places(database, &land, count, setting))
     {
         let caller = database.stranger();
         // Newcomers are let in at 20 a second.
@@ -106,11 +123,11 @@ fn crowd(count: usize, setting: Setting) -> Result<()> {
             |line: Box<dyn Line>| Player::arrive(number, line, identity_of(&caller), &land);
         match number % (count / REAL_CLIENTS) == count / REAL_CLIENTS / 2 {
             true => crowd.timed.push(arrive(Box::new(connect(&caller)?))?),
-            false => crowd.admit(arrive(Box::new(LightLine::open(&database, &caller)?))?)?,
+            false => crowd.admit(arrive(Box::new(LightLine::open(database, &caller)?))?)?,
         }
     }
     crowd.watcher = Some(Watcher::arrive(connect(&database.stranger())?, &land)?);
-    let played = crowd.play(&land, &database)?;
+    let played = crowd.play(&land, database)?;
     let is_clean = run_to_end(&mut database.hexfall("check")).code == Some(0);
 
     let [p99, showing] =
@@ -118,6 +135,9 @@ fn crowd(count: usize, setting: Setting) -> Result<()> {
     let measure = match setting {
         Setting::Spread => format!("{count} players spread over the island"),
         Setting::Start => format!("{count} players who all set out from the start"),
+        Setting::Linked(databases) => {
+            format!("{count} spread out, in one of {databases} databases")
+        }
     };
     let check = if is_clean { "clean" } else { "failed" };
     let result = format!(
@@ -130,7 +150,7 @@ fn crowd(count: usize, setting: Setting) -> Result<()> {
         && showing < SHOWING_MILLISECONDS
         && is_clean;
     report::judged(&measure, result, "0, 100 ms, 300 ms, clean", is_met);
-    if count == MODEL_CROWD {
+    if count == MODEL_CROWD && matches!(setting, Setting::Spread) {
         let units = ["ms of the host's CPU", "kB before compression", "messages"];
         for ((unit, cost), limit) in units
             .into_iter()

@@ -116,7 +116,7 @@ fn generate_until(database: &Database, side: u32, done: fn(&WorldStatus) -> bool
 }
 
 /// A figure of the host's from `/proc`, in units of 1,000 bytes.
-fn memory_kb(database: &Database, field: &str) -> Result<f64> {
+pub fn memory_kb(database: &Database, field: &str) -> Result<f64> {
     let pid = database.host().pid().context("the host has stopped")?;
     let status = std::fs::read_to_string(format!("/proc/{pid}/status"))?;
     let line = status.lines().find(|line| line.starts_with(field));

@@ -14,6 +14,7 @@ mod harvests;
 mod jobs;
 mod luanti;
 mod native;
+mod on_demand;
 mod report;
 mod shares;
 mod stalls;
@@ -32,7 +33,7 @@ use luanti::Luanti;
 /// A group's name, and what measures it and prints its rows.
 type Group = (&'static str, fn(&mut Luanti) -> Result<()>);
 
-const GROUPS: [Group; 16] = [
+const GROUPS: [Group; 18] = [
     ("native", native::run),
     ("view", |_| view::run()),
     ("generation", generation::run),
@@ -45,9 +46,11 @@ const GROUPS: [Group; 16] = [
     ("edits", |_| edits::run()),
     ("entities", |_| entities::run()),
     ("verbs", |_| verbs::run()),
+    ("worlds", |_| on_demand::run()),
     ("web", |_| web::run()),
     ("spread", |_| crowd::spread()),
     ("crowd", |_| crowd::together()),
+    ("linked", |_| crowd::linked()),
     ("bare", |_| crowd::on_a_bare_module()),
 ];
 

@@ -33,6 +33,20 @@ struct HookFault {
     panics: bool,
 }
 
+/// A row of the game's own, which goes wherever its player does.
+#[table(name = keepsake)]
+struct Keepsake {
+    #[primary_key]
+    player: Identity,
+    data: Vec<u8>,
+}
+
+fn take_keepsake(ctx: &ReducerContext, player: Identity) -> Vec<u8> {
+    let row = ctx.db.keepsake().player().find(player);
+    ctx.db.keepsake().player().delete(player);
+    row.map(|row| row.data).unwrap_or_default()
+}
+
 fn run(ctx: &ReducerContext, hook: &str) -> Result<()> {
     log::info!("{hook} runs");
     let (counts, hook) = (ctx.db.hook_count(), hook.to_owned());
@@ -88,8 +102,43 @@ impl Game for TestGame {
         }
     }
 
-    fn on_join(&self, ctx: &ReducerContext, _: Identity, _: bool) -> Result<()> {
+    /// A newcomer whose name starts with Kit gets a starter kit.
+    fn on_join(&self, ctx: &ReducerContext, player: Identity, is_newcomer: bool) -> Result<()> {
+        if is_newcomer && api::player(ctx, player)?.name.starts_with("Kit") {
+            api::give_items(ctx, player, "gem", 7)?;
+            ctx.db.keepsake().insert(Keepsake {
+                player,
+                data: vec![7],
+            });
+        }
         run(ctx, "on_join")
+    }
+
+    fn on_leave(&self, ctx: &ReducerContext, player: Identity) -> Result<Vec<u8>> {
+        run(ctx, "on_leave").map(|()| take_keepsake(ctx, player))
+    }
+
+    fn on_arrive(&self, ctx: &ReducerContext, player: Identity, luggage: &[u8]) -> Result<()> {
+        ctx.db.keepsake().insert(Keepsake {
+            player,
+            data: luggage.into(),
+        });
+        run(ctx, "on_arrive")
+    }
+
+    fn on_adopt(&self, ctx: &ReducerContext, guest: Identity, player: Identity) -> Result<()> {
+        let data = [player, guest].map(|it| take_keepsake(ctx, it)).concat();
+        ctx.db.keepsake().insert(Keepsake { player, data });
+        run(ctx, "on_adopt")
+    }
+
+    fn on_world_ready(&self, ctx: &ReducerContext, _: u32) -> Result<()> {
+        run(ctx, "on_world_ready")
+    }
+
+    fn on_world_failed(&self, ctx: &ReducerContext, dimension: u32, cause: &str) -> Result<()> {
+        probe::answer(ctx, format!("{dimension} failed: {cause}"));
+        run(ctx, "on_world_failed")
     }
 
     fn before_harvest(&self, ctx: &ReducerContext, _: &Harvest) -> Result<()> {

@@ -104,6 +104,15 @@ fn read(ctx: &ReducerContext, verb: &str, word: &str, numbers: &[i64]) -> Result
         ),
         "inside" => format!("{:?}", api::container_items(ctx, Holder::Block(0, at))?),
         "places" => Vec::from_iter(api::places(ctx, 0).into_iter().map(|it| it.name)).join(" "),
+        "create" => {
+            let land = if word == "drowned" {
+                "'default'\nland.land_threshold = 1"
+            } else {
+                &format!("'{word}'")
+            };
+            let (seed, side) = (numbers[0] as u64, last as u32);
+            api::create_world(ctx, &format!("extends = {land}"), seed, side, side)?.to_string()
+        }
         "spawn_node" => api::spawn_node(ctx, 0, word, at, HexDirection::East)?.to_string(),
         "spawn" => api::spawn_entity(ctx, 0, word, at)?.id.to_string(),
         "step" => format!(
@@ -126,6 +135,8 @@ fn act(
         "charge" => api::charge_action(ctx),
         "reach" => api::require_reach(ctx, me, at),
         "teleport" => api::teleport(ctx, me, 0, at),
+        "send" => api::teleport_to_start(ctx, me, last as u32),
+        "delete" => api::delete_world(ctx, last as u32),
         "push" => {
             let [x, y, z] = [at.x, at.y, at.z].map(f64::from);
             api::push_player(ctx, me, Point { x, y, z })

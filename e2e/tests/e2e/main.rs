@@ -5,6 +5,7 @@
 
 mod admin;
 mod check_server;
+mod cluster;
 mod exports;
 mod game;
 mod light;

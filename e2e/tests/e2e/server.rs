@@ -21,6 +21,7 @@ mod layout;
 mod lifecycle;
 mod migrations;
 mod new_game;
+mod on_demand;
 mod parity;
 mod players;
 mod privacy;

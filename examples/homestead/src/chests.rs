@@ -17,6 +17,7 @@ struct ChestBuilder {
     x: i32,
     y: i32,
     z: i32,
+    #[index(btree)]
     builder: Identity,
 }
 
@@ -57,6 +58,14 @@ pub fn build(ctx: &ReducerContext, edit: &Edit) -> Result<()> {
         true => Ok(()),
         false => api::tell(ctx, builder, UNCLAIMED),
     }
+}
+
+pub fn hand_over(ctx: &ReducerContext, guest: Identity, builder: Identity) {
+    let rows = ctx.db.chest_builder();
+    for row in Vec::from_iter(rows.builder().filter(guest)) {
+        rows.insert(ChestBuilder { builder, ..row });
+    }
+    rows.builder().delete(guest);
 }
 
 pub fn clear(ctx: &ReducerContext, chunk_id: i64) {

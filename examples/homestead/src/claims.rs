@@ -121,6 +121,14 @@ pub fn stake(ctx: &ReducerContext, edit: &Edit) -> Result<()> {
     api::tell(ctx, owner, "The land inside the green line is yours now.")
 }
 
+/// Each player has one, so the guest's takes the place of the account's.
+pub fn hand_over(ctx: &ReducerContext, guest: Identity, owner: Identity) {
+    if let Some(claim) = ctx.db.claim().owner().find(guest) {
+        ctx.db.claim().owner().delete(owner);
+        ctx.db.claim().chunk_id().update(Claim { owner, ..claim });
+    }
+}
+
 pub fn clear(ctx: &ReducerContext, chunk_id: i64) {
     ctx.db.claim().chunk_id().delete(chunk_id);
 }

@@ -28,10 +28,20 @@ struct Progress {
 }
 
 pub fn reach(ctx: &ReducerContext, player: Identity, goal: Goal) -> Result<()> {
-    let done = done(ctx, player) | 1 << goal as u8;
+    add(ctx, player, 1 << goal as u8)
+}
+
+/// Removes what a player has done, and gives it.
+pub fn take(ctx: &ReducerContext, player: Identity) -> u8 {
+    let done = done(ctx, player);
     ctx.db.progress().player().delete(player);
+    done
+}
+
+pub fn add(ctx: &ReducerContext, player: Identity, more: u8) -> Result<()> {
+    let done = take(ctx, player) | more;
     ctx.db.progress().insert(Progress { player, done });
-    show(ctx, player)
+    api::player(ctx, player).map_or(Ok(()), |_| show(ctx, player))
 }
 
 pub fn show(ctx: &ReducerContext, player: Identity) -> Result<()> {

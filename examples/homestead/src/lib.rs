@@ -73,6 +73,10 @@ impl Game for Homestead {
         api::ensure_world_over(ctx, ISLAND, "default", FILES, 42, 12, 12)?;
         api::ensure_world_over(ctx, CAVERNS, "caverns", FILES, 42, 5, 5)?;
         chests::migrate(ctx);
+        // Another database may have either. Only the portal leads to the caverns.
+        let _ = api::set_world_name(ctx, ISLAND, "The island");
+        let _ = api::set_world_name(ctx, CAVERNS, "The caverns");
+        let _ = api::set_world_listed(ctx, CAVERNS, false);
         Ok(())
     }
 
@@ -83,6 +87,20 @@ impl Game for Homestead {
             api::tell(ctx, player, WELCOME)?;
         }
         goals::show(ctx, player)
+    }
+
+    fn on_leave(&self, ctx: &ReducerContext, player: Identity) -> Result<Vec<u8>> {
+        Ok(vec![goals::take(ctx, player)])
+    }
+
+    fn on_arrive(&self, ctx: &ReducerContext, player: Identity, luggage: &[u8]) -> Result<()> {
+        goals::add(ctx, player, luggage.first().copied().unwrap_or(0))
+    }
+
+    fn on_adopt(&self, ctx: &ReducerContext, guest: Identity, account: Identity) -> Result<()> {
+        claims::hand_over(ctx, guest, account);
+        chests::hand_over(ctx, guest, account);
+        goals::add(ctx, account, goals::take(ctx, guest))
     }
 
     fn before_enter(&self, _: &ReducerContext, _: Identity, dimension: u32) -> Result<()> {

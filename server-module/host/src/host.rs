@@ -169,7 +169,8 @@ impl Host {
         outcome.context("the host does not answer")?
     }
 
-    fn kill(&self) {
+    /// Ends the host at once, as a crash would.
+    pub fn kill(&self) {
         if let Some(mut child) = self.process().take() {
             // These fail only if it has already ended.
             let _ = child.kill();

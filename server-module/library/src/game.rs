@@ -214,6 +214,33 @@ pub trait Game: Sync {
         Ok(())
     }
 
+    /// Runs just after a new world's first chunks are made, in a transaction of its own.
+    fn on_world_ready(&self, ctx: &ReducerContext, dimension: u32) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs in its place for a world that cannot be made. That keeps its dimension until it is deleted.
+    fn on_world_failed(&self, ctx: &ReducerContext, dimension: u32, cause: &str) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs as a player leaves for another database, and gives what the game sends with them. An
+    /// error keeps them here.
+    fn on_leave(&self, ctx: &ReducerContext, player: Identity) -> Result<Vec<u8>> {
+        Ok(Vec::new())
+    }
+
+    /// Runs once they have arrived with that `luggage`. An error sends them back, where it runs again.
+    fn on_arrive(&self, ctx: &ReducerContext, player: Identity, luggage: &[u8]) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs once a `guest` has signed in, and the `account` has their player. Move your rows of
+    /// them here. Each other database runs it when the account next arrives there.
+    fn on_adopt(&self, ctx: &ReducerContext, guest: Identity, account: Identity) -> Result<()> {
+        Ok(())
+    }
+
     /// Runs when the last of a world's chunks has gone.
     fn on_world_deleted(&self, ctx: &ReducerContext, dimension: u32) -> Result<()> {
         Ok(())

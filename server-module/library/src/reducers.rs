@@ -2,7 +2,9 @@
 //! A refusal is an `Err`, which makes the host undo the whole call.
 
 mod admin;
+mod adoption;
 mod chunks;
+mod crossing;
 mod host;
 mod moderation;
 mod play;

@@ -3,6 +3,7 @@
 mod call;
 pub mod cell_window;
 pub mod chunks;
+pub mod cluster;
 mod containers;
 pub mod counters;
 mod database;
@@ -16,6 +17,7 @@ pub mod format;
 pub mod history;
 pub mod inventory;
 pub mod land_cache;
+pub mod listings;
 mod live_world;
 mod nodes;
 pub mod outbox;

@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "some indexes serve only the queries of clients")]
 
 mod chunk;
+mod cluster;
 mod database;
 mod feed;
 mod files;
@@ -14,6 +15,7 @@ mod visibility;
 mod world;
 
 pub use chunk::*;
+pub use cluster::*;
 pub use database::*;
 pub use feed::*;
 pub use files::*;

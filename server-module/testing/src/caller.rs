@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::socket::Socket;
-use crate::{Outcome, needed, wait_until};
+use crate::{Database, Outcome, needed, wait_until};
 
 /// Who a caller is. It goes into `json!` as a reducer's argument, comes out of a row, and displays
 /// as SQL writes it.
@@ -43,6 +43,19 @@ impl Caller {
         Self {
             client,
             identity: Identity([format!("0x{hex}")]),
+            socket: Arc::default(),
+        }
+    }
+
+    /// The same identity in another database.
+    pub fn at(&self, database: &Database) -> Self {
+        self.elsewhere(&database.host().url(), database.name())
+    }
+
+    pub(crate) fn elsewhere(&self, url: &str, database: &str) -> Self {
+        Self {
+            client: Client::new(url, database, self.token()),
+            identity: self.identity(),
             socket: Arc::default(),
         }
     }

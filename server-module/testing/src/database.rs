@@ -68,6 +68,29 @@ impl Database {
         }
     }
 
+    /// The same with this database's owner, so that `hexfall link` can make one game of the two.
+    pub fn sibling(&self, host: Arc<Host>, name: &str) -> Self {
+        Self {
+            owner: self.owner.elsewhere(&host.url(), name),
+            name: name.to_owned(),
+            host,
+        }
+    }
+
+    /// Another host with the keys of this database's, which so knows the same identities.
+    #[track_caller]
+    pub fn twin_host(&self) -> Arc<Host> {
+        let twin = Self::new_host();
+        for key in needed(fs::read_dir(self.host.dir().join("keys"))).map(needed) {
+            needed(fs::copy(
+                key.path(),
+                twin.dir().join("keys").join(key.file_name()),
+            ));
+        }
+        needed(twin.restart());
+        twin
+    }
+
     /// Publishes the module in the file `wasm` over any data, and waits until `on_start` has run.
     #[track_caller]
     pub fn publish(&self, wasm: &Path) {

@@ -46,7 +46,7 @@ pub use aim::{Aim, Target, pick};
 pub use fence::Post;
 pub use herd::{Herd, ShownEntity};
 pub use hexfall_wire::{
-    ActionKind, Art, ChunkData, EntityKind, Identity, ItemKind, Kit, Line, Me, Part,
+    ActionKind, Art, ChunkData, EntityKind, Identity, ItemKind, Kit, Line, Listing, Me, Part,
 };
 pub use interest::{Interest, PLAYER_RADIUS};
 pub use loaded::LoadedWorld;
@@ -54,7 +54,7 @@ pub use prediction::{Motion, Prediction};
 pub use remote_players::{RemotePlayer, RemotePlayers};
 pub use session::Session;
 pub use session::hearing::Ambience;
-pub use session::messages::{Event, Incoming, Outgoing, Ticket};
+pub use session::messages::{Errand, Event, Incoming, Outgoing, Ticket};
 pub use sighting::Quarry;
 pub use smoothing::{cell_at, eased};
 pub use solo::Solo;

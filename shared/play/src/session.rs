@@ -2,6 +2,7 @@
 
 mod acting;
 mod admission;
+mod crossing;
 mod files;
 mod guesses;
 pub(crate) mod hearing;
@@ -19,12 +20,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use hexfall_hex::HexCoordinates;
-use hexfall_sim::{KEPT_ASIDES, KEPT_LINES, KEPT_MESSAGES, Timestamp};
+use hexfall_sim::{Command, KEPT_ASIDES, KEPT_LINES, KEPT_MESSAGES, Timestamp};
 use hexfall_wire::{Deflated, Header, Identity, Request, Row, Topic, WorldInfo};
 
 use crate::{Interest, Link, LoadedWorld, Standing, State};
 use acting::Acting;
 use admission::Admission;
+use crossing::Journey;
 use files::Files;
 use hearing::Hearing;
 use holding::Holding;
@@ -54,6 +56,7 @@ pub struct Session {
     line: Line,
     slots: Slots,
     admission: Admission,
+    journey: Journey,
     acting: Acting,
     holding: Holding,
     walking: Walking,
@@ -129,6 +132,7 @@ impl Session {
     /// Hears that the connection has ended.
     pub fn disconnect(&mut self) {
         self.abandon_calls();
+        self.journey.reset();
         (self.identity, self.state.link) = (None, Link::Down);
         (self.line, self.slots) = (Line::after(self.line.ticket().0), Slots::default());
     }
@@ -194,10 +198,13 @@ impl Session {
                         self.end_walk(walk, refusal.as_deref());
                     }
                     match call.request {
+                        Request::Command(ref join @ Command::Join(_))
+                            if refusal.is_some() && self.defer_join(ticket, join) => {}
                         ref request if acting::is_action(request) => {
                             self.take_answer(ticket, refusal);
                         }
                         Request::Command(_) => self.end_gesture(ticket, refusal.as_deref()),
+                        Request::Cross(step) => self.end_step(&step, refusal),
                         _ => {}
                     }
                 }
@@ -327,6 +334,7 @@ impl Session {
         }
         if is_lobby {
             state.worlds.clear();
+            (state.listings, state.cluster) = Default::default();
             self.events.push(Event::Lobby);
         }
         for row in (slots.rows(Topic::Own).filter(|_| is_own))
@@ -343,6 +351,8 @@ impl Session {
                         .take_if(|_| self.holding.closing.is_some());
                 }
                 Row::Status(status) => state.worlds.push(status.clone()),
+                Row::Listing(it) => drop(state.listings.insert(it.dimension, it.clone())),
+                Row::Cluster(cluster) => state.cluster = Some(cluster.clone()),
                 Row::Recipes(recipes) => {
                     state.recipes.clone_from(recipes);
                     state.recipes.sort_by(|a, b| a.name.cmp(&b.name));

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use hexfall_sim::{Meter, Phase, Recipe, Screen, Status, Timestamp, Weather};
+use hexfall_wire::{Cluster, Listing};
 use hexfall_world::ItemStack;
 use serde::Serialize;
 
@@ -19,6 +20,10 @@ pub struct State {
     pub standing: Standing,
     /// Every world's status, in order of dimension.
     pub worlds: Vec<Status>,
+    /// The names of worlds, and whether they are offered, for those that say.
+    pub listings: BTreeMap<u32, Listing>,
+    /// The game's databases, if it has several.
+    pub cluster: Option<Cluster>,
     /// Their player, as the server last had it.
     pub me: Option<Me>,
     /// The world that they are in or watch, with their own latest changes predicted.
@@ -116,7 +121,32 @@ impl State {
     /// If there is none, the lowest of all.
     pub fn home(&self) -> Option<&Status> {
         let is_lost = |status: &&Status| matches!(status.phase, Phase::Failed | Phase::Deleting);
-        self.worlds.iter().min_by_key(is_lost)
+        let is_hidden = |status: &&Status| !self.listing(status.dimension).is_offered;
+        (self.worlds.iter()).min_by_key(|status| (is_lost(status), is_hidden(status)))
+    }
+
+    /// The world that they are in and all that they may go to, in any database, in order of dimension.
+    pub fn destinations(&self) -> Vec<Listing> {
+        let here = self.me.as_ref().map(|me| me.dimension);
+        let standing = self.worlds.iter().filter(|it| it.phase.is_open());
+        let mut all = Vec::from_iter(standing.map(|it| self.listing(it.dimension)));
+        all.retain(|it| it.is_offered || Some(it.dimension) == here);
+        if let Some(cluster) = &self.cluster {
+            let others = cluster.members.iter().flat_map(|member| &member.worlds);
+            let is_abroad = |it: &&Listing| cluster.holder(it.dimension) != cluster.own;
+            all.extend(others.filter(is_abroad).cloned());
+        }
+        all.sort_by_key(|it| it.dimension);
+        all.dedup_by_key(|it| it.dimension);
+        all
+    }
+
+    fn listing(&self, dimension: u32) -> Listing {
+        let stated = self.listings.get(&dimension).cloned();
+        let mut listing = stated.unwrap_or_else(|| Listing::plain(dimension));
+        listing.is_offered &=
+            (self.cluster.as_ref()).is_none_or(|it| it.holder(dimension) == it.own);
+        listing
     }
 
     /// How many seconds ago a line was said.
@@ -159,6 +189,10 @@ pub enum Standing {
     Refused(String),
     /// Another session of the same identity moves their player. See [`Session::play_here`](crate::Session::play_here).
     Elsewhere,
+    /// They are on their way to another database, perhaps held up for this reason.
+    Crossing(Option<String>),
+    /// They were a guest, whose player an account has now.
+    Adopted,
     /// They are in a world.
     Playing,
 }

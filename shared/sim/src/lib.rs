@@ -67,6 +67,7 @@ pub use rows::{Entity, Flood, Line, Meter, Node, Player, Pose, Receipt, Recipe, 
 pub use screen::{Label, Outline, Panel, PanelPart, Press, Region, Screen};
 pub use settings::Settings;
 pub use sim::Sim;
+pub use sim::crossing::{Body, Landing};
 pub use sim::effort::SLICE;
 pub use sim::entities::WAKING_RADIUS;
 pub use sim::gate::{MAX_CHUNKS_PER_REQUEST, Permission};

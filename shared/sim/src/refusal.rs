@@ -30,6 +30,12 @@ pub enum Refusal {
     #[error("you are banned: {0}")]
     Banned(String),
 
+    #[error("this is one of several databases, and your player is in another")]
+    Abroad,
+
+    #[error("this guest's player belongs to an account now; sign in to play on")]
+    Adopted,
+
     #[error("dimension {0} is closed")]
     Closed(u32),
 

@@ -6,6 +6,7 @@ mod changing;
 mod chunks;
 mod containers;
 mod crafting;
+pub(crate) mod crossing;
 mod crowding;
 mod cues;
 mod doors;

@@ -12,9 +12,9 @@ use hexfall_worldgen::Chunk;
 use hexfall_worldgen::definition::{Definition, Rules};
 
 use crate::{
-    Buckets, Call, Change, Cue, Entity, Flood, Hand, Harvest, HistoryMarks, Holder, Label, Ledger,
-    Line, Meter, Node, Player, Receipt, Recipe, Refusal, Result, Screen, Settings, Share, Status,
-    Timestamp, Trails, Walker, Weather, Work,
+    Buckets, Call, Change, Cue, Entity, Flood, Hand, Harvest, HistoryMarks, Holder, Label, Landing,
+    Ledger, Line, Meter, Node, Player, Receipt, Recipe, Refusal, Result, Screen, Settings, Share,
+    Status, Timestamp, Trails, Walker, Weather, Work,
 };
 
 /// What an identity is trusted with, from the least to the most.
@@ -56,6 +56,23 @@ pub trait Store: Sized {
     fn is_online(&self, id: Self::Id) -> bool;
     /// Notes that `id` has joined, and says whether that is the first time.
     fn open_account(&self, id: Self::Id, now: Timestamp) -> bool;
+
+    /// Refuses if the player of `id` is another database's, or another identity's.
+    fn require_here(&self, _id: Self::Id) -> Result {
+        Ok(())
+    }
+    /// Whether another database has `dimension`.
+    fn is_abroad(&self, _dimension: u32) -> bool {
+        false
+    }
+    /// Asks the client of `id` to take them to a `dimension` that is abroad.
+    fn summon(&self, _id: Self::Id, dimension: u32, _landing: Landing) -> Result {
+        Err(Refusal::NoWorld(dimension))
+    }
+    /// Whether players who have no world may be put in this one.
+    fn is_listed(&self, _dimension: u32) -> bool {
+        true
+    }
 
     /// Whether `id` may not chat.
     fn is_muted(&self, id: Self::Id) -> bool;

@@ -5,7 +5,7 @@ use hexfall_world::Stance;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Me, WireError, codec};
+use crate::{Crossing, Me, WireError, codec};
 
 /// One call.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +34,8 @@ pub enum Request {
     Confide(Command),
     /// Does what the call with this serial has confided.
     Confided(u32),
+    /// Takes a step toward another database, or another identity.
+    Cross(Crossing),
 }
 
 /// A batch of inputs. Unless the session [foresees](Walk::foresees) how it ends, it is sent its player.

@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 const VERSION: u8 = 3;
 /// A row is made once and sent many times. Higher levels take far longer, and gain little.
 const DEFLATE_LEVEL: u8 = 4;
+/// A larger value, such as the light of a tall cliff, would hold other callers up.
+const HURRIED_BYTES: usize = 128 << 10;
 /// Far more than any chunk or catalog takes.
 const MOST_INFLATED_BYTES: usize = 64 << 20;
 
@@ -48,7 +50,13 @@ pub struct Deflated<T>(#[serde(with = "serde_bytes")] Vec<u8>, PhantomData<T>);
 impl<T: Serialize + DeserializeOwned> Deflated<T> {
     /// Compresses `value`.
     pub fn new(value: &T) -> Self {
-        Self(compress_to_vec(&write(value), DEFLATE_LEVEL), PhantomData)
+        let bytes = write(value);
+        let level = if bytes.len() > HURRIED_BYTES {
+            1
+        } else {
+            DEFLATE_LEVEL
+        };
+        Self(compress_to_vec(&bytes, level), PhantomData)
     }
 
     /// The value again.
@@ -93,7 +101,7 @@ impl Deltas {
 /// Lower than any water.
 const DRY: i16 = i16::MIN;
 
-/// The bytes in which a server stores a walker, a hand or a screen.
+/// The bytes in which a server stores a value, such as a walker or a screen.
 pub fn to_stored(value: &impl Serialize) -> Vec<u8> {
     write(value)
 }

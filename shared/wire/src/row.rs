@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    ChunkChanges, Contents, Cue, Deflated, Figure, Identity, PackedOverview, PackedTerrain, Stand,
-    Topic, WireError, WorldInfo, codec,
+    ChunkChanges, Cluster, Contents, Cue, Deflated, Figure, Identity, Listing, PackedOverview,
+    PackedTerrain, Stand, Topic, Trail, WireError, WorldInfo, codec,
 };
 
 /// What one row says. It is sent by its place in this list, so a new kind goes at the end.
@@ -56,10 +56,16 @@ pub enum Row {
     Cues(Vec<Cue>),
     /// File: its bytes.
     Part(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// Lobby: a world's name, and whether it is offered. One with no such row is.
+    Listing(Listing),
+    /// Lobby: the game's databases, if it has several.
+    Cluster(Cluster),
+    /// Own: the way to the player.
+    Trail(Trail),
 }
 
 /// How many kinds of row this version knows.
-const KINDS: u8 = 20;
+const KINDS: u8 = 23;
 
 /// Which of a topic's rows one is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -71,6 +77,7 @@ impl Slot {
     pub const SEAT: Self = Self::new(1, 0);
     pub const TERRAIN: Self = Self::new(9, 0);
     pub const CONTENTS: Self = Self::new(10, 0);
+    pub const TRAIL: Self = Self::new(22, 0);
 
     pub const fn line(id: u64) -> Self {
         Self::new(4, id)
@@ -78,6 +85,10 @@ impl Slot {
 
     pub const fn status(dimension: u32) -> Self {
         Self::new(5, dimension as u64)
+    }
+
+    pub const fn listing(dimension: u32) -> Self {
+        Self::new(20, dimension as u64)
     }
 
     pub fn name(id: Identity) -> Self {
@@ -142,6 +153,9 @@ impl Row {
             Self::Screen(_) => Slot::new(17, 0),
             Self::Cues(_) => Slot::new(18, 0),
             Self::Part(_) => Slot::new(19, 0),
+            Self::Listing(listing) => Slot::listing(listing.dimension),
+            Self::Cluster(_) => Slot::new(21, 0),
+            Self::Trail(_) => Slot::TRAIL,
         }
     }
 

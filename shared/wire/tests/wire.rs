@@ -65,7 +65,7 @@ fn a_call_and_a_row_have_these_bytes() {
 #[test]
 fn a_later_version_may_add_a_field_or_a_kind_of_row() {
     assert_eq!(Row::read(&[1, 1, 5, 99]), Ok(Some(Row::Seat(Some(5)))));
-    assert_eq!(Row::read(&[18, 1, 2]), Ok(None));
+    assert_eq!(Row::read(&[127, 1, 2]), Ok(None));
     assert_eq!(Call::read(&[4, 7, 1, 0]), Err(WireError::Version(4)));
 }
 

@@ -4,11 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use anyhow::bail;
-use hexfall_hex::VoxelCoordinates;
 use hexfall_sim::{name_key, plain_name};
-use spacetimedb_sdk::Identity;
+use spacetimedb_sdk::{Identity, Table, Timestamp};
 
-use crate::bindings::Player;
+use crate::bindings::{Player, WorldTraveller, WorldTravellerTableAccess};
 use crate::net::{Connection, NetError, rows};
 
 /// An id is so many of an identity's last digits. Its first ones are the same for everybody.
@@ -17,17 +16,28 @@ const ID_DIGITS: usize = 8;
 /// How many namesakes an error lists.
 const LISTED: usize = 10;
 
+const NO_CHUNK: i64 = 0;
+
 pub(super) struct Roster(BTreeMap<Identity, Player>);
 
 impl Roster {
     pub(super) fn fetch(connection: &mut Connection) -> Result<Self, NetError> {
-        connection.subscribe(["SELECT * FROM player"])?;
-        Ok(Self::of(connection))
+        connection.subscribe(["SELECT * FROM player", "SELECT * FROM world_traveller"])?;
+        let travellers = connection.db().world_traveller();
+        let mut all =
+            BTreeMap::from_iter(travellers.iter().map(|it| (it.identity, on_the_way(it))));
+        all.extend(connection.mirror.players.clone());
+        Ok(Self(all))
     }
 
-    /// The players as they are now, on a connection that has fetched them.
-    pub(super) fn of(connection: &Connection) -> Self {
-        Self(connection.mirror.players.clone())
+    /// With the players of the game's other databases.
+    pub(super) fn with(mut self, others: &[Self]) -> Self {
+        for (&identity, player) in others.iter().flat_map(|other| &other.0) {
+            if !self.has(identity) {
+                self.0.insert(identity, player.clone());
+            }
+        }
+        self
     }
 
     /// The one player with this name, in any letter case, or id, or both as the game shows them, or
@@ -92,14 +102,35 @@ impl Roster {
         }
     }
 
-    pub(super) fn feet(&self, identity: Identity) -> Option<VoxelCoordinates> {
-        self.0.get(&identity).map(rows::feet)
+    /// Whether they are in a world.
+    pub(super) fn has(&self, identity: Identity) -> bool {
+        self.0
+            .get(&identity)
+            .is_some_and(|player| player.chunk_id != NO_CHUNK)
     }
 
     fn matching(&self, suits: impl Fn(&Player) -> bool) -> Vec<&Player> {
         let mut players = Vec::from_iter(self.0.values().filter(|player| suits(player)));
         players.sort_by_key(|player| Reverse((player.online, player.moved_at)));
         players
+    }
+}
+
+fn on_the_way(WorldTraveller { identity, name }: WorldTraveller) -> Player {
+    Player {
+        identity,
+        name,
+        dimension: 0,
+        hex_x: 0,
+        y: 0,
+        hex_z: 0,
+        chunk_id: NO_CHUNK,
+        offset_x: 0.0,
+        offset_z: 0.0,
+        yaw: 0.0,
+        pitch: 0.0,
+        moved_at: Timestamp::UNIX_EPOCH,
+        online: false,
     }
 }
 
@@ -111,6 +142,9 @@ fn id(identity: Identity) -> String {
 /// The name comes last, where it cannot pass for another column.
 fn describe(player: &Player) -> String {
     let presence = if player.online { "online" } else { "offline" };
-    let place = format!("dimension {} at {}", player.dimension, rows::feet(player));
+    let place = match player.chunk_id {
+        NO_CHUNK => "between databases".to_owned(),
+        _ => format!("dimension {} at {}", player.dimension, rows::feet(player)),
+    };
     format!("{presence:7}  {place:32}  {}", player.name)
 }

@@ -24,9 +24,20 @@ pub(super) fn run(
     )])?;
     let seconds = u32::try_from(time.as_secs()).unwrap_or(u32::MAX);
     tasks::run(connection, |call| call.undo_edits(who, seconds))?;
-    let undos = connection.db().world_undo();
-    let undo = (undos.iter().filter(|undo| undo.author == who)).max_by_key(|undo| undo.id);
-    let undo = undo.context("another undo of yours has taken the place of this one's report")?;
+    // There is one report for them, and one for each guest whom they have adopted.
+    let undos = Vec::from_iter(connection.db().world_undo().iter());
+    let own = (undos.iter().filter(|undo| undo.author == who)).max_by_key(|undo| undo.id);
+    let own = own.context("another undo of yours has taken the place of this one's report")?;
+    let mut undo = own.clone();
+    for guest in undos
+        .iter()
+        .filter(|it| it.id > own.id && it.since == own.since)
+    {
+        undo.restored += guest.restored;
+        undo.skipped += guest.skipped;
+        undo.gone += guest.gone;
+        undo.owed.clone_from(&guest.owed);
+    }
 
     let mut lines = vec![format!(
         "Of what {} changed in the last {}: {} restored, {} skipped, {} no longer in the history.",

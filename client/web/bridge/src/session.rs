@@ -182,6 +182,38 @@ impl Session {
         write(&Vec::from_iter(news))
     }
 
+    #[wasm_bindgen(js_name = takeErrands)]
+    pub fn take_errands(&mut self) -> Result<JsValue> {
+        write(&self.inner.take_errands())
+    }
+
+    pub fn dialled(&mut self, identity: Option<String>, refusal: Option<String>) {
+        let identity = identity.and_then(|digits| digits.parse().ok());
+        self.inner
+            .dialled(identity.ok_or(refusal.unwrap_or_default()));
+    }
+
+    pub fn offer(&mut self, code: String) -> u32 {
+        self.inner.offer(code).0
+    }
+
+    pub fn adopt(&mut self, database: u8, code: String) -> u32 {
+        self.inner.adopt(database, code).0
+    }
+
+    #[wasm_bindgen(js_name = hasJoined)]
+    pub fn has_joined(&self) -> bool {
+        self.inner.has_joined()
+    }
+
+    pub fn database(&self) -> u8 {
+        self.inner.database()
+    }
+
+    pub fn destinations(&self) -> Result<JsValue> {
+        write(&self.inner.state().destinations())
+    }
+
     pub fn watch(&mut self, dimension: u32) {
         self.inner.watch(dimension);
     }

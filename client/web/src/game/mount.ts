@@ -1,9 +1,12 @@
 import { type Connection, Walker, World } from "../core.js";
+import { NO_ANSWER } from "../link/ferry.js";
 import { curtain, type Notice } from "./curtain.js";
+import { Account } from "./online/account.js";
 import { addressOf } from "./online/address.js";
 import { Caller } from "./online/caller.js";
-import { type Bindings, diagnose, dial } from "./online/dial.js";
+import { type Bindings, diagnose, Dialer, type Route, type TokenSource, Unproven } from "./online/dial.js";
 import { Naming } from "./online/naming.js";
+import type { Provider } from "./online/sign-in.js";
 import { noticeOf } from "./online/standing.js";
 import { Game } from "./play/game.js";
 import type { HudPart } from "./play/hud/hud.js";
@@ -27,13 +30,17 @@ export interface GameOptions<C extends Connection = Connection> {
   hide?: HudPart[];
   /** The `DbConnection` of your own bindings, for `connection` to have your tables and reducers. */
   bindings?: Bindings<C>;
+  /** Lets players sign in with this provider. It needs `server` and `database`, so that no link can lead a token elsewhere. */
+  signIn?: Provider;
+  /** For a sign-in of your own, in its place. It is asked before each connection. */
+  token?: TokenSource;
   /** Stops the game, even before it has connected. */
   signal?: AbortSignal;
 }
 
 /** The game, with the way to its server. */
 export interface MountedGame<C extends Connection = Connection> extends Game {
-  /** The latest connection. Another takes its place after a loss, and `onConnect` hears of that. */
+  /** The latest connection. Another takes its place after a loss or in another database, and `onConnect` hears of that. */
   connection: C;
   onConnect?: (connection: C) => void;
   /** Calls a reducer as the player, with arguments that are JSON. A refusal is shown to them, and rejects. */
@@ -63,36 +70,83 @@ async function play<C extends Connection>(
   options: GameOptions<C>,
   onMounted: (game: MountedGame<C>) => void,
 ): Promise<void> {
+  if ((options.signIn ?? options.token) && !(options.server && options.database))
+    throw new Error("A page that signs players in must name its server and its database itself.");
   const setting = (
     key: keyof GameOptions & ("server" | "database" | "name" | "profile" | "quality"),
   ): string | undefined => options[key]?.toString() ?? new URLSearchParams(location.search).get(key) ?? undefined;
+  const signing = options.signIn && (await import("./online/sign-in.js"));
+  const signIn = options.signIn && (await signing?.SignIn.resume(options.signIn, () => setting("profile")));
   const [address, profile] = [
     addressOf(setting("server") ?? "", setting("database") ?? "hexfall"),
     setting("profile") ?? "default",
   ];
   const screen = new Screen(setting("quality"));
   const bindings = options.bindings ?? ((await import("./bindings/index.js")).DbConnection as unknown as Bindings<C>);
-  const caller = new Caller(address, profile);
+  const source = signIn?.token ?? options.token;
+  const dialer = new Dialer(bindings, address, profile, source);
+  const [caller, key] = [new Caller(dialer), `${address.server.href} ${address.database} ${profile}`];
+  const account = new Account(dialer, `offer ${key}`, source !== undefined, signIn);
   let game: MountedGame<C> | undefined;
+  let current: C | undefined;
   let failure: Notice | undefined;
   let giveUp = (): void => undefined;
+  const onLost = (connection: C): void => void (connection === current && giveUp());
+
+  /** Goes on with another connection, or with none. */
+  const use = (connection?: C): void => {
+    const old = current;
+    current = connection;
+    caller.close();
+    old?.disconnect?.();
+    if (!game || !connection) return;
+    game.connection = connection;
+    game.onConnect?.(connection);
+  };
+
+  const followCrossings = (world: World): void => {
+    const routes = new WeakMap<Connection, Route>();
+    world.ferry.dial = async (to) => {
+      const route = dialer.routeTo(to);
+      const connection = await dialer.dial(route, onLost).catch(async (error: Error) => {
+        throw error instanceof Unproven ? error : new Error((await diagnose(route)).refusal ?? NO_ANSWER);
+      });
+      routes.set(connection, route);
+      return connection;
+    };
+    world.onCross = (connection) => {
+      dialer.route = routes.get(connection) ?? dialer.route;
+      use(connection as C);
+    };
+    world.onLost = () => giveUp();
+  };
 
   const begin = async (connection: C): Promise<MountedGame<C>> => {
     const world = await World.open(connection);
+    followCrossings(world);
     const walker = new Walker(world);
     world.onError = ({ message }) => {
       const detail = `${message}. Check that it holds a Hexfall module as new as this page.`;
       failure = { title: "This database cannot be read", detail };
     };
-    const key = `${address.server.href} ${address.database} ${profile}`;
-    const naming = new Naming(walker, `name ${key}`, setting("name"), options.title ?? "Hexfall");
+    let naming: Naming | undefined;
+    const name = (notice?: Notice): Notice | undefined => {
+      if (account.isUndecided(world)) return notice;
+      const whose = dialer.route.isSignedIn ? "account's name" : "name";
+      naming ??= new Naming(walker, `${whose} ${key}`, setting("name"), options.title ?? "Hexfall");
+      return naming.amend(notice, account.waysIn());
+    };
+    name();
     const made = new Game(root, screen, world, walker, {
-      notice: () => failure ?? (walker.link === "Down" ? undefined : naming.amend(noticeOf(world, walker))),
+      notice: () =>
+        failure ??
+        (walker.link === "Down" ? undefined : (account.notice(world, walker) ?? name(noticeOf(world, walker)))),
       key,
       banner: () => {
         if (walker.link === "Dead") giveUp();
         return BANNERS[walker.link];
       },
+      account: () => account.section(),
     });
     made.hide(...(options.hide ?? []));
     made.start();
@@ -110,22 +164,21 @@ async function play<C extends Connection>(
   while (!game?.stopped.aborted) {
     options.signal?.throwIfAborted();
     const lost = new Promise<void>((resolve) => (giveUp = resolve));
-    const opened = await dial(bindings, address, profile, giveUp).catch(() => undefined);
-    if (!opened) {
+    const opened = await dialer.dial(dialer.route, onLost).catch((error: Error) => error);
+    if (opened instanceof Error) {
       // A player who has land to look at is told only of what waiting will not mend.
-      const notice = await diagnose(address, profile);
-      failure = game?.walker.feet && !notice.isFinal ? undefined : notice;
+      const notice = opened instanceof Unproven ? undefined : await diagnose(dialer.route);
+      const isPassing = notice && notice.refusal === undefined && game?.walker.feet;
+      failure = isPassing ? undefined : (notice ?? account.unproven(opened.message));
       if (!game) curtain(root, failure);
     } else {
       failure = undefined;
-      if (game) {
-        game.world.connect((game.connection = opened));
-        game.onConnect?.(opened);
-      } else onMounted((game = await begin(opened)));
+      game?.world.connect(opened);
+      use(opened);
+      if (!game) onMounted((game = await begin(opened)));
       await lost;
       game.world.disconnect();
-      caller.close();
-      opened.disconnect();
+      use();
     }
     await new Promise((resolve) => setTimeout(resolve, game?.world.retryPause() ?? FIRST_PAUSE));
   }

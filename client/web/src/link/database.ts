@@ -13,7 +13,9 @@ interface SubscriptionBuilder {
 /** A game's own `DbConnection`, once it has connected. The 1.x and the 2.x SDK both have this shape. */
 export interface Connection {
   identity?: { toHexString(): string };
+  token?: string;
   isActive: boolean;
+  disconnect?(): void;
   db: object;
   reducers: object;
   subscriptionBuilder(): SubscriptionBuilder;

@@ -28,6 +28,7 @@ export class Host {
   private readonly data = mkdtempSync(join(tmpdir(), "hexfall-"));
   private script?: ChildProcess;
   private token = "";
+  database = "hexfall";
 
   constructor(readonly port: number) {}
 
@@ -48,6 +49,11 @@ export class Host {
     });
     this.token = execFileSync(join(ROOT, "scripts/spacetime"), ["--data", this.data, "token"]).toString().trim();
     return this;
+  }
+
+  /** Another database of the same host. */
+  of(database: string) {
+    return Object.assign(Object.create(this) as Host, { database });
   }
 
   /** Presses Ctrl-C. */
@@ -101,7 +107,7 @@ export class Host {
 
   private async post(path: string, body: string, type: string) {
     const headers = { Authorization: `Bearer ${this.token}`, "Content-Type": type, Connection: "close" };
-    const response = await fetch(`${this.url}/v1/database/hexfall/${path}`, { method: "POST", headers, body });
+    const response = await fetch(`${this.url}/v1/database/${this.database}/${path}`, { method: "POST", headers, body });
     const text = await response.text();
     if (!response.ok) throw new Error(`${path}: ${text}`);
     return text;

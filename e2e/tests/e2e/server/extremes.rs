@@ -6,7 +6,7 @@ use hexfall_e2e::{Bound, Caller, Database};
 use hexfall_hex::VoxelCoordinates;
 use hexfall_sim::Steering;
 use hexfall_sim::{Command, Pose};
-use hexfall_wire::{Call, Request, Walk};
+use hexfall_wire::{Call, Crossing, Request, Walk};
 use hexfall_world::{Input, Stance};
 use serde_json::{Value, json};
 
@@ -42,6 +42,8 @@ fn sound_calls(db: &Database, player: &Caller) -> Vec<(&'static str, Value)> {
         ("end_world_connection", json!([someone, [1]])),
         ("return_to_start", json!([])),
         ("set_dimension_open", json!([1, true])),
+        ("list_world", json!([1, "The isle", true])),
+        ("link_databases", json!([vec![1_u8; 32], [3_u8, 0, 0]])),
         ("set_world_hour", json!([0, 12])),
         ("transfer_ownership", json!([someone])),
         ("undo_edits", json!([someone, 60])),
@@ -184,10 +186,19 @@ fn extreme_bytes() -> Value {
         walk(9, [f32::NAN; 2]),
         walk(u8::MAX, [0.0; 2]),
     ];
+    let crossings = [
+        Crossing::Depart,
+        Crossing::Show(vec![3; 40]),
+        Crossing::Arrive,
+        Crossing::TurnBack,
+        Crossing::Offer("\0".repeat(9000)),
+        Crossing::Adopt(u8::MAX, "0".repeat(32)),
+    ];
     let requests = commands
         .map(Request::Command)
         .into_iter()
-        .chain([Request::Chunks(vec![i64::MIN; 999])]);
+        .chain([Request::Chunks(vec![i64::MIN; 999])])
+        .chain(crossings.map(Request::Cross));
     let requests =
         (requests.map(|request| (None, request))).chain(walks.map(|walk| (walk, Request::Walk)));
     let calls = requests.map(|(walk, request)| {
@@ -252,7 +263,9 @@ fn a_stranger_may_only_join_and_ask_for_chunks() {
                 assert!(is_for_the_schedule(&stranger.refusal(reducer, args)));
                 continue;
             }
-            "grant_admin" | "revoke_admin" | "transfer_ownership" => "only the owner may call",
+            "grant_admin" | "revoke_admin" | "transfer_ownership" | "link_databases" => {
+                "only the owner may call"
+            }
             "craft" | "dig" | "enter_dimension" | "harvest_resource" | "move_to"
             | "place_block" | "return_to_start" | "set_pose" | "say_in_chat" | "start_work"
             | "use_target" => "call join first",

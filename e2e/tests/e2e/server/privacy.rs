@@ -65,8 +65,8 @@ fn a_sessions_own_rows_reach_nobody_else_and_go_with_its_connection() -> anyhow:
         )
     })?;
     let readable = |caller: &Caller| caller.sql("SELECT * FROM world_own_feed").len();
-    // Her player, her seat, her meters, her screen and her torches.
-    assert_eq!([&ann, &bob].map(readable), [5, 0]);
+    // Her player, her seat, her meters, her screen, her trail and her torches.
+    assert_eq!([&ann, &bob].map(readable), [6, 0]);
     let mut spy = db.connect(&bob);
     spy.subscribe([Topic::Own.query(connection.player())])?;
     assert_eq!(spy.take_incoming(), []);

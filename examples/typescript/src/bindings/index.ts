@@ -68,6 +68,10 @@ import { HarvestResource } from "./harvest_resource_reducer.ts";
 export { HarvestResource };
 import { Join } from "./join_reducer.ts";
 export { Join };
+import { LinkDatabases } from "./link_databases_reducer.ts";
+export { LinkDatabases };
+import { ListWorld } from "./list_world_reducer.ts";
+export { ListWorld };
 import { MoveTo } from "./move_to_reducer.ts";
 export { MoveTo };
 import { Mute } from "./mute_reducer.ts";
@@ -212,6 +216,8 @@ import { WorldGenParamsTableHandle } from "./world_gen_params_table.ts";
 export { WorldGenParamsTableHandle };
 import { WorldHandTableHandle } from "./world_hand_table.ts";
 export { WorldHandTableHandle };
+import { WorldHeirTableHandle } from "./world_heir_table.ts";
+export { WorldHeirTableHandle };
 import { WorldHistoryTableHandle } from "./world_history_table.ts";
 export { WorldHistoryTableHandle };
 import { WorldHistoryReportTableHandle } from "./world_history_report_table.ts";
@@ -226,6 +232,10 @@ import { WorldLastChangeTableHandle } from "./world_last_change_table.ts";
 export { WorldLastChangeTableHandle };
 import { WorldLedgerTableHandle } from "./world_ledger_table.ts";
 export { WorldLedgerTableHandle };
+import { WorldLinkTableHandle } from "./world_link_table.ts";
+export { WorldLinkTableHandle };
+import { WorldListingTableHandle } from "./world_listing_table.ts";
+export { WorldListingTableHandle };
 import { WorldMessageTableHandle } from "./world_message_table.ts";
 export { WorldMessageTableHandle };
 import { WorldMetersTableHandle } from "./world_meters_table.ts";
@@ -234,8 +244,12 @@ import { WorldMuteTableHandle } from "./world_mute_table.ts";
 export { WorldMuteTableHandle };
 import { WorldNameTableHandle } from "./world_name_table.ts";
 export { WorldNameTableHandle };
+import { WorldOfferTableHandle } from "./world_offer_table.ts";
+export { WorldOfferTableHandle };
 import { WorldOutboxTableHandle } from "./world_outbox_table.ts";
 export { WorldOutboxTableHandle };
+import { WorldOutcomeTableHandle } from "./world_outcome_table.ts";
+export { WorldOutcomeTableHandle };
 import { WorldOwnFeedTableHandle } from "./world_own_feed_table.ts";
 export { WorldOwnFeedTableHandle };
 import { WorldPackingTableHandle } from "./world_packing_table.ts";
@@ -264,6 +278,10 @@ import { WorldTaskTableHandle } from "./world_task_table.ts";
 export { WorldTaskTableHandle };
 import { WorldTickTimerTableHandle } from "./world_tick_timer_table.ts";
 export { WorldTickTimerTableHandle };
+import { WorldTrailTableHandle } from "./world_trail_table.ts";
+export { WorldTrailTableHandle };
+import { WorldTravellerTableHandle } from "./world_traveller_table.ts";
+export { WorldTravellerTableHandle };
 import { WorldUndergroundTableHandle } from "./world_underground_table.ts";
 export { WorldUndergroundTableHandle };
 import { WorldUndoTableHandle } from "./world_undo_table.ts";
@@ -382,6 +400,8 @@ import { WorldGenParams } from "./world_gen_params_type.ts";
 export { WorldGenParams };
 import { WorldHand } from "./world_hand_type.ts";
 export { WorldHand };
+import { WorldHeir } from "./world_heir_type.ts";
+export { WorldHeir };
 import { WorldHistory } from "./world_history_type.ts";
 export { WorldHistory };
 import { WorldHistoryReport } from "./world_history_report_type.ts";
@@ -396,6 +416,10 @@ import { WorldLastChange } from "./world_last_change_type.ts";
 export { WorldLastChange };
 import { WorldLedger } from "./world_ledger_type.ts";
 export { WorldLedger };
+import { WorldLink } from "./world_link_type.ts";
+export { WorldLink };
+import { WorldListing } from "./world_listing_type.ts";
+export { WorldListing };
 import { WorldLoss } from "./world_loss_type.ts";
 export { WorldLoss };
 import { WorldMessage } from "./world_message_type.ts";
@@ -408,8 +432,12 @@ import { WorldMute } from "./world_mute_type.ts";
 export { WorldMute };
 import { WorldName } from "./world_name_type.ts";
 export { WorldName };
+import { WorldOffer } from "./world_offer_type.ts";
+export { WorldOffer };
 import { WorldOutbox } from "./world_outbox_type.ts";
 export { WorldOutbox };
+import { WorldOutcome } from "./world_outcome_type.ts";
+export { WorldOutcome };
 import { WorldOwnFeed } from "./world_own_feed_type.ts";
 export { WorldOwnFeed };
 import { WorldPacking } from "./world_packing_type.ts";
@@ -444,6 +472,10 @@ import { WorldTask } from "./world_task_type.ts";
 export { WorldTask };
 import { WorldTickTimer } from "./world_tick_timer_type.ts";
 export { WorldTickTimer };
+import { WorldTrail } from "./world_trail_type.ts";
+export { WorldTrail };
+import { WorldTraveller } from "./world_traveller_type.ts";
+export { WorldTraveller };
 import { WorldUnderground } from "./world_underground_type.ts";
 export { WorldUnderground };
 import { WorldUndo } from "./world_undo_type.ts";
@@ -821,6 +853,15 @@ const REMOTE_MODULE = {
         colType: WorldHand.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
+    world_heir: {
+      tableName: "world_heir",
+      rowType: WorldHeir.getTypeScriptAlgebraicType(),
+      primaryKey: "guest",
+      primaryKeyInfo: {
+        colName: "guest",
+        colType: WorldHeir.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
     world_history: {
       tableName: "world_history",
       rowType: WorldHistory.getTypeScriptAlgebraicType(),
@@ -874,6 +915,24 @@ const REMOTE_MODULE = {
         colType: WorldLedger.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
+    world_link: {
+      tableName: "world_link",
+      rowType: WorldLink.getTypeScriptAlgebraicType(),
+      primaryKey: "id",
+      primaryKeyInfo: {
+        colName: "id",
+        colType: WorldLink.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_listing: {
+      tableName: "world_listing",
+      rowType: WorldListing.getTypeScriptAlgebraicType(),
+      primaryKey: "dimension",
+      primaryKeyInfo: {
+        colName: "dimension",
+        colType: WorldListing.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
     world_message: {
       tableName: "world_message",
       rowType: WorldMessage.getTypeScriptAlgebraicType(),
@@ -910,6 +969,15 @@ const REMOTE_MODULE = {
         colType: WorldName.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
+    world_offer: {
+      tableName: "world_offer",
+      rowType: WorldOffer.getTypeScriptAlgebraicType(),
+      primaryKey: "identity",
+      primaryKeyInfo: {
+        colName: "identity",
+        colType: WorldOffer.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
     world_outbox: {
       tableName: "world_outbox",
       rowType: WorldOutbox.getTypeScriptAlgebraicType(),
@@ -917,6 +985,15 @@ const REMOTE_MODULE = {
       primaryKeyInfo: {
         colName: "topic",
         colType: WorldOutbox.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_outcome: {
+      tableName: "world_outcome",
+      rowType: WorldOutcome.getTypeScriptAlgebraicType(),
+      primaryKey: "dimension",
+      primaryKeyInfo: {
+        colName: "dimension",
+        colType: WorldOutcome.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
     world_own_feed: {
@@ -1035,6 +1112,24 @@ const REMOTE_MODULE = {
         colType: WorldTickTimer.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
       },
     },
+    world_trail: {
+      tableName: "world_trail",
+      rowType: WorldTrail.getTypeScriptAlgebraicType(),
+      primaryKey: "identity",
+      primaryKeyInfo: {
+        colName: "identity",
+        colType: WorldTrail.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
+    world_traveller: {
+      tableName: "world_traveller",
+      rowType: WorldTraveller.getTypeScriptAlgebraicType(),
+      primaryKey: "identity",
+      primaryKeyInfo: {
+        colName: "identity",
+        colType: WorldTraveller.getTypeScriptAlgebraicType().product.elements[0].algebraicType,
+      },
+    },
     world_underground: {
       tableName: "world_underground",
       rowType: WorldUnderground.getTypeScriptAlgebraicType(),
@@ -1149,6 +1244,14 @@ const REMOTE_MODULE = {
     join: {
       reducerName: "join",
       argsType: Join.getTypeScriptAlgebraicType(),
+    },
+    link_databases: {
+      reducerName: "link_databases",
+      argsType: LinkDatabases.getTypeScriptAlgebraicType(),
+    },
+    list_world: {
+      reducerName: "list_world",
+      argsType: ListWorld.getTypeScriptAlgebraicType(),
     },
     move_to: {
       reducerName: "move_to",
@@ -1309,6 +1412,8 @@ export type Reducer = never
 | { name: "GrantAdmin", args: GrantAdmin }
 | { name: "HarvestResource", args: HarvestResource }
 | { name: "Join", args: Join }
+| { name: "LinkDatabases", args: LinkDatabases }
+| { name: "ListWorld", args: ListWorld }
 | { name: "MoveTo", args: MoveTo }
 | { name: "Mute", args: Mute }
 | { name: "PlaceBlock", args: PlaceBlock }
@@ -1596,6 +1701,38 @@ export class RemoteReducers {
 
   removeOnJoin(callback: (ctx: ReducerEventContext, name: string) => void) {
     this.connection.offReducer("join", callback);
+  }
+
+  linkDatabases(secret: Uint8Array, cluster: Uint8Array) {
+    const __args = { secret, cluster };
+    let __writer = new BinaryWriter(1024);
+    LinkDatabases.getTypeScriptAlgebraicType().serialize(__writer, __args);
+    let __argsBuffer = __writer.getBuffer();
+    this.connection.callReducer("link_databases", __argsBuffer, this.setCallReducerFlags.linkDatabasesFlags);
+  }
+
+  onLinkDatabases(callback: (ctx: ReducerEventContext, secret: Uint8Array, cluster: Uint8Array) => void) {
+    this.connection.onReducer("link_databases", callback);
+  }
+
+  removeOnLinkDatabases(callback: (ctx: ReducerEventContext, secret: Uint8Array, cluster: Uint8Array) => void) {
+    this.connection.offReducer("link_databases", callback);
+  }
+
+  listWorld(dimension: number, name: string, listed: boolean) {
+    const __args = { dimension, name, listed };
+    let __writer = new BinaryWriter(1024);
+    ListWorld.getTypeScriptAlgebraicType().serialize(__writer, __args);
+    let __argsBuffer = __writer.getBuffer();
+    this.connection.callReducer("list_world", __argsBuffer, this.setCallReducerFlags.listWorldFlags);
+  }
+
+  onListWorld(callback: (ctx: ReducerEventContext, dimension: number, name: string, listed: boolean) => void) {
+    this.connection.onReducer("list_world", callback);
+  }
+
+  removeOnListWorld(callback: (ctx: ReducerEventContext, dimension: number, name: string, listed: boolean) => void) {
+    this.connection.offReducer("list_world", callback);
   }
 
   moveTo(x: number, y: number, z: number) {
@@ -2120,6 +2257,16 @@ export class SetReducerFlags {
     this.joinFlags = flags;
   }
 
+  linkDatabasesFlags: CallReducerFlags = 'FullUpdate';
+  linkDatabases(flags: CallReducerFlags) {
+    this.linkDatabasesFlags = flags;
+  }
+
+  listWorldFlags: CallReducerFlags = 'FullUpdate';
+  listWorld(flags: CallReducerFlags) {
+    this.listWorldFlags = flags;
+  }
+
   moveToFlags: CallReducerFlags = 'FullUpdate';
   moveTo(flags: CallReducerFlags) {
     this.moveToFlags = flags;
@@ -2437,6 +2584,10 @@ export class RemoteTables {
     return new WorldHandTableHandle(this.connection.clientCache.getOrCreateTable<WorldHand>(REMOTE_MODULE.tables.world_hand));
   }
 
+  get worldHeir(): WorldHeirTableHandle {
+    return new WorldHeirTableHandle(this.connection.clientCache.getOrCreateTable<WorldHeir>(REMOTE_MODULE.tables.world_heir));
+  }
+
   get worldHistory(): WorldHistoryTableHandle {
     return new WorldHistoryTableHandle(this.connection.clientCache.getOrCreateTable<WorldHistory>(REMOTE_MODULE.tables.world_history));
   }
@@ -2465,6 +2616,14 @@ export class RemoteTables {
     return new WorldLedgerTableHandle(this.connection.clientCache.getOrCreateTable<WorldLedger>(REMOTE_MODULE.tables.world_ledger));
   }
 
+  get worldLink(): WorldLinkTableHandle {
+    return new WorldLinkTableHandle(this.connection.clientCache.getOrCreateTable<WorldLink>(REMOTE_MODULE.tables.world_link));
+  }
+
+  get worldListing(): WorldListingTableHandle {
+    return new WorldListingTableHandle(this.connection.clientCache.getOrCreateTable<WorldListing>(REMOTE_MODULE.tables.world_listing));
+  }
+
   get worldMessage(): WorldMessageTableHandle {
     return new WorldMessageTableHandle(this.connection.clientCache.getOrCreateTable<WorldMessage>(REMOTE_MODULE.tables.world_message));
   }
@@ -2481,8 +2640,16 @@ export class RemoteTables {
     return new WorldNameTableHandle(this.connection.clientCache.getOrCreateTable<WorldName>(REMOTE_MODULE.tables.world_name));
   }
 
+  get worldOffer(): WorldOfferTableHandle {
+    return new WorldOfferTableHandle(this.connection.clientCache.getOrCreateTable<WorldOffer>(REMOTE_MODULE.tables.world_offer));
+  }
+
   get worldOutbox(): WorldOutboxTableHandle {
     return new WorldOutboxTableHandle(this.connection.clientCache.getOrCreateTable<WorldOutbox>(REMOTE_MODULE.tables.world_outbox));
+  }
+
+  get worldOutcome(): WorldOutcomeTableHandle {
+    return new WorldOutcomeTableHandle(this.connection.clientCache.getOrCreateTable<WorldOutcome>(REMOTE_MODULE.tables.world_outcome));
   }
 
   get worldOwnFeed(): WorldOwnFeedTableHandle {
@@ -2539,6 +2706,14 @@ export class RemoteTables {
 
   get worldTickTimer(): WorldTickTimerTableHandle {
     return new WorldTickTimerTableHandle(this.connection.clientCache.getOrCreateTable<WorldTickTimer>(REMOTE_MODULE.tables.world_tick_timer));
+  }
+
+  get worldTrail(): WorldTrailTableHandle {
+    return new WorldTrailTableHandle(this.connection.clientCache.getOrCreateTable<WorldTrail>(REMOTE_MODULE.tables.world_trail));
+  }
+
+  get worldTraveller(): WorldTravellerTableHandle {
+    return new WorldTravellerTableHandle(this.connection.clientCache.getOrCreateTable<WorldTraveller>(REMOTE_MODULE.tables.world_traveller));
   }
 
   get worldUnderground(): WorldUndergroundTableHandle {

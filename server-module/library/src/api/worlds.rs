@@ -3,19 +3,20 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
-use hexfall_hex::{HexCoordinates, VoxelCoordinates, WorldSize};
-use hexfall_sim::Weather;
-use hexfall_worldgen::definition::{Definition, no_files};
+use anyhow::{Context, Result, anyhow};
+use hexfall_hex::{HexCoordinates, MAX_DIMENSION, VoxelCoordinates, WorldSize};
+use hexfall_sim::{Weather, require_printable};
+use hexfall_worldgen::definition::{Definition, DefinitionError, no_files};
 use spacetimedb::ReducerContext;
 
 use super::WorldFiles;
 use crate::game::sim;
-use crate::store::{LiveWorld, worlds};
-use crate::tables::{WorldPlace, world_place};
+use crate::store::{LiveWorld, cluster, listings, worlds};
+use crate::tables::{WorldListing, WorldPlace, world_place};
 
 /// What `world_definition` calls a world that [`ensure_world`] has made.
 const OWN_DEFINITION: &str = "game";
+const MAX_NAME_CHARS: usize = 48;
 
 /// A world's definition: its `rules()`, and its kinds of block, resource and entity, each with
 /// their `properties`.
@@ -55,6 +56,7 @@ pub fn places(ctx: &ReducerContext, dimension: u32) -> Vec<Place> {
 
 /// Starts a world from `toml` if `dimension` has none. One that is there keeps its seed, its size
 /// and its edition of the presets, and takes any change that `update_definition` would accept.
+/// None is started in a dimension that another database has.
 pub fn ensure_world(
     ctx: &ReducerContext,
     dimension: u32,
@@ -112,7 +114,12 @@ fn ensure_included(
         &*format!("{head}{toml}"),
         &(|named: &str| files.read(named)) as Reader,
     );
-    ensure(ctx, dimension, text, seed, size).map_err(|error| anyhow!("{name}: {error}"))
+    ensure(ctx, dimension, text, seed, size).map_err(|error| {
+        match error.downcast::<DefinitionError>() {
+            Ok(error) => anyhow!("{name}: {}", error.after_lines(head.lines().count() as u32)),
+            Err(error) => anyhow!("{name}: {error}"),
+        }
+    })
 }
 
 type Reader<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
@@ -125,6 +132,9 @@ fn ensure(
     size: WorldSize,
 ) -> Result<()> {
     if worlds::source(ctx, dimension).is_none() {
+        if cluster::holder_abroad(ctx, dimension).is_some() {
+            return Ok(());
+        }
         worlds::require_vacant(ctx, dimension)?;
         let wanted = Definition::from_toml_with_files(toml, read)?;
         wanted.check_new_world()?;
@@ -137,6 +147,59 @@ fn ensure(
     }
     worlds::revise(ctx, &sim(ctx).world(dimension)?.live, wanted)?;
     worlds::publish_revision(ctx, dimension)
+}
+
+/// The highest of this database's dimensions that has no world.
+pub fn free_dimension(ctx: &ReducerContext) -> Result<u32> {
+    let cluster = cluster::find(ctx);
+    let is_own = |&dimension: &u32| {
+        cluster
+            .as_ref()
+            .is_none_or(|it| it.holder(dimension) == it.own)
+    };
+    let mut own = (0..=MAX_DIMENSION).rev().filter(is_own);
+    let free = own.find(|&dimension| worlds::source(ctx, dimension).is_none());
+    free.context("there is no room for another world; try again shortly")
+}
+
+/// Starts a world from `toml` in a free dimension, and gives that. It is closed and unlisted, so
+/// only those whom the game teleports get in.
+pub fn create_world(
+    ctx: &ReducerContext,
+    toml: &str,
+    seed: u64,
+    width_chunks: u32,
+    height_chunks: u32,
+) -> Result<u32> {
+    let dimension = free_dimension(ctx)?;
+    ensure_world(ctx, dimension, toml, seed, width_chunks, height_chunks)?;
+    set_world_open(ctx, dimension, false)?;
+    set_world_listed(ctx, dimension, false).map(|()| dimension)
+}
+
+/// Begins to remove a world. Its players go to the lowest that is listed and open.
+pub fn delete_world(ctx: &ReducerContext, dimension: u32) -> Result<()> {
+    worlds::delete(ctx, dimension)
+}
+
+/// Says whether players may go to a world by themselves. Those who are there stay either way.
+pub fn set_world_open(ctx: &ReducerContext, dimension: u32, is_open: bool) -> Result<()> {
+    Ok(listings::set_open(ctx, dimension, is_open)?)
+}
+
+/// Says whether the Travel panel offers a world, and whether newcomers may be put there.
+pub fn set_world_listed(ctx: &ReducerContext, dimension: u32, is_listed: bool) -> Result<()> {
+    let old = listings::find(ctx, dimension);
+    Ok(listings::put(ctx, WorldListing { is_listed, ..old })?)
+}
+
+/// Gives a world a name of up to 48 characters, which anybody can read. An empty one is none.
+pub fn set_world_name(ctx: &ReducerContext, dimension: u32, name: &str) -> Result<()> {
+    if !name.is_empty() {
+        require_printable("a world's name", name, MAX_NAME_CHARS)?;
+    }
+    let (name, old) = (name.trim().to_owned(), listings::find(ctx, dimension));
+    Ok(listings::put(ctx, WorldListing { name, ..old })?)
 }
 
 from_sim! {

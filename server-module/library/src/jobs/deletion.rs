@@ -54,6 +54,7 @@ pub fn advance(
             feed::forget_world(ctx, dimension);
             files::release(ctx, files::User::World(dimension));
             outside.set(ctx, 0);
+            Counter::MadeAt(dimension).set(ctx, 0);
             Counter::MissingChunk(dimension).set(ctx, 0);
             let store = *sim(ctx).store();
             store.set_chunk_being_reset(

@@ -26,10 +26,11 @@ const CANDIDATES_PER_SLICE: usize = 64;
 const MOST_BATCHES: usize = 100;
 const MOST_REWRITTEN: usize = 8;
 
-/// Looking at a topic; making a row; each byte of that, deflated; and sampling a tile.
+/// Looking at a topic; making a row; each byte of that, deflated and before; and sampling a tile.
 const TOPIC: Effort = Effort::micros(100);
 const ROW: Effort = Effort::micros(100);
 const BYTE: Effort = Effort::nanos(200);
+const PLAIN_BYTE: Effort = Effort::nanos(30);
 const TILE: Effort = Effort::millis(4);
 
 /// While no session would read it, a new world is left to be generated first. Each of its chunks
@@ -127,6 +128,8 @@ fn pack_new_chunks(world: &StoredDimension, area: Area, work: &WorldPacking) {
 
 fn pack_contents(world: &StoredDimension, chunk: ChunkCoordinates) {
     let contents = Contents::of(world, chunk, sim(world.ctx).store().nodes_in(chunk));
+    let sections = contents.light.values().chain(contents.edits.values());
+    sim(world.ctx).spend(PLAIN_BYTE * sections.map(|it| it.len()).sum::<usize>());
     put(
         world.ctx,
         Topic::Chunk(chunk),

@@ -2,15 +2,16 @@
 
 use anyhow::{Result, ensure};
 use hexfall_hex::{CHUNK_SIZE, ChunkCoordinates, VoxelCoordinates};
-use hexfall_sim::{Dimension, Permission, Role, Settings, Store, Timestamp, require_printable};
+use hexfall_sim::{Dimension, Permission, Role, Store, Timestamp, require_printable};
 use spacetimedb::{Identity, ReducerContext, Table, reducer};
 
+use crate::api;
 use crate::compat::sender;
 use crate::game::sim;
 use crate::jobs::publishing::follow_sanction;
 use crate::jobs::{searching, undoing};
 use crate::store::tasks::{self, RegionTask};
-use crate::store::{format, settings, time};
+use crate::store::{cluster, format, listings, time};
 use crate::tables::*;
 
 /// A banned player is told the reason at every call.
@@ -25,6 +26,7 @@ fn authorize(ctx: &ReducerContext, reducer: &'static str) -> Result<()> {
 #[reducer]
 pub fn ban(ctx: &ReducerContext, identity: Identity, reason: String) -> Result<()> {
     authorize(ctx, "ban")?;
+    let identity = cluster::heir(ctx, identity);
     require_printable("a reason", &reason, MAX_REASON_CHARS)?;
     let sim = sim(ctx);
     ensure!(
@@ -44,6 +46,7 @@ pub fn ban(ctx: &ReducerContext, identity: Identity, reason: String) -> Result<(
 #[reducer]
 pub fn unban(ctx: &ReducerContext, identity: Identity) -> Result<()> {
     authorize(ctx, "unban")?;
+    let identity = cluster::heir(ctx, identity);
     let was_banned = ctx.db.world_ban().identity().delete(identity);
     ensure!(was_banned, "{identity} is not banned");
     follow_sanction(ctx, identity);
@@ -54,6 +57,7 @@ pub fn unban(ctx: &ReducerContext, identity: Identity) -> Result<()> {
 #[reducer]
 pub fn mute(ctx: &ReducerContext, identity: Identity) -> Result<()> {
     authorize(ctx, "mute")?;
+    let identity = cluster::heir(ctx, identity);
     ctx.db.world_mute().identity().delete(identity);
     ctx.db.world_mute().insert(WorldMute { identity });
     follow_sanction(ctx, identity);
@@ -63,6 +67,7 @@ pub fn mute(ctx: &ReducerContext, identity: Identity) -> Result<()> {
 #[reducer]
 pub fn unmute(ctx: &ReducerContext, identity: Identity) -> Result<()> {
     authorize(ctx, "unmute")?;
+    let identity = cluster::heir(ctx, identity);
     let was_muted = ctx.db.world_mute().identity().delete(identity);
     ensure!(was_muted, "{identity} is not muted");
     Ok(())
@@ -72,16 +77,15 @@ pub fn unmute(ctx: &ReducerContext, identity: Identity) -> Result<()> {
 #[reducer]
 pub fn set_dimension_open(ctx: &ReducerContext, dimension: u32, open: bool) -> Result<()> {
     authorize(ctx, "set_dimension_open")?;
-    let old = settings::find(ctx, dimension)?;
-    settings::put(
-        ctx,
-        dimension,
-        Settings {
-            is_open: open,
-            ..old
-        },
-    );
-    Ok(())
+    Ok(listings::set_open(ctx, dimension, open)?)
+}
+
+/// Names a world for players, or with an empty name does not, and says whether it is listed.
+#[reducer]
+pub fn list_world(ctx: &ReducerContext, dimension: u32, name: String, listed: bool) -> Result<()> {
+    authorize(ctx, "list_world")?;
+    api::set_world_name(ctx, dimension, &name)?;
+    api::set_world_listed(ctx, dimension, listed)
 }
 
 /// Puts the latest changes within `radius` of a voxel in the sender's `world_history_report`.
@@ -112,7 +116,9 @@ pub fn report_world_history(
 pub fn undo_edits(ctx: &ReducerContext, identity: Identity, seconds: u32) -> Result<()> {
     authorize(ctx, "undo_edits")?;
     let since = Timestamp(time::now(ctx).0 - i64::from(seconds) * 1_000_000);
-    undoing::begin(ctx, sender(ctx), identity, since);
+    for author in [identity].into_iter().chain(cluster::guests(ctx, identity)) {
+        undoing::begin(ctx, sender(ctx), author, since);
+    }
     Ok(())
 }
 

@@ -2,11 +2,11 @@
 
 use anyhow::{Context, Result, anyhow, ensure};
 use hexfall_sim::{Permission, Refusal};
-use hexfall_wire::{Call, Request, Walk};
+use hexfall_wire::{Call, Crossing, Pass, Request, Walk};
 use spacetimedb::{ReducerContext, reducer};
 
 use super::chunks::request_chunks;
-use super::secrets;
+use super::{crossing, secrets};
 use crate::compat::{connection_id, sender};
 use crate::game::sim;
 use crate::store::{format, own_feed, players};
@@ -17,12 +17,19 @@ const MOST_BYTES: usize = 16 << 10;
 /// Carries out a [`Call`].
 #[reducer]
 pub fn call_world(ctx: &ReducerContext, data: Vec<u8>) -> Result<()> {
-    let length = data.len();
-    ensure!(
-        length <= MOST_BYTES,
-        "a call is at most {MOST_BYTES} bytes long, not {length}"
-    );
+    let require_at_most = |most: usize| {
+        let length = data.len();
+        ensure!(
+            length <= most,
+            "a call is at most {most} bytes long, not {length}"
+        );
+        Ok(())
+    };
+    require_at_most(MOST_BYTES + Pass::MOST_BYTES)?;
     let call = Call::read(&data).map_err(|error| anyhow!("this is no session's call: {error}"))?;
+    if !matches!(call.request, Request::Cross(Crossing::Show(_))) {
+        require_at_most(MOST_BYTES)?;
+    }
     let (id, mut is_foreseen) = (sender(ctx), false);
     let has_changed = players::keeping(ctx, id, || {
         let me = || players::find(ctx, id).map(|player| own_feed::me(ctx, &player));
@@ -57,6 +64,8 @@ fn carry_out(ctx: &ReducerContext, serial: u32, request: Request) -> Result<()> 
         Request::Command(command) => sim(ctx).run(sender(ctx), command).map_err(plainly),
         Request::Confide(command) => secrets::confide(ctx, serial, command).map_err(plainly),
         Request::Confided(serial) => secrets::carry_out(ctx, sender(ctx), serial).map_err(plainly),
+        Request::Cross(step) => crossing::take_step(ctx, step)
+            .map_err(|error| error.downcast().map_or_else(|other| other, plainly)),
         Request::Walk => Ok(()),
     }
 }

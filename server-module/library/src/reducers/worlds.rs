@@ -1,15 +1,15 @@
 //! Making, changing and removing worlds. Jobs do the long part.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use hexfall_hex::WorldSize;
-use hexfall_sim::{Permission, Phase, require_printable};
+use hexfall_sim::{Permission, require_printable};
 use hexfall_worldgen::definition::{Definition, limits, no_files};
 use spacetimedb::{ReducerContext, reducer};
 
 use crate::compat::sender;
 use crate::game::{game, sim};
 
-use crate::store::{definitions, files, format, status, time, worlds};
+use crate::store::{definitions, files, time, worlds};
 
 /// Starts dimension 0 from the definition named `default`, or else the game's own.
 #[reducer]
@@ -76,14 +76,7 @@ pub fn update_definition(ctx: &ReducerContext, dimension: u32, toml: String) -> 
 #[reducer]
 pub fn delete_world(ctx: &ReducerContext, dimension: u32) -> Result<()> {
     sim(ctx).authorize(sender(ctx), Permission::Admin("delete_world"))?;
-    format::require_current(ctx)?;
-    ensure!(
-        status::find(ctx, dimension)?.phase != Phase::Deleting,
-        "dimension {dimension} is already being deleted"
-    );
-    status::change(ctx, dimension, |status| status.enter(Phase::Deleting));
-    worlds::begin_job(ctx, dimension);
-    Ok(())
+    worlds::delete(ctx, dimension)
 }
 
 fn create(

@@ -34,6 +34,8 @@ pub enum Counter {
     HistoryOutside(u32),
     /// The id of the chunk that this dimension's status has an error about.
     MissingChunk(u32),
+    /// When this dimension's world was begun, in microseconds since the Unix epoch.
+    MadeAt(u32),
 }
 
 impl Counter {
@@ -53,6 +55,7 @@ impl Counter {
             Self::LandWritten => 11,
             Self::HistoryOutside(dimension) => 1 << 16 | dimension,
             Self::MissingChunk(dimension) => 2 << 16 | dimension,
+            Self::MadeAt(dimension) => 3 << 16 | dimension,
         }
     }
 

@@ -8,15 +8,16 @@ use std::rc::Rc;
 use hexfall_hex::{ChunkCoordinates, ChunkId, VoxelCoordinates};
 use hexfall_sim::{
     self as sim, Buckets, Call, Change, Debt, Entity, Flood, Hand, Harvest, HistoryMarks, Holder,
-    Label, Ledger, Line, Meter, Node, Refusal, Result, Role, Screen, Settings, Share, Status,
-    Store, Trails, Work,
+    Label, Landing, Ledger, Line, Meter, Node, Refusal, Result, Role, Screen, Settings, Share,
+    Status, Store, Trails, Work,
 };
+use hexfall_wire::Goal;
 use spacetimedb::{Identity, ReducerContext, Table};
 
 use super::counters::Counter;
 use super::{
-    StoredDimension, call, chunks, containers, entities, floods, history, inventory, land_cache,
-    nodes, outbox, players, recipes, screens, settings, talk, work,
+    StoredDimension, call, chunks, cluster, containers, entities, floods, history, inventory,
+    land_cache, listings, nodes, outbox, players, recipes, screens, settings, talk, work,
 };
 use crate::compat::database_identity;
 use crate::tables::*;
@@ -78,6 +79,23 @@ impl<'a> Store for Database<'a> {
             });
         }
         is_new
+    }
+
+    fn require_here(&self, id: Identity) -> Result {
+        cluster::require_here(self.0, id).map(drop)
+    }
+
+    fn is_abroad(&self, dimension: u32) -> bool {
+        cluster::holder_abroad(self.0, dimension).is_some()
+    }
+
+    fn summon(&self, id: Identity, dimension: u32, landing: Landing) -> Result {
+        let to = cluster::holder_abroad(self.0, dimension).ok_or(Refusal::NoWorld(dimension))?;
+        cluster::summon(self.0, id, to, Goal::World(dimension, landing))
+    }
+
+    fn is_listed(&self, dimension: u32) -> bool {
+        listings::find(self.0, dimension).is_listed && !self.is_abroad(dimension)
     }
 
     fn is_muted(&self, id: Identity) -> bool {

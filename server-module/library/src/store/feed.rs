@@ -58,6 +58,7 @@ pub fn forget_world(ctx: &ReducerContext, dimension: u32) {
     }
     ctx.db.world_feed().topic().delete(keys);
     remove(ctx, Topic::Lobby, Slot::status(dimension));
+    remove(ctx, Topic::Lobby, Slot::listing(dimension));
 }
 
 fn key(topic: Topic, slot: Slot) -> u64 {

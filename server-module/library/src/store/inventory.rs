@@ -1,20 +1,59 @@
 //! The rows of inventories, debts and recipes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hexfall_sim::{self as sim, Result};
 use hexfall_wire::Row;
 use spacetimedb::{Identity, ReducerContext, Table};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::own_feed;
+use super::{cluster, own_feed};
 use crate::tables::{Inventory, ItemStack, Recipe, WorldDebt, inventory, world_debt};
 
 /// Ids stay within the integers that JavaScript holds exactly.
 const ID_MASK: u64 = (1 << 53) - 1;
 
 pub(super) fn count(ctx: &ReducerContext, owner: Identity, item: &str) -> u64 {
-    find(ctx, owner, item).map_or(0, |stack| stack.amount)
+    find_as_heir(ctx, owner, item)
+        .1
+        .map_or(0, |stack| stack.amount)
+}
+
+/// Removes all that `owner` holds and all that they owe, and gives both.
+pub fn take_all(ctx: &ReducerContext, owner: Identity) -> Result<[BTreeMap<String, u64>; 2]> {
+    let (items, debts) = (all(ctx, owner), ctx.db.world_debt());
+    (items.keys()).try_for_each(|item| change(ctx, owner, item, |_| Ok(0)))?;
+    let owed = BTreeMap::from_iter(
+        debts
+            .stack()
+            .filter(owner)
+            .map(|row| (row.item, row.amount)),
+    );
+    owed.keys().for_each(|item| set_debt(ctx, owner, item, 0));
+    Ok([items, owed])
+}
+
+/// Adds those to what `owner` has. Nobody owes what they hold.
+pub fn add_all(
+    ctx: &ReducerContext,
+    owner: Identity,
+    [items, debts]: [BTreeMap<String, u64>; 2],
+) -> Result {
+    for item in BTreeSet::from_iter(items.keys().chain(debts.keys())) {
+        let [gained, owed] = [&items, &debts].map(|it| it.get(item).copied().unwrap_or(0));
+        let (held, owed) = (
+            count(ctx, owner, item),
+            debt(ctx, owner, item).saturating_add(owed),
+        );
+        let total = held.saturating_add(gained);
+        if total.saturating_sub(owed) > sim::MAX_ITEMS {
+            let item = item.clone();
+            return Err(sim::Refusal::TooManyItems { item, held });
+        }
+        change(ctx, owner, item, |_| Ok(total.saturating_sub(owed)))?;
+        set_debt(ctx, owner, item, owed.saturating_sub(total));
+    }
+    Ok(())
 }
 
 pub(super) fn all(ctx: &ReducerContext, owner: Identity) -> BTreeMap<String, u64> {
@@ -28,7 +67,7 @@ pub(super) fn change(
     item: &str,
     change: impl FnOnce(u64) -> Result<u64>,
 ) -> Result {
-    let stack = find(ctx, owner, item);
+    let (owner, stack) = find_as_heir(ctx, owner, item);
     let amount = change(stack.as_ref().map_or(0, |stack| stack.amount))?;
     own_feed::tell(ctx, owner, || Row::Item(item.to_owned(), amount));
     let table = ctx.db.inventory();
@@ -47,11 +86,13 @@ pub(super) fn change(
 }
 
 pub(super) fn debt(ctx: &ReducerContext, owner: Identity, item: &str) -> u64 {
+    let owner = cluster::heir(ctx, owner);
     let mut rows = ctx.db.world_debt().stack().filter((owner, item));
     rows.next().map_or(0, |row| row.amount)
 }
 
 pub fn set_debt(ctx: &ReducerContext, owner: Identity, item: &str, amount: u64) {
+    let owner = cluster::heir(ctx, owner);
     ctx.db.world_debt().stack().delete((owner, item));
     if amount > 0 {
         let item = item.to_owned();
@@ -71,9 +112,21 @@ pub fn debts(ctx: &ReducerContext, owner: Identity) -> Vec<ItemStack> {
     ctx.db
         .world_debt()
         .stack()
-        .filter(owner)
+        .filter(cluster::heir(ctx, owner))
         .map(stack)
         .collect()
+}
+
+/// An adopted guest holds nothing, so only a stack that is missing can be an account's.
+fn find_as_heir(
+    ctx: &ReducerContext,
+    owner: Identity,
+    item: &str,
+) -> (Identity, Option<Inventory>) {
+    match find(ctx, owner, item).ok_or_else(|| cluster::heir(ctx, owner)) {
+        Err(heir) if heir != owner => (heir, find(ctx, heir, item)),
+        stack => (owner, stack.ok()),
+    }
 }
 
 fn find(ctx: &ReducerContext, owner: Identity, item: &str) -> Option<Inventory> {

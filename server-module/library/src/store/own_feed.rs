@@ -5,7 +5,7 @@ use hexfall_wire::{Header, Line, Me, Row, Seat, Slot, Topic};
 use spacetimedb::{ConnectionId, Identity, ReducerContext, Table};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{feed, inventory, players, screens, talk, time};
+use super::{cluster, feed, inventory, players, screens, talk, time};
 use crate::tables::{WorldOwnFeed, WorldSeat, client_session, world_own_feed, world_seat};
 
 /// Whether any session is connected.
@@ -28,6 +28,7 @@ pub fn attend(ctx: &ReducerContext, owner: Identity, seat: Option<(Seat, Connect
             .chain([Row::Screen(screens::screen(ctx, owner))]);
         rows.for_each(|row| put(ctx, owner, &row));
     }
+    cluster::tell(ctx, owner);
     let (seats, holder) = (
         ctx.db.world_seat(),
         ctx.db.world_seat().identity().find(owner),

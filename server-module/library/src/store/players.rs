@@ -243,6 +243,21 @@ pub(super) fn take_last_place(
     Some(feet)
 }
 
+/// Gives `to` the places that `from` has left, but for any in the world that `to` is in.
+pub fn hand_over_places(ctx: &ReducerContext, from: Identity, to: Identity) {
+    let (places, here) = (ctx.db.last_place(), find(ctx, to).map(|it| it.dimension));
+    for place in Vec::from_iter(places.identity().filter(from)) {
+        take_last_place(ctx, from, place.dimension);
+        take_last_place(ctx, to, place.dimension);
+        if Some(place.dimension) != here {
+            places.insert(LastPlace {
+                identity: to,
+                ..place
+            });
+        }
+    }
+}
+
 pub(super) fn is_online(ctx: &ReducerContext, identity: Identity) -> bool {
     let mut sessions = ctx.db.client_session().identity().filter(identity);
     sessions.next().is_some()

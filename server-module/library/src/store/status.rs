@@ -3,10 +3,10 @@
 use hexfall_hex::VoxelCoordinates;
 use hexfall_sim::{Phase, Refusal, Result, Status};
 use hexfall_wire::{Row, Topic};
-use spacetimedb::ReducerContext;
+use spacetimedb::{ReducerContext, Table};
 
 use super::feed;
-use crate::tables::{WorldStatus, world_status};
+use crate::tables::{WorldOutcome, WorldStatus, world_outcome, world_status};
 
 impl WorldStatus {
     /// The status of a world that has just been asked for.
@@ -55,6 +55,12 @@ pub fn change(ctx: &ReducerContext, dimension: u32, change: impl FnOnce(&mut Wor
         let old = Status::from(status.clone());
         change(&mut status);
         let new = Status::from(ctx.db.world_status().dimension().update(status));
+        if new.phase != old.phase {
+            ctx.db.world_outcome().dimension().delete(dimension);
+            if matches!(new.phase, Phase::Ready | Phase::Failed) && old.phase != Phase::Deleting {
+                ctx.db.world_outcome().insert(WorldOutcome { dimension });
+            }
+        }
         if new != old {
             publish(ctx, new);
         }

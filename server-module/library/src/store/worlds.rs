@@ -10,7 +10,9 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::counters::Counter;
 use super::files::{self, User};
 use super::tasks::{self, RegionTask};
-use super::{LiveWorld, entities, packing, params, settings, status, time, weather};
+use super::{
+    LiveWorld, cluster, entities, format, packing, params, settings, status, time, weather,
+};
 use crate::tables::weather as _;
 use crate::tables::{
     WorldDefinition, WorldJob, WorldRevision, WorldSource, WorldStatus, world_definition,
@@ -57,6 +59,7 @@ pub fn create(
     weather::put(ctx, dimension, Weather::new(&settings, time::now(ctx)));
     entities::put_kinds(ctx, &world);
     Counter::HistoryOutside(dimension).set(ctx, Counter::Changes.get(ctx));
+    Counter::MadeAt(dimension).set(ctx, time::now(ctx).0.unsigned_abs());
     begin_job(ctx, dimension);
     Ok(())
 }
@@ -140,11 +143,27 @@ pub fn begin_job(ctx: &ReducerContext, dimension: u32) {
     time::wake_jobs(ctx);
 }
 
+/// Has the world in `dimension` removed, and its players moved out.
+pub fn delete(ctx: &ReducerContext, dimension: u32) -> Result<()> {
+    format::require_current(ctx)?;
+    ensure!(
+        status::find(ctx, dimension)?.phase != Phase::Deleting,
+        "dimension {dimension} is already being deleted"
+    );
+    status::change(ctx, dimension, |status| status.enter(Phase::Deleting));
+    begin_job(ctx, dimension);
+    Ok(())
+}
+
 /// Refuses unless a new world can be made in `dimension`.
 pub fn require_vacant(ctx: &ReducerContext, dimension: u32) -> Result<()> {
     ensure!(
         dimension <= MAX_DIMENSION,
         "a dimension is 0 to {MAX_DIMENSION}, not {dimension}"
+    );
+    ensure!(
+        cluster::holder_abroad(ctx, dimension).is_none(),
+        "`hexfall link` has given dimension {dimension} to another database"
     );
     match status::find(ctx, dimension).map(|status| status.phase) {
         Err(_) => Ok(()),

@@ -163,6 +163,22 @@ tables! {
         pub max_wind: f64,
     }
 
+    table world_listing by dimension [public];
+    /// A world's name, and whether it is listed. One with no row is, and has no name.
+    pub struct WorldListing {
+        #[primary_key]
+        pub dimension: u32,
+        pub name: String,
+        pub is_listed: bool,
+    }
+
+    table world_outcome by dimension [];
+    /// A world that is ready or has failed, of which the game has yet to hear.
+    pub struct WorldOutcome {
+        #[primary_key]
+        pub dimension: u32,
+    }
+
     table world_first_cost by dimension [];
     /// What a block cost before `update_definition` first changed that.
     pub struct WorldFirstCost {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hexfall_sim::{Command, Target};
-use hexfall_wire::{Identity, Request, Walk};
+use hexfall_wire::{Crossing, Identity, Request, Walk};
 
 use super::Session;
 use super::messages::{Event, Ticket};
@@ -37,6 +37,7 @@ struct Work {
 pub(super) fn is_action(request: &Request) -> bool {
     match request {
         Request::Command(command) => !matches!(command, Command::Hold(_) | Command::Close(_)),
+        Request::Cross(step) => matches!(step, Crossing::Offer(_) | Crossing::Adopt(..)),
         _ => matches!(request, Request::Confided(_)),
     }
 }
@@ -135,6 +136,10 @@ impl Session {
         let walk = (!is_private).then(|| self.take_walk()).flatten();
         self.line.call_as(ticket, walk, request);
         self.show();
+    }
+
+    pub(super) fn refuse_as_lost(&mut self, ticket: Ticket) {
+        self.refuse(ticket, LOST);
     }
 
     fn refuse(&mut self, ticket: Ticket, words: &str) {

@@ -101,6 +101,7 @@ impl Session {
     /// Moves no player from now on.
     pub fn stop_playing(&mut self) {
         (self.admission.role, self.state.body) = (Role::Viewer, None);
+        self.journey.is_away = false;
     }
 
     /// Takes the player over from any other session of the same identity.
@@ -157,6 +158,10 @@ impl Session {
                 return Standing::Elsewhere;
             }
         }
+        if let Some(standing) = self.cross() {
+            return standing;
+        }
+        let admission = &mut self.admission;
         // A ban hides a player, and the refusal of their join gives its reason.
         let me = self.state.me.as_ref().filter(|me| !me.is_hidden);
         match (admission.role, admission.joining, me) {
@@ -171,11 +176,12 @@ impl Session {
     }
 
     fn join(&mut self, identity: Identity) -> Standing {
-        let admission = &mut self.admission;
+        let (is_first, admission) = (self.database() == 0, &mut self.admission);
         if admission.joining == Asking::Granted {
             admission.joining = Asking::default();
         }
-        if !self.state.home().is_some_and(|home| home.phase.is_open()) && self.state.me.is_none() {
+        let has_home = self.state.home().is_some_and(|home| home.phase.is_open());
+        if is_first && !has_home && self.state.me.is_none() {
             (admission.joining, admission.refusal) = Default::default();
             return Standing::Waiting;
         }

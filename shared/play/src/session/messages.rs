@@ -15,6 +15,35 @@ pub enum Outgoing {
     Call(Vec<u8>),
 }
 
+/// Something for a transport to do about another of the game's databases.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(
+    tag = "kind",
+    rename_all = "camelCase",
+    rename_all_fields = "camelCase"
+)]
+pub enum Errand {
+    /// Opens a second connection, in place of any other, and [says how that went](crate::Session::dialled).
+    Dial {
+        /// The host's URL.
+        server: String,
+        /// The database's name.
+        database: String,
+        /// Whether the player is unknown so far. A transport that keeps identities then uses the one
+        /// that it has for that database, and otherwise the first connection's.
+        is_entrance: bool,
+    },
+    /// Closes the second connection.
+    HangUp,
+    /// Closes the first, and [connects](crate::Session::connect) the session over the second. Later ones go there too.
+    Switch,
+}
+
+impl Errand {
+    /// The words for a database that cannot be reached.
+    pub const NO_ANSWER: &str = "that world's server does not answer";
+}
+
 /// Something that a transport has received. One message of the server's may overtake another, but
 /// all of a message is handed over before the next [tick](crate::Session::tick).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,7 +69,7 @@ pub enum Event {
     /// What the player asked has been done, or else refused in these words. Work that they give up
     /// counts as done.
     Answer(Ticket, Option<String>),
-    /// The game has refused a step, in these words.
+    /// A step or a way to another database has been refused, in these words.
     StepRefused(String),
     /// The player has a body. If they are new, they face something worth walking to.
     Arrived {

@@ -47,7 +47,8 @@ impl Session {
             .me
             .as_ref()
             .filter(|_| self.admission.role > Role::Viewer);
-        me.map(|me| me.dimension).or(self.watched.0)
+        let watched = self.watched.0.filter(|_| !self.journey.is_away);
+        me.map(|me| me.dimension).or(watched)
     }
 
     /// Subscribes to the world that it should be in, and opens that once its catalog has come.

@@ -86,6 +86,11 @@ impl Solo {
                     .confided
                     .take()
                     .map_or(Ok(()), |it| sim.run(reader, it))?,
+                Request::Cross(_) => {
+                    return Err(hexfall_sim::Refusal::Store(
+                        "this game has no accounts".to_owned(),
+                    ));
+                }
                 // Chunks come unasked here.
                 Request::Chunks(_) | Request::Walk => {}
             }

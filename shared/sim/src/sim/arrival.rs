@@ -7,10 +7,11 @@ use hexfall_world::{World, WorldError, WorldStore};
 
 use super::Sim;
 use super::gate::Actor;
-use crate::{Dimension, MoveCause, Phase, Player, Pose, Refusal, Result, Store};
+use crate::{Dimension, Landing, MoveCause, Phase, Player, Pose, Refusal, Result, Store};
 
 impl<S: Store> Sim<'_, S> {
     pub(super) fn join(&self, actor: Actor<S::Id>, name: &str) -> Result {
+        self.store.require_here(actor.id)?;
         let old_name = actor.player.as_ref().map(|old| &*old.name);
         let (id, name) = (actor.id, self.take_name(actor.id, name, old_name)?);
         let is_newcomer = self.store.open_account(id, self.now);
@@ -21,6 +22,13 @@ impl<S: Store> Sim<'_, S> {
         // A world that is being planned is worth waiting for: the refusal gives its progress.
         let is_coming = |phase: Phase| phase.is_open() || phase == Phase::Planning;
         let home = || self.lowest_dimension(is_coming, actor.is_admin());
+        let is_lost = |old: &Player<S::Id>| {
+            !(self.store.status(old.dimension)).is_some_and(|it| is_coming(it.phase))
+        };
+        if actor.player.as_ref().is_none_or(is_lost) && self.store.is_abroad(0) && home().is_err() {
+            // The first database has a world for them.
+            return self.store.summon(id, 0, Landing::Start);
+        }
         match actor.player.clone() {
             Some(old) => {
                 let (is_hidden, feet) = (false, old.feet);
@@ -43,27 +51,32 @@ impl<S: Store> Sim<'_, S> {
                         Err(refusal) => return Err(refusal),
                     });
             }
-            None => {
-                let unplaced = Player {
-                    id,
-                    name,
-                    dimension: 0,
-                    feet: VoxelCoordinates::default(),
-                    pose: Pose::default(),
-                    moved_at: self.now,
-                    online: self.store.is_online(id),
-                    is_hidden: false,
-                };
-                self.store.insert_player(self.enter(unplaced, home()?)?);
-            }
+            None => (self.store).insert_player(self.enter(self.unplaced(id, name), home()?)?),
         }
         self.hooks.on_join(self, id, is_newcomer)
+    }
+
+    pub(super) fn unplaced(&self, id: S::Id, name: String) -> Player<S::Id> {
+        Player {
+            id,
+            name,
+            dimension: 0,
+            feet: VoxelCoordinates::default(),
+            pose: Pose::default(),
+            moved_at: self.now,
+            online: self.store.is_online(id),
+            is_hidden: false,
+        }
     }
 
     pub(super) fn travel(&self, actor: Actor<S::Id>, dimension: u32) -> Result {
         let (is_admin, player) = (actor.is_admin(), self.grounded(actor.into_player()?)?);
         if player.dimension == dimension {
             return Err(Refusal::AlreadyThere(dimension));
+        }
+        if self.store.is_abroad(dimension) {
+            self.hooks.before_enter(self, player.id, dimension)?;
+            return self.store.summon(player.id, dimension, Landing::LastPlace);
         }
         if !is_admin && !self.store.settings(dimension)?.is_open {
             return Err(Refusal::Closed(dimension));
@@ -84,19 +97,32 @@ impl<S: Store> Sim<'_, S> {
 
     /// Puts a player's feet at `to`, lifted out of any blocks and dropped to the ground.
     pub fn teleport(&self, id: S::Id, dimension: u32, to: VoxelCoordinates) -> Result {
-        let (player, world) = (self.player(id)?, self.world(dimension)?);
+        let player = self.player(id)?;
+        if self.must_cross(&player, dimension) {
+            return self.store.summon(id, dimension, Landing::At(to));
+        }
+        let world = self.world(dimension)?;
         let moved = self.arrive(player.clone(), &world, to, World::settle)?;
         self.relocate(&player, moved, MoveCause::Teleport)
     }
 
     /// Puts a player in the start zone of `dimension`.
     pub fn teleport_to_start(&self, id: S::Id, dimension: u32) -> Result {
-        let (player, world) = (self.player(id)?, self.world(dimension)?);
+        let player = self.player(id)?;
+        if self.must_cross(&player, dimension) {
+            return self.store.summon(id, dimension, Landing::Start);
+        }
+        let world = self.world(dimension)?;
         self.relocate(
             &player,
             self.start(player.clone(), &world)?,
             MoveCause::Teleport,
         )
+    }
+
+    /// One who was in a world before it was given to another database still moves within it.
+    fn must_cross(&self, player: &Player<S::Id>, dimension: u32) -> bool {
+        player.dimension != dimension && self.store.is_abroad(dimension)
     }
 
     /// Moves players out of a world that is being deleted. With no other world that lets them in
@@ -119,17 +145,19 @@ impl<S: Store> Sim<'_, S> {
         Ok(())
     }
 
-    /// The lowest dimension whose phase suits and which may be entered, or 0 if no phase suits.
+    /// The lowest listed dimension whose phase suits and which may be entered, or 0 if none suits.
     fn lowest_dimension(&self, suits: impl Fn(Phase) -> bool, is_admin: bool) -> Result<u32> {
         let statuses = self.store.statuses().into_iter();
-        let suitable = statuses.filter(|status| suits(status.phase));
+        let suitable = statuses.filter(|it| suits(it.phase) && self.store.is_listed(it.dimension));
         let dimensions = BTreeSet::from_iter(suitable.map(|status| status.dimension));
         for &dimension in &dimensions {
             if is_admin || self.store.settings(dimension)?.is_open {
                 return Ok(dimension);
             }
         }
-        (dimensions.first()).map_or(Ok(0), |&closed| Err(Refusal::Closed(closed)))
+        let closed = dimensions.first().copied();
+        let closed = closed.or((!self.store.is_listed(0)).then_some(0));
+        closed.map_or(Ok(0), |closed| Err(Refusal::Closed(closed)))
     }
 
     /// `player` where they left `dimension`, or else in its start zone.
@@ -142,7 +170,11 @@ impl<S: Store> Sim<'_, S> {
         }
     }
 
-    fn start(&self, player: Player<S::Id>, world: &S::Dimension) -> Result<Player<S::Id>> {
+    pub(super) fn start(
+        &self,
+        player: Player<S::Id>,
+        world: &S::Dimension,
+    ) -> Result<Player<S::Id>> {
         let status = self.store.status(world.dimension());
         let status = status.ok_or(Refusal::NoWorld(world.dimension()))?;
         self.arrive(player, world, status.start, World::start_place)
@@ -150,7 +182,7 @@ impl<S: Store> Sim<'_, S> {
 
     /// `player` in the place that `choose` finds from `near`. The ground there may have changed
     /// since they last saw it, or never have been made.
-    fn arrive<'w>(
+    pub(super) fn arrive<'w>(
         &self,
         player: Player<S::Id>,
         world: &'w S::Dimension,

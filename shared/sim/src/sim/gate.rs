@@ -67,6 +67,10 @@ pub enum Permission {
     Say,
     /// For a player to change what they hold, close a panel, or hand in a text for the game.
     Gesture,
+    /// For anybody to take a small step of a crossing to another database.
+    Crossing,
+    /// For anybody to leave their first lasting rows.
+    Newcomer,
     /// To have chunks made, which anybody may.
     RequestChunks {
         /// Their dimension.
@@ -173,10 +177,11 @@ impl<S: Store> Sim<'_, S> {
         let charge = |rate| self.charge(Some(actor.id), rate, 1);
         match permission {
             Permission::Join | Permission::Travel => charge(ARRIVALS),
+            Permission::Newcomer => self.admit_newcomer(actor),
             Permission::Pose => charge(POSES),
             Permission::StartWork => charge(STARTS),
             Permission::Say => charge(LINES),
-            Permission::Gesture => charge(GESTURES),
+            Permission::Gesture | Permission::Crossing => charge(GESTURES),
             Permission::Return => self
                 .take(Some(actor.id), RETURNS, 1)
                 .map_err(Refusal::ReturnedTooSoon),

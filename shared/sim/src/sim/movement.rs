@@ -90,16 +90,20 @@ impl<S: Store> Sim<'_, S> {
             return Ok(());
         };
         if movement.dimension != player.dimension {
-            // Deletion may already have swept the chunk that they leave.
-            let status = self.store.status(player.dimension);
-            if status.is_some_and(|status| status.phase.is_open()) {
-                self.store.put_last_place(&player);
-            }
+            self.keep_place(&player);
             self.store.take_last_place(player.id, movement.dimension);
             player.dimension = movement.dimension;
         }
         self.put_stance(player, Stance::at(movement.to), false);
         self.hooks.after_move(self, movement)
+    }
+
+    /// Keeps the place of a player who leaves their world, unless deletion may have swept its chunk.
+    pub(super) fn keep_place(&self, player: &Player<S::Id>) {
+        let status = self.store.status(player.dimension);
+        if status.is_some_and(|status| status.phase.is_open()) {
+            self.store.put_last_place(player);
+        }
     }
 
     /// The player who is to move, unless a hook has moved them since.

@@ -39,6 +39,14 @@ impl DefinitionError {
         }
     }
 
+    /// The same fault, in a text that was read with so many `lines` put before it.
+    pub fn after_lines(mut self, lines: u32) -> Self {
+        if let Some(line) = self.line() {
+            self.line = line.checked_sub(lines).filter(|&line| line > 0);
+        }
+        self
+    }
+
     /// The line, counted from 1. A value from a preset or from another file has none.
     pub fn line(&self) -> Option<u32> {
         self.line.filter(|_| self.file.is_none())

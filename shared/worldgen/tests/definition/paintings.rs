@@ -111,7 +111,7 @@ fn faulty_masks_say_where() {
         ("[]", "is 0 x 0 pixels; each side must be 1 to 512"),
         (
             "'a.png'",
-            "cannot use \"a.png\": files cannot be read here; `hexfall upload` inlines them",
+            "cannot use \"a.png\": files cannot be read here; `hexfall upload` sends them",
         ),
     ];
     for (mask, expected) in cases {

@@ -92,3 +92,15 @@ fn a_key_cannot_be_repeated_with_its_accent_saved_another_way() {
         "line 5: the key `\u{e9}` is given twice"
     );
 }
+
+#[test]
+fn a_fault_keeps_its_own_line_when_a_preset_is_put_before_the_text() {
+    let fault = |text| {
+        Definition::from_toml(text)
+            .unwrap_err()
+            .after_lines(1)
+            .line()
+    };
+    assert_eq!(fault("extends = 'flat'\n\nrules.raech = 3"), Some(2));
+    assert_eq!(fault("extends = 'flta'\n"), None);
+}

@@ -1,5 +1,4 @@
-import type { Address } from "./address.js";
-import { socketAddress } from "./dial.js";
+import type { Dialer } from "./dial.js";
 
 interface Message {
   TransactionUpdate?: { status: { Failed?: string }; reducer_call: { request_id: number } };
@@ -14,10 +13,7 @@ export class Caller {
   private readonly answers = new Map<number, (refusal?: string) => void>();
   private lastId = 0;
 
-  constructor(
-    private readonly address: Address,
-    private readonly profile: string,
-  ) {}
+  constructor(private readonly dialer: Dialer) {}
 
   async call(reducer: string, args: unknown[]): Promise<void> {
     const socket = await (this.socket ??= this.open()).catch(() => {
@@ -36,7 +32,7 @@ export class Caller {
   }
 
   private async open(): Promise<WebSocket> {
-    const url = await socketAddress(this.address, this.profile);
+    const url = await this.dialer.socketAddress();
     url.searchParams.delete("light");
     const socket = new WebSocket(url, "v1.json.spacetimedb");
     return new Promise((resolve, reject) => {

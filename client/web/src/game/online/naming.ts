@@ -24,8 +24,8 @@ export class Naming {
     if (linked && linked !== this.names.linked) this.play(linked);
   }
 
-  /** Adds a field to `notice` when a name is needed. Call it in every frame. */
-  amend(notice: Notice | undefined): Notice | undefined {
+  /** Adds a field to `notice` when a name is needed, and for a newcomer these other `choices`. Call it in every frame. */
+  amend(notice: Notice | undefined, choices: Notice["choices"]): Notice | undefined {
     const { walker, names } = this;
     const { standing, name } = walker;
     if (standing.kind === "Playing" && !this.hasBegun) this.play(undefined);
@@ -39,7 +39,8 @@ export class Naming {
       submit: (name: string) => this.play(name),
     };
     if (standing.kind === "Watching" && !this.hasBegun) {
-      if (typeof names.own !== "string") return { title: this.title, detail: "What shall the others call you?", field };
+      if (typeof names.own !== "string")
+        return { title: this.title, detail: "What shall the others call you?", field, choices };
       this.play(names.own);
     }
     const mayMend = standing.kind === "Refused" && !standing.detail.startsWith("you are banned");

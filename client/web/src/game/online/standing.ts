@@ -23,6 +23,11 @@ export function noticeOf(world: World, walker: Walker): Notice | undefined {
           ["Play as somebody else", playAsSomebodyElse],
         ],
       };
+    case "Crossing":
+      return {
+        title: "Travelling…",
+        detail: standing.detail && `Waiting, because ${standing.detail}. Nothing of yours is lost.`,
+      };
     case "Joining":
       return feet ? undefined : { title: "Joining…", detail: standing.detail };
     default:

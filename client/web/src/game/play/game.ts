@@ -29,6 +29,8 @@ export interface Host {
   banner(): string;
   /** Tells what the browser keeps of this game from that of any other. */
   key: string;
+  /** Who the player is, for the help panel. */
+  account?: () => HTMLElement;
   /** The way back to the studio. */
   leave?: () => void;
 }
@@ -77,7 +79,10 @@ export class Game {
         if (struck) this.breaking.strike(struck);
       },
     });
-    this.hud = new Hud({ world, walker, screen, hotbar: this.hotbar, keys: () => this.keys }, host.leave);
+    this.hud = new Hud(
+      { world, walker, screen, hotbar: this.hotbar, keys: () => this.keys, account: host.account },
+      host.leave,
+    );
     this.touch = touchControls(this.root, screen.canvas, this.input, this.stopped);
     walker.onRefusal = ({ message }) => this.hud.refuse(message);
   }

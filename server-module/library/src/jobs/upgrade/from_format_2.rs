@@ -12,7 +12,7 @@ use spacetimedb::{Identity, ReducerContext, Table};
 use crate::game::sim;
 use crate::jobs::undoing;
 use crate::store::tasks::TaskKind;
-use crate::store::{inventory, outbox, packing, status, talk, time};
+use crate::store::{inventory, listings, outbox, packing, status, talk, time};
 use crate::tables::{
     Account, WorldSource, WorldTask, account, chunk_light, world_entity, world_figure,
     world_source, world_task,
@@ -110,6 +110,7 @@ fn publish(ctx: &ReducerContext, source: WorldSource) -> Result<()> {
     let (store, dimension) = (*sim(ctx).store(), source.dimension);
     let status = status::find(ctx, dimension)?;
     status::publish(ctx, status.clone());
+    listings::publish(ctx, dimension)?;
     if let Some(weather) = store.weather(dimension) {
         store.set_weather(dimension, weather);
     }

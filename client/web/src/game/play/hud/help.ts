@@ -27,7 +27,7 @@ const FINGERS = [
   ["Place", "Place the block in hand, or use the item. Look straight down to build up out of a pit"],
 ];
 
-/** The controls, the player's name, the picture's quality and the volume. */
+/** Who the player is, the controls, their name, the picture's quality and the volume. */
 export function helpPanel(subject: Subject, attempt: Attempt): Panel {
   const { walker, screen, world } = subject;
   const own = subject.keys().map((key) => [capOf(key), key.label]);
@@ -55,6 +55,13 @@ export function helpPanel(subject: Subject, attempt: Attempt): Panel {
     element("p", { className: "setting" }, quality),
     element("label", { className: "setting" }, "Volume", volume),
   ];
-  const body = element("div", {}, table([...KEYS, ...own], "keys"), table(FINGERS, "gestures"), ...settings);
+  const body = element(
+    "div",
+    {},
+    subject.account?.(),
+    table([...KEYS, ...own], "keys"),
+    table(FINGERS, "gestures"),
+    ...settings,
+  );
   return { title: "Help", body, update: () => undefined };
 }

@@ -23,6 +23,7 @@ export interface Subject {
   screen: Screen;
   /** The keys of the page's own, and those of the game's named actions. */
   keys(): Key[];
+  account?: () => HTMLElement;
 }
 
 /** What the player can open over the view. */

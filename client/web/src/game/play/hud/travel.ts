@@ -1,7 +1,7 @@
 import { button, element, refresh } from "../../dom.js";
 import type { Attempt, Panel, Subject } from "./panel.js";
 
-/** The way back to the start, and to every other dimension. */
+/** The way back to the start, and to every world that is offered. */
 export function travelPanel({ world, walker }: Subject, attempt: Attempt, close: () => void): Panel {
   const list = element("ul", { className: "rows" });
   const go = (call: Promise<void>): void => void attempt(call).then((isDone) => isDone && close());
@@ -12,19 +12,21 @@ export function travelPanel({ world, walker }: Subject, attempt: Attempt, close:
     update();
   };
   const update = (): void => {
-    const worlds = (world.worlds ?? []).map(({ dimension, phase }) => ({ dimension, phase }));
+    const worlds = world.destinations;
     refresh(list, [worlds, world.dimension, isAsking], () =>
-      worlds.map(({ dimension, phase }) => {
+      worlds.map(({ dimension, name }) => {
         const isHere = dimension === world.dimension;
         if (isHere && isAsking) {
           const question = element("span", {}, "Go back to the start? You would have to walk here again.");
           return element("li", {}, question, button("Stay", close), button("Go back", goBack));
         }
-        const note = element("small", {}, isHere ? "you are here" : phase === "ready" ? "" : phase);
+        const note = element("small", {}, isHere ? "you are here" : "");
         const way = isHere
           ? button("Back to the start", goBack)
-          : button("Go", () => go(walker.travel(dimension)), { ariaLabel: `Go to dimension ${dimension}` });
-        return element("li", {}, element("span", {}, `Dimension ${dimension} `, note), way);
+          : button("Go", () => go(walker.travel(dimension)), {
+              ariaLabel: `Go to ${name || `dimension ${dimension}`}`,
+            });
+        return element("li", {}, element("span", {}, `${name || `Dimension ${dimension}`} `, note), way);
       }),
     );
   };
