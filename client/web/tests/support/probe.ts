@@ -3,7 +3,7 @@ declare global {
     /** The bytes of each GPU buffer that has not been deleted. */
     buffers: Map<WebGLBuffer, number>;
     memory?: WebAssembly.Memory;
-    /** When the first message came, since this was last cleared. */
+    /** When the first message that changed a chunk came, since this was last cleared. */
     arrivedAt?: number;
     meshing: number;
     chunks: number;
@@ -34,10 +34,15 @@ export function installProbe() {
   after(WebAssembly, "instantiate", (made: Promise<WebAssembly.Instance>) =>
     made.then(({ exports }) => (probe.memory = exports.memory as WebAssembly.Memory)),
   );
+  // Other messages come too, so an edit's is the one after which a chunk goes to be meshed.
+  let heardAt = 0;
+  after(Worker.prototype, "postMessage", (_, { kind }: { kind?: string }) => {
+    if (kind === "chunk") probe.arrivedAt ??= heardAt;
+  });
   globalThis.WebSocket = class extends WebSocket {
     constructor(url: string | URL, protocol?: string | string[]) {
       super(url, protocol);
-      this.addEventListener("message", () => (probe.arrivedAt ??= performance.now()));
+      this.addEventListener("message", () => (heardAt = performance.now()));
     }
   };
 }
