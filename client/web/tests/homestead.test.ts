@@ -49,7 +49,8 @@ test("examples/homestead plays: its portal, a pickaxe, a chest, deer, goals, hea
   await expect(page.locator(".message")).toHaveText("you have no home; place a banner");
 
   // A deer is put in a pen, where it stays under the crosshair.
-  const [[id]] = (await host.sql("SELECT id FROM world_entity WHERE kind = 0 LIMIT 1")) as [[number]];
+  // Sessions hear nothing of SQL, so one that was in sight would be seen in both places.
+  const [[id]] = (await host.sql("SELECT id FROM world_entity WHERE kind = 0 AND hex_z >= 96 LIMIT 1")) as [[number]];
   await player.face(90, 0);
   // A tick may come between these calls, and let it out.
   await expect(async () => {
@@ -57,7 +58,7 @@ test("examples/homestead plays: its portal, a pickaxe, a chest, deer, goals, hea
     await host.fill([10, 61, 16], [10, 63, 16], "air");
     await host.fill([9, 61, 16], [9, 61, 16], "air");
     await host.sql(`UPDATE world_entity SET hex_x = 10, y = 61, hex_z = 16, chunk_id = 1 WHERE id = ${id}`);
-    // Sessions hear nothing of SQL, but they do of its fall.
+    // They do hear of its fall.
     await host.fill([10, 60, 16], [10, 60, 16], "air");
     await expect(target).toHaveText("deer · U feed", { timeout: 10_000 });
   }).toPass({ timeout: 120_000 });
