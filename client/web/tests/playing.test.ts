@@ -94,6 +94,14 @@ test("rain falls in the open and not under a roof, where only a torch gives ligh
   await player.teleport(flat, 60, 8, 110);
   const marks = () => player.page.evaluate(() => hexfall.world.rain.marks);
   await expect.poll(marks).toBeGreaterThan(500);
+  // A clock that goes back, or gives no number, stops nothing.
+  await player.page.evaluate(() => {
+    for (const seconds of [-5, NaN, Infinity]) {
+      hexfall.walker.update({}, seconds);
+      hexfall.world.update(hexfall.screen.camera, seconds);
+    }
+  });
+  await expect.poll(marks).toBeGreaterThan(500);
   expect((await player.color()).green).toBeGreaterThan(100);
 
   await flat.fill([57, 8, 107], [63, 12, 113], "stone");

@@ -137,7 +137,7 @@ export class Game {
       this.arm.group,
     );
     screen.renderer.setAnimationLoop((time) => {
-      this.frame((time - (this.last ?? time)) / 1000);
+      this.frame(Math.max(time - (this.last ?? time), 0) / 1000);
       this.last = time;
     });
   }
