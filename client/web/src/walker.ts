@@ -1,4 +1,3 @@
-import { passed } from "./time.js";
 import type {
   Aim,
   ItemStack,
@@ -186,7 +185,7 @@ export class Walker {
     const body = session.walk(
       Float64Array.of(right, forward, rise, turn, tilt),
       sprint > 0,
-      passed(seconds),
+      seconds,
     ) as Partial<Walker>;
     Object.assign(this, body, { eye: body.eye ?? this.eye, others: session.others() as Other[] });
     this.world.flush();

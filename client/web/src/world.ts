@@ -15,7 +15,6 @@ import { Overhead } from "./render/overhead.js";
 import { Rain } from "./render/rain.js";
 import { Sun } from "./render/sun.js";
 import { Sound } from "./sound/sound.js";
-import { passed } from "./time.js";
 import type { News, Place, Sight, Sky, WorldMap } from "./types.js";
 import { voxelAt, Voxels } from "./voxels.js";
 
@@ -93,7 +92,8 @@ export class World extends Voxels {
 
   /** Moves the sky and the rain on by `seconds`. It streams round a walker who has joined, or else `centre` or the camera. */
   update(camera: PerspectiveCamera, seconds: number, centre?: Place): void {
-    seconds = passed(seconds);
+    // A timer's first reading can be negative, or no number.
+    seconds = Number.isFinite(seconds) ? Math.max(seconds, 0) : 0;
     camera.updateWorldMatrix(true, false);
     const eye = this.eye.setFromMatrixPosition(camera.matrixWorld);
     this.follow(centre ?? eye);

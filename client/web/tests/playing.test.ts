@@ -96,11 +96,13 @@ test("rain falls in the open and not under a roof, where only a torch gives ligh
   await expect.poll(marks).toBeGreaterThan(500);
   // A clock that goes back, or gives no number, stops nothing.
   await player.page.evaluate(() => {
-    for (const seconds of [-5, NaN, Infinity]) {
-      hexfall.walker.update({}, seconds);
-      hexfall.world.update(hexfall.screen.camera, seconds);
-    }
+    hexfall.walker.update({}, -5);
+    for (const seconds of [-5, NaN, Infinity]) hexfall.world.update(hexfall.screen.camera, seconds);
   });
+  for (const seconds of [NaN, Infinity]) {
+    const walking = player.page.evaluate((seconds) => hexfall.walker.update({}, seconds), seconds);
+    await expect(walking).rejects.toThrow("must be finite numbers");
+  }
   await expect.poll(marks).toBeGreaterThan(500);
   expect((await player.color()).green).toBeGreaterThan(100);
 
