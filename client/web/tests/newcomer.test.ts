@@ -114,6 +114,7 @@ test("Space jumps, the start zone shows its edge in plain words, and going back 
   for (const key of ["KeyW", "Space"]) await page.keyboard.down(key);
   await page.waitForFunction(() => hexfall.walker.feet!.x > 72);
   for (const key of ["KeyW", "Space"]) await page.keyboard.up(key);
+  await expect.poll(async () => (await player.storedFeet(flat)).x).toBeGreaterThan(72);
   await expect.poll(async () => (await player.storedFeet(flat)).y).toBe(11);
 
   await page.keyboard.press("KeyT");
