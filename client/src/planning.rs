@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use hexfall_hex::{ChunkCoordinates, WorldSize};
+use hexfall_hex::ChunkCoordinates;
 use hexfall_world::{Catalog, MemoryWorld, NewChunk};
-use hexfall_worldgen::{Definition, Plan, PlanError, Planner, Recipe, Strip};
+use hexfall_worldgen::{Plan, PlanError, Planner, Recipe, Strip};
 use indicatif::{ProgressBar, ProgressFinish, ProgressIterator, ProgressStyle};
 
 /// The work between two updates of the bar.
@@ -12,8 +12,8 @@ const SLICE: u64 = 50 * Planner::WORK_PER_MILLISECOND;
 const PLAN_STEPS: u64 = 100;
 
 /// Plans a world.
-pub fn plan(definition: Arc<Definition>, seed: u64, size: WorldSize) -> Result<Plan, PlanError> {
-    let mut planner = Planner::new(Arc::new(Recipe::new(definition, seed, size)));
+pub fn plan(recipe: Recipe) -> Result<Plan, PlanError> {
+    let mut planner = Planner::new(Arc::new(recipe));
     let bar = progress_bar("planning", PLAN_STEPS);
     loop {
         let progress = planner.advance(SLICE)?;

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use anyhow::{Context, ensure};
 use hexfall_hex::{ChunkCoordinates, ChunkId, VoxelCoordinates};
 use hexfall_world::BlockId;
-use hexfall_worldgen::{Chunk, Definition, GENERATOR_VERSION, Plan, Strip};
+use hexfall_worldgen::{Chunk, Definition, GENERATOR_VERSION, Plan, Recipe, Strip};
 use spacetimedb_sdk::Table;
 
 use crate::bindings::{ChunkLightTableAccess, WorldDefinitionTableAccess};
@@ -44,7 +44,7 @@ impl StoredWorld {
         );
         let definition = Arc::new(fetch_definition(&mut remote)?);
         remote.refresh()?;
-        let plan = planning::plan(definition, remote.params().seed, remote.size())?;
+        let plan = planning::plan(Recipe::new(definition, remote.params().seed, remote.size()))?;
         let mut lit = lit_chunks(&mut remote)?;
         lit.push(ChunkCoordinates::from_hex(
             plan.start().to_hex(),

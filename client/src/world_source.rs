@@ -1,4 +1,4 @@
-//! Where a local world comes from: a preset or a definition file, a seed and a size.
+//! Where a local world comes from: a preset, a definition file or a zip, a seed and a size.
 
 use std::cell::RefCell;
 use std::fs::File;
@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use hexfall_hex::WorldSize;
-use hexfall_worldgen::Definition;
+use hexfall_project::Project;
 use hexfall_worldgen::definition::{PRESET_NAMES, decode_text, limits};
+use hexfall_worldgen::{Definition, Recipe};
 
 use crate::output::has_extension;
 
@@ -23,20 +24,28 @@ const MAX_NAMED_FILE_BYTES: u64 = 520 << 20;
 /// The arguments `[WORLD] --seed N --size WxH`.
 #[derive(Clone, Debug, clap::Args)]
 pub(crate) struct WorldArgs {
-    /// A preset (default, archipelago, highlands, caverns, flat) or a definition file [default: default]
+    /// A preset (default, archipelago, highlands, caverns, flat), a definition file, or a zip from the studio [default: default]
     pub(crate) world: Option<PathBuf>,
-    /// The world's seed
-    #[arg(long, default_value_t = 42, value_name = "N")]
-    pub(crate) seed: u64,
-    /// Chunks each way, from 1 to 256: WxH, or one number for a square
-    #[arg(long, default_value = "8x8", value_name = "WxH")]
-    pub(crate) size: WorldSize,
+    /// The world's seed [default: a zip's own, or 42]
+    #[arg(long, value_name = "N")]
+    pub(crate) seed: Option<u64>,
+    /// Chunks each way, from 1 to 256: WxH, or one number for a square [default: a zip's own, or 8x8]
+    #[arg(long, value_name = "WxH")]
+    pub(crate) size: Option<WorldSize>,
 }
 
 impl WorldArgs {
     /// Reads and checks the definition.
-    pub(crate) fn definition(&self) -> anyhow::Result<Arc<Definition>> {
-        self.load().definition
+    pub(crate) fn recipe(&self) -> anyhow::Result<Recipe> {
+        self.recipe_of(self.load())
+    }
+
+    /// The seed and the size that are given come before a zip's.
+    pub(crate) fn recipe_of(&self, loaded: LoadedDefinition) -> anyhow::Result<Recipe> {
+        let own = loaded.seed_and_size;
+        let (seed, size) = own.unwrap_or((Project::DEFAULT_SEED, WorldSize::default()));
+        let (seed, size) = (self.seed.unwrap_or(seed), self.size.unwrap_or(size));
+        Ok(Recipe::new(loaded.definition?, seed, size))
     }
 
     /// Reads the definition, and tells which files that took.
@@ -53,9 +62,11 @@ pub struct LoadedDefinition {
     pub definition: anyhow::Result<Arc<Definition>>,
     /// The file and those that it named, to watch for changes. A preset has none.
     pub files: Vec<PathBuf>,
+    /// Those of a zip.
+    pub seed_and_size: Option<(u64, WorldSize)>,
 }
 
-/// Reads a preset or, for any other name, a file. `./flat` names a file called `flat`.
+/// Reads a preset or, for any other name, a definition file or a zip. `./flat` names a file called `flat`.
 pub fn load(world: &Path) -> LoadedDefinition {
     load_revision(world, None)
 }
@@ -63,12 +74,19 @@ pub fn load(world: &Path) -> LoadedDefinition {
 /// The same, to take the place of the definition of a `live` world if one is given.
 pub(crate) fn load_revision(world: &Path, live: Option<&Definition>) -> LoadedDefinition {
     let preset = (PRESET_NAMES.iter()).find(|name| world.as_os_str().eq_ignore_ascii_case(name));
-    let (text, files) = match preset {
-        Some(preset) => (Ok(format!("extends = '{preset}'")), Vec::new()),
-        None => (read_text(world), vec![world.to_owned()]),
+    let files = RefCell::new(Vec::from_iter(preset.is_none().then(|| world.to_owned())));
+    let mut project = None;
+    let text = match preset {
+        Some(preset) => Ok(format!("extends = '{preset}'")),
+        None if has_extension(world, "zip") => {
+            read_zip(world).map(|read| project.insert(read).text.clone())
+        }
+        None => read_text(world),
     };
-    let files = RefCell::new(files);
     let read_named = |name: &str| {
+        if let Some(project) = &project {
+            return project.files.read(name);
+        }
         let path = world.with_file_name(name);
         files.borrow_mut().push(path.clone());
         read_named(&path).map_err(|error| format!("{error:#}"))
@@ -83,7 +101,14 @@ pub(crate) fn load_revision(world: &Path, live: Option<&Definition>) -> LoadedDe
     LoadedDefinition {
         definition: definition.map(Arc::new),
         files: files.into_inner(),
+        seed_and_size: project.map(|project| (project.seed, project.size)),
     }
+}
+
+fn read_zip(path: &Path) -> anyhow::Result<Project> {
+    let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
+    let read = Project::from_zip(io::BufReader::new(file));
+    Ok(read.with_context(|| path.display().to_string())?.0)
 }
 
 /// A file that a definition names. Another definition comes as UTF-8, however it was saved.

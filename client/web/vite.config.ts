@@ -1,4 +1,5 @@
 import { defineConfig, type UserConfig } from "vite";
+import { manual } from "./manual.ts";
 
 /** The package and Three.js as modules that a page can import with no bundler of its own. */
 const LIB: UserConfig["build"] = {
@@ -22,5 +23,6 @@ export default defineConfig(({ mode }) => ({
     chunkSizeWarningLimit: 1000,
     ...(mode === "lib" && LIB),
   },
+  plugins: mode === "lib" ? [] : [manual()],
   worker: { format: "es" },
 }));

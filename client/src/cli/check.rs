@@ -53,9 +53,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 fn check_local(world: &WorldArgs) -> anyhow::Result<Outcome> {
-    let definition = world.definition()?;
-    definition.check_new_world()?;
-    let plan = planning::plan(definition, world.seed, world.size)?;
+    let recipe = world.recipe()?;
+    recipe.definition().check_new_world()?;
+    let plan = planning::plan(recipe)?;
     plan.check_new_world(0..u32::MAX)?;
     let (mut checker, mut light) = (Checker::new(&plan), LocalLight::new(&plan));
     for strip in planning::strips(&plan, "checking") {

@@ -34,7 +34,7 @@ impl DatabaseArgs {
     /// The database's world if one is named, or else the local one.
     pub fn or_local(&self, world: &WorldArgs) -> anyhow::Result<Subject> {
         if !self.is_given() {
-            let plan = planning::plan(world.definition()?, world.seed, world.size)?;
+            let plan = planning::plan(world.recipe()?)?;
             return Ok(Subject { plan, stored: None });
         }
         let (stored, plan) = StoredWorld::open(self.open()?)?;

@@ -92,7 +92,7 @@ fn write_mesh(args: &Args, file: &Path) -> anyhow::Result<()> {
         remote.load(&chunks)?;
         return write(remote.memory(), middle);
     }
-    let plan = planning::plan(args.world.definition()?, args.world.seed, args.world.size)?;
-    let (middle, chunks) = area.locate(plan.start(), args.world.size, 0)?;
+    let plan = planning::plan(args.world.recipe()?)?;
+    let (middle, chunks) = area.locate(plan.start(), plan.recipe().size(), 0)?;
     write(&planning::lit_world(&plan, &chunks)?, middle)
 }

@@ -101,12 +101,9 @@ fn chunks_under(region: VoxelBox, dimension: u32) -> BTreeSet<ChunkCoordinates> 
 
 /// Enough of a local world for `region` to be as it is in the complete one.
 fn generate(world: &WorldArgs, region: VoxelBox) -> anyhow::Result<MemoryWorld> {
-    let definition = world.definition()?;
-    let wanted = chunks_round(region, world.size, 0)?;
-    planning::lit_world(
-        &planning::plan(definition, world.seed, world.size)?,
-        &wanted,
-    )
+    let recipe = world.recipe()?;
+    let wanted = chunks_round(region, recipe.size(), 0)?;
+    planning::lit_world(&planning::plan(recipe)?, &wanted)
 }
 
 /// The rows that the database holds round `region`. Nothing is generated.

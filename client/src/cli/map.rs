@@ -45,7 +45,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if args.layer == Layer::Terrain && !args.no_names {
         names::write(&mut picture, &subject.plan)?;
     }
-    let Picture { width, height, rgb } = picture;
+    let Picture {
+        width, height, rgb, ..
+    } = picture;
     let mut png = Cursor::new(Vec::new());
     image::write_buffer_with_format(
         &mut png,

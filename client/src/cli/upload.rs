@@ -19,7 +19,7 @@ use crate::world_source;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A definition file, or a preset
+    /// A definition file, a zip from the studio, or a preset
     world: PathBuf,
     /// The name to store it under. `generate_world` uses the name "default" [default: the file's
     /// name without its extension]
@@ -41,7 +41,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let mut definition = world_source::load(&args.world).definition?;
+    let loaded = world_source::load(&args.world);
+    let mut definition = loaded.definition?;
+    let own = loaded.seed_and_size.map_or(String::new(), |(seed, size)| {
+        format!(", the seed {seed} and the size {size}")
+    });
     let mut connection = args.server.connect()?;
     if let Some(dimension) = args.update {
         connection.subscribe([
@@ -63,7 +67,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Some(dimension) => format!("Updated the world in dimension {dimension}."),
         None => format!(
             "Stored the definition \"{name}\". Make a world from it with the reducer \
-             generate_dimension."
+             generate_dimension{own}."
         ),
     };
     let outcome = send_files(&mut connection, &definition).and_then(|()| {

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use hexfall_play::{Session, Solo};
 use hexfall_sample::SampleHooks;
-use hexfall_worldgen::{Definition, Planner, Recipe};
+use hexfall_worldgen::Planner;
 
 use super::backend::{Backend, Notice};
 use crate::watch::Watch;
-use crate::world_source::{LoadedDefinition, WorldArgs};
+use crate::world_source::WorldArgs;
 
 /// Planning takes about this long in each frame.
 const PLANNING_PER_FRAME: u64 = 40 * Planner::WORK_PER_MILLISECOND;
@@ -36,16 +36,15 @@ pub(crate) struct Local {
 impl Local {
     /// Fails if the definition has a mistake now. Later ones are shown in the game.
     pub(crate) fn open(source: WorldArgs, sky: LocalSky) -> anyhow::Result<(Self, Session)> {
-        let LoadedDefinition { definition, files } = source.load();
-        let mut local = Self {
+        let loaded = source.load();
+        let local = Self {
+            watch: Watch::new(loaded.files.clone()),
+            planner: Some(Planner::new(Arc::new(source.recipe_of(loaded)?))),
             source,
-            watch: Watch::new(files),
-            planner: None,
             solo: Solo::new(SampleHooks, hexfall_sample::recipes(), sky.hour),
             fixed_rain: sky.rain,
             notice: None,
         };
-        local.begin_planning(definition?);
         let mut session = Session::new(0);
         session.connect(Solo::PLAYER);
         session.follow_player();
@@ -53,17 +52,12 @@ impl Local {
     }
 
     fn reload(&mut self) {
-        let LoadedDefinition { definition, files } = self.source.load();
-        self.watch.follow(files);
-        match definition {
-            Ok(definition) => self.begin_planning(definition),
+        let loaded = self.source.load();
+        self.watch.follow(loaded.files.clone());
+        match self.source.recipe_of(loaded) {
+            Ok(recipe) => self.planner = Some(Planner::new(Arc::new(recipe))),
             Err(error) => self.give_up(format!("{error:#}")),
         }
-    }
-
-    fn begin_planning(&mut self, definition: Arc<Definition>) {
-        let recipe = Recipe::new(definition, self.source.seed, self.source.size);
-        self.planner = Some(Planner::new(Arc::new(recipe)));
     }
 
     fn plan_some(&mut self) -> anyhow::Result<()> {

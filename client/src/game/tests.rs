@@ -92,8 +92,8 @@ impl Trial {
         fs::write(&file, definition).unwrap();
         let source = WorldArgs {
             world: Some(file),
-            seed: 1,
-            size: size.parse().unwrap(),
+            seed: Some(1),
+            size: size.parse().ok(),
         };
         let (mut local, mut session) = Local::open(
             source,

@@ -13,3 +13,4 @@ mod map_and_check;
 mod new_game;
 mod schema;
 mod screenshot;
+mod zips;

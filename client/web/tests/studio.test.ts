@@ -1,81 +1,102 @@
-import { readFile } from "node:fs/promises";
-import type { Page } from "@playwright/test";
 import { expect, test } from "./support/fixtures";
-import { Player } from "./support/player";
+import { Studio, WINDOW } from "./support/studio";
 
-const OPTIONS = { viewport: { width: 900, height: 500 } };
+const FLAT = 'extends = "flat"\n';
 
-async function write(page: Page, text: string) {
-  await page.locator(".cm-content").click();
-  await page.keyboard.press("ControlOrMeta+a");
-  await page.keyboard.insertText(text);
-}
+test("the studio marks a mistake on its line, redraws its map, and completes keys", async ({ site, visit }) => {
+  const studio = new Studio(await visit(site, WINDOW));
+  const { page } = studio;
+  expect(await studio.isSea()).toBe(true);
 
-/** The red, green and blue of a place on the map, once that is drawn. */
-async function mapColor(page: Page) {
-  await expect(page.locator(".studio")).toHaveAttribute("data-state", "map");
-  const pick = (map: HTMLCanvasElement) => [...map.getContext("2d")!.getImageData(50, 50, 1, 1).data.slice(0, 3)];
-  return page.locator(".chart canvas").evaluate(pick);
-}
-
-test("the studio marks a mistake on its line, redraws its map, and gives the file", async ({ site, visit }) => {
-  const page = await visit(site, OPTIONS);
-  // The sea, as `hexfall map --size 16 --pixels 768` has it.
-  expect(await mapColor(page)).toEqual([34, 92, 144]);
-
-  await page.getByLabel("Preset").selectOption("flat");
-  await page.getByLabel("Width in chunks").fill("3");
-  await write(page, 'extends = "flat"\n\n[rules]\nraech = 4\n');
+  await studio.begin("flat", 3);
+  await studio.write(`${FLAT}\n[rules]\nraech = 4\n`);
   await expect(page.locator(".problem")).toContainText(/^line 4: `rules.raech`.*did you mean `reach`/);
   await expect(page.locator(".cm-lintRange-error")).toHaveText("raech = 4");
-
-  const red = 'extends = "flat"\n[[biomes]]\nname = "plain"\nbase_color = "#ff0000" # é\n';
-  await write(page, red);
-  expect((await mapColor(page)).slice(1)).toEqual([0, 0]);
+  await studio.write(`${FLAT}[[biomes]]\nname = "plain"\nbase_color = "#ff0000" # é\n`);
+  expect((await studio.color()).slice(1)).toEqual([0, 0]);
   await expect(page.locator(".problem")).toBeHidden();
-
   await page.getByLabel("Seed").fill("many");
   await expect(page.locator(".problem")).toHaveText("a seed is a whole number from 0 to 18446744073709551615");
-  await page.getByLabel("Seed").fill("18446744073709551615");
-  await page.getByLabel("Preset").selectOption("highlands");
-  await page.getByLabel("Preset").selectOption("flat");
-  await page.locator(".cm-content").press("ControlOrMeta+z");
-  const otherTab = await page.context().newPage();
-  await otherTab.goto(site);
-  await otherTab.getByLabel("Preset").selectOption("highlands");
-  await write(otherTab, "# mine");
-  await page.getByLabel("Width in chunks").fill("4");
-  await page.getByLabel("Width in chunks").fill("3");
-  await otherTab.close();
-  await page.reload();
-  await expect(page.getByLabel("Seed")).toHaveValue("18446744073709551615");
-  await expect(page.getByLabel("Width in chunks")).toHaveValue("3");
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download").click()]);
-  expect([download.suggestedFilename(), await readFile(await download.path(), "utf8")]).toEqual(["world.toml", red]);
 
-  await page.getByLabel("Preset").selectOption("highlands");
-  await expect(page.locator(".cm-content")).toHaveText("# mine");
+  const offered = page.locator(".cm-completionLabel");
+  await studio.write(`${FLAT}[[biomes]]\nname = "plain"\nstrata = [\n  { block = "sand", `);
+  await page.keyboard.press("Control+Space");
+  await expect(offered).toHaveText(["block", "depth", "elevation_range", "ground"]);
+  await page.keyboard.type('ground = "d');
+  await expect(offered).toHaveText(["dry"]);
+  await studio.write(`${FLAT}[rules]\n`);
+  await page.keyboard.type("weather.chan");
+  await expect(page.locator(".cm-tooltip-autocomplete")).toHaveText("change_seconds1 to 604800, default 180");
 
-  const open = (buffer: Buffer) =>
-    page.locator("[type=file]").setInputFiles({ name: "mine.toml", mimeType: "", buffer });
-  await open(Buffer.from('\uFEFFextends = "flat"\r\nrules.reach = 0\r\n'));
-  await expect(page.locator(".cm-lintRange-error")).toHaveText("rules.reach = 0");
-  await open(Buffer.from("# caf\xe9", "latin1"));
-  await expect(page.locator(".problem")).toHaveText("mine.toml is not UTF-8 text; save it as UTF-8");
+  const [manual] = await Promise.all([page.waitForEvent("popup"), page.getByText("Manual").click()]);
+  await expect(manual.locator("#the-studio")).toBeInViewport();
 });
 
-test("a click on the map walks there under the rules, and a reload loses nothing", async ({ site, visit }) => {
-  const page = await visit(`${site}?quality=0`, OPTIONS);
-  await page.getByLabel("Preset").selectOption("flat");
-  for (const side of ["Width", "Height"]) await page.getByLabel(`${side} in chunks`).fill("4");
-  await mapColor(page);
-  const map = (await page.locator(".chart canvas").boundingBox())!;
-  await page.mouse.click(map.x + map.width / 2 + 100, map.y + map.height / 2);
+test("pointing adds, moves and joins places, and one in the sea is marked", async ({ site, visit }) => {
+  const studio = await new Studio(await visit(site, WINDOW)).begin("flat", 4);
+  const { page } = studio;
+  const text = `${FLAT}land = { shape = "painted", mask = ["###."] } # sea to the east\n`;
+  await studio.write(text);
+  await studio.drawn();
+  await page.mouse.move(...(await studio.pixelOf(0.25, 0.25)));
+  await expect(page.getByLabel("Under the pointer")).toHaveText(/^\[0\.2[45]\d, 0\.2[45]\d\] · height \d+ · plain$/);
 
-  const player = await new Player(page).settle();
+  await studio.press("Place");
+  await page.getByLabel("The place's name").fill("<b>Far Western Harbour");
+  await studio.click(0.03, 0.2);
+  await studio.click(0.1, 0.2);
+  await studio.drawn();
+  await studio.press("Road");
+  for (const name of ["<b>Far Western Harbour", "Place 1"]) await studio.press(name);
+  await studio.press("Start");
+  await studio.click(0.3, 0.8);
+  await studio.drawn();
+  const rounded = async () => (await studio.text()).replace(/0\.\d+/g, (share) => Number(share).toFixed(2));
+  expect(await rounded()).toBe(
+    `${text}\n[[places]]\nname = "<b>Far Western Harbour"\nat = [0.03, 0.20]\n\n[[places]]\nname = "Place 1"\n` +
+      'at = [0.10, 0.20]\n\n[[roads]]\nfrom = "<b>Far Western Harbour"\nto = "Place 1"\n\n[zones]\nstart_at = [0.30, 0.80]\n',
+  );
+  await expect(page.locator(".names bdi")).toHaveText(["<b>Far Western Harbour", "Place 1"]);
+  const [chart, first, second] = await page
+    .locator(".chart, .names bdi")
+    .evaluateAll((all) => all.map((it) => it.getBoundingClientRect().toJSON() as DOMRect));
+  expect([first!.left >= chart!.left, first!.bottom <= second!.top]).toEqual([true, true]);
+
+  await page.getByLabel("Place 1").hover();
+  await page.mouse.down();
+  await page.mouse.move(...(await studio.pixelOf(0.95, 0.5)), { steps: 3 });
+  await page.mouse.up();
+  await studio.drawn("mistake");
+  await expect(page.locator(".problem")).toContainText(
+    'line 10: the place "Place 1" cannot be built: it lies in the sea',
+  );
+  await expect(page.locator(".cm-lintRange-error")).toHaveText(/^at = \[0\.9[45]\d*, 0\.(49|5)\d*\]$/);
+  await expect(page.locator(".dot.faulty")).toHaveAttribute("aria-label", "Place 1");
+  await studio.press("Undo");
+  await studio.drawn();
+
+  await page.getByLabel("Layer").selectOption("Water");
+  expect(await studio.color(0.95, 0.5)).toEqual([0x1d, 0x3f, 0x73]);
+  await page.mouse.move(...(await studio.pixelOf(0.95, 0.5)));
+  await page.mouse.wheel(0, -1200);
+  await expect.poll(() => studio.color(0.5, 0.5)).toEqual([0x1d, 0x3f, 0x73]);
+  await page.mouse.move(...(await studio.pixelOf(0.1, 0.5)));
+  await page.mouse.down();
+  await page.mouse.move(...(await studio.pixelOf(3, 0.5)), { steps: 3 });
+  await page.mouse.up();
+  expect(await studio.color(0.5, 0.5)).not.toEqual([0x1d, 0x3f, 0x73]);
+  expect(await rounded()).toContain("start_at = [0.30, 0.80]");
+});
+
+test("a click on the map walks there under the rules, and what is built outlasts any change", async ({
+  site,
+  visit,
+}) => {
+  const studio = await new Studio(await visit(`${site}?quality=0`, WINDOW)).begin("flat", 4);
+  const { page } = studio;
+  const player = await studio.walk(() => studio.click(0.75, 0.5));
   const { x, y, z } = (await player.feet())!;
-  const cellsPerPixel = Math.max(128 / map.width, (128 * 0.866) / map.height);
-  expect(Math.abs(x + z / 2 - 64 - 100 * cellsPerPixel)).toBeLessThan(1.5);
+  expect(Math.abs(x + z / 2 - 96)).toBeLessThan(1.5);
   expect([y, z]).toEqual([8, 64]);
 
   await player.face(90, -45);
@@ -85,11 +106,11 @@ test("a click on the map walks there under the rules, and a reload loses nothing
   await page.keyboard.press("KeyR");
   await expect.poll(() => player.blockAt(x - 1, 8, z)).toBe("torch");
   await player.walkEastTo(x + 3);
+  const built = async () => [await player.blockAt(x + 1, 7, z), await player.blockAt(x - 1, 8, z)];
 
-  await page.reload();
-  await player.settle();
+  await studio.walk(() => page.reload());
   expect((await player.feet())!.x).toBeGreaterThanOrEqual(x + 3);
-  expect([await player.blockAt(x + 1, 7, z), await player.blockAt(x - 1, 8, z)]).toEqual(["air", "torch"]);
+  expect(await built()).toEqual(["air", "torch"]);
   await expect(page.locator(".hotbar b")).toHaveText(["7", "1"]);
 
   await page.keyboard.press("KeyT");
@@ -98,64 +119,55 @@ test("a click on the map walks there under the rules, and a reload loses nothing
   await player.face(90, -45);
   await page.keyboard.press("KeyF");
   await expect(page.locator(".message")).toContainText("at the start");
-  await page.getByRole("button", { name: "studio" }).click();
+  await page.goBack();
   await expect(page.locator(".cm-content")).toContainText('extends = "flat"');
 
-  await page.getByLabel("Seed").fill("a slip");
-  await page.getByRole("button", { name: "Walk" }).click();
-  await expect(page.locator(".problem")).toBeVisible();
-  await page.getByLabel("Seed").fill("42");
-  await mapColor(page);
-  await page.getByRole("button", { name: "Walk" }).click();
-  await expect(page.locator(".hotbar b")).toHaveText(["7", "1"]);
+  await page.getByLabel("Width in chunks").fill("1");
+  await studio.drawn();
+  await studio.walk();
+  await expect(page.locator(".banner")).toHaveText(
+    "Blocks that you placed and this world cannot hold: 1. They are kept",
+  );
+  await studio.press("studio");
+  await page.getByLabel("Width in chunks").fill("4");
+  await studio.write(`${FLAT}# The start is now where the torch is.\nzones.start_at = [0.75, 0.5]`);
+  await studio.drawn();
+  await studio.walk(() => studio.click(0.7, 0.4));
+  expect(await built()).toEqual(["air", "torch"]);
 });
 
-test("a walk that was stored in format 2 has all that was built on it", async ({ site, visit }) => {
-  const page = await visit(`${site}?quality=0`, OPTIONS);
-  await page.getByLabel("Preset").selectOption("flat");
-  for (const side of ["Width", "Height"]) await page.getByLabel(`${side} in chunks`).fill("2");
-  await mapColor(page);
-  await page.getByRole("button", { name: "Walk" }).click();
-  const player = await new Player(page).settle();
-  await page.addInitScript(() => {
-    const [key, feet] = ["hexfall studio walk", { x: 5, y: 8, z: 8 }];
-    const deeds = [
-      { now: 1e6, feet, call: { reducer: "dig", args: { x: 6, y: 7, z: 8 } } },
-      { now: 2e6, feet, call: { reducer: "placeBlock", args: { x: 4, y: 8, z: 8, block: "torch" } } },
-    ];
-    localStorage.setItem(key, JSON.stringify({ ...JSON.parse(localStorage.getItem(key)!), deeds, feet, now: 3e6 }));
-  });
-  await page.reload();
-  await player.settle();
-  expect([await player.blockAt(6, 7, 8), await player.blockAt(4, 8, 8)]).toEqual(["air", "torch"]);
-});
+test("a builder flies with every block, and keeps what they built as a structure", async ({ site, visit }) => {
+  const studio = await new Studio(await visit(`${site}?quality=0`, WINDOW)).begin("flat", 2);
+  const { page } = studio;
+  await studio.write(FLAT);
+  await studio.drawn();
+  const player = await studio.walk(() => studio.press("Build"));
+  const { x, z } = (await player.feet())!;
+  await page.keyboard.down("Space");
+  await page.waitForFunction(() => hexfall.walker.feet!.y > 9);
+  await page.keyboard.up("Space");
+  await page.evaluate(
+    async ({ x, z }) => {
+      for (const y of [8, 9]) await hexfall.walker.place({ x: x + 2, y, z }, "bricks");
+      await hexfall.walker.place({ x: x + 3, y: 8, z }, "grass");
+    },
+    { x, z },
+  );
+  expect((await player.feet())!.y).toBeGreaterThan(9);
 
-test("the studio completes keys and words, and takes a dropped height map", async ({ site, visit }) => {
-  const page = await visit(site, OPTIONS);
-  const offered = page.locator(".cm-completionLabel");
-  await write(page, 'extends = "flat"\n[[biomes]]\nname = "plain"\nstrata = [\n  { block = "sand", ');
-  await page.keyboard.press("Control+Space");
-  await expect(offered).toHaveText(["block", "depth", "elevation_range", "ground"]);
-  await page.keyboard.type('ground = "d');
-  await expect(offered).toHaveText(["dry"]);
-  await write(page, 'extends = "flat"\n[rules]\n');
-  await page.keyboard.type("weather.chan");
-  await expect(page.locator(".cm-tooltip-autocomplete")).toHaveText("change_seconds1 to 604800, default 180");
-
-  await write(page, 'extends = "flat"\nland.height_map = "heights.png"\n');
-  await expect(page.locator(".problem")).toContainText('cannot use "heights.png": drop that file on the studio');
-  await write(page, 'extends = "flat"\n');
-  const isSea = async () => (([red = 0, , blue = 0]) => blue > 2 * red)(await mapColor(page));
-  expect(await isSea()).toBe(false);
-  const bytes = [...(await readFile(new URL("../../../examples/new-zealand/heights.png", import.meta.url)))];
-  const dataTransfer = await page.evaluateHandle((bytes) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([Uint8Array.from(bytes)], "heights.png"));
-    return transfer;
-  }, bytes);
-  await page.locator(".cm-content").dispatchEvent("drop", { dataTransfer });
-  await expect(page.locator(".cm-content")).toHaveText('extends = "flat"[land]height_map = "heights.png"');
-  await expect.poll(isSea).toBe(true);
-  await page.reload();
-  expect(await isSea()).toBe(true);
+  await studio.walk(() => page.keyboard.press("KeyG"));
+  expect([(await player.feet())!.y, await player.blockAt(x + 3, 8, z)]).toEqual([8, "grass"]);
+  await expect(page.locator(".hotbar b")).toHaveText(["8"]);
+  await page.keyboard.press("KeyC");
+  await page.locator(".curtain input").fill("gate");
+  await studio.press("Keep");
+  await expect(page.getByLabel("What stands there")).toHaveValue("gate");
+  expect(await studio.text()).toContain('legend = { b = "bricks", g = "grass" }');
+  await studio.drawn();
+  await studio.click(0.25, 0.25);
+  await studio.drawn();
+  await studio.press("Visit");
+  await studio.walk(() => studio.click(0.25, 0.4));
+  const blocks = [player.blockAt(7, 8, 16), player.blockAt(7, 9, 16), player.blockAt(8, 8, 16)];
+  expect(await Promise.all(blocks)).toEqual(["bricks", "bricks", "grass"]);
 });

@@ -106,6 +106,16 @@ impl WorldSize {
     }
 }
 
+/// 8 x 8, which is what the tools take when they are given none.
+impl Default for WorldSize {
+    fn default() -> Self {
+        Self {
+            width: 8,
+            height: 8,
+        }
+    }
+}
+
 impl FromStr for WorldSize {
     type Err = SizeError;
 

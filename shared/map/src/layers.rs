@@ -46,7 +46,7 @@ const COVER: f32 = 0.62;
 const WATER_SHADING: f32 = 0.12;
 
 /// What a map shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Layer {
     /// Ground, water, roads, trees and structures in their own colours
@@ -98,7 +98,7 @@ impl Painter {
     /// The colour of each cell of a strip.
     pub fn paint(&self, strip: &Strip, size: WorldSize) -> Sheet<Color> {
         let cell_at = |cell| strip.cell(cell).unwrap_or(Cell::dry(0));
-        let heights = Sheet::new(size, strip.z(), OVERLAP + relief::REACH, |cell| {
+        let heights = Sheet::new(size, strip, OVERLAP + relief::REACH, |cell| {
             let cell = cell_at(cell);
             f32::from(if cell.water_body_type == WaterBodyType::Sea {
                 cell.elevation
@@ -107,10 +107,10 @@ impl Painter {
             })
         });
         let marks = match self.layer {
-            Layer::Caves => Sheet::new(size, strip.z(), OVERLAP, |cell| cave_color(strip, cell)),
+            Layer::Caves => Sheet::new(size, strip, OVERLAP, |cell| cave_color(strip, cell)),
             _ => self.marks(strip, size),
         };
-        Sheet::new(size, strip.z(), OVERLAP, |cell: OffsetCoordinates| {
+        Sheet::new(size, strip, OVERLAP, |cell: OffsetCoordinates| {
             self.color(
                 cell_at(cell),
                 self.paving(strip, cell),
@@ -177,10 +177,9 @@ impl Painter {
     }
 
     fn marks(&self, strip: &Strip, size: WorldSize) -> Sheet<Option<Color>> {
-        let mut sheet = Sheet::new(size, strip.z(), OVERLAP, |_| None);
-        let rows = strip.z() - 1..=strip.z() + 1;
-        let chunks = rows
-            .flat_map(|z| (0..size.width() as i32).map(move |x| ChunkCoordinates::new(x, z, 0)));
+        let mut sheet = Sheet::new(size, strip, OVERLAP, |_| None);
+        let row = |dz| (strip.chunks().iter()).map(move |it| it.coordinates.shifted(0, dz));
+        let chunks = (-1..=1).flat_map(row);
         for placed in chunks
             .filter_map(|chunk| strip.chunk(chunk))
             .flat_map(|chunk| &chunk.resources)

@@ -4,15 +4,20 @@
 
 mod color;
 mod layers;
+mod names;
 mod relief;
 mod sheet;
 mod surface;
 
-use hexfall_hex::{CHUNK_SIZE, HexCoordinates, ROW_SPACING, WorldPosition, WorldSize};
-use hexfall_worldgen::{Plan, Strip};
+use std::ops::Range;
+use std::sync::Arc;
+
+use hexfall_hex::{CHUNK_SIZE, ChunkCoordinates, HexCoordinates, ROW_SPACING, WorldPosition};
+use hexfall_worldgen::{GenerateError, Plan, Strip};
 use rayon::prelude::*;
 
 pub use layers::Layer;
+pub use names::{Name, lay_out_names};
 
 use color::Color;
 use layers::Painter;
@@ -28,8 +33,11 @@ const MIN_SAMPLES: f64 = 2.0;
 /// The colour of a road that is too thin to show as it is.
 const FAR_ROAD: [u8; 3] = [122, 66, 38];
 
-/// A map. North is up, and it covers the whole world.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Ranges of chunks from west to east, and from north to south.
+pub type Part = [Range<i32>; 2];
+
+/// A map. North is up.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Picture {
     /// In pixels.
     pub width: u32,
@@ -37,6 +45,8 @@ pub struct Picture {
     pub height: u32,
     /// Red, green and blue for each pixel, row by row.
     pub rgb: Vec<u8>,
+    /// Its west, north, east and south edges, where neighbouring cells are 1 apart.
+    pub edges: [f64; 4],
 }
 
 /// Draws a world from its strips. The picture's longer side has `side` pixels.
@@ -46,8 +56,40 @@ pub fn draw(
     layer: Layer,
     side: Option<u32>,
 ) -> Picture {
+    let size = plan.recipe().size();
+    let whole = [size.width(), size.height()].map(|chunks| 0..chunks as i32);
+    draw_strips(plan, strips, layer, &Scale::new(whole, side))
+}
+
+/// Draws a part of a world, all of whose chunks are in memory at once.
+pub fn draw_part(
+    plan: &Plan,
+    part: Part,
+    layer: Layer,
+    side: u32,
+) -> Result<Picture, GenerateError> {
+    let size = plan.recipe().size();
+    // Shadows and crowns reach in from the chunks round it.
+    let grown = |own: &Range<i32>, end: u32| (own.start - 1).max(0)..(own.end + 1).min(end as i32);
+    let (xs, zs) = (
+        grown(&part[0], size.width()),
+        grown(&part[1], size.height()),
+    );
+    let chunks = zs.flat_map(|z| xs.clone().map(move |x| ChunkCoordinates::new(x, z, 0)));
+    let chunks = plan.chunks(&Vec::from_iter(chunks))?;
+    let strips = Strip::over(chunks.chunks(xs.len().max(1)).map(Arc::from));
+    let strips = strips.filter(|strip| part[1].contains(&strip.z()));
+    let scale = Scale::new(part.clone(), Some(side));
+    Ok(draw_strips(plan, strips, layer, &scale))
+}
+
+fn draw_strips(
+    plan: &Plan,
+    strips: impl Iterator<Item = Strip>,
+    layer: Layer,
+    scale: &Scale,
+) -> Picture {
     let (definition, size) = (plan.recipe().definition(), plan.recipe().size());
-    let scale = Scale::new(size, side);
     let painter = Painter::new(definition, layer);
     let row_bytes = scale.width as usize * 3;
     let mut rgb = vec![0; row_bytes * scale.height as usize];
@@ -65,13 +107,14 @@ pub fn draw(
         width: scale.width,
         height: scale.height,
         rgb,
+        edges: scale.edges,
     };
     // Nearer than this, the paving shows by itself.
     if layer == Layer::Terrain && scale.pixel[0] >= 1.0 {
         let roads = plan.routes().iter().filter(|route| !route.is_lane());
         for &cell in roads.flat_map(|road| &road.cells) {
-            let [x, y] = picture.pixel_of(size, cell);
-            if let Some(pixel) = picture.pixel_mut(x as i32, y as i32) {
+            let [x, y] = picture.pixel_of(cell);
+            if let Some(pixel) = picture.pixel_mut(x.floor() as i32, y.floor() as i32) {
                 *pixel = FAR_ROAD;
             }
         }
@@ -80,13 +123,11 @@ pub fn draw(
 }
 
 impl Picture {
-    /// Where the middle of a cell is, in a picture of a world of `size`.
-    pub fn pixel_of(&self, size: WorldSize, cell: HexCoordinates) -> [f32; 2] {
-        let WorldPosition { x, z } = cell.to_unit_position();
-        let shares = [
-            (x + 0.25) / f64::from(size.cols()),
-            (z / ROW_SPACING + 0.5) / f64::from(size.rows()),
-        ];
+    /// Where the middle of a cell is.
+    pub fn pixel_of(&self, cell: HexCoordinates) -> [f32; 2] {
+        let (WorldPosition { x, z }, [west, north, east, south]) =
+            (cell.to_unit_position(), self.edges);
+        let shares = [(x - west) / (east - west), (z - north) / (south - north)];
         [
             shares[0] as f32 * self.width as f32,
             shares[1] as f32 * self.height as f32,
@@ -113,11 +154,18 @@ struct Scale {
     /// A pixel's width and height, where neighbouring cells are 1 apart.
     pixel: [f64; 2],
     samples: u32,
+    edges: [f64; 4],
+    first_chunk_z: i32,
 }
 
 impl Scale {
-    fn new(size: WorldSize, side: Option<u32>) -> Self {
-        let extent = [f64::from(size.cols()), f64::from(size.rows()) * ROW_SPACING];
+    fn new([xs, zs]: Part, side: Option<u32>) -> Self {
+        // The picture begins at the first cells' edges, not at their centres.
+        let [west, east] = [xs.start, xs.end].map(|x| f64::from(x * CHUNK_SIZE) - 0.25);
+        let [north, south] =
+            [zs.start, zs.end].map(|z| (f64::from(z * CHUNK_SIZE) - 0.5) * ROW_SPACING);
+        let [cols, rows] = [xs.len(), zs.len()].map(|chunks| chunks as f64 * f64::from(CHUNK_SIZE));
+        let extent = [cols, rows * ROW_SPACING];
         let longer = extent[0].max(extent[1]);
         let default =
             (longer as u32 * DEFAULT_PIXELS_PER_CELL).clamp(DEFAULT_SIDES.0, DEFAULT_SIDES.1);
@@ -128,12 +176,14 @@ impl Scale {
             height: height as u32,
             pixel: [extent[0] / width, extent[1] / height],
             samples: cells_per_pixel.ceil().max(MIN_SAMPLES) as u32,
+            edges: [west, north, east, south],
+            first_chunk_z: zs.start,
         }
     }
 
     /// The first row of pixels whose middle lies in or below a row of chunks.
     fn first_pixel_row(&self, chunk_z: i32) -> usize {
-        let z = f64::from(chunk_z * CHUNK_SIZE) * ROW_SPACING;
+        let z = f64::from((chunk_z - self.first_chunk_z) * CHUNK_SIZE) * ROW_SPACING;
         ((z / self.pixel[1]).round() as usize).min(self.height as usize)
     }
 
@@ -144,9 +194,8 @@ impl Scale {
         let mut sum = Color::BLACK;
         for down in 0..self.samples {
             for across in 0..self.samples {
-                // The picture begins at the first cells' edges, not at their centres.
-                let x = along(col, across) * self.pixel[0] - 0.25;
-                let z = along(row, down) * self.pixel[1] - ROW_SPACING / 2.0;
+                let x = along(col, across) * self.pixel[0] + self.edges[0];
+                let z = along(row, down) * self.pixel[1] + self.edges[1];
                 let cell = HexCoordinates::from_unit_position(WorldPosition::new(x, z)).to_offset();
                 sum = sum + *colors.nearest(cell.row, cell.col);
             }

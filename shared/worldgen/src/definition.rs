@@ -85,7 +85,7 @@ pub use item::{Item, NamedAction, Reach};
 pub use land::{Land, LandShape};
 pub use noise_specs::NoiseSpecs;
 pub use painting::{BiomePainting, LandMask};
-pub use place::{Building, Place};
+pub use place::{Building, FACINGS, Place};
 pub use presets::{EDITION, PRESET_NAMES, preset_source};
 pub use properties::Properties;
 pub use resource::{Resource, ResourceType};

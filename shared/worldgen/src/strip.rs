@@ -35,7 +35,8 @@ impl Strip {
     /// A chunk of the row, or of one beside it.
     pub fn chunk(&self, chunk: ChunkCoordinates) -> Option<&Chunk> {
         let row = usize::try_from(i64::from(chunk.z) - i64::from(self.z) + 1).ok()?;
-        self.rows.get(row)?.get(usize::try_from(chunk.x).ok()?)
+        let row = self.rows.get(row)?;
+        row.get(usize::try_from(chunk.x.checked_sub(row.first()?.coordinates.x)?).ok()?)
     }
 
     /// A cell of the row, or of one beside it.
@@ -54,11 +55,12 @@ impl Strip {
         })
     }
 
-    /// Slides a strip down a world's rows of chunks, which come north to south.
+    /// Slides a strip down the rows of chunks of a world, or of a part of one, which come north to south.
     pub fn over(rows: impl Iterator<Item = Arc<[Chunk]>>) -> impl Iterator<Item = Self> {
-        (0..)
-            .zip(with_neighbors(rows))
-            .map(|(z, rows)| Self { z, rows })
+        with_neighbors(rows).filter_map(|rows| {
+            let z = rows[1].first()?.coordinates.z;
+            Some(Self { z, rows })
+        })
     }
 }
 

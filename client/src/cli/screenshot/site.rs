@@ -34,8 +34,8 @@ pub struct Site {
 
 impl Site {
     pub fn generate(args: &WorldArgs, area: Area) -> anyhow::Result<Self> {
-        let plan = planning::plan(args.definition()?, args.seed, args.size)?;
-        let (place, chunks) = area.locate(plan.start(), args.size, 0)?;
+        let plan = planning::plan(args.recipe()?)?;
+        let (place, chunks) = area.locate(plan.start(), plan.recipe().size(), 0)?;
         let world = planning::lit_world(&plan, &chunks)?;
 
         let mut environment = Environment::new(LOCAL_HOUR);

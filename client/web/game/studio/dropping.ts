@@ -1,82 +1,94 @@
-import type { Editor } from "./editor";
+import type { Draft } from "./messages";
+import type { Deed } from "./project";
+import { areNamed, textOf, edited, unzip } from "./wasm/hexfall.js";
 import type { Work } from "./work";
 
-/** A definition is at most 1 MiB. Other files are held in memory as text, so they have a limit here too. */
-const LARGEST_DEFINITION = 1 << 20;
-const LARGEST_FILE = 64 << 20;
-export const ENDINGS = [
-  ".toml",
-  ".png",
-  ".vox",
-  ".glb",
-  ".gltf",
-  ".bin",
-  ".jpg",
-  ".jpeg",
-  ".webp",
-  ".ogg",
-  ".wav",
-  ".mp3",
-];
+/** In MiB, by a file's ending. A definition's is doubled, for UTF-16. */
+const LARGEST: Partial<Record<string, number>> = { toml: 2, zip: 520 };
+const LARGEST_OTHER = 64;
+export const ENDINGS = "toml zip png vox glb gltf bin jpg jpeg webp ogg wav mp3".split(" ");
 
-/** Takes files that were dropped or picked together, whose definitions may name the others. */
-export async function takeFiles(files: File[], work: Work, editor: Editor): Promise<void> {
-  const definitions = files.filter(({ name, size }) => /\.toml$/i.test(name) && size <= LARGEST_DEFINITION);
-  const texts = await Promise.all(definitions.map((file) => file.text()));
-  for (const file of new Set([...definitions, ...files])) {
-    const others = texts.filter((_, place) => definitions[place] !== file);
-    // A model's pictures come with it, or after the text has named it.
-    const isOfModel =
-      /\.png$/i.test(file.name) && (files.some(({ name }) => /\.gltf$/i.test(name)) || work.isPartOfModel(file.name));
-    const isNamed = isOfModel || [work.draft.text, ...others].some((text) => names(text, file));
-    await takeFile(file, isNamed, work, editor);
-  }
+/** Takes all the files that were dropped or picked together, or else none. Says what became of them. */
+export async function takeFiles(dropped: File[], work: Work): Promise<string> {
+  const files = new Map(await Promise.all(dropped.map(read)));
+  if (files.size < dropped.length) throw new Error("two of those files have one name; drop them in a zip");
+  const archives = [...files].filter(([name]) => endingOf(name) === "zip");
+  if (!archives[0]) return add(files, work);
+  if (files.size > 1) throw new Error("a zip is a whole project, so drop it by itself");
+  const [name, bytes] = archives[0];
+  const [draft, deeds] = about(name, () => unzip(bytes) as [Draft, string]);
+  const { name: own } = work.create(name.slice(0, -".zip".length), draft, JSON.parse(deeds) as Deed[]);
+  return `${name} is open as the new project "${own}"`;
 }
 
-function names(text: string, { name }: File): boolean {
-  return [`"${name}"`, `'${name}'`, `/${name}`].some((form) => text.includes(form));
+async function read(file: File): Promise<[string, Uint8Array<ArrayBuffer>]> {
+  const [name, ending] = [file.name.normalize(), endingOf(file.name)];
+  const limit = LARGEST[ending] ?? LARGEST_OTHER;
+  if (!ENDINGS.includes(ending))
+    throw new Error(
+      `${name} is no project, definition, picture, model or sound; the studio takes .${ENDINGS.join(" .")}`,
+    );
+  if (file.size > limit << 20) throw new Error(`${name} is too large for the studio; the limit is ${limit} MiB`);
+  return [name, new Uint8Array(await file.arrayBuffer())];
 }
 
 /** A definition that nothing names becomes the text, and such a picture its height map if it is grey. */
-async function takeFile(file: File, isNamed: boolean, work: Work, editor: Editor): Promise<void> {
-  const { text } = work.draft;
-  if (/\.toml$/i.test(file.name) && !isNamed) {
-    if (file.size > LARGEST_DEFINITION) throw new Error(`${file.name} is too long; the limit is 1 MiB`);
-    const opened = await file.text();
-    if (/[\0\uFFFD]/.test(opened)) throw new Error(`${file.name} is not UTF-8 text; save it as UTF-8`);
-    editor.text = opened;
-    return;
+async function add(files: Map<string, Uint8Array<ArrayBuffer>>, work: Work): Promise<string> {
+  const { id } = work.project;
+  const [held, greys] = await Promise.all([work.draft(), Promise.all([...files].map(mayBeHeights))]);
+  if (work.project.id !== id) throw new Error("another project was opened meanwhile, so drop that again");
+  let { text } = work.project;
+  const unnamed = (names: string[]): string[] => {
+    const found = areNamed(text, new Map([...held.files, ...files]), names) as boolean[];
+    return names.filter((_, number) => !found[number]);
+  };
+  const [all, told] = [[...files.keys()], [] as string[]];
+  const [definition, second] = unnamed(all.filter((name) => endingOf(name) === "toml"));
+  if (second) throw new Error(`both ${definition} and ${second} could be the text; drop one of them`);
+  const heights = all.filter((_, number) => greys[number]);
+  if (definition) {
+    text = about(definition, () => textOf(files.get(definition) ?? new Uint8Array())).replace(/\r\n?/g, "\n");
+    files.delete(definition);
+    told.push(`${definition} is the text now`);
   }
-  if (!ENDINGS.some((ending) => file.name.toLowerCase().endsWith(ending)))
-    throw new Error(`${file.name} is no definition, picture, model or sound; the studio takes ${ENDINGS.join(" ")}`);
-  if (file.size > LARGEST_FILE) throw new Error(`${file.name} is too large for the studio; the limit is 64 MiB`);
-  work.addFile(file.name.normalize(), await base64(file));
-  if (/\.png$/i.test(file.name) && !isNamed && (await mayBeHeights(file))) editor.text = withHeightMap(text, file.name);
+  const [picture, other] = unnamed(heights);
+  if (picture && !other && !definition) {
+    text = about(picture, () => edited(text, { HeightMap: picture }));
+    told.push(`${picture} is the height map now`);
+  }
+  const placed = new Map([...files].map(([name, bytes]) => [pathFor(name, work), bytes]));
+  const idle = unnamed([...files.keys()]);
+  if (idle[0]) told.push(`the project has ${idle.join(", ")}, for the text to name`);
+  work.replace({ text, files: new Map([...work.project.files, ...work.keepFiles(placed)]) }, `${all.join(", ")} came`);
+  return told.join("; ") || `the project has ${all.join(", ")} now`;
 }
 
-/** One that cannot be read counts, so that the definition's reader says why. */
-async function mayBeHeights(file: File): Promise<boolean> {
-  const picture = await createImageBitmap(file).catch(() => undefined);
+/** A browser does not tell a file's folder, so it takes the place of the one of its name. */
+function pathFor(name: string, { project }: Work): string {
+  const [path = name, other] = [...project.files.keys()].filter((own) => `/${own}`.endsWith(`/${name}`));
+  if (other) throw new Error(`${name} could replace ${path} or ${other}; change it in the project's zip`);
+  return path;
+}
+
+/** A picture that cannot be read counts, so that the definition's reader says why. */
+async function mayBeHeights([name, bytes]: [string, Uint8Array<ArrayBuffer>]): Promise<boolean> {
+  if (endingOf(name) !== "png") return false;
+  const picture = await createImageBitmap(new Blob([bytes])).catch(() => undefined);
   const context = new OffscreenCanvas(32, 32).getContext("2d");
   if (picture) context?.drawImage(picture, 0, 0, 32, 32);
   const texels = context?.getImageData(0, 0, 32, 32).data ?? new Uint8ClampedArray();
   return texels.every((part, at) => at % 4 > 1 || Math.abs(part - (texels[at + 1] ?? 0)) <= 12);
 }
 
-function withHeightMap(text: string, name: string): string {
-  const line = `height_map = ${JSON.stringify(name)}`;
-  const [given, table] = [/^(\s*(?:land\.)?)height_map\s*=.*$/m, /^\s*\[land\].*$/m];
-  if (given.test(text)) return text.replace(given, (_, start: string) => start + line);
-  if (table.test(text)) return text.replace(table, (header) => `${header}\n${line}`);
-  // A table that dotted keys have begun cannot be given a header.
-  return /^\s*land\./m.test(text) ? `land.${line}\n${text}` : `${text.trimEnd()}\n\n[land]\n${line}\n`;
+function endingOf(name: string): string {
+  return name.slice(name.lastIndexOf(".") + 1).toLowerCase();
 }
 
-function base64(file: File): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = (): void => resolve((reader.result as string).replace(/^[^,]*,/, ""));
-    reader.onerror = (): void => reject(new Error(`${file.name} cannot be read`));
-    reader.readAsDataURL(file);
-  });
+/** Puts a file's name before any fault. */
+function about<T>(name: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw new Error(`${name}: ${(error as Error).message}`, { cause: error });
+  }
 }

@@ -9,7 +9,11 @@ const TICK_MILLISECONDS = 50;
 let game: { sandbox: Sandbox; zero: number } | undefined;
 
 self.onmessage = ({ data: order }: MessageEvent<ToSandbox>): void =>
-  guarded(() => (order.kind === "open" ? open(order) : report(game?.sandbox.answer(order) as Partial<FromSandbox>)));
+  guarded(() => {
+    if (order.kind === "open") open(order);
+    else if (order.kind === "keep") keep(order.name);
+    else report(game?.sandbox.answer(order) as Partial<FromSandbox>);
+  });
 setInterval(() => guarded(report), TICK_MILLISECONDS);
 
 function guarded(work: () => void): void {
@@ -21,27 +25,33 @@ function guarded(work: () => void): void {
   }
 }
 
-function open({ module, draft, walk, landing }: ToSandbox & { kind: "open" }): void {
+function open({ module, draft, deeds, stand, landing, isFree }: ToSandbox & { kind: "open" }): void {
   initSync({ module });
-  const sandbox = new Sandbox(draft);
-  for (const { now, feet, command } of walk.deeds) {
-    sandbox.hover(feet);
-    sandbox.advance(now);
-    sandbox.run(command);
-  }
+  const sandbox = new Sandbox(draft, isFree);
+  const missing = deeds.filter((deed) => !sandbox.repeat(deed)).length;
+  sandbox.begin();
   if (landing) sandbox.land(voxelAt(landing.x, landing.y, landing.z));
-  else if (walk.feet) sandbox.teleport(walk.feet);
-  sandbox.advance(walk.now);
+  else if (stand?.feet) sandbox.resume(stand.feet);
+  sandbox.advance(stand?.now ?? 0);
   sandbox.run({
-    SetPose: { offset_x: 0, offset_z: 0, yaw: landing ? 0 : (walk.yaw ?? 0), pitch: 0 },
+    SetPose: { offset_x: 0, offset_z: 0, yaw: landing ? 0 : (stand?.yaw ?? 0), pitch: 0 },
   } satisfies Command);
   game = { sandbox, zero: performance.now() - sandbox.now() / 1000 };
+  report({ missing });
 }
 
-function report({ incoming = [], deed }: Partial<FromSandbox> = {}): void {
+function keep(name: string): void {
+  try {
+    report({ kept: { text: game?.sandbox.keep(name) } });
+  } catch (error) {
+    report({ kept: { refusal: (error as Error).message } });
+  }
+}
+
+function report(news?: Partial<FromSandbox>): void {
   if (!game) return;
   const { sandbox, zero } = game;
   sandbox.advance((performance.now() - zero) * 1000);
-  incoming.push(...(sandbox.batch() as Incoming[]));
-  if (incoming.length > 0) self.postMessage({ now: sandbox.now(), incoming, deed } satisfies FromSandbox);
+  const incoming = [...(news?.incoming ?? []), ...(sandbox.batch() as Incoming[])];
+  if (news ?? incoming[0]) self.postMessage({ ...news, now: sandbox.now(), incoming } satisfies FromSandbox);
 }

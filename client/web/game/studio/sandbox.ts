@@ -1,5 +1,5 @@
 import type { Incoming, Link } from "hexfall";
-import type { Deed, FromSandbox, ToSandbox } from "./messages";
+import type { FromSandbox, ToSandbox } from "./messages";
 
 /** A link to a game that runs in a worker of this page. */
 export class SandboxLink implements Link {
@@ -9,11 +9,12 @@ export class SandboxLink implements Link {
   private readonly worker = new Worker(new URL("./sandbox-worker.ts", import.meta.url), { type: "module" });
   private lead = 0;
 
-  constructor(opening: Omit<ToSandbox & { kind: "open" }, "kind">, onDeed: (deed: Deed) => void) {
-    this.worker.onmessage = ({ data: { now, incoming, deed, error } }: MessageEvent<FromSandbox>): void => {
+  constructor(opening: Omit<ToSandbox & { kind: "open" }, "kind">, hear: (news: FromSandbox) => void) {
+    this.worker.onmessage = ({ data }: MessageEvent<FromSandbox>): void => {
+      const { now, incoming, error } = data;
       if (error !== undefined) return this.onError?.(new Error(error));
       this.lead = now - performance.now() * 1000;
-      if (deed) onDeed(deed);
+      hear(data);
       this.onIncoming?.(incoming);
     };
     this.send({ kind: "open", ...opening });

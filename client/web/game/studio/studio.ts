@@ -1,115 +1,137 @@
-import type { Place } from "hexfall";
-
 import { curtain } from "#game/curtain";
 import { button, element, say } from "#game/dom";
-import { Screen } from "#game/play/screen";
 import { dress } from "#game/style";
-import { Chart } from "./chart";
 import { completion, type Schema } from "./completion";
 import { takeFiles } from "./dropping";
 import { Editor } from "./editor";
-import type { Mistake, Survey } from "./messages";
+import { Library } from "./library";
+import { Mapping } from "./mapping";
+import type { Mistake } from "./messages";
+import { Outings } from "./outings";
+import type { Project } from "./project";
 import "./studio.css";
-import { Surveyor } from "./surveyor";
-import { toolbar } from "./toolbar";
-import { walk } from "./walk";
+import { Toolbar } from "./toolbar";
+import { removeUpgraded, upgrade } from "./upgrade";
 import instantiate, { presets, schema } from "./wasm/hexfall.js";
 import { Work } from "./work";
 
 /** The map is drawn once the typing has paused for this long. */
 const PAUSE_MILLISECONDS = 60;
+/** A version is kept before more characters than this go at once. */
+const LARGE_DELETION = 40;
 
 /** Edits a definition beside its map, and walks in it. */
 export async function openStudio(options: URLSearchParams): Promise<void> {
   const module = await WebAssembly.compileStreaming(fetch(new URL("./wasm/hexfall_bg.wasm", import.meta.url)));
-  await Promise.all([instantiate({ module_or_path: module }), dress(document.body)]);
-  const work = new Work(new Map(presets() as [string, string][]));
-  const source = element("div", { className: "source" });
-  const problem = button("", () => mistake?.line !== undefined && editor.goTo(mistake.line), { className: "problem" });
-  const progress = element("progress", { ariaLabel: "Drawing the map" });
-  let mistake: Mistake | undefined;
-  let timer: number | undefined;
-  let screen: Screen | undefined;
+  const [library] = await Promise.all([Library.open(), instantiate({ module_or_path: module }), dress(document.body)]);
+  const work = new Work(library, new Map(presets() as [string, string][]));
+  upgrade(work);
+  new Studio(module, work, options.get("quality") ?? undefined);
+}
 
-  const complain = (found: Mistake | undefined): void => {
-    mistake = found;
-    say(problem, found?.message ?? work.warning);
-    editor.mark(found);
-  };
-  const surveyor = new Surveyor(module, (survey: Survey) => {
-    progress.hidden = survey.kind !== "progress";
-    if (survey.kind === "progress") progress.value = survey.share;
-    if (survey.kind === "map") chart.draw(survey.map);
-    if (survey.kind !== "progress" || survey.share === 0)
-      complain(survey.kind === "mistake" ? survey.mistake : undefined);
-    root.dataset.state = survey.kind;
-  });
-  const changed = (): void => {
-    root.dataset.state = "changed";
-    clearTimeout(timer);
-    timer = window.setTimeout(() => surveyor.survey(work.draft), PAUSE_MILLISECONDS);
-  };
-  const editor = new Editor(source, work.draft.text, completion(schema() as Schema), (text) => {
-    work.write(text);
-    changed();
-  });
-  work.onOtherTab(() => {
-    editor.open(work.draft.text);
-    changed();
-  });
-  const go = async (landing?: Place): Promise<void> => {
-    if (root.dataset.state === "mistake") return;
-    root.hidden = true;
-    try {
-      screen ??= new Screen(options.get("quality") ?? undefined);
-      await walk(screen, module, work, landing);
-    } catch (error) {
-      // A fault in the draft is on show already, with its line.
-      if (!mistake) complain({ message: (error as Error).message });
-    }
-    root.hidden = false;
-  };
-  const chart = new Chart((place) => void go(place));
+/** Keeps the text, the map and the toolbar in step with the project. */
+class Studio {
+  private readonly root = element("main", { className: "studio" });
+  private readonly problem = button("", () => this.goToMistake(), { className: "problem", hidden: true });
+  private readonly notice = button("", () => this.tell(""), { className: "notice", role: "status", hidden: true });
+  private readonly editor: Editor;
+  private readonly toolbar: Toolbar;
+  private readonly mapping: Mapping;
+  private mistakes: Mistake[] = [];
+  private shown?: Project;
+  /** How many of its files the map was drawn with. Another tab stores them after their names. */
+  private drawnFiles?: number;
+  private timer?: number;
 
-  const hint = element(
-    "small",
-    {},
-    "Click the map to walk there. The red dot is the start. Drop a grey PNG to use it as the height map.",
-  );
-  const side = element(
-    "aside",
-    {},
-    chart.root,
-    element(
-      "p",
-      {},
-      hint,
-      progress,
-      button("Walk", () => void go()),
-    ),
-  );
-  const open = async (files: File[]): Promise<void> => {
-    try {
-      await takeFiles(files, work, editor);
-      changed();
-    } catch (error) {
-      complain({ message: (error as Error).message });
-    }
-  };
-  const tools = toolbar(work, editor, changed, (files) => void open(files));
-  const root = element("main", { className: "studio" }, tools, element("section", {}, source, problem), side);
-  problem.hidden = true;
-  root.ondragover = (event): void => event.preventDefault();
-  // The editor would take a dropped file as text, so this comes before it.
-  const drop = (event: DragEvent): void => {
-    if (!event.dataTransfer?.files.length) return;
-    event.preventDefault();
-    event.stopPropagation();
-    void open([...event.dataTransfer.files]);
-  };
-  root.addEventListener("drop", drop, { capture: true });
-  document.body.append(root);
-  curtain(document.body, undefined);
-  changed();
-  if (work.walk().isUnderWay) void go();
+  constructor(
+    module: WebAssembly.Module,
+    private readonly work: Work,
+    quality: string | undefined,
+  ) {
+    const [{ root }, { library }, source] = [this, work, element("div", { className: "source" })];
+    const refuse = ({ message }: Error): void => this.tell(message, true);
+    const open = (files: File[]): void => void takeFiles(files, work).then((told) => this.tell(told), refuse);
+    this.editor = new Editor(source, completion(schema() as Schema), (text, removed) =>
+      removed > LARGE_DELETION ? work.replace({ text }, "text was deleted") : work.adjust({ text }, "typing"),
+    );
+    this.toolbar = new Toolbar(work, this.editor, open, (task) => void task.catch(refuse));
+    this.mapping = new Mapping(module, work, {
+      report: (state, mistakes) => this.report(state, mistakes),
+      refuse: (message) => this.tell(message, true),
+      goTo: (line) => this.editor.goTo(line),
+      walk: (landing, isFree = false) =>
+        this.mistakes[0] ? this.tell("mend the mistake before you walk", true) : outings.begin(landing, isFree),
+    });
+    root.append(this.toolbar.root, element("section", {}, source, this.notice, this.problem), this.mapping.root);
+    root.ondragover = (event): void => event.preventDefault();
+    // The editor would take a dropped file as text, so this comes before it.
+    const drop = (event: DragEvent): void => {
+      if (!event.dataTransfer?.files.length) return;
+      event.preventDefault();
+      event.stopPropagation();
+      open([...event.dataTransfer.files]);
+    };
+    root.addEventListener("drop", drop, { capture: true });
+    addEventListener("beforeunload", (event) => void (library.isSaved || event.preventDefault()));
+    document.body.append(root);
+    work.open(work.project);
+    library.onChange = (): void => queueMicrotask(() => this.update());
+    this.update();
+    const outings = new Outings(module, work, quality, {
+      show: (isShown) => {
+        root.hidden = !isShown;
+        if (isShown) curtain(document.body, undefined);
+      },
+      fail: refuse,
+      offer: (structure) => this.mapping.offer(structure),
+    });
+  }
+
+  private update(): void {
+    const [{ project, library }, { shown }] = [this.work, this];
+    this.shown = project;
+    if (project.id !== shown?.id) this.editor.open(project.text);
+    else if (project.text !== shown.text) this.editor.show(project.text);
+    this.toolbar.update();
+    if (library.isSaved) removeUpgraded();
+    if (!shown || !isSameWorld(shown, project)) {
+      this.root.dataset.state = "changed";
+      clearTimeout(this.timer);
+      this.timer = window.setTimeout(() => void this.survey(true), PAUSE_MILLISECONDS);
+    } else if (this.drawnFiles !== project.files.size) void this.survey(false);
+  }
+
+  private async survey(hasChanged: boolean): Promise<void> {
+    const [{ project }, draft] = [this.work, await this.work.draft()];
+    if (!isSameWorld(project, this.work.project) || !(hasChanged || draft.files.size !== this.drawnFiles)) return;
+    [this.drawnFiles, this.timer] = [draft.files.size, undefined];
+    this.mapping.survey(draft);
+  }
+
+  private report(state: string, mistakes?: Mistake[]): void {
+    // It is news of an earlier text.
+    if (this.timer !== undefined) return;
+    this.root.dataset.state = state;
+    if (!mistakes) return;
+    this.editor.mark((this.mistakes = mistakes));
+    say(this.problem, mistakes.map(({ message }) => message).join("\n"));
+  }
+
+  private goToMistake(): void {
+    const line = this.mistakes.find((mistake) => mistake.line)?.line;
+    if (line) this.editor.goTo(line);
+  }
+
+  /** Says what has just happened, until the author's next press. */
+  private tell(words: string, isRefusal = false): void {
+    say(this.notice, words);
+    this.notice.classList.toggle("refusal", isRefusal);
+    this.root.onclick = this.root.oninput = null;
+    if (words) setTimeout(() => (this.root.onclick = this.root.oninput = () => this.tell("")));
+  }
+}
+
+function isSameWorld(a: Project, b: Project): boolean {
+  const facts = (it: Project): string => JSON.stringify([it.id, it.seed, it.width, it.height, ...it.files]);
+  return a.text === b.text && facts(a) === facts(b);
 }

@@ -1,64 +1,97 @@
-import { button, element } from "#game/dom";
+import { button, element, refresh } from "#game/dom";
+import { showDetails } from "./details";
 import { ENDINGS } from "./dropping";
 import type { Editor } from "./editor";
+import { zip } from "./wasm/hexfall.js";
 import type { Work } from "./work";
 
-/** The preset, the seed and the size, and the ways in and out for a file. */
-export function toolbar(work: Work, editor: Editor, changed: () => void, open: (files: File[]) => void): HTMLElement {
-  const { settings } = work;
-  const preset = element("select", {}, ...[...work.presets.keys()].map((name) => new Option(name)));
-  preset.value = settings.preset;
-  preset.onchange = (): void => {
-    work.adjust({ preset: preset.value });
-    editor.open(work.draft.text);
-    changed();
-  };
+/** The project, its seed and size, whether it is saved, and the ways in and out for a file. */
+export class Toolbar {
+  readonly root: HTMLElement;
+  private readonly projects = element("select", { ariaLabel: "Project" });
+  private readonly seed = element("input", { inputMode: "numeric", size: 8 });
+  private readonly sides = { width: side("Width in chunks"), height: side("Height in chunks") };
+  private readonly saved = element("small", { className: "saved" });
+  private readonly undo = button("Undo", () => this.editor.undo(), { title: "The last change to the text" });
+  private readonly redo = button("Redo", () => this.editor.redo());
 
-  const seed = element("input", { value: settings.seed, inputMode: "numeric", size: 8 });
-  const side = (ariaLabel: string, cells: number): HTMLInputElement =>
-    element("input", { type: "number", min: "1", max: "256", value: String(cells), ariaLabel });
-  const [width, height] = [side("Width in chunks", settings.width), side("Height in chunks", settings.height)];
-  const take = (): void => {
-    const whole = ({ valueAsNumber }: HTMLInputElement): number =>
-      Math.min(Math.max(Math.round(valueAsNumber) || 0, 0), 1e6);
-    work.adjust({ seed: seed.value, width: whole(width), height: whole(height) });
-    changed();
-  };
-  seed.oninput = width.oninput = height.oninput = take;
-  const shuffle = button("Shuffle", () => {
-    seed.value = String(Math.floor(Math.random() * 1e6));
-    take();
-  });
-
-  const picker = element("input", { type: "file", accept: ENDINGS.join(), hidden: true });
-  picker.onchange = (): void => {
-    const files = [...(picker.files ?? [])];
-    picker.value = "";
-    open(files);
-  };
-  const download = (): void => {
-    const href = URL.createObjectURL(new Blob([work.draft.text], { type: "application/toml" }));
-    element("a", { href, download: "world.toml" }).click();
-    URL.revokeObjectURL(href);
-  };
-
-  return element(
-    "header",
-    {},
-    element("h1", {}, "Hexfall studio"),
-    element("label", {}, "Preset", preset),
-    element("label", {}, "Seed", seed),
-    shuffle,
-    element("span", {}, "Size", width, "×", height),
-    element(
-      "span",
-      { className: "files" },
-      button("Reset", () => (editor.text = work.presets.get(settings.preset) ?? ""), {
-        title: "Undo brings your text back",
-      }),
-      button("Open", () => picker.click()),
-      button("Download", download),
+  constructor(
+    private readonly work: Work,
+    private readonly editor: Editor,
+    open: (files: File[]) => void,
+    attempt: (task: Promise<unknown>) => void,
+  ) {
+    const { projects, seed, sides } = this;
+    projects.onchange = (): void => {
+      const project = work.library.projects.get(projects.value);
+      if (project) work.open(project);
+    };
+    const choices = [...work.presets.keys()].map((name) => new Option(name));
+    const presets = element("select", { ariaLabel: "New project" }, new Option("New…", ""), ...choices);
+    presets.onchange = (): void => {
+      work.begin(presets.value);
+      presets.value = "";
+    };
+    seed.oninput = (): void => work.adjust({ seed: seed.value }, "a change of seed");
+    for (const [key, input] of Object.entries(sides))
+      input.oninput = (): void => work.adjust({ [key]: chunksIn(input) }, "a change of size");
+    const shuffle = (): void => work.replace({ seed: String(Math.floor(Math.random() * 1e6)) }, "a shuffle");
+    const picker = element("input", { type: "file", accept: `.${ENDINGS.join(",.")}`, multiple: true, hidden: true });
+    picker.onchange = (): void => {
+      const files = [...(picker.files ?? [])];
+      picker.value = "";
+      open(files);
+    };
+    const details = button("Files and versions", () => attempt(showDetails(this.root, work, attempt)));
+    const group = (...parts: (Node | string)[]): HTMLElement => element("span", {}, ...parts);
+    this.root = element(
+      "header",
+      {},
+      element("h1", {}, "Hexfall studio"),
+      group(projects, presets, details),
+      group(element("label", {}, "Seed", seed), button("Shuffle", shuffle)),
+      group("Size", sides.width, "×", sides.height),
+      group(this.undo, this.redo),
+      group(
+        button("Open", () => picker.click()),
+        button("Download", () => attempt(download(work))),
+        element("a", { href: "manual/browser.html#the-studio", target: "_blank" }, "Manual"),
+      ),
+      this.saved,
       picker,
-    ),
-  );
+    );
+  }
+
+  update(): void {
+    const { project, library } = this.work;
+    const names = [...library.projects.values()].map(({ name, id }) => [name, id] as const);
+    names.sort(([a], [b]) => a.localeCompare(b, undefined, { numeric: true }));
+    refresh(this.projects, names, () => names.map(([name, id]) => new Option(name, id)));
+    this.projects.value = project.id;
+    if (this.seed.value !== project.seed) this.seed.value = project.seed;
+    for (const key of ["width", "height"] as const)
+      if (chunksIn(this.sides[key]) !== project[key]) this.sides[key].value = String(project[key]);
+    const [canUndo, canRedo] = this.editor.history;
+    [this.undo.disabled, this.redo.disabled] = [!canUndo, !canRedo];
+    const trouble = library.trouble && `Not saved: ${library.trouble}. Download keeps your work`;
+    this.saved.textContent = library.isSaved ? "Saved" : (trouble ?? "Saving…");
+    this.saved.classList.toggle("unsaved", !library.isSaved && trouble !== undefined);
+  }
+}
+
+function side(ariaLabel: string): HTMLInputElement {
+  return element("input", { type: "number", min: "1", max: "256", ariaLabel });
+}
+
+function chunksIn({ valueAsNumber }: HTMLInputElement): number {
+  return Math.min(Math.max(Math.round(valueAsNumber) || 0, 0), 1e6);
+}
+
+async function download(work: Work): Promise<void> {
+  const { name, walk } = work.project;
+  const [draft, deeds] = await Promise.all([work.draft(), work.library.deeds(walk)]);
+  const bytes = zip(draft, JSON.stringify(deeds)) as Uint8Array<ArrayBuffer>;
+  const href = URL.createObjectURL(new Blob([bytes], { type: "application/zip" }));
+  element("a", { href, download: `${name}.zip` }).click();
+  URL.revokeObjectURL(href);
 }

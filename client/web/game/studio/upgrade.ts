@@ -1,7 +1,12 @@
-import type { Command, Target, Voxel } from "hexfall";
-import type { Deed, Walk } from "./messages";
+// Format 2 kept the studio's work in local storage: a text for each preset, and one seed, size, walk and set of files.
 
-/** What a deed was in format 2. */
+import type { Command, Target, Voxel } from "hexfall";
+import { recall, remember } from "#game/storage";
+import type { Deed, Project, Stand } from "./project";
+import type { Work } from "./work";
+
+type Settings = Pick<Project, "seed" | "width" | "height">;
+
 type Call =
   | { reducer: "dig"; args: Voxel }
   | { reducer: "placeBlock"; args: Voxel & { block: string } }
@@ -9,11 +14,48 @@ type Call =
   | { reducer: "startWork"; args: { target: Target } }
   | { reducer: "craft"; args: { item: string } };
 
-/** A stored walk of any format, in today's. */
-export function upgraded<W extends Walk>(walk: W | undefined): W | undefined {
-  const deed = ({ call, ...rest }: Deed & { call?: Call }): Deed =>
-    call ? { ...rest, command: commandOf(call) } : rest;
-  return walk && { ...walk, deeds: walk.deeds.map(deed) };
+interface Walk extends Stand {
+  deeds: (Omit<Deed, "command"> & { call: Call })[];
+  /** The text and the settings that it was in, as the first of a pair in JSON. */
+  draft: string;
+}
+
+/** Makes a project of each text. Their ids are fixed, so doing it twice makes no more. */
+export function upgrade(work: Work): void {
+  const { library, presets } = work;
+  const [settings, walk] = [
+    recall<Partial<Settings & { preset: string }>>("studio settings"),
+    recall<Walk>("studio walk"),
+  ];
+  const { preset = "default", ...given } = settings ?? {};
+  const stored = Object.entries(recall<Record<string, string>>("studio files") ?? {});
+  const drafts = new Map<string, Settings & { text: string }>();
+  for (const [name, first] of presets) {
+    const isInUse = name === preset && (settings ?? walk ?? stored[0]) !== undefined;
+    const text = recall<string>(`studio text ${name}`) ?? (isInUse ? first : undefined);
+    if (text !== undefined) drafts.set(name, { text, seed: "42", width: 16, height: 16, ...given });
+  }
+  const [walked] = JSON.parse(walk?.draft || "[]") as [(Settings & { text: string })?];
+  const isWalked = (draft: object): boolean => JSON.stringify(draft) === JSON.stringify(walked);
+  if (walked && walk?.deeds.length && ![...drafts.values()].some(isWalked)) drafts.set("earlier walk", walked);
+
+  for (const [name, draft] of drafts) {
+    const id = `2-${name}`;
+    if (library.projects.has(id)) continue;
+    const bytes = stored.map(([path, text]) => [path, Uint8Array.from(atob(text), (it) => it.charCodeAt(0))] as const);
+    const { deeds = [], now = 0, feet, yaw } = (isWalked(draft) ? walk : undefined) ?? {};
+    const [files, changedAt] = [work.keepFiles(new Map(bytes)), Number(name === preset)];
+    library.put({ ...draft, id, name, files, walk: id, changedAt });
+    if (feet) remember(`stand ${id}`, { now, feet, yaw } satisfies Stand);
+    const done = deeds.map(({ call, ...rest }) => ({ ...rest, command: commandOf(call) }));
+    library.addDeeds(id, 0, done, "");
+  }
+}
+
+/** Call it once all is saved. */
+export function removeUpgraded(): void {
+  if (!["settings", "walk", "files", "text default"].some((key) => recall(`studio ${key}`))) return;
+  for (const key of Object.keys(localStorage)) if (key.startsWith("hexfall studio ")) localStorage.removeItem(key);
 }
 
 function commandOf({ reducer, args }: Call): Command {

@@ -1,95 +1,88 @@
-import { onChange, recall, remember } from "#game/storage";
-import type { Draft, Walk } from "./messages";
-import { upgraded } from "./upgrade";
+import type { Library } from "./library";
+import type { Draft } from "./messages";
+import { type Deed, newId, type Project, type StoredFile } from "./project";
+import { fileHash } from "./wasm/hexfall.js";
 
-type Settings = Omit<Draft, "text" | "files"> & { preset: string };
+/** A run of like changes shares a version for this long. */
+const RUN_MILLISECONDS = 120_000;
+const FIRST_SETTINGS = { seed: "42", width: 16, height: 16 };
 
-/** A walk, with the draft that it is in. */
-type KeptWalk = Walk & { draft: string; isUnderWay: boolean };
-
-/** The author's work, which outlasts a reload. Each part is stored by itself, so that no tab undoes another's. */
+/** The project that this tab has open, which its address names. */
 export class Work {
-  readonly settings: Settings = { preset: "default", seed: "42", width: 16, height: 16, ...recall("studio settings") };
-  /** False once the browser has refused to store something. */
-  isSafe = true;
-  /** What this tab has written and walked, which lasts even if the browser stores nothing. */
-  private readonly texts = new Map<string, string>();
-  private readonly files: Record<string, string> = recall("studio files") ?? {};
-  private areFilesSafe = true;
-  private latestWalk = upgraded(recall<KeptWalk>("studio walk"));
+  private id = new URLSearchParams(location.search).get("project") ?? "";
+  private run?: { kind: string; until: number };
 
-  constructor(readonly presets: Map<string, string>) {}
+  constructor(
+    readonly library: Library,
+    readonly presets: Map<string, string>,
+  ) {}
 
-  /** Each preset has a text of its own, so that a look at another loses nothing. */
-  get draft(): Draft {
-    const { preset, seed, width, height } = this.settings;
-    const text = this.texts.get(this.textKey) ?? recall<string>(this.textKey) ?? this.presets.get(preset) ?? "";
-    const files = Object.fromEntries(Object.entries(this.files).filter(([name]) => this.isNamed(name, text)));
-    return { text, files, seed, width, height };
+  /** If that is gone, the one that was changed last takes its place. */
+  get project(): Project {
+    const { projects } = this.library;
+    const own = projects.get(this.id);
+    if (own) return own;
+    const latest = [...projects.values()].sort((a, b) => b.changedAt - a.changedAt)[0];
+    return latest ? this.open(latest) : this.begin("default");
   }
 
-  adjust(settings: Partial<Settings>): void {
-    this.store("studio settings", Object.assign(this.settings, settings));
+  async draft(): Promise<Draft> {
+    const { project } = this;
+    const { text, seed, width, height } = project;
+    return { text, seed, width, height, files: await this.library.files(project) };
   }
 
-  write(text: string): void {
-    this.texts.set(this.textKey, text);
-    this.store(this.textKey, text);
+  open(project: Project): Project {
+    [this.id, this.run] = [project.id, undefined];
+    const address = new URL(location.href);
+    address.searchParams.set("project", project.id);
+    history.replaceState(history.state, "", address);
+    this.library.put({ ...project, changedAt: Date.now() });
+    return project;
   }
 
-  /** Keeps a file that the text may name. Those that no text names make room for it. */
-  addFile(name: string, base64: string): void {
-    const texts = [...this.presets.keys()].map((preset) => recall<string>(`studio text ${preset}`)).join("\n");
-    // A walk's deeds are played again, which is right only in the world that they were done in.
-    if ((this.files[name] ?? base64) !== base64) this.keep({ draft: "", deeds: [], now: 0, isUnderWay: false });
-    this.files[name] = base64;
-    const kept = Object.entries(this.files).filter(([other]) => other === name || this.isNamed(other, texts));
-    this.areFilesSafe = remember("studio files", Object.fromEntries(kept));
+  /** Opens a new project from a preset, with the seed and size of this one. */
+  begin(preset: string): Project {
+    const { seed, width, height } = this.library.projects.get(this.id) ?? FIRST_SETTINGS;
+    return this.create(preset, { text: this.presets.get(preset) ?? "", files: new Map(), seed, width, height }, []);
   }
 
-  /** Whether a `.gltf` file that it has names a file. */
-  isPartOfModel(name: string): boolean {
-    const models = Object.entries(this.files).filter(([model]) => /\.gltf$/i.test(model));
-    return models.some(([, base64]) => [name, encodeURI(name)].some((form) => atob(base64).includes(form)));
+  /** Opens a new project, whose name gets a number if another has it. */
+  create(wanted: string, draft: Draft, deeds: Deed[]): Project {
+    const names = new Set([...this.library.projects.values()].map(({ name }) => name));
+    let name = wanted;
+    for (let number = 2; names.has(name); number++) name = `${wanted} ${number}`;
+    const files = this.keepFiles(draft.files);
+    const project = this.open({ ...draft, id: newId(), name, files, walk: newId(), changedAt: 0 });
+    this.library.addDeeds(project.walk, 0, deeds);
+    return project;
   }
 
-  /** What a reload would lose, if anything. */
-  get warning(): string {
-    if (!this.isSafe) return "This browser stores nothing, so download your work";
-    return this.areFilesSafe ? "" : "That file is too large for this browser to keep, so drop it again after a reload";
+  /** Hands files to the library, and gives what a project has of them. */
+  keepFiles(files: Draft["files"]): Project["files"] {
+    const keep = ([path, bytes]: [string, Uint8Array]): [string, StoredFile] => {
+      const hash = fileHash(bytes);
+      this.library.addFile(hash, bytes);
+      return [path, { hash, size: bytes.length }];
+    };
+    return new Map([...files].map(keep));
   }
 
-  /** The latest walk if it was in today's draft, and otherwise a new one. */
-  walk(): KeptWalk {
-    const { files, ...rest } = this.draft;
-    const sizes = Object.values(files).map((file) => [file.length, file.slice(-48)]);
-    const draft = JSON.stringify([rest, sizes]);
-    return this.latestWalk?.draft === draft ? this.latestWalk : { draft, deeds: [], now: 0, isUnderWay: false };
+  /** Changes the project, and keeps a version from `before` that. */
+  replace(parts: Partial<Project>, before: string): void {
+    this.run = undefined;
+    this.put(parts, before);
   }
 
-  keep(walk: KeptWalk): void {
-    this.latestWalk = walk;
-    this.store("studio walk", walk);
+  /** The same, for one of many small steps. */
+  adjust(parts: Partial<Project>, before: string): void {
+    const isInRun = this.run?.kind === before && Date.now() < this.run.until;
+    if (!isInRun) this.run = { kind: before, until: Date.now() + RUN_MILLISECONDS };
+    this.put(parts, isInRun ? undefined : before);
   }
 
-  /** Hears that another tab has changed the text on show. */
-  onOtherTab(hear: () => void): void {
-    onChange((key) => {
-      this.texts.delete(key);
-      if (key === this.textKey) hear();
-    });
-  }
-
-  /** Whether a text names a file, or names another that might. */
-  private isNamed(name: string, text: string): boolean {
-    return text.includes(name) || /\.(toml|gl[bt])/i.test(text);
-  }
-
-  private get textKey(): string {
-    return `studio text ${this.settings.preset}`;
-  }
-
-  private store(key: string, value: unknown): void {
-    this.isSafe = remember(key, value);
+  private put(parts: Partial<Project>, before?: string): void {
+    const { project } = this;
+    this.library.put({ ...project, ...parts, id: project.id, changedAt: Date.now() }, before);
   }
 }

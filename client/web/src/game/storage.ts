@@ -7,11 +7,6 @@ export function recall<T>(key: string): T | undefined {
   }
 }
 
-/** Hears of each key that another tab changes. */
-export function onChange(hear: (key: string) => void): void {
-  addEventListener("storage", ({ key }) => hear(key?.replace(/^hexfall /, "") ?? ""));
-}
-
 /** Says whether the browser kept it. */
 export function remember(key: string, value: unknown): boolean {
   try {

@@ -1,25 +1,40 @@
 //! The sample game for one player, which answers a session as a database would.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 use std::time::Duration;
 
-use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
+use hexfall_hex::{ChunkCoordinates, HexCoordinates, VoxelCoordinates};
 use hexfall_play::{Incoming, Outgoing, Solo};
+use hexfall_project::{Project, Structure};
 use hexfall_sample::SampleHooks;
-use hexfall_sim::{Command, Player, Store};
+use hexfall_sim::{Command, Dimension, Player, Role, Store};
 use hexfall_web_values::sending::Sending;
 use hexfall_wire::{Call, Request};
 use hexfall_world::WorldStore;
-use serde::Serialize;
+use hexfall_worldgen::{Cell, Plan, Recipe};
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{Result, read, write};
-use crate::draft::Draft;
+use crate::draft;
 
 const FIRST_HOUR: f32 = 9.0;
+/// What a builder has of each block, and how many times as fast they go.
+const PLENTY: u64 = 1_000_000;
+const BUILDER_SPEED: f32 = 2.0;
+/// Blocks this far from a builder may be of their building.
+const BUILDING_REACH: u32 = 96;
 
-/// A [`Solo`] game.
+/// A [`Solo`] game, under the sample's rules or for a builder who flies and lacks nothing.
 #[wasm_bindgen]
-pub struct Sandbox(Solo);
+pub struct Sandbox {
+    solo: Solo,
+    project: Project,
+    is_free: bool,
+    /// Where blocks have been dug or placed.
+    touched: BTreeSet<VoxelCoordinates>,
+}
 
 #[derive(Serialize)]
 struct Answered {
@@ -28,91 +43,228 @@ struct Answered {
 }
 
 /// Something that has changed the world or the player's items, from which it can be done again.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Deed {
     now: f64,
     feet: VoxelCoordinates,
     command: Command,
+    #[serde(default)]
+    is_free: bool,
 }
 
 #[wasm_bindgen]
 impl Sandbox {
     #[wasm_bindgen(constructor)]
-    pub fn new(draft: JsValue) -> Result<Sandbox> {
+    pub fn new(draft: JsValue, is_free: bool) -> Result<Sandbox> {
+        let project = draft::project(draft)?;
+        let definition = match is_free {
+            true => project.definition_for_building()?,
+            false => project.definition()?,
+        };
+        let recipe = Recipe::new(Arc::new(definition), project.seed, project.size);
         let mut solo = Solo::new(SampleHooks, hexfall_sample::recipes(), FIRST_HOUR);
-        solo.enter(read::<Draft>(draft)?.plan(drop)?)?;
-        Ok(Self(solo))
+        solo.enter(Plan::new(Arc::new(recipe))?)?;
+        let touched = BTreeSet::new();
+        Ok(Self {
+            solo,
+            project,
+            is_free,
+            touched,
+        })
+    }
+
+    /// Does a deed again. A block goes where it went, whatever has become of the land and the rules.
+    /// Says whether no block is missing.
+    pub fn repeat(&mut self, deed: JsValue) -> Result<bool> {
+        let Ok(Deed {
+            now,
+            feet,
+            command,
+            is_free,
+        }) = read(deed)
+        else {
+            return Ok(false);
+        };
+        let is_placing = matches!(command, Command::Place { .. });
+        if self.hover(feet).is_err() {
+            return Ok(!is_placing);
+        }
+        self.advance(now)?;
+        self.touch(&command);
+        let is_done = !is_free && !self.is_free && self.solo.run(command.clone()).is_ok();
+        Ok(is_done || self.force(command).is_ok() || !is_placing)
+    }
+
+    /// Gives a builder their powers, once the deeds are done.
+    pub fn begin(&self) -> Result {
+        if !self.is_free {
+            return Ok(());
+        }
+        self.solo.store().set_role(Solo::PLAYER, Role::Admin);
+        let world = self.solo.store().load(Solo::DIMENSION)?;
+        Ok(self.solo.transaction(|sim| {
+            (world.catalog().placeable())
+                .try_for_each(|block| sim.give_items(Solo::PLAYER, &block.name, PLENTY))?;
+            sim.set_speed(Solo::PLAYER, BUILDER_SPEED)?;
+            sim.set_flying(Solo::PLAYER, true)
+        })?)
+    }
+
+    /// The text, with the building nearest to the player as a structure.
+    pub fn keep(&self, name: &str) -> Result<String> {
+        let world = self.solo.store().load(Solo::DIMENSION)?;
+        let (mut voxels, feet) = (world.voxels(), self.solo.feet().unwrap_or_default());
+        let mut put = BTreeMap::new();
+        for &at in (self.touched.iter())
+            .filter(|at| at.to_hex().distance_to(feet.to_hex()) <= BUILDING_REACH)
+        {
+            for part in voxels.whole_of(at) {
+                put.extend(
+                    voxels
+                        .edit_at(part)
+                        .ok()
+                        .flatten()
+                        .map(|block| (part, block)),
+                );
+            }
+        }
+        let ground = |cell| self.ground(cell).map_or(0, |it| it.1.elevation.into());
+        let structure = Structure::nearest(world.definition(), put, feet, ground)?;
+        let text = structure.add_to(&self.project.text, name)?;
+        let project = Project {
+            text,
+            ..self.project.clone()
+        };
+        // Its line is of no use, as the text is not changed.
+        (project.definition()).map_err(|error| error.after_lines(u32::MAX))?;
+        Ok(project.text)
     }
 
     /// The time on its clock, in microseconds.
     pub fn now(&self) -> f64 {
-        self.0.now().0 as f64
+        self.solo.now().0 as f64
     }
 
     /// Moves its clock on to `now`.
     pub fn advance(&mut self, now: f64) -> Result {
         Ok(self
-            .0
+            .solo
             .advance(Duration::from_micros((now - self.now()) as u64))?)
     }
 
     /// Takes a message of the session's.
     pub fn answer(&mut self, message: JsValue) -> Result<JsValue> {
         let message = Outgoing::from(read::<Sending>(message)?);
-        let incoming = self.0.answer(Solo::PLAYER, message);
+        let incoming = self.solo.answer(Solo::PLAYER, message);
         let deed = match incoming.last() {
             Some(Incoming::Answer(call, None)) => {
-                match (Call::read(call)?.request, self.0.acted_from) {
-                    (Request::Command(Command::Join(_)), _) => None,
+                match (Call::read(call)?.request, self.solo.acted_from) {
+                    (Request::Command(Command::Join(_) | Command::Hold(_)), _) => None,
                     (Request::Command(command), Some(feet)) => Some(Deed {
                         now: self.now(),
                         feet,
                         command,
+                        is_free: self.is_free,
                     }),
                     _ => None,
                 }
             }
             _ => None,
         };
+        deed.iter().for_each(|deed| self.touch(&deed.command));
         write(&Answered { incoming, deed })
     }
 
     /// What has changed since the session last heard.
     pub fn batch(&mut self) -> Result<JsValue> {
-        write(&self.0.batch(Solo::PLAYER))
+        write(&self.solo.batch(Solo::PLAYER))
     }
 
     /// Carries out a command, unless the rules refuse it.
     pub fn run(&self, command: JsValue) -> Result<bool> {
-        Ok(self.0.run(read(command)?).is_ok())
+        Ok(self.solo.run(read(command)?).is_ok())
     }
 
-    pub fn teleport(&self, feet: JsValue) -> Result {
-        Ok(self.0.teleport(read(feet)?)?)
+    /// Puts the player back where they were, if the world still has that voxel.
+    pub fn resume(&self, feet: JsValue) -> Result {
+        let feet: VoxelCoordinates = read(feet)?;
+        let world = self.solo.store().load(Solo::DIMENSION)?;
+        match world.size().contains_hex(feet.to_hex()) {
+            true => Ok(self.solo.teleport(feet)?),
+            false => self.land_in(feet.to_hex()),
+        }
+    }
+
+    /// Puts the player on the ground or the water in the cell that is nearest to a voxel's.
+    pub fn land(&self, near: JsValue) -> Result {
+        self.land_in(read::<VoxelCoordinates>(near)?.to_hex())
+    }
+}
+
+impl Sandbox {
+    fn land_in(&self, cell: HexCoordinates) -> Result {
+        let (cell, ground) = self.ground(cell)?;
+        let y = i32::from(ground.surface()) - i32::from(ground.is_wet());
+        Ok(self.solo.teleport(VoxelCoordinates::from_hex(cell, y))?)
+    }
+
+    /// The world's nearest cell, and its terrain.
+    fn ground(&self, near: HexCoordinates) -> Result<(HexCoordinates, Cell)> {
+        let world = self.solo.store().load(Solo::DIMENSION)?;
+        let cell = world.size().nearest_cell(near.to_offset());
+        let chunk = ChunkCoordinates::from_offset(cell, Solo::DIMENSION);
+        let terrain = match world.terrain(chunk) {
+            Some(terrain) => terrain,
+            None => world.plan().terrain(chunk)?,
+        };
+        Ok((cell.to_hex(), terrain.cell(cell.cell_index())))
     }
 
     /// Puts the player exactly where they did a deed from, which may be in the air.
-    pub fn hover(&self, feet: JsValue) -> Result {
-        let (feet, store) = (read(feet)?, self.0.store());
-        self.0.teleport(feet)?;
+    fn hover(&self, feet: VoxelCoordinates) -> hexfall_sim::Result {
+        let store = self.solo.store();
+        self.solo.teleport(feet)?;
         (store.player(Solo::PLAYER).into_iter())
             .for_each(|player| store.update_player(Player { feet, ..player }));
         Ok(())
     }
 
-    /// Puts the player on the ground or the water in the cell that is nearest to a voxel's.
-    pub fn land(&self, near: JsValue) -> Result {
-        let world = self.0.store().load(Solo::DIMENSION)?;
-        let cell = world
-            .size()
-            .nearest_cell(read::<VoxelCoordinates>(near)?.to_hex().to_offset());
-        let terrain = world
-            .plan()
-            .terrain(ChunkCoordinates::from_offset(cell, Solo::DIMENSION))?;
-        let ground = terrain.cell(cell.cell_index());
-        let y = i32::from(ground.surface()) - i32::from(ground.is_wet());
-        Ok(self
-            .0
-            .teleport(VoxelCoordinates::from_hex(cell.to_hex(), y))?)
+    fn touch(&mut self, command: &Command) {
+        if let Command::Dig(at) | Command::Place { at, .. } = command {
+            self.touched.insert(*at);
+        }
+    }
+
+    /// Carries out a command as an admin who lacks nothing, and leaves their items as they were.
+    fn force(&self, command: Command) -> hexfall_sim::Result {
+        let (store, player) = (self.solo.store(), Solo::PLAYER);
+        let (world, mut before) = (store.load(Solo::DIMENSION)?, store.items(player));
+        store.set_role(player, Role::Admin);
+        let outcome = match &command {
+            Command::Place { at, block } => (self.solo)
+                .transaction(|sim| {
+                    (world.catalog().require_block(block)?.cost.iter())
+                        .try_for_each(|it| sim.give_items(player, &it.item, it.amount.into()))?;
+                    sim.run(player, command.clone())
+                })
+                .or_else(|_| {
+                    (self.solo).transaction(|sim| sim.set_blocks(Solo::DIMENSION, &[(*at, block)]))
+                }),
+            Command::Dig(_) | Command::Harvest { .. } | Command::Use(_) => self.solo.run(command),
+            _ => Ok(()),
+        };
+        store.set_role(player, Role::User);
+        let after = store.items(player);
+        self.solo.transaction(|sim| {
+            for (item, amount) in after {
+                let gained = amount.saturating_sub(before.remove(&item).unwrap_or(0));
+                (gained > 0)
+                    .then(|| sim.take_items(player, &item, gained))
+                    .transpose()?;
+            }
+            Ok(())
+        })?;
+        outcome
     }
 }

@@ -9,8 +9,8 @@ use super::offsets::read_offset;
 use super::zones::read_spot;
 use super::{Result, Table, Value, limits};
 
-/// In the order of the directions.
-const FACINGS: [(&str, u8); 6] = [
+/// How a definition spells each facing, in the order of the directions.
+pub const FACINGS: [(&str, u8); 6] = [
     ("east", 0),
     ("north_east", 1),
     ("north_west", 2),

@@ -1,0 +1,236 @@
+import { type DBSchema, type IDBPDatabase, openDB } from "idb";
+import { type Deed, merge, newId, type Project, type Version } from "./project";
+
+/** A walk, a place in it, and the tab that did it. */
+type DeedKey = [string, number, string];
+
+interface Schema extends DBSchema {
+  projects: { key: string; value: Project };
+  versions: { key: number; value: Version; indexes: { project: string } };
+  deeds: { key: DeedKey; value: Deed };
+  /** By hash. */
+  files: { key: string; value: Uint8Array };
+}
+
+const NAME = "hexfall studio";
+const TAB = newId();
+
+/**
+ * All the author's projects. A change holds in memory at once, and waits there until IndexedDB has it, so the studio
+ * works in a browser that stores nothing. Tabs merge their changes, and keep a version of whatever one overwrites.
+ */
+export class Library {
+  readonly projects = new Map<string, Project>();
+  /** Hears of each change here or in another tab, and of each save. */
+  onChange?: () => void;
+  /** Why the latest save failed. */
+  fault?: string;
+  private store?: IDBPDatabase<Schema>;
+  private readonly tabs = new BroadcastChannel(NAME);
+  private readonly bytes = new Map<string, Uint8Array>();
+  private isSaving = false;
+  private readonly unsaved = {
+    /** Each as it was when it was last stored. */
+    projects: new Map<string, Project>(),
+    versions: [] as Version[],
+    deeds: [] as [DeedKey, Deed][],
+    files: new Set<string>(),
+  };
+
+  static async open(): Promise<Library> {
+    const library = new Library();
+    const lose = (): void => {
+      library.store?.close();
+      library.store = undefined;
+      library.onChange?.();
+    };
+    try {
+      const store = await openDB<Schema>(NAME, 1, {
+        upgrade(made) {
+          made.createObjectStore("projects", { keyPath: "id" });
+          made.createObjectStore("versions", { autoIncrement: true }).createIndex("project", "project.id");
+          made.createObjectStore("deeds");
+          made.createObjectStore("files");
+        },
+        blocking: lose,
+        terminated: lose,
+      });
+      for (const project of await store.getAll("projects")) library.projects.set(project.id, project);
+      library.store = store;
+    } catch {
+      lose();
+    }
+    library.tabs.onmessage = ({ data }: MessageEvent<string>): void => void library.reread(data).catch(lose);
+    return library;
+  }
+
+  get isSaved(): boolean {
+    const { projects, versions, deeds, files } = this.unsaved;
+    return this.store !== undefined && projects.size + versions.length + deeds.length + files.size === 0;
+  }
+
+  /** Why not all is saved, unless it is about to be. */
+  get trouble(): string | undefined {
+    return this.store ? this.fault : "this browser stores nothing";
+  }
+
+  /** Adds or changes a project. With `before`, a version of it is kept. */
+  put(project: Project, before?: string): void {
+    const old = this.projects.get(project.id);
+    if (old && before) this.unsaved.versions.push({ project: old, before, at: Date.now() });
+    if (!this.unsaved.projects.has(project.id)) this.unsaved.projects.set(project.id, old ?? project);
+    this.projects.set(project.id, project);
+    this.changed();
+  }
+
+  addFile(hash: string, bytes: Uint8Array): void {
+    this.bytes.set(hash, bytes);
+    this.unsaved.files.add(hash);
+  }
+
+  /** Deeds with the same `author` and place are stored once. */
+  addDeeds(walk: string, first: number, deeds: Deed[], author = TAB): void {
+    deeds.forEach((deed, count) => this.unsaved.deeds.push([[walk, first + count, author], deed]));
+    this.changed();
+  }
+
+  /** Those of a project's files that the browser has. */
+  async files({ files }: Project): Promise<Map<string, Uint8Array>> {
+    const found = new Map<string, Uint8Array>();
+    for (const [path, { hash }] of files) {
+      const bytes = this.bytes.get(hash) ?? (await this.store?.get("files", hash));
+      if (bytes) found.set(path, bytes);
+      if (bytes) this.bytes.set(hash, bytes);
+    }
+    return found;
+  }
+
+  async deeds(walk: string): Promise<Deed[]> {
+    const waiting = this.unsaved.deeds.filter(([key]) => key[0] === walk);
+    const stored = this.store?.transaction("deeds").store;
+    const [keys = [], deeds = []] = await Promise.all([stored?.getAllKeys(all(walk)), stored?.getAll(all(walk))]);
+    const known = new Set(keys.map(String));
+    return [...deeds, ...waiting.filter(([key]) => !known.has(String(key))).map(([, deed]) => deed)];
+  }
+
+  /** The newest first. */
+  async versions(id: string): Promise<Version[]> {
+    const waiting = this.unsaved.versions.filter(({ project }) => project.id === id);
+    const stored = (await this.store?.getAllFromIndex("versions", "project", id)) ?? [];
+    const isStored = ({ at, before }: Version): boolean => stored.some((it) => it.at === at && it.before === before);
+    return [...stored, ...waiting.filter((version) => !isStored(version))].reverse();
+  }
+
+  /** Deletes a project's versions, perhaps the project too, and then all that nothing else needs. */
+  async forget(id: string, isWhole: boolean): Promise<void> {
+    const { unsaved, store } = this;
+    unsaved.versions = unsaved.versions.filter(({ project }) => project.id !== id);
+    if (isWhole) for (const projects of [this.projects, unsaved.projects]) projects.delete(id);
+    const work = store?.transaction(["projects", "versions", "deeds", "files"], "readwrite");
+    if (work) {
+      const [projects, versions] = [work.objectStore("projects"), work.objectStore("versions")];
+      const [deeds, files] = [work.objectStore("deeds"), work.objectStore("files")];
+      if (isWhole) await projects.delete(id);
+      await Promise.all((await versions.index("project").getAllKeys(id)).map((key) => versions.delete(key)));
+      const past = [...unsaved.versions, ...(await versions.getAll())].map(({ project }) => project);
+      const kept = [...this.projects.values(), ...(await projects.getAll()), ...past];
+      const needed = new Set(kept.flatMap((it) => [it.walk, ...[...it.files.values()].map(({ hash }) => hash)]));
+      const walks = new Set((await deeds.getAllKeys()).map(([walk]) => walk));
+      for (const walk of walks) if (!needed.has(walk)) await deeds.delete(all(walk));
+      for (const hash of await files.getAllKeys()) if (!needed.has(hash)) await files.delete(hash);
+      await work.done;
+    }
+    this.tabs.postMessage(id);
+    this.changed();
+  }
+
+  private changed(): void {
+    this.onChange?.();
+    if (this.store && !this.isSaving) void this.save(this.store);
+  }
+
+  /** Files go last and one by one, so that one that does not fit holds nothing else back. */
+  private async save(store: IDBPDatabase<Schema>): Promise<void> {
+    const { unsaved } = this;
+    const tried = new Set<string>();
+    let fault: string | undefined;
+    this.isSaving = true;
+    try {
+      for (;;) {
+        const hash = [...unsaved.files].find((it) => !tried.has(it));
+        if (unsaved.projects.size + unsaved.versions.length + unsaved.deeds.length > 0) await this.saveRecords(store);
+        else if (hash === undefined) break;
+        else if (tried.add(hash)) fault = (await this.saveFile(store, hash)) ?? fault;
+      }
+    } catch (error) {
+      fault = causeOf(error);
+    }
+    [this.isSaving, this.fault] = [false, fault];
+    this.onChange?.();
+  }
+
+  private async saveRecords(store: IDBPDatabase<Schema>): Promise<void> {
+    const { unsaved } = this;
+    const [versions, deeds] = [new Set(unsaved.versions), [...unsaved.deeds]];
+    const work = store.transaction(["projects", "versions", "deeds"], "readwrite");
+    const write = async (base: Project, mine: Project): Promise<[Project, Project]> => {
+      const theirs = (await work.objectStore("projects").get(base.id)) ?? base;
+      const [merged, isClash] = merge(base, mine, theirs);
+      const version = { project: theirs, before: "a change in another tab", at: Date.now() };
+      if (isClash) await work.objectStore("versions").add(version);
+      await work.objectStore("projects").put(merged);
+      return [mine, merged];
+    };
+    const [written] = await Promise.all([
+      Promise.all([...unsaved.projects].map(([id, base]) => write(base, this.projects.get(id) ?? base))),
+      Promise.all([...versions].map((version) => work.objectStore("versions").add(version))),
+      Promise.all(deeds.map(([key, deed]) => work.objectStore("deeds").put(deed, key))),
+      work.done,
+    ]);
+    unsaved.versions = unsaved.versions.filter((version) => !versions.has(version));
+    unsaved.deeds.splice(0, deeds.length);
+    for (const [mine, merged] of written) {
+      const now = this.projects.get(mine.id);
+      if (!now) continue;
+      const [latest, isClash] = merge(mine, now, merged);
+      this.projects.set(mine.id, latest);
+      if (isClash) unsaved.versions.push({ project: merged, before: "a change in another tab", at: Date.now() });
+      if (now === mine) unsaved.projects.delete(mine.id);
+      else unsaved.projects.set(mine.id, merged);
+      this.tabs.postMessage(mine.id);
+    }
+  }
+
+  /** Gives the fault, unless no project has the file any more. */
+  private async saveFile(store: IDBPDatabase<Schema>, hash: string): Promise<string | undefined> {
+    const users = [...this.projects.values()].flatMap(({ id, files }) =>
+      [...files].filter(([, file]) => file.hash === hash).map(([path]) => ({ id, path })),
+    );
+    try {
+      await store.put("files", this.bytes.get(hash) ?? new Uint8Array(), hash);
+    } catch (error) {
+      if (users[0]) return `${users[0].path} is not kept, as ${causeOf(error)}`;
+    }
+    this.unsaved.files.delete(hash);
+    for (const { id } of users) this.tabs.postMessage(id);
+    return undefined;
+  }
+
+  /** One that has changes here takes the other tab's as it is saved. */
+  private async reread(id: string): Promise<void> {
+    const project = await this.store?.get("projects", id);
+    if (!this.store || this.unsaved.projects.has(id)) return;
+    if (project) this.projects.set(id, project);
+    else this.projects.delete(id);
+    this.onChange?.();
+  }
+}
+
+function all(walk: string): IDBKeyRange {
+  return IDBKeyRange.bound([walk], [walk, []]);
+}
+
+function causeOf(error: unknown): string {
+  const { name, message } = error as DOMException;
+  return name === "QuotaExceededError" ? "the browser's storage is full" : `the browser says: ${message}`;
+}
