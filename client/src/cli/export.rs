@@ -72,10 +72,10 @@ fn write_images(args: &Args) -> anyhow::Result<()> {
 
 fn write_mesh(args: &Args, file: &Path) -> anyhow::Result<()> {
     let radius = args.radius.unwrap_or(USUAL_RADIUS);
-    // Light and branches come in from the chunks beyond.
+    // Shapes reach in from the chunks beyond, and the light of a large one from two chunks away.
     let area = Area {
         place: args.at,
-        radius: radius + 1,
+        radius: radius + 2,
     };
     let write = |world: &MemoryWorld, middle: Place| {
         make_folder_of(file)?;

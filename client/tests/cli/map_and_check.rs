@@ -111,3 +111,19 @@ fn check_prints_statistics_rules_and_the_hash_of_the_chunks() {
         [&json!("rivers"), &json!(0)]
     );
 }
+
+#[test]
+fn lamps_that_shine_two_chunks_from_their_structures_origin_pass_the_check() {
+    let folder = Folder::new();
+    folder.write(
+        "keep.toml",
+        "extends = 'flat'\n[[resources]]\nid = 100\nname = 'keep'\ntype = 'structure'\n\
+         shape = [{ block = 'lamp', y = 2, radius = 24, hollow = true }]\n\
+         [[places]]\nname = 'Keep'\nat = [0.5, 0.51]\nstructure = 'keep'",
+    );
+    let text = folder.succeed("check keep.toml --size 4x6");
+    assert!(
+        text.contains("\nlight      ok ") && text.contains("\nlit chunks 24,"),
+        "{text}"
+    );
+}

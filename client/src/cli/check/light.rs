@@ -99,8 +99,9 @@ pub struct LocalLight {
 }
 
 impl LocalLight {
-    /// A row's light is final once the next has arrived, and checking it reads that next row too.
-    const LAG: i32 = 2;
+    /// A structure reaches through the row beside its own, and its light and shade into the one
+    /// beyond. So a row's light is final once two more have arrived, and checking it reads the next.
+    const LAG: i32 = 3;
 
     pub fn new(plan: &Plan) -> Self {
         let catalog = Catalog::from_definition(plan.recipe().definition());
