@@ -1,6 +1,7 @@
 //! A resource's voxels, built from simple solids and from models.
 
 mod model;
+mod scaling;
 mod solid;
 mod vox;
 
@@ -119,26 +120,27 @@ impl Shape {
                 Some(model) => Model::read(&model, table, workshop, extent).map(Part::Model),
                 None => Solid::read(table, workshop.blocks, extent).map(Part::Solid),
             })?;
-            let mut add = |(cell, y, block): (HexCoordinates, i32, Option<u16>)| {
-                check_reach(&value, steps_from_origin(cell), extent.reach)?;
-                workshop.covered += 1;
-                blocks_by_place.extend(block.map(|block| ((y, cell), block)));
-                let limit = limits::TOTAL_SHAPE_VOXELS;
-                match workshop.covered > limit {
-                    true => Err(value.error(format!(
-                        "the parts of all shapes cover too many voxels; the limit is {limit}"
-                    ))),
-                    false => Ok(()),
+            let limit = limits::TOTAL_SHAPE_VOXELS;
+            let voxels: Vec<_> = match &part {
+                Part::Solid(solid) => {
+                    let gaps = Key::new(parts.len() as u64, "shape");
+                    solid.voxels(gaps).take(limit + 1).collect()
                 }
-            };
-            match &part {
-                Part::Solid(solid) => solid
-                    .voxels(Key::new(parts.len() as u64, "shape"))
-                    .try_for_each(&mut add)?,
-                Part::Model(model) => model
+                Part::Model(model) => (model
                     .voxels()
-                    .try_for_each(|(cell, y, block)| add((cell, y, Some(block))))?,
+                    .map(|(cell, y, block)| (cell, y, Some(block))))
+                .collect(),
+            };
+            workshop.covered += voxels.len();
+            if workshop.covered > limit {
+                return Err(value.error(format!(
+                    "the parts of all shapes cover too many voxels; the limit is {limit}"
+                )));
             }
+            let reach = voxels.iter().map(|voxel| steps_from_origin(voxel.0)).max();
+            check_reach(&value, reach.unwrap_or(0), extent.reach)?;
+            let filled = |(cell, y, block): (_, _, Option<u16>)| Some(((y, cell), block?));
+            blocks_by_place.extend(voxels.into_iter().filter_map(filled));
             if let Part::Model(model) = &part {
                 let volume = model.size().into_iter().product::<i32>();
                 (workshop.write(volume as usize)).map_err(|fault| value.error(fault))?;

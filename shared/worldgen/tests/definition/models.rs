@@ -199,12 +199,54 @@ fn a_structure_that_does_not_spawn_may_reach_31_cells() {
         refusal(&ring(9, "spawns = [{ biome = 0 }]"))
             .ends_with("Put a larger structure in `places` or `settlements`")
     );
-    let wide = vox([99, 1, 1], &[[0, 0, 0, 1], [64, 0, 0, 1]], &[]);
-    assert!(
-        read("", &wide)
-            .unwrap_err()
-            .ends_with("reaches 32 cells sideways; the limit is 31")
-    );
+    let disc = thing("type = 'structure'\nshape = [{ block = 'stone', at = [30, 0], radius = 6 }]");
+    assert!(refusal(&disc).ends_with("reaches 36 cells sideways; the limit is 31"));
+}
+
+#[test]
+fn a_model_that_is_too_large_is_refused_with_its_true_size_and_a_scale_that_fits() {
+    let filled = |[east, north, up]: [u8; 3]| {
+        let column = move |x, y| (0..up).map(move |z| [x, y, z, 1]);
+        let voxels = (0..east).flat_map(|x| (0..north).flat_map(move |y| column(x, y)));
+        vox(
+            [east, north, up].map(i32::from),
+            &Vec::from_iter(voxels),
+            &[],
+        )
+    };
+    let cases = [
+        (
+            [121, 1, 1],
+            "reaches 60 cells sideways; the limit is 31",
+            0.52,
+        ),
+        ([1, 1, 200], "stands 200 voxels high; the limit is 120", 0.6),
+        ([30, 30, 100], "has 90000 voxels; the limit is 65536", 0.89),
+    ];
+    for (size, excess, scale) in cases {
+        let file = filled(size);
+        let error = read("", &file).unwrap_err();
+        assert!(
+            error.ends_with(&format!("{excess}. It fits with `scale = {scale}`")),
+            "{error}"
+        );
+        let fits = |scale: f64| read(&format!(", scale = {scale}"), &file).is_ok();
+        assert_eq!([fits(scale), fits(scale + 0.01)], [true, false]);
+    }
+}
+
+#[test]
+fn a_scaled_model_keeps_its_thin_parts_and_the_colour_that_shows() {
+    // A cube of 8 that is painted only outside, and a mast on its corner.
+    let places = (0..512_u16).map(|n| [n % 8, n / 8 % 8, n / 64].map(|along| along as u8));
+    let paint = |place: [u8; 3]| 1 + u8::from(place.iter().any(|along| along % 7 == 0));
+    let cube = places.map(|place| [place[0], place[1], place[2], paint(place)]);
+    let mast = (8..16).map(|up| [0, 0, up, 1]);
+    let file = vox([8, 8, 16], &Vec::from_iter(cube.chain(mast)), &[]);
+    let definition = read(", scale = 0.25", &file).unwrap();
+    let (mast, cube): (Vec<_>, Vec<_>) = voxels(&definition).into_iter().partition(|it| it.1 >= 2);
+    assert_eq!(mast, [2, 3].map(|y| (-1, y, 0, PALETTE[0])));
+    assert_eq!(Vec::from_iter(cube.iter().map(|it| it.3)), [PALETTE[1]; 8]);
 }
 
 #[test]

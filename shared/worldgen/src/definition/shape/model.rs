@@ -10,17 +10,17 @@ use hexfall_hex::{HexCoordinates, OffsetCoordinates};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::{Extent, Workshop, vox};
+use super::{Extent, Workshop, scaling, vox};
 use crate::definition::grid::Grid;
 use crate::definition::legend::{Legend, letter};
 use crate::definition::limits::SHAPE_DEPTH;
-use crate::definition::offsets::read_offset;
+use crate::definition::offsets::{read_offset, steps_from_origin};
 use crate::definition::{Block, Result, Table, Value, files};
 
 const EMPTY: char = '.';
 
 /// Blocks by layer from the bottom, row from the north and column from the west.
-type Voxels = BTreeMap<[i32; 3], u16>;
+pub type Voxels = BTreeMap<[i32; 3], u16>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Model {
@@ -42,10 +42,9 @@ impl Model {
     ) -> Result<Self> {
         let legend = Legend::read(table, |block| Ok(Block::find(workshop.blocks, block)?.id))?;
         let legend = legend.unwrap_or_default();
-        let voxels = if files::is_name(value, &["vox"]) {
-            let colors = files::read(value, workshop.files, |bytes| {
-                vox::decode(&bytes, extent.voxels)
-            })?;
+        let is_file = files::is_name(value, &["vox"]);
+        let voxels: Voxels = if is_file {
+            let colors = files::read(value, workshop.files, |bytes| vox::decode(&bytes))?;
             let mut blocks = legend.colors;
             for color in BTreeSet::from_iter(colors.values().copied()) {
                 if let Entry::Vacant(place) = blocks.entry(color) {
@@ -71,22 +70,55 @@ impl Model {
         let from_corner = |([y, row, col], block): ([i32; 3], u16)| {
             ([y - bottom, row - north, col - west], block)
         };
-        let model = Self {
-            voxels: voxels.into_iter().map(from_corner).collect(),
-            at: table
-                .optional("at", |at| read_offset(at, extent.reach))?
-                .unwrap_or_default(),
-            y: table.number("y", 0, -SHAPE_DEPTH..=extent.height - 1)?,
-            stretch: table.number("stretch", 1, 1..=4)?,
+        let whole: Voxels = voxels.into_iter().map(from_corner).collect();
+        let at = table.optional("at", |at| read_offset(at, extent.reach))?;
+        let y = table.number("y", 0, -SHAPE_DEPTH..=extent.height - 1)?;
+        let stretch = table.number("stretch", 1, 1..=4)?;
+        let placed = |voxels| Self {
+            voxels,
+            at: at.unwrap_or_default(),
+            y,
+            stretch,
         };
-        let top = model.y + model.size()[0] * model.stretch;
-        if top > extent.height {
-            return Err(value.error(format!(
+        let scale = table.number("scale", 1.0, 0.01..=1.0)?;
+        let model = placed(scaling::shrink(&whole, scale));
+        // Layers may have air that cuts other parts away, so they are counted with the whole shape.
+        let Some(excess) = model.excess(extent, is_file) else {
+            return Ok(model);
+        };
+        let fits = |scale| {
+            placed(scaling::outline(&whole, scale))
+                .excess(extent, true)
+                .is_none()
+        };
+        Err(value.error(match scaling::fitting(scale, fits) {
+            Some(scale) => format!("{excess}. It fits with `scale = {scale}`"),
+            None => excess,
+        }))
+    }
+
+    /// How it is too large, if it is.
+    fn excess(&self, extent: Extent, is_counted: bool) -> Option<String> {
+        let reach = self
+            .voxels()
+            .map(|voxel| steps_from_origin(voxel.0))
+            .max()?;
+        let top = self.y + self.size()[0] * self.stretch;
+        let count = self.voxels.len() * self.stretch as usize;
+        if reach > extent.reach as u32 {
+            Some(format!(
+                "reaches {reach} cells sideways; the limit is {}",
+                extent.reach
+            ))
+        } else if top > extent.height {
+            Some(format!(
                 "stands {top} voxels high; the limit is {}",
                 extent.height
-            )));
+            ))
+        } else {
+            (is_counted && count > extent.voxels)
+                .then(|| format!("has {count} voxels; the limit is {}", extent.voxels))
         }
-        Ok(model)
     }
 
     pub fn voxels(&self) -> impl Iterator<Item = (HexCoordinates, i32, u16)> {

@@ -10,6 +10,8 @@ use crate::definition::Color;
 const MOST_VISITS: usize = 1 << 14;
 /// No part of a scene is moved farther.
 const FARTHEST: i32 = 1 << 14;
+/// Voxels in a scene, before it is scaled.
+const MOST_VOXELS: usize = 1 << 21;
 const DAMAGED: &str = "the .vox file is damaged";
 
 /// Colours by layer from the bottom, row from the north and column from the west.
@@ -22,8 +24,8 @@ struct Transform {
     shift: [i32; 3],
 }
 
-/// All that the file's scene shows, if that is at most `limit` voxels.
-pub fn decode(bytes: &[u8], limit: usize) -> Result<Colors, String> {
+/// All that the file's scene shows.
+pub fn decode(bytes: &[u8]) -> Result<Colors, String> {
     if !bytes.starts_with(b"VOX ") {
         return Err("not a MagicaVoxel file".to_owned());
     }
@@ -35,8 +37,8 @@ pub fn decode(bytes: &[u8], limit: usize) -> Result<Colors, String> {
     for (number, transform) in shown_models(&file).ok_or(DAMAGED)? {
         let model = file.models.get(number as usize).ok_or(DAMAGED)?;
         count += model.voxels.len();
-        if count > limit {
-            return Err(format!("it has more than {limit} voxels"));
+        if count > MOST_VOXELS {
+            return Err(format!("it has more than {MOST_VOXELS} voxels"));
         }
         // A model turns about its middle. Halves of a voxel keep that exact.
         let middle =
