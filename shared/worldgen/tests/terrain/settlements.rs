@@ -46,6 +46,17 @@ fn villages_have_their_own_names_a_well_and_houses_and_a_road_leads_to_one_from_
 }
 
 #[test]
+fn a_made_up_name_doubles_no_letter_at_its_joint_except_in_edition_2() {
+    let [old, new] = [2, 3].map(|edition| {
+        let plan = plan(&format!("edition = {edition}\n{DEFAULT}"), 42, "32x32");
+        Vec::from_iter(plan.landmarks().iter().map(|village| village.name.clone()))
+    });
+    let changed = old.iter().zip(&new).filter(|(old, new)| old != new);
+    let changed = Vec::from_iter(changed.map(|(old, new)| format!("{old} {new}")));
+    assert_eq!(changed, ["Southham Southam"]);
+}
+
+#[test]
 fn most_houses_stand_in_villages() {
     let plan = plan(DEFAULT, 42, "16x16");
     let counts = check(&plan).statistics.resources;

@@ -19,6 +19,8 @@ const TRIES: u64 = 12;
 pub struct Names {
     key: Key,
     taken: BTreeSet<String>,
+    /// Whether a head and a tail share the letters at which they meet, as in Southam.
+    elides: bool,
 }
 
 impl Names {
@@ -27,6 +29,7 @@ impl Names {
         Self {
             key: recipe.key("names"),
             taken: places.map(|place| place.name.clone()).collect(),
+            elides: recipe.definition().edition() >= 3,
         }
     }
 
@@ -41,7 +44,12 @@ impl Names {
             word(HEADS, first + count * HEAD_STRIDE),
             self.key.with(count as u64),
         );
-        let made_up = |draw| [head, word(TAILS, key.with(draw).below(1 << 16) as usize)].concat();
+        let made_up = |draw| {
+            let tail = word(TAILS, key.with(draw).below(1 << 16) as usize);
+            let shared =
+                (1..tail.len()).rfind(|&letters| self.elides && head.ends_with(&tail[..letters]));
+            [head, &tail[shared.unwrap_or(0)..]].concat()
+        };
         let numbered = (2..).map(|count| format!("{} {count}", made_up(0)));
         let mut names = kind
             .names
