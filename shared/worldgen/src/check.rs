@@ -70,7 +70,7 @@ impl<'a> Checker<'a> {
         let results = map_in_parallel(strip.chunks(), |chunk| {
             (
                 check_chunk(self.plan, &self.promises, strip, chunk),
-                InlandWater::of(strip, chunk),
+                InlandWater::of(self.plan, strip, chunk),
             )
         });
         for (chunk, (faults, water)) in strip.chunks().iter().zip(results) {

@@ -79,7 +79,7 @@ pub use error::DefinitionError;
 pub use files::{decode_text, no_files};
 pub use fitting::{Fitting, Form};
 pub use handling::Handling;
-pub use height_map::HeightMap;
+pub use height_map::{HeightMap, elevations_png};
 pub use interval::Interval;
 pub use item::{Item, NamedAction, Reach};
 pub use land::{Land, LandShape};
@@ -245,7 +245,7 @@ impl Definition {
         update::check(&self.parts, &new.parts)
     }
 
-    /// The edition of the presets that it was made from.
+    /// The edition of the presets and defaults that it was made from.
     pub fn edition(&self) -> u32 {
         self.parts.edition
     }
@@ -440,10 +440,11 @@ impl Parts {
             let texture = block.texture.as_ref();
             block.color = texture.map_or(block.color, |it| shelf.used[&it.top].color);
         }
+        let edition = table.number("edition", EDITION, presets::FIRST_EDITION..=EDITION)?;
         let parts = Self {
-            edition: table.number("edition", EDITION, presets::FIRST_EDITION..=EDITION)?,
+            edition,
             rules: table.table("rules", Rules::read)?,
-            land: table.table("land", |land| Land::read(land, files))?,
+            land: table.table("land", |land| Land::read(land, &biomes, edition, files))?,
             biome_map: table.table("biome_map", |map| BiomeMap::read(map, &biomes, files))?,
             zones: table.table("zones", |zones| Zones::read(zones, &caves, &places))?,
             entities: EntityKind::read_all(table, &mut shelf)?,

@@ -57,7 +57,7 @@ pub(crate) fn terrain(
         .collect();
     Terrain {
         underground: underground::make(recipe, tile, window, &columns, &works),
-        ..Terrain::from_fn(|cell| banks::finish(&columns, &rivers, window, cell))
+        ..Terrain::from_fn(|cell| banks::finish(recipe, &columns, &rivers, window, cell))
     }
 }
 

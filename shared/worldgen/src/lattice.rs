@@ -82,6 +82,15 @@ impl Lattice {
         )
     }
 
+    /// The node itself or, on the edge, the nearest one that is not.
+    pub fn inward(self, node: Node) -> Node {
+        let (col, row) = self.col_row(node);
+        self.nearest_node(
+            col.clamp(1, self.width as i32 - 2),
+            row.clamp(1, self.height as i32 - 2),
+        )
+    }
+
     /// The step, in cells.
     pub fn spacing(self) -> f32 {
         self.step as f32

@@ -105,7 +105,7 @@ pub struct Plan {
     routes: Vec<Route>,
     /// A cell of each lake that is joined to the river network.
     pub(crate) joined_lakes: Vec<HexCoordinates>,
-    /// In a world with no sea, a cell of the lake that the rivers end in.
+    /// With neither sea nor open edges, a cell of the lake that the rivers end in.
     pub(crate) root_lake: Option<HexCoordinates>,
 }
 

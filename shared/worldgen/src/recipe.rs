@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use hexfall_hex::WorldSize;
+use hexfall_hex::{OffsetCoordinates, WorldSize};
 
 use crate::definition::limits::MAX_ELEVATION;
 use crate::definition::{Biome, Definition};
-use crate::lattice::Lattice;
+use crate::lattice::{Lattice, Node};
 use crate::math::lerp;
 use crate::noise::Octave;
 use crate::seed::Key;
@@ -83,6 +83,16 @@ impl Recipe {
     pub(crate) fn enlargement(&self) -> f32 {
         let sides = (self.size.chunk_count() as f32).sqrt() / SMALL_WORLD_SIDE;
         lerp(1.0, sides.max(1.0), self.definition.land().growth as f32)
+    }
+
+    /// Whether water may leave the world at this node.
+    pub(crate) fn is_open_edge(&self, node: Node) -> bool {
+        self.definition.land().open_edges && self.lattice.is_on_edge(node)
+    }
+
+    /// Whether water that flows onto this cell has left the world.
+    pub(crate) fn is_past_open_edge(&self, cell: OffsetCoordinates) -> bool {
+        self.definition.land().open_edges && !self.size.contains_hex(cell.to_hex())
     }
 
     pub(crate) fn key(&self, purpose: &str) -> Key {

@@ -88,14 +88,15 @@ impl Site<'_> {
     fn field_fault(&self) -> Option<&'static str> {
         let cell = self.cell;
         let is_biome = |id| self.plan.recipe().definition().biome(id).is_some();
-        let downstream = cell
-            .flow_direction
-            .and_then(|way| self.strip.cell(self.hex.neighbor(way).to_offset()));
+        let can_flow = |way| {
+            let next = self.hex.neighbor(way).to_offset();
+            let is_no_higher = |next: Cell| next.is_wet() && next.water_level <= cell.water_level;
+            self.strip.cell(next).is_some_and(is_no_higher)
+                || self.plan.recipe().is_past_open_edge(next)
+        };
         if cell.flow_direction.is_some() != (cell.water_body_type == WaterBodyType::River) {
             Some("only rivers flow, and all of them do")
-        } else if cell.flow_direction.is_some()
-            && !downstream.is_some_and(|next| next.is_wet() && next.water_level <= cell.water_level)
-        {
+        } else if !cell.flow_direction.is_none_or(can_flow) {
             Some("the river flows uphill or onto land")
         } else if cell.distance_to_water.signum() != i16::from(!cell.is_wet()) {
             Some("the distance to water must be 0 on water, and only there")

@@ -1,7 +1,10 @@
 //! Follows the water up from the root, to find any river or joined lake that cannot get down to it.
-//! Then follows each river's flow, to find any that goes round in a circle.
+//! Then follows each river's flow, to find any that goes round in a circle, and looks for any that lines
+//! the world's edge.
 
-use hexfall_hex::{CellIndex, ChunkCoordinates, HexCoordinates, HexDirection, WorldSize};
+use hexfall_hex::{
+    CellIndex, ChunkCoordinates, HexCoordinates, HexDirection, OffsetCoordinates, WorldSize,
+};
 
 use super::report::{Faults, Rule};
 use crate::cell::{Cell, WaterBodyType};
@@ -11,6 +14,8 @@ use crate::strip::Strip;
 
 /// The plan knows a lake by its middle. That is this many cells in radius, as one may be a tussock.
 pub const LAKE_MIDDLE: u16 = 2;
+/// The widest river, leaving the world aslant, covers fewer cells of its edge than this.
+const MOAT: i32 = 48;
 
 /// One chunk's lake, swamp and river cells, in order. They are all that is kept of it.
 pub struct InlandWater {
@@ -30,7 +35,7 @@ struct WetCell {
 }
 
 impl InlandWater {
-    pub fn of(strip: &Strip, chunk: &Chunk) -> Self {
+    pub fn of(plan: &Plan, strip: &Strip, chunk: &Chunk) -> Self {
         let is_sea = |cell: Cell| cell.is_wet() && cell.water_body_type == WaterBodyType::Sea;
         let mut water = Self {
             cells: Vec::new(),
@@ -40,10 +45,12 @@ impl InlandWater {
             let cell = chunk.terrain.cell(index);
             water.has_sea |= is_sea(cell);
             if cell.is_wet() && !is_sea(cell) {
-                let neighbors = chunk.coordinates.offset_at(index).neighbors().into_iter();
-                let mut neighbors = neighbors.filter_map(|other| strip.cell(other));
-                let drains =
-                    neighbors.any(|other| is_sea(other) && other.water_level <= cell.water_level);
+                let is_outlet =
+                    |other: Cell| is_sea(other) && other.water_level <= cell.water_level;
+                let mut neighbors = chunk.coordinates.offset_at(index).neighbors().into_iter();
+                let drains = neighbors.any(|at| {
+                    strip.cell(at).is_some_and(is_outlet) || plan.recipe().is_past_open_edge(at)
+                });
                 let is_river = cell.water_body_type == WaterBodyType::River;
                 water.cells.push(WetCell {
                     index,
@@ -111,6 +118,42 @@ impl Waterways {
                     lake,
                     format_args!("a joined lake has no way down"),
                 );
+            }
+        }
+        if plan.recipe().definition().land().open_edges {
+            self.find_moats(faults);
+        }
+    }
+
+    /// Walks each edge. A river lines it where it takes the outermost cell or the next.
+    fn find_moats(&mut self, faults: &mut Faults) {
+        let (rows, cols) = (self.size.rows(), self.size.cols());
+        let across = |lines: [i32; 2]| {
+            Vec::from_iter((0..cols).map(|col| lines.map(|row| OffsetCoordinates::new(row, col))))
+        };
+        let down = |lines: [i32; 2]| {
+            Vec::from_iter((0..rows).map(|row| lines.map(|col| OffsetCoordinates::new(row, col))))
+        };
+        for edge in [
+            across([0, 1]),
+            across([rows - 1, rows - 2]),
+            down([0, 1]),
+            down([cols - 1, cols - 2]),
+        ] {
+            let mut length = 0;
+            for cells in edge {
+                let is_river = |at: OffsetCoordinates| {
+                    self.get_mut(at.to_hex()).is_some_and(|cell| cell.is_river)
+                };
+                length = if cells.into_iter().any(is_river) {
+                    length + 1
+                } else {
+                    0
+                };
+                if length == MOAT {
+                    let what = format_args!("a river has lined the edge for {MOAT} cells");
+                    faults.add(Rule::Edges, cells[0].to_hex(), what);
+                }
             }
         }
     }

@@ -21,6 +21,7 @@ pub enum Rule {
     Rivers,
     Lakes,
     Flow,
+    Edges,
     Fields,
     Start,
     Caves,
@@ -31,7 +32,7 @@ pub enum Rule {
     Borders,
 }
 
-const RULES: [(Rule, &str, &str); 14] = [
+const RULES: [(Rule, &str, &str); 15] = [
     (
         Rule::Wetness,
         "wetness",
@@ -60,7 +61,12 @@ const RULES: [(Rule, &str, &str); 14] = [
     (
         Rule::Flow,
         "flow",
-        "every river's flow leads to a lake or the sea",
+        "every river's flow leads to a lake, the sea or off the world",
+    ),
+    (
+        Rule::Edges,
+        "edges",
+        "no river runs along an open edge of the world",
     ),
     (
         Rule::Fields,

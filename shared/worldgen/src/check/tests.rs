@@ -3,7 +3,8 @@
 use std::sync::{Arc, LazyLock};
 
 use hexfall_hex::{
-    CellIndex, ChunkCoordinates, HexCoordinates, HexDirection, VoxelCoordinates, WorldSize,
+    CellIndex, ChunkCoordinates, HexCoordinates, HexDirection, OffsetCoordinates, VoxelCoordinates,
+    WorldSize,
 };
 
 use super::*;
@@ -220,7 +221,7 @@ fn a_dammed_lake_breaks_lakes() {
 #[test]
 fn with_no_sea_a_dammed_root_leaves_every_river_without_a_way_down() {
     let world = World::new(
-        "extends = 'default'\nland = { land_threshold = 0, edge_falloff = 0, sea_margin = 0, outline = 0 }",
+        "extends = 'default'\nland = { land_threshold = 0, edge_falloff = 0, sea_margin = 0, outline = 0, open_edges = false }",
     );
     let report = world.report();
     assert!(report.is_sound() && report.statistics.sea_cells == 0);
@@ -234,6 +235,24 @@ fn with_no_sea_a_dammed_root_leaves_every_river_without_a_way_down() {
     let cut_off = cut_off.count() as u64;
     assert!(cut_off > 1000);
     assert_eq!(dammed.faults(Rule::Rivers), cut_off);
+}
+
+#[test]
+fn a_river_of_48_cells_along_any_edge_breaks_edges_and_one_of_47_does_not() {
+    let lined = |length, edge: fn(i32) -> (i32, i32)| {
+        let cells = (100..100 + length).map(edge);
+        cells.fold(SOUND.clone(), |world, (row, col)| {
+            world.with(OffsetCoordinates::new(row, col).to_hex(), |cell| {
+                cell.water_body_type = WaterBodyType::River;
+            })
+        })
+    };
+    let edges: [fn(i32) -> _; 4] = [|n| (0, n), |n| (510, n), |n| (n, n % 2), |n| (n, 511)];
+    assert_eq!(
+        edges.map(|edge| lined(48, edge).faults(Rule::Edges)),
+        [1; 4]
+    );
+    assert_eq!(lined(47, edges[0]).faults(Rule::Edges), 0);
 }
 
 #[test]

@@ -49,11 +49,13 @@ pub(super) fn resolve(mut file: Node, files: Files, edition: Option<u32>) -> Res
     };
     let named = (chain.iter().map(|link| &link.0).chain([&file]))
         .find_map(|file| Some(Value::root(file).child("edition", file.get("edition")?)));
+    // A stored text has every key written out, down to this one that nobody writes by hand.
+    let last_key = ["biome_map", "ruggedness", "offset"];
+    let is_stored = texts.is_empty() && last_key.into_iter().try_fold(&file, Node::get).is_some();
     let edition = match (named, edition) {
         (Some(named), _) => named.number(FIRST_EDITION..=EDITION)?,
         (None, Some(edition)) => edition,
-        // It is complete, as a stored text is.
-        (None, None) if texts.is_empty() => FIRST_EDITION,
+        (None, None) if is_stored => FIRST_EDITION,
         (None, None) => EDITION,
     };
     let mut tree = presets::tree(texts, edition)?;

@@ -1,18 +1,19 @@
-//! The height of land and sea floor, from a grey picture.
+//! The height of land and sea floor, from a picture.
 
-use std::sync::Arc;
+mod encoding;
+mod greys;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use resize::Type;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
+
+pub use encoding::elevations_png;
 
 use super::files::Files;
-use super::limits::{self, MAX_ELEVATION, MIN_ELEVATION};
-use super::picture::{Picture, Plane};
-use super::{Interval, Result, Table, Value};
+use super::limits::{MAX_ELEVATION, MIN_ELEVATION};
+use super::picture::WIDEN;
+use super::{Interval, Result, Table};
+use encoding::{EXPORTED, Encoding, Span, WHITE};
+use greys::{Greys, Pixels};
 
-/// The resolved text holds the picture as a URL that starts so.
-const INLINE: &str = "data:image/png;base64,";
 /// With no range, black and white lie so far from the sea.
 const USUAL_RANGE: [i16; 2] = [-24, 96];
 const USUAL_SEA: f64 = 0.2;
@@ -30,75 +31,82 @@ pub struct HeightMap {
     pub range: Interval<i16>,
 }
 
-/// Two are equal if their pixels are, however those were compressed.
-#[derive(Clone, Debug)]
-struct Greys {
-    plane: Arc<Plane>,
-    url: Arc<str>,
+/// What the text or the picture says of the sea's grey, the range and the sea's level.
+struct Given {
+    sea: Option<f64>,
+    range: Option<Interval<i16>>,
+    level: Option<i16>,
 }
 
 impl HeightMap {
     /// Width and height in pixels, each 1 to 1,024.
     pub fn size(&self) -> (usize, usize) {
-        (self.greys.plane.width, self.greys.plane.height)
+        let plane = &self.greys.pixels.greys;
+        (plane.width, plane.height)
     }
 
-    /// A pixel's share of white. Past the edge, the nearest pixel answers.
-    pub fn share_at(&self, x: usize, z: usize) -> f32 {
-        let Plane {
-            width,
-            height,
-            values,
-        } = &*self.greys.plane;
-        f32::from(values[z.min(height - 1) * width + x.min(width - 1)]) / f32::from(u16::MAX)
+    /// A pixel's share of white, unless it is transparent. Past the edge, the nearest pixel answers.
+    pub fn share_at(&self, x: usize, z: usize) -> Option<f32> {
+        let Pixels { greys, cover } = &*self.greys.pixels;
+        let place = z.min(greys.height - 1) * greys.width + x.min(greys.width - 1);
+        let is_opaque = cover.as_ref().is_none_or(|cover| cover.values[place] > 0);
+        is_opaque.then(|| f32::from(greys.values[place]) / f32::from(u16::MAX))
     }
 
-    /// Reads the three keys, and gives the sea's level with them. `sea_level` is the one written.
+    pub(crate) fn is_partly_clear(&self) -> bool {
+        self.greys.pixels.cover.is_some()
+    }
+
+    /// Reads the four keys, and gives the sea's level with them. `level` is the one written.
     pub(super) fn read(
         table: &mut Table,
-        sea_level: Option<i16>,
+        level: Option<i16>,
+        edition: u32,
         files: Files,
     ) -> Result<Option<(Self, i16)>> {
+        let named = table.optional("height_map_encoding", |it| it.choice(&Encoding::NAMES))?;
         let sea = table.optional("height_map_sea", |share| share.number(0.0..=1.0))?;
-        let range = table.optional("height_map_range", |range| {
-            range.interval(MIN_ELEVATION..=MAX_ELEVATION)
+        let range = table.optional("height_map_range", |range| match named {
+            None | Some(Encoding::Grey) => range.interval(EXPORTED.min..=EXPORTED.max),
+            Some(_) => range.interval(MIN_ELEVATION.into()..=MAX_ELEVATION.into()),
         })?;
-        let Some(greys) = table.optional("height_map", |value| Greys::read(value, files))? else {
-            let unused = || {
-                table.missing(
-                    "height_map",
-                    "`height_map_sea` and `height_map_range` need a picture",
-                )
-            };
-            return if sea.is_some() || range.is_some() {
-                Err(unused())
-            } else {
-                Ok(None)
+        let Some(value) = table.get("height_map") else {
+            let message =
+                "`height_map_encoding`, `height_map_sea` and `height_map_range` need a picture";
+            return match named.is_some() || sea.is_some() || range.is_some() {
+                true => Err(table.missing("height_map", message)),
+                false => Ok(None),
             };
         };
-        let (sea, range, level) = match (sea, range) {
-            (sea, None) => {
-                let level = sea_level.unwrap_or(0);
-                let [min, max] =
-                    USUAL_RANGE.map(|rise| (level + rise).clamp(MIN_ELEVATION, MAX_ELEVATION));
-                (sea.unwrap_or(USUAL_SEA), Interval::new(min, max), level)
+        let (picture, url) = greys::open(&value, files)?;
+        let wide = range.filter(|range| range.max > MAX_ELEVATION.into());
+        let range = range.filter(|_| wide.is_none());
+        let range = range.map(|range| Interval::new(range.min as i16, range.max as i16));
+        let mut given = Given { sea, range, level };
+        let noted = encoding::noted_sea_level(&picture);
+        let encoding = match (wide, named, noted) {
+            // No ground is as high as its white, so only the part that the picture uses is kept.
+            (Some(wide), ..) => {
+                let of_grey = given.sea.take().map(|sea| level_at(wide, sea));
+                Encoding::Elevations(wide, level.or(of_grey).or(noted).unwrap_or(0))
             }
-            (Some(sea), Some(range)) => {
-                let level = f64::from(range.min) + sea * f64::from(range.max - range.min);
-                let level = (level.round() as i16)
-                    .min(range.max - 1)
-                    .max(MIN_ELEVATION + 1);
-                (sea, range, sea_level.unwrap_or(level))
+            (_, Some(named), _) => named,
+            // A resolved text has greys, whatever they were made from.
+            _ if url.is_some() || edition < 3 => Encoding::Grey,
+            (.., Some(noted)) => {
+                Encoding::Elevations(EXPORTED, level.filter(|_| range.is_none()).unwrap_or(noted))
             }
-            (None, Some(range)) => {
-                let level = sea_level.unwrap_or(range.min.max(0));
-                (
-                    f64::from(level - range.min) / f64::from(range.max - range.min),
-                    range,
-                    level,
-                )
-            }
+            _ => Encoding::guess(&picture),
         };
+        let (mut pixels, span) = encoding
+            .read(&picture)
+            .map_err(|cause| value.error(cause))?;
+        pixels.cover.take_if(|_| edition < 3);
+        given.add_from(encoding, &pixels, span);
+        let greys = Greys::new(pixels, url.filter(|_| encoding == Encoding::Grey));
+        let greys = greys.map_err(|cause| value.error(cause))?;
+
+        let (sea, range, level) = given.complete();
         if !(range.min..range.max).contains(&level) {
             let message = format!(
                 "white must lie above the sea's level, which is {level}, and black no higher than it"
@@ -106,7 +114,15 @@ impl HeightMap {
             return Err(table.error("height_map_range", message));
         }
         let map = Self { greys, sea, range };
-        let lightest = map.greys.plane.values.iter().max().copied().unwrap_or(0);
+        let lightest = map
+            .greys
+            .pixels
+            .greys
+            .values
+            .iter()
+            .max()
+            .copied()
+            .unwrap_or(0);
         let lightest = f32::from(lightest) / f32::from(u16::MAX);
         if !map.is_land(lightest) {
             let message = format!(
@@ -117,10 +133,11 @@ impl HeightMap {
         Ok(Some((map, level)))
     }
 
-    /// Whether a share of white is land. The sea's own grey is not.
+    /// Whether a share of white is land. The sea's own grey is not, unless that is black and the
+    /// sea is transparent.
     pub(crate) fn is_land(&self, share: f32) -> bool {
         const ROUNDING: f32 = 1e-6;
-        share > self.sea as f32 + ROUNDING
+        share > self.sea as f32 + ROUNDING || self.sea == 0.0 && self.is_partly_clear()
     }
 
     /// How far a share of white lies above the sea.
@@ -136,77 +153,54 @@ impl HeightMap {
     }
 }
 
-impl Greys {
-    fn read(value: &Value, files: Files) -> Result<Self> {
-        let text = value.text()?;
-        if let Some(encoded) = text.strip_prefix(INLINE) {
-            let png = BASE64_STANDARD
-                .decode(encoded)
-                .map_err(|_| "it is not Base64".to_owned());
-            let picture = png.and_then(|png| Picture::decode(&png, limits::HEIGHT_MAP_SIDE));
-            let plane = picture.and_then(|picture| brightness(&picture));
-            let plane =
-                plane.map_err(|cause| value.error(format!("cannot use the picture: {cause}")))?;
-            return Ok(Self {
-                plane: Arc::new(plane),
-                url: text.into(),
-            });
-        }
-        if !Picture::is_named_by(value) {
-            return Err(value.must_be("a PNG file's name"));
-        }
-        let plane = brightness(&Picture::read(value, files)?);
-        plane
-            .and_then(Self::inline)
-            .map_err(|cause| value.error(cause))
-    }
-
-    /// Scales a picture to what a plan can use, and then on until it fits in a definition.
-    fn inline(plane: Plane) -> std::result::Result<Self, String> {
-        let mut plane = plane.within(limits::HEIGHT_MAP_SIDE, Type::Triangle)?;
-        loop {
-            let png = plane.to_png().map_err(|error| error.to_string())?;
-            let url = format!("{INLINE}{}", BASE64_STANDARD.encode(png));
-            if url.len() <= limits::HEIGHT_MAP_BYTES {
-                return Ok(Self {
-                    plane: Arc::new(plane),
-                    url: url.into(),
-                });
+impl Given {
+    /// Takes from the picture what the text has left out.
+    fn add_from(&mut self, encoding: Encoding, pixels: &Pixels, span: Option<Span>) {
+        if let Some(span) = span {
+            let mut level = self.range.map(|range| range.min.max(0));
+            if let (Encoding::Elevations(_, own), None) = (encoding, self.range) {
+                self.range = Some(Interval::new(span.black as i16, span.white as i16));
+                level = Some(own);
             }
-            let share = (limits::HEIGHT_MAP_BYTES as f64 / url.len() as f64).sqrt() * 0.97;
-            let side = plane.width.max(plane.height) as f64 * share;
-            plane = plane.within(side as usize, Type::Triangle)?;
+            if self.sea.is_none() {
+                (self.sea, self.level) = (Some(span.sea), self.level.or(level));
+            }
+        } else if let (Some(cover), None, None) = (&pixels.cover, self.sea, self.range) {
+            // All that is opaque is land.
+            let greys = pixels.greys.values.iter().zip(&cover.values);
+            let darkest = greys
+                .filter(|pixel| *pixel.1 > 0)
+                .map(|pixel| pixel.0)
+                .min();
+            self.sea = darkest.map(|grey| f64::from(grey.saturating_sub(WIDEN)) / WHITE);
+        }
+    }
+
+    /// The three, of which any that is still missing follows from the rest.
+    fn complete(self) -> (f64, Interval<i16>, i16) {
+        match (self.sea, self.range) {
+            (sea, None) => {
+                let level = self.level.unwrap_or(0);
+                let [min, max] =
+                    USUAL_RANGE.map(|rise| (level + rise).clamp(MIN_ELEVATION, MAX_ELEVATION));
+                (sea.unwrap_or(USUAL_SEA), Interval::new(min, max), level)
+            }
+            (Some(sea), Some(range)) => {
+                let level = level_at(Interval::new(range.min.into(), range.max.into()), sea);
+                (sea, range, self.level.unwrap_or(level))
+            }
+            (None, Some(range)) => {
+                let level = self.level.unwrap_or(range.min.max(0));
+                let sea = f64::from(level - range.min) / f64::from(range.max - range.min);
+                (sea, range, level)
+            }
         }
     }
 }
 
-fn brightness(picture: &Picture) -> std::result::Result<Plane, String> {
-    match picture
-        .samples()
-        .enumerate()
-        .find(|(_, sample)| !sample.is_grey())
-    {
-        Some((place, sample)) => Err(format!(
-            "{} is not grey; a height map runs from black, the lowest, to white",
-            picture.describe(place, sample.color())
-        )),
-        None => Ok(picture.plane(
-            picture
-                .samples()
-                .map(|sample| sample.brightness())
-                .collect(),
-        )),
-    }
-}
-
-impl PartialEq for Greys {
-    fn eq(&self, other: &Self) -> bool {
-        self.plane == other.plane
-    }
-}
-
-impl Serialize for Greys {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.url)
-    }
+/// The level of a sea whose shore is this share of the way up a range.
+fn level_at(range: Interval<i32>, sea: f64) -> i16 {
+    let level = f64::from(range.min) + sea * f64::from(range.max - range.min);
+    let level = (level.round() as i32).min(range.max - 1);
+    level.clamp((MIN_ELEVATION + 1).into(), (MAX_ELEVATION - 1).into()) as i16
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::limits::{ELEVATION_SPAN, MAX_ELEVATION, MIN_ELEVATION};
 use super::schema::Kind;
-use super::{Curve, Files, HeightMap, LandMask, NoiseSpecs, Result, Table};
+use super::{Biome, Curve, Files, HeightMap, LandMask, NoiseSpecs, Result, Table};
 
 /// Land is where noise, less `edge_falloff * (distance / radius)^2`, is above the threshold.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -30,6 +30,8 @@ pub struct Land {
     pub min_sea_area: u32,
     /// How deeply rain wears gullies and valleys into the ground, 0 to 1.
     pub weathering: f64,
+    /// Whether water runs off the world where land meets its edge.
+    pub open_edges: bool,
     /// The sea's depth by distance from the shore, in cells.
     pub sea_floor_curve: Curve,
     /// The picture of a painted shape, and `None` for any other.
@@ -57,7 +59,12 @@ pub enum LandShape {
 }
 
 impl Land {
-    pub(super) fn read(table: &mut Table, files: Files) -> Result<Self> {
+    pub(super) fn read(
+        table: &mut Table,
+        biomes: &[Biome],
+        edition: u32,
+        files: Files,
+    ) -> Result<Self> {
         let shapes = [
             ("circular", LandShape::Circular),
             ("rectangular", LandShape::Rectangular),
@@ -70,7 +77,7 @@ impl Land {
         let levels = MIN_ELEVATION + 1..=MAX_ELEVATION - 1;
         let is_level_given = table.get("sea_level").is_some();
         let sea_level = table.number("sea_level", 0, levels)?;
-        let heights = HeightMap::read(table, is_level_given.then_some(sea_level), files)?;
+        let heights = HeightMap::read(table, is_level_given.then_some(sea_level), edition, files)?;
         let (height_map, map_level) = heights.unzip();
         // A picture has valleys of its own, so a preset's wear is not for it.
         let is_worn = height_map.is_none()
@@ -93,6 +100,7 @@ impl Land {
             }
             _ => {}
         }
+        let has_rivers = biomes.iter().any(|biome| biome.rivers.is_some());
         let shelf = [[0.0, 1.0], [14.0, 3.0], [40.0, 10.0], [90.0, 24.0]];
         let depths = 1.0..=ELEVATION_SPAN.into();
         Ok(Self {
@@ -106,6 +114,7 @@ impl Land {
             outline: table.number("outline", 0.0, 0.0..=1.0)?,
             min_sea_area: table.number("min_sea_area", 2000, 0..=100_000_000)?,
             weathering: table.number("weathering", 0.0, 0.0..=1.0)? * f64::from(is_worn),
+            open_edges: table.boolean("open_edges", has_rivers && edition >= 3)?,
             sea_floor_curve: Curve::read(table, "sea_floor_curve", &shelf, depths)?,
             mask,
             height_map,

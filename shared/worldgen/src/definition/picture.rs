@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use png::{BitDepth, ColorType, Decoder, Encoder, Transformations};
+use png::{Decoder, Transformations};
 use resize::{Pixel, Type};
 use rgb::FromSlice;
 
@@ -18,6 +18,8 @@ pub(super) const WIDEN: u16 = 257;
 pub(super) struct Picture {
     pub width: usize,
     pub height: usize,
+    /// The keyword and the text of each note in the file.
+    pub notes: Vec<(String, String)>,
     channels: usize,
     /// Bytes in one channel.
     depth: usize,
@@ -64,13 +66,19 @@ impl Picture {
         let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
         let frame = reader.next_frame(&mut bytes).map_err(damaged)?;
         bytes.truncate(frame.buffer_size());
+        let notes = reader.info().uncompressed_latin1_text.iter();
         Ok(Self {
             width: frame.width as usize,
             height: frame.height as usize,
+            notes: Vec::from_iter(notes.map(|note| (note.keyword.clone(), note.text.clone()))),
             channels: frame.color_type.samples(),
             depth: frame.bit_depth as usize / 8,
             bytes,
         })
+    }
+
+    pub fn has_16_bits(&self) -> bool {
+        self.depth == 2
     }
 
     /// Row by row from the top.
@@ -189,27 +197,5 @@ impl Plane {
             height,
             values,
         })
-    }
-
-    /// A grey PNG, of 8 bits if that loses nothing.
-    pub fn to_png(&self) -> std::result::Result<Vec<u8>, png::EncodingError> {
-        let is_narrow = self.values.iter().all(|value| value % WIDEN == 0);
-        let (depth, length) = if is_narrow {
-            (BitDepth::Eight, 1)
-        } else {
-            (BitDepth::Sixteen, 2)
-        };
-        let bytes = self
-            .values
-            .iter()
-            .flat_map(|value| value.to_be_bytes().into_iter().take(length));
-        let mut png = Vec::new();
-        let mut encoder = Encoder::new(&mut png, self.width as u32, self.height as u32);
-        encoder.set_color(ColorType::Grayscale);
-        encoder.set_depth(depth);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(&Vec::from_iter(bytes))?;
-        writer.finish()?;
-        Ok(png)
     }
 }

@@ -114,7 +114,9 @@ pub(super) fn check(old: &Parts, new: &Parts) -> Result<()> {
         ));
     }
 
-    match first_difference(Some(&frozen_keys(old)?), Some(&frozen_keys(&new)?)) {
+    // The same file has other pixels in an edition that heeds its transparency.
+    let picture = (old.land.height_map != new.land.height_map).then(|| "land.height_map".into());
+    match first_difference(Some(&frozen_keys(old)?), Some(&frozen_keys(&new)?)).or(picture) {
         None => Ok(()),
         Some(path) => Err(DefinitionError::at(
             None,

@@ -6,9 +6,16 @@ use super::rivers::RiverCell;
 use super::window::Window;
 use crate::cell::{Cell, WaterBodyType};
 use crate::math::Point;
+use crate::recipe::Recipe;
 
 /// Raises a dry cell to hold the water beside it, or points a river cell downstream.
-pub fn finish(columns: &[Cell], rivers: &[RiverCell], window: Window, cell: CellIndex) -> Cell {
+pub fn finish(
+    recipe: &Recipe,
+    columns: &[Cell],
+    rivers: &[RiverCell],
+    window: Window,
+    cell: CellIndex,
+) -> Cell {
     let place = window.inner(cell);
     let mut cell = columns[window.index(place)];
     let wet_neighbors = || {
@@ -28,6 +35,8 @@ pub fn finish(columns: &[Cell], rivers: &[RiverCell], window: Window, cell: Cell
         && let Some(river) = rivers[window.index(place)].water
     {
         let ways_down = wet_neighbors().filter(|&(_, level)| level <= cell.water_level);
+        let ways_out = HexDirection::all().into_iter();
+        let ways_out = ways_out.filter(|&way| recipe.is_past_open_edge(place.neighbor(way)));
         let merit = |way: HexDirection| {
             let next = window.index(place.neighbor(way));
             let is_onward = rivers[next]
@@ -43,6 +52,7 @@ pub fn finish(columns: &[Cell], rivers: &[RiverCell], window: Window, cell: Cell
         };
         cell.flow_direction = ways_down
             .map(|(direction, _)| direction)
+            .chain(ways_out)
             .reduce(|best, way| if merit(way) > merit(best) { way } else { best });
     }
     cell

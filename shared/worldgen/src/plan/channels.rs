@@ -132,7 +132,7 @@ async fn stations(job: Job<'_>, country: &Country, rivers: &Rivers) -> Vec<Stati
     let mut stations = Vec::with_capacity(rivers.reaches.len());
     job.each(&rivers.reaches, JUMP, |&Reach { node, .. }| {
         let stray = |axis| key.with(node.0.into()).with(axis).fraction() * 2.0 - 1.0;
-        let reach = if land.is_sea[node] || lakes.is_water[node] {
+        let reach = if land.is_sea[node] || lakes.is_water[node] || job.recipe.is_open_edge(node) {
             0.0
         } else {
             JITTER

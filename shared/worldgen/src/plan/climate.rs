@@ -70,11 +70,11 @@ async fn generate(job: Job<'_>, land: &Landmass) -> Field<BiomeIndex> {
             smoothstep(0.0, COAST_WIDTH, land.inland[node]),
         );
         // On a height map, the high ground is the rugged ground, and it is colder.
-        let values = match &land.greys {
-            Some(greys) => [
-                lerp(temperature, 1.0 - greys[node], LAPSE),
+        let values = match land.greys.as_ref().map(|greys| greys[node].unwrap_or(0.0)) {
+            Some(grey) => [
+                lerp(temperature, 1.0 - grey, LAPSE),
                 moisture,
-                lerp(greys[node], ruggedness, RAGGEDNESS),
+                lerp(grey, ruggedness, RAGGEDNESS),
             ],
             None => [temperature, moisture, ruggedness * uplift],
         };

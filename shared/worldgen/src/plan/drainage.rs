@@ -1,4 +1,4 @@
-//! Where rain would run: a flood that rises from the sea, lowest ground first.
+//! Where rain would run: a flood that rises from the sea and the open edges, lowest ground first.
 
 use std::hint::select_unpredictable;
 
@@ -70,12 +70,12 @@ impl<'a> Rainfall<'a> {
         Self { job, land, dips }
     }
 
-    /// Drains bare ground to the sea or, with no sea, to the lowest node.
+    /// Drains bare ground to the sea and the open edges or, with neither, to the lowest node.
     pub async fn drain(&self, ground: &Field<f32>) -> Drainage {
         flood_to_lowest(self.job, self.land, self.surface(ground).await).await
     }
 
-    /// Drains ground with level lakes in it to the sea or, with no sea, to the root lake.
+    /// Drains ground with level lakes in it in the same way, or else to the root lake.
     pub async fn drain_through(self, lakes: &Lakes, ground: &Field<f32>) -> Drainage {
         let (job, mut surface) = (self.job, self.surface(ground).await);
         job.each_node(SIMPLE, |node| {
@@ -95,12 +95,20 @@ impl<'a> Rainfall<'a> {
             true => SEA_SURFACE,
             false => ground[node] - self.dips[node],
         };
-        self.job.field(SIMPLE, height).await
+        // Water that comes within a step of an open edge can always leave, so none runs along it.
+        let (job, lattice) = (self.job, self.job.lattice);
+        let eased = |node| match job.recipe.is_open_edge(node) {
+            true if !self.land.is_sea[lattice.inward(node)] => {
+                height(node).at_most(height(lattice.inward(node)))
+            }
+            _ => height(node),
+        };
+        job.field(SIMPLE, eased).await
     }
 }
 
 async fn flood_to_lowest(job: Job<'_>, land: &Landmass, surface: Field<f32>) -> Drainage {
-    if land.has_sea {
+    if land.has_outlet {
         return flood(job, surface, |node| land.is_sea[node]).await;
     }
     let mut lowest = Node(0);
@@ -148,18 +156,32 @@ async fn flood(job: Job<'_>, surface: Field<f32>, is_outlet: impl Fn(Node) -> bo
         queue: HeightQueue::default(),
     };
     job.each_node(NEIGHBORS / 2, |node| {
-        if !is_outlet(node)
-            && let Some(outlet) = lattice.around(node).into_iter().find(|&it| is_outlet(it))
-        {
-            flood.reach(node, surface[outlet]);
+        if is_outlet(node) {
+            return;
+        }
+        match lattice.around(node).into_iter().find(|&it| is_outlet(it)) {
+            Some(outlet) => flood.reach(node, surface[outlet]),
+            None if job.recipe.is_open_edge(node) => flood.reach(node, surface[node]),
+            None => {}
         }
     })
     .await;
 
     let mut order = Vec::with_capacity(lattice.node_count() as usize);
     while let Some(node) = flood.queue.pop() {
-        flood.cover(node, lattice.around(node));
-        order.push(node);
+        let mut around = lattice.around(node);
+        if job.recipe.is_open_edge(node) {
+            // It drains inward if it can, and is an outlet if it cannot.
+            around = around.map(|other| {
+                if lattice.is_on_edge(other) {
+                    node
+                } else {
+                    other
+                }
+            });
+        }
+        flood.cover(node, around);
+        order.extend((flood.spots[node].downstream != node).then_some(node));
         job.spend(QUEUE + JUMP + NEIGHBORS).await;
     }
 

@@ -59,7 +59,7 @@ pub struct Lakes {
     lakes: Vec<Lake>,
     pub is_water: Field<bool>,
     pub basin: Field<Option<LakeId>>,
-    /// In a world with no sea, the lowest lake.
+    /// In a world with no outlet, the lowest lake.
     pub root: Option<LakeId>,
 }
 
@@ -223,7 +223,7 @@ impl Lakes {
         let depth = excess * DEPTH_PER_EXCESS * settings.depth_multiplier as f32;
         let depth = (depth.ceil() as i16).clamp(1, settings.max_lake_depth) as u8;
         let circumference = stairs as f32 * lattice.spacing() * SHORE_PER_STAIR;
-        if !land.has_sea && self.root.is_none_or(|root| rim < self.get(root).rim) {
+        if !land.has_outlet && self.root.is_none_or(|root| rim < self.get(root).rim) {
             self.root = Some(id);
         }
         self.lakes.push(Lake {

@@ -17,11 +17,13 @@ const ISLET_RISE: f32 = 0.1;
 pub struct Landmass {
     pub is_sea: Field<bool>,
     pub has_sea: bool,
+    /// Whether water can leave the land, by the sea or by an open edge.
+    pub has_outlet: bool,
     pub nearest_sea: Nearest,
     /// Smooth cells to the coast: positive on land and negative at sea.
     pub inland: Field<f32>,
-    /// The share of white in the height map, if there is one.
-    pub greys: Option<Field<f32>>,
+    /// The share of white in the height map, if there is one. A transparent node has none.
+    pub greys: Option<Field<Option<f32>>>,
 }
 
 pub async fn raise(job: Job<'_>) -> Result<Landmass, PlanError> {
@@ -30,8 +32,9 @@ pub async fn raise(job: Job<'_>) -> Result<Landmass, PlanError> {
             let greys = elevation::read(job, map).await;
             let mut has_land = false;
             let is_sea = job.field(SIMPLE, |node| {
-                has_land |= map.is_land(greys[node]);
-                !map.is_land(greys[node])
+                let is_land = greys[node].is_some_and(|grey| map.is_land(grey));
+                has_land |= is_land;
+                !is_land
             });
             let is_sea = is_sea.await;
             (
@@ -55,6 +58,7 @@ pub async fn raise(job: Job<'_>) -> Result<Landmass, PlanError> {
     Ok(Landmass {
         is_sea,
         has_sea,
+        has_outlet: has_sea || job.recipe.definition().land().open_edges,
         nearest_sea,
         inland,
         greys,

@@ -13,16 +13,17 @@ use crate::lattice::{Field, Node};
 /// A node of the river network.
 #[derive(Clone, Copy)]
 pub enum Water {
-    Sea,
+    /// The sea and the open edges.
+    Outlet,
     Lake(LakeId),
     Spring(Node),
 }
 
 impl Water {
-    /// Where a river from it begins. The sea is no one place.
+    /// Where a river from it begins. The outlet is no one place.
     pub fn place(self, country: &Country) -> Option<Node> {
         match self {
-            Self::Sea => None,
+            Self::Outlet => None,
             Self::Lake(lake) => Some(country.lakes.get(lake).middle),
             Self::Spring(node) => Some(node),
         }
@@ -38,13 +39,13 @@ pub struct Link {
 
 type Tree = UnGraph<Water, ()>;
 
-/// The tree's links, outward from the root. With neither sea nor lakes there are none.
+/// The tree's links, outward from the root. With neither an outlet nor lakes there are none.
 pub async fn join(job: Job<'_>, country: &Country, springs: &[Node]) -> Vec<Link> {
     let Country { land, lakes, .. } = country;
     let mut tree = Tree::default();
     let root = match lakes.root {
         Some(lake) => tree.add_node(Water::Lake(lake)),
-        None if land.has_sea => tree.add_node(Water::Sea),
+        None if land.has_outlet => tree.add_node(Water::Outlet),
         None => return Vec::new(),
     };
     for id in lakes.ids().filter(|&id| Some(id) != lakes.root) {
@@ -79,6 +80,9 @@ async fn connect(job: Job<'_>, country: &Country, tree: &mut Tree, root: NodeInd
     let mut queue = HeightQueue::default();
     job.each_node(NEIGHBORS / 2, |node| {
         if is_sea[node] && lattice.around(node).iter().any(|&other| !is_sea[other]) {
+            queue.push(filled[node], node);
+        } else if !is_sea[node] && job.recipe.is_open_edge(node) {
+            claims[node].owner = root;
             queue.push(filled[node], node);
         }
     })

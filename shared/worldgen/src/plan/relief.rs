@@ -4,7 +4,7 @@ use super::biomes::Biomes;
 use super::budget::{CURVE, Job, NEIGHBORS, OCTAVE, SIMPLE, Work};
 use super::land::Landmass;
 use crate::definition::{Biome, BlendMode, ElevationLayer, HeightMap, NoiseSpecs};
-use crate::lattice::Field;
+use crate::lattice::{Field, Node};
 use crate::math::{Bounded, Point};
 use crate::noise::Fbm;
 
@@ -25,6 +25,17 @@ pub struct Relief {
 
 pub async fn shape(job: Job<'_>, land: &Landmass, biomes: &Biomes) -> Relief {
     let recipe = job.recipe;
+    let shoals = Fbm::new(recipe.key("shoals"), &SHOALS);
+    let sea_floor = |node: Node| {
+        job.charge(CURVE + Work::from(SHOALS.octaves) * OCTAVE);
+        let shoal = shoals.sample(job.lattice.point(node).to_position());
+        let distance = -land.inland[node] * (1.0 + (shoal - 0.5) * SHOAL_STRENGTH);
+        -recipe
+            .definition()
+            .land()
+            .sea_floor_curve
+            .evaluate(distance.into()) as f32
+    };
     if let Some((map, greys)) = recipe
         .definition()
         .land()
@@ -32,23 +43,19 @@ pub async fn shape(job: Job<'_>, land: &Landmass, biomes: &Biomes) -> Relief {
         .as_ref()
         .zip(land.greys.as_ref())
     {
-        return from_picture(job, map, greys).await;
+        return from_picture(job, map, greys, sea_floor).await;
     }
     let layers: Vec<_> = recipe
         .biomes()
         .map(|(_, biome)| Layers::new(job, biome))
         .collect();
-    let shoals = Fbm::new(recipe.key("shoals"), &SHOALS);
-    let floor_curve = &recipe.definition().land().sea_floor_curve;
 
     let mut roughness = job.uniform(0.0).await;
     let ground = job.field(SIMPLE, |node| {
         let point = job.lattice.point(node);
         if land.is_sea[node] {
-            job.charge(CURVE + Work::from(SHOALS.octaves) * OCTAVE);
-            let stretch = 1.0 + (shoals.sample(point.to_position()) - 0.5) * SHOAL_STRENGTH;
             roughness[node] = SEA_FLOOR_ROUGHNESS;
-            return -floor_curve.evaluate((-land.inland[node] * stretch).into()) as f32;
+            return sea_floor(node);
         }
         let distance = f64::from(land.inland[node].at_least(0.0));
         let mut height = 0.0;
@@ -69,10 +76,17 @@ pub async fn shape(job: Job<'_>, land: &Landmass, biomes: &Biomes) -> Relief {
     }
 }
 
-async fn from_picture(job: Job<'_>, map: &HeightMap, greys: &Field<f32>) -> Relief {
+async fn from_picture(
+    job: Job<'_>,
+    map: &HeightMap,
+    greys: &Field<Option<f32>>,
+    sea_floor: impl Fn(Node) -> f32,
+) -> Relief {
     let sea_level = job.recipe.definition().land().sea_level;
     let ground = job
-        .field(2 * SIMPLE, |node| map.height(greys[node], sea_level))
+        .field(2 * SIMPLE, |node| {
+            greys[node].map_or_else(|| sea_floor(node), |grey| map.height(grey, sea_level))
+        })
         .await;
     let roughness = job.field(NEIGHBORS, |node| {
         let rises = job

@@ -132,7 +132,7 @@ struct Trip<'a> {
     costs: &'a Curve,
     /// The least that a cell of the way can cost.
     cheapest: f32,
-    /// With none, it is the sea.
+    /// With none, it is the sea or an open edge.
     target: Option<Node>,
 }
 
@@ -161,7 +161,9 @@ impl<'a> Trip<'a> {
     }
 
     fn has_arrived(&self, node: Node) -> bool {
-        self.country.land.is_sea[node] || self.rivers.reach_at[node].is_some()
+        self.country.land.is_sea[node]
+            || self.rivers.reach_at[node].is_some()
+            || self.job.recipe.is_open_edge(node)
     }
 
     fn estimate(&self, node: Node) -> u64 {
@@ -169,6 +171,10 @@ impl<'a> Trip<'a> {
         let cells = match self.target {
             Some(target) => lattice.point(node).distance_to(lattice.point(target)),
             None => self.country.land.nearest_sea.distance(node),
+        };
+        let cells = match self.job.recipe.definition().land().open_edges {
+            true => cells.min(lattice.distance_to_edge(lattice.point(node))),
+            false => cells,
         };
         (cells * self.cheapest) as u64
     }

@@ -146,3 +146,21 @@ fn a_curve_is_straight_between_points_and_flat_past_them() {
     let heights = [-5.0, 2.0, 3.0, 4.0, 7.0, 8.0, 99.0].map(|x| curve.evaluate(x));
     assert_eq!(heights, [10.0, 10.0, 15.0, 20.0, 5.0, 0.0, 0.0]);
 }
+
+#[test]
+fn a_complete_file_is_of_the_latest_edition_unless_a_database_stored_it_with_none() {
+    let own = "biomes = [{ id = 0, name = 'b', rivers = true }]\nblocks = [\n\
+               { id = 0, name = 'air', opacity = 'clear', solid = false },\n\
+               { id = 1, name = 'stone' },\n\
+               { id = 2, name = 'water', opacity = 'translucent', solid = false }]";
+    let new = Definition::from_toml(own).unwrap();
+    let stored = new
+        .to_toml()
+        .replace("edition = 3", "")
+        .replace("open_edges = true", "");
+    let found = [new, Definition::from_toml(&stored).unwrap()];
+    assert_eq!(
+        found.map(|it| (it.edition(), it.land().open_edges)),
+        [(3, true), (2, false)]
+    );
+}

@@ -1,6 +1,7 @@
 //! Reading `land.height_map`.
 
 use hexfall_worldgen::Definition;
+use hexfall_worldgen::definition::elevations_png;
 use hexfall_worldgen::seed::Key;
 
 use crate::{pictures, refusal, rgba, with_files};
@@ -16,12 +17,122 @@ fn ramp() -> Vec<u8> {
     pictures::grey(4, 1, |x, _| [0, 1, 30_000, u16::MAX][x as usize])
 }
 
+/// The sea's level, and the elevation of each pixel of the first row that is not transparent.
+fn relief(keys: &str, png: &[u8]) -> (i16, Vec<Option<i32>>) {
+    let definition = with_map(keys, png).unwrap();
+    let (level, map) = (
+        definition.land().sea_level,
+        definition.land().height_map.as_ref().unwrap(),
+    );
+    let elevation = |share: f32| {
+        let (above, level) = (f64::from(share) - map.sea, f64::from(level));
+        let rise = match above < 0.0 {
+            true => (level - f64::from(map.range.min)) / map.sea,
+            false => (f64::from(map.range.max) - level) / (1.0 - map.sea),
+        };
+        // The ground's top is the whole voxel below its height.
+        (level + above * rise + 0.02).floor() as i32
+    };
+    let pixels = (0..map.size().0).map(|x| map.share_at(x, 0).map(elevation));
+    (level, pixels.collect())
+}
+
+fn row(values: &[u16]) -> Vec<u8> {
+    pictures::grey(values.len() as u32, 1, |x, _| values[x as usize])
+}
+
+#[test]
+fn exported_elevations_come_back_by_their_note_or_by_their_range() {
+    let pixels = [980, 1029, 1030, 1031, 1130];
+    let expected = (30, [-20, 29, 30, 31, 130].map(Some).to_vec());
+    let (noted, wide) = (
+        elevations_png(5, &pixels, 30).unwrap(),
+        "height_map_range = [-1000, 64535]",
+    );
+    assert_eq!(relief("", &noted), expected);
+    assert_eq!(relief(wide, &noted), expected);
+    assert_eq!(
+        relief(&format!("{wide}\nsea_level = 30"), &row(&pixels)),
+        expected
+    );
+    assert_eq!(relief(wide, &row(&pixels)), (0, expected.1));
+    assert_eq!(relief("height_map_range = [-5, 50]", &noted).1[4], Some(50));
+}
+
+#[test]
+fn sixteen_bits_of_metres_fill_the_range_and_0_is_the_sea() {
+    let coast = row(&[0, 35, 1750, 3500]);
+    assert_eq!(
+        relief("", &coast),
+        (0, vec![None, Some(0), Some(48), Some(96)])
+    );
+    assert_eq!(
+        relief("height_map_range = [0, 100]", &coast).1,
+        [None, Some(1), Some(50), Some(100)]
+    );
+    assert_eq!(
+        relief("", &row(&[1500, 2000, 2500])).1,
+        [0, 48, 96].map(Some)
+    );
+    let as_greys = "height_map_encoding = 'grey'\nheight_map_range = [0, 100]";
+    assert_eq!(relief(as_greys, &coast).1, [0, 0, 2, 5].map(Some));
+}
+
+#[test]
+fn terrarium_and_terrain_rgb_tiles_give_their_metres() {
+    // No data, -100, 0, 250.5 and 1,002 metres.
+    let terrarium = [
+        [0, 0, 0],
+        [127, 156, 0],
+        [128, 0, 0],
+        [128, 250, 128],
+        [131, 234, 0],
+    ];
+    let terrain_rgb = [
+        [0, 0, 0],
+        [1, 130, 184],
+        [1, 134, 160],
+        [1, 144, 105],
+        [1, 173, 196],
+    ];
+    let tiles = [terrarium, terrain_rgb].map(|tile| rgba(5, &tile.map(|[r, g, b]| [r, g, b, 255])));
+    let keys = ["terrarium", "Terrain-RGB"]
+        .map(|name| format!("height_map_encoding = '{name}'\nheight_map_range = [-200, 2004]"));
+    for (own, other) in [(0, 1), (1, 0)] {
+        let expected = vec![None, Some(-200), None, Some(501), Some(2004)];
+        assert_eq!(relief(&keys[own], &tiles[own]), (0, expected));
+        let error = |keys| with_map(keys, &tiles[own]).unwrap_err();
+        assert!(error("").ends_with("`height_map_encoding` to \"terrarium\" or \"terrain_rgb\""));
+        assert!(error(&keys[other]).ends_with("so `height_map_encoding` is not this picture's"));
+    }
+}
+
+#[test]
+fn a_live_world_of_edition_2_keeps_its_black_sea_and_its_dark_greys() {
+    let png = pictures::encode(
+        (2, 1),
+        (png::ColorType::GrayscaleAlpha, png::BitDepth::Sixteen),
+        |x, _| [[9, 0, 0, 0], [9, 0, 255, 255]][x as usize],
+    );
+    let text = "extends = 'flat'\nland = { height_map = 'h.png', height_map_sea = 0 }";
+    let live = with_files(&format!("edition = 2\n{text}"), &[("h.png", &png)]).unwrap();
+    let map = live.land().height_map.as_ref().unwrap();
+    assert_eq!(
+        [0, 1].map(|x| map.share_at(x, 0)),
+        [0.0, 2304.0 / 65_535.0].map(Some)
+    );
+    let revised = |text: &str| live.read_revision(text, |_| Ok(png.clone())).unwrap();
+    assert_eq!(revised(text), live);
+    let moved_on = live.check_update(&revised(&format!("edition = 3\n{text}")));
+    assert_eq!(moved_on.unwrap_err().key(), "land.height_map");
+}
+
 #[test]
 fn all_sixteen_bits_are_kept() {
     let definition = with_map("", &ramp()).unwrap();
     let map = definition.land().height_map.as_ref().unwrap();
     assert_eq!(
-        [0, 1, 2, 3].map(|x| (map.share_at(x, 0) * 65_535.0).round()),
+        [0, 1, 2, 3].map(|x| (map.share_at(x, 0).unwrap() * 65_535.0).round()),
         [0.0, 1.0, 30_000.0, 65_535.0]
     );
 }
@@ -113,6 +224,21 @@ fn each_fault_has_its_cause() {
             "sea_level = 9\nheight_map_range = [0, 9]",
             ramp(),
             "white must lie above the sea's level, which is 9",
+        ),
+        (
+            "",
+            rgba(1, &[[9, 9, 9, 0]]),
+            "has no land: it is all transparent",
+        ),
+        (
+            "",
+            row(&[0]),
+            "its highest pixel, at 0, is not above the sea",
+        ),
+        (
+            "height_map_range = [-1000, 64535]",
+            ramp(),
+            "has the elevation 29000; the limit is 10000",
         ),
         (
             "height_map_range = 4",

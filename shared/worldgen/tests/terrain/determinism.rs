@@ -27,6 +27,9 @@ const GOLDEN: [(&str, u64, &str, u64); 7] = [
     ("flat", 42, "2x2", 0x9b66_3d8e_a8e2_96f7),
 ];
 
+/// From edition 3 on, the rivers of `highlands` leave by its edges.
+const OPEN_HIGHLANDS: u64 = 0x21d0_053c_f559_8c6f;
+
 /// What format 1 made of the first five, leaving out `flow_direction`, which its upgrade corrects.
 const FORMAT_1: [u64; 5] = [
     0xdf6b_54ce_bdf2_cbda,
@@ -73,10 +76,16 @@ impl TileSource for StoredTiles {
 
 #[test]
 fn golden_hashes_pin_the_generator() {
-    let found =
-        GOLDEN.map(|(name, seed, size, _)| hash(&plan(&format!("extends = '{name}'"), seed, size)));
+    let hashes = |edition| {
+        let text = |name| format!("edition = {edition}\nextends = '{name}'");
+        GOLDEN.map(|(name, seed, size, _)| hash(&plan(&text(name), seed, size)))
+    };
+    let (found, mut latest) = (hashes(2), GOLDEN.map(|golden| golden.3));
     assert_eq!(GENERATOR_VERSION, 1);
     assert_eq!(found, GOLDEN.map(|golden| golden.3), "{found:#x?}");
+    latest[4] = OPEN_HIGHLANDS;
+    let found = hashes(3);
+    assert_eq!(found, latest, "{found:#x?}");
 }
 
 #[test]
@@ -88,7 +97,7 @@ fn a_preset_without_what_it_has_gained_makes_the_chunks_that_format_1_did() {
             ""
         };
         let plan = plan(
-            &format!("extends = '{name}'\ndiscard = ['caves', 'veins', {more}]"),
+            &format!("edition = 2\nextends = '{name}'\ndiscard = ['caves', 'veins', {more}]"),
             seed,
             size,
         );

@@ -27,7 +27,7 @@ const BASE: &str = r#"
     name = "heath"
 "#;
 
-const CHANGES: [(&str, &str); 45] = [
+const CHANGES: [(&str, &str); 46] = [
     ("land.sea_level", "5"),
     ("land.shape", "'rectangular'"),
     ("land.radius", "0.8"),
@@ -38,6 +38,7 @@ const CHANGES: [(&str, &str); 45] = [
     ("land.outline", "0.5"),
     ("land.min_sea_area", "0"),
     ("land.weathering", "0.6"),
+    ("land.open_edges", "false"),
     ("land.sea_floor_curve", "[[0, 9]]"),
     ("biome_map.step", "12"),
     ("biome_map.latitude", "0.5"),

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use hexfall_hex::HexCoordinates;
+use hexfall_worldgen::check::{Checker, Rule};
 use hexfall_worldgen::{Definition, Plan, Recipe, WaterBodyType};
+use png::{BitDepth, ColorType};
 
 use crate::pictures;
 use crate::world::{World, check, is_sea};
@@ -20,7 +23,11 @@ fn world(text: &str, side: u32, size: &str) -> World {
     let text = format!(
         "{text}\nland.height_map = 'a.png'\nland.height_map_sea = 0.2\nland.height_map_range = [-20, 80]"
     );
-    let definition = Definition::from_toml_with_files(&text, |_| Ok(png.clone())).unwrap();
+    world_on(&png, &text, size)
+}
+
+fn world_on(png: &[u8], text: &str, size: &str) -> World {
+    let definition = Definition::from_toml_with_files(text, |_| Ok(png.to_vec())).unwrap();
     World::of(
         Plan::new(Arc::new(Recipe::new(
             Arc::new(definition),
@@ -69,4 +76,58 @@ fn a_preset_makes_its_biomes_rivers_and_caves_on_it() {
     );
     assert!((74..=84).contains(&peak.elevation), "{}", peak.elevation);
     assert!(world.count(WaterBodyType::River) > 100 && report.statistics.cave_floors > 1000);
+}
+
+#[test]
+fn the_rivers_of_inland_country_leave_the_world_and_do_not_line_its_edge() {
+    let hill = pictures::grey(64, 64, |x, z| {
+        (60_000.0 - (f64::from(x) - 30.0).hypot(f64::from(z) - 34.0) * 1200.0) as u16
+    });
+    let text = "extends = 'default'\nland.height_map = 'a.png'\nland.height_map_sea = 0";
+    let [old, new] =
+        [2, 3].map(|edition| world_on(&hill, &format!("edition = {edition}\n{text}"), "12x12"));
+    // The river cells on the edge, and those of them that flow off it.
+    let on_edge = |world: &World| {
+        let mut rivers = world.places(|cell| cell.water_body_type == WaterBodyType::River);
+        rivers.retain(|&hex| world.cells.neighbors(hex).count() < 6);
+        let leaves = |&&hex: &&HexCoordinates| {
+            let way = world.cells.get(hex).unwrap().flow_direction.unwrap();
+            world.cells.get(hex.neighbor(way)).is_none()
+        };
+        (rivers.len(), rivers.iter().filter(leaves).count())
+    };
+    assert_eq!([on_edge(&old), on_edge(&new)], [(514, 0), (89, 67)]);
+    assert_eq!(check(&new.plan).broken().count(), 0);
+    // A stored world keeps its moat, which the rule would find in a new one.
+    let mut checker = Checker::new(&new.plan);
+    old.plan.strips().for_each(|strip| checker.add(&strip));
+    let report = checker.finish();
+    assert!(report.broken().any(|finding| finding.rule == Rule::Edges));
+    assert_eq!(report.hash, 0x7962_9ab9_b059_5ec7);
+}
+
+#[test]
+fn the_coast_is_where_the_opaque_pixels_end_however_low_or_high_the_land() {
+    // The west is black and the east white. The larger picture is scaled down as it is read.
+    for side in [256, 2048] {
+        let is_opaque = |x: f64, z: f64| (x - 0.5).hypot(z - 0.5) < 0.35;
+        let share = |pixel| (f64::from(pixel) + 0.5) / f64::from(side);
+        let png = pictures::encode(
+            (side, side),
+            (ColorType::GrayscaleAlpha, BitDepth::Eight),
+            |x, z| [2 * x > side, is_opaque(share(x), share(z))].map(|is| 255 * u8::from(is)),
+        );
+        let world = world_on(&png, "extends = 'flat'\nland.height_map = 'a.png'", "8x8");
+        let land = world.places(|cell| !is_sea(cell));
+        let west = land.iter().filter(|hex| hex.to_offset().col < 128).count();
+        let half = std::f64::consts::PI * (0.35_f64 * 256.0).powi(2) / 2.0;
+        for cells in [west, land.len() - west] {
+            assert!(
+                (cells as f64 / half - 1.0).abs() < 0.02,
+                "{side}: {cells} of {half}"
+            );
+        }
+        // The sea shelves from the shore, by `sea_floor_curve`.
+        assert_eq!([35, 0].map(|col| world.at(col, 128).elevation), [-1, -12]);
+    }
 }

@@ -287,6 +287,8 @@ fn random_definitions_make_sound_worlds_or_are_refused_for_having_no_land() {
     let (mut with_rivers, mut with_lakes, mut without_sea, mut failures) = (0, 0, 0, Vec::new());
     for (seed, size) in (0..count).zip(SIZES.iter().cycle()) {
         let text = definition(&mut Dice(Key::new(seed, "definition")));
+        let closed = ["[land]\nopen_edges = false", "[land]"][usize::from(seed % 3 > 0)];
+        let text = text.replace("[land]", closed);
         let size = if seed % COARSE_EVERY == COARSE_EVERY - 1 {
             "64x37"
         } else {

@@ -7,6 +7,8 @@ use crate::world::{NO_SEA, World, check, is_sea};
 /// A gently hilly biome, which a test adds its water to.
 const HILLY: &str =
     "[[biomes]]\nid = 0\nname = 'downs'\nelevation_layers = [{ elevation_range = [0, 12] }]\n";
+const CLOSED: &str =
+    "land = { shape = 'rectangular', land_threshold = 0, edge_falloff = 0, open_edges = false }";
 const MANY_LAKES: &str = "threshold = 0.55, noise = { scale = 24, octaves = 2 }";
 
 fn sound_world(text: &str, size: &str) -> World {
@@ -20,9 +22,9 @@ fn depth(cell: Cell) -> i16 {
 }
 
 #[test]
-fn with_no_sea_rivers_run_down_to_the_lowest_lake() {
+fn with_no_sea_and_closed_edges_rivers_run_down_to_the_lowest_lake() {
     let world = sound_world(
-        &format!("{NO_SEA}\n{HILLY}lakes = {{ {MANY_LAKES} }}\nrivers = true"),
+        &format!("{CLOSED}\n{HILLY}lakes = {{ {MANY_LAKES} }}\nrivers = true"),
         "8x8",
     );
     let lowest = world
@@ -53,8 +55,8 @@ fn with_no_lakes_springs_still_reach_the_sea() {
 }
 
 #[test]
-fn with_neither_sea_nor_lakes_there_are_no_rivers() {
-    let world = sound_world(&format!("{NO_SEA}\n{HILLY}rivers = true"), "4x4");
+fn with_no_sea_lake_or_open_edge_there_are_no_rivers() {
+    let world = sound_world(&format!("{CLOSED}\n{HILLY}rivers = true"), "4x4");
     assert!(world.all().all(|cell| cell.distance_to_water == NO_WATER));
 }
 
