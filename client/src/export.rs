@@ -13,6 +13,7 @@ use std::path::Path;
 use anyhow::Context;
 use hexfall_hex::CellIndex;
 use hexfall_worldgen::Chunk;
+use hexfall_worldgen::definition::elevations_png;
 use hexfall_worldgen::definition::limits::MIN_ELEVATION;
 use image::{GrayImage, ImageBuffer, ImageFormat, ImageResult, Luma};
 
@@ -82,7 +83,7 @@ fn write_files(subject: &mut Subject, folder: &Path) -> anyhow::Result<u64> {
         Ok(())
     })?;
     outcome?;
-    images.save(folder)?;
+    images.save(folder, subject.plan.recipe().definition().land().sea_level)?;
     let scale = raw::write(&images.height, &folder.join("height.raw"))?;
     json::write_edits(&edits, &folder.join("edits.json"))?;
     json::write_summary(&subject.plan, &scale, &folder.join("world.json"))?;
@@ -125,14 +126,15 @@ impl Images {
         }
     }
 
-    fn save(&self, folder: &Path) -> anyhow::Result<()> {
+    fn save(&self, folder: &Path, sea_level: i16) -> anyhow::Result<()> {
+        let heights = elevations_png(self.height.width(), &self.height, sea_level)?;
+        save(&folder.join("height.png"), &heights)?;
         let save = |name: &str, encode: &dyn Fn(&mut Cursor<Vec<u8>>) -> ImageResult<()>| {
             let mut png = Cursor::new(Vec::new());
             encode(&mut png)?;
             save(&folder.join(name), png.get_ref())
         };
         let format = ImageFormat::Png;
-        save("height.png", &|png| self.height.write_to(png, format))?;
         save("water_level.png", &|png| {
             self.water_level.write_to(png, format)
         })?;

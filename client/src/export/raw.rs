@@ -1,4 +1,6 @@
 //! Heights as terrain tools take them: 16 bits, little-endian, on a square grid of 2^n + 1 a side.
+//!
+//! Rows run from the south, since Unity puts the first at z = 0 and its z points north.
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
@@ -12,19 +14,22 @@ use serde::Serialize;
 use super::{HEIGHT_OFFSET, HeightImage};
 use crate::output::cannot_write;
 
+/// Unity takes no more samples a side.
+const LONGEST_SIDE: u32 = 4097;
+
 /// What the file's numbers mean. Lengths are in cells.
 #[derive(Serialize)]
 pub struct Scale {
     side: u32,
-    /// From one sample to the next, east or south.
+    /// From one sample to the next, east or north.
     spacing: f64,
     /// The elevations of 0 and of 65,535.
     min_elevation: i32,
     max_elevation: i32,
     voxel_height: f32,
-    /// The whole grid's length east, up and south.
+    /// The whole grid's length east, up and north.
     size: [f64; 3],
-    /// How far east and south the world goes. Beyond that, the grid repeats its edge.
+    /// How far east and north the world goes. Beyond that, the grid repeats its edge.
     world_size: [f64; 2],
 }
 
@@ -32,19 +37,19 @@ pub fn write(heights: &HeightImage, path: &Path) -> anyhow::Result<Scale> {
     let (cols, rows) = heights.dimensions();
     let world_size = [f64::from(cols - 1), f64::from(rows - 1) * ROW_SPACING];
     let length = world_size[0].max(world_size[1]);
-    let side = (length.ceil() as u32).next_power_of_two() + 1;
+    let side = ((length.ceil() as u32).next_power_of_two() + 1).min(LONGEST_SIDE);
     let spacing = length / f64::from(side - 1);
     let lowest = heights.iter().copied().min().unwrap_or(0);
     let span = (heights.iter().copied().max().unwrap_or(0) - lowest).max(1);
 
     let write = || {
         let mut file = BufWriter::new(File::create(path)?);
-        for south in 0..side {
+        for north in 0..side {
             for east in 0..side {
                 let height = sample(
                     heights,
                     f64::from(east) * spacing,
-                    f64::from(south) * spacing,
+                    world_size[1] - f64::from(north) * spacing,
                 );
                 let value = (height - f64::from(lowest)) / f64::from(span) * f64::from(u16::MAX);
                 file.write_all(&(value.round() as u16).to_le_bytes())?;

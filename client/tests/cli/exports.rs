@@ -11,7 +11,7 @@ fn summary(folder: &Folder) -> Value {
 }
 
 #[test]
-fn raw_heights_span_the_worlds_range_on_a_square_grid_and_agree_with_its_cells() {
+fn raw_heights_span_the_worlds_range_on_a_square_grid_from_the_south_and_agree_with_its_cells() {
     let folder = Folder::new();
     folder.succeed("export --seed 7 --size 4x3 -o out");
     let scale = &summary(&folder)["height_raw"];
@@ -34,7 +34,7 @@ fn raw_heights_span_the_worlds_range_on_a_square_grid_and_agree_with_its_cells()
     let errors = cells.enumerate_pixels().map(|(col, row, pixel)| {
         let place = [
             f64::from(col) + f64::from(row % 2) / 2.0,
-            f64::from(row) * 0.75_f64.sqrt(),
+            f64::from(95 - row) * 0.75_f64.sqrt(),
         ];
         let [x, z] = place.map(|at| ((at / spacing).round() as usize).min(128));
         (low + f64::from(raw[z * 129 + x]) / 65_535.0 * (high - low)
@@ -43,6 +43,41 @@ fn raw_heights_span_the_worlds_range_on_a_square_grid_and_agree_with_its_cells()
     });
     let mean = errors.sum::<f64>() / f64::from(128 * 96);
     assert!(mean < 0.2, "{mean}");
+}
+
+#[test]
+fn raw_heights_of_a_world_over_128_chunks_wide_have_no_more_samples_than_unity_takes() {
+    let folder = Folder::new();
+    folder.succeed("export flat --size 129x1 -o out");
+    let scale = &summary(&folder)["height_raw"];
+    assert_eq!(
+        [&scale["side"], &scale["size"][0]],
+        [&json!(4097), &json!(4127.0)]
+    );
+    let bytes = fs::metadata(folder.path("out/height.raw")).unwrap().len();
+    assert_eq!(bytes, 2 * 4097 * 4097);
+}
+
+#[test]
+fn exported_heights_make_the_same_relief_and_sea_with_no_other_key() {
+    let folder = Folder::new();
+    folder.write("a.toml", "extends = 'default'\nland.sea_level = 40");
+    folder.write(
+        "b.toml",
+        "extends = 'flat'\nland.height_map = 'first/height.png'",
+    );
+    folder.succeed("export a.toml --size 6 -o first");
+    folder.succeed("export b.toml --size 6 -o out");
+    let [first, second] = ["first", "out"].map(|name| {
+        let path = folder.path(&format!("{name}/height.png"));
+        image::open(path).unwrap().into_luma16()
+    });
+    let errors = first.iter().zip(second.iter());
+    let error: u32 = errors
+        .map(|(&first, &second)| u32::from(first.abs_diff(second)))
+        .sum();
+    assert_eq!(summary(&folder)["sea_level"], 40);
+    assert!(error < 192 * 192, "{error}");
 }
 
 #[test]
