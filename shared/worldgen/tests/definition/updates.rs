@@ -79,3 +79,12 @@ fn a_block_cannot_be_removed() {
         "blocks.neon"
     );
 }
+
+#[test]
+fn a_live_world_with_rivers_moves_on_from_edition_2_only_with_its_edges_closed() {
+    let text = "extends = 'flat'\nbiomes = [{ name = 'plain', rivers = true }]";
+    let read = |keys| Definition::from_toml(&format!("{keys}\n{text}")).unwrap();
+    let move_on = |keys| read("edition = 2").check_update(&read(keys));
+    assert_eq!(move_on("edition = 3").unwrap_err().key(), "land.open_edges");
+    assert_eq!(move_on("edition = 3\nland.open_edges = false"), Ok(()));
+}

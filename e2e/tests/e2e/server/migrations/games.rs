@@ -74,7 +74,10 @@ fn homestead_as_released_goes_on_over_its_own_database() {
         .args(["--update", "--token", db.owner().token()]))
     .success();
     assert_eq!(edition(), 2);
-    let moved_on = json!([0, format!("edition = {EDITION}\n{toml}")]);
+    let moved_on = json!([
+        0,
+        format!("edition = {EDITION}\nland.open_edges = false\n{toml}")
+    ]);
     (db.owner()).refused("update_definition", moved_on, "resources.cottage.shape");
     assert_eq!(edition(), 2);
 }
