@@ -1,4 +1,16 @@
 //! Many players at once, all played by this one process.
+//!
+//! Each is a `Session` that decodes only its own rows, in frames of 250 ms. They ask for no
+//! compression, as the stock clients do, since their rows are compressed already. Five use the SDK,
+//! and the p99 is over all their calls. One more decodes everything, and times the torches near it
+//! from their call to their showing, at the 99th percentile.
+//!
+//! Among many databases the crowd plays in the first. The others are linked and idle, on a second
+//! host whose time is not counted. On the bare module, the p99 is that of an SDK client which calls
+//! every 40 ms.
+//!
+//! In a profile of 1,000 players the module's wasm is a quarter of the host's time, and its dearest
+//! function 2%.
 
 mod bare;
 mod land;

@@ -1,4 +1,7 @@
 //! How fast the commit log grows.
+//!
+//! It is measured on disk over 100 actions, or over 30 s of the terminal game walking on `flat`. An
+//! explorer is teleported across 20 chunks of new land, and that is scaled to a straight walk.
 
 use std::thread;
 use std::time::Duration;

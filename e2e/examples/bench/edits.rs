@@ -1,4 +1,7 @@
 //! What one edit costs in the commit log and to a watcher.
+//!
+//! Each figure is the mean of 50 edits by an admin. The watcher subscribes through a relay that
+//! counts its bytes.
 
 use std::io::{self, Read, Write};
 use std::net::{TcpListener, TcpStream};

@@ -1,4 +1,8 @@
 //! What a tick of walking entities, and a path, cost a database.
+//!
+//! A game's reducer is called over HTTP, and the same call with nothing to do is taken off. Each is
+//! the median of 21. Paths go 60 cells from random places in the hills, and the figure is the
+//! median of those that are found.
 
 use std::time::Instant;
 

@@ -1,4 +1,16 @@
 //! Making worlds on a real host: time and memory.
+//!
+//! A time runs from the call until a poll of `world_status`, every 25 ms, sees the result. It is
+//! the median of five fresh hosts at 32 x 32, and of three at 256 x 256. The world with no caves,
+//! ore or villages is `default` with those discarded.
+//!
+//! The world of 100 x 100 is made once, with all its chunks. Memory for each chunk is the growth of
+//! the host's resident set, plan and caches included. Peak memory is its highest resident set by
+//! the time of the first chunk.
+//!
+//! In a profile of 32 x 32, terrain is 21% of the whole time, light 20%, planning 9% and resources
+//! 8%. In one of the plan of 256 x 256 the wasm takes 83%, and page faults 7% more. Roads and the
+//! stages inlined with them are 22% of the whole, drainage 17%, noise 13% and blurring 6%.
 
 use anyhow::{Context, Result, ensure};
 use hexfall::bindings::WorldStatus;

@@ -1,4 +1,7 @@
 //! Harvests a second, beside the least that a reducer can do on the same host.
+//!
+//! An admin, whom no rate holds back, makes 20,000 calls with 100 in flight. They take turns with a
+//! module that updates one row, and the figure is the median of five rounds.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};

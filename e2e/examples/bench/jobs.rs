@@ -1,4 +1,7 @@
 //! How long a player waits while the database works on a job.
+//!
+//! An SDK client harvests in one dimension with 1 ms between calls, while another dimension is
+//! generated and deleted at 32 x 32 and at 256 x 256.
 
 use std::thread;
 use std::time::Duration;

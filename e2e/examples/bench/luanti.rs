@@ -1,4 +1,6 @@
 //! The peer: Luanti, the open voxel server, on the same machine in the same run.
+//!
+//! It emerges 640 x 640 columns once. Its lamp is the best of five rounds of 100, in open air.
 
 use std::fs;
 use std::path::{Path, PathBuf};

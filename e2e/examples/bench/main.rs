@@ -1,4 +1,5 @@
-//! The benchmarks behind `scripts/bench`. `docs/performance.md` gives each method.
+//! The benchmarks behind `scripts/bench`. `docs/performance.md` has their results and the main
+//! methods, and each group's file opens with its own.
 
 #[rustfmt::skip]
 #[allow(clippy::all, clippy::pedantic, clippy::restriction, irrefutable_let_patterns)]

@@ -1,4 +1,8 @@
 //! The libraries, run natively: the lamp, and generation on one and two threads.
+//!
+//! A lamp is the median of five rounds of 1,000, on a `LightEngine` in open sky. From stored rows
+//! it goes through `MemoryWorld::set_blocks`, which also decodes and encodes them. Generation is
+//! `Plan::chunks` for 32 x 32, as the median of seven runs on each number of threads.
 
 use anyhow::{Result, ensure};
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};

@@ -1,4 +1,8 @@
 //! Worlds that a game makes and deletes as it goes.
+//!
+//! The test game makes 20 of `default` in turn, and sends a player into each as soon as it can.
+//! Meanwhile an SDK client makes a call that does nothing, with 1 ms between them. The small worlds
+//! are `flat` at 1 x 1, each entered and deleted. Rows that follow the clock are not counted.
 
 use std::time::Duration;
 

@@ -1,4 +1,7 @@
 //! How much of the database's time one player can take, by the host's own count.
+//!
+//! That is its time in transactions over 20 s of 30 calls a second, after 8 s in which the player
+//! spends their allowance.
 
 use std::time::{Duration, Instant};
 

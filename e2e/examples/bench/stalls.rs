@@ -1,4 +1,7 @@
 //! The longest call during the largest floods, undos, resets and worlds.
+//!
+//! The probe of `jobs.rs` bounds it, with the work in another dimension. The time in all runs until
+//! the last slice. The height map and the definition are as steep as a new world may be, at 5 x 5.
 
 use std::time::Instant;
 

@@ -1,4 +1,8 @@
 //! What strangers can cost a server: by their calls, and by having been there.
+//!
+//! A call's figure is the slowest of 20, each by a new identity on a quiet database. Each of the
+//! 2,000 visitors joins once over HTTP. Before and after them, an admin digs and places 300 times
+//! under the start, and the rows of the 5 x 5 chunks there are measured.
 
 use std::thread;
 use std::time::Duration;

@@ -1,4 +1,6 @@
 //! What a game's own verbs cost, each with little and with as much as it may have.
+//!
+//! Each is the median of 200 round trips of an SDK client, on the test game.
 
 use anyhow::Result;
 use hexfall::bindings::call_world;

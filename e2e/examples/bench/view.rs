@@ -1,4 +1,8 @@
 //! The client: a frame, and a tick of rain.
+//!
+//! A frame is rendering, a rain tick and composing the cells, at eye level in the start zone with
+//! the full view radius. It leaves out writing to the terminal. The rain is the lightest that shows
+//! 500 drop cells, as the median of five rounds of 5,000 ticks.
 
 use std::f32::consts::TAU;
 use std::hint::black_box;

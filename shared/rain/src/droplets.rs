@@ -1,4 +1,9 @@
 //! Falling drops.
+//!
+//! A drop starts above the screen at a random `x` and `z`, and is tested at every row that it
+//! crosses. It hits a surface at about its own depth, and never the sky. With no hit it ends on the
+//! ground line, which runs from the screen's lower edge for the nearest drop to the horizon for the
+//! farthest. It splashes there unless that is sky or hidden.
 
 use super::backdrop::{Backdrop, Level};
 use super::canvas::Brush;
