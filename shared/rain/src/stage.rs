@@ -1,4 +1,6 @@
 //! The scene as seen from the screen's cells.
+//!
+//! Screen column `x` reads scene column `x * scene_width / screen_width`, and rows likewise.
 
 use super::backdrop::Backdrop;
 use super::place::Place;
