@@ -85,7 +85,8 @@ fn chunks_round(
         return Err(WorldError::OutsideWorld { cell, size });
     }
     let under = chunks_under(region, dimension).into_iter();
-    let round: BTreeSet<_> = under.flat_map(ChunkCoordinates::surrounding).collect();
+    // The light of a large structure comes from two chunks away.
+    let round: BTreeSet<_> = under.flat_map(|chunk| chunk.within(2)).collect();
     Ok(round
         .into_iter()
         .filter(|&chunk| size.contains_chunk(chunk))
