@@ -52,8 +52,8 @@ export class Editor {
     this.view.dispatch({
       changes: { from, to: old.length - kept, insert: text.slice(from, text.length - kept) },
       annotations: isolateHistory.of("full"),
-      effects: EditorView.scrollIntoView(text.length - kept),
     });
+    this.view.dispatch({ effects: EditorView.scrollIntoView(text.length - kept) });
     this.isSetting = false;
   }
 

@@ -36,7 +36,7 @@ export class Mapping {
   private readonly placing = element("p", { className: "placing" }, this.name, this.structure);
   private readonly buttons = (Object.keys(TOOLS) as Tool[]).map((tool) => button(tool, () => this.choose(tool)));
   private readonly hint = element("small");
-  private readonly under = element("output", { ariaLabel: "Under the pointer", hidden: true });
+  private readonly under = element("output", { ariaLabel: "Under the pointer" });
   private readonly progress = element("progress", { ariaLabel: "Drawing the map" });
   private tool: Tool = "Visit";
   private features?: Features;
@@ -74,10 +74,11 @@ export class Mapping {
       button("Walk", () => studio.walk(), { title: "Under the sample game's rules, from where you were" }),
       button("Build", () => studio.walk(undefined, true), { title: "Fly, with every block" }),
     ];
-    this.chart.root.append(this.under, this.progress);
+    this.chart.root.append(this.progress);
     this.root.append(
       element("p", {}, element("span", {}, ...this.buttons), element("span", {}, this.layer, ...zooms)),
       this.chart.root,
+      this.under,
       this.placing,
       element("p", { className: "foot" }, this.hint, ...walks),
     );
@@ -130,8 +131,7 @@ export class Mapping {
   }
 
   private describe(words: string): void {
-    this.under.hidden = !this.spot;
-    this.under.textContent = `[${this.spot?.map((share) => share.toFixed(3)).join(", ")}] · ${words}`;
+    this.under.textContent = this.spot ? `[${this.spot.map((share) => share.toFixed(3)).join(", ")}] · ${words}` : "";
   }
 
   private click(at: Spot): void {
