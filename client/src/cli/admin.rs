@@ -48,7 +48,7 @@ enum Action {
     /// Show who has dug, built and harvested round a voxel, the latest first
     History {
         #[command(flatten)]
-        place: Place,
+        place: Position,
         /// How far round it, up to 32
         #[arg(long, default_value_t = 3)]
         radius: u32,
@@ -63,7 +63,7 @@ enum Action {
     /// List the resources and structures round a voxel, the nearest first
     Nodes {
         #[command(flatten)]
-        place: Place,
+        place: Position,
         /// How far round it, up to 32
         #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(..=32))]
         radius: u32,
@@ -91,7 +91,7 @@ enum Action {
     Teleport {
         player: String,
         #[command(flatten)]
-        place: Place,
+        place: Position,
     },
     /// Add items to a player's inventory
     Give {
@@ -109,7 +109,7 @@ enum Action {
 
 #[derive(Clone, clap::Args)]
 #[command(about = None, long_about = None, allow_negative_numbers = true)]
-struct Place {
+struct Position {
     x: i32,
     y: i32,
     z: i32,
@@ -276,7 +276,7 @@ fn do_to_player(
             format!("{label} may chat again.")
         }
         Action::Teleport { place, .. } => {
-            let Place { x, y, z, dimension } = place;
+            let Position { x, y, z, dimension } = place;
             db.call(|call| call.teleport(who, dimension, x, y, z))?;
             let moved = db.mirror.players.get(&who);
             match moved.filter(|it| it.dimension == dimension).map(rows::feet) {

@@ -7,12 +7,12 @@ use hexfall_hex::{ChunkCoordinates, HexCoordinates, VoxelCoordinates, WorldSize}
 
 /// A cell, and perhaps a height in it.
 #[derive(Clone, Copy, Debug)]
-pub struct Place {
+pub struct Location {
     pub hex: HexCoordinates,
     pub y: Option<i16>,
 }
 
-impl FromStr for Place {
+impl FromStr for Location {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -36,7 +36,7 @@ impl FromStr for Place {
 #[derive(Clone, Copy)]
 pub struct Area {
     /// Its middle, if not the start zone.
-    pub place: Option<Place>,
+    pub place: Option<Location>,
     /// Chunks on each side of the middle one.
     pub radius: u16,
 }
@@ -48,8 +48,8 @@ impl Area {
         start: VoxelCoordinates,
         size: WorldSize,
         dimension: u32,
-    ) -> anyhow::Result<(Place, Vec<ChunkCoordinates>)> {
-        let place = self.place.unwrap_or(Place {
+    ) -> anyhow::Result<(Location, Vec<ChunkCoordinates>)> {
+        let place = self.place.unwrap_or(Location {
             hex: start.to_hex(),
             y: None,
         });

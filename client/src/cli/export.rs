@@ -6,7 +6,7 @@ use anyhow::ensure;
 use hexfall_hex::ChunkCoordinates;
 use hexfall_world::{MemoryWorld, WorldStore};
 
-use super::area::{Area, Place};
+use super::area::{Area, Location};
 use super::database_args::DatabaseArgs;
 use crate::output::{has_extension, make_folder_of, report};
 use crate::world_source::WorldArgs;
@@ -29,7 +29,7 @@ pub struct Args {
     format: Option<Format>,
     /// The middle of a mesh, in axial coordinates: X,Z [default: the start zone]
     #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
-    at: Option<Place>,
+    at: Option<Location>,
     /// The chunks of a mesh on each side of its middle one, from 0 to 8 [default: 1]
     #[arg(long, value_name = "CHUNKS", value_parser = clap::value_parser!(u16).range(..=8))]
     radius: Option<u16>,
@@ -77,7 +77,7 @@ fn write_mesh(args: &Args, file: &Path) -> anyhow::Result<()> {
         place: args.at,
         radius: radius + 2,
     };
-    let write = |world: &MemoryWorld, middle: Place| {
+    let write = |world: &MemoryWorld, middle: Location| {
         make_folder_of(file)?;
         let middle = ChunkCoordinates::from_hex(middle.hex, world.dimension());
         let triangles = export::gltf::write(world, middle, radius, file)?;

@@ -10,7 +10,7 @@ use hexfall_hex::{CHUNK_SIZE, ROW_SPACING, VoxelCoordinates};
 use hexfall_project::Project;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 
-use super::area::{Area, Place};
+use super::area::{Area, Location};
 use super::database_args::DatabaseArgs;
 use super::number::between;
 use crate::output::{has_extension, report, save};
@@ -37,7 +37,7 @@ pub struct Args {
     resolution: (u16, u16),
     /// Where to stand, in axial coordinates: X,Z on the ground, or X,Y,Z [default: the start zone]
     #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
-    at: Option<Place>,
+    at: Option<Location>,
     /// Voxels to raise the camera above a standing player's eyes [default: 0]
     #[arg(long, value_name = "VOXELS", value_parser = between(-1.0, 500.0))]
     lift: Option<f32>,

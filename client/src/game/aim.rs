@@ -78,9 +78,9 @@ impl LabelledAim {
                 ..Label::default()
             },
         };
-        let handling = aim.handling(world.catalog());
+        let interaction = aim.interaction(world.catalog());
         label.verb = aim.verb(world.catalog(), herd).map(spaced);
-        if let Some(tools) = handling.lacking_tool(|tool| items.contains_key(tool)) {
+        if let Some(tools) = interaction.lacking_tool(|tool| items.contains_key(tool)) {
             label.lack = label
                 .action
                 .take()

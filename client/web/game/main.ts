@@ -1,7 +1,7 @@
 // The page is the game if it or its address names a server, and otherwise the studio.
 
 import { mountGame } from "hexfall";
-import { curtain } from "#game/curtain";
+import { showNotice } from "#game/notice";
 
 const options = new URLSearchParams(location.search);
 
@@ -14,4 +14,4 @@ async function start(): Promise<unknown> {
   return (await import("./studio/studio")).openStudio(options);
 }
 
-start().catch((error: Error) => curtain(document.body, { title: "Hexfall cannot start", detail: error.message }));
+start().catch((error: Error) => showNotice(document.body, { title: "Hexfall cannot start", detail: error.message }));

@@ -53,10 +53,10 @@ test("a guest signs in and keeps all, a second chooses, and a sign-in expires, r
   await test.step("an expired sign-in says so, and makes nobody a guest", async () => {
     await first.clock.setSystemTime(Date.now() + 2 * 3600_000);
     await first.reload();
-    await expect(first.locator(".curtain")).toContainText("your sign-in has expired");
+    await expect(first.locator(".notice-screen")).toContainText("your sign-in has expired");
     await press(first, "Sign out");
     await press(first, "Yes, sign me out");
-    await expect(first.locator(".curtain h1")).toHaveText("You are signed out");
+    await expect(first.locator(".notice-screen h1")).toHaveText("You are signed out");
     await press(first, "Play as a new guest");
     await expect(first.getByRole("button", { name: "help" })).toBeVisible();
     await first.close();
@@ -112,7 +112,7 @@ test("a recovery code brings a guest to another browser, which is asked to keep 
   await press(page, "Use a recovery code");
   await page.getByLabel("Recovery code").fill(code.slice(0, -9));
   await press(page, "Recover");
-  await expect(page.locator(".curtain h1")).toHaveText("This server does not know that code");
+  await expect(page.locator(".notice-screen h1")).toHaveText("This server does not know that code");
   await press(page, "Go on");
   await page.getByLabel("Recovery code").fill(` ${code.slice(0, 70)} ${code.slice(70)}`);
   await press(page, "Recover");

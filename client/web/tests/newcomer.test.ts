@@ -33,7 +33,7 @@ test("a newcomer is asked their name and can mend it, and a link does not undo a
   const name = async () => (await player.settle()).page.evaluate(() => hexfall.walker.name);
   await field.fill("a".repeat(25));
   await page.getByRole("button", { name: "Play" }).click();
-  await expect(page.locator(".curtain p")).toContainText("24");
+  await expect(page.locator(".notice-screen p")).toContainText("24");
   await expect(field).toHaveValue("a".repeat(25));
   await field.fill("Ada");
   await page.keyboard.press("Enter");

@@ -159,7 +159,7 @@ test("a builder flies with every block, and keeps what they built as a structure
   expect([(await player.feet())!.y, await player.blockAt(x + 3, 8, z)]).toEqual([8, "grass"]);
   await expect(page.locator(".hotbar b")).toHaveText(["8"]);
   await page.keyboard.press("KeyC");
-  await page.locator(".curtain input").fill("gate");
+  await page.locator(".notice-screen input").fill("gate");
   await studio.press("Keep");
   await expect(page.getByLabel("What stands there")).toHaveValue("gate");
   expect(await studio.text()).toContain('legend = { b = "bricks", g = "grass" }');

@@ -7,14 +7,14 @@ test("a page waits for a server and a world, and plays on through a restart and 
   visit,
 }) => {
   const page = await visit(`${site}?server=${host.url}&quality=0&name=Ana`);
-  const curtain = page.locator(".curtain");
-  await expect(curtain).toContainText(`Nothing answers at ${host.url}. Start it with scripts/play --web`);
+  const notice = page.locator(".notice-screen");
+  await expect(notice).toContainText(`Nothing answers at ${host.url}. Start it with scripts/play --web`);
   await host.start();
-  await expect(curtain).toContainText("generate_world 42 32 32");
+  await expect(notice).toContainText("generate_world 42 32 32");
 
   await host.call("generate_world", 42, 256, 256);
-  await expect(curtain.locator("h1")).toHaveText("Planning the world");
-  await expect(curtain.locator("progress")).toBeVisible();
+  await expect(notice.locator("h1")).toHaveText("Planning the world");
+  await expect(notice.locator("progress")).toBeVisible();
   await host.call("delete_world", 0);
   await expect.poll(() => host.sql("SELECT phase FROM world_status")).toEqual([]);
   await host.generate(0, "flat", 4);
@@ -24,7 +24,7 @@ test("a page waits for a server and a world, and plays on through a restart and 
 
   await host.stop();
   await expect(page.locator(".banner")).toHaveText("The connection was lost. Reconnecting…");
-  await expect(curtain).toBeHidden();
+  await expect(notice).toBeHidden();
   await player.face(0, -60);
   await page.keyboard.press("KeyF");
   await host.start();
@@ -43,7 +43,7 @@ test("a page waits for a server and a world, and plays on through a restart and 
   expect(await host.sql("SELECT online FROM player")).toEqual([[true]]);
 
   await host.call("delete_world", 0);
-  await expect(curtain).toContainText("This server has no world yet");
+  await expect(notice).toContainText("This server has no world yet");
   await host.generate(0, "flat", 2);
   await expect.poll(() => host.sql("SELECT name FROM player")).toEqual([["Ana"]]);
   await player.settle();
@@ -52,7 +52,7 @@ test("a page waits for a server and a world, and plays on through a restart and 
 test("a ban ends the game with its reason, as text", async ({ flat, play }) => {
   const player = await play(flat, "Mallory");
   await flat.call("ban", await player.identity(), "<img src=x onerror=alert(1)>");
-  await expect(player.page.locator(".curtain p")).toContainText("you are banned: <img src=x onerror=alert(1)>");
+  await expect(player.page.locator(".notice-screen p")).toContainText("you are banned: <img src=x onerror=alert(1)>");
 });
 
 test("a bad address, a missing database, a bad name and no WebGL each say what to do", async ({
@@ -62,7 +62,7 @@ test("a bad address, a missing database, a bad name and no WebGL each say what t
 }) => {
   const says = async (query: string, words: string, before?: () => void) => {
     const page = await visit(`${site}?${query}`, { before });
-    await expect(page.locator(".curtain p")).toContainText(words);
+    await expect(page.locator(".notice-screen p")).toContainText(words);
     await page.close();
   };
   await says("server=ftp://127.0.0.1", "Write one like ?server=https://example.org");
@@ -78,7 +78,7 @@ test("a second tab says so, and offers to play there or as somebody else", async
   const [identity] = await first.identity();
   const page = await first.page.context().newPage();
   await page.goto(`${site}?server=${flat.url}&database=HEXFALL&quality=0&name=Twin`);
-  await expect(page.locator(".curtain h1")).toHaveText("You are playing in another tab");
+  await expect(page.locator(".notice-screen h1")).toHaveText("You are playing in another tab");
   expect(await flat.sql(`SELECT name FROM player WHERE identity = ${identity}`)).toEqual([["Original"]]);
 
   await page.getByRole("button", { name: "Play here" }).click();

@@ -308,7 +308,7 @@ impl Played {
 impl std::fmt::Display for Played {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Tally {
-            deeds: [cells, jumps, harvests, torches],
+            actions: [cells, jumps, harvests, torches],
             calls,
             refusals,
             corrections,

@@ -37,7 +37,7 @@ impl Section {
 
 /// A section's unfinished work in one channel.
 #[derive(Debug, Default)]
-struct Work {
+struct Pending {
     /// Voxels that were changed or darkened, and have to be lit afresh.
     unsettled: Option<Box<VoxelSet>>,
     /// The borders as they were before any darkening.
@@ -51,7 +51,7 @@ pub(crate) struct Slot {
     pub coordinates: SectionCoordinates,
     pub section: Section,
     borders: Box<ChunkBorderLights>,
-    work: [Work; 2],
+    work: [Pending; 2],
     /// The neighbours whose borders are to be read on the next visit.
     pub inbox: LinkSet,
     pub is_queued: bool,
@@ -61,9 +61,9 @@ pub(crate) struct Slot {
 
 impl Slot {
     pub fn new(coordinates: SectionCoordinates, section: Section, is_new: bool) -> Self {
-        let work = |_| Work {
+        let work = |_| Pending {
             is_new,
-            ..Work::default()
+            ..Pending::default()
         };
         Self {
             coordinates,

@@ -2,7 +2,7 @@
 
 use hexfall_hex::{Ray, VoxelCoordinates};
 use hexfall_sim as sim;
-use hexfall_world::{AIR, BlockId, Catalog, Handling, Resource, Source};
+use hexfall_world::{AIR, BlockId, Catalog, Interaction, Resource, Source};
 
 use crate::{Herd, LoadedWorld};
 
@@ -181,15 +181,17 @@ impl Aim {
     }
 
     /// What digging or harvesting it takes.
-    pub fn handling(self, catalog: &Catalog) -> Handling<'_> {
-        let handling = match self {
+    pub fn interaction(self, catalog: &Catalog) -> Interaction<'_> {
+        let interaction = match self {
             Self::Resource { resource, .. } => catalog
                 .resource(resource.resource_def_id)
-                .map(|kind| kind.handling()),
-            Self::Block { target, .. } => catalog.block(target.block).map(|block| block.handling()),
+                .map(|kind| kind.interaction()),
+            Self::Block { target, .. } => {
+                catalog.block(target.block).map(|block| block.interaction())
+            }
             Self::Entity { .. } => None,
         };
-        handling.unwrap_or_default()
+        interaction.unwrap_or_default()
     }
 
     /// What using it is called, if the definition says and it is within reach.
@@ -207,8 +209,13 @@ impl Aim {
             Self::Block {
                 structure: Some(structure),
                 ..
-            } => catalog.resource(structure.resource_def_id)?.handling().verb,
-            _ => self.handling(catalog).verb,
+            } => {
+                catalog
+                    .resource(structure.resource_def_id)?
+                    .interaction()
+                    .verb
+            }
+            _ => self.interaction(catalog).verb,
         }
     }
 }

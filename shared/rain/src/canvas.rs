@@ -1,16 +1,16 @@
 //! The screen's bytes.
 
 use super::mark::{FIRST_SPLASH, Mark, MarkKind, Stroke};
-use super::place::Place;
+use super::point::ScreenPoint;
 
 /// Takes the marks that show: splashes and streams in any order, then drops from far to near.
 pub(super) trait Brush {
     /// `place` is on the screen.
-    fn paint(&mut self, place: Place, z: f32, mark: Mark);
+    fn paint(&mut self, place: ScreenPoint, z: f32, mark: Mark);
 }
 
 impl<F: FnMut(Stroke)> Brush for F {
-    fn paint(&mut self, place: Place, z: f32, mark: Mark) {
+    fn paint(&mut self, place: ScreenPoint, z: f32, mark: Mark) {
         let (x, y) = place.to_cells();
         self(Stroke { x, y, z, mark });
     }
@@ -59,7 +59,7 @@ struct Cells<'a> {
 impl Brush for Cells<'_> {
     /// Marks a cell, unless a nearer mark has it.
     #[inline]
-    fn paint(&mut self, place: Place, z: f32, mark: Mark) {
+    fn paint(&mut self, place: ScreenPoint, z: f32, mark: Mark) {
         let (column, row) = place.cell();
         let index = row * self.width + column;
         if self.bytes[index] < FIRST_SPLASH || z < self.depths[index] {

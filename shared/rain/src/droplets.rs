@@ -8,7 +8,7 @@
 use super::backdrop::{Backdrop, Level};
 use super::canvas::Brush;
 use super::mark::{Mark, MarkKind};
-use super::place::{Place, STEPS, steps};
+use super::point::{STEPS, ScreenPoint, steps};
 use super::random::Random;
 use super::stage::Stage;
 use super::{HORIZON, by_depth};
@@ -137,7 +137,7 @@ impl Droplets {
     fn last_that_may_land(&self, stage: &Stage, end: usize) -> Option<usize> {
         let height = stage.height();
         (0..end.min(CAPACITY)).rfind(|&i| {
-            let (place, y) = (Place::new(self.x[i], self.y[i]), self.y[i]);
+            let (place, y) = (ScreenPoint::new(self.x[i], self.y[i]), self.y[i]);
             self.v[i] > ONE_ROW_SPEED
                 || y >= lower(ground_line(height, self.z[i]), height - 1.0)
                 || stage.at(place).is_some_and(|it| it.touches(self.level[i]))
@@ -148,8 +148,8 @@ impl Droplets {
         let (x, y, level) = (self.x[i], self.y[i], self.level[i]);
         let ground_line = ground_line(stage.height(), self.z[i]);
         // The nearest ground line is the screen's lower edge, which belongs to the last row.
-        let end = Place::new(x, lower(lower(y, ground_line), stage.height() - 1.0));
-        let mut contact = first_contact(stage, Place::new(x, y - self.v[i]), end, level);
+        let end = ScreenPoint::new(x, lower(lower(y, ground_line), stage.height() - 1.0));
+        let mut contact = first_contact(stage, ScreenPoint::new(x, y - self.v[i]), end, level);
         if contact.is_none() {
             if y < ground_line {
                 return;
@@ -171,7 +171,7 @@ impl Droplets {
         }
         let lean = steps(-slant);
         for i in 0..self.count.min(CAPACITY) {
-            let (mut place, z) = (Place::new(self.x[i], self.y[i]), self.z[i]);
+            let (mut place, z) = (ScreenPoint::new(self.x[i], self.y[i]), self.z[i]);
             let level = self.level[i];
             for trail in 0..TRAIL_LENGTHS[usize::from(level.bucket)] {
                 if stage.at(place).is_some_and(|point| point.shows(level)) {
@@ -184,7 +184,7 @@ impl Droplets {
 
     fn draw_flakes(&self, stage: &Stage, brush: &mut impl Brush) {
         for i in 0..self.count {
-            let (place, level) = (Place::new(self.x[i], self.y[i]), self.level[i]);
+            let (place, level) = (ScreenPoint::new(self.x[i], self.y[i]), self.level[i]);
             if stage.at(place).is_some_and(|point| point.shows(level)) {
                 let size = u8::from(level.bucket >= FIRST_LARGE_FLAKE);
                 brush.paint(
@@ -245,7 +245,12 @@ fn wrap(x: f32, width: f32) -> f32 {
 /// The first surface that a drop touches after it leaves `from`. Every row is tested, because a
 /// fast drop crosses more than one in a tick.
 #[inline]
-fn first_contact(stage: &Stage, from: Place, to: Place, level: Level) -> Option<(Place, Backdrop)> {
+fn first_contact(
+    stage: &Stage,
+    from: ScreenPoint,
+    to: ScreenPoint,
+    level: Level,
+) -> Option<(ScreenPoint, Backdrop)> {
     let contact = |place| {
         Some((
             place,
@@ -263,7 +268,7 @@ fn first_contact(stage: &Stage, from: Place, to: Place, level: Level) -> Option<
 }
 
 /// The landing on a surface, unless a roof keeps the rain off it.
-fn land_on(stage: &Stage, place: Place, surface: Backdrop) -> Option<Landing> {
+fn land_on(stage: &Stage, place: ScreenPoint, surface: Backdrop) -> Option<Landing> {
     let ((x, y), z, flow) = (place.to_cells(), surface.z(), stage.flow(place));
     surface
         .is_open(Level::on_ground(z))

@@ -20,7 +20,7 @@ mod depth;
 mod droplets;
 mod line;
 mod mark;
-mod place;
+mod point;
 mod random;
 mod scene;
 mod splashes;

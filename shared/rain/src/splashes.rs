@@ -5,7 +5,7 @@ use super::by_depth;
 use super::canvas::Brush;
 use super::droplets::Landing;
 use super::mark::{Mark, MarkKind};
-use super::place::{Place, steps};
+use super::point::{ScreenPoint, steps};
 use super::random::Random;
 use super::stage::Stage;
 
@@ -177,7 +177,7 @@ impl Splashes {
             } else {
                 pieces
             };
-            let (middle, size) = (Place::new(self.x[i], self.y[i]), steps(size));
+            let (middle, size) = (ScreenPoint::new(self.x[i], self.y[i]), steps(size));
             for &(right, up, character) in shown {
                 let place = middle.moved(i32::from(right) * size, -i32::from(up) * size);
                 if stage.at(place).is_some_and(|point| point.shows(level)) {

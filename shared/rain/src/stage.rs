@@ -3,7 +3,7 @@
 //! Screen column `x` reads scene column `x * scene_width / screen_width`, and rows likewise.
 
 use super::backdrop::Backdrop;
-use super::place::Place;
+use super::point::ScreenPoint;
 use super::scene::{Scene, ScenePoint};
 
 /// Which scene column and row each screen column and row shows, so that a tick never divides.
@@ -81,19 +81,19 @@ impl<'a> Stage<'a> {
 
     /// What lies behind a place, or `None` off the screen. A scene without points is all sky.
     #[inline]
-    pub fn at(&self, place: Place) -> Option<Backdrop> {
+    pub fn at(&self, place: ScreenPoint) -> Option<Backdrop> {
         self.backdrops.get(self.index(place)?).copied()
     }
 
     /// The way downhill at a place. Off the screen there is none.
     #[inline]
-    pub fn flow(&self, place: Place) -> [f32; 2] {
+    pub fn flow(&self, place: ScreenPoint) -> [f32; 2] {
         let flow = self.index(place).and_then(|index| self.flows.get(index));
         *flow.unwrap_or(&ScenePoint::SKY.flow)
     }
 
     #[inline]
-    fn index(&self, place: Place) -> Option<usize> {
+    fn index(&self, place: ScreenPoint) -> Option<usize> {
         let (column, row) = place.cell();
         Some(self.columns.get(column)? + self.row_starts.get(row)?)
     }

@@ -4,7 +4,7 @@ use super::backdrop::Level;
 use super::canvas::Brush;
 use super::droplets::Landing;
 use super::mark::{Mark, MarkKind};
-use super::place::Place;
+use super::point::ScreenPoint;
 use super::stage::Stage;
 
 pub(super) const CAPACITY: usize = 1024;
@@ -86,7 +86,7 @@ impl Streams {
         if self.life[i] == 0 {
             return Err(End::Age);
         }
-        let place = Place::new(self.x[i], self.y[i]);
+        let place = ScreenPoint::new(self.x[i], self.y[i]);
         let surface = stage.at(place).ok_or(End::OffScreen)?;
         if !surface.touches(self.level[i]) {
             return Err(End::OffSurface);
@@ -107,7 +107,7 @@ impl Streams {
     #[inline]
     pub fn draw(&self, stage: &Stage, brush: &mut impl Brush) {
         for i in 0..self.count {
-            let (place, z) = (Place::new(self.x[i], self.y[i]), self.z[i]);
+            let (place, z) = (ScreenPoint::new(self.x[i], self.y[i]), self.z[i]);
             let level = self.level[i];
             if stage
                 .at(place)

@@ -2,7 +2,7 @@
 
 mod check;
 mod from_definition;
-pub(crate) mod handling;
+pub(crate) mod interaction;
 pub(crate) mod rows;
 
 use hexfall_hex::{CellIndex, HexCoordinates};

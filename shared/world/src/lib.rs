@@ -49,7 +49,7 @@ pub mod upgrade;
 mod voxel_box;
 mod world;
 
-pub use catalog::handling::Handling;
+pub use catalog::interaction::Interaction;
 pub use catalog::rows::{
     AIR, BiomeRow, BlockId, BlockRow, CatalogRows, CellOffset, ItemStack, Property, ResourceRow,
     RulesRow, ShapeVoxel, StratumRow,
@@ -77,7 +77,7 @@ pub use store::{
 pub use voxel_box::VoxelBox;
 pub use world::World;
 pub use world::arrival::NewChunk;
-pub use world::building::{Dig, Place};
+pub use world::building::{Dig, Placement};
 pub use world::editing::{EDIT_RANGE, MAX_FILL_SIDE, MAX_FILL_VOXELS};
 pub use world::flow::WATER_REACH;
 pub use world::paths::{Path, Prices};

@@ -17,13 +17,13 @@
 mod borders;
 mod caves;
 mod cells;
+mod construction;
 mod drainage;
 mod report;
 mod statistics;
 #[cfg(test)]
 mod tests;
 mod walking;
-mod works;
 
 pub use report::{Finding, Report, Rule};
 pub use statistics::Statistics;
@@ -34,10 +34,10 @@ use crate::parallel::map_in_parallel;
 use crate::plan::Plan;
 use crate::resources::check::check as check_resources;
 use crate::strip::Strip;
+use construction::Promises;
 use drainage::{InlandWater, Waterways};
 use report::Faults;
 use walking::Floors;
-use works::Promises;
 
 /// Tests every [`Rule`] on the strips of one world.
 pub struct Checker<'a> {

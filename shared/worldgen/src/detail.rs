@@ -7,6 +7,7 @@
 mod banks;
 mod caves;
 mod column;
+mod earthworks;
 mod lakes;
 mod mix;
 mod reading;
@@ -16,7 +17,6 @@ mod texture;
 mod underground;
 mod veins;
 mod window;
-mod works;
 mod zones;
 
 use std::iter::repeat;
@@ -28,12 +28,12 @@ use crate::recipe::Recipe;
 use crate::terrain::Terrain;
 use crate::tile::PlanTile;
 use column::Shaper;
+use earthworks::EarthworkCell;
 use rivers::RiverCell;
 use texture::{Texture, Textures};
 pub(crate) use underground::START_FOUNDATION;
 use window::Window;
 pub(crate) use window::centre;
-use works::WorkCell;
 
 /// The 32 x 32 cells from `corner` on, which tile `number` must describe.
 pub(crate) fn terrain(
@@ -44,7 +44,7 @@ pub(crate) fn terrain(
 ) -> Terrain {
     let window = Window::round(corner);
     let rivers = rivers::stamp(recipe, &tile.segments, window);
-    let works = works::stamp(&tile.works, window);
+    let earthworks = earthworks::stamp(&tile.earthworks, window);
     let (shaper, textures) = (
         Shaper::new(recipe, tile, number),
         Textures::new(recipe, window),
@@ -52,11 +52,11 @@ pub(crate) fn terrain(
     let columns: Vec<_> = window
         .cells()
         .zip(&rivers)
-        .zip(works.iter().chain(repeat(&WorkCell::UNTOUCHED)))
+        .zip(earthworks.iter().chain(repeat(&EarthworkCell::UNTOUCHED)))
         .map(|((cell, river), work)| shaper.column(cell, textures.at(cell), river, work))
         .collect();
     Terrain {
-        underground: underground::make(recipe, tile, window, &columns, &works),
+        underground: underground::make(recipe, tile, window, &columns, &earthworks),
         ..Terrain::from_fn(|cell| banks::finish(recipe, &columns, &rivers, window, cell))
     }
 }
@@ -69,5 +69,10 @@ pub(crate) fn lone_cell(
     cell: OffsetCoordinates,
 ) -> Cell {
     let (shaper, texture) = (Shaper::new(recipe, tile, number), Texture::at(recipe, cell));
-    shaper.column(cell, texture, &RiverCell::UNTOUCHED, &WorkCell::UNTOUCHED)
+    shaper.column(
+        cell,
+        texture,
+        &RiverCell::UNTOUCHED,
+        &EarthworkCell::UNTOUCHED,
+    )
 }

@@ -66,7 +66,12 @@ impl Chunk {
         coordinates: ChunkCoordinates,
         mut terrain_of: impl FnMut(ChunkCoordinates) -> Arc<Terrain>,
     ) -> Self {
-        let resources = placer.place(coordinates, recipe.size(), &tile.works, &mut terrain_of);
+        let resources = placer.place(
+            coordinates,
+            recipe.size(),
+            &tile.earthworks,
+            &mut terrain_of,
+        );
         Self {
             coordinates,
             terrain: terrain_of(coordinates),

@@ -8,6 +8,7 @@ mod cell;
 pub mod check;
 pub mod definition;
 mod detail;
+mod earthworks;
 mod generator;
 mod hash;
 mod landmark;
@@ -26,7 +27,6 @@ mod tile;
 mod tunnel;
 mod underground;
 mod warp;
-mod works;
 
 pub use cell::{Cell, NO_FLOW, NO_WATER, WaterBodyType, ZoningType};
 pub use definition::{Definition, DefinitionError};

@@ -6,12 +6,12 @@ use std::ops::RangeInclusive;
 use hexfall_hex::{ChunkCoordinates, HexCoordinates, OffsetCoordinates, VoxelCoordinates};
 
 use crate::detail::{self, centre};
+use crate::earthworks::Purpose;
 use crate::math::{Point, ROW_SPACING};
 use crate::recipe::Recipe;
 use crate::resources::Placer;
 use crate::tile::{PlanTile, Segment, Tiling};
 use crate::tunnel::PassageKind;
-use crate::works::Purpose;
 
 /// Rivers and roads are left out where samples are farther apart than this. They would be far too wide.
 const WIDEST_STEP_WITH_LINES: i32 = 8;
@@ -125,7 +125,7 @@ impl Overview {
             tiles.push(tile);
         }
         for tile in tiles {
-            overview.add_works(tile.as_ref(), recipe.definition().land().sea_level);
+            overview.add_earthworks(tile.as_ref(), recipe.definition().land().sea_level);
             overview.add_sights(tile.as_ref(), recipe);
         }
         for place in recipe.definition().places() {
@@ -144,19 +144,19 @@ impl Overview {
         Ok(overview)
     }
 
-    fn add_works(&mut self, tile: &PlanTile, sea_level: i16) {
+    fn add_earthworks(&mut self, tile: &PlanTile, sea_level: i16) {
         let least_reach = self.step as f32 * 0.55;
         if self.step <= WIDEST_STEP_WITH_LINES {
             for segment in tile.segments.iter().filter(|segment| !segment.is_mouth) {
                 self.add_river(segment, segment.radius.max(least_reach), sea_level);
             }
-            for station in &tile.works.stations {
+            for station in &tile.earthworks.stations {
                 self.change_round(Point::from_hex(station.cell), least_reach, |sample, _| {
                     (sample.paving, sample.tree) = (Some(station.paving.block), None);
                 });
             }
         }
-        for pad in &tile.works.pads {
+        for pad in &tile.earthworks.pads {
             let (middle, height) = (Point::from_hex(pad.centre), sea_level + pad.height);
             self.change_round(middle, f32::from(pad.clear).sqrt(), |sample, _| {
                 sample.tree = None;
@@ -179,7 +179,7 @@ impl Overview {
     }
 
     fn add_sights(&mut self, tile: &PlanTile, recipe: &Recipe) {
-        for pad in &tile.works.pads {
+        for pad in &tile.earthworks.pads {
             let mut kinds = recipe.definition().settlements().iter();
             let kind = kinds.find(|kind| pad.purpose == Purpose::Square { block: kind.block });
             (self.sights).extend(kind.map(|kind| (pad.centre, Sight::Place(kind.name.clone()))));

@@ -12,6 +12,7 @@ mod caves;
 mod channels;
 mod cliffs;
 mod climate;
+mod construction;
 mod cutting;
 mod distance;
 mod drainage;
@@ -24,7 +25,7 @@ mod outline;
 mod patch;
 mod planner;
 mod relief;
-mod routes;
+mod rivers;
 mod shape;
 mod shore;
 mod spots;
@@ -32,7 +33,6 @@ mod springs;
 mod start;
 mod valleys;
 mod weathering;
-mod works;
 
 use std::sync::Arc;
 
@@ -46,7 +46,7 @@ use crate::recipe::Recipe;
 use crate::tile::{PlanTile, TileSource};
 use crate::tunnel::PassageKind;
 use budget::{Budget, Job};
-use works::Survey;
+use construction::Survey;
 
 /// Why a world cannot be planned.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -180,7 +180,7 @@ async fn make(recipe: Arc<Recipe>, budget: Arc<Budget>) -> Result<Plan, PlanErro
     };
     let springs = springs::find(job, &country).await;
     let links = links::join(job, &country, &springs).await;
-    let rivers = routes::route(job, &country, &links).await;
+    let rivers = rivers::route(job, &country, &links).await;
     let segments = channels::trace(job, &country, &rivers).await;
 
     job.begin("valleys", 0.78);
@@ -191,10 +191,10 @@ async fn make(recipe: Arc<Recipe>, budget: Arc<Budget>) -> Result<Plan, PlanErro
     let filled = spots.coastal_pads(job, &country.land).await;
     let distances = shore::distances(job, &country, &segments, &filled).await;
     let built = match spots.places.is_empty() && recipe.definition().settlements().is_empty() {
-        true => works::Built::default(),
+        true => construction::Built::default(),
         false => {
             let survey = Survey::new(job, &country, &ground.height, &distances[1], &segments);
-            works::build(&survey.await, &spots, &mut zone).await?
+            construction::build(&survey.await, &spots, &mut zone).await?
         }
     };
 
@@ -205,7 +205,7 @@ async fn make(recipe: Arc<Recipe>, budget: Arc<Budget>) -> Result<Plan, PlanErro
         &ground.height,
         &distances[1],
         zone,
-        &built.works,
+        &built.earthworks,
     )
     .await;
 
@@ -213,7 +213,7 @@ async fn make(recipe: Arc<Recipe>, budget: Arc<Budget>) -> Result<Plan, PlanErro
     let lines = cutting::Lines {
         rivers: &segments,
         passages: &passages,
-        works: &built.works,
+        earthworks: &built.earthworks,
     };
     let tiles = cutting::cut(job, &country, &ground, &distances, lines, zone).await;
 
@@ -239,7 +239,7 @@ async fn make(recipe: Arc<Recipe>, budget: Arc<Budget>) -> Result<Plan, PlanErro
 async fn lake_cells(
     job: Job<'_>,
     country: &Country,
-    rivers: &routes::Rivers,
+    rivers: &rivers::Rivers,
 ) -> (Vec<HexCoordinates>, Option<HexCoordinates>) {
     let cell_of = |lake: lakes::LakeId| {
         let middle = job.lattice.point(country.lakes.get(lake).middle);

@@ -4,7 +4,7 @@
 //! by its own draws and the terrain alone (`kind`), and it loses to any overlapping candidate of
 //! higher priority, whether or not that one survives (`contest`). Neither step looks farther than
 //! the chunks next door (`neighborhood`). Roads and places then clear their ground
-//! (`works`), and those in caves come last (`floors`).
+//! (`structures`), and those in caves come last (`floors`).
 
 pub mod check;
 mod contest;
@@ -12,9 +12,9 @@ mod floors;
 mod kind;
 mod neighborhood;
 mod rank;
+mod structures;
 #[cfg(test)]
 mod tests;
-mod works;
 
 use std::sync::Arc;
 
@@ -24,10 +24,10 @@ use floors::Floors;
 use kind::{Candidate, Kind, NoiseFields};
 use neighborhood::{Neighborhood, Rectangle};
 use rank::Rank;
-use works::Builder;
+use structures::Builder;
 
 use crate::definition::{Definition, Resource};
-use crate::works::Works;
+use crate::earthworks::Earthworks;
 use crate::{Cell, Terrain};
 
 /// One resource or structure in the world. It belongs to the chunk of its origin.
@@ -115,12 +115,12 @@ impl Placer {
         &self,
         chunk: ChunkCoordinates,
         size: WorldSize,
-        works: &Works,
+        earthworks: &Earthworks,
         terrain: &mut impl FnMut(ChunkCoordinates) -> Arc<Terrain>,
     ) -> Vec<PlacedResource> {
         let mut placed = self.on_the_surface(chunk, size, terrain);
         self.builder
-            .build(works, (chunk, size), terrain, &mut placed);
+            .build(earthworks, (chunk, size), terrain, &mut placed);
         if let Some(floors) = &self.floors {
             floors.place(chunk, &terrain(chunk), &mut placed);
         }

@@ -8,11 +8,11 @@ use hexfall_hex::{CHUNK_SIZE, ChunkCoordinates, HexCoordinates};
 
 pub use bytes::TileError;
 
+use crate::earthworks::Earthworks;
 use crate::lattice::Lattice;
 use crate::math::Point;
 use crate::recipe::BiomeIndex;
 use crate::tunnel::Passage;
-use crate::works::Works;
 
 /// Nodes from one tile's start to the next one's.
 const TILE_PITCH: u32 = 32;
@@ -46,7 +46,7 @@ pub struct PlanTile {
     /// Each reach of a river runs downstream, and comes after the one that it flows into.
     pub(crate) segments: Vec<Segment>,
     pub(crate) passages: Vec<Passage>,
-    pub(crate) works: Works,
+    pub(crate) earthworks: Earthworks,
 }
 
 /// What the plan knows at one node. Heights and levels are measured from the sea.

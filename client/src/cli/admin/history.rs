@@ -6,7 +6,7 @@ use hexfall_hex::VoxelCoordinates;
 use spacetimedb_sdk::Table;
 
 use super::roster::Roster;
-use super::{Place, tasks};
+use super::{Position, tasks};
 use crate::bindings::{WorldHistoryReport, WorldHistoryReportTableAccess, report_world_history};
 use crate::net::Connection;
 
@@ -14,10 +14,10 @@ use crate::net::Connection;
 pub(super) fn lines(
     connection: &mut Connection,
     roster: &Roster,
-    place: &Place,
+    place: &Position,
     radius: u32,
 ) -> anyhow::Result<Vec<String>> {
-    let &Place { x, y, z, dimension } = place;
+    let &Position { x, y, z, dimension } = place;
     tasks::run(connection, |call| {
         call.report_world_history(dimension, x, y, z, radius)
     })?;

@@ -4,14 +4,14 @@ use anyhow::Context;
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use spacetimedb_sdk::Table;
 
-use super::Place;
+use super::Position;
 use crate::bindings::{ResourceNode, ResourceNodeTableAccess, WorldGenParamsTableAccess};
 use crate::net::{Connection, NetError};
 
 /// A line for each node whose origin is within `radius` of `place`.
 pub(super) fn lines(
     connection: &mut Connection,
-    place: &Place,
+    place: &Position,
     radius: u32,
 ) -> anyhow::Result<Vec<String>> {
     let (centre, dimension) = (

@@ -9,7 +9,7 @@ use hexfall_world::{Catalog, ChunkView, MemoryWorld, WorldStore};
 use spacetimedb_sdk::Timestamp;
 
 use crate::bindings::Player;
-use crate::cli::area::{Area, Place};
+use crate::cli::area::{Area, Location};
 use crate::net::{RemoteWorld, rows};
 use crate::planning;
 use crate::view::{Avatar, Environment, Scenery};
@@ -67,7 +67,7 @@ impl Site {
     fn new(
         world: &MemoryWorld,
         start: VoxelCoordinates,
-        Place { hex, y }: Place,
+        Location { hex, y }: Location,
         environment: Environment,
         avatars: Vec<Avatar>,
     ) -> anyhow::Result<Self> {

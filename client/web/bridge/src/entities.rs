@@ -26,18 +26,18 @@ struct Shown<'a, Id> {
     meter: Option<&'a hexfall_sim::Meter>,
     /// The top of its body, above its feet.
     height: f32,
-    feet: Place,
+    feet: ScenePoint,
     yaw: f64,
 }
 
 #[derive(Serialize)]
-pub struct Place {
+pub struct ScenePoint {
     x: f64,
     y: f64,
     z: f64,
 }
 
-impl From<Point> for Place {
+impl From<Point> for ScenePoint {
     fn from(point: Point) -> Self {
         let [x, y, z] = convert::place(point);
         Self { x, y, z }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{self, Result, read, write};
-use crate::entities::Place;
+use crate::entities::ScenePoint;
 use crate::session::Session;
 
 const LONGEST_PICK: f64 = 1000.0;
@@ -23,7 +23,7 @@ struct Light {
 
 #[derive(Serialize)]
 struct Sight<'a> {
-    at: Place,
+    at: ScenePoint,
     name: Option<&'a str>,
 }
 

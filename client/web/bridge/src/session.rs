@@ -15,7 +15,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::art::player_id;
 use crate::convert::{self, Result, read, write};
-use crate::entities::Place;
+use crate::entities::ScenePoint;
 
 /// A [`play::Session`].
 #[wasm_bindgen]
@@ -52,7 +52,7 @@ enum News {
     },
     Sound {
         name: String,
-        at: Place,
+        at: ScenePoint,
     },
     Clip {
         id: f64,

@@ -9,7 +9,7 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{Result, read, write};
-use crate::entities::Place;
+use crate::entities::ScenePoint;
 use crate::land::Hit;
 use crate::session::Session;
 use crate::verbs::Dialog;
@@ -18,7 +18,7 @@ use crate::verbs::Dialog;
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Body {
-    eye: Option<Place>,
+    eye: Option<ScenePoint>,
     feet: Option<VoxelCoordinates>,
     yaw: f64,
     pitch: f64,
@@ -147,7 +147,10 @@ impl Session {
                 .map(|me| Point::on_floor_of(me.feet).raised(EYE_HEIGHT)),
         );
         write(&Body {
-            eye: body.map(|body| body.eye()).or(awaited).map(Place::from),
+            eye: body
+                .map(|body| body.eye())
+                .or(awaited)
+                .map(ScenePoint::from),
             feet: body.map(|body| body.feet()),
             yaw: body.map_or(0.0, |body| body.yaw),
             pitch: body.map_or(0.0, |body| body.pitch),
@@ -254,7 +257,7 @@ impl Session {
                 } => (state.herd.get(id), is_in_reach),
                 _ => (None, aim.in_reach().is_some()),
             };
-            let handling = aim.handling(world.catalog());
+            let interaction = aim.interaction(world.catalog());
             Aimed {
                 hit: Hit::new(world, target),
                 is_in_reach,
@@ -266,10 +269,10 @@ impl Session {
                 to_use: aim.to_use(),
                 to_work_on: aim.to_work_on(),
                 verb: aim.verb(world.catalog(), &state.herd),
-                seconds: handling
+                seconds: interaction
                     .time_with(|item| state.items.contains_key(item))
                     .as_secs_f64(),
-                tools: handling.tools,
+                tools: interaction.tools,
             }
         }))
     }

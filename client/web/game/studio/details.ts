@@ -1,6 +1,6 @@
 import { button, element } from "#game/dom";
 import { newId, type Project, type Version } from "./project";
-import type { Work } from "./work";
+import type { Workspace } from "./workspace";
 
 /** More versions than this are listed only when they are asked for. */
 const FIRST_VERSIONS = 30;
@@ -8,14 +8,14 @@ const FIRST_VERSIONS = 30;
 /** Opens a dialog with the project's name, files, walk and earlier versions. */
 export async function showDetails(
   parent: Element,
-  work: Work,
+  workspace: Workspace,
   attempt: (task: Promise<unknown>) => void,
 ): Promise<void> {
-  const { library } = work;
-  const name = element("input", { value: work.project.name, ariaLabel: "The project's name", maxLength: 80 });
+  const { library } = workspace;
+  const name = element("input", { value: workspace.project.name, ariaLabel: "The project's name", maxLength: 80 });
   const [body, close] = [element("div"), button("×", () => dialog.close(), { ariaLabel: "Close", autofocus: true })];
   const dialog = element("dialog", { onclose: () => dialog.remove() }, element("h2", {}, name, close), body);
-  name.oninput = (): void => work.adjust({ name: name.value.trim() || "unnamed" }, "a change of name");
+  name.oninput = (): void => workspace.adjust({ name: name.value.trim() || "unnamed" }, "a change of name");
   let listed = FIRST_VERSIONS;
 
   const action = (label: string, ariaLabel: string, act: () => unknown): HTMLElement =>
@@ -27,20 +27,23 @@ export async function showDetails(
     rows[0] ? element("ul", {}, ...rows) : element("small", {}, otherwise),
   ];
   const remove = (path: string): void =>
-    work.replace({ files: new Map([...work.project.files].filter(([own]) => own !== path)) }, `${path} was removed`);
+    workspace.replace(
+      { files: new Map([...workspace.project.files].filter(([own]) => own !== path)) },
+      `${path} was removed`,
+    );
   const goBack = ({ project }: Version): void => {
-    work.replace({ ...project, name: work.project.name }, "going back");
+    workspace.replace({ ...project, name: workspace.project.name }, "going back");
     dialog.close();
   };
   const forget = async (what: string, isWhole: boolean): Promise<void> => {
-    if (!confirm(`Delete ${what} "${work.project.name}" for good?`)) return;
+    if (!confirm(`Delete ${what} "${workspace.project.name}" for good?`)) return;
     if (isWhole) dialog.close();
-    await library.forget(work.project.id, isWhole);
+    await library.forget(workspace.project.id, isWhole);
   };
 
   async function fill(): Promise<void> {
-    const { project } = work;
-    const [bytes, deeds] = await Promise.all([library.files(project), library.deeds(project.walk)]);
+    const { project } = workspace;
+    const [bytes, log] = await Promise.all([library.files(project), library.log(project.walk)]);
     const versions = await library.versions(project.id);
     const files = [...project.files].map(([path, { size }]) =>
       row(
@@ -49,8 +52,8 @@ export async function showDetails(
         action("Remove", `Remove ${path}`, () => remove(path)),
       ),
     );
-    const placed = deeds.filter((deed) => "Place" in Object(deed?.command)).length;
-    const afresh = (): void => work.replace({ walk: newId() }, "the walk began afresh");
+    const placed = log.filter((logged) => "Place" in Object(logged?.command)).length;
+    const afresh = (): void => workspace.replace({ walk: newId() }, "the walk began afresh");
     const earlier = versions.slice(0, listed).map((version) =>
       row(
         `Before ${version.before}`,
@@ -58,11 +61,7 @@ export async function showDetails(
         action("Go back", `Go back to before ${version.before}`, () => goBack(version)),
       ),
     );
-    const walk = row(
-      `Blocks placed: ${placed}`,
-      "",
-      deeds.length > 0 && action("Begin afresh", "Begin afresh", afresh),
-    );
+    const walk = row(`Blocks placed: ${placed}`, "", log.length > 0 && action("Begin afresh", "Begin afresh", afresh));
     const ends = [
       versions.length > listed && action("Show all", "Show all versions", () => (listed = Infinity)),
       versions.length > 0 && action("Delete versions", "Delete versions", () => forget("the versions of", false)),

@@ -1,7 +1,7 @@
 import type { Draft } from "./messages";
-import type { Deed } from "./project";
+import type { LoggedCommand } from "./project";
 import { areNamed, textOf, edited, unzip } from "./wasm/hexfall.js";
-import type { Work } from "./work";
+import type { Workspace } from "./workspace";
 
 /** In MiB, by a file's ending. A definition's is doubled, for UTF-16. */
 const LARGEST: Partial<Record<string, number>> = { toml: 2, zip: 520 };
@@ -9,15 +9,15 @@ const LARGEST_OTHER = 64;
 export const ENDINGS = "toml zip png vox glb gltf bin jpg jpeg webp ogg wav mp3".split(" ");
 
 /** Takes all the files that were dropped or picked together, or else none. Says what became of them. */
-export async function takeFiles(dropped: File[], work: Work): Promise<string> {
+export async function takeFiles(dropped: File[], workspace: Workspace): Promise<string> {
   const files = new Map(await Promise.all(dropped.map(read)));
   if (files.size < dropped.length) throw new Error("two of those files have one name; drop them in a zip");
   const archives = [...files].filter(([name]) => endingOf(name) === "zip");
-  if (!archives[0]) return add(files, work);
+  if (!archives[0]) return add(files, workspace);
   if (files.size > 1) throw new Error("a zip is a whole project, so drop it by itself");
   const [name, bytes] = archives[0];
-  const [draft, deeds] = about(name, () => unzip(bytes) as [Draft, string]);
-  const { name: own } = work.create(name.slice(0, -".zip".length), draft, JSON.parse(deeds) as Deed[]);
+  const [draft, log] = about(name, () => unzip(bytes) as [Draft, string]);
+  const { name: own } = workspace.create(name.slice(0, -".zip".length), draft, JSON.parse(log) as LoggedCommand[]);
   return `${name} is open as the new project "${own}"`;
 }
 
@@ -33,11 +33,11 @@ async function read(file: File): Promise<[string, Uint8Array<ArrayBuffer>]> {
 }
 
 /** A definition that nothing names becomes the text, and such a picture its height map if it is grey. */
-async function add(files: Map<string, Uint8Array<ArrayBuffer>>, work: Work): Promise<string> {
-  const { id } = work.project;
-  const [held, greys] = await Promise.all([work.draft(), Promise.all([...files].map(mayBeHeights))]);
-  if (work.project.id !== id) throw new Error("another project was opened meanwhile, so drop that again");
-  let { text } = work.project;
+async function add(files: Map<string, Uint8Array<ArrayBuffer>>, workspace: Workspace): Promise<string> {
+  const { id } = workspace.project;
+  const [held, greys] = await Promise.all([workspace.draft(), Promise.all([...files].map(mayBeHeights))]);
+  if (workspace.project.id !== id) throw new Error("another project was opened meanwhile, so drop that again");
+  let { text } = workspace.project;
   const unnamed = (names: string[]): string[] => {
     const found = areNamed(text, new Map([...held.files, ...files]), names) as boolean[];
     return names.filter((_, number) => !found[number]);
@@ -56,15 +56,18 @@ async function add(files: Map<string, Uint8Array<ArrayBuffer>>, work: Work): Pro
     text = about(picture, () => edited(text, { HeightMap: picture }));
     told.push(`${picture} is the height map now`);
   }
-  const placed = new Map([...files].map(([name, bytes]) => [pathFor(name, work), bytes]));
+  const placed = new Map([...files].map(([name, bytes]) => [pathFor(name, workspace), bytes]));
   const idle = unnamed([...files.keys()]);
   if (idle[0]) told.push(`the project has ${idle.join(", ")}, for the text to name`);
-  work.replace({ text, files: new Map([...work.project.files, ...work.keepFiles(placed)]) }, `${all.join(", ")} came`);
+  workspace.replace(
+    { text, files: new Map([...workspace.project.files, ...workspace.keepFiles(placed)]) },
+    `${all.join(", ")} came`,
+  );
   return told.join("; ") || `the project has ${all.join(", ")} now`;
 }
 
 /** A browser does not tell a file's folder, so it takes the place of the one of its name. */
-function pathFor(name: string, { project }: Work): string {
+function pathFor(name: string, { project }: Workspace): string {
   const [path = name, other] = [...project.files.keys()].filter((own) => `/${own}`.endsWith(`/${name}`));
   if (other) throw new Error(`${name} could replace ${path} or ${other}; change it in the project's zip`);
   return path;

@@ -1,13 +1,14 @@
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
-import { type Deed, merge, newId, type Project, type Version } from "./project";
+import { type LoggedCommand, merge, newId, type Project, type Version } from "./project";
 
 /** A walk, a place in it, and the tab that did it. */
-type DeedKey = [string, number, string];
+type LogKey = [string, number, string];
 
 interface Schema extends DBSchema {
   projects: { key: string; value: Project };
   versions: { key: number; value: Version; indexes: { project: string } };
-  deeds: { key: DeedKey; value: Deed };
+  /** The logs of walks. */
+  deeds: { key: LogKey; value: LoggedCommand };
   /** By hash. */
   files: { key: string; value: Uint8Array };
 }
@@ -33,7 +34,7 @@ export class Library {
     /** Each as it was when it was last stored. */
     projects: new Map<string, Project>(),
     versions: [] as Version[],
-    deeds: [] as [DeedKey, Deed][],
+    log: [] as [LogKey, LoggedCommand][],
     files: new Set<string>(),
   };
 
@@ -65,8 +66,8 @@ export class Library {
   }
 
   get isSaved(): boolean {
-    const { projects, versions, deeds, files } = this.unsaved;
-    return this.store !== undefined && projects.size + versions.length + deeds.length + files.size === 0;
+    const { projects, versions, log, files } = this.unsaved;
+    return this.store !== undefined && projects.size + versions.length + log.length + files.size === 0;
   }
 
   /** Why not all is saved, unless it is about to be. */
@@ -88,9 +89,9 @@ export class Library {
     this.unsaved.files.add(hash);
   }
 
-  /** Deeds with the same `author` and place are stored once. */
-  addDeeds(walk: string, first: number, deeds: Deed[], author = TAB): void {
-    deeds.forEach((deed, count) => this.unsaved.deeds.push([[walk, first + count, author], deed]));
+  /** Commands with the same `author` and place are stored once. */
+  appendLog(walk: string, first: number, log: LoggedCommand[], author = TAB): void {
+    log.forEach((logged, count) => this.unsaved.log.push([[walk, first + count, author], logged]));
     this.changed();
   }
 
@@ -105,12 +106,12 @@ export class Library {
     return found;
   }
 
-  async deeds(walk: string): Promise<Deed[]> {
-    const waiting = this.unsaved.deeds.filter(([key]) => key[0] === walk);
+  async log(walk: string): Promise<LoggedCommand[]> {
+    const waiting = this.unsaved.log.filter(([key]) => key[0] === walk);
     const stored = this.store?.transaction("deeds").store;
-    const [keys = [], deeds = []] = await Promise.all([stored?.getAllKeys(all(walk)), stored?.getAll(all(walk))]);
+    const [keys = [], log = []] = await Promise.all([stored?.getAllKeys(all(walk)), stored?.getAll(all(walk))]);
     const known = new Set(keys.map(String));
-    return [...deeds, ...waiting.filter(([key]) => !known.has(String(key))).map(([, deed]) => deed)];
+    return [...log, ...waiting.filter(([key]) => !known.has(String(key))).map(([, logged]) => logged)];
   }
 
   /** The newest first. */
@@ -129,14 +130,14 @@ export class Library {
     const work = store?.transaction(["projects", "versions", "deeds", "files"], "readwrite");
     if (work) {
       const [projects, versions] = [work.objectStore("projects"), work.objectStore("versions")];
-      const [deeds, files] = [work.objectStore("deeds"), work.objectStore("files")];
+      const [log, files] = [work.objectStore("deeds"), work.objectStore("files")];
       if (isWhole) await projects.delete(id);
       await Promise.all((await versions.index("project").getAllKeys(id)).map((key) => versions.delete(key)));
       const past = [...unsaved.versions, ...(await versions.getAll())].map(({ project }) => project);
       const kept = [...this.projects.values(), ...(await projects.getAll()), ...past];
       const needed = new Set(kept.flatMap((it) => [it.walk, ...[...it.files.values()].map(({ hash }) => hash)]));
-      const walks = new Set((await deeds.getAllKeys()).map(([walk]) => walk));
-      for (const walk of walks) if (!needed.has(walk)) await deeds.delete(all(walk));
+      const walks = new Set((await log.getAllKeys()).map(([walk]) => walk));
+      for (const walk of walks) if (!needed.has(walk)) await log.delete(all(walk));
       for (const hash of await files.getAllKeys()) if (!needed.has(hash)) await files.delete(hash);
       await work.done;
     }
@@ -158,7 +159,7 @@ export class Library {
     try {
       for (;;) {
         const hash = [...unsaved.files].find((it) => !tried.has(it));
-        if (unsaved.projects.size + unsaved.versions.length + unsaved.deeds.length > 0) await this.saveRecords(store);
+        if (unsaved.projects.size + unsaved.versions.length + unsaved.log.length > 0) await this.saveRecords(store);
         else if (hash === undefined) break;
         else if (tried.add(hash)) fault = (await this.saveFile(store, hash)) ?? fault;
       }
@@ -171,7 +172,7 @@ export class Library {
 
   private async saveRecords(store: IDBPDatabase<Schema>): Promise<void> {
     const { unsaved } = this;
-    const [versions, deeds] = [new Set(unsaved.versions), [...unsaved.deeds]];
+    const [versions, log] = [new Set(unsaved.versions), [...unsaved.log]];
     const work = store.transaction(["projects", "versions", "deeds"], "readwrite");
     const write = async (base: Project, mine: Project): Promise<[Project, Project]> => {
       const theirs = (await work.objectStore("projects").get(base.id)) ?? base;
@@ -184,11 +185,11 @@ export class Library {
     const [written] = await Promise.all([
       Promise.all([...unsaved.projects].map(([id, base]) => write(base, this.projects.get(id) ?? base))),
       Promise.all([...versions].map((version) => work.objectStore("versions").add(version))),
-      Promise.all(deeds.map(([key, deed]) => work.objectStore("deeds").put(deed, key))),
+      Promise.all(log.map(([key, logged]) => work.objectStore("deeds").put(logged, key))),
       work.done,
     ]);
     unsaved.versions = unsaved.versions.filter((version) => !versions.has(version));
-    unsaved.deeds.splice(0, deeds.length);
+    unsaved.log.splice(0, log.length);
     for (const [mine, merged] of written) {
       const now = this.projects.get(mine.id);
       if (!now) continue;

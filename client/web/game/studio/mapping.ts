@@ -5,7 +5,7 @@ import { Marks } from "./marks";
 import { type Draft, type Edit, type Features, type FromMap, LAYERS, type Mistake, type Spot } from "./messages";
 import { Surveyor } from "./surveyor";
 import { edited, lineOf } from "./wasm/hexfall.js";
-import type { Work } from "./work";
+import type { Workspace } from "./workspace";
 
 const TOOLS = {
   Visit: "Click the map to walk there. Drag a dot to move it: the red one is the start.",
@@ -47,7 +47,7 @@ export class Mapping {
 
   constructor(
     module: WebAssembly.Module,
-    private readonly work: Work,
+    private readonly workspace: Workspace,
     private readonly studio: Surroundings,
   ) {
     this.surveyor = new Surveyor(module, (news) => this.hear(news));
@@ -146,7 +146,7 @@ export class Mapping {
     const { places = [], settlements = [] } = this.features ?? {};
     const isTaken = (name: string): boolean =>
       [...places, ...settlements].some(([own]) => own === name) ||
-      lineOf(this.work.project.text, { Place: name }) !== undefined;
+      lineOf(this.workspace.project.text, { Place: name }) !== undefined;
     let name = this.name.value.trim().normalize();
     if (name && isTaken(name)) return this.studio.refuse(`a place is named "${name}" already; choose another name`);
     for (let number = 1; !name || isTaken(name); number++) name = `Place ${number}`;
@@ -159,7 +159,7 @@ export class Mapping {
   }
 
   private clickMark(name: string | undefined): void {
-    const [from, { text }] = [this.roadFrom, this.work.project];
+    const [from, { text }] = [this.roadFrom, this.workspace.project];
     if (this.tool !== "Road") {
       const line = lineOf(text, name === undefined ? "Start" : { Place: name });
       return void (line && this.studio.goTo(line));
@@ -174,7 +174,7 @@ export class Mapping {
 
   private edit(edit: Edit): void {
     try {
-      this.work.adjust({ text: edited(this.work.project.text, edit) }, "changes on the map");
+      this.workspace.adjust({ text: edited(this.workspace.project.text, edit) }, "changes on the map");
     } catch (error) {
       this.studio.refuse((error as Error).message);
       if (this.features) this.marks.show(this.features, this.mistakes);

@@ -1,7 +1,7 @@
 // What the page trades with its wasm and its workers.
 
 import type { Incoming, Outgoing, Place } from "hexfall";
-import type { Deed, Stand } from "./project";
+import type { LoggedCommand, Stand } from "./project";
 
 /** What a world is made from. */
 export interface Draft {
@@ -71,7 +71,7 @@ export type ToSandbox =
       kind: "open";
       module: WebAssembly.Module;
       draft: Draft;
-      deeds: Deed[];
+      log: LoggedCommand[];
       stand?: Stand;
       landing?: Place;
       isFree: boolean;
@@ -82,7 +82,7 @@ export type ToSandbox =
 export interface FromSandbox {
   now: number;
   incoming: Incoming[];
-  deed?: Deed;
+  logged?: LoggedCommand;
   /** How many blocks of the walk this world cannot hold. */
   missing?: number;
   /** The text with a new structure. */

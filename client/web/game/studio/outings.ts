@@ -1,7 +1,7 @@
 import type { Place } from "hexfall";
 import { Screen } from "#game/play/screen";
 import { walk } from "./walk";
-import type { Work } from "./work";
+import type { Workspace } from "./workspace";
 
 /** What the browser's history has for a walk. */
 type State = { isFree: boolean } | null;
@@ -22,7 +22,7 @@ export class Outings {
 
   constructor(
     private readonly module: WebAssembly.Module,
-    private readonly work: Work,
+    private readonly workspace: Workspace,
     private readonly quality: string | undefined,
     private readonly home: Home,
   ) {
@@ -49,7 +49,7 @@ export class Outings {
       const [{ module }, { isFree }, screen] = [this, state, (this.screen ??= new Screen(this.quality))];
       const toggle = (): void => this.begin(undefined, !isFree);
       const onKept = (name: string): void => (this.home.offer(name), leave());
-      await walk(this.work, { screen, module, landing, isFree, signal, leave, toggle, onKept });
+      await walk(this.workspace, { screen, module, landing, isFree, signal, leave, toggle, onKept });
     };
     this.latest = this.latest.then(go).catch((error: Error) => (this.home.fail(error), leave()));
   }

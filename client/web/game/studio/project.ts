@@ -11,7 +11,7 @@ export interface Project {
   height: number;
   /** By path. */
   files: Map<string, StoredFile>;
-  /** What its deeds are stored under. */
+  /** What its logged commands are stored under. */
   walk: string;
   changedAt: number;
 }
@@ -30,7 +30,7 @@ export interface Stand {
 }
 
 /** Something that the player did to the world, from which it can be done again. */
-export interface Deed {
+export interface LoggedCommand {
   now: number;
   feet: Voxel;
   command: Command;

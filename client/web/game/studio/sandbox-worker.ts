@@ -25,10 +25,10 @@ function guarded(work: () => void): void {
   }
 }
 
-function open({ module, draft, deeds, stand, landing, isFree }: ToSandbox & { kind: "open" }): void {
+function open({ module, draft, log, stand, landing, isFree }: ToSandbox & { kind: "open" }): void {
   initSync({ module });
   const sandbox = new Sandbox(draft, isFree);
-  const missing = deeds.filter((deed) => !sandbox.repeat(deed)).length;
+  const missing = log.filter((logged) => !sandbox.repeat(logged)).length;
   sandbox.begin();
   if (landing) sandbox.land(voxelAt(landing.x, landing.y, landing.z));
   else if (stand?.feet) sandbox.resume(stand.feet);

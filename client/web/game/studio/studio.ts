@@ -1,4 +1,4 @@
-import { curtain } from "#game/curtain";
+import { showNotice } from "#game/notice";
 import { button, element, say } from "#game/dom";
 import { dress } from "#game/style";
 import { completion, type Schema } from "./completion";
@@ -13,7 +13,7 @@ import "./studio.css";
 import { Toolbar } from "./toolbar";
 import { removeUpgraded, upgrade } from "./upgrade";
 import instantiate, { presets, schema } from "./wasm/hexfall.js";
-import { Work } from "./work";
+import { Workspace } from "./workspace";
 
 /** The map is drawn once the typing has paused for this long. */
 const PAUSE_MILLISECONDS = 60;
@@ -24,9 +24,9 @@ const LARGE_DELETION = 40;
 export async function openStudio(options: URLSearchParams): Promise<void> {
   const module = await WebAssembly.compileStreaming(fetch(new URL("./wasm/hexfall_bg.wasm", import.meta.url)));
   const [library] = await Promise.all([Library.open(), instantiate({ module_or_path: module }), dress(document.body)]);
-  const work = new Work(library, new Map(presets() as [string, string][]));
-  upgrade(work);
-  new Studio(module, work, options.get("quality") ?? undefined);
+  const workspace = new Workspace(library, new Map(presets() as [string, string][]));
+  upgrade(workspace);
+  new Studio(module, workspace, options.get("quality") ?? undefined);
 }
 
 /** Keeps the text, the map and the toolbar in step with the project. */
@@ -45,17 +45,17 @@ class Studio {
 
   constructor(
     module: WebAssembly.Module,
-    private readonly work: Work,
+    private readonly workspace: Workspace,
     quality: string | undefined,
   ) {
-    const [{ root }, { library }, source] = [this, work, element("div", { className: "source" })];
+    const [{ root }, { library }, source] = [this, workspace, element("div", { className: "source" })];
     const refuse = ({ message }: Error): void => this.tell(message, true);
-    const open = (files: File[]): void => void takeFiles(files, work).then((told) => this.tell(told), refuse);
+    const open = (files: File[]): void => void takeFiles(files, workspace).then((told) => this.tell(told), refuse);
     this.editor = new Editor(source, completion(schema() as Schema), (text, removed) =>
-      removed > LARGE_DELETION ? work.replace({ text }, "text was deleted") : work.adjust({ text }, "typing"),
+      removed > LARGE_DELETION ? workspace.replace({ text }, "text was deleted") : workspace.adjust({ text }, "typing"),
     );
-    this.toolbar = new Toolbar(work, this.editor, open, (task) => void task.catch(refuse));
-    this.mapping = new Mapping(module, work, {
+    this.toolbar = new Toolbar(workspace, this.editor, open, (task) => void task.catch(refuse));
+    this.mapping = new Mapping(module, workspace, {
       report: (state, mistakes) => this.report(state, mistakes),
       refuse: (message) => this.tell(message, true),
       goTo: (line) => this.editor.goTo(line),
@@ -74,13 +74,13 @@ class Studio {
     root.addEventListener("drop", drop, { capture: true });
     addEventListener("beforeunload", (event) => void (library.isSaved || event.preventDefault()));
     document.body.append(root);
-    work.open(work.project);
+    workspace.open(workspace.project);
     library.onChange = (): void => queueMicrotask(() => this.update());
     this.update();
-    const outings = new Outings(module, work, quality, {
+    const outings = new Outings(module, workspace, quality, {
       show: (isShown) => {
         root.hidden = !isShown;
-        if (isShown) curtain(document.body, undefined);
+        if (isShown) showNotice(document.body, undefined);
       },
       fail: refuse,
       offer: (structure) => this.mapping.offer(structure),
@@ -88,7 +88,7 @@ class Studio {
   }
 
   private update(): void {
-    const [{ project, library }, { shown }] = [this.work, this];
+    const [{ project, library }, { shown }] = [this.workspace, this];
     this.shown = project;
     if (project.id !== shown?.id) this.editor.open(project.text);
     else if (project.text !== shown.text) this.editor.show(project.text);
@@ -102,8 +102,8 @@ class Studio {
   }
 
   private async survey(hasChanged: boolean): Promise<void> {
-    const [{ project }, draft] = [this.work, await this.work.draft()];
-    if (!isSameWorld(project, this.work.project) || !(hasChanged || draft.files.size !== this.drawnFiles)) return;
+    const [{ project }, draft] = [this.workspace, await this.workspace.draft()];
+    if (!isSameWorld(project, this.workspace.project) || !(hasChanged || draft.files.size !== this.drawnFiles)) return;
     [this.drawnFiles, this.timer] = [draft.files.size, undefined];
     this.mapping.survey(draft);
   }

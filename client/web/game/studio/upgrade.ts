@@ -2,8 +2,8 @@
 
 import type { Command, Target, Voxel } from "hexfall";
 import { recall, remember } from "#game/storage";
-import type { Deed, Project, Stand } from "./project";
-import type { Work } from "./work";
+import type { LoggedCommand, Project, Stand } from "./project";
+import type { Workspace } from "./workspace";
 
 type Settings = Pick<Project, "seed" | "width" | "height">;
 
@@ -15,14 +15,14 @@ type Call =
   | { reducer: "craft"; args: { item: string } };
 
 interface Walk extends Stand {
-  deeds: (Omit<Deed, "command"> & { call: Call })[];
+  deeds: (Omit<LoggedCommand, "command"> & { call: Call })[];
   /** The text and the settings that it was in, as the first of a pair in JSON. */
   draft: string;
 }
 
 /** Makes a project of each text. Their ids are fixed, so doing it twice makes no more. */
-export function upgrade(work: Work): void {
-  const { library, presets } = work;
+export function upgrade(workspace: Workspace): void {
+  const { library, presets } = workspace;
   const [settings, walk] = [
     recall<Partial<Settings & { preset: string }>>("studio settings"),
     recall<Walk>("studio walk"),
@@ -44,11 +44,11 @@ export function upgrade(work: Work): void {
     if (library.projects.has(id)) continue;
     const bytes = stored.map(([path, text]) => [path, Uint8Array.from(atob(text), (it) => it.charCodeAt(0))] as const);
     const { deeds = [], now = 0, feet, yaw } = (isWalked(draft) ? walk : undefined) ?? {};
-    const [files, changedAt] = [work.keepFiles(new Map(bytes)), Number(name === preset)];
+    const [files, changedAt] = [workspace.keepFiles(new Map(bytes)), Number(name === preset)];
     library.put({ ...draft, id, name, files, walk: id, changedAt });
     if (feet) remember(`stand ${id}`, { now, feet, yaw } satisfies Stand);
     const done = deeds.map(({ call, ...rest }) => ({ ...rest, command: commandOf(call) }));
-    library.addDeeds(id, 0, done, "");
+    library.appendLog(id, 0, done, "");
   }
 }
 

@@ -1,11 +1,11 @@
 import { type Place, Walker, World } from "hexfall";
-import { curtain, type Notice } from "#game/curtain";
+import { showNotice, type Notice } from "#game/notice";
 import { Game } from "#game/play/game";
 import type { Screen } from "#game/play/screen";
 import { recall, remember } from "#game/storage";
 import type { Stand } from "./project";
 import { SandboxLink } from "./sandbox";
-import type { Work } from "./work";
+import type { Workspace } from "./workspace";
 
 const SAVE_MILLISECONDS = 2000;
 const PLANNING = { title: "Planning the world…" };
@@ -31,11 +31,11 @@ export interface Outing {
 }
 
 /** Walks in the project's world, with all that has been done there before. */
-export async function walk(work: Work, outing: Outing): Promise<void> {
-  const [{ library, project }, { screen, module, landing, isFree, signal }] = [work, outing];
-  curtain(document.body, PLANNING);
-  const [draft, deeds] = await Promise.all([work.draft(), library.deeds(project.walk)]);
-  let [count, lack, name] = [deeds.length, "", ""];
+export async function walk(workspace: Workspace, outing: Outing): Promise<void> {
+  const [{ library, project }, { screen, module, landing, isFree, signal }] = [workspace, outing];
+  showNotice(document.body, PLANNING);
+  const [draft, log] = await Promise.all([workspace.draft(), library.log(project.walk)]);
+  let [count, lack, name] = [log.length, "", ""];
   const key = `stand ${project.walk}`;
   const stand = stands.get(key) ?? recall<Stand>(key);
   let asking: Notice | undefined;
@@ -50,12 +50,12 @@ export async function walk(work: Work, outing: Outing): Promise<void> {
     };
   };
   const keep = (text: string): void => {
-    if (work.project.text !== draft.text) return ask("another tab has changed the text, so begin the walk again");
-    work.replace({ text }, `"${name}" was kept`);
+    if (workspace.project.text !== draft.text) return ask("another tab has changed the text, so begin the walk again");
+    workspace.replace({ text }, `"${name}" was kept`);
     outing.onKept(name);
   };
-  const link = new SandboxLink({ module, draft, deeds, stand, landing, isFree }, (news) => {
-    if (news.deed) library.addDeeds(project.walk, count++, [news.deed]);
+  const link = new SandboxLink({ module, draft, log, stand, landing, isFree }, (news) => {
+    if (news.logged) library.appendLog(project.walk, count++, [news.logged]);
     if (news.missing) lack = `Blocks that you placed and this world cannot hold: ${news.missing}. They are kept`;
     if (news.kept?.text) keep(news.kept.text);
     if (news.kept?.refusal) ask(news.kept.refusal);

@@ -1,6 +1,6 @@
 import { type Connection, Walker, World } from "../core.js";
 import { NO_ANSWER } from "../link/ferry.js";
-import { curtain, type Notice } from "./curtain.js";
+import { showNotice, type Notice } from "./notice.js";
 import { Account } from "./online/account.js";
 import { addressOf } from "./online/address.js";
 import { Caller } from "./online/caller.js";
@@ -56,7 +56,7 @@ export async function mountGame<C extends Connection = Connection>(
   return new Promise((resolve, reject) => {
     play(root, options, resolve).catch((error: Error) => {
       const isStopped = options.signal?.aborted;
-      curtain(
+      showNotice(
         root,
         isStopped ? undefined : { title: `${options.title ?? "Hexfall"} cannot start`, detail: error.message },
       );
@@ -170,7 +170,7 @@ async function play<C extends Connection>(
       const notice = opened instanceof Unproven ? undefined : await diagnose(dialer.route);
       const isPassing = notice && notice.refusal === undefined && game?.walker.feet;
       failure = isPassing ? undefined : (notice ?? account.unproven(opened.message));
-      if (!game) curtain(root, failure);
+      if (!game) showNotice(root, failure);
     } else {
       failure = undefined;
       game?.world.connect(opened);

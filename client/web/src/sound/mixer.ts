@@ -11,8 +11,8 @@ const MATERIALS: Record<string, [hertz: number, q: number, seconds: number, knoc
   glass: [5600, 5, 0.16, 2300],
   water: [900, 1.8, 0.3, 0],
 };
-/** For each deed, its loudness, its pitch, and how many grains it has. */
-const DEEDS: Record<string, [gain: number, pitch: number, grains: number] | undefined> = {
+/** For each verb, its loudness, its pitch, and how many grains it has. */
+const VERBS: Record<string, [gain: number, pitch: number, grains: number] | undefined> = {
   step: [0.3, 1, 1],
   dig: [0.8, 1.15, 3],
   place: [0.8, 0.75, 1],
@@ -77,8 +77,8 @@ export class Mixer {
   /** Plays a sound once, which is its `own` or else the built-in one of that name. */
   play(name: string, own: AudioBuffer | undefined, gain: number, pan: number): void {
     const { context } = this;
-    const [deed = "", material = ""] = name.split("_");
-    const [doing, now] = [Object.hasOwn(DEEDS, deed) ? DEEDS[deed] : undefined, context.currentTime];
+    const [verb = "", material = ""] = name.split("_");
+    const [doing, now] = [Object.hasOwn(VERBS, verb) ? VERBS[verb] : undefined, context.currentTime];
     this.voices = this.voices.filter((end) => end > now);
     if (this.voices.length >= MOST_VOICES || !(own ?? doing)) return;
     this.voices.push(now + (own?.duration ?? 0.3));

@@ -89,7 +89,7 @@ pub fn file_hash(bytes: &[u8]) -> String {
     definition::file_hash(bytes)
 }
 
-/// The zip of a draft, and of a walk's deeds as JSON.
+/// The zip of a draft, and of a walk's logged commands as JSON.
 #[wasm_bindgen]
 pub fn zip(draft: JsValue, walk: &str) -> Result<Vec<u8>> {
     Ok(project(draft)?.to_zip(serde_json::from_str(walk)?)?)

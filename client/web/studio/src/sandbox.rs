@@ -39,13 +39,13 @@ pub struct Sandbox {
 #[derive(Serialize)]
 struct Answered {
     incoming: Vec<Incoming>,
-    deed: Option<Deed>,
+    logged: Option<LoggedCommand>,
 }
 
 /// Something that has changed the world or the player's items, from which it can be done again.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Deed {
+struct LoggedCommand {
     now: f64,
     feet: VoxelCoordinates,
     command: Command,
@@ -74,15 +74,15 @@ impl Sandbox {
         })
     }
 
-    /// Does a deed again. A block goes where it went, whatever has become of the land and the rules.
+    /// Does a logged command again. A block goes where it went, whatever has become of the land and the rules.
     /// Says whether no block is missing.
-    pub fn repeat(&mut self, deed: JsValue) -> Result<bool> {
-        let Ok(Deed {
+    pub fn repeat(&mut self, logged: JsValue) -> Result<bool> {
+        let Ok(LoggedCommand {
             now,
             feet,
             command,
             is_free,
-        }) = read(deed)
+        }) = read(logged)
         else {
             return Ok(false);
         };
@@ -96,7 +96,7 @@ impl Sandbox {
         Ok(is_done || self.force(command).is_ok() || !is_placing)
     }
 
-    /// Gives a builder their powers, once the deeds are done.
+    /// Gives a builder their powers, once the logged commands are done.
     pub fn begin(&self) -> Result {
         if !self.is_free {
             return Ok(());
@@ -157,11 +157,11 @@ impl Sandbox {
     pub fn answer(&mut self, message: JsValue) -> Result<JsValue> {
         let message = Outgoing::from(read::<Sending>(message)?);
         let incoming = self.solo.answer(Solo::PLAYER, message);
-        let deed = match incoming.last() {
+        let logged = match incoming.last() {
             Some(Incoming::Answer(call, None)) => {
                 match (Call::read(call)?.request, self.solo.acted_from) {
                     (Request::Command(Command::Join(_) | Command::Hold(_)), _) => None,
-                    (Request::Command(command), Some(feet)) => Some(Deed {
+                    (Request::Command(command), Some(feet)) => Some(LoggedCommand {
                         now: self.now(),
                         feet,
                         command,
@@ -172,8 +172,8 @@ impl Sandbox {
             }
             _ => None,
         };
-        deed.iter().for_each(|deed| self.touch(&deed.command));
-        write(&Answered { incoming, deed })
+        logged.iter().for_each(|logged| self.touch(&logged.command));
+        write(&Answered { incoming, logged })
     }
 
     /// What has changed since the session last heard.
@@ -221,7 +221,7 @@ impl Sandbox {
         Ok((cell.to_hex(), terrain.cell(cell.cell_index())))
     }
 
-    /// Puts the player exactly where they did a deed from, which may be in the air.
+    /// Puts the player exactly where they did a logged command from, which may be in the air.
     fn hover(&self, feet: VoxelCoordinates) -> hexfall_sim::Result {
         let store = self.solo.store();
         self.solo.teleport(feet)?;

@@ -15,7 +15,7 @@ export class Player {
   /** Waits until they are in a world, and all that they can see is drawn. */
   async settle() {
     await this.page.waitForFunction(() => globalThis.hexfall?.walker.feet && hexfall.world.isSettled);
-    await expect(this.page.locator(".curtain")).toBeHidden();
+    await expect(this.page.locator(".notice-screen")).toBeHidden();
     return this;
   }
 

@@ -18,12 +18,12 @@ pub struct Land {
     pub start: VoxelCoordinates,
     /// The rows of `world_feed`.
     pub rows: Arc<BTreeMap<Topic, Vec<Vec<u8>>>>,
-    deeds: Mutex<Deeds>,
+    activity: Mutex<Activity>,
 }
 
 /// What the crowd has done to it.
 #[derive(Default)]
-pub struct Deeds {
+pub struct Activity {
     /// The units that have been asked of each node.
     taken: HashMap<u64, u32>,
     /// When a torch was first sent for each voxel, until somebody takes note.
@@ -71,17 +71,17 @@ impl Land {
             world: Arc::new(world),
             start: VoxelCoordinates::new(status.start_x, status.start_y, status.start_z),
             rows: Arc::new(rows),
-            deeds: Mutex::default(),
+            activity: Mutex::default(),
         })
     }
 
-    pub fn deeds(&self) -> MutexGuard<'_, Deeds> {
-        self.deeds.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn activity(&self) -> MutexGuard<'_, Activity> {
+        self.activity.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Picks a node within reach of `feet` that still has units, and gives its id and an amount.
     pub fn take_harvest(&self, feet: VoxelCoordinates) -> Option<(u64, u32)> {
-        let (catalog, taken) = (self.world.catalog(), &mut self.deeds().taken);
+        let (catalog, taken) = (self.world.catalog(), &mut self.activity().taken);
         let near = self
             .world
             .memory()

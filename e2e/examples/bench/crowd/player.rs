@@ -32,7 +32,7 @@ pub struct Tally {
     /// Seconds from each call to its answer, for those who read all the time.
     pub waits: Vec<f64>,
     /// The cells entered, the jumps, and the harvests and torches that were carried out.
-    pub deeds: [u32; 4],
+    pub actions: [u32; 4],
     pub calls: u32,
     pub refusals: u32,
     pub corrections: u32,
@@ -124,8 +124,8 @@ impl Player {
         let body = self.session.body_mut().context("a player has no body")?;
         let feet = body.feet();
         self.is_stuck = before.distance(body.position()) < 0.3;
-        self.tally.deeds[0] += from.to_hex().distance_to(feet.to_hex());
-        self.tally.deeds[1] += u32::from(motion.rise > 0.0);
+        self.tally.actions[0] += from.to_hex().distance_to(feet.to_hex());
+        self.tally.actions[1] += u32::from(motion.rise > 0.0);
 
         if self.frames.is_multiple_of(FRAMES_PER_HARVEST)
             && let Some((resource_id, amount)) = land.take_harvest(feet)
@@ -140,7 +140,7 @@ impl Player {
             let mut beside = (0..6).map(|turn| feet.neighbor(HexDirection::East.rotate(turn)));
             let mut voxels = land.world.memory().world();
             if let Some(at) = beside.find(|&at| voxels.check_place(at, torch).is_ok()) {
-                land.deeds().torches.push((at, Instant::now()));
+                land.activity().torches.push((at, Instant::now()));
                 self.session.act(Command::Place {
                     at,
                     block: "torch".into(),
@@ -191,8 +191,8 @@ impl Player {
                 self.tally.calls += 1;
                 match (Call::read(call)?.request, refusal) {
                     (_, Some(_)) => self.tally.refusals += 1,
-                    (Request::Command(Command::Harvest { .. }), _) => self.tally.deeds[2] += 1,
-                    (Request::Command(Command::Place { .. }), _) => self.tally.deeds[3] += 1,
+                    (Request::Command(Command::Harvest { .. }), _) => self.tally.actions[2] += 1,
+                    (Request::Command(Command::Place { .. }), _) => self.tally.actions[3] += 1,
                     _ => {}
                 }
             }
@@ -217,7 +217,7 @@ impl std::iter::Sum for Tally {
     fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
         tallies.fold(Self::default(), |sum, one| Self {
             waits: [sum.waits, one.waits].concat(),
-            deeds: std::array::from_fn(|deed| sum.deeds[deed] + one.deeds[deed]),
+            actions: std::array::from_fn(|action| sum.actions[action] + one.actions[action]),
             calls: sum.calls + one.calls,
             refusals: sum.refusals + one.refusals,
             traffic: std::array::from_fn(|part| sum.traffic[part] + one.traffic[part]),

@@ -49,7 +49,7 @@ impl Watcher {
         let (mut awaited, mut waits) = (HashMap::new(), Vec::new());
         while Instant::now() < end {
             self.connection.carry(&mut self.session, FRAME)?;
-            let (world, sent) = (self.world()?, std::mem::take(&mut land.deeds().torches));
+            let (world, sent) = (self.world()?, std::mem::take(&mut land.activity().torches));
             let is_new = |at| world.memory().world().block(at) != Ok(torch);
             awaited.extend(
                 sent.into_iter()

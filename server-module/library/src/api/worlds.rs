@@ -27,7 +27,7 @@ pub fn definition(ctx: &ReducerContext, dimension: u32) -> Result<Arc<Definition
 /// One of a definition's places, or a settlement.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Place {
+pub struct NamedPlace {
     /// What the map calls it.
     pub name: String,
     /// For a settlement, the name of its kind.
@@ -37,8 +37,8 @@ pub struct Place {
 }
 
 /// A world's places and settlements, in the order of their cells, once it is planned.
-pub fn places(ctx: &ReducerContext, dimension: u32) -> Vec<Place> {
-    let place = |row: WorldPlace| Place {
+pub fn places(ctx: &ReducerContext, dimension: u32) -> Vec<NamedPlace> {
+    let place = |row: WorldPlace| NamedPlace {
         name: row.name,
         settlement: Some(row.settlement).filter(|kind| !kind.is_empty()),
         cell: HexCoordinates::new(row.hex_x, row.hex_z),

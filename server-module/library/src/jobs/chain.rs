@@ -23,7 +23,7 @@ thread_local! {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Work {
+enum JobKind {
     ChunksForPlayers,
     RequestedChunks,
     Respawns,
@@ -37,23 +37,23 @@ enum Work {
 }
 
 /// Players' chunks have every other turn. A kind with nothing to do gives its turn away.
-const TURNS: [Work; 22] = {
-    let mut turns = [Work::ChunksForPlayers; 22];
-    turns[1] = Work::Respawns;
-    turns[3] = Work::RequestedChunks;
-    turns[5] = Work::World(Phase::Deleting);
-    turns[7] = Work::World(Phase::Planning);
-    turns[9] = Work::World(Phase::Generating);
-    turns[11] = Work::Tasks;
-    turns[13] = Work::Floods;
-    turns[15] = Work::Publishing;
-    turns[17] = Work::History;
-    turns[19] = Work::Packing;
-    turns[21] = Work::Falls;
+const TURNS: [JobKind; 22] = {
+    let mut turns = [JobKind::ChunksForPlayers; 22];
+    turns[1] = JobKind::Respawns;
+    turns[3] = JobKind::RequestedChunks;
+    turns[5] = JobKind::World(Phase::Deleting);
+    turns[7] = JobKind::World(Phase::Planning);
+    turns[9] = JobKind::World(Phase::Generating);
+    turns[11] = JobKind::Tasks;
+    turns[13] = JobKind::Floods;
+    turns[15] = JobKind::Publishing;
+    turns[17] = JobKind::History;
+    turns[19] = JobKind::Packing;
+    turns[21] = JobKind::Falls;
     turns
 };
 
-impl Work {
+impl JobKind {
     fn is_waiting(self, ctx: &ReducerContext) -> bool {
         match self {
             Self::ChunksForPlayers => queue::has_any(ctx, 0..queue::REQUESTED),
@@ -150,6 +150,8 @@ pub fn run(ctx: &ReducerContext, timer: &JobTimer) -> Result<()> {
 
 /// Whether there is any work but respawns.
 pub(super) fn has_work(ctx: &ReducerContext) -> bool {
-    let mut kinds = TURNS.iter().filter(|work| !matches!(work, Work::Respawns));
+    let mut kinds = TURNS
+        .iter()
+        .filter(|work| !matches!(work, JobKind::Respawns));
     kinds.any(|work| work.is_waiting(ctx))
 }

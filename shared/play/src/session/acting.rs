@@ -15,13 +15,13 @@ const ELSEWHERE: &str = "you are playing in another window";
 
 #[derive(Default)]
 pub(super) struct Acting {
-    work: Option<Work>,
+    work: Option<TimedAction>,
     /// Each line that has had no answer, and the id of the latest in the chat when it was sent.
     lines: Vec<(Ticket, u64)>,
 }
 
 /// A dig or a harvest that takes time. It goes on by itself for as long as the crosshair stays.
-struct Work {
+struct TimedAction {
     /// That of the command which finishes it, and that of its start.
     ticket: Ticket,
     start: Ticket,
@@ -64,7 +64,7 @@ impl Session {
         let timed = aimed.map(|(aim, world)| {
             (
                 aim.to_work_on(),
-                aim.handling(world.catalog()).time_with(is_held),
+                aim.interaction(world.catalog()).time_with(is_held),
             )
         });
         let Some((target, time)) =
@@ -73,7 +73,7 @@ impl Session {
             return self.act(command);
         };
         let (start, ticket) = (self.act(Command::StartWork(target)), self.line.ticket());
-        self.acting.work = Some(Work {
+        self.acting.work = Some(TimedAction {
             ticket,
             start,
             target,

@@ -143,7 +143,7 @@ fn outcome_of(
             let edits: Option<_> = digs.collect();
             (
                 at,
-                edits.filter(|_| block.handling().lacking_tool(has).is_none())?,
+                edits.filter(|_| block.interaction().lacking_tool(has).is_none())?,
             )
         }
         Command::Place { at, ref block } => {
@@ -172,11 +172,11 @@ fn outcome_of(
             let mut resources = near.flat_map(|chunk| world.memory().resources(chunk));
             let resource = resources.find(|resource| resource.id == resource_id)?;
             voxels.check_harvest_access(feet, resource).ok()?;
-            let (handling, held) = (
-                catalog.resource(resource.resource_def_id)?.handling(),
+            let (interaction, held) = (
+                catalog.resource(resource.resource_def_id)?.interaction(),
                 world.amount(resource),
             );
-            let is_allowed = held > 0 && handling.lacking_tool(has).is_none();
+            let is_allowed = held > 0 && interaction.lacking_tool(has).is_none();
             return is_allowed.then_some(Outcome::Harvest(resource, held.saturating_sub(amount)));
         }
         _ => return None,

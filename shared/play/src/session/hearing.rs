@@ -139,9 +139,9 @@ impl Session {
         let sounds = heard
             .into_iter()
             .take(MOST_AT_ONCE)
-            .filter_map(|(deed, block, at)| {
+            .filter_map(|(verb, block, at)| {
                 Some(Event::Sound(
-                    format!("{deed}_{}", world.catalog().block(block)?.material()),
+                    format!("{verb}_{}", world.catalog().block(block)?.material()),
                     at,
                 ))
             });

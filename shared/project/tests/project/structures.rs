@@ -100,7 +100,7 @@ fn a_builder_can_place_every_block_and_digs_at_once() {
         Vec::from_iter(unplaceable.map(|it| &*it.name)),
         ["air", "water"]
     );
-    let stone = &free.block_named("stone").unwrap().handling;
+    let stone = &free.block_named("stone").unwrap().interaction;
     assert_eq!((stone.tools.len(), stone.seconds), (0, 0.0));
     assert_eq!(
         (free.resources(), free.land()),

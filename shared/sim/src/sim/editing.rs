@@ -67,7 +67,7 @@ impl<S: Store> Sim<'_, S> {
                 actor.id,
                 Target::Block(at),
                 &edit.block.name,
-                &edit.block.handling(),
+                &edit.block.interaction(),
             )?;
         }
         self.hooks.before_edit(self, &edit)?;

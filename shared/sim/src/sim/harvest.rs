@@ -25,7 +25,7 @@ impl<S: Store> Sim<'_, S> {
                 actor.id,
                 Target::Node(resource_id),
                 &kind.name,
-                &kind.handling(),
+                &kind.interaction(),
             )?;
         }
 

@@ -1,6 +1,6 @@
 //! Using things, and the tools and time that digging or harvesting them may take.
 
-use hexfall_world::{AIR, Handling, WorldError, WorldStore};
+use hexfall_world::{AIR, Interaction, WorldError, WorldStore};
 
 use super::editing::block_row;
 use super::gate::Actor;
@@ -29,13 +29,13 @@ impl<S: Store> Sim<'_, S> {
     pub(super) fn start_work(&self, actor: &Actor<S::Id>, target: Target) -> Result {
         let world = self.world_of(actor, target)?;
         let Use { at, thing, .. } = self.reach_for(actor, &world, target, world.rules().reach)?;
-        let handling = match thing {
-            Thing::Block(block) => block.handling(),
-            Thing::Node(_, kind) => kind.handling(),
+        let interaction = match thing {
+            Thing::Block(block) => block.interaction(),
+            Thing::Node(_, kind) => kind.interaction(),
             Thing::Entity(..) => return Err(Refusal::NotWork),
         };
         if actor.restricted().is_some() {
-            self.require_tool(actor.id, thing.name(), &handling)?;
+            self.require_tool(actor.id, thing.name(), &interaction)?;
         }
         let (chunk, since) = (world.chunk_of(at), self.now);
         let work = Work {
@@ -43,7 +43,7 @@ impl<S: Store> Sim<'_, S> {
             target,
             since,
         };
-        (self.store).set_work(actor.id, (!handling.time.is_zero()).then_some(work));
+        (self.store).set_work(actor.id, (!interaction.time.is_zero()).then_some(work));
         Ok(())
     }
 
@@ -53,10 +53,10 @@ impl<S: Store> Sim<'_, S> {
         id: S::Id,
         target: Target,
         thing: &str,
-        handling: &Handling,
+        interaction: &Interaction,
     ) -> Result {
-        self.require_tool(id, thing, handling)?;
-        let time = handling.time_with(|item| self.store.item_count(id, item) > 0);
+        self.require_tool(id, thing, interaction)?;
+        let time = interaction.time_with(|item| self.store.item_count(id, item) > 0);
         if time.is_zero() {
             return Ok(());
         }
@@ -75,8 +75,8 @@ impl<S: Store> Sim<'_, S> {
         }
     }
 
-    fn require_tool(&self, id: S::Id, thing: &str, handling: &Handling) -> Result {
-        let lacking = handling.lacking_tool(|tool| self.store.item_count(id, tool) > 0);
+    fn require_tool(&self, id: S::Id, thing: &str, interaction: &Interaction) -> Result {
+        let lacking = interaction.lacking_tool(|tool| self.store.item_count(id, tool) > 0);
         lacking.map_or(Ok(()), |tools| {
             Err(Refusal::NoTool {
                 thing: thing.to_owned(),

@@ -3,7 +3,7 @@
 use hexfall_hex::HexCoordinates;
 use hexfall_worldgen::definition::{self, Definition, Ground, Opacity, Properties};
 
-use super::handling;
+use super::interaction;
 use super::rows::{
     BiomeRow, BlockRow, CatalogRows, CellOffset, ItemStack, Property, ResourceRow, RulesRow,
     ShapeVoxel, StratumRow,
@@ -37,7 +37,7 @@ fn block(source: &definition::Block) -> BlockRow {
         cost: items(&source.cost),
         drops: items(&source.drops),
         properties: properties(&source.properties)
-            .chain(handling::block_properties(source))
+            .chain(interaction::block_properties(source))
             .collect(),
     }
 }
@@ -85,7 +85,7 @@ fn resource(source: &definition::Resource) -> ResourceRow {
         perimeter: source.perimeter.iter().map(offset).collect(),
         shape: source.shape.voxels().iter().map(voxel).collect(),
         properties: properties(&source.properties)
-            .chain(handling::properties(&source.handling))
+            .chain(interaction::properties(&source.interaction))
             .collect(),
     }
 }

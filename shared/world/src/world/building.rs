@@ -27,7 +27,7 @@ pub struct Dig {
 /// A placement that the world allows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Place {
+pub struct Placement {
     /// The edit to make.
     pub edit: BlockEdit,
     /// What the builder pays.
@@ -82,7 +82,7 @@ impl World<'_> {
         &mut self,
         at: VoxelCoordinates,
         block: BlockId,
-    ) -> Result<Place, WorldError> {
+    ) -> Result<Placement, WorldError> {
         let row = self.catalog.block(block);
         let row = row.ok_or(WorldError::UnknownBlockId(block))?;
         if row.cost.is_empty() || block == AIR {
@@ -100,7 +100,7 @@ impl World<'_> {
             return Err(WorldError::OnPerimeter { cell, resource });
         }
         let (edit, cost) = (BlockEdit::set(at, block), row.cost.clone());
-        Ok(Place { edit, cost })
+        Ok(Placement { edit, cost })
     }
 
     /// Checks that `at` is not in, under or over the start zone, which only admins may change.

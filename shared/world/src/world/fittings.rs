@@ -3,7 +3,7 @@
 use hexfall_hex::{HexDirection, Point, VoxelCoordinates};
 
 use super::World;
-use crate::{BlockEdit, BlockId, Fitting, Form, Place, WorldError};
+use crate::{BlockEdit, BlockId, Fitting, Form, Placement, WorldError};
 
 /// A new door reaches up to a lintel, if that leaves it this high. Otherwise it has the usual height.
 const DOOR_HEIGHTS: std::ops::RangeInclusive<usize> = 2..=4;
@@ -18,7 +18,7 @@ impl World<'_> {
     /// If a door has no floor or too little room, or a ladder no wall.
     pub fn fit(
         &mut self,
-        place: &Place,
+        place: &Placement,
         from: VoxelCoordinates,
     ) -> Result<Vec<BlockEdit>, WorldError> {
         let (at, block) = (place.edit.at, place.edit.block);

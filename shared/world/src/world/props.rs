@@ -28,11 +28,11 @@ impl World<'_> {
         Ok(placed
             .and_then(|id| self.catalog.block(id))
             .is_some_and(|block| {
-                let handling = block.handling();
+                let interaction = block.interaction();
                 let is_door = block.fitting().is_some_and(|it| it.form == Form::Door);
                 !(block.solid || is_door || block.slots() > 0)
-                    && handling.tools.is_empty()
-                    && handling.time.is_zero()
+                    && interaction.tools.is_empty()
+                    && interaction.time.is_zero()
             }))
     }
 
@@ -78,7 +78,8 @@ impl World<'_> {
     pub(super) fn is_small_plant(&self, resource: Resource) -> bool {
         let kind = self.catalog.resource(resource.resource_def_id);
         kind.is_some_and(|kind| {
-            let is_replaceable = kind.respawn_seconds.is_some() && kind.handling().tools.is_empty();
+            let is_replaceable =
+                kind.respawn_seconds.is_some() && kind.interaction().tools.is_empty();
             !kind.is_structure()
                 && is_replaceable
                 && !kind.shape.is_empty()

@@ -184,8 +184,8 @@ pub(super) fn read_material(
 }
 
 fn material_of(sound: &str) -> Option<&str> {
-    let (deed, material) = sound.split_once('_')?;
-    MATERIAL_SOUNDS.contains(&deed).then_some(material)
+    let (verb, material) = sound.split_once('_')?;
+    MATERIAL_SOUNDS.contains(&verb).then_some(material)
 }
 
 /// Whether clients can make a sound of this name with no file.

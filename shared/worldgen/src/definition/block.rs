@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Serialize, Serializer};
 
 use super::{
-    Color, Form, Handling, Model, Names, Properties, Result, Shelf, Table, Texture, Value, art,
+    Color, Form, Interaction, Model, Names, Properties, Result, Shelf, Table, Texture, Value, art,
     limits,
 };
 
@@ -48,7 +48,7 @@ pub struct Block {
     pub slots: u8,
     /// What digging it takes.
     #[serde(flatten)]
-    pub handling: Handling,
+    pub interaction: Interaction,
     /// The pictures on its faces.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub texture: Option<Texture>,
@@ -173,7 +173,7 @@ impl Block {
             form: None,
             variant: 0,
             slots: 0,
-            handling: Handling::default(),
+            interaction: Interaction::default(),
             texture: None,
             model: None,
             icon: None,
@@ -213,7 +213,7 @@ impl Block {
             solid: table.boolean("solid", !is_ladder)?,
             cost: read_items(table, "cost")?,
             drops: read_items(table, "drops")?,
-            handling: Handling::read(table)?,
+            interaction: Interaction::read(table)?,
             texture: Texture::read(table, shelf)?,
             model: Model::read(table, shelf)?,
             icon: art::read_icon(table, shelf)?,

@@ -7,8 +7,8 @@ use super::limits::{self, ELEVATION_SPAN};
 use super::offsets::{read_footprint, read_perimeter, steps_from_origin, write_offsets};
 use super::shape::{Extent, Workshop};
 use super::{
-    BiomeSpawn, Handling, Interval, Model, Names, Properties, Result, Shape, Shelf, Table, Value,
-    spawn,
+    BiomeSpawn, Interaction, Interval, Model, Names, Properties, Result, Shape, Shelf, Table,
+    Value, spawn,
 };
 
 const MAX_AMOUNT: u32 = 1_000_000;
@@ -57,7 +57,7 @@ pub struct Resource {
     pub item: String,
     /// What harvesting it takes.
     #[serde(flatten)]
-    pub handling: Handling,
+    pub interaction: Interaction,
     /// Its voxels.
     pub shape: Shape,
     /// What a browser draws in their place.
@@ -180,7 +180,7 @@ impl Resource {
             shape: Shape::read(table, workshop, is_structure)?,
             model: None,
             spawns: BiomeSpawn::read_all(table, biomes)?,
-            handling: Handling::read(table)?,
+            interaction: Interaction::read(table)?,
             properties: Properties::read(table)?,
             name,
         })

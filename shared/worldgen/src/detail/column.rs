@@ -2,13 +2,13 @@
 
 use hexfall_hex::OffsetCoordinates;
 
+use super::earthworks::EarthworkCell;
 use super::lakes::Lakeside;
 use super::mix::Mix;
 use super::reading::PlacedTile;
 use super::rivers::RiverCell;
 use super::texture::Texture;
 use super::window::centre;
-use super::works::WorkCell;
 use super::{terraces, zones};
 use crate::cell::{Cell, WaterBodyType, ZoningType};
 use crate::definition::limits::{ELEVATION_SPAN, MAX_ELEVATION, MIN_ELEVATION};
@@ -60,7 +60,7 @@ impl<'a> Shaper<'a> {
         cell: OffsetCoordinates,
         texture: Texture,
         river: &RiverCell,
-        work: &WorkCell,
+        work: &EarthworkCell,
     ) -> Cell {
         let size = self.recipe.size();
         if !(0..size.cols()).contains(&cell.col) || !(0..size.rows()).contains(&cell.row) {
@@ -147,7 +147,7 @@ impl<'a> Shaper<'a> {
         height: f32,
         lakeside: &Lakeside,
         river: &RiverCell,
-        work: &WorkCell,
+        work: &EarthworkCell,
     ) -> Cell {
         let height = if zones::is_levelled(self.start, cell) {
             self.start.height.into()

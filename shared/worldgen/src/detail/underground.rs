@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use hexfall_hex::CellIndex;
 
+use super::earthworks::EarthworkCell;
 use super::window::Window;
-use super::works::WorkCell;
 use super::{caves, veins, zones};
 use crate::cell::Cell;
 use crate::definition::limits::UNDERGROUND_DEPTH;
@@ -16,7 +16,7 @@ use crate::underground::{Filling, Run, Underground};
 /// Voxels of whole ground under a start zone on the surface.
 pub const START_FOUNDATION: i16 = 8;
 /// The same under a road or a pad.
-const WORKS_FOUNDATION: i16 = 4;
+const EARTHWORKS_FOUNDATION: i16 = 4;
 /// Voxels of whole ground under the bed of any water in or beside a column.
 const BED: i16 = 2;
 /// Voxels at the surface that a cave's walls leave as they are.
@@ -82,13 +82,13 @@ impl Strokes {
     }
 }
 
-/// `columns` are the window's cells before their banks are raised. `works` may be empty.
+/// `columns` are the window's cells before their banks are raised. `earthworks` may be empty.
 pub fn make(
     recipe: &Recipe,
     tile: &PlanTile,
     window: Window,
     columns: &[Cell],
-    works: &[WorkCell],
+    earthworks: &[EarthworkCell],
 ) -> Underground {
     let sea_level = recipe.definition().land().sea_level;
     let mut strokes = Strokes {
@@ -97,9 +97,12 @@ pub fn make(
     };
     caves::cut(recipe, tile, window, &mut strokes);
     veins::scatter(recipe, window, columns, &mut strokes);
-    for index in CellIndex::all().take_while(|_| !works.is_empty()) {
+    for index in CellIndex::all().take_while(|_| !earthworks.is_empty()) {
         let place = window.index(window.inner(index));
-        if let Some(block) = works[place].paving.filter(|_| !columns[place].is_wet()) {
+        if let Some(block) = earthworks[place]
+            .paving
+            .filter(|_| !columns[place].is_wet())
+        {
             let surface = columns[place].elevation - sea_level;
             strokes.add(
                 index,
@@ -113,7 +116,7 @@ pub fn make(
     let (mut all, mut runs) = (Vec::new(), Vec::new());
     for strokes in strokes.in_order().chunk_by(|a, b| a.order.0 == b.order.0) {
         let index = strokes[0].order.0;
-        let room = Room::new(tile, window, columns, works, index);
+        let room = Room::new(tile, window, columns, earthworks, index);
         for stroke in strokes {
             paint(&mut runs, room.fit(stroke), stroke.filling);
         }
@@ -148,17 +151,17 @@ impl Room {
         tile: &PlanTile,
         window: Window,
         columns: &[Cell],
-        works: &[WorkCell],
+        earthworks: &[EarthworkCell],
         index: CellIndex,
     ) -> Self {
         let cell = window.inner(index);
         let surface = columns[window.index(cell)].elevation;
-        let is_worked = works
+        let is_worked = earthworks
             .get(window.index(cell))
             .is_some_and(|work| work.level.is_some());
         let foundation = match zones::is_levelled(tile.start, cell) {
             true => START_FOUNDATION,
-            false => WORKS_FOUNDATION * i16::from(is_worked),
+            false => EARTHWORKS_FOUNDATION * i16::from(is_worked),
         };
         let mut room = Self {
             surface,

@@ -1,6 +1,6 @@
 //! A blur whose cost does not depend on its width.
 
-use super::budget::{Job, Work};
+use super::budget::{Cost, Job};
 use crate::lattice::Field;
 use crate::math::ROW_SPACING;
 
@@ -8,8 +8,8 @@ use crate::math::ROW_SPACING;
 const ROUNDS: usize = 2;
 /// Keeps fading values out of the subnormal range, where arithmetic is slow.
 const TRACE: f32 = 1e-12;
-const ALONG_COST: Work = 12;
-const ACROSS_COST: Work = 1;
+const ALONG_COST: Cost = 12;
+const ACROSS_COST: Cost = 1;
 
 /// Spreads each value over about `sigma` cells to each side.
 pub async fn blur(job: Job<'_>, field: &mut Field<f32>, sigma: f32) {
@@ -21,7 +21,7 @@ pub async fn blur(job: Job<'_>, field: &mut Field<f32>, sigma: f32) {
         for row in field.0.chunks_mut(width) {
             along.run(row.iter_mut());
             along.run(row.iter_mut().rev());
-            job.spend(width as Work * ALONG_COST).await;
+            job.spend(width as Cost * ALONG_COST).await;
         }
         let downward = (1..height).map(|row| (row - 1, row));
         let upward = (1..height).rev().map(|row| (row, row - 1));
@@ -32,7 +32,7 @@ pub async fn blur(job: Job<'_>, field: &mut Field<f32>, sigma: f32) {
                     .zip(from)
                     .for_each(|(to, from)| *to = across.mix(*from, *to));
             }
-            job.spend(width as Work * ACROSS_COST).await;
+            job.spend(width as Cost * ACROSS_COST).await;
         }
     }
 }

@@ -10,22 +10,22 @@ use crate::lattice::{Field, Lattice, Node};
 use crate::recipe::Recipe;
 
 /// An amount of work. See [`Planner::WORK_PER_MILLISECOND`](super::Planner).
-pub type Work = u32;
+pub type Cost = u32;
 
 /// A few reads, sums and writes.
-pub const SIMPLE: Work = 8;
+pub const SIMPLE: Cost = 8;
 /// One look at each of a node's neighbours.
-pub const NEIGHBORS: Work = 40;
+pub const NEIGHBORS: Cost = 40;
 /// Visiting a node far from the last one, whose values a large world's caches will not hold.
-pub const JUMP: Work = 60;
+pub const JUMP: Cost = 60;
 /// One octave of noise.
-pub const OCTAVE: Work = 38;
+pub const OCTAVE: Cost = 38;
 /// One look-up on a curve.
-pub const CURVE: Work = 12;
+pub const CURVE: Cost = 12;
 /// One push and one pop of a priority queue.
-pub const QUEUE: Work = 190;
+pub const QUEUE: Cost = 190;
 /// Finding the place that reads the plan at a point.
-pub const INVERSE_WARP: Work = 24 * OCTAVE;
+pub const INVERSE_WARP: Cost = 24 * OCTAVE;
 
 /// How many nodes a loop visits between chances to pause.
 const BATCH: u32 = 128;
@@ -80,13 +80,13 @@ impl<'a> Job<'a> {
     }
 
     /// Pays for work without pausing. It is for use inside a loop that pauses by itself.
-    pub fn charge(self, work: Work) {
+    pub fn charge(self, work: Cost) {
         let left = &self.budget.left;
         left.store(left.load(Relaxed) - i64::from(work), Relaxed);
     }
 
     /// Pays for work, then pauses until the next slice if the budget is spent.
-    pub fn spend(self, work: Work) -> impl Future<Output = ()> {
+    pub fn spend(self, work: Cost) -> impl Future<Output = ()> {
         self.charge(work);
         let left = &self.budget.left;
         poll_fn(move |_| {
@@ -99,7 +99,7 @@ impl<'a> Job<'a> {
     }
 
     /// Visits each node in order, at `cost` apiece.
-    pub async fn each_node(self, cost: Work, mut visit: impl FnMut(Node)) {
+    pub async fn each_node(self, cost: Cost, mut visit: impl FnMut(Node)) {
         let count = self.lattice.node_count();
         for first in (0..count).step_by(BATCH as usize) {
             for number in first..count.min(first + BATCH) {
@@ -110,27 +110,27 @@ impl<'a> Job<'a> {
     }
 
     /// Visits each item in order, at `cost` apiece.
-    pub async fn each<'i, T>(self, items: &'i [T], cost: Work, mut visit: impl FnMut(&'i T)) {
+    pub async fn each<'i, T>(self, items: &'i [T], cost: Cost, mut visit: impl FnMut(&'i T)) {
         for batch in items.chunks(BATCH as usize) {
             for item in batch {
                 visit(item);
             }
-            self.spend(batch.len() as Work * cost).await;
+            self.spend(batch.len() as Cost * cost).await;
         }
     }
 
     /// Visits each item from the last to the first, at `cost` apiece.
-    pub async fn each_backward<T: Copy>(self, items: &[T], cost: Work, mut visit: impl FnMut(T)) {
+    pub async fn each_backward<T: Copy>(self, items: &[T], cost: Cost, mut visit: impl FnMut(T)) {
         for batch in items.rchunks(BATCH as usize) {
             for &item in batch.iter().rev() {
                 visit(item);
             }
-            self.spend(batch.len() as Work * cost).await;
+            self.spend(batch.len() as Cost * cost).await;
         }
     }
 
     /// Works out a value for each node, at `cost` apiece.
-    pub async fn field<T>(self, cost: Work, mut value: impl FnMut(Node) -> T) -> Field<T> {
+    pub async fn field<T>(self, cost: Cost, mut value: impl FnMut(Node) -> T) -> Field<T> {
         let mut values = Vec::with_capacity(self.lattice.node_count() as usize);
         self.each_node(cost, |node| values.push(value(node))).await;
         Field(values)
@@ -138,6 +138,6 @@ impl<'a> Job<'a> {
 
     /// The same value for each node.
     pub async fn uniform<T: Copy>(self, value: T) -> Field<T> {
-        self.field(2 * size_of::<T>() as Work, move |_| value).await
+        self.field(2 * size_of::<T>() as Cost, move |_| value).await
     }
 }

@@ -1,6 +1,6 @@
 //! Stretches a grid of pixels over the world so that its squares do not show.
 
-use super::budget::{Job, OCTAVE, Work};
+use super::budget::{Cost, Job, OCTAVE};
 use crate::definition::NoiseSpecs;
 use crate::math::{Bounded, Point};
 use crate::noise::Fbm;
@@ -44,12 +44,12 @@ impl Canvas {
     }
 
     /// The work of one look-up.
-    pub fn cost(&self) -> Work {
+    pub fn cost(&self) -> Cost {
         self.bends
             .iter()
             .flatten()
-            .map(|bend| bend.octave_count() as Work)
-            .sum::<Work>()
+            .map(|bend| bend.octave_count() as Cost)
+            .sum::<Cost>()
             * OCTAVE
             + OCTAVE
     }

@@ -8,13 +8,13 @@ mod overburden;
 use petgraph::unionfind::UnionFind;
 
 use super::Country;
-use super::budget::{JUMP, Job, SIMPLE, Work};
+use super::budget::{Cost, JUMP, Job, SIMPLE};
 use crate::definition::Cave;
+use crate::earthworks::Earthworks;
 use crate::lattice::Field;
 use crate::math::Bounded;
 use crate::tile::StartZone;
 use crate::tunnel::{Junction, Passage, PassageKind};
-use crate::works::Works;
 use junctions::Junctions;
 use overburden::Overburden;
 
@@ -35,7 +35,7 @@ pub async fn dig(
     height: &Field<f32>,
     to_water: &Field<i16>,
     start: StartZone,
-    works: &Works,
+    earthworks: &Earthworks,
 ) -> Vec<Passage> {
     if job.recipe.definition().caves().is_empty() {
         return Vec::new();
@@ -46,7 +46,7 @@ pub async fn dig(
         height,
         to_water,
         start,
-        is_by_works: overburden::near(job, works).await,
+        is_by_earthworks: overburden::near(job, earthworks).await,
     };
     let (mut passages, mut before) = (Vec::new(), None);
     for (index, cave) in (0..).zip(job.recipe.definition().caves()) {
@@ -218,7 +218,7 @@ fn undercut(job: Job, tunnels: [&Passage; 2]) -> bool {
             &job.recipe.definition().caves()[usize::from(tunnel.cave)],
         )
     });
-    job.charge(20 * JUMP + 3 * (ours.len() * theirs.len()) as Work);
+    job.charge(20 * JUMP + 3 * (ours.len() * theirs.len()) as Cost);
     ours.iter().any(|a| {
         theirs.iter().any(|b| {
             let (apart, reach) = (a.point - b.point, a.radius.at_least(b.radius));

@@ -1,8 +1,8 @@
 //! Turns the routed rivers into smooth, widening curves of short segments.
 
 use super::Country;
-use super::budget::{INVERSE_WARP, JUMP, Job, SIMPLE, Work};
-use super::routes::{Reach, Rivers};
+use super::budget::{Cost, INVERSE_WARP, JUMP, Job, SIMPLE};
+use super::rivers::{Reach, Rivers};
 use crate::math::{Bounded, Point, ROW_SPACING, lerp};
 use crate::tile::{MIN_RIVER_RADIUS, Segment};
 use crate::{Recipe, definition};
@@ -118,7 +118,7 @@ fn add_piece(
         });
         from = to;
     }
-    job.charge((count as Work - 1) * INVERSE_WARP);
+    job.charge((count as Cost - 1) * INVERSE_WARP);
 }
 
 async fn stations(job: Job<'_>, country: &Country, rivers: &Rivers) -> Vec<Station> {

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::budget::{Job, OCTAVE, SIMPLE, Work};
+use super::budget::{Cost, Job, OCTAVE, SIMPLE};
 use super::canvas::Canvas;
 use super::land::Landmass;
 use crate::definition::{BiomePainting, Climate, Interval, NoiseSpecs};
@@ -91,7 +91,7 @@ async fn generate(job: Job<'_>, land: &Landmass) -> Field<BiomeIndex> {
 
     let shares = rankings.map(Ranking::into_shares);
     let niches = niches(job);
-    job.field(niches.len() as Work * SIMPLE + SIMPLE, |node: Node| {
+    job.field(niches.len() as Cost * SIMPLE + SIMPLE, |node: Node| {
         let share = |axis: usize| {
             climates[node].map_or(0.5, |ranks| shares[axis][usize::from(ranks[axis])])
         };
@@ -138,7 +138,7 @@ impl ClimateMap {
         if let Some((_, climate)) = self.recent[col].filter(|recent| recent.0 == row) {
             return climate;
         }
-        job.charge(self.noises.iter().map(Fbm::octave_count).sum::<usize>() as Work * OCTAVE);
+        job.charge(self.noises.iter().map(Fbm::octave_count).sum::<usize>() as Cost * OCTAVE);
         let [temperature, moisture, ruggedness] = &self.noises;
         let middle = self.canvas.middle((col, row));
         let (position, southness) = (middle.to_position(), middle.z / job.lattice.extent().z);

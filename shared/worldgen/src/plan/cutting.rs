@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use super::budget::{Job, NEIGHBORS, SIMPLE, Work};
+use super::budget::{Cost, Job, NEIGHBORS, SIMPLE};
 use super::valleys::Ground;
 use super::{Country, shore};
+use crate::earthworks::{Earthworks, Pad, Station};
 use crate::lattice::{Field, Node};
 use crate::math::Point;
 use crate::tile::{PlanNode, PlanTile, Segment, StartZone, TILE_SIDE, Tiling};
 use crate::tunnel::Passage;
-use crate::works::{Pad, Station, Works};
 
 /// What is drawn across the lattice. Each goes to the tiles that it touches.
 pub struct Lines<'a> {
     pub rivers: &'a [Segment],
     pub passages: &'a [Passage],
-    pub works: &'a Works,
+    pub earthworks: &'a Earthworks,
 }
 
 /// `distances` are each node's to the sea and to any water.
@@ -35,8 +35,8 @@ pub async fn cut(
         passage.bounds(&caves[usize::from(passage.cave)])
     })
     .await;
-    let mut pads = share_out(job, &lines.works.pads, Pad::bounds).await;
-    let mut stations = share_out(job, &lines.works.stations, Station::bounds).await;
+    let mut pads = share_out(job, &lines.earthworks.pads, Pad::bounds).await;
+    let mut stations = share_out(job, &lines.earthworks.stations, Station::bounds).await;
 
     let mut tiles = Vec::new();
     for number in 0..tiling.count() {
@@ -46,7 +46,7 @@ pub async fn cut(
             let cols = first_col..first_col + TILE_SIDE as i32;
             let row = cols.map(|col| job.lattice.nearest_node(col, row));
             nodes.extend(row.map(|node| plan_node(job, country, ground, distances, node)));
-            job.spend(TILE_SIDE as Work * (NEIGHBORS + 6 * SIMPLE))
+            job.spend(TILE_SIDE as Cost * (NEIGHBORS + 6 * SIMPLE))
                 .await;
         }
         tiles.push(Arc::new(PlanTile {
@@ -59,7 +59,7 @@ pub async fn cut(
                 .map(Segment::as_stored)
                 .collect(),
             passages: passages.next().unwrap_or_default(),
-            works: Works {
+            earthworks: Earthworks {
                 pads: pads.next().unwrap_or_default(),
                 stations: stations.next().unwrap_or_default(),
             },

@@ -1,6 +1,6 @@
 //! Distances over the lattice: straight ones for shaping ground, and hex steps for cells to store.
 
-use super::budget::{Job, SIMPLE, Work};
+use super::budget::{Cost, Job, SIMPLE};
 use crate::lattice::{Field, Lattice, Node};
 use crate::math::{Bounded, Point, ROW_SPACING};
 
@@ -129,11 +129,11 @@ impl HexSteps {
         let (width, height) = (lattice.width as i32, lattice.height as i32);
         for row in 0..height {
             (0..width).for_each(|col| self.improve(col, row, 1));
-            job.spend(width as Work * 2 * SIMPLE).await;
+            job.spend(width as Cost * 2 * SIMPLE).await;
         }
         for row in (0..height).rev() {
             (0..width).rev().for_each(|col| self.improve(col, row, -1));
-            job.spend(width as Work * 2 * SIMPLE).await;
+            job.spend(width as Cost * 2 * SIMPLE).await;
         }
         job.field(SIMPLE, |node| (self.steps[node].at_least(0.0) + 0.5) as i16)
             .await

@@ -1,6 +1,6 @@
 //! A height map, read at each node.
 
-use super::budget::{Job, SIMPLE, Work};
+use super::budget::{Cost, Job, SIMPLE};
 use super::canvas::Canvas;
 use crate::definition::HeightMap;
 use crate::lattice::Field;
@@ -52,7 +52,7 @@ pub async fn read(job: Job<'_>, map: &HeightMap) -> Field<Option<f32>> {
         }
         let opaque = (across * down) as f64 - clear;
         shares[node] = (opaque > clear).then(|| ((sum / opaque) as f32).at_most(1.0));
-        job.spend((across * down) as Work * (canvas.cost() + 4 * SIMPLE))
+        job.spend((across * down) as Cost * (canvas.cost() + 4 * SIMPLE))
             .await;
     }
     shares

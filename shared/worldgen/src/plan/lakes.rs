@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::biomes::Biomes;
-use super::budget::{Job, NEIGHBORS, OCTAVE, QUEUE, SIMPLE, Work};
+use super::budget::{Cost, Job, NEIGHBORS, OCTAVE, QUEUE, SIMPLE};
 use super::drainage::Drainage;
 use super::land::Landmass;
 use super::patch::Patches;
@@ -134,7 +134,7 @@ async fn propose(
         if land.is_sea[node] || (by_the_sea && !could_be_lagoon) || start.reserves(node) {
             return 0.0;
         }
-        job.charge(noise.octave_count() as Work * OCTAVE);
+        job.charge(noise.octave_count() as Cost * OCTAVE);
         let bonus = (drainage.hollow(node) * HOLLOW_BONUS).at_most(MAX_HOLLOW_BONUS);
         let value = (noise.sample(job.lattice.point(node).to_position()) + bonus).at_most(1.0);
         value - lakes.threshold as f32

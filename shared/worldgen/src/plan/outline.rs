@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use hexfall_hex::HexCoordinates;
 
-use super::budget::{JUMP, Job, Work};
+use super::budget::{Cost, JUMP, Job};
 use crate::definition::Resource;
-use crate::works::{Pad, Purpose, squared_distance};
+use crate::earthworks::{Pad, Purpose, squared_distance};
 
 /// A structure in its place.
 #[derive(Clone, Copy)]
@@ -72,7 +72,7 @@ impl Outlines {
             .filter(|kind| ids.contains(&kind.id))
         {
             outlines.insert(structure.id, Outline::new(structure));
-            job.spend(structure.shape.voxels().len() as Work * JUMP)
+            job.spend(structure.shape.voxels().len() as Cost * JUMP)
                 .await;
         }
         Self(outlines)

@@ -1,7 +1,7 @@
 //! The ground before any inland water: the sea curve, the elevation layers and the sea floor.
 
 use super::biomes::Biomes;
-use super::budget::{CURVE, Job, NEIGHBORS, OCTAVE, SIMPLE, Work};
+use super::budget::{CURVE, Cost, Job, NEIGHBORS, OCTAVE, SIMPLE};
 use super::land::Landmass;
 use crate::definition::{Biome, BlendMode, ElevationLayer, HeightMap, NoiseSpecs};
 use crate::lattice::{Field, Node};
@@ -27,7 +27,7 @@ pub async fn shape(job: Job<'_>, land: &Landmass, biomes: &Biomes) -> Relief {
     let recipe = job.recipe;
     let shoals = Fbm::new(recipe.key("shoals"), &SHOALS);
     let sea_floor = |node: Node| {
-        job.charge(CURVE + Work::from(SHOALS.octaves) * OCTAVE);
+        job.charge(CURVE + Cost::from(SHOALS.octaves) * OCTAVE);
         let shoal = shoals.sample(job.lattice.point(node).to_position());
         let distance = -land.inland[node] * (1.0 + (shoal - 0.5) * SHOAL_STRENGTH);
         -recipe
@@ -104,7 +104,7 @@ async fn from_picture(
 /// One biome's elevation layers.
 struct Layers<'a> {
     layers: Vec<Layer<'a>>,
-    cost: Work,
+    cost: Cost,
 }
 
 struct Layer<'a> {
@@ -131,7 +131,7 @@ impl<'a> Layers<'a> {
         let octaves: usize = layers.iter().map(|layer| layer.noise.octave_count()).sum();
         Self {
             layers,
-            cost: octaves as Work * OCTAVE,
+            cost: octaves as Cost * OCTAVE,
         }
     }
 

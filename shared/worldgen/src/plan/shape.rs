@@ -1,6 +1,6 @@
 //! The land's shape and noise, laid over one world.
 
-use super::budget::{Job, OCTAVE, Work};
+use super::budget::{Cost, Job, OCTAVE};
 use super::canvas::Canvas;
 use crate::definition::{Land, LandMask, LandShape, NoiseSpecs};
 use crate::math::{Bounded, Point, smoothstep};
@@ -136,7 +136,7 @@ impl<'a> Shape<'a> {
     }
 
     fn sample(&self, noise: &Fbm, point: Point) -> f32 {
-        self.job.charge(noise.octave_count() as Work * OCTAVE);
+        self.job.charge(noise.octave_count() as Cost * OCTAVE);
         noise.sample(point.to_position())
     }
 

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use hexfall_hex::HexCoordinates;
 
-use super::budget::{Job, QUEUE, SIMPLE, Work};
+use super::budget::{Cost, Job, QUEUE, SIMPLE};
 use super::land::Landmass;
 use super::outline::{Lot, Outlines, facing_toward};
 use super::{PlanError, shore};
 use crate::definition::{Place, StartAt};
+use crate::earthworks::distance;
 use crate::math::{Bounded, Point, ROW_SPACING};
-use crate::works::distance;
 
 /// Cells between the structures of a group that the generator arranges, and the share of its ground
 /// that they then cover.
@@ -190,7 +190,7 @@ impl Spots {
             let outline = self.outlines.of(kind.id);
             inner = (distance(origin, centre) + outline.radius()).at_least(inner);
             lots.push(lot);
-            job.spend(outline.cells.len() as Work * 2 * QUEUE).await;
+            job.spend(outline.cells.len() as Cost * 2 * QUEUE).await;
         }
         let loose = place
             .structures

@@ -4,7 +4,7 @@ use super::Country;
 use super::blur::blur;
 use super::budget::{CURVE, Job, SIMPLE};
 use super::distance::{FAR, Nearest};
-use super::routes::Rivers;
+use super::rivers::Rivers;
 use crate::lattice::{Field, Node};
 use crate::math::{Bounded, lerp, smoothstep};
 use crate::tile::FREEBOARD;

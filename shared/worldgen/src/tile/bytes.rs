@@ -4,10 +4,10 @@
 use hexfall_hex::HexCoordinates;
 
 use super::{PlanNode, PlanTile, Segment, StartZone, TILE_SIDE};
+use crate::earthworks::{Earthworks, Pad, Paving, Purpose, Station};
 use crate::math::Point;
 use crate::recipe::BiomeIndex;
 use crate::tunnel::{Junction, Passage, PassageKind};
-use crate::works::{Pad, Paving, Purpose, Station, Works};
 
 const FORMAT: u8 = 1;
 /// Positions are stored in eighths of a cell, which fits the largest world in 16 bits.
@@ -48,10 +48,10 @@ impl PlanTile {
         self.segments
             .iter()
             .for_each(|segment| segment.write(&mut bytes));
-        if !self.passages.is_empty() || self.works != Works::default() {
+        if !self.passages.is_empty() || self.earthworks != Earthworks::default() {
             write_list(&mut bytes, &self.passages, Passage::write);
-            write_list(&mut bytes, &self.works.pads, Pad::write);
-            write_list(&mut bytes, &self.works.stations, Station::write);
+            write_list(&mut bytes, &self.earthworks.pads, Pad::write);
+            write_list(&mut bytes, &self.earthworks.stations, Station::write);
         }
         bytes
     }
@@ -73,11 +73,11 @@ impl PlanTile {
         let nodes = nodes.collect::<Result<_, _>>()?;
         let segments = (0..segment_count).map(|_| Segment::read(&mut reader));
         let segments = segments.collect::<Result<_, _>>()?;
-        let (mut passages, mut works) = (Vec::new(), Works::default());
+        let (mut passages, mut earthworks) = (Vec::new(), Earthworks::default());
         if !reader.0.is_empty() {
             passages = reader.list(Passage::read)?;
-            works.pads = reader.list(Pad::read)?;
-            works.stations = reader.list(Station::read)?;
+            earthworks.pads = reader.list(Pad::read)?;
+            earthworks.stations = reader.list(Station::read)?;
         }
         if !reader.0.is_empty() {
             return Err(TileError::TooLong);
@@ -92,7 +92,7 @@ impl PlanTile {
             nodes,
             segments,
             passages,
-            works,
+            earthworks,
         })
     }
 }

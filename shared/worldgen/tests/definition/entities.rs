@@ -15,7 +15,7 @@ fn entities_tools_and_properties_read_back_equal_and_can_change_in_a_live_world(
         Definition::from_toml(&definition.to_toml()).unwrap(),
         definition
     );
-    let stone = &definition.block_named("stone").unwrap().handling;
+    let stone = &definition.block_named("stone").unwrap().interaction;
     assert_eq!(
         (&stone.tools[..], stone.seconds),
         (&["pick".to_owned()][..], 0.5)

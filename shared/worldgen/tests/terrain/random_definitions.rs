@@ -128,7 +128,7 @@ fn definition(dice: &mut Dice) -> String {
 }
 
 /// Settlements, and perhaps places with roads between them.
-fn works(dice: &mut Dice) -> String {
+fn construction(dice: &mut Dice) -> String {
     let mut text = format!(
         "[[resources]]\nid = 1\nname = 'house'\ntype = 'structure'\nperimeter = 1\n\
          shape = [{{ block = 'planks', y = [-2, 3], radius = {} }}]\n\
@@ -295,7 +295,7 @@ fn random_definitions_make_sound_worlds_or_are_refused_for_having_no_land() {
             size
         };
         // Where the places cannot be built, the world is tried without them.
-        let settled = text.clone() + &works(&mut Dice(Key::new(seed, "works")));
+        let settled = text.clone() + &construction(&mut Dice(Key::new(seed, "works")));
         let (text, plan) = match Plan::new(recipe(&settled, seed, size)) {
             Ok(plan) => (settled, Ok(plan)),
             Err(_) => (text.clone(), Plan::new(recipe(&text, seed, size))),

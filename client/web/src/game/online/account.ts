@@ -1,5 +1,5 @@
 import { isTemporary, type Walker, type World } from "../../core.js";
-import type { Notice } from "../curtain.js";
+import type { Notice } from "../notice.js";
 import { button, element, say } from "../dom.js";
 import { recall, remember } from "../storage.js";
 import type { Dialer } from "./dial.js";

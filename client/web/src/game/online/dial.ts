@@ -1,5 +1,5 @@
 import type { Connection, Errand } from "../../core.js";
-import type { Notice } from "../curtain.js";
+import type { Notice } from "../notice.js";
 import { type Address, addressOf } from "./address.js";
 import { Keyring } from "./keyring.js";
 import { Socket } from "./socket.js";

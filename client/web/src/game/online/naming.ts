@@ -1,5 +1,5 @@
 import type { Walker } from "../../core.js";
-import type { Notice } from "../curtain.js";
+import type { Notice } from "../notice.js";
 import { recall, remember } from "../storage.js";
 
 /** The last name that a link has given, and the last that the player has had. */

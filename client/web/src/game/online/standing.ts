@@ -1,5 +1,5 @@
 import type { Walker, World, WorldStatus } from "../../core.js";
-import type { Notice } from "../curtain.js";
+import type { Notice } from "../notice.js";
 
 /** What keeps the player out of the game. While they have land to look at, a short wait needs no notice. */
 export function noticeOf(world: World, walker: Walker): Notice | undefined {

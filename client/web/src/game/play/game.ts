@@ -1,6 +1,6 @@
 import type { PerspectiveCamera, Scene } from "three";
 import type { Walker, World } from "../../core.js";
-import { curtain, type Notice } from "../curtain.js";
+import { showNotice, type Notice } from "../notice.js";
 import { element, say } from "../dom.js";
 import { recall } from "../storage.js";
 import { Arm } from "./arm.js";
@@ -8,7 +8,7 @@ import { Breaking } from "./breaking.js";
 import { Cursor } from "./cursor.js";
 import { Fence } from "./fence.js";
 import { Figures } from "./figures.js";
-import { Hands } from "./hands.js";
+import { Interactor } from "./interactor.js";
 import { Hotbar } from "./hotbar.js";
 import { Hud, type HudPart } from "./hud/hud.js";
 import type { Key } from "./hud/panel.js";
@@ -44,7 +44,7 @@ export class Game {
   /** @internal */
   readonly hud: Hud;
   private readonly hotbar: Hotbar;
-  private readonly hands: Hands;
+  private readonly interactor: Interactor;
   private readonly arm: Arm;
   private readonly breaking: Breaking;
   private readonly fence = new Fence("fence");
@@ -69,7 +69,7 @@ export class Game {
     [this.arm, this.breaking] = [new Arm(world.identity), new Breaking(world)];
     world.sound.volume = recall<number>("volume") ?? world.sound.volume;
     this.hotbar = new Hotbar(world, walker, `hotbar ${host.key}`);
-    this.hands = new Hands(world, walker, this.hotbar, {
+    this.interactor = new Interactor(world, walker, this.hotbar, {
       refuse: (reason, edge) => {
         this.hud.refuse(reason);
         if (edge.length > 0) this.fence.raise(edge, REFUSAL_SECONDS);
@@ -146,7 +146,7 @@ export class Game {
   stop(): void {
     if (this.stopped.aborted) return;
     this.ending.abort();
-    curtain(this.parent, undefined);
+    showNotice(this.parent, undefined);
     this.screen.renderer.setAnimationLoop(null);
     this.screen.scene.clear();
     this.root.remove();
@@ -165,7 +165,7 @@ export class Game {
 
   /** Lives through a frame of `seconds`, and draws it. */
   frame(seconds: number): void {
-    const { screen, world, walker, hands, hotbar, input } = this;
+    const { screen, world, walker, interactor, hotbar, input } = this;
     screen.adapt(world, seconds);
     walker.update(input.takeMotion(seconds), seconds);
     walker.aimCamera(screen.camera);
@@ -174,16 +174,16 @@ export class Game {
     const isIn = walker.feet !== undefined && world.isVisible;
     const notice = this.host.notice() ?? (isIn ? undefined : { title: "Loading the land…" });
     const banner = this.host.banner();
-    curtain(this.parent, notice);
+    showNotice(this.parent, notice);
     if (notice && document.pointerLockElement) document.exitPointerLock();
     if (notice) return;
 
     hotbar.update();
     const { chosen } = hotbar;
     const [aim, { quarry }] = [walker.aim(chosen?.block?.name), walker];
-    hands.update(seconds);
-    const [work, isPress = false] = hands.isFree ? input.takeWork() : [];
-    if (work) hands.work(work, aim, quarry !== undefined, isPress);
+    interactor.update(seconds);
+    const [intent, isPress = false] = interactor.isFree ? input.takeIntent() : [];
+    if (intent) interactor.act(intent, aim, quarry !== undefined, isPress);
     const isPlacing = walker.progress === undefined && quarry === undefined && chosen?.verb === undefined;
     this.cursor.show(aim, isPlacing ? chosen?.block : undefined);
     this.arm.show(screen.camera, world, walker, chosen?.count ? chosen : undefined, seconds);

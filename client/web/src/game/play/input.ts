@@ -4,7 +4,7 @@ import type { Motion } from "../../core.js";
  * What the hands do for as long as a button is held. `take` harvests or digs, whichever suits, and
  * `apply` uses what has a use, and otherwise places.
  */
-export type Work = "take" | "harvest" | "dig" | "place" | "apply" | "use";
+export type Intent = "take" | "harvest" | "dig" | "place" | "apply" | "use";
 export type PanelName = "items" | "map" | "travel" | "help";
 
 /** A press waits this long for busy hands. Any later, it would strike something else. */
@@ -13,10 +13,10 @@ const TAP_SECONDS = 0.4;
 /** What the player has asked for since the last frame, by any device. */
 export class Input {
   /** Each device's own part of the motion, as shares of full speed. Looking is in radians a second. */
-  readonly held = new Map<string, Motion & { work?: Work }>();
+  readonly held = new Map<string, Motion & { intent?: Intent }>();
   private look = { turn: 0, tilt: 0 };
   /** Presses that may be over before a frame sees them held. */
-  private tapped?: { work: Work; age: number };
+  private tapped?: { intent: Intent; age: number };
   private hasJumped = false;
 
   turnBy(turn: number, tilt: number): void {
@@ -24,14 +24,14 @@ export class Input {
     this.look.tilt += tilt;
   }
 
-  hold(source: string, part: Motion & { work?: Work }): void {
+  hold(source: string, part: Motion & { intent?: Intent }): void {
     this.held.set(source, part);
     this.hasJumped ||= part.rise === 1;
-    if (part.work) this.tap(part.work);
+    if (part.intent) this.tap(part.intent);
   }
 
-  tap(work: Work): void {
-    this.tapped = { work, age: 0 };
+  tap(intent: Intent): void {
+    this.tapped = { intent, age: 0 };
   }
 
   /** Call it once in each frame. */
@@ -53,10 +53,10 @@ export class Input {
   }
 
   /** The work that is asked for, and whether by a new press. */
-  takeWork(): [Work | undefined, boolean] {
+  takeIntent(): [Intent | undefined, boolean] {
     const isPress = this.tapped !== undefined;
-    const work = this.tapped?.work ?? [...this.held.values()].find(({ work }) => work)?.work;
+    const intent = this.tapped?.intent ?? [...this.held.values()].find(({ intent }) => intent)?.intent;
     this.tapped = undefined;
-    return [work, isPress];
+    return [intent, isPress];
   }
 }

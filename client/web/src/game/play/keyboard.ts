@@ -1,13 +1,13 @@
 import type { Motion } from "../../core.js";
 import { isComposing } from "../dom.js";
-import type { Input, PanelName, Work } from "./input.js";
+import type { Input, PanelName, Intent } from "./input.js";
 
 const TURNING = 2.2;
 /** A second press of W within this long sprints. */
 const DOUBLE_PRESS_MILLISECONDS = 300;
 
 /** Keys go by their place on the keyboard, whatever its layout. */
-const HELD: Partial<Record<string, Motion & { work?: Work }>> = {
+const HELD: Partial<Record<string, Motion & { intent?: Intent }>> = {
   KeyW: { forward: 1 },
   KeyS: { forward: -1 },
   KeyA: { right: -1 },
@@ -19,10 +19,10 @@ const HELD: Partial<Record<string, Motion & { work?: Work }>> = {
   ArrowRight: { turn: TURNING },
   ArrowUp: { tilt: TURNING / 2 },
   ArrowDown: { tilt: -TURNING / 2 },
-  KeyE: { work: "harvest" },
-  KeyF: { work: "dig" },
-  KeyR: { work: "place" },
-  KeyU: { work: "use" },
+  KeyE: { intent: "harvest" },
+  KeyF: { intent: "dig" },
+  KeyR: { intent: "place" },
+  KeyU: { intent: "use" },
 };
 
 const PANELS: Partial<Record<string, PanelName>> = { KeyI: "items", KeyM: "map", KeyT: "travel", KeyH: "help" };
@@ -50,7 +50,7 @@ export function listenToKeys(root: HTMLElement, input: Input, commands: Commands
     const isButton =
       ["Space", "Enter"].includes(code) &&
       target instanceof HTMLButtonElement &&
-      target.closest(".panel, .chat, .curtain, .overlay");
+      target.closest(".panel, .chat, .notice-screen, .overlay");
     if (isTyping || isButton || event.ctrlKey || event.metaKey || event.altKey) return;
     const line = { Enter: "", "/": "/" }[event.key];
     const once = commands.ownKey(code) ?? (line === undefined ? undefined : (): void => commands.chat(line));

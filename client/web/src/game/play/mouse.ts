@@ -1,10 +1,10 @@
-import type { Input, Work } from "./input.js";
+import type { Input, Intent } from "./input.js";
 import type { Commands } from "./keyboard.js";
 
 const RADIANS_PER_PIXEL = 0.0026;
 /** A press that moves less than this many pixels is a click. */
 const STEADY = 5;
-const BUTTONS: Partial<Record<number, Work>> = { 0: "take", 2: "apply" };
+const BUTTONS: Partial<Record<number, Intent>> = { 0: "take", 2: "apply" };
 /** A browser that grants pointer lock still refuses it for about this long after Esc. */
 const COOL_DOWN_MILLISECONDS = 2000;
 /** A wheel's notch, in pixels. A trackpad sends many small steps. */
@@ -26,7 +26,7 @@ export function listenToMouse(canvas: HTMLElement, input: Input, commands: Comma
   };
   const press = ({ button, clientX, clientY }: MouseEvent): void => {
     if (!isMouse) return;
-    if (isLocked()) return input.hold(`button ${button}`, { work: BUTTONS[button] });
+    if (isLocked()) return input.hold(`button ${button}`, { intent: BUTTONS[button] });
     drag = { x: clientX, y: clientY, travelled: 0, mayAct: !commands.isPanelOpen() };
     commands.toggle(undefined);
   };
@@ -39,9 +39,9 @@ export function listenToMouse(canvas: HTMLElement, input: Input, commands: Comma
   };
   const release = ({ button }: MouseEvent): void => {
     input.held.delete(`button ${button}`);
-    const [click, work] = [drag && drag.travelled < STEADY ? drag : undefined, BUTTONS[button]];
+    const [click, intent] = [drag && drag.travelled < STEADY ? drag : undefined, BUTTONS[button]];
     drag = undefined;
-    if (click?.mayAct && isRefused && work) input.tap(work);
+    if (click?.mayAct && isRefused && intent) input.tap(intent);
     if (click) void lock();
   };
   const scroll = ({ deltaY, deltaMode }: WheelEvent): void => {

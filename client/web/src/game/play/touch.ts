@@ -1,6 +1,6 @@
 import type { Motion } from "../../core.js";
 import { element } from "../dom.js";
-import type { Input, Work } from "./input.js";
+import type { Input, Intent } from "./input.js";
 
 const RADIANS_PER_PIXEL = 0.006;
 /** The stick is at full tilt this many pixels from its middle, and sprints beyond its rim. */
@@ -10,7 +10,7 @@ const [THROW, RIM] = [44, 68];
 export function touchControls(root: HTMLElement, canvas: HTMLElement, input: Input, signal: AbortSignal): HTMLElement {
   const knob = element("div");
   const stick = element("div", { className: "stick", ariaLabel: "Walk" }, knob);
-  const pad = (label: string, part: Motion & { work?: Work }, className = ""): HTMLElement => {
+  const pad = (label: string, part: Motion & { intent?: Intent }, className = ""): HTMLElement => {
     const button = element("button", { type: "button", className }, label);
     onDrag(
       button,
@@ -22,13 +22,13 @@ export function touchControls(root: HTMLElement, canvas: HTMLElement, input: Inp
     return button;
   };
   const pads = [
-    pad("Use", { work: "use" }, "using"),
+    pad("Use", { intent: "use" }, "using"),
     pad("Down", { rise: -1 }, "afloat"),
     pad("Up", { rise: 1 }, "afloat"),
     pad("Sneak", { rise: -1 }, "ashore"),
     pad("Jump", { rise: 1 }, "ashore"),
-    pad("Place", { work: "place" }, "placing"),
-    pad("Take", { work: "take" }, "taking"),
+    pad("Place", { intent: "place" }, "placing"),
+    pad("Take", { intent: "take" }, "taking"),
   ];
   const all = element("div", { className: "touch" }, stick, element("div", { className: "pads" }, ...pads));
 

@@ -10,8 +10,8 @@ use crate::definition::limits::SHAPE_DEPTH;
 use crate::definition::offsets::{read_offsets, write_offsets};
 use crate::definition::place::{read_facing, write_facing};
 use crate::definition::{Block, Interval, Result, Table};
+use crate::earthworks::squared_distance;
 use crate::seed::Key;
-use crate::works::squared_distance;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(super) struct Solid {

@@ -4,7 +4,7 @@ use super::STEEPEST;
 use super::overburden::Overburden;
 
 use crate::math::{Bounded, Point, ROW_SPACING};
-use crate::plan::budget::{JUMP, Work};
+use crate::plan::budget::{Cost, JUMP};
 use crate::tunnel::Junction;
 
 /// Six ways to look. Their opposites are the other six.
@@ -42,7 +42,7 @@ pub fn sites(overburden: &Overburden, from: Junction) -> Vec<Junction> {
             }
         }
     }
-    (overburden.job).charge((2 * WAYS.len() * DISTANCES.len()) as Work * 2 * JUMP);
+    (overburden.job).charge((2 * WAYS.len() * DISTANCES.len()) as Cost * 2 * JUMP);
     sites.sort_by(|a, b| b.0.total_cmp(&a.0));
     sites
         .into_iter()

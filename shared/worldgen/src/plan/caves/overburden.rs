@@ -3,17 +3,17 @@
 use crate::definition::Cave;
 use crate::definition::limits::UNDERGROUND_DEPTH;
 use crate::detail::START_FOUNDATION;
+use crate::earthworks::Earthworks;
 use crate::lattice::{Field, Node};
 use crate::math::{Bounded, Point};
 use crate::plan::Country;
-use crate::plan::budget::{JUMP, Job, Work};
+use crate::plan::budget::{Cost, JUMP, Job};
 use crate::tile::StartZone;
 use crate::tunnel::{Passage, PassageKind, Station};
-use crate::works::Works;
 
 /// Voxels of rock that a roof keeps under the plan's surface, which the cells' own differs from.
 const ROOF: f32 = 4.0;
-/// Within so many cells of water, or by works, it keeps so many more.
+/// Within so many cells of water, or by earthworks, it keeps so many more.
 const WATERSIDE: (i16, f32) = (10, 4.0);
 /// Floors keep this far above the greatest depth.
 const DEPTH_MARGIN: f32 = 12.0;
@@ -24,11 +24,11 @@ pub struct Overburden<'a> {
     pub height: &'a Field<f32>,
     pub to_water: &'a Field<i16>,
     pub start: StartZone,
-    pub is_by_works: Field<bool>,
+    pub is_by_earthworks: Field<bool>,
 }
 
 /// The nodes by roads and pads, where the ground may be cut and no cave may come out.
-pub async fn near(job: Job<'_>, works: &Works) -> Field<bool> {
+pub async fn near(job: Job<'_>, earthworks: &Earthworks) -> Field<bool> {
     let mut is_near = job.uniform(false).await;
     let mut mark = |cell, radius: f32| {
         for node in job
@@ -38,9 +38,11 @@ pub async fn near(job: Job<'_>, works: &Works) -> Field<bool> {
             is_near[node] = true;
         }
     };
-    job.each(&works.pads, 8 * JUMP, |pad| mark(pad.centre, pad.radius()))
-        .await;
-    for stations in works.stations.chunks(3) {
+    job.each(&earthworks.pads, 8 * JUMP, |pad| {
+        mark(pad.centre, pad.radius());
+    })
+    .await;
+    for stations in earthworks.stations.chunks(3) {
         mark(stations[0].cell, stations[0].paving.reach().into());
         job.spend(4 * JUMP).await;
     }
@@ -66,7 +68,7 @@ impl Overburden<'_> {
     }
 
     fn needs_care(&self, point: Point) -> bool {
-        self.is_by_water(point) || self.is_by_works[self.node(point)]
+        self.is_by_water(point) || self.is_by_earthworks[self.node(point)]
     }
 
     pub fn is_by_start(&self, point: Point, reach: f32) -> bool {
@@ -86,7 +88,7 @@ impl Overburden<'_> {
     /// Whether a tunnel lies wholly in the ground. A mouth may come out, where that is dry.
     pub fn covers(&self, cave: &Cave, tunnel: &Passage) -> bool {
         let bends = tunnel.bends(self.job.recipe, cave);
-        self.job.charge(3 * JUMP * bends.len() as Work);
+        self.job.charge(3 * JUMP * bends.len() as Cost);
         let is_covered = |at: &Station| {
             let may_come_out = tunnel.kind == PassageKind::Mouth
                 && !self.needs_care(at.point)

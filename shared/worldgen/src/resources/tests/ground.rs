@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, HexCoordinates, WorldSize};
 
+use crate::earthworks::Earthworks;
 use crate::resources::check::{ResourceRule, check};
 use crate::resources::{PlacedResource, Placer};
-use crate::works::Works;
 use crate::{Cell, Definition, Terrain, WaterBodyType};
 
 pub const CELLS: usize = 96 * 96;
@@ -40,7 +40,7 @@ impl Ground {
         let mut terrain = |chunk| Arc::clone(&self.chunks[&chunk]);
         self.size
             .chunks(0)
-            .flat_map(|chunk| placer.place(chunk, self.size, &Works::default(), &mut terrain))
+            .flat_map(|chunk| placer.place(chunk, self.size, &Earthworks::default(), &mut terrain))
             .collect()
     }
 

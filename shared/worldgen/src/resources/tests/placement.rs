@@ -7,8 +7,8 @@ use hexfall_hex::{ChunkCoordinates, HexCoordinates};
 use super::flat_with;
 use super::ground::Ground;
 use crate::definition::ResourceType;
+use crate::earthworks::Earthworks;
 use crate::resources::{PlacedResource, Placer};
-use crate::works::Works;
 use crate::{Cell, Definition, Terrain};
 
 fn resource(id: u16, keys: &str, chance: f64) -> String {
@@ -147,7 +147,7 @@ fn a_world_with_no_resources_needs_no_neighbours() {
         Placer::new(&flat_with("").into(), 1).place(
             corner.shifted(2, 2),
             size,
-            &Works::default(),
+            &Earthworks::default(),
             &mut terrain
         ),
         []
@@ -155,7 +155,7 @@ fn a_world_with_no_resources_needs_no_neighbours() {
     Placer::new(&flat_with(&mixed().concat()).into(), 1).place(
         corner,
         size,
-        &Works::default(),
+        &Earthworks::default(),
         &mut terrain,
     );
     let expected = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dz)| corner.shifted(dx, dz));

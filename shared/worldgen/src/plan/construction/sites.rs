@@ -4,12 +4,12 @@ use hexfall_hex::HexCoordinates;
 
 use super::Survey;
 use crate::definition::Settlement;
+use crate::earthworks::distance;
 use crate::lattice::{Field, Node};
 use crate::math::{Bounded, Point};
 use crate::plan::budget::{JUMP, Job, SIMPLE};
 use crate::plan::spots::Spots;
 use crate::tile::StartZone;
-use crate::works::distance;
 
 /// A site's ground is judged at these distances, in cells.
 const RINGS: [f32; 2] = [9.0, 18.0];

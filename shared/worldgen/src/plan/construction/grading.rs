@@ -5,21 +5,21 @@
 //! are all embankment. Their mean is within the limits too, and shares the work evenly.
 
 use super::network::Network;
+use crate::earthworks::{Earthworks, Pad, Station, distance};
 use crate::math::Bounded;
 use crate::plan::budget::{JUMP, Job, SIMPLE};
-use crate::works::{Pad, Station, Works, distance};
 
 /// Heights are worked out in these parts of a voxel.
 const PARTS: i32 = 4;
 /// The most parts that a road rises in a cell.
 const STEEPEST: i32 = 3;
-/// Works that are more cells apart than this leave each other alone.
+/// Earthworks that are more cells apart than this leave each other alone.
 const NEAR: f32 = 5.0;
 
 /// Two of the stations and pads, and the most that their heights differ by.
 type Limit = ([u32; 2], i32);
 
-pub async fn grade(network: Network<'_>) -> Works {
+pub async fn grade(network: Network<'_>) -> Earthworks {
     let (job, limits) = (network.survey.job, limits(&network).await);
     let wishes = || {
         network
@@ -43,22 +43,22 @@ pub async fn grade(network: Network<'_>) -> Works {
     let height = |n: usize| {
         (((cut[n] - fill[n]) / 2).max(-floors[n]) / PARTS).min(job.recipe.ceiling() as i32) as i16
     };
-    let (mut works, first_pad) = (Works::default(), network.stations.len());
+    let (mut earthworks, first_pad) = (Earthworks::default(), network.stations.len());
     job.each(&network.stations, 2 * SIMPLE, |&(station, _)| {
-        works.stations.push(Station {
-            height: height(works.stations.len()),
+        earthworks.stations.push(Station {
+            height: height(earthworks.stations.len()),
             ..station
         });
     })
     .await;
     job.each(&network.pads, 2 * SIMPLE, |&(pad, _)| {
-        works.pads.push(Pad {
-            height: height(first_pad + works.pads.len()),
+        earthworks.pads.push(Pad {
+            height: height(first_pad + earthworks.pads.len()),
             ..pad
         });
     })
     .await;
-    works
+    earthworks
 }
 
 /// Stations are numbered first, and pads after them.

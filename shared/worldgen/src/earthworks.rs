@@ -1,4 +1,4 @@
-//! Works: the roads, and the pads of level ground on which places stand. Heights are from the sea.
+//! Earthworks: the roads, and the pads of level ground on which places stand. Heights are from the sea.
 
 use hexfall_hex::HexCoordinates;
 
@@ -10,9 +10,9 @@ pub const APRON: u16 = 14;
 /// Cells beyond those in which a resource could still reach onto one.
 const REACH_OF_RESOURCES: f32 = 3.0;
 
-/// The works of a world, or of a tile.
+/// The earthworks of a world, or of a tile.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Works {
+pub struct Earthworks {
     pub pads: Vec<Pad>,
     pub stations: Vec<Station>,
 }

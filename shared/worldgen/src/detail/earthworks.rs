@@ -3,29 +3,29 @@
 use hexfall_hex::{HexCoordinates, OffsetCoordinates};
 
 use super::window::{WINDOW_CELLS, Window};
+use crate::earthworks::{APRON, Earthworks, Purpose, VERGE, box_round, distance, squared_distance};
 use crate::math::{Bounded, Point};
-use crate::works::{APRON, Purpose, VERGE, Works, box_round, distance, squared_distance};
 
 /// Beside a road, and beside a pad, the ground rises or falls at most this much in a cell. The
 /// limit then loosens, and is gone at the end of the verge or the apron.
 const VERGE_SLOPE: f32 = 0.5;
 const APRON_SLOPE: f32 = 0.35;
 
-/// What the works do to one cell.
+/// What the earthworks do to one cell.
 #[derive(Clone, Copy)]
-pub struct WorkCell {
+pub struct EarthworkCell {
     /// The height of the road or the pad that covers it.
     pub level: Option<i16>,
     pub paving: Option<u16>,
     pub is_pad: bool,
     /// The square of the distance to the station that it takes its level from.
     from_station: u32,
-    /// The heights that the works round it leave to it.
+    /// The heights that the earthworks round it leave to it.
     lowest: f32,
     highest: f32,
 }
 
-impl WorkCell {
+impl EarthworkCell {
     pub const UNTOUCHED: Self = Self {
         level: None,
         paving: None,
@@ -35,7 +35,7 @@ impl WorkCell {
         highest: f32::INFINITY,
     };
 
-    /// Slopes dry ground to meet the works.
+    /// Slopes dry ground to meet the earthworks.
     #[inline]
     pub fn ease(&self, height: f32) -> f32 {
         match self.level {
@@ -55,10 +55,10 @@ impl WorkCell {
     }
 }
 
-/// The window's cells, or none if no works come near it.
-pub fn stamp(works: &Works, window: Window) -> Vec<WorkCell> {
+/// The window's cells, or none if no earthworks come near it.
+pub fn stamp(earthworks: &Earthworks, window: Window) -> Vec<EarthworkCell> {
     let mut cells = Vec::new();
-    for station in &works.stations {
+    for station in &earthworks.stations {
         let paving = station.paving;
         visit(
             &mut cells,
@@ -78,7 +78,7 @@ pub fn stamp(works: &Works, window: Window) -> Vec<WorkCell> {
             },
         );
     }
-    for pad in &works.pads {
+    for pad in &earthworks.pads {
         visit(&mut cells, window, pad.bounds(), |hex, cell| {
             if !pad.covers(hex) {
                 return cell.limit(
@@ -98,14 +98,14 @@ pub fn stamp(works: &Works, window: Window) -> Vec<WorkCell> {
 }
 
 fn visit(
-    cells: &mut Vec<WorkCell>,
+    cells: &mut Vec<EarthworkCell>,
     window: Window,
     bounds: [Point; 2],
-    mut change: impl FnMut(HexCoordinates, &mut WorkCell),
+    mut change: impl FnMut(HexCoordinates, &mut EarthworkCell),
 ) {
     let (rows, cols) = window.overlap(bounds);
     for row in rows.filter(|_| !cols.is_empty()) {
-        cells.resize(WINDOW_CELLS, WorkCell::UNTOUCHED);
+        cells.resize(WINDOW_CELLS, EarthworkCell::UNTOUCHED);
         for cell in cols.clone().map(|col| OffsetCoordinates::new(row, col)) {
             change(cell.to_hex(), &mut cells[window.index(cell)]);
         }

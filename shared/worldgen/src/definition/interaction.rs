@@ -9,7 +9,7 @@ use super::{Result, Table, Value, limits};
 /// The keys that blocks and resources share.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Handling {
+pub struct Interaction {
     /// The items of which a player must hold one. With none, bare hands will do.
     #[serde(rename = "tool", skip_serializing_if = "Vec::is_empty")]
     pub tools: Vec<String>,
@@ -28,7 +28,7 @@ fn is_instant(seconds: &f64) -> bool {
     *seconds == 0.0
 }
 
-impl Handling {
+impl Interaction {
     pub(super) fn read(table: &mut Table) -> Result<Self> {
         let tools = |value: &Value| match value.text() {
             Ok(_) => Ok(vec![value.name()?]),

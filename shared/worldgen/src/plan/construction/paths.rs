@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, VecDeque};
 use hexfall_hex::HexCoordinates;
 
 use super::network::Network;
+use crate::earthworks::Paving;
 use crate::math::Point;
 use crate::plan::budget::{JUMP, Job, QUEUE};
-use crate::works::Paving;
 
 /// A way round is sought among so many cells, which is more than the largest group covers.
 const DETOUR_CELLS: usize = 120_000;

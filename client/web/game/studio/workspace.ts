@@ -1,6 +1,6 @@
 import type { Library } from "./library";
 import type { Draft } from "./messages";
-import { type Deed, newId, type Project, type StoredFile } from "./project";
+import { type LoggedCommand, newId, type Project, type StoredFile } from "./project";
 import { fileHash } from "./wasm/hexfall.js";
 
 /** A run of like changes shares a version for this long. */
@@ -8,7 +8,7 @@ const RUN_MILLISECONDS = 120_000;
 const FIRST_SETTINGS = { seed: "42", width: 16, height: 16 };
 
 /** The project that this tab has open, which its address names. */
-export class Work {
+export class Workspace {
   private id = new URLSearchParams(location.search).get("project") ?? "";
   private run?: { kind: string; until: number };
 
@@ -48,13 +48,13 @@ export class Work {
   }
 
   /** Opens a new project, whose name gets a number if another has it. */
-  create(wanted: string, draft: Draft, deeds: Deed[]): Project {
+  create(wanted: string, draft: Draft, log: LoggedCommand[]): Project {
     const names = new Set([...this.library.projects.values()].map(({ name }) => name));
     let name = wanted;
     for (let number = 2; names.has(name); number++) name = `${wanted} ${number}`;
     const files = this.keepFiles(draft.files);
     const project = this.open({ ...draft, id: newId(), name, files, walk: newId(), changedAt: 0 });
-    this.library.addDeeds(project.walk, 0, deeds);
+    this.library.appendLog(project.walk, 0, log);
     return project;
   }
 

@@ -7,8 +7,8 @@ use hexfall_hex::{CHUNK_SIZE, CellIndex, ChunkCoordinates, HexCoordinates, World
 
 use super::PlacedResource;
 
+use crate::earthworks::{Earthworks, Pad, Purpose, Station, squared_distance};
 use crate::math::Point;
-use crate::works::{Pad, Purpose, Station, Works, squared_distance};
 use crate::{Definition, Terrain};
 
 pub(super) struct Builder {
@@ -38,7 +38,7 @@ impl Builder {
     /// Changes `placed`, which holds what spawned on the surface of `chunk`.
     pub fn build(
         &self,
-        works: &Works,
+        earthworks: &Earthworks,
         (chunk, size): (ChunkCoordinates, WorldSize),
         terrain: &mut impl FnMut(ChunkCoordinates) -> Arc<Terrain>,
         placed: &mut Vec<PlacedResource>,
@@ -55,10 +55,10 @@ impl Builder {
                 && first.z <= corner.z + side
                 && corner.z <= last.z
         };
-        let pads = Vec::from_iter(works.pads.iter().filter(|pad| is_near(pad.bounds())));
+        let pads = Vec::from_iter(earthworks.pads.iter().filter(|pad| is_near(pad.bounds())));
         // Each cell of road, with the station that it takes its level from.
         let mut road = BTreeMap::<HexCoordinates, &Station>::new();
-        for station in works
+        for station in earthworks
             .stations
             .iter()
             .filter(|station| is_near(station.bounds()))

@@ -14,12 +14,12 @@ pub(super) fn steps(cells: f32) -> i32 {
 
 /// Steps rightward and downward from the screen's top left corner.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct ScreenPoint {
     x: i32,
     y: i32,
 }
 
-impl Place {
+impl ScreenPoint {
     #[inline]
     pub fn new(x: f32, y: f32) -> Self {
         Self {

@@ -20,10 +20,10 @@ interface Field {
 }
 
 /** Covers `root` with a notice, or with `undefined` uncovers it. */
-export function curtain(root: HTMLElement, notice: Notice | undefined): void {
+export function showNotice(root: HTMLElement, notice: Notice | undefined): void {
   const where =
-    root.querySelector<HTMLElement>(":scope > .curtain") ??
-    root.appendChild(element("div", { className: "curtain", role: "status" }));
+    root.querySelector<HTMLElement>(":scope > .notice-screen") ??
+    root.appendChild(element("div", { className: "notice-screen", role: "status" }));
   if (where.hidden !== !notice) where.hidden = !notice;
   refresh(where, notice ?? null, () => [
     element("h1", {}, notice?.title),

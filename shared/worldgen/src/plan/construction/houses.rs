@@ -4,12 +4,12 @@ use hexfall_hex::HexCoordinates;
 
 use super::network::Network;
 use super::{Survey, paths};
+use crate::earthworks::{Pad, Paving, distance};
 use crate::math::{Bounded, Point, ROW_SPACING};
-use crate::plan::budget::{JUMP, SIMPLE, Work};
+use crate::plan::budget::{Cost, JUMP, SIMPLE};
 use crate::plan::outline::{Lot, facing_toward};
 use crate::plan::spots::group_radius;
 use crate::seed::Key;
-use crate::works::{Pad, Paving, distance};
 
 /// Cells from a structure to a road, and to any other pad.
 const FROM_A_ROAD: f32 = 1.5;
@@ -140,7 +140,7 @@ impl<'n, 'a> Group<'n, 'a> {
                 facing: facing.unwrap_or(facing_toward(plot.cell, plot.road.1)),
             };
             let lane = paths::line(outlines.before_door(lot, 1), plot.road.1);
-            survey.job.spend(lane.len() as Work * 3 * JUMP).await;
+            survey.job.spend(lane.len() as Cost * 3 * JUMP).await;
             if lane
                 .iter()
                 .all(|&cell| !outlines.covers(lot, cell) && self.is_open(survey, cell))
@@ -187,7 +187,7 @@ impl<'n, 'a> Group<'n, 'a> {
         self.network
             .survey
             .job
-            .spend(self.plots.len() as Work * SIMPLE)
+            .spend(self.plots.len() as Cost * SIMPLE)
             .await;
     }
 
@@ -206,7 +206,7 @@ impl<'n, 'a> Group<'n, 'a> {
         self.network
             .survey
             .job
-            .spend(self.plots.len() as Work * SIMPLE)
+            .spend(self.plots.len() as Cost * SIMPLE)
             .await;
     }
 }

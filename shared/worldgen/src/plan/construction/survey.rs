@@ -7,7 +7,7 @@ use crate::detail::terraces;
 use crate::lattice::{Field, Node};
 use crate::math::{Bounded, Point, ROW_SPACING};
 use crate::plan::Country;
-use crate::plan::budget::{CURVE, JUMP, Job, NEIGHBORS, OCTAVE, SIMPLE, Work};
+use crate::plan::budget::{CURVE, Cost, JUMP, Job, NEIGHBORS, OCTAVE, SIMPLE};
 use crate::tile::Segment;
 
 /// Steps from the ring of nodes round a lake, and from the sea, within which a cell may be by it.
@@ -25,7 +25,7 @@ pub struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     /// The work of [`Self::height`].
-    pub const HEIGHT_COST: Work = 4 * OCTAVE + 4 * JUMP + 8 * CURVE;
+    pub const HEIGHT_COST: Cost = 4 * OCTAVE + 4 * JUMP + 8 * CURVE;
 
     pub async fn new(
         job: Job<'a>,

@@ -6,11 +6,11 @@ use hexfall_hex::{CHUNK_SIZE, HexCoordinates};
 
 use super::{Survey, disc};
 use crate::definition::limits::ROAD_WIDTH;
+use crate::earthworks::{Pad, Paving, Purpose, Station, box_round};
 use crate::math::Point;
-use crate::plan::budget::{JUMP, NEIGHBORS, Work};
+use crate::plan::budget::{Cost, JUMP, NEIGHBORS};
 use crate::plan::outline::{Lot, Outlines};
 use crate::tile::StartZone;
-use crate::works::{Pad, Paving, Purpose, Station, box_round};
 
 /// The start zone is graded as a pad, with this number.
 pub const START_PAD: usize = 0;
@@ -132,7 +132,7 @@ impl<'a> Network<'a> {
                 .extend(last.replace(station).map(|last| [last, station]));
             survey
                 .job
-                .spend(2 * JUMP + self.stations_by_square.at(cell).len() as Work)
+                .spend(2 * JUMP + self.stations_by_square.at(cell).len() as Cost)
                 .await;
         }
     }
@@ -142,7 +142,7 @@ impl<'a> Network<'a> {
         let near = self.pads_by_square.at(cell);
         self.survey
             .job
-            .charge(NEIGHBORS + near.len() as Work * NEIGHBORS / 2);
+            .charge(NEIGHBORS + near.len() as Cost * NEIGHBORS / 2);
         near.iter().any(|&pad| match self.pads[pad as usize].0 {
             Pad {
                 centre: origin,

@@ -19,7 +19,7 @@ const MATERIAL: &str = "hexfall:material";
 /// The `tool`, `seconds`, `faster` and `use` of a block or a resource.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Handling<'a> {
+pub struct Interaction<'a> {
     /// The items of which a player must hold one. With none, bare hands will do.
     pub tools: Vec<&'a str>,
     /// How long one dig or one harvest takes.
@@ -30,7 +30,7 @@ pub struct Handling<'a> {
     pub verb: Option<&'a str>,
 }
 
-impl<'a> Handling<'a> {
+impl<'a> Interaction<'a> {
     fn read(properties: &'a [Property]) -> Self {
         let all = |key| {
             let matching = properties
@@ -68,8 +68,8 @@ impl<'a> Handling<'a> {
 
 impl BlockRow {
     /// What digging it takes.
-    pub fn handling(&self) -> Handling<'_> {
-        Handling::read(&self.properties)
+    pub fn interaction(&self) -> Interaction<'_> {
+        Interaction::read(&self.properties)
     }
 
     /// How it stands, if it is a door or a ladder.
@@ -125,12 +125,12 @@ impl BlockRow {
 
 impl ResourceRow {
     /// What harvesting it takes.
-    pub fn handling(&self) -> Handling<'_> {
-        Handling::read(&self.properties)
+    pub fn interaction(&self) -> Interaction<'_> {
+        Interaction::read(&self.properties)
     }
 }
 
-pub(super) fn properties(source: &definition::Handling) -> impl Iterator<Item = Property> {
+pub(super) fn properties(source: &definition::Interaction) -> impl Iterator<Item = Property> {
     let tools = source.tools.iter().map(|tool| (TOOL, tool.clone()));
     let seconds = (source.seconds > 0.0).then(|| (SECONDS, source.seconds.to_string()));
     let all = tools
@@ -143,14 +143,14 @@ pub(super) fn properties(source: &definition::Handling) -> impl Iterator<Item = 
     })
 }
 
-/// Those of its handling, its form, its slots and its art.
+/// Those of its interaction, its form, its slots and its art.
 pub(super) fn block_properties(source: &definition::Block) -> impl Iterator<Item = Property> {
-    let mut handling = source.handling.clone();
+    let mut interaction = source.interaction.clone();
     let door = source.fitting().filter(|it| it.form == Form::Door);
     if door.is_some_and(|door| door.is_open) {
-        handling.verb = Some("shut".to_owned());
+        interaction.verb = Some("shut".to_owned());
     } else if door.is_some() || source.slots > 0 {
-        handling.verb.get_or_insert_with(|| "open".to_owned());
+        interaction.verb.get_or_insert_with(|| "open".to_owned());
     }
     let form = Form::ALL.into_iter().find(|it| Some(it.1) == source.form);
     let counts = [
@@ -166,5 +166,5 @@ pub(super) fn block_properties(source: &definition::Block) -> impl Iterator<Item
         key: key.to_owned(),
         value,
     });
-    Vec::from_iter(properties(&handling).chain(own)).into_iter()
+    Vec::from_iter(properties(&interaction).chain(own)).into_iter()
 }

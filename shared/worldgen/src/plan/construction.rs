@@ -8,7 +8,7 @@ mod houses;
 mod names;
 mod network;
 mod paths;
-mod routing;
+mod roads;
 mod sites;
 mod survey;
 
@@ -20,15 +20,15 @@ use super::PlanError;
 use super::outline::Lot;
 use super::spots::{Spots, number_of};
 use crate::definition::{RoadStyle, Settlement};
+use crate::earthworks::{Earthworks, Pad, Paving, Purpose, distance};
 use crate::landmark::{Landmark, Route};
 use crate::resources::PlacedResource;
 use crate::seed::Key;
 use crate::tile::StartZone;
-use crate::works::{Pad, Paving, Purpose, Works, distance};
 use houses::{Effort, Group};
 use names::Names;
 use network::Network;
-use routing::{Need, Router};
+use roads::{Need, Router};
 pub use survey::Survey;
 
 /// Cells of a square round what stands in its middle.
@@ -39,7 +39,7 @@ const TRIES_FROM_THE_START: usize = 3;
 /// What this stage leaves.
 #[derive(Default)]
 pub struct Built {
-    pub works: Works,
+    pub earthworks: Earthworks,
     pub landmarks: Vec<Landmark>,
     pub routes: Vec<Route>,
 }
@@ -353,11 +353,11 @@ impl<'a> Builder<'a> {
 
     async fn finish(self, start: &mut StartZone) -> Built {
         let definition = self.survey.job.recipe.definition();
-        let mut works = grading::grade(self.network).await;
+        let mut earthworks = grading::grade(self.network).await;
         let landmark = |town: Town| {
-            let pads = town.pads.iter().map(|&pad| works.pads[pad]);
-            let y =
-                i32::from(definition.land().sea_level) + i32::from(works.pads[town.pads[0]].height);
+            let pads = town.pads.iter().map(|&pad| earthworks.pads[pad]);
+            let y = i32::from(definition.land().sea_level)
+                + i32::from(earthworks.pads[town.pads[0]].height);
             Landmark {
                 name: town.name,
                 settlement: town.kind.map(|kind| kind.name.clone()),
@@ -368,9 +368,9 @@ impl<'a> Builder<'a> {
             }
         };
         let landmarks = self.towns.into_iter().map(landmark).collect();
-        start.height = works.pads.remove(network::START_PAD).height;
+        start.height = earthworks.pads.remove(network::START_PAD).height;
         Built {
-            works,
+            earthworks,
             landmarks,
             routes: self.routes,
         }
