@@ -94,7 +94,7 @@ fn share(
 ) -> Result<()> {
     let (mut connection, mut done) = (db.connect(player), 0);
     let mut play = |seconds| -> Result<f64> {
-        let (started, before) = (Instant::now(), busy_seconds(db)?);
+        let (started, before) = (Instant::now(), busy_seconds(db, "")?);
         for call in 1..=seconds * CALLS_PER_SECOND {
             match act(&mut connection, done) {
                 Err(NetError::Refused(_)) => {}
@@ -103,7 +103,7 @@ fn share(
             let due = Duration::from_secs(call.into()) / CALLS_PER_SECOND;
             std::thread::sleep(due.saturating_sub(started.elapsed()));
         }
-        Ok((busy_seconds(db)? - before) / started.elapsed().as_secs_f64())
+        Ok((busy_seconds(db, "")? - before) / started.elapsed().as_secs_f64())
     };
     play(WARM_UP_SECONDS)?;
     let percent = 100.0 * play(SECONDS)?;
@@ -118,13 +118,14 @@ fn share(
     Ok(())
 }
 
-/// The time that the host has spent in transactions.
-fn busy_seconds(db: &Database) -> Result<f64> {
+/// The time that the host has spent in the transactions of the reducers whose names begin so.
+pub fn busy_seconds(db: &Database, reducer: &str) -> Result<f64> {
     let metrics = ureq::get(&format!("{}/v1/metrics", db.host().url())).call()?;
     let metrics = metrics.into_string()?;
     let sums = metrics
         .lines()
-        .filter(|line| line.starts_with("spacetime_txn_cpu_time_sec_sum"));
+        .filter(|line| line.starts_with("spacetime_txn_cpu_time_sec_sum"))
+        .filter(|line| line.contains(&format!("reducer=\"{reducer}")));
     let seconds: f64 = sums
         .filter_map(|line| line.rsplit(' ').next()?.parse::<f64>().ok())
         .sum();

@@ -1,16 +1,21 @@
 //! The worlds that are measured. All have the terrain of the `default` preset.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use hexfall::bindings::ResourceNode;
-use hexfall_e2e::{Bound, Database};
+use hexfall_e2e::{Bound, Database, programs};
 use hexfall_hex::{ChunkCoordinates, WorldSize};
 use hexfall_world::{Catalog, MemoryWorld, NewChunk};
 use hexfall_worldgen::{Definition, Plan, Recipe};
 use serde_json::json;
 
 pub const SEED: u64 = 42;
+
+pub fn bare_module() -> PathBuf {
+    programs::module().with_file_name("hexfall_bare_module.wasm")
+}
 
 /// A square world's plan, made natively.
 pub fn plan(preset: &str, side: u32) -> Result<Plan> {

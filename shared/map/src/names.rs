@@ -52,7 +52,8 @@ pub fn lay_out_names(names: &[Name], sides: [f32; 2], gap: f32) -> Vec<Option<[f
         });
         // One that the picture's edge has pushed back must not lie on its own place.
         let is_free = |new: &Bounds| {
-            apart(new, &[x, y, x, y]) >= 0.9 * gap && taken.iter().all(|old| apart(new, old) >= room)
+            apart(new, &[x, y, x, y]) >= 0.9 * gap
+                && taken.iter().all(|old| apart(new, old) >= room)
         };
         let bounds = choices.find(is_free)?;
         taken.push(bounds);

@@ -1,7 +1,8 @@
 //! What a [`World`](crate::World) has worked out, kept for those that come after it.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
 use std::sync::{Arc, Weak};
 
 use hexfall_hex::ChunkCoordinates;
@@ -26,6 +27,7 @@ pub struct Decoded {
     reliefs: RefCell<LruCache<ChunkCoordinates, Relief>>,
     painted: RefCell<LruCache<(SectionCoordinates, Purpose), Painted>>,
     light: RefCell<LruCache<SectionCoordinates, (Vec<u8>, ChunkLightMap)>>,
+    frontier: OnceCell<Box<Self>>,
 }
 
 /// A section before any edits, and what it was painted from.
@@ -41,11 +43,26 @@ impl Default for Decoded {
             reliefs: RefCell::new(LruCache::new(KEPT)),
             painted: RefCell::new(LruCache::new(KEPT)),
             light: RefCell::new(LruCache::new(KEPT)),
+            frontier: OnceCell::new(),
         }
     }
 }
 
 impl Decoded {
+    /// Another, for new chunks, whose neighbours soon come and light them again. Here they would push
+    /// out what players have in use.
+    pub(crate) fn frontier(&self) -> &Self {
+        self.frontier.get_or_init(Box::default)
+    }
+
+    /// Frees the sections of a chunk.
+    pub(crate) fn forget(&self, chunk: ChunkCoordinates, heights: RangeInclusive<i32>) {
+        for section in heights.map(|y| SectionCoordinates::new(chunk, y)) {
+            self.painted.borrow_mut().pop(&(section, Purpose::Light));
+            self.light.borrow_mut().pop(&section);
+        }
+    }
+
     pub(crate) fn relief(&self, chunk: ChunkCoordinates, terrain: &Arc<Terrain>) -> Option<Relief> {
         let reliefs = self.reliefs.borrow_mut();
         let kept = reliefs.peek(&chunk);

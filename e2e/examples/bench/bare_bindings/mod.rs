@@ -12,7 +12,10 @@ pub mod count_reducer;
 pub mod counter_table;
 pub mod counter_type;
 pub mod put_blobs_reducer;
+pub mod put_chunks_reducer;
 pub mod put_type;
+pub mod terrain_table;
+pub mod terrain_type;
 
 pub use blob_table::*;
 pub use blob_type::Blob;
@@ -20,7 +23,10 @@ pub use count_reducer::{count, set_flags_for_count, CountCallbackId};
 pub use counter_table::*;
 pub use counter_type::Counter;
 pub use put_blobs_reducer::{put_blobs, set_flags_for_put_blobs, PutBlobsCallbackId};
+pub use put_chunks_reducer::{put_chunks, set_flags_for_put_chunks, PutChunksCallbackId};
 pub use put_type::Put;
+pub use terrain_table::*;
+pub use terrain_type::Terrain;
 
 #[derive(Clone, PartialEq, Debug)]
 
@@ -32,6 +38,7 @@ pub use put_type::Put;
 pub enum Reducer {
     Count,
     PutBlobs { puts: Vec<Put> },
+    PutChunks { first_id: i64, sizes: Vec<Vec<u32>> },
 }
 
 impl __sdk::InModule for Reducer {
@@ -43,6 +50,7 @@ impl __sdk::Reducer for Reducer {
         match self {
             Reducer::Count => "count",
             Reducer::PutBlobs { .. } => "put_blobs",
+            Reducer::PutChunks { .. } => "put_chunks",
         }
     }
 }
@@ -58,6 +66,13 @@ impl TryFrom<__ws::ReducerCallInfo<__ws::BsatnFormat>> for Reducer {
             "put_blobs" => Ok(
                 __sdk::parse_reducer_args::<put_blobs_reducer::PutBlobsArgs>(
                     "put_blobs",
+                    &value.args,
+                )?
+                .into(),
+            ),
+            "put_chunks" => Ok(
+                __sdk::parse_reducer_args::<put_chunks_reducer::PutChunksArgs>(
+                    "put_chunks",
                     &value.args,
                 )?
                 .into(),
@@ -78,6 +93,7 @@ impl TryFrom<__ws::ReducerCallInfo<__ws::BsatnFormat>> for Reducer {
 pub struct DbUpdate {
     blob: __sdk::TableUpdate<Blob>,
     counter: __sdk::TableUpdate<Counter>,
+    terrain: __sdk::TableUpdate<Terrain>,
 }
 
 impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
@@ -92,6 +108,9 @@ impl TryFrom<__ws::DatabaseUpdate<__ws::BsatnFormat>> for DbUpdate {
                 "counter" => db_update
                     .counter
                     .append(counter_table::parse_table_update(table_update)?),
+                "terrain" => db_update
+                    .terrain
+                    .append(terrain_table::parse_table_update(table_update)?),
 
                 unknown => {
                     return Err(__sdk::InternalError::unknown_name(
@@ -124,6 +143,9 @@ impl __sdk::DbUpdate for DbUpdate {
         diff.counter = cache
             .apply_diff_to_table::<Counter>("counter", &self.counter)
             .with_updates_by_pk(|row| &row.id);
+        diff.terrain = cache
+            .apply_diff_to_table::<Terrain>("terrain", &self.terrain)
+            .with_updates_by_pk(|row| &row.chunk_id);
 
         diff
     }
@@ -135,6 +157,7 @@ impl __sdk::DbUpdate for DbUpdate {
 pub struct AppliedDiff<'r> {
     blob: __sdk::TableAppliedDiff<'r, Blob>,
     counter: __sdk::TableAppliedDiff<'r, Counter>,
+    terrain: __sdk::TableAppliedDiff<'r, Terrain>,
 }
 
 impl __sdk::InModule for AppliedDiff<'_> {
@@ -149,6 +172,7 @@ impl<'r> __sdk::AppliedDiff<'r> for AppliedDiff<'r> {
     ) {
         callbacks.invoke_table_row_callbacks::<Blob>("blob", &self.blob, event);
         callbacks.invoke_table_row_callbacks::<Counter>("counter", &self.counter, event);
+        callbacks.invoke_table_row_callbacks::<Terrain>("terrain", &self.terrain, event);
     }
 }
 
@@ -741,6 +765,7 @@ impl __sdk::SpacetimeModule for RemoteModule {
     fn register_tables(client_cache: &mut __sdk::ClientCache<Self>) {
         blob_table::register_table(client_cache);
         counter_table::register_table(client_cache);
+        terrain_table::register_table(client_cache);
     }
 }
 
@@ -750,5 +775,6 @@ impl RemoteReducers {
     pub fn on_any_reducer(&self, callback: impl Fn(&ReducerEventContext) + Clone + Send + 'static) {
         self.imp.on_reducer("count", Box::new(callback.clone()));
         self.imp.on_reducer("put_blobs", Box::new(callback.clone()));
+        self.imp.on_reducer("put_chunks", Box::new(callback.clone()));
     }
 }

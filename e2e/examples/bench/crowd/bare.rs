@@ -6,7 +6,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use hexfall_e2e::{Database, PATIENCE, programs};
+use hexfall_e2e::{Database, PATIENCE};
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_play::{Incoming, Me, Outgoing};
 use hexfall_sim::{Command, Timestamp, Walker};
@@ -64,7 +64,7 @@ impl Stage {
     pub fn new(land: &Land) -> Result<Self> {
         let database = Database::on_a_new_host("bare");
         database
-            .upload(&programs::module().with_file_name("hexfall_bare_module.wasm"))
+            .upload(&crate::worlds::bare_module())
             .map_err(anyhow::Error::msg)?;
         let rows = land.rows.iter().flat_map(|(topic, rows)| {
             (0..)

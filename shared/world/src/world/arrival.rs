@@ -1,6 +1,7 @@
 //! New chunks, lit together.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
@@ -11,7 +12,7 @@ use super::World;
 use super::flow::Stirred;
 use crate::relief::Relief;
 use crate::shape::PlacedShape;
-use crate::{Changes, ChunkLightRow, Resource, WorldError};
+use crate::{Changes, ChunkLightRow, Decoded, Resource, WorldError};
 
 /// A generated chunk that is about to be stored.
 #[derive(Clone, Debug)]
@@ -72,8 +73,7 @@ impl World<'_> {
     ///
     /// If a chunk is outside the world, already stored or listed twice.
     pub fn add_chunks(mut self, chunks: &[NewChunk]) -> Result<Changes, WorldError> {
-        // New land would only push out what players have in use.
-        self.decoded = None;
+        self.decoded = self.decoded.map(Decoded::frontier);
         let reliefs = self.check_arrivals(chunks)?;
         let overhung = self.overhung_sections(chunks, &reliefs);
         let arriving = Vec::from_iter(reliefs.keys().copied());
@@ -100,7 +100,34 @@ impl World<'_> {
             changes.chunks.push(ChunkLightRow { chunk, sky_section });
             changes.stale.insert(chunk);
         }
-        self.conclude(engine, changes, BTreeSet::new(), Stirred::Round(&shore))
+        let (frontier, enclosed) = (self.decoded, self.enclosed_by(&arriving)?);
+        let changes = self.conclude(engine, changes, BTreeSet::new(), Stirred::Round(&shore));
+        for (chunk, heights) in enclosed {
+            frontier.inspect(|frontier| frontier.forget(chunk, heights));
+        }
+        changes
+    }
+
+    /// The chunks that now have all their neighbours, and the heights of their sections.
+    fn enclosed_by(
+        &mut self,
+        arriving: &[ChunkCoordinates],
+    ) -> Result<Vec<(ChunkCoordinates, RangeInclusive<i32>)>, WorldError> {
+        let (size, mut enclosed) = (self.store.size(), Vec::new());
+        let near = arriving.iter().flat_map(|chunk| chunk.surrounding());
+        for chunk in BTreeSet::from_iter(near.filter(|_| self.decoded.is_some())) {
+            let mut is_there =
+                |at| !size.contains_chunk(at) || self.relief(at).is_ok_and(|it| it.is_some());
+            if chunk.surrounding().into_iter().all(&mut is_there)
+                && let Some(relief) = self.relief(chunk)?
+            {
+                enclosed.push((
+                    chunk,
+                    relief.lowest_section() - 1..=relief.sky_section() + 1,
+                ));
+            }
+        }
+        Ok(enclosed)
     }
 
     fn check_arrivals(

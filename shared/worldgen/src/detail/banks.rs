@@ -27,9 +27,11 @@ pub fn finish(
             })
     };
     if !cell.is_wet() {
-        cell.elevation = wet_neighbors()
-            .map(|(_, level)| level)
-            .fold(cell.elevation, i16::max);
+        let held = |near: usize| columns[near].is_wet().then_some(columns[near].water_level);
+        let levels = window
+            .neighbors(place)
+            .map(|near| held(near).unwrap_or(i16::MIN));
+        cell.elevation = levels.into_iter().fold(cell.elevation, i16::max);
         cell.water_level = cell.elevation;
     } else if cell.water_body_type == WaterBodyType::River
         && let Some(river) = rivers[window.index(place)].water

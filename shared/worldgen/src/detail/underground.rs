@@ -168,8 +168,12 @@ impl Room {
             highest_air: surface - foundation,
             lowest_surface: surface,
         };
-        for near in cell.neighbors().into_iter().chain([cell]) {
-            let near = &columns[window.index(near)];
+        for near in window
+            .neighbors(cell)
+            .into_iter()
+            .chain([window.index(cell)])
+        {
+            let near = &columns[near];
             room.lowest_surface = room.lowest_surface.min(near.elevation);
             if near.is_wet() {
                 room.highest_air = room.highest_air.min(near.elevation - BED);

@@ -35,6 +35,16 @@ impl Window {
         ((cell.row - self.first.row) * SIDE + cell.col - self.first.col) as usize
     }
 
+    /// The indices of the six cells round one that is inside the halo.
+    #[inline]
+    pub fn neighbors(self, cell: OffsetCoordinates) -> [usize; 6] {
+        let (here, side) = (self.index(cell), SIDE as usize);
+        // An odd row lies half a cell to the east.
+        let east = here + (cell.row & 1) as usize;
+        let [above, below] = [east - side, east + side];
+        [here - 1, here + 1, above - 1, above, below - 1, below]
+    }
+
     /// One of the cells inside the halo.
     #[inline]
     pub fn inner(self, cell: CellIndex) -> OffsetCoordinates {
