@@ -8,7 +8,7 @@ interface Schema extends DBSchema {
   projects: { key: string; value: Project };
   versions: { key: number; value: Version; indexes: { project: string } };
   /** The logs of walks. */
-  deeds: { key: LogKey; value: LoggedCommand };
+  log: { key: LogKey; value: LoggedCommand };
   /** By hash. */
   files: { key: string; value: Uint8Array };
 }
@@ -50,7 +50,7 @@ export class Library {
         upgrade(made) {
           made.createObjectStore("projects", { keyPath: "id" });
           made.createObjectStore("versions", { autoIncrement: true }).createIndex("project", "project.id");
-          made.createObjectStore("deeds");
+          made.createObjectStore("log");
           made.createObjectStore("files");
         },
         blocking: lose,
@@ -108,7 +108,7 @@ export class Library {
 
   async log(walk: string): Promise<LoggedCommand[]> {
     const waiting = this.unsaved.log.filter(([key]) => key[0] === walk);
-    const stored = this.store?.transaction("deeds").store;
+    const stored = this.store?.transaction("log").store;
     const [keys = [], log = []] = await Promise.all([stored?.getAllKeys(all(walk)), stored?.getAll(all(walk))]);
     const known = new Set(keys.map(String));
     return [...log, ...waiting.filter(([key]) => !known.has(String(key))).map(([, logged]) => logged)];
@@ -127,10 +127,10 @@ export class Library {
     const { unsaved, store } = this;
     unsaved.versions = unsaved.versions.filter(({ project }) => project.id !== id);
     if (isWhole) for (const projects of [this.projects, unsaved.projects]) projects.delete(id);
-    const work = store?.transaction(["projects", "versions", "deeds", "files"], "readwrite");
+    const work = store?.transaction(["projects", "versions", "log", "files"], "readwrite");
     if (work) {
       const [projects, versions] = [work.objectStore("projects"), work.objectStore("versions")];
-      const [log, files] = [work.objectStore("deeds"), work.objectStore("files")];
+      const [log, files] = [work.objectStore("log"), work.objectStore("files")];
       if (isWhole) await projects.delete(id);
       await Promise.all((await versions.index("project").getAllKeys(id)).map((key) => versions.delete(key)));
       const past = [...unsaved.versions, ...(await versions.getAll())].map(({ project }) => project);
@@ -173,7 +173,7 @@ export class Library {
   private async saveRecords(store: IDBPDatabase<Schema>): Promise<void> {
     const { unsaved } = this;
     const [versions, log] = [new Set(unsaved.versions), [...unsaved.log]];
-    const work = store.transaction(["projects", "versions", "deeds"], "readwrite");
+    const work = store.transaction(["projects", "versions", "log"], "readwrite");
     const write = async (base: Project, mine: Project): Promise<[Project, Project]> => {
       const theirs = (await work.objectStore("projects").get(base.id)) ?? base;
       const [merged, isClash] = merge(base, mine, theirs);
@@ -185,7 +185,7 @@ export class Library {
     const [written] = await Promise.all([
       Promise.all([...unsaved.projects].map(([id, base]) => write(base, this.projects.get(id) ?? base))),
       Promise.all([...versions].map((version) => work.objectStore("versions").add(version))),
-      Promise.all(log.map(([key, logged]) => work.objectStore("deeds").put(logged, key))),
+      Promise.all(log.map(([key, logged]) => work.objectStore("log").put(logged, key))),
       work.done,
     ]);
     unsaved.versions = unsaved.versions.filter((version) => !versions.has(version));

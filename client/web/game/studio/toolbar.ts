@@ -73,7 +73,7 @@ export class Toolbar {
       if (chunksIn(this.sides[key]) !== project[key]) this.sides[key].value = String(project[key]);
     const [canUndo, canRedo] = this.editor.history;
     [this.undo.disabled, this.redo.disabled] = [!canUndo, !canRedo];
-    const trouble = library.trouble && `Not saved: ${library.trouble}. Download keeps your workspace`;
+    const trouble = library.trouble && `Not saved: ${library.trouble}. Download keeps your work`;
     this.saved.textContent = library.isSaved ? "Saved" : (trouble ?? "Saving…");
     this.saved.classList.toggle("unsaved", !library.isSaved && trouble !== undefined);
   }
