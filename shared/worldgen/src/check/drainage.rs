@@ -12,7 +12,7 @@ use crate::generator::Chunk;
 use crate::plan::Plan;
 use crate::strip::Strip;
 
-/// The plan knows a lake by its middle. That is this many cells in radius, as one may be a tussock.
+/// The plan knows a lake by its middle. That is at least this many cells in radius.
 pub const LAKE_MIDDLE: u16 = 2;
 /// The widest river, leaving the world aslant, covers fewer cells of its edge than this.
 const MOAT: i32 = 48;
@@ -89,7 +89,7 @@ impl Waterways {
         let has_sea = self.chunks.iter().any(|chunk| chunk.has_sea);
         if let Some(root) = plan.root_lake.filter(|_| !has_sea) {
             let lowest = self.cells().map(|(_, cell)| cell.level).min();
-            for hex in root.within(LAKE_MIDDLE) {
+            for hex in self.middle_of(root, plan) {
                 if let Some(cell) = self.get_mut(hex) {
                     cell.drains = Some(cell.level) == lowest;
                 }
@@ -111,8 +111,9 @@ impl Waterways {
             faults.add(Rule::Flow, hex, format_args!("its flow ends in a circle"));
         }
         for &lake in &plan.joined_lakes {
+            let middle = self.middle_of(lake, plan);
             let drains = |hex| self.get_mut(hex).is_some_and(|cell| cell.drains);
-            if !lake.within(LAKE_MIDDLE).any(drains) {
+            if !middle.into_iter().any(drains) {
                 faults.add(
                     Rule::Lakes,
                     lake,
@@ -123,6 +124,19 @@ impl Waterways {
         if plan.recipe().definition().land().open_edges {
             self.find_moats(faults);
         }
+    }
+
+    /// The water at a lake's middle or, if that is a swamp's tussock, the nearest still water. Within one
+    /// plan step that can be no other lake's.
+    fn middle_of(&mut self, lake: HexCoordinates, plan: &Plan) -> Vec<HexCoordinates> {
+        let mut waters = (LAKE_MIDDLE..=plan.recipe().plan_step() as u16).map(|radius| {
+            let counts = |cell: &mut WetCell| radius == LAKE_MIDDLE || !cell.is_river;
+            Vec::from_iter(
+                lake.within(radius)
+                    .filter(|&hex| self.get_mut(hex).is_some_and(counts)),
+            )
+        });
+        waters.find(|water| !water.is_empty()).unwrap_or_default()
     }
 
     /// Walks each edge. A river lines it where it takes the outermost cell or the next.

@@ -219,6 +219,24 @@ fn a_dammed_lake_breaks_lakes() {
 }
 
 #[test]
+fn a_lake_whose_middle_is_a_tussock_is_judged_by_the_water_round_it() {
+    let is_lake = |hex| SOUND.cell(hex).water_body_type == WaterBodyType::Lake;
+    let mut lakes = SOUND.plan.joined_lakes.iter().rev();
+    let middle = *lakes.find(|lake| lake.within(4).all(is_lake)).unwrap();
+    let is_faulted_with_dry_rings = |rings: &[u32]| {
+        let dry = (middle.within(5)).filter(|hex| rings.contains(&hex.distance_to(middle)));
+        let mut world = dry.fold(SOUND.clone(), |world, hex| {
+            world.with(hex, |cell| *cell = Cell::dry(500))
+        });
+        world.plan.joined_lakes = vec![middle];
+        world.faults(Rule::Lakes) == 1
+    };
+    // A tussock, one in a dammed lake, and no water within a plan step.
+    let cases: [&[u32]; 3] = [&[0, 1, 2, 3], &[0, 1, 2, 3, 5], &[0, 1, 2, 3, 4]];
+    assert_eq!(cases.map(is_faulted_with_dry_rings), [false, true, true]);
+}
+
+#[test]
 fn with_no_sea_a_dammed_root_leaves_every_river_without_a_way_down() {
     let world = World::new(
         "extends = 'default'\nland = { land_threshold = 0, edge_falloff = 0, sea_margin = 0, outline = 0, open_edges = false }",
