@@ -12,5 +12,6 @@ mod manual;
 mod map_and_check;
 mod new_game;
 mod schema;
+mod schema_keys;
 mod screenshot;
 mod zips;

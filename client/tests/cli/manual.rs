@@ -1,10 +1,8 @@
 //! The definition's reference and the tutorial stay true.
 
-use std::collections::BTreeSet;
 use std::fs;
 
 use hexfall_worldgen::Definition;
-use serde_json::Value;
 
 use crate::folder::Folder;
 
@@ -39,18 +37,6 @@ fn load(text: &str) -> Result<Definition, String> {
     Definition::from_toml_with_files(text, read).map_err(|error| error.to_string())
 }
 
-/// Every key of a schema, at any depth.
-fn keys_of<'a>(schema: &'a Value, keys: &mut BTreeSet<&'a str>) {
-    for (key, form) in schema["properties"].as_object().into_iter().flatten() {
-        keys.insert(key);
-        keys_of(form, keys);
-    }
-    let forms = schema["anyOf"].as_array().into_iter().flatten();
-    forms
-        .chain(schema.get("items"))
-        .for_each(|form| keys_of(form, keys));
-}
-
 #[test]
 fn every_example_of_the_reference_loads() {
     let examples = toml_examples(REFERENCE);
@@ -58,28 +44,6 @@ fn every_example_of_the_reference_loads() {
     for example in examples {
         assert_eq!(load(example).err(), None, "{example}");
     }
-}
-
-#[test]
-fn the_reference_has_every_key() {
-    let (schema, mut keys) = (
-        serde_json::to_value(Definition::schema().unwrap()).unwrap(),
-        BTreeSet::new(),
-    );
-    keys_of(&schema, &mut keys);
-    assert!(keys.len() > 120);
-
-    let first_column = (REFERENCE
-        .lines()
-        .chain(include_str!("../../../docs/art.md").lines()))
-    .filter_map(|line| line.strip_prefix("| ")?.split('|').next());
-    let documented: BTreeSet<_> = first_column
-        .flat_map(|cell| cell.split(['`', '.', '[', ']']))
-        .collect();
-    assert_eq!(
-        Vec::from_iter(keys.difference(&documented)),
-        Vec::<&&str>::new()
-    );
 }
 
 #[test]

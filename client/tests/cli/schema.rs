@@ -85,6 +85,9 @@ fn every_key_has_a_type_and_a_plain_one_has_its_range_and_default() {
     assert_eq!(found, [""; 0]);
     assert_eq!(
         schema["properties"]["rules"]["properties"]["reach"],
-        json!({ "type": "integer", "minimum": 1, "maximum": 32, "default": 5 })
+        json!({
+            "description": "How far a player harvests, digs and builds",
+            "type": "integer", "minimum": 1, "maximum": 32, "default": 5,
+        })
     );
 }

@@ -26,7 +26,8 @@ test("the studio marks a mistake on its line, redraws its map, and completes key
   await expect(offered).toHaveText(["dry"]);
   await studio.write(`${FLAT}[rules]\n`);
   await page.keyboard.type("weather.chan");
-  await expect(page.locator(".cm-tooltip-autocomplete")).toHaveText("change_seconds1 to 604800, default 180");
+  await expect(page.locator(".cm-tooltip-autocomplete li")).toHaveText("change_seconds1 to 604800, default 180");
+  await expect(page.locator(".cm-completionInfo")).toHaveText("Time between changes of weather");
 
   const [manual] = await Promise.all([page.waitForEvent("popup"), page.getByText("Manual").click()]);
   await expect(manual.locator("#the-studio")).toBeInViewport();

@@ -3,6 +3,7 @@ import type { Completion, CompletionSource } from "@codemirror/autocomplete";
 /** The part of JSON Schema that the definition's uses. */
 export interface Schema {
   type?: string;
+  description?: string;
   properties?: Record<string, Schema>;
   items?: Schema;
   anyOf?: Schema[];
@@ -70,5 +71,6 @@ function describe([label, form]: [string, Schema]): Completion {
     range && `${range.minimum} to ${range.maximum}`,
     form.default !== undefined && `default ${JSON.stringify(form.default)}`,
   ];
-  return { label, type: "property", detail: notes.filter(Boolean).join(", ") };
+  const info = form.description?.replaceAll("`", "");
+  return { label, type: "property", detail: notes.filter(Boolean).join(", "), info };
 }

@@ -16,6 +16,8 @@ use super::value::Number;
 use super::{Definition, PRESET_NAMES, Parts, Result, Value, document, extends};
 
 const SAMPLE: &str = include_str!("schema/sample.toml");
+/// On each line, the dotted paths of some keys, a tab, and their description. A test copies these from the manual.
+const DESCRIPTIONS: &str = include_str!("schema/descriptions.tsv");
 
 /// A type of JSON Schema.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,7 +49,7 @@ struct Heard {
 }
 
 impl Definition {
-    /// A JSON Schema of the text, for editors. It has each key's type, range and default.
+    /// A JSON Schema of the text, for editors. It has each key's description, type, range and default.
     pub fn schema() -> Result<impl Serialize> {
         let form = Form::listening();
         // The resolved text refers to things by id, where people use names.
@@ -64,7 +66,7 @@ impl Definition {
         form.key("extends").hear(|heard| heard.examples = presets);
         form.key("discard").items().allow(Kind::String);
 
-        let mut schema = form.to_schema();
+        let mut schema = form.to_schema("");
         schema.insert(
             "$schema".into(),
             "http://json-schema.org/draft-07/schema#".into(),
@@ -144,19 +146,19 @@ impl Form {
         self.0.as_ref().map(|heard| note(&mut heard.borrow_mut()))
     }
 
-    fn to_schema(&self) -> Table {
-        self.hear(|heard| heard.to_schema()).unwrap_or_default()
+    fn to_schema(&self, path: &str) -> Table {
+        self.hear(|heard| heard.to_schema(path)).unwrap_or_default()
     }
 }
 
 impl Heard {
-    fn to_schema(&self) -> Table {
+    fn to_schema(&self, path: &str) -> Table {
         let has_fractions = self.kinds.contains(&Kind::Number);
         let kinds = self
             .kinds
             .iter()
             .filter(|&&kind| !(has_fractions && kind == Kind::Integer));
-        let mut forms = Vec::from_iter(kinds.map(|&kind| self.schema_of(kind)));
+        let mut forms = Vec::from_iter(kinds.map(|&kind| self.schema_of(kind, path)));
         let mut schema = match forms.len() {
             0 | 1 => forms.pop().unwrap_or_default(),
             _ => Table::from_iter([("anyOf".into(), forms.into())]),
@@ -167,7 +169,7 @@ impl Heard {
         schema
     }
 
-    fn schema_of(&self, kind: Kind) -> Table {
+    fn schema_of(&self, kind: Kind, path: &str) -> Table {
         let range = || self.range.into_iter().flatten().map(f64::to_toml);
         let range = || Vec::from_iter(["minimum", "maximum"].into_iter().zip(range()));
         let (name, details) = match kind {
@@ -184,16 +186,20 @@ impl Heard {
                         .collect(),
                 )
             }
-            Kind::Array => ("array", vec![("items", self.items.to_schema().into())]),
+            Kind::Array => ("array", vec![("items", self.items.to_schema(path).into())]),
             Kind::Object if self.others.0.is_some() => (
                 "object",
-                vec![("additionalProperties", self.others.to_schema().into())],
+                vec![("additionalProperties", self.others.to_schema(path).into())],
             ),
             Kind::Object => {
-                let keys = self
-                    .keys
-                    .iter()
-                    .map(|(key, form)| (key.clone(), form.to_schema().into()));
+                let keys = self.keys.iter().map(|(key, form)| {
+                    let path = format!("{path}.{key}");
+                    let mut schema = form.to_schema(&path);
+                    schema.extend(
+                        description(&path[1..]).map(|text| ("description".into(), text.into())),
+                    );
+                    (key.clone(), schema.into())
+                });
                 (
                     "object",
                     vec![
@@ -208,4 +214,12 @@ impl Heard {
             .map(|(key, value)| (key.to_owned(), value))
             .collect()
     }
+}
+
+fn description(path: &str) -> Option<&'static str> {
+    let mut lines = DESCRIPTIONS
+        .lines()
+        .filter_map(|line| line.split_once('\t'));
+    let line = lines.find(|(paths, _)| paths.split(' ').any(|known| known == path));
+    line.map(|(_, text)| text)
 }
