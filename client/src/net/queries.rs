@@ -3,17 +3,6 @@
 //! Equality on an indexed column is the only query that is cheap for a host to keep up.
 
 use hexfall_hex::ChunkId;
-use spacetimedb_sdk::Identity;
-
-/// The worlds' statuses, the recipes and the chat, and the rows that belong to `identity`.
-pub fn basics(identity: Identity) -> Vec<String> {
-    let shared =
-        ["world_status", "recipe", "world_chat"].map(|table| format!("SELECT * FROM {table}"));
-    let owned = ["inventory", "world_message", "world_meters"]
-        .map(|table| format!("SELECT * FROM {table} WHERE owner = 0x{identity}"));
-    let player = format!("SELECT * FROM player WHERE identity = 0x{identity}");
-    [&shared[..], &owned, &[player]].concat()
-}
 
 /// A world's parameters, weather and kinds of entity.
 pub fn world(dimension: u32) -> Vec<String> {
@@ -37,12 +26,7 @@ pub fn land(chunk: ChunkId) -> Vec<String> {
     in_chunk(&tables, chunk)
 }
 
-/// The figures of the online players in a chunk, and its entities.
-pub fn figures(chunk: ChunkId) -> Vec<String> {
-    in_chunk(&["world_figure", "world_entity"], chunk)
-}
-
-/// The same with the players' own rows, which bring a message for every step.
+/// The players in a chunk, whose rows bring a message for every step, and its entities.
 pub(super) fn players(chunk: ChunkId) -> Vec<String> {
     in_chunk(&["player", "world_entity"], chunk)
 }

@@ -7,7 +7,7 @@ import type { Workspace } from "./workspace";
 type State = { isFree: boolean } | null;
 
 /** What walks need of the studio. */
-export interface Home {
+interface Home {
   /** Shows or hides it. */
   show(isShown: boolean): void;
   fail(error: Error): void;

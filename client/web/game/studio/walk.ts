@@ -13,7 +13,7 @@ const PLANNING = { title: "Planning the world…" };
 /** These last even if the browser stores nothing. */
 const stands = new Map<string, Stand>();
 
-export interface Outing {
+interface Outing {
   screen: Screen;
   module: WebAssembly.Module;
   /** Where it begins. With none, that is where the last one ended. */

@@ -8,7 +8,7 @@ export interface ArtList {
   sounds: Map<string, string>;
 }
 
-export interface TextureSpec {
+interface TextureSpec {
   block: number;
   name: string;
   faces: [top: string, sides: string, bottom: string];

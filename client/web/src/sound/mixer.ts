@@ -28,7 +28,7 @@ const EASING = 0.15;
 /** The most sounds at one time. */
 const MOST_VOICES = 24;
 
-export type Loop = keyof typeof LOOPS;
+type Loop = keyof typeof LOOPS;
 
 /** The nodes in one audio context. */
 export class Mixer {

@@ -7,7 +7,7 @@ import type { Intent } from "./input.js";
 const LEAST_REST = 0.22;
 
 /** What an action makes known. */
-export interface Feedback {
+interface Feedback {
   /** With the edge of any zone or perimeter that is the cause. */
   refuse(reason: string, edge: Post[]): void;
   /** With what it digs or harvests, if it does. */
