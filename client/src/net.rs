@@ -16,10 +16,12 @@
 //! ```
 
 mod address;
+mod callbacks;
 mod carrying;
 mod connection;
 mod dialer;
 mod error;
+mod event;
 mod keyring;
 mod link;
 mod lobby;
@@ -27,7 +29,6 @@ mod mirror;
 mod player_subscriptions;
 pub mod queries;
 mod remote_world;
-mod replies;
 pub mod rows;
 mod shield;
 mod stream;
@@ -35,12 +36,12 @@ mod transport;
 mod turned_away;
 
 pub use address::Address;
-pub use connection::{Connection, Subscription};
+pub use connection::Connection;
 pub use error::NetError;
+pub use event::{Reply, Subscription};
 pub use hexfall_play::PLAYER_RADIUS;
 pub use mirror::ChunkRows;
 pub use remote_world::RemoteWorld;
-pub use replies::Reply;
 pub use transport::Transport;
 
 pub(crate) use dialer::{Credentials, Dialer};

@@ -3,7 +3,9 @@
 //! [`render`] fills a [`Frame`]. [`cells`] turns it into a terminal's characters, and a [`RainOverlay`]
 //! into a picture, each with the rain in front.
 
+mod avatar;
 mod camera;
+mod casting;
 mod cells;
 mod environment;
 mod exposing;
@@ -22,6 +24,8 @@ mod palette;
 mod prop;
 mod rain_overlay;
 mod rain_scene;
+mod ripples;
+mod sampling;
 mod scenery;
 mod shading;
 mod shadow;
@@ -35,11 +39,12 @@ mod texture;
 mod trace;
 mod walk;
 mod water;
+mod waterline;
 
+pub use avatar::Avatar;
 pub use camera::Camera;
 pub use cells::{Cell, cells};
 pub use environment::Environment;
-pub use figure::Avatar;
 pub use frame::Frame;
 pub use hexfall_hex::Point;
 pub use hexfall_world::EYE_HEIGHT;

@@ -9,18 +9,14 @@ use hexfall_play::Incoming;
 use spacetimedb_sdk::{Compression, DbContext, Identity, SubscriptionHandle as _};
 
 use super::address::is_plain;
-use super::link::{self, Event, Inbox};
+use super::event::{Event, Inbox, Subscription};
 use super::mirror::Mirror;
 use super::shield::shielded;
-use super::{Address, NetError, Reply, turned_away};
+use super::{Address, NetError, Reply, link, turned_away};
 use crate::bindings::{DbConnection, Reducer, RemoteReducers, RemoteTables, SubscriptionHandle};
 
 /// How long a server may take to accept a client. It compiles the module when it first wakes.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
-
-/// A set of queries on one [`Connection`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Subscription(u64);
 
 /// A live connection. It never reconnects: after [`NetError::Disconnected`], open another.
 ///

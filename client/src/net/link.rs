@@ -3,47 +3,16 @@
 //! Everything that one message from the server causes is reported together, so whoever reads the
 //! reports never sees half of a transaction.
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 
-use hexfall_play::Incoming;
-use spacetimedb_sdk::{Compression, DbContext, Identity};
+use spacetimedb_sdk::{Compression, DbContext};
 
-use super::mirror::{self, RowChange};
-use super::replies::{self, Reply};
+use super::event::{Event, Inbox};
 use super::shield::shielded;
-use super::{Address, NetError, Subscription};
+use super::{Address, NetError, callbacks};
 use crate::bindings::DbConnection;
-
-/// Something that happened on a connection.
-pub(super) enum Event {
-    /// The server has accepted the client.
-    Opened(Arc<DbConnection>, Identity, String),
-    Row(RowChange),
-    Fed(Incoming),
-    Applied(Subscription),
-    Replied(Reply),
-    /// The connection is of no more use.
-    Failed(NetError),
-}
-
-/// Where the SDK's callbacks leave the events of the message being handled.
-#[derive(Clone, Default)]
-pub(super) struct Inbox(Arc<Mutex<Vec<Event>>>);
-
-impl Inbox {
-    pub(super) fn push(&self, event: Event) {
-        self.0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .push(event);
-    }
-
-    fn take(&self) -> Vec<Event> {
-        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
-    }
-}
 
 /// Starts to connect. The first report holds `Opened` or `Failed`, and the last holds `Failed`.
 pub(super) fn start(
@@ -83,8 +52,8 @@ fn run(
         Ok(sdk) => Arc::new(sdk),
         Err(error) => return NetError::from_handshake(address, &error.to_string()),
     };
-    mirror::report_rows(&sdk.db, inbox);
-    replies::report_replies(&sdk.reducers, inbox);
+    callbacks::report_rows(&sdk.db, inbox);
+    callbacks::report_replies(&sdk.reducers, inbox);
 
     loop {
         match sdk.advance_one_message_blocking() {

@@ -10,7 +10,6 @@ use hexfall_worldgen::{Terrain, Underground};
 use spacetimedb_sdk::{Identity, Timestamp};
 
 use super::NetError;
-use super::mirror::Mirror;
 use crate::bindings as row;
 use crate::view::Point;
 
@@ -128,9 +127,10 @@ pub fn resource(node: &row::ResourceNode) -> Resource {
     }
 }
 
-/// The kinds of entity of `dimension`, and those of its entities that are subscribed to.
-pub(crate) fn entities(
-    mirror: &Mirror,
+/// Those of `kinds` and of `entities` that belong to `dimension`.
+pub(super) fn entities<'a>(
+    kinds: impl Iterator<Item = &'a row::WorldEntityKind>,
+    entities: impl Iterator<Item = &'a row::WorldEntity>,
     dimension: u32,
 ) -> (Vec<Arc<play::EntityKind>>, Vec<sim::Entity>) {
     let part = |part: &row::WorldEntityPart| copy!(part => play::Part { color, right, up, ahead, width, height, length, swing });
@@ -146,18 +146,10 @@ pub(crate) fn entities(
         ChunkId::new(row.chunk_id)
             .is_some_and(|id| ChunkCoordinates::from_index(id).dimension == dimension)
     };
-    let kinds = mirror
-        .entity_kinds
-        .values()
-        .filter(|row| row.dimension == dimension);
+    let kinds = kinds.filter(|row| row.dimension == dimension);
     (
         kinds.map(kind).map(Arc::new).collect(),
-        mirror
-            .entities
-            .values()
-            .filter(is_here)
-            .map(entity)
-            .collect(),
+        entities.filter(is_here).map(entity).collect(),
     )
 }
 

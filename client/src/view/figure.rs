@@ -8,59 +8,15 @@ use hexfall_look::prism::level;
 use hexfall_play::{Part, Post, ShownEntity};
 
 use super::Point;
-use super::camera::clamped;
+use super::avatar::Avatar;
 use super::prop::Touch;
 use super::space::{Ray, Space};
-
-const COATS: [[u8; 3]; 8] = [
-    [245, 190, 40],
-    [220, 65, 55],
-    [50, 130, 225],
-    [240, 125, 40],
-    [160, 90, 215],
-    [35, 185, 175],
-    [240, 120, 175],
-    [235, 235, 225],
-];
-const SKINS: [[u8; 3]; 3] = [[240, 195, 160], [200, 145, 100], [135, 90, 60]];
 
 /// How far a figure's shadow reaches from its feet.
 const SHADOW_RADIUS: f32 = 0.45;
 
 /// A figure nearer than this would only block the view.
 const PERSONAL_SPACE: f32 = 0.4;
-
-/// Another player, drawn in a rain coat and hat.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Avatar {
-    feet: Point,
-    yaw: f32,
-    seed: u64,
-    held: Option<u32>,
-}
-
-impl Avatar {
-    /// A player who faces the compass bearing `yaw`. The same `seed` gives the same colours.
-    pub fn new(feet: Point, yaw: f32, seed: u64) -> Self {
-        Self {
-            feet: clamped(feet),
-            yaw,
-            seed,
-            held: None,
-        }
-    }
-
-    /// The same with something in their hand, whose colour is `0xRRGGBB`.
-    #[must_use]
-    pub fn holding(self, held: Option<u32>) -> Self {
-        Self { held, ..self }
-    }
-
-    /// The colour of the coat in sRGB, for a map or a name tag to match.
-    pub fn color(&self) -> [u8; 3] {
-        COATS[(self.seed % COATS.len() as u64) as usize]
-    }
-}
 
 #[derive(Clone, Copy)]
 enum Cloth {
@@ -127,7 +83,7 @@ pub(super) struct Figure {
 impl Figure {
     /// `None` if it stands where the eye is.
     pub fn new(avatar: &Avatar, space: &Space, eye: Vec3A) -> Option<Self> {
-        let skin = SKINS[(avatar.seed / COATS.len() as u64 % SKINS.len() as u64) as usize];
+        let skin = avatar.skin();
         let halves = |(low, high, cloth): (Vec3A, Vec3A, Cloth)| {
             let color = match cloth {
                 Cloth::Coat => to_linear(avatar.color()),

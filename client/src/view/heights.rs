@@ -6,8 +6,6 @@ use glam::{Vec3A, Vec4};
 use hexfall_hex::{CHUNK_SIZE, HexCoordinates, HexDirection, ROW_SPACING};
 use hexfall_look::prism::{level, side_normal};
 
-use super::land::Land;
-
 pub(super) struct Heights {
     /// The grid is a parallelogram in axial coordinates, and this is its first cell.
     corner: HexCoordinates,
@@ -22,10 +20,14 @@ impl Heights {
         tops: Vec::new(),
     };
 
-    /// Covers every cell within `range` of the rays' origin.
-    pub fn new(land: &Land, range: f32) -> Self {
+    /// Covers every cell within `range` of `middle`. `read_tops` fills a stretch of a row, all in one chunk.
+    pub fn new(
+        middle: HexCoordinates,
+        range: f32,
+        read_tops: impl Fn(HexCoordinates, &mut [f32]),
+    ) -> Self {
         let radius = (range / ROW_SPACING as f32) as i32 + 2;
-        let corner = land.space.origin.to_hex() - HexCoordinates::new(radius, radius);
+        let corner = middle - HexCoordinates::new(radius, radius);
         let side = 2 * radius + 1;
         let mut tops = vec![f32::MIN; (side * side) as usize];
         for (z, mut row) in (corner.z..).zip(tops.chunks_mut(side as usize)) {
@@ -34,7 +36,7 @@ impl Heights {
                 let left_in_chunk = CHUNK_SIZE as usize - hex.cell_index().col();
                 let stretch;
                 (stretch, row) = row.split_at_mut(left_in_chunk.min(row.len()));
-                land.read_tops(hex, stretch);
+                read_tops(hex, stretch);
                 hex.x += stretch.len() as i32;
             }
         }

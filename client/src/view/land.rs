@@ -112,12 +112,14 @@ impl<'a> Land<'a> {
             }
         }
         land.range = land.sight_range(lens.eye, wanted);
-        land.heights = Heights::new(&land, land.range);
+        land.heights = Heights::new(space.origin.to_hex(), land.range, |first, tops| {
+            land.read_tops(first, tops);
+        });
         land
     }
 
     /// Fills `tops` with the heights of the columns from `first` eastward, all in one chunk.
-    pub fn read_tops(&self, first: HexCoordinates, tops: &mut [f32]) {
+    fn read_tops(&self, first: HexCoordinates, tops: &mut [f32]) {
         if let Some(Column { chunk, cell }) = self.stored(first) {
             for (col, top) in (cell.col()..).zip(tops) {
                 *top = self

@@ -1,7 +1,7 @@
 //! Short blades on the grass near the eye. They are no blocks: they only dress the ground.
 
 use glam::Vec2;
-use hexfall_hex::VoxelCoordinates;
+use hexfall_hex::{ROW_SPACING, VoxelCoordinates};
 use hexfall_look::grain::speckle;
 use hexfall_look::material::Look;
 use hexfall_look::math::ramp;
@@ -28,13 +28,23 @@ const MOST_TUFTS: f32 = 5.0;
 pub(super) struct Meadow {
     /// The distance at which the blades have shrunk away.
     range: f32,
+    /// No blade in range reaches this height.
+    ceiling: f32,
 }
 
 impl Meadow {
-    /// `None` if the pixels are too coarse for blades.
-    pub fn new(pixel_angle: f32) -> Option<Self> {
+    /// `None` if the pixels are too coarse for blades, or no land is near.
+    pub fn new(land: &Land, pixel_angle: f32) -> Option<Self> {
         let range = (WIDEST_PIXEL / pixel_angle).min(FARTHEST);
-        (range >= SHORTEST_RANGE).then_some(Self { range })
+        if range < SHORTEST_RANGE {
+            return None;
+        }
+        let cells = (land.space.origin.to_hex()).within((range / ROW_SPACING as f32) as u16 + 2);
+        let highest = cells
+            .filter_map(|hex| Some(land.column(hex)?.elevation()))
+            .max()?;
+        let ceiling = land.space.height(highest) + TUFT.y;
+        Some(Self { range, ceiling })
     }
 
     /// The first blade along a ray from the eye, before `length`.
@@ -44,9 +54,17 @@ impl Meadow {
         ray: &Ray,
         length: f32,
     ) -> Option<(Touch, VoxelCoordinates)> {
-        let end = length.min(self.range);
-        let mut walk = Walk::new(&land.space, ray, 0.0);
-        let mut enter = 0.0;
+        let (mut enter, mut end) = (0.0, length.min(self.range));
+        let crossing = (self.ceiling - ray.origin.y) / ray.direction.y;
+        if ray.direction.y > 0.0 {
+            end = end.min(crossing);
+        } else if ray.origin.y > self.ceiling {
+            enter = crossing.abs();
+        }
+        if enter >= end {
+            return None;
+        }
+        let mut walk = Walk::new(&land.space, ray, enter);
         while enter < end {
             let column = land.column(walk.hex)?;
             let voxel = VoxelCoordinates::from_hex(walk.hex, column.elevation());

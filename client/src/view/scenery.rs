@@ -4,7 +4,7 @@ use hexfall_hex::{ChunkCoordinates, HexCoordinates, VoxelCoordinates, WorldSize}
 use hexfall_play::{Herd, Post};
 use hexfall_world::{Catalog, ChunkView};
 
-use super::figure::Avatar;
+use super::avatar::Avatar;
 
 const DEFAULT_VIEW_DISTANCE: f32 = 128.0;
 

@@ -1,21 +1,16 @@
-//! Water: its ripples, what it mirrors, and what shows through it.
+//! What water mirrors, and what shows through it.
 
-use glam::{FloatExt, Vec2, Vec2Swizzles, Vec3A, Vec3Swizzles, vec3a};
-use hexfall_hex::VoxelCoordinates;
-use hexfall_look::grain::Billows;
+use glam::{Vec2, Vec3A, Vec3Swizzles, vec3a};
 use hexfall_look::material::Look;
 use hexfall_look::math::{decay, ease, ramp};
-use hexfall_look::prism::FREEBOARD;
-use hexfall_look::prism::{VOXEL_RISE, level};
+use hexfall_look::prism::level;
 
-use super::environment::Environment;
 use super::hit::{Hit, Sample, Sight};
-use super::land::{Column, Land};
 use super::lighting::{Exposure, illumination};
 use super::painter::Painter;
-use super::space::{Ray, Space};
+use super::space::Ray;
 use super::surface::Surface;
-use super::trace::{Crossing, Face};
+use super::trace::Face;
 
 const REFRACTIVE_INDEX: f32 = 1.33;
 
@@ -23,95 +18,7 @@ const REFRACTIVE_INDEX: f32 = 1.33;
 const DEPTH_SEEN: f32 = 7.0;
 const DIVING_RANGE: f32 = 24.0;
 
-/// Noise periods in a cell, for the long swell and for the chop on it.
-const SWELL: f32 = 0.25;
-const CHOP: f32 = 1.0;
-
-pub(super) struct Ripples {
-    billows: &'static Billows,
-    anchor: Vec2,
-    drift: f32,
-    steepness: f32,
-}
-
-impl Ripples {
-    pub fn new(environment: &Environment, space: &Space) -> Self {
-        Self {
-            billows: Billows::shared(),
-            anchor: Billows::anchor(space.origin.to_hex(), SWELL),
-            drift: environment.drift(0.09, Billows::PERIOD),
-            steepness: 0.12.lerp(0.2, environment.wetness()),
-        }
-    }
-
-    /// The surface's tilt, eastward and southward. Each part is seldom beyond 0.5.
-    #[inline]
-    fn tilt(&self, surface: &Surface) -> Vec2 {
-        let place = surface.point.xz() + self.anchor;
-        let waves = |place: Vec2| {
-            Vec2::new(
-                self.billows.at(place + self.drift),
-                self.billows.at(place.yx() - self.drift + 3.0),
-            )
-        };
-        let swell = waves(place * SWELL) * (0.3 + 0.5 * surface.clarity(0.6));
-        match surface.clarity(0.15) {
-            0.0 => swell,
-            clarity => swell + waves(place.perp() * CHOP) * (0.7 * clarity),
-        }
-    }
-}
-
-impl Crossing<'_> {
-    /// Whether the voxel holds water, alone or round a plant that grows in it.
-    #[inline]
-    pub fn is_wet(&self) -> bool {
-        is_wet(self.material.look, &self.column, self.voxel.y)
-    }
-}
-
-#[inline]
-fn is_wet(look: Look, column: &Column, y: i32) -> bool {
-    look == Look::Water || look.is_prop() && column.is_flooded(y)
-}
-
-impl Land<'_> {
-    /// The height of the water in a voxel, if it holds any.
-    #[inline]
-    fn waterline(&self, voxel: VoxelCoordinates) -> Option<f32> {
-        let column = self.column(voxel.to_hex())?;
-        let holds_water = |y| is_wet(self.materials.of(column.block(y)).look, &column, y);
-        let freeboard = || {
-            if holds_water(voxel.y + 1) {
-                0.0
-            } else {
-                FREEBOARD
-            }
-        };
-        holds_water(voxel.y).then(|| self.space.height(voxel.y) + VOXEL_RISE - freeboard())
-    }
-
-    pub fn is_under_water(&self, point: Vec3A) -> bool {
-        self.waterline(self.space.voxel_at(point))
-            .is_some_and(|waterline| point.y < waterline)
-    }
-}
-
 impl<'a> Painter<'a> {
-    /// Where a ray from the air meets the water in a voxel.
-    #[inline]
-    pub fn water_surface(&self, ray: &Ray, mut at: Crossing<'a>, blur: f32) -> Option<Surface<'a>> {
-        let waterline = self.land.waterline(at.voxel)?;
-        if ray.at(at.enter).y > waterline {
-            let distance = (waterline - ray.origin.y) / ray.direction.y;
-            if ray.direction.y >= 0.0 || distance > at.exit {
-                return None;
-            }
-            (at.enter, at.face) = (distance, Face::Top);
-        }
-        (at.face != Face::Inside).then(|| Surface::new(&self.land.space, ray, at, blur))
-    }
-
     pub fn shade_water(&self, ray: &Ray, surface: &Surface) -> (Vec3A, Exposure) {
         let exposure = surface.exposure(self.land);
         let light = illumination(&self.sky.daylight, exposure, Vec3A::Y, || 0.8);

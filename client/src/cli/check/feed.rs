@@ -151,7 +151,7 @@ impl FeedCheck {
             }
         }
         fed.sort_by_key(|entity| entity.id);
-        let (_, mut stored) = rows::entities(&connection.mirror, chunk.dimension);
+        let (_, mut stored) = connection.mirror.entities(chunk.dimension);
         stored.retain(|entity| entity.chunk() == chunk);
         let is_to_be_sent = connection.mirror.outbox.contains_key(&topic.key());
         ensure!(is_to_be_sent || fed == stored, "its entities differ");

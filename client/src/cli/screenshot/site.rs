@@ -59,7 +59,7 @@ impl Site {
             .collect();
         let mut site = Self::new(world.memory(), world.start(), place, environment, avatars)?;
         let dimension = world.params().id;
-        let (kinds, entities) = rows::entities(&world.connection().mirror, dimension);
+        let (kinds, entities) = world.connection().mirror.entities(dimension);
         site.herd.follow(&kinds, &entities, 0.0);
         Ok(site)
     }
