@@ -5,10 +5,12 @@ mod games;
 mod sample;
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::PathBuf;
 
 use hexfall::bindings::{DatabaseFormat, PendingRespawn, Player, ResourceNode, WorldGenParams};
 use hexfall_e2e::{Bound, Database, programs, run, wait_until};
+use hexfall_testing::Target;
 use serde_json::{Value, json};
 
 use super::garden::{self, beside, block_at};
@@ -50,12 +52,48 @@ fn played_in_world() -> Database {
     ann.must("harvest_resource", json!([nodes[0].id, 2]));
     db.owner()
         .must("harvest_resource", json!([nodes[1].id, u32::MAX]));
+    add_format_3(&db, &dearer, &nodes[2]);
     // The sample is opened long after this respawn is due, and must not change by itself.
     let stump = tables::origin(&nodes[1]);
     db.put(stump, "lamp");
     db.owner().sql("UPDATE pending_respawn SET due_at = 0");
     db.wait_for_the_feed();
     db
+}
+
+/// A file of art, a listing, and a player with a chest, an item in hand and a debt from an undo.
+fn add_format_3(db: &Database, toml: &str, node: &ResourceNode) {
+    let (file, icon) = (
+        db.host().dir().join("world.toml"),
+        programs::root().join("examples/homestead/art/berries.png"),
+    );
+    let chest = format!("[[blocks]]\nid = 100\nname = 'chest'\nslots = 4\nicon = {icon:?}");
+    fs::write(&file, format!("{toml}\n{chest}")).unwrap();
+    let (owner, mut upload) = (db.owner(), db.hexfall("upload"));
+    run(upload
+        .arg(file)
+        .args(["--update", "--token", owner.token()]))
+    .success();
+    owner.sql("UPDATE world_file_use SET until = 1 WHERE until > 0");
+    let mut list = db.hexfall("admin");
+    run(list.args(["--token", owner.token(), "list", "0", "Home"])).success();
+
+    let (cy, chest) = (db.join("Cy"), beside(db.start_of(0), -2, 0));
+    cy.go_online();
+    wait_until("the upload to be swept", || db.count("world_file_use") == 1);
+    owner.must("grant_admin", json!([cy.identity()]));
+    cy.harvest(node.id, 1).unwrap();
+    owner.sql(&format!(
+        "DELETE FROM inventory WHERE owner = {} AND amount = 1",
+        cy.identity()
+    ));
+    assert_eq!((db.undo(&cy), db.count("world_debt")), ([1, 0, 0], 1));
+    db.put(chest, "chest");
+    cy.use_target(Target::Block(chest)).unwrap();
+    cy.store("torch", 3).unwrap();
+    cy.hold("torch").unwrap();
+    cy.go_offline();
+    wait_until("Cy to go", || db.count("world_screen") == 0);
 }
 
 /// Makes the publisher of a sample its owner.
