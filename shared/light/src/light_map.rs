@@ -1,6 +1,7 @@
 //! A section's light.
 
-use crate::band::{BandLevels, locate_row};
+use crate::band::{BAND_ROWS, Band, BandLevels, locate_row};
+use crate::coordinates::SIDE;
 use crate::grid::Grid;
 use crate::{Channel, VoxelIndex, VoxelLight};
 
@@ -48,22 +49,18 @@ impl ChunkLightMap {
         *self == Self::filled(light)
     }
 
-    /// The voxels of one row that do not hold `light`, with bit `c` for column `c`.
-    #[inline]
-    pub fn row_other_than(&self, y: usize, row: usize, light: VoxelLight) -> u32 {
-        let (band, row) = locate_row(y, row);
-        let differing = |channel| {
-            let wanted = BandLevels::uniform(light.level(channel));
-            self.channel(channel).get(band).differing(&wanted).0[row]
-        };
-        differing(Channel::Sun) | differing(Channel::Block)
+    /// The voxels of one layer that do not hold `light`: a word for each row, with bit `c` for column `c`.
+    pub fn layer_other_than(&self, y: usize, light: VoxelLight) -> [u32; SIDE] {
+        let [sun, block] = Channel::all().map(|it| BandLevels::uniform(light.level(it)));
+        layer(y, |band| {
+            self.channel(Channel::Sun).get(band).differing(&sun)
+                | self.channel(Channel::Block).get(band).differing(&block)
+        })
     }
 
-    /// The voxels of one row that any sunlight reaches.
-    #[inline]
-    pub fn row_in_daylight(&self, y: usize, row: usize) -> u32 {
-        let (band, row) = locate_row(y, row);
-        self.channel(Channel::Sun).get(band).lit().0[row]
+    /// The voxels of one layer that any sunlight reaches, in the same form.
+    pub fn layer_in_daylight(&self, y: usize) -> [u32; SIDE] {
+        layer(y, |band| self.channel(Channel::Sun).get(band).lit())
     }
 
     #[inline(always)]
@@ -75,4 +72,13 @@ impl ChunkLightMap {
     pub(crate) fn channel_mut(&mut self, channel: Channel) -> &mut Grid<BandLevels> {
         &mut self.channels[channel as usize]
     }
+}
+
+#[inline(always)]
+fn layer(y: usize, voxels: impl Fn(usize) -> Band) -> [u32; SIDE] {
+    let mut rows = [0; SIDE];
+    for (place, rows) in rows.chunks_exact_mut(BAND_ROWS).enumerate() {
+        rows.copy_from_slice(&voxels(locate_row(y, place * BAND_ROWS).0).0);
+    }
+    rows
 }

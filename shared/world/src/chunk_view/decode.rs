@@ -211,7 +211,7 @@ fn kept_heights(
         sections.flat_map(|(&y, map)| (0..SECTION_SIZE).map(move |up| (y * SECTION_SIZE + up, map)))
     };
     // A first voxel that is merely dark ground, or merely sunlit air, needs no keeping.
-    let other_than = |light| move |map: &ChunkLightMap, y, row| map.row_other_than(y, row, light);
+    let other_than = |light| move |map: &ChunkLightMap, y| map.layer_other_than(y, light);
     find_first(layers().rev(), other_than(VoxelLight::SKY), |cell, y| {
         keep(cell, y.max(surface(cell) - 1));
     });
@@ -221,7 +221,7 @@ fn kept_heights(
         }
     });
     match depth {
-        Depth::Shallow => find_first(layers(), ChunkLightMap::row_in_daylight, |cell, y| {
+        Depth::Shallow => find_first(layers(), ChunkLightMap::layer_in_daylight, |cell, y| {
             keep(cell, y.min(surface(cell) - 1));
         }),
         Depth::Whole => {
@@ -250,17 +250,17 @@ fn lay_out_columns(heights: Vec<Range<i32>>) -> Box<[Column; CHUNK_CELLS]> {
     }))
 }
 
-/// Reports, for each column, the first of `layers` in which it is among the `wanted` of its row.
+/// Reports, for each column, the first of `layers` in which it is among the `wanted`.
 fn find_first<'a>(
     layers: impl Iterator<Item = (i32, &'a ChunkLightMap)>,
-    wanted: impl Fn(&ChunkLightMap, usize, usize) -> u32,
+    wanted: impl Fn(&ChunkLightMap, usize) -> [u32; CHUNK_SIZE as usize],
     mut report: impl FnMut(CellIndex, i32),
 ) {
     let mut unreported = [u32::MAX; CHUNK_SIZE as usize];
     for (y, map) in layers {
-        let layer = y.rem_euclid(SECTION_SIZE) as usize;
-        for (row, cols) in unreported.iter_mut().enumerate().filter(|row| *row.1 != 0) {
-            let found = *cols & wanted(map, layer, row);
+        let wanted = wanted(map, y.rem_euclid(SECTION_SIZE) as usize);
+        for (row, cols) in unreported.iter_mut().enumerate() {
+            let found = *cols & wanted[row];
             *cols ^= found;
             set_bits(found).for_each(|col| report(CellIndex::from_row_col(row, col), y));
         }
