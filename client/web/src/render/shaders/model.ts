@@ -40,8 +40,8 @@ void main() {
   color = paint.rgb;
   mapped = onMap;
   local = vec3(0.0);
-  kind = ivec3(0);
-  traits = vec4(0.0, 0.0, paint.a, 0.0);
+  numbers = vec4(0.0);
+  traits = vec3(0.0, 0.0, paint.a);
   light = vec4(second.xy, 1.0, second.z > 0.0 ? second.z * RISE - FREEBOARD - offset.y : -1.0);
   fromEye = foot - cameraPosition + offset;
 

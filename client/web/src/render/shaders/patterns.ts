@@ -22,7 +22,7 @@ float edgeDistance() {
 }
 
 // A number for each side of each voxel.
-float faceNumber() { return traits.w * 16.0 + floor(face.x * 2.0 + face.z * 5.0 + 8.5); }
+float faceNumber() { return float(kind.w) * 16.0 + floor(face.x * 2.0 + face.z * 5.0 + 8.5); }
 
 float texel(float count) {
   vec3 place = isSide() ? vec3((onSide() + 0.5) * count, 20.0) : towardSides() * 2.0 * count;
@@ -82,7 +82,7 @@ vec3 turf(float lot) {
 
 vec3 albedo() {
   if (hasArt()) return art().rgb * seam(0.0);
-  float lot = traits.w / 255.0 - 0.5;
+  float lot = float(kind.w) / 255.0 - 0.5;
   #ifdef CUTOUT
   if (kind.x != FOLIAGE) return color * (kind.x == GRASS ? 1.2 : 1.0);
   float leaf = (texel(TEXELS - 1.0) - 0.55) * clarity(0.12);

@@ -24,7 +24,7 @@ ${FINISH}
 void main() {
   vec3 reach = abs(face.y) > 0.5 ? vec3(1.0, 0.5, -0.5) * local.x - vec3(0.0, ROW, ROW) * local.z : local.yyy;
   float seam = ramp(0.44, 0.5, max(abs(reach.x), max(abs(reach.y), abs(reach.z))));
-  vec3 own = hasArt() ? art().rgb * (kind.y == 0 ? 1.0 : 1.0 - 0.15 * seam) : color * (0.9 + traits.w / 1275.0 - 0.15 * seam);
+  vec3 own = hasArt() ? art().rgb * (kind.y == 0 ? 1.0 : 1.0 - 0.15 * seam) : color * (0.9 + float(kind.w) / 1275.0 - 0.15 * seam);
   gl_FragColor = vec4(finish(own * (illumination(light.xyz, surfaceNormal(), 0.85) + traits.z), light.x, light.w, fromEye), 1.0);
 }
 `;

@@ -9,11 +9,13 @@ varying vec3 local;
 // Sunlight, block light and openness, each from 0 to 1, and the cells of water overhead.
 varying vec4 light;
 varying vec3 color, normal_;
-flat varying vec3 face;
-// Which way the hillside falls, how much light it gives off, and the voxel's own number.
-flat varying vec4 traits;
-// Its look, a bit for each side of a top that ends at a step down, and its tile.
-flat varying ivec3 kind;
+// The rest are the same all over a triangle. They are not flat, which Metal and Direct3D emulate slowly.
+varying vec3 face;
+// Which way the hillside falls, and how much light it gives off.
+varying vec3 traits;
+// Its look, a bit for each side of a top that ends at a step down, its tile, and the voxel's own number.
+varying vec4 numbers;
+#define kind ivec4(numbers + 0.5)
 `;
 
 /** Unpacks the bytes that the bridge's `packing.rs` wrote. */
@@ -27,12 +29,12 @@ ${VARYINGS}
 
 void main() {
   face = normal_ = normalize(facing.xyz - 128.0);
-  kind = ivec3(int(facing.w) & 15, hillside.z, int(facing.w) >> 4 << 8 | int(hillside.w));
+  numbers = vec4(int(facing.w) & 15, hillside.z, int(facing.w) >> 4 << 8 | int(hillside.w), inVoxel.w);
   // A picture that stands in its voxel takes its light from above.
   if (kind.z > 0 && kind.x >= TORCH && kind.x <= FLOWER) normal_ = vec3(0.0, 1.0, 0.0);
   color = fromSrgb(paint.rgb);
   local = (inVoxel.xyz - 128.0) / 126.0 * vec3(0.5, 0.5, RISE);
-  traits = vec4((hillside.xy - 128.0) / 32.0, paint.a / 16.0, inVoxel.w);
+  traits = vec3((hillside.xy - 128.0) / 32.0, paint.a / 16.0);
   float depth = exposure.w > 0.0 ? (exposure.w - local.y - 0.5) * RISE - FREEBOARD : -1.0;
   light = vec4(exposure.xyz / 255.0, depth);
 
