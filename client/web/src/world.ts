@@ -32,7 +32,7 @@ export class World extends Voxels {
   shading: Shading = "mirrored";
   /** Any part of the sky to show in place of the server's. */
   fixedSky: Partial<Sky> = {};
-  /** Hears of the sections that have new meshes, and of the time that the worker took over them. */
+  /** Hears of the sections that have changed and been meshed again, and of the time that the worker took over them. */
   onMeshed?: (sections: { chunk: number; y: number }[], milliseconds: number) => void;
   /** The colours and heights of the land round the camera, for a map. */
   readonly overhead = new Overhead();
@@ -158,12 +158,13 @@ export class World extends Voxels {
     return MathUtils.clamp(this.distance || NEAREST_FOG, NEAREST_FOG, FARTHEST_FOG);
   }
 
-  private show({ dropped, sections, tiles, tops, map, hasSea, milliseconds }: Batch): void {
+  private show({ dropped, slabs, tiles, tops, map, hasSea, milliseconds }: Batch): void {
     [this.map, this.atmosphere.hasSea] = [map ?? this.map, hasSea];
     for (const chunk of dropped) for (const held of [this.meshes, this.art.models]) held.drop(chunk);
-    this.art.models.put(sections);
-    this.meshes.show(sections, tiles);
+    this.art.models.put(slabs);
+    this.meshes.show(slabs, tiles);
     for (const chunk of tops) this.overhead.put(chunk);
+    const sections = slabs.flatMap(({ chunk, changed }) => changed.map((y) => ({ chunk, y })));
     if (sections.length > 0) this.onMeshed?.(sections, milliseconds);
   }
 }

@@ -226,7 +226,7 @@ async function longWalk(player: Player, host: Host) {
   }
 
   const { meshing, chunks } = await page.evaluate(() => ({ meshing: probe.meshing, chunks: probe.chunks }));
-  row("Meshing a chunk, in wasm", `${mean(alone).toFixed(1)} ms`, "5 ms", mean(alone) <= 5);
+  row("Meshing a chunk, in wasm", `${mean(alone).toFixed(2)} ms`, "1 ms", mean(alone) <= 1);
   row("The same while the page and the host stream", `${(meshing / chunks).toFixed(1)} ms`);
   const count = (measure: string, values: number[], target?: number) => {
     const [median, most] = [percentile(values, 0.5), Math.max(...values)];
@@ -241,7 +241,7 @@ async function longWalk(player: Player, host: Host) {
   count(
     "Draw calls in view",
     views.map(({ calls }) => calls),
-    150,
+    120,
   );
   count(
     "Triangles in view",

@@ -108,6 +108,8 @@ pub struct Material {
     pub look: Look,
     /// In linear RGB.
     pub color: Vec3A,
+    /// The same in sRGB.
+    pub rgb: [u8; 3],
     /// The light that it emits, 0 to 1.
     pub glow: f32,
     /// Whether it stops all light.
@@ -131,6 +133,7 @@ impl Material {
     pub const AIR: Self = Self {
         look: Look::Air,
         color: Vec3A::ZERO,
+        rgb: [0; 3],
         glow: 0.0,
         is_opaque: false,
         is_plain: false,
@@ -145,6 +148,7 @@ impl Material {
     const UNKNOWN: Self = Self {
         look: Look::Solid,
         color: Vec3A::splat(0.2),
+        rgb: [128; 3],
         is_opaque: true,
         is_plain: true,
         bulk: 1.0,
@@ -175,6 +179,7 @@ impl Material {
         Self {
             look,
             color: to_linear(block.rgb()),
+            rgb: block.rgb(),
             glow,
             is_opaque,
             is_plain: is_opaque

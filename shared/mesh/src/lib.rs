@@ -1,7 +1,7 @@
 //! Turns a Hexfall world's sections into lit triangles. It knows no engine.
 //!
 //! Give a [`Mesher`] each chunk's view as it arrives or changes, and take the [`Mesh`] of each
-//! section that differs. A [`Horizon`] draws far land from the overview, and [`overhead`] gives a
+//! section that differs, or of each [`Slab`]. A [`Horizon`] draws far land from the overview, and [`overhead`] gives a
 //! chunk's colours for a map.
 //!
 //! Positions are the world's own: x east, y up and z south, with neighbouring cells 1 apart and a
@@ -45,5 +45,5 @@ pub use hexfall_look::material::{Look, Materials};
 pub use hexfall_look::prism::{FREEBOARD, VOXEL_RISE};
 pub use horizon::Horizon;
 pub use mesh::{Lamp, Mesh, Placement, Surface, Vertex};
-pub use mesher::Mesher;
+pub use mesher::{Mesher, Slab};
 pub use overhead::{Top, overhead};

@@ -6,12 +6,14 @@ use glam::Vec3A;
 use hexfall_look::material::Look;
 use hexfall_look::math::to_srgb;
 
-/// One section's triangles, by how they have to be drawn.
+/// The triangles of a section or a [`Slab`](crate::Slab), by how they have to be drawn.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Mesh {
-    /// Whole blocks.
+    /// Whole blocks: their tops and bottoms, and then their sides, a direction at a time.
     pub opaque: Surface,
+    /// Where the sides that face each direction start, in the indices of `opaque`.
+    pub side_starts: [usize; 6],
     /// Leaves, which have gaps, and small things such as plants and torches. Both sides show.
     pub cutout: Surface,
     /// Blades on the grass, which are worth drawing only close up. Both sides show.
@@ -24,6 +26,8 @@ pub struct Mesh {
     pub lamps: Vec<Lamp>,
     /// Where the models of a [`Dress`](crate::Dress) stand.
     pub models: Vec<Placement>,
+    /// The indices of the opaque sides, until they are gathered.
+    pub(crate) sides: [Vec<u32>; 6],
 }
 
 /// Indexed triangles.
@@ -39,6 +43,8 @@ pub struct Surface {
 /// plain material. The rest lets a shader draw each look's pattern.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+// In this order, its bytes can be packed four at a time.
+#[repr(C)]
 pub struct Vertex {
     /// Equal corners have equal bits, in any section.
     pub position: [f32; 3],
@@ -115,6 +121,20 @@ impl Mesh {
         self.lamps.clear();
         self.models.clear();
     }
+
+    /// A count that grows with all that is added.
+    pub(crate) fn size(&self) -> usize {
+        let surfaces = [&self.opaque, &self.cutout, &self.water, &self.glass];
+        surfaces.iter().map(|it| it.vertices.len()).sum::<usize>() + self.models.len()
+    }
+
+    /// Ends it, by putting the sides after the tops and bottoms.
+    pub(crate) fn gather(&mut self) {
+        for (start, side) in self.side_starts.iter_mut().zip(&mut self.sides) {
+            *start = self.opaque.indices.len();
+            self.opaque.indices.append(side);
+        }
+    }
 }
 
 impl Surface {
@@ -129,37 +149,57 @@ impl Surface {
         }
     }
 
-    /// Adds a quad, cut so that one odd corner's light stays in that corner.
-    #[inline]
-    pub(crate) fn quad(&mut self, corners: &[Vertex; 4]) {
+    /// Adds a quad, cut so that one odd corner's light stays in that corner. `shape` makes its
+    /// corners out of copies of `vertex`. Its indices go to `apart`, if that is given.
+    #[inline(always)]
+    pub(crate) fn quad(
+        &mut self,
+        vertex: &Vertex,
+        apart: Option<&mut Vec<u32>>,
+        shape: impl FnOnce(&mut [Vertex; 4]),
+    ) {
+        let first = self.vertices.len() as u32;
+        let Some(corners) = self.copies(vertex) else {
+            return;
+        };
+        shape(corners);
         let step = |from: usize| {
             corners[from]
                 .brightness()
                 .abs_diff(corners[from + 2].brightness())
         };
-        let first = self.vertices.len() as u32;
-        let [a, b, c, d] = [first, first + 1, first + 2, first + 3];
-        self.vertices.extend_from_slice(corners);
-        self.indices.extend_from_slice(&if step(0) <= step(1) {
-            [a, b, c, a, c, d]
-        } else {
-            [b, c, d, b, d, a]
-        });
+        let turn = u32::from(step(0) > step(1));
+        let (a, d) = (first + turn, first + 3 - 3 * turn);
+        (apart.unwrap_or(&mut self.indices)).extend_from_slice(&[a, a + 1, a + 2, a, a + 2, d]);
     }
 
-    /// Adds a hexagon. Its middle is a vertex only where the light would show the lack of one.
-    #[inline]
-    pub(crate) fn hexagon(&mut self, (middle, rim): &(Vertex, [Vertex; 6])) {
+    /// Adds a hexagon in the same way: its rim, and then its middle. That stays a vertex only where
+    /// the light would show the lack of one.
+    #[inline(always)]
+    pub(crate) fn hexagon(&mut self, vertex: &Vertex, shape: impl FnOnce(&mut [Vertex; 7])) {
+        let a = self.vertices.len() as u32;
+        let Some(corners) = self.copies(vertex) else {
+            return;
+        };
+        shape(corners);
+        let [rim @ .., middle] = &*corners;
+        let (b, c, d, e, f, hub) = (a + 1, a + 2, a + 3, a + 4, a + 5, a + 6);
         if rim.iter().all(|corner| corner.shade() == middle.shade()) {
-            return self.polygon(rim);
+            self.vertices.pop();
+            self.indices.extend_from_slice(&[a, b, c, a, c, d]);
+            self.indices.extend_from_slice(&[a, d, e, a, e, f]);
+        } else {
+            self.indices.extend_from_slice(&[hub, a, b, hub, b, c]);
+            self.indices.extend_from_slice(&[hub, c, d, hub, d, e]);
+            self.indices.extend_from_slice(&[hub, e, f, hub, f, a]);
         }
-        let hub = self.vertices.len() as u32;
-        self.vertices.push(*middle);
-        self.vertices.extend_from_slice(rim);
-        for corner in 0..6 {
-            self.indices
-                .extend_from_slice(&[hub, hub + 1 + corner, hub + 1 + (corner + 1) % 6]);
-        }
+    }
+
+    /// Changing a few fields of a copy where it lies is much quicker than building a vertex.
+    #[inline(never)]
+    fn copies<const N: usize>(&mut self, vertex: &Vertex) -> Option<&mut [Vertex; N]> {
+        self.vertices.extend((0..N).map(|_| *vertex));
+        self.vertices.last_chunk_mut()
     }
 }
 
@@ -199,8 +239,8 @@ impl Vertex {
     }
 
     #[inline]
-    fn shade(&self) -> [u8; 3] {
-        [self.sunlight, self.block_light, self.openness]
+    fn shade(&self) -> u32 {
+        u32::from_le_bytes([self.sunlight, self.block_light, self.openness, self.water])
     }
 
     #[inline]

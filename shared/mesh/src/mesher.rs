@@ -12,6 +12,24 @@ use hexfall_world::{Catalog, ChunkView, Resource};
 use crate::column::{Column, DEEPEST_WATER, Surroundings};
 use crate::{Dress, Mesh, section};
 
+/// The sections in a slab, and how many of those of level 0 lie under a height of 0.
+const SLAB_SECTIONS: i32 = 8;
+const SLAB_DEPTH: i32 = 4;
+
+/// Eight of a chunk's sections as one mesh, so that they take few draw calls. In most worlds, level 0 is all of a chunk.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Slab<'a> {
+    /// Whose it is.
+    pub chunk: ChunkCoordinates,
+    /// Level 0 has the heights from -128 to 127.
+    pub level: i32,
+    /// The heights of those of its sections that were due.
+    pub changed: Vec<i32>,
+    /// The triangles of them all.
+    pub mesh: &'a Mesh,
+}
+
 /// The views of the loaded chunks, and which of their sections are due to be meshed.
 pub struct Mesher {
     catalog: Arc<Catalog>,
@@ -127,24 +145,41 @@ impl Mesher {
     pub fn next_mesh(&mut self, centre: ChunkCoordinates) -> Option<(SectionCoordinates, &Mesh)> {
         let chunk = self.next_chunk(centre)?;
         let &(_, y) = self.due.range(sections_of(chunk)).next()?;
-        self.due.remove(&(chunk, y));
+        Some((SectionCoordinates::new(chunk, y), self.mesh(chunk, y..=y)))
+    }
+
+    /// Like [`next_mesh`](Self::next_mesh), with all the other sections of the same slab.
+    pub fn next_slab(&mut self, centre: ChunkCoordinates) -> Option<Slab<'_>> {
+        let chunk = self.next_chunk(centre)?;
+        let due = self.due.range(sections_of(chunk)).map(|due| due.1);
+        let level = (due.clone().next()? + SLAB_DEPTH).div_euclid(SLAB_SECTIONS);
+        let first = level * SLAB_SECTIONS - SLAB_DEPTH;
+        let heights = first..=first + SLAB_SECTIONS - 1;
+        Some(Slab {
+            chunk,
+            level,
+            changed: due.take_while(|y| heights.contains(y)).collect(),
+            mesh: self.mesh(chunk, heights),
+        })
+    }
+
+    /// Meshes those of the sections at `heights` that are due or have something to draw.
+    fn mesh(&mut self, chunk: ChunkCoordinates, heights: RangeInclusive<i32>) -> &Mesh {
         let mut mesh = std::mem::take(&mut self.mesh);
         mesh.clear();
-        let modelled = self.modelled.get(&chunk).map_or(&[][..], Vec::as_slice);
-        section::add(
-            &mut mesh,
-            &self.catalog,
-            &self.surroundings(chunk),
-            y,
-            modelled,
-        );
-        if mesh.is_empty() {
-            self.drawn.remove(&(chunk, y));
-        } else {
-            self.drawn.insert((chunk, y));
+        for y in heights {
+            if self.due.remove(&(chunk, y)) | self.drawn.remove(&(chunk, y)) {
+                let modelled = self.modelled.get(&chunk).map_or(&[][..], Vec::as_slice);
+                let (before, surroundings) = (mesh.size(), self.surroundings(chunk));
+                section::add(&mut mesh, &self.catalog, &surroundings, y, modelled);
+                if mesh.size() > before {
+                    self.drawn.insert((chunk, y));
+                }
+            }
         }
+        mesh.gather();
         self.mesh = mesh;
-        Some((SectionCoordinates::new(chunk, y), &self.mesh))
+        &self.mesh
     }
 
     fn surroundings(&self, centre: ChunkCoordinates) -> Surroundings<'_> {
@@ -162,14 +197,23 @@ impl Mesher {
         // A cliff at the border goes down as far as the neighbour's ground.
         let surroundings = self.surroundings(chunk);
         let corner = chunk.offset_at(CellIndex::default());
-        let span = || -1..=SECTION_SIZE;
-        let cells =
-            span().flat_map(|row| span().map(move |col| (corner.row + row, corner.col + col)));
-        let hexes = cells.map(|(row, col)| OffsetCoordinates::new(row, col).to_hex());
-        let bedrock = hexes
-            .filter_map(|hex| surroundings.column(hex))
-            .map(|column| column.bedrock());
-        let heights = bedrock.min().unwrap_or(0)..=view.highest_top() - 1;
+        let mut bedrock = i32::MAX;
+        for cell in CellIndex::all() {
+            bedrock = bedrock.min(Column::new(&self.materials, view, cell).bedrock());
+        }
+        for along in -1..=SECTION_SIZE {
+            for (row, col) in [
+                (-1, along),
+                (SECTION_SIZE, along),
+                (along, -1),
+                (along, SECTION_SIZE),
+            ] {
+                let hex = OffsetCoordinates::new(corner.row + row, corner.col + col).to_hex();
+                bedrock =
+                    (surroundings.column(hex)).map_or(bedrock, |it| it.bedrock().min(bedrock));
+            }
+        }
+        let heights = bedrock..=view.highest_top() - 1;
         self.due.extend(sections(heights).map(|y| (chunk, y)));
         self.due.extend(self.drawn.range(sections_of(chunk)));
     }

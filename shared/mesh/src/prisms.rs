@@ -4,18 +4,19 @@ use hexfall_hex::HexDirection;
 use hexfall_look::material::Look;
 use hexfall_look::prism::fall;
 
+use crate::Mesh;
 use crate::grid::{INSIDE, layers};
 use crate::mesh::srgb;
 use crate::props::Stand;
 use crate::site::Site;
-use crate::{Mesh, Vertex};
 
 /// A step taller than this many voxels makes a hillside no steeper.
 const STEEPEST_STEP: i32 = 4;
 
-/// Adds the faces of a cell that something can see. `paint` gives a layer's vertex.
-pub(crate) fn add(mesh: &mut Mesh, site: &Site, paint: impl Fn(usize) -> Vertex) {
-    let (own, column) = (site.own.kinds, &site.column);
+/// Adds the faces of a cell that something can see.
+#[inline(never)]
+pub(crate) fn add(mesh: &mut Mesh, site: &Site) {
+    let (own, column) = (site.own.kinds, site.column);
     let (tops, bottoms) = (own.facing(own.above()), own.facing(own.below()));
     let mut sides = [0; 6];
     for (faces, front) in sides.iter_mut().zip(site.sides) {
@@ -25,8 +26,8 @@ pub(crate) fn add(mesh: &mut Mesh, site: &Site, paint: impl Fn(usize) -> Vertex)
 
     for layer in layers(sides.iter().fold(tops | bottoms, |all, side| all | side) & INSIDE) {
         let has = |layers: u64| layers >> layer & 1 == 1;
-        let material = column.material(site.y(layer));
-        let mut vertex = paint(layer).glowing(material.glow * 2.0);
+        let (material, vertex) = site.paint(layer);
+        let mut vertex = vertex.glowing(material.glow * 2.0);
         if material.look == Look::Grass {
             vertex.color = srgb(column.materials.grass(
                 material,
@@ -46,33 +47,24 @@ pub(crate) fn add(mesh: &mut Mesh, site: &Site, paint: impl Fn(usize) -> Vertex)
             _ => &mut mesh.opaque,
         };
 
-        for side in (0..6).filter(|&side| has(sides[side])) {
-            surface.quad(&site.side(
-                layer,
-                side,
-                site.submerge(vertex, layer, site.sides[side], layer),
-            ));
+        for (side, apart) in mesh.sides.iter_mut().enumerate() {
+            if has(sides[side]) {
+                site.submerge(&mut vertex, layer, site.sides[side], layer);
+                let apart = has(own.whole).then_some(apart);
+                surface.quad(&vertex, apart, |corners| site.side(layer, side, corners));
+            }
         }
         if has(bottoms) {
-            surface.hexagon(&site.end(
-                layer,
-                layer - 1,
-                Vertex {
-                    tile: material.tiles[2],
-                    ..vertex
-                },
-            ));
+            (vertex.tile, vertex.water, vertex.sunlight) = (material.tiles[2], 0, 0);
+            surface.hexagon(&vertex, |corners| site.end(layer, layer - 1, corners));
         }
         if has(tops) {
             vertex.tile = material.tiles[0];
             for (side, next) in site.sides.iter().enumerate() {
                 vertex.brinks |= u8::from(has(next.kinds.air())) << side;
             }
-            surface.hexagon(&site.end(
-                layer,
-                layer + 1,
-                site.submerge(vertex, layer, site.own, layer + 1),
-            ));
+            site.submerge(&mut vertex, layer, site.own, layer + 1);
+            surface.hexagon(&vertex, |corners| site.end(layer, layer + 1, corners));
         }
     }
 }

@@ -28,7 +28,7 @@ pub(crate) struct Stand<'a> {
 
 impl<'a> Stand<'a> {
     pub fn new(mesh: &'a mut Mesh, site: &'a Site<'a>, layer: usize, vertex: Vertex) -> Self {
-        let base = site.floor(layer, site.submerge(vertex, layer, site.own, layer));
+        let base = site.floor(layer, vertex);
         Self {
             mesh,
             site,
@@ -39,7 +39,7 @@ impl<'a> Stand<'a> {
 
     /// Builds the voxel's own prop.
     pub fn add(mut self) {
-        let (column, y) = (&self.site.column, self.site.y(self.layer));
+        let (column, y) = (self.site.column, self.site.y(self.layer));
         let (material, above) = (column.material(y), column.material(y + 1).look);
         match material.look {
             Look::Fitting => (material.fitting.into_iter())
@@ -220,7 +220,7 @@ impl<'a> Stand<'a> {
                         let [first, second] = steps.map(|step| {
                             self.site.sides[fitting.facing.rotate(step) as usize].shades[self.layer]
                         });
-                        vertex = (first + second).light::<2>(vertex);
+                        (first + second).light::<2>(&mut vertex);
                     }
                     self.at(vertex, turn(fitting, place, false))
                 };

@@ -51,17 +51,17 @@ impl Shade {
         front[0] + front[1] + Self::from_bytes([sunlight, block_light, lit, bulk / 2]) + diagonal
     }
 
-    /// `vertex`, lit by the mean of these `VOXELS`. It keeps any sunlight that it was given.
-    #[inline]
-    pub fn light<const VOXELS: u8>(self, mut vertex: Vertex) -> Vertex {
-        /// From a sum of levels to a byte, by how many voxels are lit.
-        const SCALES: [f32; 8] = [0.0, 17.0, 8.5, 17.0 / 3.0, 4.25, 0.0, 0.0, 0.0];
+    /// Lights `vertex` by the mean of these `VOXELS`. It keeps any sunlight that it was given.
+    #[inline(always)]
+    pub fn light<const VOXELS: u8>(self, vertex: &mut Vertex) {
+        /// From a sum of levels to a byte, in 256ths, by how many voxels are lit.
+        const SCALES: [u32; 8] = [0, 4352, 2176, 1451, 1088, 0, 0, 0];
         let [sunlight, block_light, lit, bulk] = self.0.to_le_bytes();
-        let mean = |sum: u8| (f32::from(sum) * SCALES[usize::from(lit % 8)] + 0.5) as u8;
+        let scale = const { &SCALES }[usize::from(lit % 8)];
+        let mean = |sum: u8| ((u32::from(sum) * scale + 128) >> 8) as u8;
         vertex.sunlight = vertex.sunlight.max(mean(sunlight));
         vertex.block_light = mean(block_light);
         vertex.openness = const { &openness(VOXELS) }[usize::from(bulk)];
-        vertex
     }
 
     #[inline]

@@ -1,8 +1,9 @@
 //! One cell with its six neighbours, and the lit corners of its faces.
 
-use hexfall_hex::{HexCoordinates, HexDirection};
+use hexfall_hex::HexCoordinates;
 use hexfall_light::MAX_LIGHT;
 use hexfall_look::grain::speckle;
+use hexfall_look::material::Material;
 use hexfall_look::prism::{ROW, VOXEL_RISE};
 
 use crate::Vertex;
@@ -32,7 +33,7 @@ const SIDE_NORMALS: [[i8; 3]; 6] = [
 pub(crate) struct Site<'a> {
     pub hex: HexCoordinates,
     bottom: i32,
-    pub column: Column<'a>,
+    pub column: &'a Column<'a>,
     pub own: &'a Stack<'a>,
     /// By direction.
     pub sides: [&'a Stack<'a>; 6],
@@ -41,15 +42,11 @@ pub(crate) struct Site<'a> {
 impl<'a> Site<'a> {
     #[inline]
     pub fn new(grid: &'a Grid<'a>, hex: HexCoordinates) -> Option<Self> {
-        let own = grid.stack(hex);
-        let mut sides = [own; 6];
-        for (stack, side) in sides.iter_mut().zip(HexDirection::all()) {
-            *stack = grid.stack(hex.neighbor(side));
-        }
+        let (own, sides) = grid.round(hex);
         Some(Self {
             hex,
             bottom: grid.bottom,
-            column: own.column?,
+            column: own.column.as_ref()?,
             own,
             sides,
         })
@@ -61,77 +58,87 @@ impl<'a> Site<'a> {
         self.bottom + layer as i32
     }
 
+    /// The material in a layer, and a vertex of its sides.
+    #[inline]
+    pub fn paint(&self, layer: usize) -> (&'a Material, Vertex) {
+        let material = self.column.material(self.y(layer));
+        let vertex = Vertex {
+            seed: (self.lot(self.y(layer)) * 256.0) as u8,
+            tile: material.tiles[1],
+            ..Vertex::new(material.look, material.rgb)
+        };
+        (material, vertex)
+    }
+
     /// A fixed number from 0 to 1 for each `index`.
     #[inline]
     pub fn lot(&self, index: i32) -> f32 {
         speckle(self.hex.x, index, self.hex.z)
     }
 
-    /// `vertex` of the voxel in `layer`, with the water that stands in `stack` from `front` up.
+    /// Gives `vertex`, of the voxel in `layer`, the water that stands in `stack` from `front` up.
     ///
     /// Stored sunlight ends a few voxels down, in steps. A shader's absorption does the same
     /// smoothly, so what is under water gets the sunlight of the surface.
-    #[inline]
-    pub fn submerge(
-        &self,
-        mut vertex: Vertex,
-        layer: usize,
-        stack: &Stack,
-        front: usize,
-    ) -> Vertex {
-        if stack.kinds.wet >> front & 1 == 1
-            && let Some(column) = &stack.column
-        {
-            let surface = self.y(front) + column.water_from(self.y(front));
-            let sunlight = |y| column.light(y).sunlight() * (u8::MAX / MAX_LIGHT);
-            vertex.water = (surface - self.y(layer)) as u8;
-            vertex.sunlight = sunlight(surface).max(sunlight(surface - 1));
-        }
+    #[inline(always)]
+    pub fn submerge(&self, vertex: &mut Vertex, layer: usize, stack: &Stack, front: usize) {
+        (vertex.water, vertex.sunlight) = match stack.kinds.wet >> front & 1 {
+            0 => (0, 0),
+            _ => {
+                let (surface, sunlight) = stack.surface(self.bottom, front);
+                (
+                    (surface - self.y(layer)) as u8,
+                    sunlight * (u8::MAX / MAX_LIGHT),
+                )
+            }
+        };
+    }
+
+    /// `vertex` in the middle of a voxel's floor, with that voxel's light and water.
+    pub fn floor(&self, layer: usize, mut vertex: Vertex) -> Vertex {
+        self.submerge(&mut vertex, layer, self.own, layer);
+        self.place(&mut vertex, MIDDLE, layer, false);
+        self.own.shades[layer].light::<1>(&mut vertex);
         vertex
     }
 
-    /// `vertex` in the middle of a voxel's floor, with that voxel's light.
-    pub fn floor(&self, layer: usize, vertex: Vertex) -> Vertex {
-        self.own.shades[layer].light::<1>(self.place(vertex, MIDDLE, layer, false))
-    }
-
-    /// The corners of a side, counterclockwise from its bottom left.
-    #[inline]
-    pub fn side(&self, layer: usize, side: usize, mut vertex: Vertex) -> [Vertex; 4] {
-        vertex.normal = SIDE_NORMALS[side];
-        let (left, right, front) = ((side + 5) % 6, (side + 1) % 6, &self.sides[side].shades);
-        let corner = |corner: usize, beside: usize, next: usize| {
+    /// Makes these the corners of a side, counterclockwise from its bottom left.
+    #[inline(always)]
+    pub fn side(&self, layer: usize, side: usize, [a, b, c, d]: &mut [Vertex; 4]) {
+        let (left, right) = ((side + 5) % 6, (side + 1) % 6);
+        let front = &self.sides[side].shades;
+        for (low, high, corner, beside) in [(a, d, left, left), (b, c, side, right)] {
             let beside = &self.sides[beside].shades;
-            let shade = Shade::of_side([front[layer], front[next]], [beside[layer], beside[next]]);
-            shade.light::<4>(self.place(vertex, CORNERS[corner], layer, next > layer))
-        };
-        [
-            corner(left, left, layer - 1),
-            corner(side, right, layer - 1),
-            corner(side, right, layer + 1),
-            corner(left, left, layer + 1),
-        ]
-    }
-
-    /// The middle and the rim of a top, lit by the layer `front`. It is a bottom if that lies below.
-    #[inline]
-    pub fn end(&self, layer: usize, front: usize, mut vertex: Vertex) -> (Vertex, [Vertex; 6]) {
-        let (shade, is_top) = (self.own.shades[front], front >= layer);
-        vertex.normal = [0, if is_top { 127 } else { -127 }, 0];
-        let mut rim = [vertex; 6];
-        for n in 0..6 {
-            let round = shade + self.sides[n].shades[front] + self.sides[(n + 1) % 6].shades[front];
-            rim[if is_top { n } else { 5 - n }] =
-                round.light::<3>(self.place(vertex, CORNERS[n], layer, is_top));
+            for (vertex, next, is_top) in [(low, layer - 1, false), (high, layer + 1, true)] {
+                vertex.normal = SIDE_NORMALS[side];
+                self.place(vertex, CORNERS[corner], layer, is_top);
+                Shade::of_side([front[layer], front[next]], [beside[layer], beside[next]])
+                    .light::<4>(vertex);
+            }
         }
-        (
-            shade.light::<1>(self.place(vertex, MIDDLE, layer, is_top)),
-            rim,
-        )
     }
 
-    #[inline]
-    fn place(&self, mut vertex: Vertex, (east, south): Spot, layer: usize, is_top: bool) -> Vertex {
+    /// Makes these the rim and the middle of a top, lit by the layer `front`. It is a bottom if that lies below.
+    #[inline(always)]
+    pub fn end(&self, layer: usize, front: usize, corners: &mut [Vertex; 7]) {
+        let (shade, is_top) = (self.own.shades[front], front >= layer);
+        let mut next = self.sides[0].shades[front];
+        for n in (0..6).rev() {
+            let (vertex, beside) = (&mut corners[n], self.sides[n].shades[front]);
+            self.place(vertex, CORNERS[n], layer, is_top);
+            (shade + beside + next).light::<3>(vertex);
+            next = beside;
+        }
+        self.place(&mut corners[6], MIDDLE, layer, is_top);
+        shade.light::<1>(&mut corners[6]);
+        if !is_top {
+            corners[..6].reverse();
+            corners.iter_mut().for_each(|it| it.normal = [0, -127, 0]);
+        }
+    }
+
+    #[inline(always)]
+    fn place(&self, vertex: &mut Vertex, (east, south): Spot, layer: usize, is_top: bool) {
         let HexCoordinates { x, z } = self.hex;
         vertex.position = [
             (2 * x + z + east) as f32 * 0.5,
@@ -143,6 +150,5 @@ impl<'a> Site<'a> {
             if is_top { 126 } else { -126 },
             (south * 63) as i8,
         ];
-        vertex
     }
 }

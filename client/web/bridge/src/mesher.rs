@@ -42,9 +42,10 @@ pub struct Mesher {
 }
 
 #[derive(Serialize)]
-struct Section {
+struct Slab {
     chunk: u32,
-    y: i32,
+    level: i32,
+    changed: Vec<i32>,
     opaque: Option<Packed>,
     cutout: Option<Packed>,
     meadow: Option<Packed>,
@@ -157,9 +158,9 @@ impl Mesher {
         self.has_sea
     }
 
-    /// The due sections of the chunk nearest to `centre` that has any.
-    #[wasm_bindgen(js_name = nextSections)]
-    pub fn next_sections(&mut self, centre: u32, is_underground: bool) -> Result<JsValue> {
+    /// The due slabs of the chunk nearest to `centre` that has any.
+    #[wasm_bindgen(js_name = nextSlabs)]
+    pub fn next_slabs(&mut self, centre: u32, is_underground: bool) -> Result<JsValue> {
         self.choose_deep(
             convert::chunk(centre)?,
             CAVE_RADII[usize::from(is_underground)],
@@ -177,14 +178,20 @@ impl Mesher {
         let Some(chunk) = self.sections.next_chunk(convert::chunk(centre)?) else {
             return Ok(JsValue::UNDEFINED);
         };
-        let mut sections = Vec::new();
+        let mut slabs = Vec::new();
         while self.sections.is_due(chunk)
-            && let Some((section, mesh)) = self.sections.next_mesh(chunk)
+            && let Some(hexfall_mesh::Slab {
+                level,
+                changed,
+                mesh,
+                ..
+            }) = self.sections.next_slab(chunk)
         {
-            sections.push(Section {
+            slabs.push(Slab {
                 chunk: convert::id(chunk),
-                y: section.y,
-                opaque: packing::surface(&mesh.opaque),
+                level,
+                changed,
+                opaque: packing::opaque(mesh),
                 cutout: packing::surface(&mesh.cutout),
                 meadow: packing::surface(&mesh.meadow),
                 water: packing::surface(&mesh.water),
@@ -201,7 +208,7 @@ impl Mesher {
         if self.detailed.insert(chunk) {
             self.far.redraw(chunk);
         }
-        write(&sections)
+        write(&slabs)
     }
 
     /// The tiles of far land that have changed.

@@ -1,67 +1,93 @@
 //! Meshes as typed arrays that a GPU takes as they are.
 
 use glam::Vec3A;
-use hexfall_mesh::{Placement, Surface, Top, Vertex};
-use js_sys::{Float32Array, Uint8Array, Uint16Array, Uint32Array};
+use hexfall_mesh::{Mesh, Placement, Surface, Top, Vertex};
+use js_sys::{Float32Array, Uint16Array, Uint32Array};
 use serde::Serialize;
 use wasm_bindgen::JsValue;
+
+/// The order of an opaque surface's runs of indices: its sides by direction, and as 6 its tops and
+/// bottoms. Two come twice, so that the faces that a viewer can see are one stretch with little else in it.
+const FACINGS: [u8; 9] = [5, 0, 1, 2, 6, 3, 4, 5, 0];
 
 /// A [`Surface`].
 #[derive(Serialize)]
 pub struct Packed {
     #[serde(with = "serde_wasm_bindgen::preserve")]
     positions: Float32Array,
-    /// Five groups of four bytes for each vertex. A signed value has 128 added.
+    /// Five words of four bytes for each vertex. A signed value has 128 added.
     #[serde(with = "serde_wasm_bindgen::preserve")]
-    details: Uint8Array,
+    details: Uint32Array,
     #[serde(with = "serde_wasm_bindgen::preserve")]
     indices: JsValue,
+    /// If it is opaque, the facing of each run of indices, and where that ends.
+    runs: Vec<(u8, usize)>,
     /// The least and the greatest corner of the box round it.
     bounds: [[f32; 3]; 2],
 }
 
 /// `None` if there is nothing to draw.
-pub fn surface(Surface { vertices, indices }: &Surface) -> Option<Packed> {
+pub fn surface(surface: &Surface) -> Option<Packed> {
+    pack(&surface.vertices, &[&surface.indices])
+}
+
+/// The same for a mesh's whole blocks.
+pub fn opaque(mesh: &Mesh) -> Option<Packed> {
+    let (Surface { vertices, indices }, starts) = (&mesh.opaque, mesh.side_starts);
+    let runs = FACINGS.map(|facing| match usize::from(facing) {
+        6 => &indices[..starts[0]],
+        5 => &indices[starts[5]..],
+        side => &indices[starts[side]..starts[side + 1]],
+    });
+    let (mut packed, mut end) = (pack(vertices, &runs)?, 0);
+    for (facing, run) in FACINGS.into_iter().zip(runs) {
+        end += run.len();
+        packed.runs.push((facing, end));
+    }
+    Some(packed)
+}
+
+fn pack(vertices: &[Vertex], runs: &[&[u32]]) -> Option<Packed> {
     let first = Vec3A::from(vertices.first()?.position);
     let (mut low, mut high) = (first, first);
-    let (mut positions, mut bytes) = (
-        vec![[0.0; 3]; vertices.len()],
-        vec![[0; 20]; vertices.len()],
-    );
-    for ((vertex, position), bytes) in vertices.iter().zip(&mut positions).zip(&mut bytes) {
-        (*position, *bytes) = (vertex.position, details(vertex));
-        (low, high) = (
-            low.min(vertex.position.into()),
-            high.max(vertex.position.into()),
-        );
+    let positions = Vec::from_iter(vertices.iter().map(|vertex| vertex.position));
+    for &position in &positions {
+        (low, high) = (low.min(position.into()), high.max(position.into()));
     }
     Some(Packed {
         positions: positions.as_flattened().into(),
-        details: bytes.as_flattened().into(),
+        details: Vec::from_iter(vertices.iter().map(details))
+            .as_flattened()
+            .into(),
         // The greatest 16-bit index would restart the strip.
         indices: match vertices.len() < usize::from(u16::MAX) {
             true => {
-                Uint16Array::from(&Vec::from_iter(indices.iter().map(|&index| index as u16))[..])
-                    .into()
+                let mut short = Vec::with_capacity(runs.iter().map(|run| run.len() / 3).sum());
+                for run in runs {
+                    let triangles = run.as_chunks::<3>().0.iter();
+                    short.extend(triangles.map(|&[a, b, c]| [a as u16, b as u16, c as u16]));
+                }
+                Uint16Array::from(short.as_flattened()).into()
             }
-            false => Uint32Array::from(&indices[..]).into(),
+            false => Uint32Array::from(&runs.concat()[..]).into(),
         },
+        runs: Vec::new(),
         bounds: [low.into(), high.into()],
     })
 }
 
 #[inline]
 #[rustfmt::skip]
-fn details(vertex: &Vertex) -> [u8; 20] {
-    let biased = |value: i8| value.cast_unsigned() ^ 0x80;
-    let [tile, high] = vertex.tile.to_le_bytes();
+fn details(vertex: &Vertex) -> [u32; 5] {
+    let word = u32::from_le_bytes;
     let Vertex { normal, color, offset, fall, .. } = vertex;
+    let (tile, high) = (u32::from(vertex.tile) << 24, u32::from(vertex.tile) >> 8 << 28);
     [
-        biased(normal[0]), biased(normal[1]), biased(normal[2]), vertex.look as u8 | high << 4,
-        color[0], color[1], color[2], vertex.glow,
-        vertex.sunlight, vertex.block_light, vertex.openness, vertex.water,
-        biased(offset[0]), biased(offset[1]), biased(offset[2]), vertex.seed,
-        biased(fall[0]), biased(fall[1]), vertex.brinks, tile,
+        word([normal[0] as u8, normal[1] as u8, normal[2] as u8, vertex.look as u8]) ^ 0x80_8080 | high,
+        word([color[0], color[1], color[2], vertex.glow]),
+        word([vertex.sunlight, vertex.block_light, vertex.openness, vertex.water]),
+        word([offset[0] as u8, offset[1] as u8, offset[2] as u8, vertex.seed]) ^ 0x80_8080,
+        word([fall[0] as u8, fall[1] as u8, vertex.brinks, 0]) ^ 0x8080 | tile,
     ]
 }
 

@@ -1,5 +1,5 @@
 import { Box3, Frustum, Group, Matrix4, type PerspectiveCamera, Vector3 } from "three";
-import type { Section } from "../meshing/messages.js";
+import type { Slab } from "../meshing/messages.js";
 import { SHADOW_RADIUS } from "../render/sun.js";
 import { type Figurine, STRIDE } from "./figurine.js";
 
@@ -10,7 +10,7 @@ const BLEND = 0.12;
 /** A body that moves by fewer cells a second than this stands. */
 const SLOWEST_WALK = 0.2;
 
-/** The copies of one model in a section. */
+/** The copies of one model in a slab. */
 interface Batch {
   model: number;
   numbers: Float32Array;
@@ -36,9 +36,9 @@ export class Models {
   private readonly shown = new WeakMap<Figurine, Batch[]>();
   private acts = new Map<number, Act>();
 
-  /** Takes the models that stand in newly meshed sections. */
-  put(sections: Section[]): void {
-    for (const { chunk, y, models } of sections) {
+  /** Takes the models that stand in newly meshed slabs. */
+  put(slabs: Slab[]): void {
+    for (const { chunk, level, models } of slabs) {
       const byModel = new Map<number, { numbers: number[]; box: Box3 }>();
       for (let at = 0; at < models.length; at += 8) {
         const [model = 0, x = 0, height = 0, z = 0, ...rest] = models.subarray(at, at + 8);
@@ -52,7 +52,7 @@ export class Models {
         box,
         numbers: Float32Array.from(numbers),
       }));
-      this.chunks.set(chunk, (this.chunks.get(chunk) ?? new Map<number, Batch[]>()).set(y, batches));
+      this.chunks.set(chunk, (this.chunks.get(chunk) ?? new Map<number, Batch[]>()).set(level, batches));
     }
   }
 
@@ -92,8 +92,8 @@ export class Models {
       new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse),
     );
     const seen: [number, Batch][] = [];
-    for (const sections of this.chunks.values()) {
-      for (const batch of [...sections.values()].flat()) {
+    for (const slabs of this.chunks.values()) {
+      for (const batch of [...slabs.values()].flat()) {
         const far = box
           .copy(batch.box)
           .expandByScalar(this.figurines[batch.model]?.reach ?? 0)

@@ -18,20 +18,23 @@ export type Dress = [
   resourceModels: Map<number, number>,
 ];
 
-/** Indexed triangles. `details` has 20 bytes for each vertex, which `shaders/vertex.ts` unpacks. */
+/** Indexed triangles. `details` has five words for each vertex, which `shaders/vertex.ts` unpacks. */
 export interface Packed {
   positions: Float32Array;
-  details: Uint8Array;
+  details: Uint32Array;
   indices: Uint16Array | Uint32Array;
+  /** If it is opaque, the facing of each run of its indices, and where that ends. */
+  runs: [facing: number, end: number][];
   bounds: [Triple, Triple];
 }
 
 export const SURFACES = ["opaque", "cutout", "meadow", "water", "glass"] as const;
 
-/** The bridge's `packing.rs` says what the numbers of `models` are. */
-export type Section = {
+/** A `hexfall_mesh::Slab`. The bridge's `packing.rs` says what the numbers of `models` are. */
+export type Slab = {
   chunk: number;
-  y: number;
+  level: number;
+  changed: number[];
   lamps: [position: Triple, color: Triple][];
   models: Float32Array;
 } & Partial<Record<(typeof SURFACES)[number], Packed>>;
@@ -56,12 +59,12 @@ export interface Batch {
   isDone: boolean;
   /** Chunks that are now left to the far land. */
   dropped: number[];
-  sections: Section[];
+  slabs: Slab[];
   tiles: Tile[];
   tops: Tops[];
   map?: WorldMap;
   hasSea: boolean;
-  /** The time that its sections took. */
+  /** The time that its slabs took. */
   milliseconds: number;
   error?: string;
 }

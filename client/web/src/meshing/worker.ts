@@ -1,7 +1,7 @@
 // Meshes off the main thread.
 
 import { initSync, Mesher } from "../wasm/hexfall.js";
-import { type Batch, type Order, type Section, SURFACES, type Tile, type Tops } from "./messages.js";
+import { type Batch, type Order, type Slab, SURFACES, type Tile, type Tops } from "./messages.js";
 
 /** After this long, the worker sends what it has and looks for newer orders. */
 const BATCH_MILLISECONDS = 25;
@@ -65,7 +65,7 @@ function work(): void {
     orders,
     isDone: false,
     dropped: dropped.splice(0),
-    sections: [],
+    slabs: [],
     tiles: [],
     tops: [],
     hasSea: mesher?.hasSea() ?? false,
@@ -75,9 +75,9 @@ function work(): void {
   attempt(() => {
     if (!mesher || centre === 0) return void (batch.isDone = true);
     while (!batch.isDone && batch.milliseconds < BATCH_MILLISECONDS) {
-      const sections = mesher.nextSections(centre, isUnderground) as Section[] | undefined;
-      batch.sections.push(...(sections ?? []));
-      batch.isDone = !sections;
+      const slabs = mesher.nextSlabs(centre, isUnderground) as Slab[] | undefined;
+      batch.slabs.push(...(slabs ?? []));
+      batch.isDone = !slabs;
       batch.milliseconds = performance.now() - started;
     }
     batch.tiles = mesher.takeTiles(centre) as Tile[];
@@ -86,7 +86,7 @@ function work(): void {
   });
   [batch.error, error] = [error, undefined];
 
-  const surfaces = batch.sections.flatMap((section) => SURFACES.map((kind) => section[kind]));
+  const surfaces = batch.slabs.flatMap((slab) => SURFACES.map((kind) => slab[kind]));
   const packed = [...surfaces, ...batch.tiles.map(({ sheet }) => sheet)].filter((part) => part !== undefined);
   const transfer = packed.flatMap(({ positions, details, indices }) => [positions, details, indices]);
   self.postMessage(batch, { transfer: transfer.map(({ buffer }) => buffer) });

@@ -11,7 +11,8 @@ import {
   Sphere,
   Vector3,
 } from "three";
-import { type Packed, type Section, SURFACES, type Tile } from "../meshing/messages.js";
+import { type Packed, type Slab, SURFACES, type Tile } from "../meshing/messages.js";
+import { drawByFacing } from "./facings.js";
 import type { Materials } from "./materials.js";
 import { Quads } from "./quads.js";
 import { MEADOW_RANGE } from "./shaders/vertex.js";
@@ -23,10 +24,10 @@ const MOST_HALOS = 2048;
 
 interface Shown {
   meshes: Mesh[];
-  lamps: Section["lamps"];
+  lamps: Slab["lamps"];
 }
 
-/** The scene's meshes: each section's, the far land's, the lamps' halos and the sky's. */
+/** The scene's meshes: each slab's, the far land's, the lamps' halos and the sky's. */
 export class Meshes {
   readonly group = new Group();
   private readonly chunks = new Map<number, Map<number, Shown>>();
@@ -51,15 +52,15 @@ export class Meshes {
     return this.chunks.has(chunk);
   }
 
-  show(sections: Section[], tiles: Tile[]): void {
+  show(slabs: Slab[], tiles: Tile[]): void {
     this.culled.range = 0;
     let haveLampsChanged = false;
-    for (const section of sections) {
-      const chunk = this.chunks.get(section.chunk) ?? new Map<number, Shown>();
-      const old = chunk.get(section.y);
+    for (const slab of slabs) {
+      const chunk = this.chunks.get(slab.chunk) ?? new Map<number, Shown>();
+      const old = chunk.get(slab.level);
       old?.meshes.forEach(discard);
-      haveLampsChanged ||= section.lamps.length + (old?.lamps.length ?? 0) > 0;
-      this.chunks.set(section.chunk, chunk.set(section.y, this.build(section)));
+      haveLampsChanged ||= slab.lamps.length + (old?.lamps.length ?? 0) > 0;
+      this.chunks.set(slab.chunk, chunk.set(slab.level, this.build(slab)));
     }
     for (const { topic, sheet } of tiles) {
       discard(this.tiles.get(topic));
@@ -98,41 +99,43 @@ export class Meshes {
     [this.halos, this.dome].forEach(discard);
   }
 
-  private build(section: Section): Shown {
+  private build(slab: Slab): Shown {
     const meshes = SURFACES.flatMap((kind) => {
-      const packed = section[kind];
+      const packed = slab[kind];
       if (!packed) return [];
       const mesh = this.add(
         packed,
         this.materials[kind === "meadow" ? "cutout" : kind],
-        `${kind} ${section.chunk} ${section.y}`,
+        `${kind} ${slab.chunk} ${slab.level}`,
       );
       mesh.castShadow = kind === "opaque" || kind === "cutout";
       mesh.receiveShadow = true;
       if (kind === "cutout") mesh.customDepthMaterial = this.materials.leafShadow;
       return [mesh];
     });
-    return { meshes, lamps: section.lamps };
+    return { meshes, lamps: slab.lamps };
   }
 
-  private add({ positions, details, indices, bounds: [low, high] }: Packed, material: Material, name: string): Mesh {
+  private add(packed: Packed, material: Material, name: string): Mesh {
+    const { positions, details, indices, runs, bounds } = packed;
     const geometry = new BufferGeometry()
       .setIndex(new BufferAttribute(indices, 1))
       .setAttribute("position", new BufferAttribute(positions, 3));
-    const bytes = new InterleavedBuffer(details, 4 * DETAILS.length);
+    const bytes = new InterleavedBuffer(new Uint8Array(details.buffer), 4 * DETAILS.length);
     DETAILS.forEach((name, place) => geometry.setAttribute(name, new InterleavedBufferAttribute(bytes, 4, 4 * place)));
-    const box = (geometry.boundingBox = new Box3(new Vector3(...low), new Vector3(...high)));
+    const box = (geometry.boundingBox = new Box3(...bounds.map((corner) => new Vector3(...corner))));
     geometry.boundingSphere = box.getBoundingSphere(new Sphere());
     const mesh = Object.assign(new Mesh(geometry, material), { name, matrixAutoUpdate: false });
-    // A section is far wider than tall, so its box culls much more than its sphere would.
+    // Its box culls much more than its sphere would.
     mesh.intersectsFrustum = (frustum) => frustum.intersectsBox(box);
+    if (runs.length > 0) drawByFacing(mesh, box, runs);
     this.land.add(mesh);
     return mesh;
   }
 
   private placeHalos(): void {
-    const sections = [...this.chunks.values()].flatMap((chunk) => [...chunk.values()]);
-    const lamps = sections.flatMap(({ lamps }) => lamps).slice(0, MOST_HALOS);
+    const slabs = [...this.chunks.values()].flatMap((chunk) => [...chunk.values()]);
+    const lamps = slabs.flatMap(({ lamps }) => lamps).slice(0, MOST_HALOS);
     lamps.forEach(([position, color], place) => this.halos.numbers.set([...position, 0, ...color], 8 * place));
     this.halos.draw(lamps.length);
   }
