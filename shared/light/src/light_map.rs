@@ -51,7 +51,7 @@ impl ChunkLightMap {
 
     /// The voxels of one layer that do not hold `light`: a word for each row, with bit `c` for column `c`.
     pub fn layer_other_than(&self, y: usize, light: VoxelLight) -> [u32; SIDE] {
-        let [sun, block] = Channel::all().map(|it| BandLevels::uniform(light.level(it)));
+        let [block, sun] = Channel::all().map(|it| BandLevels::uniform(light.level(it)));
         layer(y, |band| {
             self.channel(Channel::Sun).get(band).differing(&sun)
                 | self.channel(Channel::Block).get(band).differing(&block)
@@ -81,4 +81,25 @@ fn layer(y: usize, voxels: impl Fn(usize) -> Band) -> [u32; SIDE] {
         rows.copy_from_slice(&voxels(locate_row(y, place * BAND_ROWS).0).0);
     }
     rows
+}
+
+#[cfg(test)]
+mod tests {
+    use hexfall_hex::CellIndex;
+
+    use super::*;
+
+    #[test]
+    fn a_layer_names_just_the_voxels_that_differ() {
+        let mut map = ChunkLightMap::filled(VoxelLight::SKY);
+        let at = |row, col| VoxelIndex::from_cell(CellIndex::from_row_col(row, col), 5);
+        map.set(at(9, 3), VoxelLight::DARK);
+        map.set(at(31, 0), VoxelLight::new(15, 1));
+
+        let (mut other, mut daylit) = ([0; SIDE], [u32::MAX; SIDE]);
+        assert_eq!(map.layer_other_than(4, VoxelLight::SKY), other);
+        (other[9], other[31], daylit[9]) = (1 << 3, 1, !(1 << 3));
+        assert_eq!(map.layer_other_than(5, VoxelLight::SKY), other);
+        assert_eq!(map.layer_in_daylight(5), daylit);
+    }
 }

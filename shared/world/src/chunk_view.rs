@@ -114,7 +114,7 @@ impl ChunkView {
         let column = self.column(cell);
         match column.place(y) {
             Some(place) => self.voxels[place].block,
-            None => TerrainColumn::new(&self.terrain, cell).uncut_block(&self.catalog, y),
+            None => self.unkept_block(cell, y),
         }
     }
 
@@ -147,6 +147,12 @@ impl ChunkView {
     #[inline]
     pub fn detailed_heights(&self, cell: CellIndex) -> Range<i32> {
         self.column(cell).heights()
+    }
+
+    /// It is apart so that [`block`](Self::block) is small enough to inline.
+    #[inline(never)]
+    fn unkept_block(&self, cell: CellIndex, y: i32) -> BlockId {
+        TerrainColumn::new(&self.terrain, cell).uncut_block(&self.catalog, y)
     }
 
     #[inline]
