@@ -26,6 +26,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod caves;
 mod column;
 mod dress;
 mod grid;
@@ -40,6 +41,7 @@ mod shade;
 mod site;
 mod water;
 
+pub use caves::Caves;
 pub use dress::Dress;
 pub use hexfall_look::material::{Look, Materials};
 pub use hexfall_look::prism::{FREEBOARD, VOXEL_RISE};

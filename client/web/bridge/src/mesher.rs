@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, WorldSize};
-use hexfall_mesh::{Dress, overhead};
+use hexfall_mesh::{Caves, Dress, overhead};
 use hexfall_play::{ChunkData, LoadedWorld};
 use hexfall_wire::{Header, Row, Tile, Topic};
 use hexfall_world::{Catalog, WorldStore};
@@ -17,9 +17,6 @@ use crate::packing::{self, Packed};
 
 /// The land from above is kept for this many chunks on each side of the middle one.
 const TOPS_RADIUS: u16 = 11;
-/// Dark caves are meshed in the chunks this near to the middle one, for a viewer on the surface and
-/// for one under it. They stay for one chunk more, so that pacing a border meshes nothing again.
-const CAVE_RADII: [u32; 2] = [1, 2];
 
 /// One world's rows, and what is left to draw of them.
 #[wasm_bindgen]
@@ -33,8 +30,7 @@ pub struct Mesher {
     has_sea: bool,
     /// Chunks whose views are to be made again.
     stale: BTreeSet<ChunkCoordinates>,
-    /// Chunks whose views have their dark caves.
-    deep: BTreeSet<ChunkCoordinates>,
+    caves: Caves,
     /// Chunks that have been meshed in full, and so are left out of the far land.
     detailed: BTreeSet<ChunkCoordinates>,
     /// Chunks whose look from above has been given, and is still true.
@@ -78,7 +74,7 @@ impl Mesher {
             dress: Dress::default(),
             world: LoadedWorld::new(catalog, dimension, size),
             stale: BTreeSet::new(),
-            deep: BTreeSet::new(),
+            caves: Caves::default(),
             detailed: BTreeSet::new(),
             topped: BTreeSet::new(),
         })
@@ -121,6 +117,7 @@ impl Mesher {
             .set_shown(chunk, is_shown || !self.world.memory().contains(chunk));
         if !is_shown {
             self.sections.remove(chunk);
+            self.caves.remove(chunk);
             if self.detailed.remove(&chunk) {
                 self.far.redraw(chunk);
             }
@@ -161,21 +158,20 @@ impl Mesher {
     /// The due slabs of the chunk nearest to `centre` that has any.
     #[wasm_bindgen(js_name = nextSlabs)]
     pub fn next_slabs(&mut self, centre: u32, is_underground: bool) -> Result<JsValue> {
-        self.choose_deep(
-            convert::chunk(centre)?,
-            CAVE_RADII[usize::from(is_underground)],
-        );
-        while let Some(chunk) = self.stale.pop_first() {
+        let centre = convert::chunk(centre)?;
+        loop {
+            self.stale
+                .extend(self.caves.look_from(centre, is_underground));
+            let Some(chunk) = self.stale.pop_first() else {
+                break;
+            };
             let memory = self.world.memory();
             if self.world.shows(chunk) {
-                self.sections.set_view(match self.deep.contains(&chunk) {
-                    true => memory.view(chunk)?,
-                    false => memory.shallow_view(chunk)?,
-                });
+                self.sections.set_view(self.caves.view(memory, chunk)?);
                 self.sections.set_resources(chunk, &memory.resources(chunk));
             }
         }
-        let Some(chunk) = self.sections.next_chunk(convert::chunk(centre)?) else {
+        let Some(chunk) = self.sections.next_chunk(centre) else {
             return Ok(JsValue::UNDEFINED);
         };
         let mut slabs = Vec::new();
@@ -252,14 +248,6 @@ impl Mesher {
         (self.world).set_catalog(self.sections.dress(&self.catalog, &self.dress));
         self.stale.extend(self.world.memory().chunks());
         self.topped.clear();
-    }
-
-    fn choose_deep(&mut self, centre: ChunkCoordinates, radius: u32) {
-        let mut deep = self.deep.clone();
-        deep.retain(|chunk| chunk.distance_to(centre) <= radius + 1);
-        deep.extend(centre.within(radius as u16));
-        self.stale.extend(deep.symmetric_difference(&self.deep));
-        self.deep = deep;
     }
 }
 
