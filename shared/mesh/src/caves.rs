@@ -5,9 +5,11 @@ use std::collections::BTreeSet;
 use hexfall_hex::ChunkCoordinates;
 use hexfall_world::{ChunkView, MemoryWorld, WorldError, WorldStore};
 
-/// Dark caves are drawn in the chunks this near to the viewer's, from the surface and from under
-/// it. They stay for one chunk more, so that pacing a border meshes nothing again.
+/// Dark caves are drawn in the chunks this near to the viewer's, from the surface and from under it.
 const RADII: [u16; 2] = [1, 2];
+/// They stay for one chunk more if the viewer is back in any of so many latest places, so that
+/// pacing a border does not keep meshing them.
+const TRAIL: usize = 8;
 
 /// Makes each chunk's view with its dark caves, or without them where the viewer could see none.
 #[derive(Debug, Default)]
@@ -16,6 +18,8 @@ pub struct Caves {
     open: BTreeSet<ChunkCoordinates>,
     /// Chunks whose views have their dark caves.
     deep: BTreeSet<ChunkCoordinates>,
+    /// Where the viewer has been, the latest first, and whether they were underground.
+    trail: Vec<(ChunkCoordinates, bool)>,
 }
 
 impl Caves {
@@ -27,11 +31,13 @@ impl Caves {
         is_underground: bool,
     ) -> Vec<ChunkCoordinates> {
         let (radius, mut changed) = (RADII[usize::from(is_underground)], Vec::new());
-        changed.extend(
-            (self.deep.iter()).filter(|chunk| chunk.distance_to(centre) > u32::from(radius) + 1),
-        );
-        for chunk in &changed {
-            self.deep.remove(chunk);
+        let place = (centre, is_underground);
+        if self.trail.first() != Some(&place) {
+            let kept = u32::from(radius) + u32::from(self.trail.contains(&place));
+            changed.extend(self.deep.iter().filter(|it| it.distance_to(centre) > kept));
+            self.deep.retain(|it| !changed.contains(it));
+            self.trail.insert(0, place);
+            self.trail.truncate(TRAIL);
         }
         for chunk in centre.within(radius) {
             // A straight line from the surface to a cave goes in somewhere between the two.

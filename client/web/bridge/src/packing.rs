@@ -50,10 +50,10 @@ pub fn opaque(mesh: &Mesh) -> Option<Packed> {
 fn pack(vertices: &[Vertex], runs: &[&[u32]]) -> Option<Packed> {
     let first = Vec3A::from(vertices.first()?.position);
     let (mut low, mut high) = (first, first);
-    let positions = Vec::from_iter(vertices.iter().map(|vertex| vertex.position));
-    for &position in &positions {
+    let positions = Vec::from_iter(vertices.iter().map(|&Vertex { position, .. }| {
         (low, high) = (low.min(position.into()), high.max(position.into()));
-    }
+        position
+    }));
     Some(Packed {
         positions: positions.as_flattened().into(),
         details: Vec::from_iter(vertices.iter().map(details))
