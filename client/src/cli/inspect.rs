@@ -85,7 +85,8 @@ fn chunks_round(
         return Err(WorldError::OutsideWorld { cell, size });
     }
     let under = chunks_under(region, dimension).into_iter();
-    let round: BTreeSet<_> = under.flat_map(ChunkCoordinates::surrounding).collect();
+    // The light of a large structure comes from two chunks away.
+    let round: BTreeSet<_> = under.flat_map(|chunk| chunk.within(2)).collect();
     Ok(round
         .into_iter()
         .filter(|&chunk| size.contains_chunk(chunk))
@@ -101,12 +102,9 @@ fn chunks_under(region: VoxelBox, dimension: u32) -> BTreeSet<ChunkCoordinates> 
 
 /// Enough of a local world for `region` to be as it is in the complete one.
 fn generate(world: &WorldArgs, region: VoxelBox) -> anyhow::Result<MemoryWorld> {
-    let definition = world.definition()?;
-    let wanted = chunks_round(region, world.size, 0)?;
-    planning::lit_world(
-        &planning::plan(definition, world.seed, world.size)?,
-        &wanted,
-    )
+    let recipe = world.recipe()?;
+    let wanted = chunks_round(region, recipe.size(), 0)?;
+    planning::lit_world(&planning::plan(recipe)?, &wanted)
 }
 
 /// The rows that the database holds round `region`. Nothing is generated.
