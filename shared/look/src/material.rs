@@ -2,8 +2,8 @@
 
 use glam::Vec3A;
 use hexfall_hex::CellIndex;
+use hexfall_terrain::Terrain;
 use hexfall_world::{AIR, BlockRow, Catalog, Fitting, Opacity};
-use hexfall_worldgen::Terrain;
 
 use crate::math::to_linear;
 

@@ -7,8 +7,8 @@ use glam::{Vec3A, vec3a};
 use hexfall_hex::{CellIndex, ChunkCoordinates, OffsetCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_look::material::{Look, Materials};
 use hexfall_look::prism::{FREEBOARD, ROW, VOXEL_RISE};
+use hexfall_terrain::{Building, Overview, Sample};
 use hexfall_world::{AIR, Catalog, Resource};
-use hexfall_worldgen::{Building, Overview, Sample};
 
 use crate::mesh::srgb;
 use crate::overhead::seen_through_water;

@@ -1,14 +1,14 @@
 //! The blocks, biomes, shapes and rules of one world.
 
 mod check;
+#[cfg(feature = "worldgen")]
 mod from_definition;
 pub(crate) mod handling;
 pub(crate) mod rows;
 
 use hexfall_hex::{CellIndex, HexCoordinates};
 use hexfall_light::Optics;
-use hexfall_worldgen::Terrain;
-use hexfall_worldgen::definition::{Definition, Fitting, limits};
+use hexfall_terrain::{Fitting, Terrain, limits};
 
 pub use check::CatalogError;
 use rows::{AIR, BiomeRow, BlockId, BlockRow, CatalogRows, ResourceRow, RulesRow};
@@ -31,7 +31,7 @@ const SNOW: &str = "hexfall:snow";
 
 /// The part of a definition that turns terrain and resources into voxels.
 ///
-/// A server makes it from the [`Definition`]. A client makes the same catalog from the typed columns
+/// A server makes it from the definition. A client makes the same catalog from the typed columns
 /// of `world_gen_params`, and so keeps working when definitions gain keys.
 #[derive(Clone, Debug)]
 pub struct Catalog {
@@ -48,11 +48,6 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// The catalog of `definition`.
-    pub fn from_definition(definition: &Definition) -> Self {
-        Self::assemble(from_definition::rows(definition))
-    }
-
     /// The catalog that `rows` describe, in any order.
     ///
     /// # Errors

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use hexfall_hex::{CHUNK_CELLS, CellIndex, ChunkCoordinates};
 use hexfall_light::VoxelLight;
-use hexfall_worldgen::Terrain;
+use hexfall_terrain::Terrain;
 
 use crate::layers::TerrainColumn;
 use crate::{BlockId, Catalog, WorldError, WorldStore};

@@ -7,7 +7,7 @@ use std::sync::{Arc, Weak};
 use hexfall_hex::ChunkCoordinates;
 use hexfall_light::parts::are_same;
 use hexfall_light::{ChunkLightMap, ChunkVoxels, SectionCoordinates};
-use hexfall_worldgen::Terrain;
+use hexfall_terrain::Terrain;
 use lru::LruCache;
 
 use crate::Resource;

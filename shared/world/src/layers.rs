@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use hexfall_hex::CellIndex;
 use hexfall_light::SectionCoordinates;
-use hexfall_worldgen::{Filling, Run, Sample, Terrain};
+use hexfall_terrain::{Filling, Run, Sample, Terrain};
 
 use crate::relief::Relief;
 use crate::shape::{ChunkShapes, ShapeKind, Stroke};

@@ -66,7 +66,7 @@ pub use edits::{BlockEdit, Flow, SectionEdits};
 pub use effort::Effort;
 pub use error::WorldError;
 pub use hexfall_light::{Opacity, SectionCoordinates, VoxelLight};
-pub use hexfall_worldgen::definition::{Fitting, Form};
+pub use hexfall_terrain::{Fitting, Form};
 pub use memory::MemoryWorld;
 pub use reach::{Body, EYE_HEIGHT, body};
 pub use relief::{chunk_cost, sky_section};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, WorldSize};
 use hexfall_light::SectionCoordinates;
-use hexfall_worldgen::Terrain;
+use hexfall_terrain::Terrain;
 
 use crate::{
     BlockEdit, BlockId, Catalog, Changes, ChunkView, NewChunk, Resource, SectionRow, VoxelBox,

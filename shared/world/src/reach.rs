@@ -1,7 +1,7 @@
 //! The bodies of players and entities, and how far a player's hands go.
 
 use hexfall_hex::VoxelCoordinates;
-
+#[cfg(feature = "worldgen")]
 use hexfall_worldgen::definition::EntityKind;
 
 use crate::{Catalog, Resource, WorldError};
@@ -46,6 +46,7 @@ impl Body {
     }
 }
 
+#[cfg(feature = "worldgen")]
 impl From<&EntityKind> for Body {
     fn from(kind: &EntityKind) -> Self {
         Self {

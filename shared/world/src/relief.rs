@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use hexfall_hex::ChunkCoordinates;
 use hexfall_light::{SECTION_SIZE, VoxelLight};
-use hexfall_worldgen::definition::limits;
-use hexfall_worldgen::{Filling, Terrain};
+use hexfall_terrain::limits;
+use hexfall_terrain::{Filling, Terrain};
 
 use crate::{Catalog, WorldError};
 

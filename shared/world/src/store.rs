@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, HexCoordinates, VoxelCoordinates, WorldSize};
 use hexfall_light::{SectionCoordinates, parts};
-use hexfall_worldgen::Terrain;
+use hexfall_terrain::Terrain;
 
 use crate::{BlockId, Decoded, Effort, Resource};
 

@@ -23,9 +23,9 @@ use std::iter::repeat;
 
 use hexfall_hex::OffsetCoordinates;
 
-use crate::cell::Cell;
+use crate::Cell;
+use crate::Terrain;
 use crate::recipe::Recipe;
-use crate::terrain::Terrain;
 use crate::tile::PlanTile;
 use column::Shaper;
 use rivers::RiverCell;

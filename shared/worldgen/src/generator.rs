@@ -7,13 +7,13 @@ use std::sync::Arc;
 use hexfall_hex::{CellIndex, ChunkCoordinates, OffsetCoordinates, WorldSize};
 use lru::LruCache;
 
+use crate::Overview;
+use crate::Terrain;
 use crate::detail;
-use crate::overview::Overview;
 use crate::parallel::map_in_parallel;
 use crate::plan::Plan;
 use crate::recipe::Recipe;
 use crate::resources::{PlacedResource, Placer};
-use crate::terrain::Terrain;
 use crate::tile::{PlanTile, TileSource, Tiling};
 
 /// Rises whenever the same recipe would give another world. Golden hashes pin each version.
@@ -134,7 +134,7 @@ impl Generator {
         step: i32,
     ) -> Result<Overview, GenerateError> {
         let tile_of = |number| load_tile(&mut self.tiles, tiles, number).cloned();
-        Overview::new(&self.recipe, &self.placer, (corner, step), tile_of)
+        crate::overview::survey(&self.recipe, &self.placer, (corner, step), tile_of)
     }
 
     /// A whole chunk. Its resources depend on the terrain round it, which is made too.

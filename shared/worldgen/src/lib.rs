@@ -4,7 +4,6 @@
 //! that world, and a [`Generator`] makes any [`Chunk`] from it, in any order. [`check`] proves the
 //! result sound.
 
-mod cell;
 pub mod check;
 pub mod definition;
 mod detail;
@@ -21,23 +20,21 @@ mod recipe;
 mod resources;
 pub mod seed;
 mod strip;
-mod terrain;
 mod tile;
 mod tunnel;
-mod underground;
 mod warp;
 mod works;
 
-pub use cell::{Cell, NO_FLOW, NO_WATER, WaterBodyType, ZoningType};
 pub use definition::{Definition, DefinitionError};
 pub use generator::{Chunk, GENERATOR_VERSION, GenerateError, Generator};
 pub use hash::ChunkHasher;
+pub use hexfall_terrain::{
+    Building, Cell, DamagedUnderground, Filling, Hollow, NO_FLOW, NO_WATER, Overview, Run, Sample,
+    Sight, Terrain, Underground, WaterBodyType, ZoningType,
+};
 pub use landmark::{Landmark, Route};
-pub use overview::{Building, Overview, Sample, Sight};
 pub use plan::{Plan, PlanError, Planner, Progress};
 pub use recipe::Recipe;
 pub use resources::PlacedResource;
 pub use strip::Strip;
-pub use terrain::Terrain;
 pub use tile::{PlanTile, TileError, TileSource};
-pub use underground::{DamagedUnderground, Filling, Hollow, Run, Underground};

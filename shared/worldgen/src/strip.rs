@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, OffsetCoordinates};
 
-use crate::cell::Cell;
+use crate::Cell;
+use crate::Run;
+use crate::Terrain;
 use crate::generator::Chunk;
 use crate::parallel::map_in_parallel;
 use crate::plan::Plan;
 use crate::resources::Placer;
-use crate::terrain::Terrain;
-use crate::underground::Run;
 
 /// One row of a world's chunks, with the rows to its north and south. All are of dimension 0.
 #[derive(Clone, Debug)]

@@ -1,16 +1,24 @@
 //! Picks out of a definition what clients need.
 
 use hexfall_hex::HexCoordinates;
-use hexfall_worldgen::definition::{self, Definition, Ground, Opacity, Properties};
+use hexfall_worldgen::definition::{self, Definition, Form, Ground, Opacity, Properties};
 
-use super::handling;
+use super::Catalog;
+use super::handling::{FASTER, FORM, MATERIAL, SECONDS, SLOTS, TEXTURED, TOOL, VARIANT, VERB};
 use super::rows::{
     BiomeRow, BlockRow, CatalogRows, CellOffset, ItemStack, Property, ResourceRow, RulesRow,
     ShapeVoxel, StratumRow,
 };
 use crate::controller::gait::{GRAVITY, JUMP_HEIGHT, SPRINT};
 
-pub(super) fn rows(definition: &Definition) -> CatalogRows {
+impl Catalog {
+    /// The catalog of `definition`.
+    pub fn from_definition(definition: &Definition) -> Self {
+        Self::assemble(rows(definition))
+    }
+}
+
+fn rows(definition: &Definition) -> CatalogRows {
     let sea_level = definition.land().sea_level;
     let biomes = definition.biomes().iter();
     CatalogRows {
@@ -37,7 +45,7 @@ fn block(source: &definition::Block) -> BlockRow {
         cost: items(&source.cost),
         drops: items(&source.drops),
         properties: properties(&source.properties)
-            .chain(handling::block_properties(source))
+            .chain(block_properties(source))
             .collect(),
     }
 }
@@ -85,7 +93,7 @@ fn resource(source: &definition::Resource) -> ResourceRow {
         perimeter: source.perimeter.iter().map(offset).collect(),
         shape: source.shape.voxels().iter().map(voxel).collect(),
         properties: properties(&source.properties)
-            .chain(handling::properties(&source.handling))
+            .chain(handling_properties(&source.handling))
             .collect(),
     }
 }
@@ -135,4 +143,43 @@ fn properties(source: &Properties) -> impl Iterator<Item = Property> {
         value,
     };
     source.iter().map(property)
+}
+
+fn handling_properties(source: &definition::Handling) -> impl Iterator<Item = Property> {
+    let tools = source.tools.iter().map(|tool| (TOOL, tool.clone()));
+    let seconds = (source.seconds > 0.0).then(|| (SECONDS, source.seconds.to_string()));
+    let all = tools
+        .chain(seconds)
+        .chain((source.faster.iter()).map(|(item, times)| (FASTER, format!("{times} {item}"))))
+        .chain(source.verb.clone().map(|verb| (VERB, verb)));
+    all.map(|(key, value)| Property {
+        key: key.to_owned(),
+        value,
+    })
+}
+
+/// Those of its handling, its form, its slots and its art.
+fn block_properties(source: &definition::Block) -> impl Iterator<Item = Property> {
+    let mut handling = source.handling.clone();
+    let door = source.fitting().filter(|it| it.form == Form::Door);
+    if door.is_some_and(|door| door.is_open) {
+        handling.verb = Some("shut".to_owned());
+    } else if door.is_some() || source.slots > 0 {
+        handling.verb.get_or_insert_with(|| "open".to_owned());
+    }
+    let form = Form::ALL.into_iter().find(|it| Some(it.1) == source.form);
+    let counts = [
+        (VARIANT, source.variant),
+        (SLOTS, source.slots),
+        (TEXTURED, source.texture.is_some().into()),
+    ]
+    .into_iter();
+    let counts = (counts.filter(|it| it.1 > 0)).map(|(key, count)| (key, count.to_string()));
+    let own = counts.chain(form.map(|(name, _)| (FORM, name.to_owned())));
+    let own = own.chain(source.material.clone().map(|material| (MATERIAL, material)));
+    let own = own.map(|(key, value)| Property {
+        key: key.to_owned(),
+        value,
+    });
+    Vec::from_iter(handling_properties(&handling).chain(own)).into_iter()
 }

@@ -2,19 +2,19 @@
 
 use std::time::Duration;
 
-use hexfall_worldgen::definition::{self, Fitting, Form};
+use hexfall_terrain::{Fitting, Form};
 
 use super::rows::{BlockRow, Property, ResourceRow};
 
-const TOOL: &str = "hexfall:tool";
-const SECONDS: &str = "hexfall:seconds";
-const FASTER: &str = "hexfall:faster";
-const VERB: &str = "hexfall:use";
-const FORM: &str = "hexfall:form";
-const VARIANT: &str = "hexfall:variant";
-const SLOTS: &str = "hexfall:slots";
-const TEXTURED: &str = "hexfall:textured";
-const MATERIAL: &str = "hexfall:material";
+pub(super) const TOOL: &str = "hexfall:tool";
+pub(super) const SECONDS: &str = "hexfall:seconds";
+pub(super) const FASTER: &str = "hexfall:faster";
+pub(super) const VERB: &str = "hexfall:use";
+pub(super) const FORM: &str = "hexfall:form";
+pub(super) const VARIANT: &str = "hexfall:variant";
+pub(super) const SLOTS: &str = "hexfall:slots";
+pub(super) const TEXTURED: &str = "hexfall:textured";
+pub(super) const MATERIAL: &str = "hexfall:material";
 
 /// The `tool`, `seconds`, `faster` and `use` of a block or a resource.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -128,43 +128,4 @@ impl ResourceRow {
     pub fn handling(&self) -> Handling<'_> {
         Handling::read(&self.properties)
     }
-}
-
-pub(super) fn properties(source: &definition::Handling) -> impl Iterator<Item = Property> {
-    let tools = source.tools.iter().map(|tool| (TOOL, tool.clone()));
-    let seconds = (source.seconds > 0.0).then(|| (SECONDS, source.seconds.to_string()));
-    let all = tools
-        .chain(seconds)
-        .chain((source.faster.iter()).map(|(item, times)| (FASTER, format!("{times} {item}"))))
-        .chain(source.verb.clone().map(|verb| (VERB, verb)));
-    all.map(|(key, value)| Property {
-        key: key.to_owned(),
-        value,
-    })
-}
-
-/// Those of its handling, its form, its slots and its art.
-pub(super) fn block_properties(source: &definition::Block) -> impl Iterator<Item = Property> {
-    let mut handling = source.handling.clone();
-    let door = source.fitting().filter(|it| it.form == Form::Door);
-    if door.is_some_and(|door| door.is_open) {
-        handling.verb = Some("shut".to_owned());
-    } else if door.is_some() || source.slots > 0 {
-        handling.verb.get_or_insert_with(|| "open".to_owned());
-    }
-    let form = Form::ALL.into_iter().find(|it| Some(it.1) == source.form);
-    let counts = [
-        (VARIANT, source.variant),
-        (SLOTS, source.slots),
-        (TEXTURED, source.texture.is_some().into()),
-    ]
-    .into_iter();
-    let counts = (counts.filter(|it| it.1 > 0)).map(|(key, count)| (key, count.to_string()));
-    let own = counts.chain(form.map(|(name, _)| (FORM, name.to_owned())));
-    let own = own.chain(source.material.clone().map(|material| (MATERIAL, material)));
-    let own = own.map(|(key, value)| Property {
-        key: key.to_owned(),
-        value,
-    });
-    Vec::from_iter(properties(&handling).chain(own)).into_iter()
 }

@@ -8,7 +8,7 @@ use hexfall_hex::{CHUNK_CELLS, CHUNK_SIZE, CellIndex, ChunkCoordinates};
 use hexfall_light::{
     ChunkLightMap, SECTION_SIZE, SectionCoordinates, VoxelIndex, VoxelLight, set_bits,
 };
-use hexfall_worldgen::definition::limits::SHAPE_DEPTH;
+use hexfall_terrain::limits::SHAPE_DEPTH;
 
 use super::{ChunkView, Column, Kept};
 use crate::layers::{Canvas, Fill, Layers, TerrainColumn};

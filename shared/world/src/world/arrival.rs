@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
+use hexfall_hex::ChunkCoordinates;
 use hexfall_light::{LightEngine, Link, Section, SectionCoordinates};
-use hexfall_worldgen::{Chunk, PlacedResource, Terrain};
+use hexfall_terrain::Terrain;
+#[cfg(feature = "worldgen")]
+use hexfall_worldgen::{Chunk, PlacedResource};
 
 use super::World;
 use super::flow::Stirred;
@@ -24,6 +26,7 @@ pub struct NewChunk {
     pub resources: Vec<Resource>,
 }
 
+#[cfg(feature = "worldgen")]
 impl NewChunk {
     /// A chunk as the generator made it. Its resources stand, and have the ids of their rows.
     pub fn generated(
@@ -36,7 +39,7 @@ impl NewChunk {
                 id: coordinates
                     .to_index()?
                     .to_cell_id(placed.origin.cell_index()),
-                origin: VoxelCoordinates::from_hex(placed.origin, placed.y),
+                origin: hexfall_hex::VoxelCoordinates::from_hex(placed.origin, placed.y),
                 resource_def_id: placed.resource_def_id,
                 facing: placed.facing,
                 standing: true,
@@ -51,6 +54,7 @@ impl NewChunk {
     }
 }
 
+#[cfg(feature = "worldgen")]
 impl From<&Chunk> for NewChunk {
     fn from(chunk: &Chunk) -> Self {
         Self::generated(

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use hexfall_hex::{HexCoordinates, VoxelCoordinates};
-use hexfall_worldgen::ZoningType;
-use hexfall_worldgen::definition::limits::SHAPE_DEPTH;
+use hexfall_terrain::ZoningType;
+use hexfall_terrain::limits::SHAPE_DEPTH;
 
 use super::World;
 use crate::{AIR, BlockEdit, BlockId, ChangedVoxel, ItemStack, Resource, Source, WorldError, body};

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use hexfall_hex::{ChunkCoordinates, HexDirection, VoxelCoordinates};
 use hexfall_light::{SECTION_SIZE, SectionCoordinates};
-use hexfall_worldgen::Filling;
+use hexfall_terrain::Filling;
 
 use super::World;
 use crate::layers::TerrainColumn;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use hexfall_hex::CellIndex;
 use hexfall_light::{ChunkVoxels, Opacity, Optics, SECTION_SIZE, SectionCoordinates, VoxelIndex};
-use hexfall_worldgen::definition::limits::GLOWING_DEPTH;
+use hexfall_terrain::limits::GLOWING_DEPTH;
 
 use super::World;
 use crate::layers::{Canvas, Fill, Layers, TerrainColumn};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hexfall_hex::{CHUNK_SIZE, CellIndex, ChunkCoordinates, HexCoordinates, VoxelCoordinates};
 use hexfall_light::{SectionCoordinates, VoxelLight};
-use hexfall_worldgen::Terrain;
+use hexfall_terrain::Terrain;
 
 use super::World;
 use crate::layers::{Layer, STACK, TerrainColumn};

@@ -5,11 +5,11 @@ use std::ops::Range;
 use hexfall_hex::{CellIndex, HexCoordinates};
 
 use super::report::{Faults, Rule};
-use crate::cell::ZoningType;
+use crate::ZoningType;
 use crate::generator::Chunk;
 use crate::plan::Plan;
 use crate::strip::Strip;
-use crate::underground::{Filling, Run};
+use crate::{Filling, Run};
 
 /// Voxels of whole ground that a start zone must have under it.
 const START_FLOOR: i32 = 4;

@@ -3,12 +3,12 @@
 use hexfall_hex::{CellIndex, HexCoordinates};
 
 use super::report::{Faults, Rule};
-use crate::cell::{Cell, WaterBodyType, ZoningType};
 use crate::definition::limits::{MAX_ELEVATION, MIN_ELEVATION};
 use crate::generator::Chunk;
 use crate::plan::Plan;
 use crate::strip::Strip;
-use crate::underground::{Filling, Run};
+use crate::{Cell, WaterBodyType, ZoningType};
+use crate::{Filling, Run};
 
 pub fn check(plan: &Plan, strip: &Strip, chunk: &Chunk, faults: &mut Faults) {
     for index in CellIndex::all() {

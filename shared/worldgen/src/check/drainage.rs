@@ -7,10 +7,10 @@ use hexfall_hex::{
 };
 
 use super::report::{Faults, Rule};
-use crate::cell::{Cell, WaterBodyType};
 use crate::generator::Chunk;
 use crate::plan::Plan;
 use crate::strip::Strip;
+use crate::{Cell, WaterBodyType};
 
 /// The plan knows a lake by its middle. That is this many cells in radius, as one may be a tussock.
 pub const LAKE_MIDDLE: u16 = 2;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use hexfall_hex::CellIndex;
 
-use crate::cell::WaterBodyType;
+use crate::WaterBodyType;
 use crate::generator::Chunk;
 use crate::plan::Plan;
 
@@ -79,7 +79,7 @@ impl Statistics {
                 WaterBodyType::Lake => self.lake_cells += 1,
                 WaterBodyType::River => self.river_cells += 1,
                 WaterBodyType::Swamp => self.swamp_cells += 1,
-                WaterBodyType::None => {
+                _ => {
                     self.land_cells += 1;
                     *self.biome_cells.entry(cell.biome_id).or_default() += 1;
                 }

@@ -1,19 +1,17 @@
 //! The limits of a definition. They lie far above real use, and below what could stall a database.
 
+pub use hexfall_terrain::limits::*;
+
 /// Bytes of text, both as written and with every value written out.
 pub const TEXT_BYTES: usize = 1 << 20;
 /// Tables and lists inside one another.
 pub(crate) const NESTING: usize = 16;
-/// Characters in the name of a biome, resource, block or item.
-pub const NAME_LENGTH: usize = 48;
 /// Biomes, whose ids are 0 to 127.
 pub const BIOMES: usize = 128;
 /// Elevation layers in one biome.
 pub const LAYERS: usize = 8;
 /// Strata in one biome.
 pub(crate) const STRATA: usize = 32;
-/// How far below the surface a glowing stratum may reach, since each of its voxels stores light.
-pub const GLOWING_DEPTH: i32 = 32;
 /// Networks of caves.
 pub(crate) const CAVES: usize = 8;
 /// How far below the surface a network's junctions may lie.
@@ -52,8 +50,6 @@ pub(crate) const SLOTS: u8 = 64;
 pub(crate) const ITEM_KINDS: usize = 8;
 /// How many cells a footprint, perimeter or shape reaches sideways from its origin.
 pub const REACH: i32 = 8;
-/// How far a shape reaches below the ground at its origin.
-pub const SHAPE_DEPTH: i32 = 8;
 /// How many voxels a shape stands above the ground at its origin.
 pub(crate) const SHAPE_HEIGHT: i32 = 48;
 /// Parts in one shape.
@@ -62,9 +58,6 @@ pub(crate) const SHAPE_PARTS: usize = 128;
 pub(crate) const SHAPE_VOXELS: usize = 4096;
 /// Voxels that the parts of all shapes cover together, counting overlaps.
 pub(crate) const TOTAL_SHAPE_VOXELS: usize = 1 << 17;
-/// How far a structure that does not spawn by chance reaches sideways. It stays in the chunks next
-/// to its own.
-pub const PLACED_REACH: i32 = 31;
 /// How many voxels such a structure stands above the ground.
 pub(crate) const PLACED_HEIGHT: i32 = 120;
 /// Voxels in its shape.

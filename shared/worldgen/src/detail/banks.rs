@@ -4,9 +4,9 @@ use hexfall_hex::{CellIndex, HexDirection};
 
 use super::rivers::RiverCell;
 use super::window::Window;
-use crate::cell::{Cell, WaterBodyType};
 use crate::math::Point;
 use crate::recipe::Recipe;
+use crate::{Cell, WaterBodyType};
 
 /// Raises a dry cell to hold the water beside it, or points a river cell downstream.
 pub fn finish(

@@ -7,13 +7,13 @@ use hexfall_hex::{CHUNK_CELLS, CellIndex, OffsetCoordinates};
 use super::underground::{Coat, Strokes};
 use super::window::{Window, centre};
 use super::zones;
+use crate::Filling;
 use crate::definition::Cave;
 use crate::math::{Bounded, Point, lerp};
 use crate::recipe::Recipe;
 use crate::seed::Key;
 use crate::tile::{PlanTile, StartZone};
 use crate::tunnel::{CHAMBER_ROUGHNESS, Passage, PassageKind, Station};
-use crate::underground::Filling;
 
 /// Cells of a cave's own rock beyond its wall, and of the rock that holds a pool in. Both pass 1,
 /// which is how far apart neighbours are.

@@ -10,11 +10,11 @@ use super::texture::Texture;
 use super::window::centre;
 use super::works::WorkCell;
 use super::{terraces, zones};
-use crate::cell::{Cell, WaterBodyType, ZoningType};
 use crate::definition::limits::{ELEVATION_SPAN, MAX_ELEVATION, MIN_ELEVATION};
 use crate::math::{Bounded, ROW_SPACING, smoothstep};
 use crate::recipe::Recipe;
 use crate::tile::{PlanTile, StartZone};
+use crate::{Cell, WaterBodyType, ZoningType};
 
 /// The strengths of the two octaves of grain.
 const GRAIN: [f32; 2] = [0.9, 0.35];

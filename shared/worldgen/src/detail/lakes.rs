@@ -3,7 +3,7 @@
 use super::column::Water;
 use super::reading::Reading;
 use super::rivers::RiverCell;
-use crate::cell::WaterBodyType;
+use crate::WaterBodyType;
 use crate::math::{Bounded, lerp, smoothstep};
 use crate::tile::{FREEBOARD, PlanNode};
 

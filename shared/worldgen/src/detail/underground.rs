@@ -7,11 +7,11 @@ use hexfall_hex::CellIndex;
 use super::window::Window;
 use super::works::WorkCell;
 use super::{caves, veins, zones};
-use crate::cell::Cell;
+use crate::Cell;
 use crate::definition::limits::UNDERGROUND_DEPTH;
 use crate::recipe::Recipe;
 use crate::tile::PlanTile;
-use crate::underground::{Filling, Run, Underground};
+use crate::{Filling, Run, Underground};
 
 /// Voxels of whole ground under a start zone on the surface.
 pub const START_FOUNDATION: i16 = 8;

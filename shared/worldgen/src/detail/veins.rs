@@ -4,12 +4,12 @@ use hexfall_hex::{CHUNK_SIZE, ChunkCoordinates, OffsetCoordinates};
 
 use super::underground::{Coat, Strokes};
 use super::window::{SIDE, Window, centre};
-use crate::cell::Cell;
+use crate::Cell;
+use crate::Filling;
 use crate::definition::Vein;
 use crate::math::{Bounded, Point, lerp};
 use crate::recipe::Recipe;
 use crate::seed::Key;
-use crate::underground::Filling;
 
 /// A lump's voxels, over the cube of its radius. It is 0.8 as high as it is wide.
 const VOLUME: f32 = 3.9;

@@ -3,7 +3,7 @@
 use hexfall_hex::OffsetCoordinates;
 
 use super::window::centre;
-use crate::cell::ZoningType;
+use crate::ZoningType;
 use crate::math::{Bounded, Point, lerp, smoothstep};
 use crate::recipe::Recipe;
 use crate::tile::StartZone;

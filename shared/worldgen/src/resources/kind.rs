@@ -7,10 +7,10 @@ use hexfall_hex::HexCoordinates;
 
 use super::PlacedResource;
 use super::neighborhood::{Neighborhood, Site};
-use crate::cell::{Cell, ZoningType};
 use crate::definition::{BiomeSpawn, Interval, NoiseSpecs, Resource, ResourceType};
 use crate::noise::Fbm;
 use crate::seed::Key;
+use crate::{Cell, ZoningType};
 
 pub(super) const FACINGS: u8 = 6;
 /// A cell is uneven if a neighbour is higher or lower by more than this.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hexfall_hex::VoxelCoordinates;
 use hexfall_light::{SECTION_VOXELS, SectionCoordinates, VoxelIndex};
-use hexfall_worldgen::Terrain;
+use hexfall_terrain::Terrain;
 
 use super::WATER_REACH;
 use crate::layers::TerrainColumn;

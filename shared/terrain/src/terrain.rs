@@ -9,7 +9,7 @@ use crate::underground::Underground;
 ///
 /// ```
 /// use hexfall_hex::CellIndex;
-/// use hexfall_worldgen::{Cell, Terrain};
+/// use hexfall_terrain::{Cell, Terrain};
 ///
 /// let ramp = Terrain::from_fn(|cell| Cell::dry(cell.col() as i16));
 /// assert_eq!(ramp.cell(CellIndex::from_row_col(2, 5)).elevation, 5);

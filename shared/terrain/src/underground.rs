@@ -12,7 +12,7 @@ pub use bytes::DamagedUnderground;
 ///
 /// ```
 /// use hexfall_hex::CellIndex;
-/// use hexfall_worldgen::{Filling, Run, Underground};
+/// use hexfall_terrain::{Filling, Run, Underground};
 ///
 /// let cell = CellIndex::from_row_col(2, 5);
 /// let pool = [Run::new(-9..-7, Filling::Water), Run::new(-7..-3, Filling::Air { cave: 0 })];
@@ -48,7 +48,7 @@ pub struct Run {
 pub enum Filling {
     /// The inside of a cave.
     Air {
-        /// The network's place in [`Definition::caves`](crate::Definition::caves).
+        /// The network's place in the definition's `caves`.
         cave: u8,
     },
     /// A still pool.
