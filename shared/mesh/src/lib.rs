@@ -1,8 +1,8 @@
 //! Turns a Hexfall world's sections into lit triangles. It knows no engine.
 //!
 //! Give a [`Mesher`] each chunk's view as it arrives or changes, and take the [`Mesh`] of each
-//! section that differs, or of each [`Slab`]. A [`Horizon`] draws far land from the overview, and [`overhead`] gives a
-//! chunk's colours for a map.
+//! section that differs, or of each [`Slab`]. [`Caves`] leaves out what is sealed in the ground. A
+//! [`Horizon`] draws far land from the overview, and [`overhead`] gives a chunk's colours for a map.
 //!
 //! Positions are the world's own: x east, y up and z south, with neighbouring cells 1 apart and a
 //! voxel [`VOXEL_RISE`] high. Triangles are counterclockwise from the front.

@@ -173,3 +173,24 @@ fn a_pool_has_a_surface_under_its_brim_and_a_bed_that_knows_its_depth() {
     let bed = BTreeSet::from_iter(bed.map(|corner| (corner.water, corner.sunlight)));
     assert_eq!(bed, BTreeSet::from([(4, 255)]));
 }
+
+#[test]
+fn opaque_faces_come_in_runs_by_the_way_that_they_face() {
+    let mut scene = Scene::flat();
+    scene.put(10, 40, 10, "stone");
+    scene.put(14, 45, 10, "stone");
+    let mesh = &scene.meshes[&(0, 1, 0)];
+    assert_eq!(mesh.side_starts, [48, 60, 72, 84, 96, 108]);
+    let normal = |&index: &u32| mesh.opaque.vertices[index as usize].normal;
+    let mut normals = Vec::from_iter(mesh.opaque.indices[48..].iter().map(normal));
+    normals.dedup();
+    let sides = [
+        (127, 0),
+        (64, -110),
+        (-64, -110),
+        (-127, 0),
+        (-64, 110),
+        (64, 110),
+    ];
+    assert_eq!(normals, sides.map(|(x, z)| [x, 0, z]));
+}

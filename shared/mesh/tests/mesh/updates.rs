@@ -1,4 +1,5 @@
 use hexfall_hex::{OffsetCoordinates, VoxelCoordinates};
+use hexfall_mesh::Mesher;
 use hexfall_world::WorldStore;
 use hexfall_worldgen::seed::Key;
 
@@ -40,4 +41,23 @@ fn after_random_edits_and_fellings_the_meshes_equal_fresh_ones() {
             assert!(scene.meshes == scene.fresh_meshes(), "round {round}");
         }
     }
+}
+
+#[test]
+fn a_slab_has_all_of_its_sections_when_one_changes() {
+    let mut scene = Scene::new("extends = 'flat'", 1);
+    let mut mesher = Mesher::new(scene.world.catalog());
+    let mut put = |y| {
+        scene.put(10, y, 10, "glass");
+        mesher.set_view(scene.world.view(ORIGIN).unwrap());
+        Vec::from_iter(std::iter::from_fn(|| {
+            let slab = mesher.next_slab(ORIGIN)?;
+            let [ground, glass] =
+                [&slab.mesh.opaque, &slab.mesh.glass].map(|it| it.indices.len() / 3);
+            Some((slab.level, slab.changed, ground, glass))
+        }))
+    };
+    assert_eq!(put(20), [(0, vec![0], 4096, 20)]);
+    assert_eq!(put(120), [(0, vec![3], 4096, 40)]);
+    assert_eq!(put(130), [(1, vec![4], 0, 20)]);
 }
