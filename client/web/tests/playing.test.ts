@@ -165,3 +165,37 @@ test("the horizon and the map show land that is not generated", async ({ ownHost
   await expect.poll(() => page.evaluate(opaqueCells)).toBe((80 * 32) ** 2);
   expect(await host.sql("SELECT COUNT(*) AS n FROM chunk_light")).toEqual([[49]]);
 });
+
+test("leaving out the sides that face away changes no pixel, in the view or its shadows", async ({
+  ownHost: host,
+  play,
+}) => {
+  await host.start();
+  await host.generate(0, "highlands", 4);
+  const { page } = await play(host, "Scout", { viewport: { width: 160, height: 100 } });
+  const { culled, whole } = await page.evaluate(() => {
+    const { world, screen } = hexfall;
+    const { camera, renderer, canvas } = screen;
+    renderer.setAnimationLoop(null);
+    [screen.fixedLevel, world.fixedSky] = [3, { hour: 9, rain: 0 }];
+    screen.adapt(world, 0);
+    camera.position.y += 12;
+    world.update(camera, 1000);
+    const lookRound = () =>
+      [0, 1, 2].map((third) => {
+        camera.rotation.set(-0.4, (third * 2 * Math.PI) / 3, 0, "YXZ");
+        renderer.shadowMap.needsUpdate = true;
+        screen.draw();
+        return { picture: canvas.toDataURL(), triangles: renderer.info.render.triangles };
+      });
+    const culled = lookRound();
+    for (const mesh of world.group.getObjectByName("land")!.children)
+      mesh.onBeforeRender = mesh.onBeforeShadow = () => undefined;
+    return { culled, whole: lookRound() };
+  });
+  expect(new Set(whole.map(({ picture }) => picture)).size).toBe(3);
+  culled.forEach(({ picture, triangles }, third) => {
+    expect(picture === whole[third]!.picture).toBe(true);
+    expect(triangles).toBeLessThan(whole[third]!.triangles);
+  });
+});

@@ -1,4 +1,5 @@
-//! Hexfall's crates as the browser's wasm. It converts values, and decides nothing.
+//! Hexfall's crates as the browser's wasm. It has no rule of play. It converts values, and picks
+//! what the page draws: the far land's detail, its maps, and where the rain lands.
 
 mod art;
 mod entities;

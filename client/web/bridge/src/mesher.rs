@@ -155,23 +155,25 @@ impl Mesher {
         self.has_sea
     }
 
+    /// Takes the viewer's place, and says whether that leaves any view to make.
+    #[wasm_bindgen(js_name = lookFrom)]
+    pub fn look_from(&mut self, centre: u32, is_underground: bool) -> Result<bool> {
+        let centre = convert::chunk(centre)?;
+        (self.stale).extend(self.caves.look_from(centre, is_underground));
+        Ok(!self.stale.is_empty())
+    }
+
     /// The due slabs of the chunk nearest to `centre` that has any.
     #[wasm_bindgen(js_name = nextSlabs)]
-    pub fn next_slabs(&mut self, centre: u32, is_underground: bool) -> Result<JsValue> {
-        let centre = convert::chunk(centre)?;
-        loop {
-            self.stale
-                .extend(self.caves.look_from(centre, is_underground));
-            let Some(chunk) = self.stale.pop_first() else {
-                break;
-            };
+    pub fn next_slabs(&mut self, centre: u32) -> Result<JsValue> {
+        while let Some(chunk) = self.stale.pop_first() {
             let memory = self.world.memory();
             if self.world.shows(chunk) {
                 self.sections.set_view(self.caves.view(memory, chunk)?);
                 self.sections.set_resources(chunk, &memory.resources(chunk));
             }
         }
-        let Some(chunk) = self.sections.next_chunk(centre) else {
+        let Some(chunk) = self.sections.next_chunk(convert::chunk(centre)?) else {
             return Ok(JsValue::UNDEFINED);
         };
         let mut slabs = Vec::new();

@@ -74,12 +74,15 @@ function work(): void {
   const started = performance.now();
   attempt(() => {
     if (!mesher || centre === 0) return void (batch.isDone = true);
+    mesher.lookFrom(centre, isUnderground);
     while (!batch.isDone && batch.milliseconds < BATCH_MILLISECONDS) {
-      const slabs = mesher.nextSlabs(centre, isUnderground) as Slab[] | undefined;
+      const slabs = mesher.nextSlabs(centre) as Slab[] | undefined;
       batch.slabs.push(...(slabs ?? []));
       batch.isDone = !slabs;
       batch.milliseconds = performance.now() - started;
     }
+    // An edit may open a way into caves. They follow in the next batch, so that the edit does not wait for them.
+    batch.isDone &&= !mesher.lookFrom(centre, isUnderground);
     batch.tiles = mesher.takeTiles(centre) as Tile[];
     batch.tops = mesher.takeTops(centre) as Tops[];
     batch.map = mesher.takeMap() as Batch["map"];

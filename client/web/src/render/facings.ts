@@ -16,7 +16,8 @@ const eye = new Vector3();
 /** Has each pass leave out the runs of `mesh` in which the GPU would cull every triangle. */
 export function drawByFacing(mesh: Mesh, box: Box3, runs: Packed["runs"]): void {
   const stretches: [start: number, count: number][] = [];
-  const draw = (facings: number): void => mesh.geometry.setDrawRange(...(stretches[facings] ??= stretch(runs, facings)));
+  const draw = (facings: number): void =>
+    mesh.geometry.setDrawRange(...(stretches[facings] ??= stretch(runs, facings)));
   mesh.onBeforeRender = (_renderer, _scene, camera, _geometry, material) => draw(seen(box, camera, material));
   mesh.onBeforeShadow = (_renderer, _mesh, _camera, light, _geometry, material) => draw(seen(box, light, material));
   // Between passes it is whole, for a ray to meet.
