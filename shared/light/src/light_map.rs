@@ -1,6 +1,7 @@
 //! A section's light.
 
-use crate::band::{BandLevels, locate_row};
+use crate::band::{BAND_ROWS, Band, BandLevels, locate_row};
+use crate::coordinates::SIDE;
 use crate::grid::Grid;
 use crate::{Channel, VoxelIndex, VoxelLight};
 
@@ -48,22 +49,18 @@ impl ChunkLightMap {
         *self == Self::filled(light)
     }
 
-    /// The voxels of one row that do not hold `light`, with bit `c` for column `c`.
-    #[inline]
-    pub fn row_other_than(&self, y: usize, row: usize, light: VoxelLight) -> u32 {
-        let (band, row) = locate_row(y, row);
-        let differing = |channel| {
-            let wanted = BandLevels::uniform(light.level(channel));
-            self.channel(channel).get(band).differing(&wanted).0[row]
-        };
-        differing(Channel::Sun) | differing(Channel::Block)
+    /// The voxels of one layer that do not hold `light`: a word for each row, with bit `c` for column `c`.
+    pub fn layer_other_than(&self, y: usize, light: VoxelLight) -> [u32; SIDE] {
+        let [block, sun] = Channel::all().map(|it| BandLevels::uniform(light.level(it)));
+        layer(y, |band| {
+            self.channel(Channel::Sun).get(band).differing(&sun)
+                | self.channel(Channel::Block).get(band).differing(&block)
+        })
     }
 
-    /// The voxels of one row that any sunlight reaches.
-    #[inline]
-    pub fn row_in_daylight(&self, y: usize, row: usize) -> u32 {
-        let (band, row) = locate_row(y, row);
-        self.channel(Channel::Sun).get(band).lit().0[row]
+    /// The voxels of one layer that any sunlight reaches, in the same form.
+    pub fn layer_in_daylight(&self, y: usize) -> [u32; SIDE] {
+        layer(y, |band| self.channel(Channel::Sun).get(band).lit())
     }
 
     #[inline(always)]
@@ -74,5 +71,35 @@ impl ChunkLightMap {
     #[inline(always)]
     pub(crate) fn channel_mut(&mut self, channel: Channel) -> &mut Grid<BandLevels> {
         &mut self.channels[channel as usize]
+    }
+}
+
+#[inline(always)]
+fn layer(y: usize, voxels: impl Fn(usize) -> Band) -> [u32; SIDE] {
+    let mut rows = [0; SIDE];
+    for (place, rows) in rows.chunks_exact_mut(BAND_ROWS).enumerate() {
+        rows.copy_from_slice(&voxels(locate_row(y, place * BAND_ROWS).0).0);
+    }
+    rows
+}
+
+#[cfg(test)]
+mod tests {
+    use hexfall_hex::CellIndex;
+
+    use super::*;
+
+    #[test]
+    fn a_layer_names_just_the_voxels_that_differ() {
+        let mut map = ChunkLightMap::filled(VoxelLight::SKY);
+        let at = |row, col| VoxelIndex::from_cell(CellIndex::from_row_col(row, col), 5);
+        map.set(at(9, 3), VoxelLight::DARK);
+        map.set(at(31, 0), VoxelLight::new(15, 1));
+
+        let (mut other, mut daylit) = ([0; SIDE], [u32::MAX; SIDE]);
+        assert_eq!(map.layer_other_than(4, VoxelLight::SKY), other);
+        (other[9], other[31], daylit[9]) = (1 << 3, 1, !(1 << 3));
+        assert_eq!(map.layer_other_than(5, VoxelLight::SKY), other);
+        assert_eq!(map.layer_in_daylight(5), daylit);
     }
 }

@@ -1,8 +1,8 @@
 //! Turns a Hexfall world's sections into lit triangles. It knows no engine.
 //!
 //! Give a [`Mesher`] each chunk's view as it arrives or changes, and take the [`Mesh`] of each
-//! section that differs. A [`Horizon`] draws far land from the overview, and [`overhead`] gives a
-//! chunk's colours for a map.
+//! section that differs, or of each [`Slab`]. [`Caves`] leaves out what is sealed in the ground. A
+//! [`Horizon`] draws far land from the overview, and [`overhead`] gives a chunk's colours for a map.
 //!
 //! Positions are the world's own: x east, y up and z south, with neighbouring cells 1 apart and a
 //! voxel [`VOXEL_RISE`] high. Triangles are counterclockwise from the front.
@@ -26,6 +26,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod caves;
 mod column;
 mod dress;
 mod grid;
@@ -40,10 +41,11 @@ mod shade;
 mod site;
 mod water;
 
+pub use caves::Caves;
 pub use dress::Dress;
 pub use hexfall_look::material::{Look, Materials};
 pub use hexfall_look::prism::{FREEBOARD, VOXEL_RISE};
 pub use horizon::Horizon;
 pub use mesh::{Lamp, Mesh, Placement, Surface, Vertex};
-pub use mesher::Mesher;
+pub use mesher::{Mesher, Slab};
 pub use overhead::{Top, overhead};
