@@ -180,9 +180,9 @@ fn opaque_faces_come_in_runs_by_the_way_that_they_face() {
     scene.put(10, 40, 10, "stone");
     scene.put(14, 45, 10, "stone");
     let mesh = &scene.meshes[&(0, 1, 0)];
-    assert_eq!(mesh.side_starts, [48, 60, 72, 84, 96, 108]);
+    assert_eq!(mesh.side_starts, [60, 72, 84, 96, 108, 120]);
     let normal = |&index: &u32| mesh.opaque.vertices[index as usize].normal;
-    let mut normals = Vec::from_iter(mesh.opaque.indices[48..].iter().map(normal));
+    let mut normals = Vec::from_iter(mesh.opaque.indices[60..].iter().map(normal));
     normals.dedup();
     let sides = [
         (127, 0),

@@ -48,16 +48,15 @@ fn a_slab_has_all_of_its_sections_when_one_changes() {
     let mut scene = Scene::new("extends = 'flat'", 1);
     let mut mesher = Mesher::new(scene.world.catalog());
     let mut put = |y| {
-        scene.put(10, y, 10, "glass");
+        scene.put(10, y, 10, "torch");
         mesher.set_view(scene.world.view(ORIGIN).unwrap());
         Vec::from_iter(std::iter::from_fn(|| {
             let slab = mesher.next_slab(ORIGIN)?;
-            let [ground, glass] =
-                [&slab.mesh.opaque, &slab.mesh.glass].map(|it| it.indices.len() / 3);
-            Some((slab.level, slab.changed, ground, glass))
+            let (ground, torches) = (slab.mesh.opaque.indices.len() / 3, slab.mesh.lamps.len());
+            Some((slab.level, slab.changed, ground, torches))
         }))
     };
-    assert_eq!(put(20), [(0, vec![0], 4096, 20)]);
-    assert_eq!(put(120), [(0, vec![3], 4096, 40)]);
-    assert_eq!(put(130), [(1, vec![4], 0, 20)]);
+    assert_eq!(put(47), [(0, vec![0, 1], 4096, 1)]);
+    assert_eq!(put(111), [(0, vec![3], 4096, 2)]);
+    assert_eq!(put(129), [(0, vec![3], 4096, 2), (1, vec![4], 0, 1)]);
 }
