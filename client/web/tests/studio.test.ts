@@ -26,7 +26,8 @@ test("the studio marks a mistake on its line, redraws its map, and completes key
   await expect(offered).toHaveText(["dry"]);
   await studio.write(`${FLAT}[rules]\n`);
   await page.keyboard.type("weather.chan");
-  await expect(page.locator(".cm-tooltip-autocomplete")).toHaveText("change_seconds1 to 604800, default 180");
+  await expect(page.locator(".cm-tooltip-autocomplete li")).toHaveText("change_seconds1 to 604800, default 180");
+  await expect(page.locator(".cm-completionInfo")).toHaveText("Time between changes of weather");
 
   const [manual] = await Promise.all([page.waitForEvent("popup"), page.getByText("Manual").click()]);
   await expect(manual.locator("#the-studio")).toBeInViewport();
@@ -159,7 +160,7 @@ test("a builder flies with every block, and keeps what they built as a structure
   expect([(await player.feet())!.y, await player.blockAt(x + 3, 8, z)]).toEqual([8, "grass"]);
   await expect(page.locator(".hotbar b")).toHaveText(["8"]);
   await page.keyboard.press("KeyC");
-  await page.locator(".curtain input").fill("gate");
+  await page.locator(".notice-screen input").fill("gate");
   await studio.press("Keep");
   await expect(page.getByLabel("What stands there")).toHaveValue("gate");
   expect(await studio.text()).toContain('legend = { b = "bricks", g = "grass" }');

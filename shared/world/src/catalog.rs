@@ -3,7 +3,7 @@
 mod check;
 #[cfg(feature = "worldgen")]
 mod from_definition;
-pub(crate) mod handling;
+pub(crate) mod interaction;
 pub(crate) mod rows;
 
 use hexfall_hex::{CellIndex, HexCoordinates};

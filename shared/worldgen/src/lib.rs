@@ -7,6 +7,7 @@
 pub mod check;
 pub mod definition;
 mod detail;
+mod earthworks;
 mod generator;
 mod hash;
 mod landmark;
@@ -23,7 +24,6 @@ mod strip;
 mod tile;
 mod tunnel;
 mod warp;
-mod works;
 
 pub use definition::{Definition, DefinitionError};
 pub use generator::{Chunk, GENERATOR_VERSION, GenerateError, Generator};

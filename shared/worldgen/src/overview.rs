@@ -7,12 +7,12 @@ use hexfall_hex::{ChunkCoordinates, HexCoordinates, OffsetCoordinates, VoxelCoor
 use hexfall_terrain::{Building, Overview, Sample, Sight};
 
 use crate::detail::{self, centre};
+use crate::earthworks::Purpose;
 use crate::math::{Point, ROW_SPACING};
 use crate::recipe::Recipe;
 use crate::resources::Placer;
 use crate::tile::{PlanTile, Segment, Tiling};
 use crate::tunnel::PassageKind;
-use crate::works::Purpose;
 
 /// Rivers and roads are left out where samples are farther apart than this. They would be far too wide.
 const WIDEST_STEP_WITH_LINES: i32 = 8;
@@ -57,7 +57,7 @@ pub(crate) fn survey<E, T: AsRef<PlanTile>>(
         tiles.push(tile);
     }
     for tile in tiles {
-        add_works(
+        add_earthworks(
             &mut overview,
             tile.as_ref(),
             recipe.definition().land().sea_level,
@@ -80,7 +80,7 @@ pub(crate) fn survey<E, T: AsRef<PlanTile>>(
     Ok(overview)
 }
 
-fn add_works(overview: &mut Overview, tile: &PlanTile, sea_level: i16) {
+fn add_earthworks(overview: &mut Overview, tile: &PlanTile, sea_level: i16) {
     let least_reach = overview.step as f32 * 0.55;
     if overview.step <= WIDEST_STEP_WITH_LINES {
         for segment in tile.segments.iter().filter(|segment| !segment.is_mouth) {
@@ -91,7 +91,7 @@ fn add_works(overview: &mut Overview, tile: &PlanTile, sea_level: i16) {
                 sea_level,
             );
         }
-        for station in &tile.works.stations {
+        for station in &tile.earthworks.stations {
             change_round(
                 overview,
                 Point::from_hex(station.cell),
@@ -102,7 +102,7 @@ fn add_works(overview: &mut Overview, tile: &PlanTile, sea_level: i16) {
             );
         }
     }
-    for pad in &tile.works.pads {
+    for pad in &tile.earthworks.pads {
         let (middle, height) = (Point::from_hex(pad.centre), sea_level + pad.height);
         change_round(
             overview,
@@ -131,7 +131,7 @@ fn add_works(overview: &mut Overview, tile: &PlanTile, sea_level: i16) {
 }
 
 fn add_sights(overview: &mut Overview, tile: &PlanTile, recipe: &Recipe) {
-    for pad in &tile.works.pads {
+    for pad in &tile.earthworks.pads {
         let mut kinds = recipe.definition().settlements().iter();
         let kind = kinds.find(|kind| pad.purpose == Purpose::Square { block: kind.block });
         overview

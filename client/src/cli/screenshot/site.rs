@@ -9,7 +9,7 @@ use hexfall_world::{Catalog, ChunkView, MemoryWorld, WorldStore};
 use spacetimedb_sdk::Timestamp;
 
 use crate::bindings::Player;
-use crate::cli::area::{Area, Place};
+use crate::cli::area::{Area, Location};
 use crate::net::{RemoteWorld, rows};
 use crate::planning;
 use crate::view::{Avatar, Environment, Scenery};
@@ -59,7 +59,7 @@ impl Site {
             .collect();
         let mut site = Self::new(world.memory(), world.start(), place, environment, avatars)?;
         let dimension = world.params().id;
-        let (kinds, entities) = rows::entities(&world.connection().mirror, dimension);
+        let (kinds, entities) = world.connection().mirror.entities(dimension);
         site.herd.follow(&kinds, &entities, 0.0);
         Ok(site)
     }
@@ -67,7 +67,7 @@ impl Site {
     fn new(
         world: &MemoryWorld,
         start: VoxelCoordinates,
-        Place { hex, y }: Place,
+        Location { hex, y }: Location,
         environment: Environment,
         avatars: Vec<Avatar>,
     ) -> anyhow::Result<Self> {

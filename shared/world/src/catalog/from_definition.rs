@@ -4,7 +4,7 @@ use hexfall_hex::HexCoordinates;
 use hexfall_worldgen::definition::{self, Definition, Form, Ground, Opacity, Properties};
 
 use super::Catalog;
-use super::handling::{FASTER, FORM, MATERIAL, SECONDS, SLOTS, TEXTURED, TOOL, VARIANT, VERB};
+use super::interaction::{FASTER, FORM, MATERIAL, SECONDS, SLOTS, TEXTURED, TOOL, VARIANT, VERB};
 use super::rows::{
     BiomeRow, BlockRow, CatalogRows, CellOffset, ItemStack, Property, ResourceRow, RulesRow,
     ShapeVoxel, StratumRow,
@@ -93,7 +93,7 @@ fn resource(source: &definition::Resource) -> ResourceRow {
         perimeter: source.perimeter.iter().map(offset).collect(),
         shape: source.shape.voxels().iter().map(voxel).collect(),
         properties: properties(&source.properties)
-            .chain(handling_properties(&source.handling))
+            .chain(interaction_properties(&source.interaction))
             .collect(),
     }
 }
@@ -145,7 +145,7 @@ fn properties(source: &Properties) -> impl Iterator<Item = Property> {
     source.iter().map(property)
 }
 
-fn handling_properties(source: &definition::Handling) -> impl Iterator<Item = Property> {
+fn interaction_properties(source: &definition::Interaction) -> impl Iterator<Item = Property> {
     let tools = source.tools.iter().map(|tool| (TOOL, tool.clone()));
     let seconds = (source.seconds > 0.0).then(|| (SECONDS, source.seconds.to_string()));
     let all = tools
@@ -158,14 +158,14 @@ fn handling_properties(source: &definition::Handling) -> impl Iterator<Item = Pr
     })
 }
 
-/// Those of its handling, its form, its slots and its art.
+/// Those of its interaction, its form, its slots and its art.
 fn block_properties(source: &definition::Block) -> impl Iterator<Item = Property> {
-    let mut handling = source.handling.clone();
+    let mut interaction = source.interaction.clone();
     let door = source.fitting().filter(|it| it.form == Form::Door);
     if door.is_some_and(|door| door.is_open) {
-        handling.verb = Some("shut".to_owned());
+        interaction.verb = Some("shut".to_owned());
     } else if door.is_some() || source.slots > 0 {
-        handling.verb.get_or_insert_with(|| "open".to_owned());
+        interaction.verb.get_or_insert_with(|| "open".to_owned());
     }
     let form = Form::ALL.into_iter().find(|it| Some(it.1) == source.form);
     let counts = [
@@ -181,5 +181,5 @@ fn block_properties(source: &definition::Block) -> impl Iterator<Item = Property
         key: key.to_owned(),
         value,
     });
-    Vec::from_iter(handling_properties(&handling).chain(own)).into_iter()
+    Vec::from_iter(interaction_properties(&interaction).chain(own)).into_iter()
 }

@@ -19,7 +19,7 @@ pub(super) const MATERIAL: &str = "hexfall:material";
 /// The `tool`, `seconds`, `faster` and `use` of a block or a resource.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Handling<'a> {
+pub struct Interaction<'a> {
     /// The items of which a player must hold one. With none, bare hands will do.
     pub tools: Vec<&'a str>,
     /// How long one dig or one harvest takes.
@@ -30,7 +30,7 @@ pub struct Handling<'a> {
     pub verb: Option<&'a str>,
 }
 
-impl<'a> Handling<'a> {
+impl<'a> Interaction<'a> {
     fn read(properties: &'a [Property]) -> Self {
         let all = |key| {
             let matching = properties
@@ -68,8 +68,8 @@ impl<'a> Handling<'a> {
 
 impl BlockRow {
     /// What digging it takes.
-    pub fn handling(&self) -> Handling<'_> {
-        Handling::read(&self.properties)
+    pub fn interaction(&self) -> Interaction<'_> {
+        Interaction::read(&self.properties)
     }
 
     /// How it stands, if it is a door or a ladder.
@@ -125,7 +125,7 @@ impl BlockRow {
 
 impl ResourceRow {
     /// What harvesting it takes.
-    pub fn handling(&self) -> Handling<'_> {
-        Handling::read(&self.properties)
+    pub fn interaction(&self) -> Interaction<'_> {
+        Interaction::read(&self.properties)
     }
 }
