@@ -10,7 +10,8 @@ use image::{GrayImage, ImageFormat};
 /// ground to high, and a crowd of tall glowing shapes.
 pub fn costliest_definition() -> String {
     let mut toml = "extends = 'flat'\ndiscard = ['biomes']\nland.sea_level = -999\n".to_owned();
-    toml += "[biome_map]\nstep = 1\ntemperature = { scale = 8, octaves = 8 }\n";
+    // Rivers that left by the edges would cut deeper than a new world may.
+    toml += "land.open_edges = false\n[biome_map]\nstep = 1\ntemperature = { scale = 8, octaves = 8 }\n";
     let layer = "{ elevation_range = [0, 64], noise = { scale = 12, octaves = 8 } },";
     for id in 0..BIOMES {
         let [coldest, hottest] = [id, id + 1].map(|rank| rank as f64 / BIOMES as f64);

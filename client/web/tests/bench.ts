@@ -1,4 +1,4 @@
-// The browser's rows of docs/performance.md, which gives each method.
+// The browser's rows of docs/performance.md. e2e/examples/bench/web.rs gives the methods.
 
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";

@@ -74,13 +74,11 @@ fn add_format_3(db: &Database, toml: &str, node: &ResourceNode) {
         .arg(file)
         .args(["--update", "--token", owner.token()]))
     .success();
-    owner.sql("UPDATE world_file_use SET until = 1 WHERE until > 0");
     let mut list = db.hexfall("admin");
     run(list.args(["--token", owner.token(), "list", "0", "Home"])).success();
 
     let (cy, chest) = (db.join("Cy"), beside(db.start_of(0), -2, 0));
     cy.go_online();
-    wait_until("the upload to be swept", || db.count("world_file_use") == 1);
     owner.must("grant_admin", json!([cy.identity()]));
     cy.harvest(node.id, 1).unwrap();
     owner.sql(&format!(
@@ -93,7 +91,6 @@ fn add_format_3(db: &Database, toml: &str, node: &ResourceNode) {
     cy.store("torch", 3).unwrap();
     cy.hold("torch").unwrap();
     cy.go_offline();
-    wait_until("Cy to go", || db.count("world_screen") == 0);
 }
 
 /// Makes the publisher of a sample its owner.
