@@ -58,7 +58,9 @@ test("a dropped picture is used though a comment names it, and a removed one com
 test("with the storage full, the page says what is not saved, and draws no older file", async ({ site, visit }) => {
   const page = await visit("about:blank", WINDOW);
   const browser = await page.context().newCDPSession(page);
-  await browser.send("Storage.overrideQuotaForOrigin", { origin: new URL(site).origin, quotaSize: 2_000_000 });
+  const allow = (quotaSize: number) =>
+    browser.send("Storage.overrideQuotaForOrigin", { origin: new URL(site).origin, quotaSize });
+  await allow(2_000_000);
   await page.goto(site);
   const studio = await new Studio(page).begin("flat", 2);
   await studio.write(FLAT);
@@ -66,11 +68,14 @@ test("with the storage full, the page says what is not saved, and draws no older
   await studio.saved();
   await studio.drop("heights.png", Buffer.concat([HEIGHTS, randomBytes(3_000_000)]));
   const warning = "Not saved: heights.png is not kept, as the browser's storage is full. Download keeps your work";
-  await expect(page.locator(".saved")).toHaveText(warning);
+  await expect(page.locator(".saved")).toHaveText(/^Not saved: .*storage is full/);
   await page.locator(".cm-content").press("ControlOrMeta+End");
   await page.keyboard.type("# typed");
   await page.getByLabel("Seed").fill("7");
   await studio.drawn();
+  await expect(page.locator(".saved")).toHaveText(/^Not saved: .*storage is full/);
+  // Chromium may go on counting the write that failed, and then refuses the text too until there is room.
+  await allow(100_000_000);
   await expect(page.locator(".saved")).toHaveText(warning);
 
   const dialogs: string[] = [];

@@ -33,6 +33,20 @@ test("the studio marks a mistake on its line, redraws its map, and completes key
   await expect(manual.locator("#the-studio")).toBeInViewport();
 });
 
+test("the studio says when a worker does not load, and goes on once it does", async ({ site, visit }) => {
+  const studio = new Studio(await visit("about:blank", WINDOW));
+  const { page } = studio;
+  await page.route(/-worker-/, (route) => route.abort());
+  await page.goto(site);
+  await expect(page.locator(".problem")).toContainText("a part of the studio did not load");
+  await page.unroute(/-worker-/);
+  await studio.begin("flat", 1);
+  await page.route(/-worker-/, (route) => route.abort());
+  await studio.press("Walk");
+  await expect(page.locator(".notice")).toContainText("a part of the studio did not load");
+  await expect(page.locator(".studio")).toBeVisible();
+});
+
 test("pointing adds, moves and joins places, and one in the sea is marked", async ({ site, visit }) => {
   const studio = await new Studio(await visit(site, WINDOW)).begin("flat", 4);
   const { page } = studio;

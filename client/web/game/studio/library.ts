@@ -15,6 +15,7 @@ interface Schema extends DBSchema {
 
 const NAME = "hexfall studio";
 const TAB = newId();
+const RETRY_MILLISECONDS = 2000;
 
 /**
  * All the author's projects. A change holds in memory at once, and waits there until IndexedDB has it, so the studio
@@ -30,6 +31,9 @@ export class Library {
   private readonly tabs = new BroadcastChannel(NAME);
   private readonly bytes = new Map<string, Uint8Array>();
   private isSaving = false;
+  private retry?: number;
+  /** Why each file was refused. Trying it at every change would crowd the text out. */
+  private readonly refused = new Map<string, string>();
   private readonly unsaved = {
     /** Each as it was when it was last stored. */
     projects: new Map<string, Project>(),
@@ -87,6 +91,7 @@ export class Library {
   addFile(hash: string, bytes: Uint8Array): void {
     this.bytes.set(hash, bytes);
     this.unsaved.files.add(hash);
+    this.refused.delete(hash);
   }
 
   /** Commands with the same `author` and place are stored once. */
@@ -142,6 +147,7 @@ export class Library {
       await work.done;
     }
     this.tabs.postMessage(id);
+    this.refused.clear();
     this.changed();
   }
 
@@ -156,6 +162,7 @@ export class Library {
     const tried = new Set<string>();
     let fault: string | undefined;
     this.isSaving = true;
+    clearTimeout(this.retry);
     try {
       for (;;) {
         const hash = [...unsaved.files].find((it) => !tried.has(it));
@@ -165,6 +172,7 @@ export class Library {
       }
     } catch (error) {
       fault = causeOf(error);
+      this.retry = window.setTimeout(() => this.changed(), RETRY_MILLISECONDS);
     }
     [this.isSaving, this.fault] = [false, fault];
     this.onChange?.();
@@ -207,11 +215,11 @@ export class Library {
     const users = [...this.projects.values()].flatMap(({ id, files }) =>
       [...files].filter(([, file]) => file.hash === hash).map(([path]) => ({ id, path })),
     );
-    try {
-      await store.put("files", this.bytes.get(hash) ?? new Uint8Array(), hash);
-    } catch (error) {
-      if (users[0]) return `${users[0].path} is not kept, as ${causeOf(error)}`;
+    if (!this.refused.has(hash)) {
+      const stored = store.put("files", this.bytes.get(hash) ?? new Uint8Array(), hash);
+      await stored.catch((error: unknown) => this.refused.set(hash, causeOf(error)));
     }
+    if (users[0] && this.refused.has(hash)) return `${users[0].path} is not kept, as ${this.refused.get(hash)}`;
     this.unsaved.files.delete(hash);
     for (const { id } of users) this.tabs.postMessage(id);
     return undefined;

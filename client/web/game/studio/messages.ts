@@ -50,6 +50,8 @@ export interface Sheet {
   edges: Edges;
 }
 
+export const NO_WORKER = "a part of the studio did not load; check the connection, and reload";
+
 export const LAYERS = ["Terrain", "Biomes", "Elevation", "Water", "Resources", "Caves"];
 
 /** What can be asked of a world whose map is drawn. */

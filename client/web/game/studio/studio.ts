@@ -98,11 +98,12 @@ class Studio {
       this.root.dataset.state = "changed";
       clearTimeout(this.timer);
       this.timer = window.setTimeout(() => void this.survey(true), PAUSE_MILLISECONDS);
-    } else if (this.drawnFiles !== project.files.size) void this.survey(false);
+    } else if (this.timer === undefined && this.drawnFiles !== project.files.size) void this.survey(false);
   }
 
   private async survey(hasChanged: boolean): Promise<void> {
-    const [{ project }, draft] = [this.workspace, await this.workspace.draft()];
+    const { project } = this.workspace;
+    const draft = await this.workspace.draft();
     if (!isSameWorld(project, this.workspace.project) || !(hasChanged || draft.files.size !== this.drawnFiles)) return;
     [this.drawnFiles, this.timer] = [draft.files.size, undefined];
     this.mapping.survey(draft);

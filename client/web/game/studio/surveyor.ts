@@ -1,4 +1,4 @@
-import type { Draft, FromMap, Question, ToMap } from "./messages";
+import { type Draft, type FromMap, NO_WORKER, type Question, type ToMap } from "./messages";
 
 /** Has a worker look at the latest draft. One that is busy with an older draft is ended. */
 export class Surveyor {
@@ -20,7 +20,7 @@ export class Surveyor {
   survey(layer: string, draft?: Draft): void {
     const isKept = this.state === "drawn" && !this.asked;
     if (this.state === "drawing" || this.asked) {
-      this.worker.onmessage = null;
+      this.worker.onmessage = this.worker.onerror = null;
       this.worker.terminate();
       this.worker = this.hire();
     }
@@ -52,6 +52,11 @@ export class Surveyor {
       this.asked = undefined;
       this.hear(data);
       this.askNext();
+    };
+    worker.onerror = (): void => {
+      // The next draft gets another worker.
+      this.state = "drawing";
+      this.hear({ kind: "found", mistakes: [{ message: NO_WORKER }] });
     };
     worker.postMessage({ kind: "load", module: this.module } satisfies ToMap);
     return worker;

@@ -85,6 +85,7 @@ export async function walk(workspace: Workspace, outing: Outing): Promise<void> 
   try {
     await new Promise((end, fail) => {
       world.onError = fail;
+      void link.failure.then(fail);
       signal.onabort = end;
       if (signal.aborted) end(undefined);
       game.start();
