@@ -9,10 +9,6 @@
 //! The world of 100 x 100 is made once, with all its chunks. Memory for each chunk is the growth of
 //! the host's resident set, plan and caches included. Peak memory is its highest resident set by
 //! the time of the first chunk.
-//!
-//! In a profile of 32 x 32, terrain is 21% of the whole time, light 20%, planning 9% and resources
-//! 8%. In one of the plan of 256 x 256 the wasm takes 83%, and page faults 7% more. Roads and the
-//! stages inlined with them are 22% of the whole, drainage 17%, noise 13% and blurring 6%.
 
 use std::collections::BTreeMap;
 
