@@ -14,11 +14,6 @@ pub fn report(line: &str) -> anyhow::Result<()> {
     Ok(writeln!(io::stdout(), "{}", printable(line))?)
 }
 
-pub fn has_extension(file: &Path, extension: &str) -> bool {
-    file.extension()
-        .is_some_and(|found| found.eq_ignore_ascii_case(extension))
-}
-
 /// Writes `file`, in place of any that is there. A link to it stays a link.
 pub fn save(file: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     make_folder_of(file)?;

@@ -8,11 +8,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use hexfall_hex::WorldSize;
-use hexfall_project::Project;
+use hexfall_project::{Project, has_extension};
 use hexfall_worldgen::definition::{PRESET_NAMES, decode_text, limits};
 use hexfall_worldgen::{Definition, Recipe};
-
-use crate::output::has_extension;
 
 const DEFAULT_PRESET: &str = "default";
 /// The most that a definition within the limit can take on disk: UTF-16, with a byte-order mark.

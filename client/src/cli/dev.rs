@@ -10,9 +10,9 @@ use std::{env, fs, thread};
 
 use anyhow::{Context, Result};
 use hexfall_host::{Data, Installation, Module, PublishError};
+use hexfall_project::has_extension;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::output::has_extension;
 use crate::watch::Watch;
 use console::Console;
 use server::Server;

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use hexfall_hex::ChunkCoordinates;
+use hexfall_project::has_extension;
 use hexfall_world::{MemoryWorld, WorldStore};
 
 use super::area::{Area, Location};
 use super::database_args::DatabaseArgs;
-use crate::output::{has_extension, make_folder_of, report};
+use crate::output::{make_folder_of, report};
 use crate::world_source::WorldArgs;
 use crate::{export, planning};
 

@@ -6,10 +6,11 @@ use std::io::Cursor;
 use std::path::PathBuf;
 
 use hexfall_map::{self as map, Layer, Picture};
+use hexfall_project::has_extension;
 use image::{ColorType, ImageFormat};
 
 use super::database_args::DatabaseArgs;
-use crate::output::{has_extension, make_folder_of, report, save};
+use crate::output::{make_folder_of, report, save};
 use crate::world_source::WorldArgs;
 
 #[derive(clap::Args)]

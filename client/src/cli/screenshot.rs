@@ -7,13 +7,13 @@ use std::io::Cursor;
 use std::path::PathBuf;
 
 use hexfall_hex::{CHUNK_SIZE, ROW_SPACING, VoxelCoordinates};
-use hexfall_project::Project;
+use hexfall_project::{Project, has_extension};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 
 use super::area::{Area, Location};
 use super::database_args::DatabaseArgs;
 use super::number::between;
-use crate::output::{has_extension, report, save};
+use crate::output::{report, save};
 use crate::view::{
     Camera, EYE_HEIGHT, Frame, MAX_VIEW_DISTANCE, OVERVIEW_DISTANCE, Point, RainOverlay, Scenery,
     outlook, overview, render,

@@ -8,10 +8,11 @@ use gltf::binary::{Glb, Header};
 use hexfall_hex::{CHUNK_SIZE, CellIndex, ChunkCoordinates};
 use hexfall_look::math::to_linear;
 use hexfall_mesh::{Mesh, Mesher, Surface, Vertex};
+use hexfall_project::has_extension;
 use hexfall_world::MemoryWorld;
 use serde_json::{Value, json};
 
-use crate::output::{has_extension, save};
+use crate::output::save;
 
 /// The names that glTF takes from OpenGL.
 mod gl {

@@ -13,11 +13,11 @@ use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use crate::files::{has_ending, own_name};
-use crate::{Files, Project, ProjectError, normal_path};
+use crate::files::{has_extension, normal_path, own_name};
+use crate::{Files, Project, ProjectError};
 
 /// The most that a zip may hold, once it is unpacked.
-pub const MAX_BYTES: u64 = 520 << 20;
+const MAX_BYTES: u64 = 520 << 20;
 const DEFINITION: &str = "world.toml";
 const SETTINGS: &str = "project.json";
 
@@ -58,7 +58,7 @@ impl Project {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
         for (path, bytes) in entries {
             // Pictures and sounds, which are the bulk of it, are compressed already.
-            let method = match ["toml", "json"].iter().any(|it| has_ending(&path, it)) {
+            let method = match ["toml", "json"].iter().any(|it| has_extension(&path, it)) {
                 true => CompressionMethod::Deflated,
                 false => CompressionMethod::Stored,
             };
@@ -154,7 +154,7 @@ fn unpack(
 
 /// The outermost `world.toml`, or else the only definition.
 fn definition_among<'a>(paths: impl Iterator<Item = &'a String>) -> Result<String, ProjectError> {
-    let mut found = Vec::from_iter(paths.filter(|path| has_ending(path, "toml")));
+    let mut found = Vec::from_iter(paths.filter(|path| has_extension(path, "toml")));
     let depth = |path: &&String| path.matches('/').count();
     let outermost = (found
         .iter()

@@ -14,6 +14,7 @@ const AT_ONCE: &str = "tool = []\nseconds = 0\n";
 impl Project {
     /// The same land with a long reach, where any block can be placed, and nothing takes a tool or time.
     pub fn definition_for_building(&self) -> Result<Definition, DefinitionError> {
+        // A definition is made only from text. This reading finds the blocks that the second changes.
         let own = self.definition()?;
         let mut text = format!("extends = '{OWN_TEXT}'\nrules.reach = {REACH}\n");
         let blocks = own.blocks().iter().filter(|block| block.variant == 0);

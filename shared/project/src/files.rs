@@ -1,6 +1,7 @@
 //! A project's files, and which of them a definition means by a path.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use hexfall_worldgen::definition::decode_text;
 use percent_encoding::percent_decode_str;
@@ -8,12 +9,12 @@ use toml_edit::visit::Visit;
 use toml_edit::{DocumentMut, Formatted};
 use unicode_normalization::UnicodeNormalization;
 
-/// Bytes by [`normal_path`], from the definition's folder.
+/// Bytes by their path from the definition's folder, with `/`, composed accents and no steps that cancel.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Files(pub BTreeMap<String, Vec<u8>>);
 
 /// One spelling for all the ways to write a path: composed accents, `/`, and no steps that cancel.
-pub fn normal_path(path: &str) -> String {
+pub(crate) fn normal_path(path: &str) -> String {
     let mut steps = Vec::new();
     for step in path.split(['/', '\\']) {
         match (step, steps.last()) {
@@ -29,8 +30,9 @@ pub(crate) fn own_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-pub(crate) fn has_ending(path: &str, ending: &str) -> bool {
-    (path.rsplit_once('.')).is_some_and(|(_, own)| own.eq_ignore_ascii_case(ending))
+/// Whether a file's name has this extension, in any letter case.
+pub fn has_extension(file: &(impl AsRef<Path> + ?Sized), extension: &str) -> bool {
+    Path::extension(file.as_ref()).is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 impl Files {
@@ -44,7 +46,7 @@ impl Files {
     /// The file at `path`. Another definition comes as UTF-8, however it was saved.
     pub fn read(&self, path: &str) -> Result<Vec<u8>, String> {
         let (_, bytes) = self.find(path).ok_or("the project has no such file")?;
-        match has_ending(path, "toml") {
+        match has_extension(path, "toml") {
             true => decode_text(bytes).map(String::into_bytes),
             false => Ok(bytes.clone()),
         }
@@ -56,9 +58,9 @@ impl Files {
         let mut values = Values::default();
         values.add_toml(text);
         for (other, bytes) in &self.0 {
-            if has_ending(other, "toml") {
+            if has_extension(other, "toml") {
                 values.add_toml(&decode_text(bytes).unwrap_or_default());
-            } else if has_ending(other, "gltf") {
+            } else if has_extension(other, "gltf") {
                 values.add_gltf(&decode_text(bytes).unwrap_or_default());
             }
         }

@@ -10,9 +10,8 @@ mod structure;
 use hexfall_hex::WorldSize;
 use hexfall_worldgen::{Definition, DefinitionError};
 
-pub use archive::MAX_BYTES;
 pub use editing::{Edit, Entry};
-pub use files::{Files, normal_path};
+pub use files::{Files, has_extension};
 pub use structure::Structure;
 
 /// A definition, with all else that it takes to make one world from it.
