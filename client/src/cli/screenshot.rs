@@ -7,7 +7,7 @@ use std::io::Cursor;
 use std::path::PathBuf;
 
 use hexfall_hex::{CHUNK_SIZE, ROW_SPACING, VoxelCoordinates};
-use hexfall_project::{Project, has_extension};
+use hexfall_project::has_extension;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 
 use super::area::{Area, Location};
@@ -95,8 +95,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     environment.snow = scenery.is_snowy(camera.eye().voxel().to_hex());
     let mut frame = Frame::for_picture(args.resolution.0, args.resolution.1);
     render(&scenery, &camera, &environment, &mut frame);
-    let seed = args.world.seed.unwrap_or(Project::DEFAULT_SEED);
-    let mut overlay = RainOverlay::new(&frame, environment.weather(&camera), seed);
+    let mut overlay = RainOverlay::new(&frame, environment.weather(&camera), site.seed);
     let bytes = if has_extension(&args.output, "gif") {
         animation::encode(&mut overlay, args.frames)?
     } else {

@@ -30,6 +30,8 @@ pub struct Site {
     pub feet: VoxelCoordinates,
     pub is_underground: bool,
     pub environment: Environment,
+    /// The world's, which also seeds the rain.
+    pub seed: u64,
 }
 
 impl Site {
@@ -40,7 +42,8 @@ impl Site {
 
         let mut environment = Environment::new(LOCAL_HOUR);
         (environment.rain, environment.wind) = (LOCAL_RAIN, LOCAL_WIND);
-        Self::new(&world, plan.start(), place, environment, Vec::new())
+        let seed = plan.recipe().seed();
+        Self::new(&world, seed, plan.start(), place, environment, Vec::new())
     }
 
     pub fn from_database(mut world: RemoteWorld, area: Area) -> anyhow::Result<Self> {
@@ -57,7 +60,8 @@ impl Site {
             .filter(|player| player.online)
             .map(avatar)
             .collect();
-        let mut site = Self::new(world.memory(), world.start(), place, environment, avatars)?;
+        let (seed, start) = (world.params().seed, world.start());
+        let mut site = Self::new(world.memory(), seed, start, place, environment, avatars)?;
         let dimension = world.params().id;
         let (kinds, entities) = world.connection().mirror.entities(dimension);
         site.herd.follow(&kinds, &entities, 0.0);
@@ -66,6 +70,7 @@ impl Site {
 
     fn new(
         world: &MemoryWorld,
+        seed: u64,
         start: VoxelCoordinates,
         Location { hex, y }: Location,
         environment: Environment,
@@ -94,6 +99,7 @@ impl Site {
             feet,
             is_underground: feet.y < ground.y,
             environment,
+            seed,
         })
     }
 
