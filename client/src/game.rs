@@ -199,7 +199,7 @@ impl<B: Backend> Game<B> {
     }
 
     fn say(&mut self, message: Message) {
-        let (Message::Hint(text) | Message::Gain(text) | Message::Refusal(text)) = &message;
+        let text = message.text();
         let seconds = MESSAGE_SECONDS + READING_SECONDS * text.chars().count().min(100) as f64;
         self.message = Some((message, seconds));
     }

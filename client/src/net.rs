@@ -1,7 +1,8 @@
 //! The one wrapper round the SpacetimeDB SDK.
 //!
 //! A [`Connection`] calls reducers, subscribes, and [carries](Connection::carry) a player's
-//! session. A [`Transport`] does that over many. A [`RemoteWorld`] turns one dimension's rows into the same types that a local world has.
+//! session. A [`Transport`] carries it over one connection after another. A [`RemoteWorld`] turns
+//! one dimension's rows into the same types that a local world has.
 //!
 //! ```no_run
 //! use hexfall::net::{Address, Connection, RemoteWorld};

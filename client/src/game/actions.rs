@@ -16,8 +16,6 @@ use super::{Game, Panel};
 /// The least seconds between two actions, so that a held key digs at a pace one can follow.
 const LEAST_REST: f64 = 0.12;
 
-const RETURN_OFFER: &str = "press Enter to go back to the start";
-
 impl<B: Backend> Game<B> {
     /// Takes in an event from the terminal, and breaks if the player quits.
     pub(super) fn handle(&mut self, event: &Event) -> ControlFlow<()> {
@@ -96,12 +94,11 @@ impl<B: Backend> Game<B> {
 
     /// A slip of the finger must not undo a long walk, so it takes a second key.
     fn offer_return(&mut self) {
-        self.say(Message::Hint(RETURN_OFFER.to_owned()));
+        self.say(Message::ReturnOffer);
     }
 
     fn confirm_or_chat(&mut self) {
-        let is_offer =
-            |(message, _): &mut _| matches!(message, Message::Hint(text) if text == RETURN_OFFER);
+        let is_offer = |(message, _): &mut _| matches!(message, Message::ReturnOffer);
         if self.message.take_if(is_offer).is_some() {
             self.session.act(Command::ReturnToStart);
         } else if self.session.state().standing == Standing::Elsewhere {

@@ -70,8 +70,19 @@ pub(super) struct Slot {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Message {
     Hint(String),
+    /// While it shows, Enter goes back to the start.
+    ReturnOffer,
     Gain(String),
     Refusal(String),
+}
+
+impl Message {
+    pub(super) fn text(&self) -> &str {
+        match self {
+            Self::Hint(text) | Self::Gain(text) | Self::Refusal(text) => text,
+            Self::ReturnOffer => "press Enter to go back to the start",
+        }
+    }
 }
 
 impl Hud {
@@ -221,9 +232,9 @@ impl Hud {
         }
         let lines = match &self.message {
             _ if width < MESSAGE_FROM_WIDTH => return,
-            Some(Message::Hint(text)) => lines_of(text, BRIGHT),
             Some(Message::Gain(text)) => lines_of(text, GOOD),
             Some(Message::Refusal(text)) => lines_of(text, BAD),
+            Some(hint) => lines_of(hint.text(), BRIGHT),
             None => return,
         };
 

@@ -193,12 +193,8 @@ impl Trial {
     }
 
     fn message(&self) -> &str {
-        let Some((Message::Hint(text) | Message::Gain(text) | Message::Refusal(text), _)) =
-            &self.game.message
-        else {
-            return "";
-        };
-        text
+        let shown = self.game.message.as_ref();
+        shown.map_or("", |(message, _)| message.text())
     }
 
     fn buffer(&mut self, width: u16, height: u16) -> Buffer {
