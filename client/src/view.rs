@@ -2,6 +2,9 @@
 //!
 //! [`render`] fills a [`Frame`]. [`cells`] turns it into a terminal's characters, and a [`RainOverlay`]
 //! into a picture, each with the rain in front.
+//!
+//! Each pixel follows up to four rays, and fewer in a large terminal. A terminal's character is two
+//! pixels, one above the other.
 
 mod avatar;
 mod camera;
