@@ -51,6 +51,32 @@ fn it_accepts_the_presets_the_examples_and_the_manual() {
 }
 
 #[test]
+fn it_accepts_a_structure_at_its_widest_in_each_way_that_cells_are_written() {
+    let keys = [
+        "footprint = 30",
+        "perimeter = 30",
+        "footprint = [[0, 0], [31, 0]]",
+        "perimeter = [31, 0]",
+        "perimeter = [[31, 0]]",
+        "shape = [{ block = 'stone', radius = 27, y = 119 }]",
+        "shape = [{ block = 'stone', form = 'line', at = [-31, 0], to = [31, 0], y = [0, 119] }]",
+        "shape = [{ block = 'stone', form = 'line', at = [[-31, 0]], to = [[31, 0]] }]",
+    ];
+    let texts = keys.map(|keys| {
+        format!(
+            "extends = 'flat'\n[[resources]]\nid = 0\nname = 'wall'\ntype = 'structure'\n{keys}"
+        )
+    });
+    texts
+        .iter()
+        .for_each(|text| drop(Definition::from_toml(text).unwrap()));
+    assert_eq!(
+        faults(texts.iter().map(String::as_str)),
+        [const { None }; 8]
+    );
+}
+
+#[test]
 fn it_refuses_an_unknown_key_a_wrong_type_and_a_value_out_of_range() {
     let texts = [
         "rules.raech = 4",
