@@ -25,8 +25,10 @@ use hexfall_hex::OffsetCoordinates;
 
 use crate::Cell;
 use crate::Terrain;
+use crate::math::box_of;
 use crate::recipe::Recipe;
 use crate::tile::PlanTile;
+use crate::warp::WARP_REACH;
 use column::Shaper;
 use earthworks::EarthworkCell;
 use rivers::RiverCell;
@@ -45,13 +47,12 @@ pub(crate) fn terrain(
     let window = Window::round(corner);
     let rivers = rivers::stamp(recipe, &tile.segments, window);
     let earthworks = earthworks::stamp(&tile.earthworks, window);
-    let (shaper, textures) = (
-        Shaper::new(recipe, tile, number),
-        Textures::new(recipe, window),
-    );
+    let bounds = window.bounds(WARP_REACH * recipe.lattice.spacing());
+    let shaper = Shaper::new(recipe, tile, number, bounds);
+    let textures = Textures::new(recipe, window);
     let columns: Vec<_> = window
         .cells()
-        .zip(&rivers)
+        .zip(rivers.iter().chain(repeat(&RiverCell::UNTOUCHED)))
         .zip(earthworks.iter().chain(repeat(&EarthworkCell::UNTOUCHED)))
         .map(|((cell, river), work)| shaper.column(cell, textures.at(cell), river, work))
         .collect();
@@ -68,8 +69,9 @@ pub(crate) fn lone_cell(
     number: u32,
     cell: OffsetCoordinates,
 ) -> Cell {
-    let (shaper, texture) = (Shaper::new(recipe, tile, number), Texture::at(recipe, cell));
-    shaper.column(
+    let (texture, point) = (Texture::at(recipe, cell), centre(cell));
+    let bounds = box_of(point, point + texture.warp);
+    Shaper::new(recipe, tile, number, bounds).column(
         cell,
         texture,
         &RiverCell::UNTOUCHED,

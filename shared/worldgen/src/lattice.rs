@@ -166,6 +166,10 @@ impl Lattice {
 
     pub fn point(self, node: Node) -> Point {
         let (col, row) = self.col_row(node);
+        self.point_at(col, row)
+    }
+
+    pub fn point_at(self, col: i32, row: i32) -> Point {
         Point::new(col as f32, row as f32 * ROW_SPACING) * self.spacing()
     }
 

@@ -22,6 +22,12 @@ pub fn smoothstep(start: f32, end: f32, value: f32) -> f32 {
     amount * amount * (3.0 - 2.0 * amount)
 }
 
+/// Rounds toward zero, within limits. A cast straight to a narrow integer is slow in wasm.
+#[inline]
+pub fn whole<T: Into<i32> + TryFrom<i32> + Copy>(value: f32, least: T, most: T) -> T {
+    T::try_from((value as i32).min(most.into()).max(least.into())).unwrap_or(least)
+}
+
 /// [`f32::max`] and [`f32::min`] for hot loops. Those look for NaN, which in wasm takes a call.
 pub trait Bounded {
     fn at_least(self, least: Self) -> Self;
@@ -82,6 +88,15 @@ impl Point {
         let rows = (self.z - other.z).abs() / ROW_SPACING;
         rows.at_least((self.x - other.x).abs() + rows * 0.5)
     }
+}
+
+/// The first and the last corner of the box that two points span.
+#[inline]
+pub fn box_of(a: Point, b: Point) -> [Point; 2] {
+    [
+        Point::new(a.x.at_most(b.x), a.z.at_most(b.z)),
+        Point::new(a.x.at_least(b.x), a.z.at_least(b.z)),
+    ]
 }
 
 impl Add for Point {

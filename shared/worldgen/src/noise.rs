@@ -2,7 +2,7 @@
 
 mod simplex;
 
-use hexfall_hex::{HexGraph, OffsetCoordinates, WorldPosition};
+use hexfall_hex::WorldPosition;
 use rand_chacha::rand_core::RngCore;
 
 use crate::definition::NoiseSpecs;
@@ -89,18 +89,6 @@ impl Fbm {
         sum.at_most(1.0)
     }
 
-    /// Samples the noise at each cell of a rectangle whose first cell is `origin`.
-    pub fn generate_map(
-        &self,
-        origin: OffsetCoordinates,
-        width: usize,
-        height: usize,
-    ) -> HexGraph<f32> {
-        HexGraph::from_fn(origin, width, height, |hex| {
-            self.sample(hex.to_unit_position())
-        })
-    }
-
     /// Drops the octaves finer than `scale`, but never the first. Returns their share of the whole.
     pub(crate) fn drop_finer_than(&mut self, scale: f32) -> f32 {
         let coarse = self
@@ -164,14 +152,14 @@ impl Octave {
 
 #[cfg(test)]
 mod tests {
+    use hexfall_hex::OffsetCoordinates;
+
     use super::*;
 
     fn map(seed: u64, specs: &NoiseSpecs) -> Vec<f32> {
         let noise = Fbm::new(Key::new(seed, "test"), specs);
-        noise
-            .generate_map(OffsetCoordinates::new(-100, -100), 200, 200)
-            .values()
-            .to_vec()
+        let cells = (0..200 * 200).map(|n| OffsetCoordinates::new(n / 200 - 100, n % 200 - 100));
+        Vec::from_iter(cells.map(|cell| noise.sample(cell.to_hex().to_unit_position())))
     }
 
     #[test]

@@ -10,7 +10,7 @@ pub use bytes::TileError;
 
 use crate::earthworks::Earthworks;
 use crate::lattice::Lattice;
-use crate::math::Point;
+use crate::math::{Point, box_of};
 use crate::recipe::BiomeIndex;
 use crate::tunnel::Passage;
 
@@ -87,9 +87,13 @@ pub(crate) struct Segment {
 impl Segment {
     /// The corners of a box round all the ground that it can change.
     pub fn bounds(&self) -> [Point; 2] {
-        let reach = Point::new(1.0, 1.0) * (self.radius + MAX_BANK_REACH);
-        let first = Point::new(self.from.x.min(self.to.x), self.from.z.min(self.to.z));
-        let last = Point::new(self.from.x.max(self.to.x), self.from.z.max(self.to.z));
+        self.bounds_within(MAX_BANK_REACH)
+    }
+
+    /// The same for the ground within `reach` of its banks.
+    pub fn bounds_within(&self, reach: f32) -> [Point; 2] {
+        let reach = Point::new(1.0, 1.0) * (self.radius + reach);
+        let [first, last] = box_of(self.from, self.to);
         [first - reach, last + reach]
     }
 }

@@ -104,10 +104,13 @@ impl World<'_> {
             changes.chunks.push(ChunkLightRow { chunk, sky_section });
             changes.stale.insert(chunk);
         }
-        let (frontier, enclosed) = (self.decoded, self.enclosed_by(&arriving)?);
+        let Some(frontier) = self.decoded else {
+            return self.conclude(engine, changes, BTreeSet::new(), Stirred::Round(&shore));
+        };
+        let enclosed = self.enclosed_by(&arriving)?;
         let changes = self.conclude(engine, changes, BTreeSet::new(), Stirred::Round(&shore));
         for (chunk, heights) in enclosed {
-            frontier.inspect(|frontier| frontier.forget(chunk, heights));
+            frontier.forget(chunk, heights);
         }
         changes
     }
@@ -119,7 +122,7 @@ impl World<'_> {
     ) -> Result<Vec<(ChunkCoordinates, RangeInclusive<i32>)>, WorldError> {
         let (size, mut enclosed) = (self.store.size(), Vec::new());
         let near = arriving.iter().flat_map(|chunk| chunk.surrounding());
-        for chunk in BTreeSet::from_iter(near.filter(|_| self.decoded.is_some())) {
+        for chunk in BTreeSet::from_iter(near) {
             let mut is_there =
                 |at| !size.contains_chunk(at) || self.relief(at).is_ok_and(|it| it.is_some());
             if chunk.surrounding().into_iter().all(&mut is_there)

@@ -9,7 +9,7 @@ use super::window::{Window, centre};
 use super::zones;
 use crate::Filling;
 use crate::definition::Cave;
-use crate::math::{Bounded, Point, lerp};
+use crate::math::{Bounded, Point, box_of, lerp};
 use crate::recipe::Recipe;
 use crate::seed::Key;
 use crate::tile::{PlanTile, StartZone};
@@ -215,8 +215,7 @@ impl Cutter<'_> {
 /// The corners of a box round every cell within `reach` of the line between two points.
 #[inline]
 fn bounds(a: Point, b: Point, reach: f32) -> [Point; 2] {
-    let first = Point::new(a.x.at_most(b.x), a.z.at_most(b.z));
-    let last = Point::new(a.x.at_least(b.x), a.z.at_least(b.z));
+    let [first, last] = box_of(a, b);
     // The cells of odd rows lie half a cell east of their column's number.
     [
         first - Point::new(reach + 0.5, reach),

@@ -5,13 +5,13 @@ use hexfall_hex::OffsetCoordinates;
 use super::earthworks::EarthworkCell;
 use super::lakes::Lakeside;
 use super::mix::Mix;
-use super::reading::PlacedTile;
+use super::reading::Squares;
 use super::rivers::RiverCell;
 use super::texture::Texture;
 use super::window::centre;
 use super::{terraces, zones};
 use crate::definition::limits::{ELEVATION_SPAN, MAX_ELEVATION, MIN_ELEVATION};
-use crate::math::{Bounded, ROW_SPACING, smoothstep};
+use crate::math::{Bounded, Point, ROW_SPACING, smoothstep, whole};
 use crate::recipe::Recipe;
 use crate::tile::{PlanTile, StartZone};
 use crate::{Cell, WaterBodyType, ZoningType};
@@ -27,10 +27,10 @@ const WATERSIDE_GROWTH: f32 = 0.4;
 /// How many cells from water that lasts.
 const WATERSIDE_REACH: f32 = 12.0;
 
-/// Works out the cells of one tile.
+/// Works out cells that read the plan within one box.
 pub struct Shaper<'a> {
     recipe: &'a Recipe,
-    tile: PlacedTile<'a>,
+    squares: Squares<'a>,
     start: StartZone,
     sea_level: i16,
 }
@@ -44,10 +44,10 @@ pub struct Water {
 }
 
 impl<'a> Shaper<'a> {
-    pub fn new(recipe: &'a Recipe, tile: &'a PlanTile, number: u32) -> Self {
+    pub fn new(recipe: &'a Recipe, tile: &'a PlanTile, number: u32, bounds: [Point; 2]) -> Self {
         Self {
             recipe,
-            tile: PlacedTile::new(recipe.lattice, tile, number),
+            squares: Squares::new(recipe.lattice, tile, number, bounds),
             start: tile.start,
             sea_level: recipe.definition().land().sea_level,
         }
@@ -67,9 +67,10 @@ impl<'a> Shaper<'a> {
             return Cell::dry(MAX_ELEVATION);
         }
         let point = centre(cell);
-        let reading = self.tile.read(point + texture.warp);
+        let reading = self.squares.read(point + texture.warp);
+        let [in_sea, in_lake, roughness] = reading.ground();
         let zoning_type = zones::zoning(self.recipe, self.start, cell);
-        let is_sea = river.is_mouth || reading.linear(|node| node.sea.into()) > 0.0;
+        let is_sea = river.is_mouth || in_sea > 0.0;
         let is_sea = is_sea && zoning_type != ZoningType::Start && (river.is_mouth || !work.is_pad);
 
         let fine_grain = if is_sea {
@@ -78,7 +79,7 @@ impl<'a> Shaper<'a> {
             self.recipe.grain[1].sample(point.to_position())
         };
         let grain = texture.grain * GRAIN[0] + fine_grain * GRAIN[1];
-        let detail = grain * reading.linear(|node| node.roughness);
+        let detail = grain * roughness;
         let [height, original] = reading.heights();
         let (height, original) = (height + detail, original + detail);
         let mix = Mix::new(self.recipe, reading, [texture.grain, fine_grain]);
@@ -91,7 +92,7 @@ impl<'a> Shaper<'a> {
             })
         } else {
             let [to_sea, to_water] = self.distances(cell, river);
-            let lakeside = Lakeside::new(reading);
+            let lakeside = Lakeside::new(reading.lake(), in_lake);
             let ground = match lakeside.water(river, height, grain) {
                 Some(water) => self.wet(water),
                 None => self.dry(
@@ -103,7 +104,7 @@ impl<'a> Shaper<'a> {
                 ),
             };
             let original = terraces::apply(original, mix.terracing, to_sea);
-            let steps = |steps: f32| ((steps + 0.5) as i16).max(1);
+            let steps = |steps: f32| whole(steps + 0.5, 1, i16::MAX);
             Cell {
                 original_elevation: self.elevation(original).max(self.sea_level),
                 distance_to_water: if ground.is_wet() { 0 } else { steps(to_water) },
@@ -124,14 +125,12 @@ impl<'a> Shaper<'a> {
     /// To the sea and to any water. They are read with no warp, since the plan measured them to
     /// the warped shores.
     fn distances(&self, cell: OffsetCoordinates, river: &RiverCell) -> [f32; 2] {
-        let reading = self.tile.read(centre(cell));
-        let to_sea = reading.linear(|node| node.to_sea.into());
-        let to_water = reading.linear(|node| node.to_water.into());
+        let [to_sea, to_water] = self.squares.read(centre(cell)).distances();
         [to_sea, to_water.at_most(river.gap / ROW_SPACING + 0.5)]
     }
 
     fn wet(&self, water: Water) -> Cell {
-        let depth = ((water.depth + 0.5) as i16).max(1);
+        let depth = whole(water.depth + 0.5, 1, i16::MAX);
         Cell {
             water_level: self.elevation(water.level.into()),
             water_body_type: water.body,
@@ -159,7 +158,7 @@ impl<'a> Shaper<'a> {
 
     fn elevation(&self, height: f32) -> i16 {
         let above_lowest = height + NUDGE + f32::from(self.sea_level - MIN_ELEVATION);
-        (above_lowest as i16).clamp(0, ELEVATION_SPAN) + MIN_ELEVATION
+        whole(above_lowest, 0, ELEVATION_SPAN) + MIN_ELEVATION
     }
 }
 
@@ -167,5 +166,9 @@ fn vegetation(texture: Texture, mix: &Mix, to_water: i16) -> u8 {
     let variety = 1.0 + VEGETATION_VARIETY * texture.vegetation;
     let watering =
         1.0 + WATERSIDE_GROWTH * (1.0 - smoothstep(0.0, WATERSIDE_REACH, to_water.into()));
-    (mix.vegetation * variety * watering * f32::from(u8::MAX)) as u8
+    whole(
+        mix.vegetation * variety * watering * f32::from(u8::MAX),
+        0,
+        u8::MAX,
+    )
 }

@@ -1,7 +1,6 @@
 //! Lakes and swamps, cell by cell.
 
 use super::column::Water;
-use super::reading::Reading;
 use super::rivers::RiverCell;
 use crate::WaterBodyType;
 use crate::math::{Bounded, lerp, smoothstep};
@@ -21,22 +20,12 @@ pub struct Lakeside<'a> {
 
 impl<'a> Lakeside<'a> {
     #[inline]
-    pub fn new(reading: Reading<'a>) -> Self {
-        let corners = reading.corners();
-        let mut lake = corners[0].0;
-        for (node, _) in corners {
-            lake = if node.lake > lake.lake { node } else { lake };
-        }
-        if lake.lake == -i8::MAX {
-            return Self {
-                wetness: -1.0,
-                lake,
-            };
-        }
-        Self {
-            wetness: reading.linear(|node| node.lake.into()) / f32::from(i8::MAX),
-            lake,
-        }
+    pub fn new(lake: &'a PlanNode, in_lake: f32) -> Self {
+        let wetness = match lake.lake == -i8::MAX {
+            true => -1.0,
+            false => in_lake / f32::from(i8::MAX),
+        };
+        Self { wetness, lake }
     }
 
     /// The cell's inland water. A river sets the level wherever it runs, so no lake can stand in

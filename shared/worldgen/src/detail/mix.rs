@@ -1,6 +1,7 @@
 //! The biomes of one cell.
 
 use super::reading::Reading;
+use crate::math::whole;
 use crate::recipe::{BiomeIndex, Recipe};
 use crate::tile::BLENDED_BIOMES;
 
@@ -30,19 +31,11 @@ pub struct Mix {
 impl Mix {
     #[inline]
     pub fn new(recipe: &Recipe, reading: Reading, grain: [f32; 2]) -> Self {
-        let corners = reading.corners();
-        let biomes = corners[0].0.biomes;
-        if corners.iter().any(|(node, _)| node.biomes != biomes) {
+        let Some(weights) = reading.shared_weights() else {
             return Self::of(recipe, &gather(reading), grain);
-        }
-        // Most squares of the lattice have the same biomes at all four corners.
-        let mut parts = [(BiomeIndex::default(), 0.0); BLENDED_BIOMES];
-        for (slot, part) in parts.iter_mut().enumerate() {
-            *part = (
-                biomes[slot],
-                reading.linear(|node| node.weights[slot].into()),
-            );
-        }
+        };
+        let biomes = reading.corners()[0].0.biomes;
+        let parts: [_; BLENDED_BIOMES] = std::array::from_fn(|n| (biomes[n], weights[n]));
         Self::of(recipe, &parts, grain)
     }
 
@@ -70,7 +63,7 @@ impl Mix {
         } else {
             1.0
         };
-        let blend = (share * f32::from(u8::MAX) + 0.5) as u8;
+        let blend = whole(share * f32::from(u8::MAX) + 0.5, 0, u8::MAX);
         let ids = [first, if blend == u8::MAX { first } else { second }];
         Self {
             ids,

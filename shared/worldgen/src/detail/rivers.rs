@@ -98,8 +98,9 @@ impl RiverCell {
     }
 }
 
+/// It is empty if no river comes near.
 pub fn stamp(recipe: &Recipe, segments: &[Segment], window: Window) -> Vec<RiverCell> {
-    let mut cells = vec![RiverCell::UNTOUCHED; WINDOW_CELLS];
+    let mut cells = Vec::new();
     let mut reach = 0;
     for (place, segment) in segments.iter().enumerate() {
         if place > 0 && segments[place - 1].to != segment.from {
@@ -107,6 +108,7 @@ pub fn stamp(recipe: &Recipe, segments: &[Segment], window: Window) -> Vec<River
         }
         let (rows, cols) = window.overlap(segment.bounds());
         if !rows.is_empty() && !cols.is_empty() {
+            cells.resize(WINDOW_CELLS, RiverCell::UNTOUCHED);
             let progress = Progress {
                 level: Reverse(segment.level),
                 reach: Reverse(reach),
@@ -139,7 +141,7 @@ fn stamp_segment(
     let along = heading * (1.0 / heading.dot(heading).at_least(f32::EPSILON));
     let outer = segment.radius + reach;
 
-    let (rows, cols) = window.overlap(segment.bounds());
+    let (rows, cols) = window.overlap(segment.bounds_within(reach));
     for cell in rows.flat_map(|row| {
         cols.clone()
             .map(move |col| OffsetCoordinates::new(row, col))

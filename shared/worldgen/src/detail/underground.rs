@@ -113,27 +113,27 @@ pub fn make(
         }
     }
 
-    let (mut all, mut runs) = (Vec::new(), Vec::new());
+    let (mut all, mut column) = (Vec::with_capacity(strokes.all.len()), Column::default());
     for strokes in strokes.in_order().chunk_by(|a, b| a.order.0 == b.order.0) {
         let index = strokes[0].order.0;
         let room = Room::new(tile, window, columns, earthworks, index);
         for stroke in strokes {
-            paint(&mut runs, room.fit(stroke), stroke.filling);
+            column.paint(room.fit(stroke), stroke.filling);
         }
         // A roof of one voxel would be a mere skin.
-        if let Some(last) = runs.iter().rfind(|run| run.is_hollow()).copied()
+        if let Some(last) = column.runs.iter().rfind(|run| run.is_hollow()).copied()
             && last.top == room.surface - 1
             && room.highest_air == room.surface
             && last.filling != Filling::Water
         {
-            paint(&mut runs, last.top..room.surface, Some(last.filling));
+            column.paint(last.top..room.surface, Some(last.filling));
         }
-        runs.dedup_by(|above, below| {
+        column.runs.dedup_by(|above, below| {
             let is_one = below.top == above.bottom && below.filling == above.filling;
             below.top = if is_one { above.top } else { below.top };
             is_one
         });
-        all.extend(runs.drain(..).map(|run| (index, run)));
+        all.extend(column.runs.drain(..).map(|run| (index, run)));
     }
     Underground::new(all)
 }
@@ -194,34 +194,31 @@ impl Room {
     }
 }
 
-/// Makes `heights` hold `filling`, among `runs` that are in order.
-fn paint(runs: &mut Vec<Run>, heights: Range<i16>, filling: Option<Filling>) {
-    if heights.is_empty() {
-        return;
-    }
-    let first = runs.partition_point(|run| run.top <= heights.start);
-    let end = runs.partition_point(|run| run.bottom < heights.end);
-    let covered = &runs[first..end];
-    let below = covered.first().map(|&run| Run {
-        top: heights.start,
-        ..run
-    });
-    let above = covered.last().map(|&run| Run {
-        bottom: heights.end,
-        ..run
-    });
-    let new = [
-        below,
-        filling.map(|filling| Run::new(heights, filling)),
-        above,
-    ];
-    runs.drain(first..end);
-    for run in new
-        .into_iter()
-        .rev()
-        .flatten()
-        .filter(|run| run.bottom < run.top)
-    {
-        runs.insert(first, run);
+/// The runs of one column, in order.
+#[derive(Default)]
+struct Column {
+    runs: Vec<Run>,
+    /// Kept for its room. Copying a few runs is cheaper in wasm than shifting them.
+    spare: Vec<Run>,
+}
+
+impl Column {
+    /// Makes `heights` hold `filling`.
+    fn paint(&mut self, heights: Range<i16>, filling: Option<Filling>) {
+        if heights.is_empty() {
+            return;
+        }
+        let Self { runs, spare } = self;
+        std::mem::swap(runs, spare);
+        runs.clear();
+        for &run in spare.iter().take_while(|run| run.bottom < heights.start) {
+            let top = run.top.min(heights.start);
+            runs.push(Run { top, ..run });
+        }
+        runs.extend(filling.map(|filling| Run::new(heights.clone(), filling)));
+        for &run in spare.iter().filter(|run| run.top > heights.end) {
+            let bottom = run.bottom.max(heights.end);
+            runs.push(Run { bottom, ..run });
+        }
     }
 }

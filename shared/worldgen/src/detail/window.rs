@@ -23,6 +23,16 @@ impl Window {
         }
     }
 
+    /// The corners of a box that reaches `margin` past all its cells.
+    pub fn bounds(self, margin: f32) -> [Point; 2] {
+        let first = Point::new(self.first.col as f32, self.first.row as f32 * ROW_SPACING);
+        let (side, margin) = (SIDE as f32, Point::new(margin, margin));
+        [
+            first - margin,
+            first + Point::new(side, side * ROW_SPACING) + margin,
+        ]
+    }
+
     /// All its cells, in order of [`Self::index`].
     pub fn cells(self) -> impl Iterator<Item = OffsetCoordinates> {
         let OffsetCoordinates { row, col } = self.first;

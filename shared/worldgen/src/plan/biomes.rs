@@ -41,13 +41,11 @@ impl Blend {
             .sum()
     }
 
-    fn offer(&mut self, biome: BiomeIndex, weight: f32) {
-        if let Some(place) = self.weights.iter().position(|&held| weight > held) {
-            self.biomes
-                .copy_within(place..BLENDED_BIOMES - 1, place + 1);
-            self.weights
-                .copy_within(place..BLENDED_BIOMES - 1, place + 1);
-            (self.biomes[place], self.weights[place]) = (biome, weight);
+    fn offer(&mut self, mut biome: BiomeIndex, mut weight: f32) {
+        let stronger = self.weights.iter().take_while(|&&held| held >= weight);
+        for place in stronger.count()..BLENDED_BIOMES {
+            std::mem::swap(&mut self.biomes[place], &mut biome);
+            std::mem::swap(&mut self.weights[place], &mut weight);
         }
     }
 

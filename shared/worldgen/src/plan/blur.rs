@@ -1,5 +1,7 @@
 //! A blur whose cost does not depend on its width.
 
+use wide::f32x4;
+
 use super::budget::{Cost, Job};
 use crate::lattice::Field;
 use crate::math::ROW_SPACING;
@@ -8,7 +10,7 @@ use crate::math::ROW_SPACING;
 const ROUNDS: usize = 2;
 /// Keeps fading values out of the subnormal range, where arithmetic is slow.
 const TRACE: f32 = 1e-12;
-const ALONG_COST: Cost = 12;
+const ALONG_COST: Cost = 5;
 const ACROSS_COST: Cost = 1;
 
 /// Spreads each value over about `sigma` cells to each side.
@@ -18,10 +20,9 @@ pub async fn blur(job: Job<'_>, field: &mut Field<f32>, sigma: f32) {
     let steps = sigma / job.lattice.spacing();
     let (along, across) = (Filter::new(steps), Filter::new(steps / ROW_SPACING));
     for _ in 0..ROUNDS {
-        for row in field.0.chunks_mut(width) {
-            along.run(row.iter_mut());
-            along.run(row.iter_mut().rev());
-            job.spend(width as Cost * ALONG_COST).await;
+        for rows in field.0.chunks_mut(4 * width) {
+            along.there_and_back(rows, width);
+            job.spend(rows.len() as Cost * ALONG_COST).await;
         }
         let downward = (1..height).map(|row| (row - 1, row));
         let upward = (1..height).rev().map(|row| (row, row - 1));
@@ -56,13 +57,19 @@ impl Filter {
         previous * self.carry + (value * (1.0 - self.carry) + TRACE)
     }
 
-    fn run<'a>(self, mut values: impl Iterator<Item = &'a mut f32>) {
-        let Some(&mut mut previous) = values.next() else {
-            return;
+    /// Runs along up to four `rows` side by side, as each value has to wait for the one before.
+    fn there_and_back(self, rows: &mut [f32], width: usize) {
+        let starts = [0, 1, 2, 3].map(|row| (row * width).min(rows.len() - width));
+        let mut previous = starts.map(|start| rows[start]);
+        let mut mix = |col: usize| {
+            let values = f32x4::new(starts.map(|start| rows[start + col]));
+            previous = (f32x4::new(previous) * self.carry + (values * (1.0 - self.carry) + TRACE))
+                .to_array();
+            for (start, value) in starts.into_iter().zip(previous) {
+                rows[start + col] = value;
+            }
         };
-        for value in values {
-            previous = self.mix(previous, *value);
-            *value = previous;
-        }
+        (1..width).for_each(&mut mix);
+        (0..width - 1).rev().for_each(&mut mix);
     }
 }

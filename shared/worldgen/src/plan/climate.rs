@@ -91,10 +91,13 @@ async fn generate(job: Job<'_>, land: &Landmass) -> Field<BiomeIndex> {
 
     let shares = rankings.map(Ranking::into_shares);
     let niches = niches(job);
-    job.field(niches.len() as Cost * SIMPLE + SIMPLE, |node: Node| {
-        let share = |axis: usize| {
-            climates[node].map_or(0.5, |ranks| shares[axis][usize::from(ranks[axis])])
+    let open_sea = best_suited(&niches, [0.5, 0.5, 0.5, 0.0]);
+    job.field(SIMPLE, |node: Node| {
+        let Some(ranks) = climates[node] else {
+            return open_sea;
         };
+        job.charge(niches.len() as Cost * SIMPLE);
+        let share = |axis: usize| shares[axis][usize::from(ranks[axis])];
         let distance = land.inland[node].at_least(0.0) / DISTANCE_SPAN;
         best_suited(&niches, [share(0), share(1), share(2), distance])
     })

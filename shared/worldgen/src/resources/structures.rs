@@ -13,8 +13,8 @@ use crate::{Definition, Terrain};
 
 pub(super) struct Builder {
     definition: Arc<Definition>,
-    /// For each kind that spawns, the cells that it takes or hangs over.
-    extents: BTreeMap<u16, Vec<HexCoordinates>>,
+    /// For each kind that spawns, the cells that it takes or hangs over, and how far those reach.
+    extents: BTreeMap<u16, (Vec<HexCoordinates>, u32)>,
 }
 
 impl Builder {
@@ -27,7 +27,11 @@ impl Builder {
             let mut cells =
                 BTreeSet::from_iter(kind.shape.voxels().iter().map(|voxel| voxel.offset));
             cells.extend(kind.footprint.iter().chain(&kind.perimeter));
-            (kind.id, Vec::from_iter(cells))
+            let steps = cells
+                .iter()
+                .map(|it| it.distance_to(HexCoordinates::ORIGIN));
+            let reach = steps.max().unwrap_or(0);
+            (kind.id, (Vec::from_iter(cells), reach))
         });
         Self {
             definition: Arc::clone(definition),
@@ -43,10 +47,6 @@ impl Builder {
         terrain: &mut impl FnMut(ChunkCoordinates) -> Arc<Terrain>,
         placed: &mut Vec<PlacedResource>,
     ) {
-        let Self {
-            definition,
-            extents,
-        } = self;
         let corner = Point::from_hex(chunk.hex_at(CellIndex::default()));
         let side = CHUNK_SIZE as f32;
         let is_near = |[first, last]: [Point; 2]| {
@@ -56,13 +56,50 @@ impl Builder {
                 && corner.z <= last.z
         };
         let pads = Vec::from_iter(earthworks.pads.iter().filter(|pad| is_near(pad.bounds())));
+        let road = Vec::from_iter(earthworks.stations.iter().filter(|it| is_near(it.bounds())));
+        if pads.is_empty() && road.is_empty() {
+            return;
+        }
+
+        placed.retain(|resource| {
+            let (extent, reach) = &self.extents[&resource.resource_def_id];
+            // The ring beside a road stays bare too, as a bridge has its parapet there.
+            let is_by = |station: &Station, cell: HexCoordinates, steps| {
+                station.paving.steps_to(cell - station.cell) <= steps + 1
+            };
+            let mut near = road.iter().filter(|it| is_by(it, resource.origin, *reach));
+            let is_cleared = |cell| {
+                (pads.iter()).any(|pad| squared_distance(cell, pad.centre) <= pad.clear.into())
+            };
+            !near.any(|station| resource.cells(extent).any(|cell| is_by(station, cell, 0)))
+                && !resource.cells(extent).any(is_cleared)
+        });
+
+        let is_own = |cell| ChunkCoordinates::from_hex(cell, chunk.dimension) == chunk;
+        let mut built = self.bridges(&road, (chunk, size), terrain);
+        let own_pads = pads.iter().filter(|pad| is_own(pad.centre));
+        built
+            .extend(own_pads.filter_map(|&&pad| {
+                Some((pad.centre, PlacedResource::on(&self.definition, pad)?))
+            }));
+        placed.extend(built.into_values());
+    }
+
+    /// The decks and parapets on the wet cells of `chunk`.
+    fn bridges(
+        &self,
+        stations: &[&Station],
+        (chunk, size): (ChunkCoordinates, WorldSize),
+        terrain: &mut impl FnMut(ChunkCoordinates) -> Arc<Terrain>,
+    ) -> BTreeMap<HexCoordinates, PlacedResource> {
+        let chunk_of = |cell| ChunkCoordinates::from_hex(cell, chunk.dimension);
+        let (own, mut built) = (terrain(chunk), BTreeMap::new());
+        let is_own_water =
+            |cell: HexCoordinates| chunk_of(cell) == chunk && own.cell(cell.cell_index()).is_wet();
+        let is_by_water = |it: &&Station| it.cell.within(it.paving.reach() + 1).any(is_own_water);
         // Each cell of road, with the station that it takes its level from.
         let mut road = BTreeMap::<HexCoordinates, &Station>::new();
-        for station in earthworks
-            .stations
-            .iter()
-            .filter(|station| is_near(station.bounds()))
-        {
+        for station in stations.iter().copied().filter(is_by_water) {
             for cell in station.paving.cells(station.cell) {
                 let nearest = road.entry(cell).or_insert(station);
                 if squared_distance(cell, station.cell) < squared_distance(cell, nearest.cell) {
@@ -70,57 +107,21 @@ impl Builder {
                 }
             }
         }
-        if pads.is_empty() && road.is_empty() {
-            return;
-        }
-
-        let is_own = |cell| ChunkCoordinates::from_hex(cell, chunk.dimension) == chunk;
-        let mut built = BTreeMap::new();
-        let mut is_wet = |cell: HexCoordinates| {
-            size.contains_hex(cell)
-                && terrain(ChunkCoordinates::from_hex(cell, chunk.dimension))
-                    .cell(cell.cell_index())
-                    .is_wet()
-        };
-        for (&cell, station) in road.iter().filter(|(cell, _)| cell.within(1).any(is_own)) {
-            let Some([deck, parapet]) = station.paving.bridge.filter(|_| is_wet(cell)) else {
+        for (&cell, station) in &road {
+            let is_wet =
+                size.contains_hex(cell) && terrain(chunk_of(cell)).cell(cell.cell_index()).is_wet();
+            let Some([deck, parapet]) = station.paving.bridge.filter(|_| is_wet) else {
                 continue;
             };
-            let beside = cell
-                .neighbors()
-                .into_iter()
-                .filter(|side| !road.contains_key(side));
-            for (cell, id) in beside.map(|side| (side, parapet)).chain([(cell, deck)]) {
-                if is_own(cell) && is_wet(cell) {
-                    built.entry(cell).or_insert(PlacedResource::structure(
-                        definition,
-                        id,
-                        cell,
-                        station.height,
-                        0,
-                    ));
-                }
+            let beside = cell.neighbors().into_iter();
+            let beside = beside.filter(|side| !road.contains_key(side));
+            let parts = beside.map(|side| (side, parapet)).chain([(cell, deck)]);
+            for (cell, id) in parts.filter(|part| is_own_water(part.0)) {
+                let part = PlacedResource::structure(&self.definition, id, cell, station.height, 0);
+                built.entry(cell).or_insert(part);
             }
         }
-        let own_pads = pads.iter().filter(|pad| is_own(pad.centre));
-        built.extend(
-            own_pads.filter_map(|&&pad| Some((pad.centre, PlacedResource::on(definition, pad)?))),
-        );
-
-        // The ring beside a road stays bare too, as a bridge has its parapet there.
-        let verges = BTreeSet::from_iter(road.keys().flat_map(|cell| cell.within(1)));
-        let is_taken = |cell| {
-            verges.contains(&cell)
-                || pads
-                    .iter()
-                    .any(|pad| squared_distance(cell, pad.centre) <= pad.clear.into())
-        };
-        placed.retain(|resource| {
-            !resource
-                .cells(&extents[&resource.resource_def_id])
-                .any(is_taken)
-        });
-        placed.extend(built.into_values());
+        built
     }
 }
 

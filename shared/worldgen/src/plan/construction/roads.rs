@@ -1,5 +1,6 @@
 //! Finds a road's course over the lattice, by A*.
 
+use std::array;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -80,8 +81,9 @@ pub struct Router<'a> {
     survey: &'a Survey<'a>,
     nodes: Field<Visit>,
     searches: u32,
-    /// Each move's direction, and its length in steps.
-    headings: [(Point, f32); MOVES.len()],
+    /// Each move's length in cells, and the cost of turning from it to each other.
+    lengths: [f32; MOVES.len()],
+    turns: [[f32; MOVES.len()]; MOVES.len()],
     going: Octave,
     bends: [Octave; 2],
 }
@@ -89,11 +91,15 @@ pub struct Router<'a> {
 impl<'a> Router<'a> {
     pub async fn new(survey: &'a Survey<'a>) -> Self {
         let key = survey.job.recipe.key("roads");
+        let (headings, spacing) = (MOVES.map(heading), survey.job.lattice.spacing());
+        let turn =
+            |from: Point, to| (1.0 - from.dot(to)).at_least(0.0) / 2.0 * cost::TURN * spacing;
         Self {
             survey,
             nodes: survey.job.uniform(Visit::default()).await,
             searches: 0,
-            headings: MOVES.map(heading),
+            lengths: headings.map(|(_, steps)| steps * spacing),
+            turns: headings.map(|from| headings.map(|to| turn(from.0, to.0))),
             going: Octave::new(key, WINDING_SCALE),
             bends: ["x", "z"].map(|axis| Octave::new(key.named(axis), BEND.0)),
         }
@@ -112,38 +118,43 @@ impl<'a> Router<'a> {
             [self.land_by(ends[0])?, self.land_by(ends[1])?],
         );
         let direct = ends[0].distance_to(ends[1]) + 8.0 * lattice.spacing();
-        let left = |node| lattice.point(node).distance_to(ends[1]);
-        let is_worth = |node, cost: f32| {
+        let is_worth = |point: Point, cost: f32| {
             need == Need::AtAnyCost
                 || cost <= direct * cost::AFFORDABLE
-                    && lattice.point(node).distance_to(ends[0]) + left(node)
+                    && point.distance_to(ends[0]) + point.distance_to(ends[1])
                         <= direct * cost::DETOUR
         };
         self.searches += 1;
         self.reach(from, 0.0, None);
-        let mut queue = BinaryHeap::from([Reverse((0, from))]);
-        while let Some(Reverse((_, node))) = queue.pop() {
+        let mut queue = BinaryHeap::from([Reverse(u64::from(from.0))]);
+        while let Some(node) = queue.pop().map(|entry| Node(entry.0 as u32)) {
             if node == to {
                 return Some(self.course(to, ends));
             } else if std::mem::replace(&mut self.nodes[node].is_settled, true) {
                 continue;
             }
-            let place = (self.ground(network, node), lattice.col_row(node));
-            for number in 0..MOVES.len() as u8 {
-                let Some((next, cost)) = self.step(network, place, number) else {
+            let (col, row) = lattice.col_row(node);
+            let costs = self.moves(network, node);
+            for (number, ((dx, dz), cost)) in (0..).zip(MOVES.into_iter().zip(costs)) {
+                let (col, row) = (col + dx, row + dz);
+                let Some(next) = lattice
+                    .node(col, row)
+                    .filter(|&it| self.is_better(it, cost))
+                else {
                     continue;
                 };
-                if self.is_better(next, cost) && is_worth(next, cost) {
+                let point = lattice.point_at(col, row);
+                if is_worth(point, cost) {
                     self.reach(next, cost, Some(number));
+                    let expected = cost + point.distance_to(ends[1]) * cost::EXPECTED;
                     // The bits of positive floats rise as the floats do.
-                    queue.push(Reverse((
-                        (cost + left(next) * cost::EXPECTED).to_bits(),
-                        next,
-                    )));
+                    queue.push(Reverse(
+                        u64::from(expected.to_bits()) << 32 | u64::from(next.0),
+                    ));
                     job.charge(QUEUE);
                 }
             }
-            job.spend(MOVES.len() as u32 * (JUMP + 2 * SIMPLE)).await;
+            job.spend(5 * JUMP + MOVES.len() as u32 * 3 * SIMPLE).await;
         }
         None
     }
@@ -156,7 +167,11 @@ impl<'a> Router<'a> {
     }
 
     fn is_better(&self, node: Node, cost: f32) -> bool {
-        self.nodes[node].search != self.searches || cost < self.nodes[node].cost
+        let known = &self.nodes[node];
+        match known.search == self.searches {
+            true => !known.is_settled & (cost < known.cost),
+            false => cost < f32::INFINITY,
+        }
     }
 
     /// Notes a way to a node.
@@ -170,42 +185,36 @@ impl<'a> Router<'a> {
         };
     }
 
-    /// Where a move ends, unless that is settled, and the whole cost of the way there.
-    #[inline]
-    fn step(
-        &mut self,
-        network: &Network,
-        (here, (col, row)): (Visit, (i32, i32)),
-        number: u8,
-    ) -> Option<(Node, f32)> {
-        let (lattice, (dx, dz)) = (self.survey.job.lattice, MOVES[usize::from(number)]);
-        let to = lattice.node(col + dx, row + dz)?;
-        if self.nodes[to].is_settled && self.nodes[to].search == self.searches {
-            return None;
-        }
-        let there = self.ground(network, to);
-        let mut toll = (here.toll + there.toll) / 2.0;
-        if dx.abs() + dz.abs() == 3 {
-            for (dx, dz) in [(dx / 2, dz / 2), (dx.signum(), dz.signum())] {
-                toll = toll.at_least(
-                    self.ground(network, lattice.nearest_node(col + dx, row + dz))
-                        .toll,
-                );
+    /// The whole cost of the way to the end of each move from `node`. A barred move's is infinite.
+    fn moves(&mut self, network: &Network, node: Node) -> [f32; MOVES.len()] {
+        const COUNT: usize = MOVES.len();
+        let (lattice, here) = (self.survey.job.lattice, self.ground(network, node));
+        let (col, row) = lattice.col_row(node);
+        let (mut tolls, mut heights, mut shares) =
+            ([f32::INFINITY; COUNT], [0.0; COUNT], [1.0; COUNT]);
+        for (number, (dx, dz)) in MOVES.into_iter().enumerate() {
+            if let Some(to) = lattice.node(col + dx, row + dz) {
+                let there = self.ground(network, to);
+                (tolls[number], heights[number]) = (there.toll, there.height);
+                if here.is_road & there.is_road {
+                    shares[number] = cost::SHARED;
+                }
             }
         }
-        let (heading, steps) = self.headings[usize::from(number)];
-        let length = steps * lattice.spacing();
-        let climb = (there.height - here.height) / length / cost::EASY_SLOPE;
-        let turn = here.came_by.map_or(0.0, |before| {
-            (1.0 - self.headings[usize::from(before)].0.dot(heading)).at_least(0.0) / 2.0
+        // A knight's move passes between the ends of the moves before and after it.
+        let passed: [f32; COUNT] = array::from_fn(|number| match number % 2 {
+            1 => tolls[number - 1].at_least(tolls[(number + 1) % COUNT]),
+            _ => 0.0,
         });
-        let share = if here.is_road && there.is_road {
-            cost::SHARED
-        } else {
-            1.0
-        };
-        let cost = length * (toll + climb * climb) + turn * cost::TURN * lattice.spacing();
-        toll.is_finite().then_some((to, here.cost + cost * share))
+        let turns = here
+            .came_by
+            .map_or(&[0.0; COUNT], |it| &self.turns[usize::from(it)]);
+        array::from_fn(|number| {
+            let toll = ((here.toll + tolls[number]) / 2.0).at_least(passed[number]);
+            let length = self.lengths[number];
+            let climb = (heights[number] - here.height) / length / cost::EASY_SLOPE;
+            here.cost + (length * (toll + climb * climb) + turns[number]) * shares[number]
+        })
     }
 
     #[inline]
@@ -265,6 +274,7 @@ impl<'a> Router<'a> {
     }
 }
 
+/// A move's direction, and its length in steps.
 fn heading((dx, dz): (i32, i32)) -> (Point, f32) {
     let way = Point::new(dx as f32, dz as f32 * ROW_SPACING);
     let length = way.dot(way).sqrt();
