@@ -6,7 +6,6 @@
 use hexfall_world::{Effort, chunk_cost};
 use hexfall_worldgen::{Chunk, Terrain};
 
-use super::slice::SLICE_MILLISECONDS;
 use crate::store::LiveWorld;
 
 /// Making a chunk's terrain, and each octave of noise in it.
@@ -50,8 +49,8 @@ impl Budget {
             + shape_voxels(world, chunk) / SHAPE_VOXELS_PER_MICROSECOND;
     }
 
-    pub fn is_spent(&self) -> bool {
-        self.on_terrain + self.spent >= SLICE_MILLISECONDS * 1000
+    pub fn fills(&self, milliseconds: u64) -> bool {
+        self.on_terrain + self.spent >= milliseconds * 1000
     }
 }
 

@@ -7,6 +7,7 @@ use hexfall_sim::{Dimension, Refusal, Result};
 use spacetimedb::ReducerContext;
 
 use super::budget::Budget;
+use super::slice::making_milliseconds;
 use crate::game::sim;
 use crate::store::{LiveWorld, StoredDimension, queue};
 
@@ -86,7 +87,7 @@ fn run_batch(
     is_requested: bool,
 ) -> Result<usize> {
     let (mut batch, mut budget) = (Vec::new(), Budget::default());
-    let mut dealt_with = 0;
+    let (milliseconds, mut dealt_with) = (making_milliseconds(world.ctx), 0);
     for &coordinates in wanted {
         world.chunk_id(coordinates)?;
         if !world.has_chunk(coordinates) {
@@ -96,7 +97,7 @@ fn run_batch(
             batch.push(chunk);
         }
         dealt_with += 1;
-        if budget.is_spent() {
+        if budget.fills(milliseconds) {
             break;
         }
     }

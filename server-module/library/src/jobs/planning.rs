@@ -10,8 +10,7 @@ use hexfall_sim::Phase;
 use hexfall_worldgen::{Plan, Planner};
 use spacetimedb::ReducerContext;
 
-use super::slice::{Next, SLICE_MILLISECONDS};
-
+use super::slice::{Next, making_milliseconds};
 use crate::store::counters::Counter;
 use crate::store::{LiveWorld, StoredDimension, packing, places, plan, status};
 use crate::tables::WorldSource;
@@ -83,7 +82,7 @@ fn plan_further(
     world: &LiveWorld,
     mut planner: Box<Planner>,
 ) -> Result<Stage> {
-    let progress = planner.advance(SLICE_MILLISECONDS * Planner::WORK_PER_MILLISECOND)?;
+    let progress = planner.advance(making_milliseconds(ctx) * Planner::WORK_PER_MILLISECOND)?;
     status::change(ctx, world.dimension(), |status| {
         status.progress = progress.fraction;
     });
