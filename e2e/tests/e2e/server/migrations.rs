@@ -247,7 +247,10 @@ fn the_host_refuses_a_module_that_has_gained_a_column() {
     }
     .publish(&db);
     let refusal = db.upload(programs::module()).unwrap_err();
-    assert!(refusal.contains("manual migration"), "{refusal}");
+    assert!(
+        refusal.contains("Adding a column online to table player"),
+        "{refusal}"
+    );
 }
 
 #[test]
