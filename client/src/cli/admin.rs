@@ -9,13 +9,14 @@ mod undo;
 
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 use spacetimedb_sdk::Identity;
 
 use super::server_args::ServerArgs;
 use crate::bindings::*;
-use crate::net::{Connection, rows};
+use crate::net::{Connection, NetError, rows};
 use crate::output::report;
+use linked::Trust;
 use roster::Roster;
 
 #[derive(clap::Args)]
@@ -28,6 +29,9 @@ pub struct Args {
     action: Action,
     #[command(flatten)]
     server: ServerArgs,
+    /// Let the token go to the other hosts that the database is linked with
+    #[arg(long)]
+    trust_links: bool,
 }
 
 #[derive(Clone, clap::Subcommand)]
@@ -136,10 +140,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         args.server.token().is_some() || matches!(args.action, Action::Players { .. }),
         "give an admin's token with --token or HEXFALL_TOKEN; `scripts/spacetime token` prints the owner's"
     );
-    let mut connection = args.server.connect()?;
+    let (address, mut connection) = (args.server.address()?, args.server.connect()?);
     let (mut others, missed) = match args.action.player() {
         // A list needs no token, and may be a stranger's game's.
-        Some(player) => linked::others(&mut connection, !player.is_empty())?,
+        Some("") => linked::others(&mut connection, Trust::Nowhere)?,
+        Some(_) if args.trust_links => linked::others(&mut connection, Trust::ToAll)?,
+        Some(_) => linked::others(&mut connection, Trust::ToHostOf(&address))?,
         None => Default::default(),
     };
     let rosters = others.iter_mut().map(Roster::fetch);
@@ -156,18 +162,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         | Action::Revoke { .. } => {
             let all = [&mut connection].into_iter().chain(&mut others);
             let outcomes = all.map(|db| carry_out(args.action.clone(), db, &roster));
-            let (done, refused): (Vec<_>, Vec<_>) = outcomes.partition(Result::is_ok);
-            // What is lifted need not have held in each.
-            let lifts = matches!(
-                args.action,
-                Action::Unban { .. } | Action::Unmute { .. } | Action::Revoke { .. }
-            );
-            let refused = refused.into_iter().filter(|_| !lifts || done.is_empty());
-            Vec::from_iter(refused)
-                .into_iter()
-                .chain(done)
-                .next()
-                .context("no database")??
+            in_all(&args.action, outcomes.collect())?
         }
         Action::Undo { .. } | Action::Transfer { .. } => {
             carry_out(args.action, &mut connection, &roster)?
@@ -188,6 +183,32 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         missed.join(" or ")
     );
     Ok(())
+}
+
+/// The lines to print for what came of `action` in each database.
+fn in_all(
+    action: &Action,
+    outcomes: Vec<anyhow::Result<Vec<String>>>,
+) -> anyhow::Result<Vec<String>> {
+    // What is lifted need not have held in each.
+    let may_be_refused = outcomes.iter().any(Result::is_ok)
+        && matches!(
+            action,
+            Action::Unban { .. } | Action::Unmute { .. } | Action::Revoke { .. }
+        );
+    let (mut done, mut refusals) = (Vec::new(), Vec::new());
+    for outcome in outcomes {
+        match outcome {
+            Ok(lines) => done = lines,
+            Err(error) => match error.downcast_ref() {
+                Some(NetError::Refused(why)) if may_be_refused => {
+                    refusals.push(format!("One database is unchanged: {why}"));
+                }
+                _ => return Err(error),
+            },
+        }
+    }
+    Ok([done, refusals].concat())
 }
 
 impl Action {

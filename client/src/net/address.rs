@@ -28,7 +28,7 @@ impl Address {
     }
 
     /// A file name that is the same however this server is spelled, and that no other has.
-    pub(super) fn server_key(&self) -> String {
+    pub(crate) fn server_key(&self) -> String {
         let host = if ["127.0.0.1", "[::1]"].contains(&self.host.as_str()) {
             "localhost"
         } else {

@@ -25,7 +25,8 @@ pub(super) fn run(
     let seconds = u32::try_from(time.as_secs()).unwrap_or(u32::MAX);
     tasks::run(connection, |call| call.undo_edits(who, seconds))?;
     // There is one report for them, and one for each guest whom they have adopted.
-    let undos = Vec::from_iter(connection.db().world_undo().iter());
+    let mut undos = Vec::from_iter(connection.db().world_undo().iter());
+    undos.sort_by_key(|undo| undo.id);
     let own = (undos.iter().filter(|undo| undo.author == who)).max_by_key(|undo| undo.id);
     let own = own.context("another undo of yours has taken the place of this one's report")?;
     let mut undo = own.clone();

@@ -83,10 +83,14 @@ fn an_admin_reaches_a_player_in_any_database_and_a_ban_holds_in_all() {
             .hexfall("admin")
             .args(args)
             .env("HEXFALL_TOKEN", token))
-        .success()
     };
-    assert!(admin(&["players"]).contains("dimension 1"));
+    assert!(admin(&["players"]).success().contains("dimension 1"));
+    admin(&["give", KIT, "gem", "1"]).refused("--trust-links");
+    let admin = |args: &[&str]| admin(&[args, &["--trust-links"]].concat()).success();
     admin(&["give", KIT, "gem", "1"]);
+    cluster[1].owner().must("mute", json!([who.identity()]));
+    let said = admin(&["unmute", KIT]);
+    assert!(said.contains("One database is unchanged"), "{said}");
     admin(&["ban", KIT, "griefing"]);
     let ticket = kit.session.act(Command::EnterDimension(0));
     assert_eq!(
