@@ -9,6 +9,12 @@ use hexfall_server::spacetimedb::{self, ReducerContext, Table, reducer, table};
 use hexfall_server::world::BlockRow;
 use hexfall_server::{Recipe, Result};
 
+/// Its plan takes seconds.
+#[reducer]
+fn ensure_largest_world(ctx: &ReducerContext, toml: String) -> Result<()> {
+    api::ensure_world(ctx, 0, &toml, 1, 256, 256)
+}
+
 /// What the latest call, move or use had to say.
 #[table(name = last_answer)]
 struct LastAnswer {

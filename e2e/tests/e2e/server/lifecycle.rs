@@ -200,6 +200,26 @@ fn a_hook_that_fails_for_one_chunk_costs_no_other() {
 }
 
 #[test]
+fn a_world_goes_though_the_hook_for_that_keeps_failing() {
+    let db = open();
+    db.generate(0, "flat", 1, 1, 1);
+    spoil(&db, "on_world_deleted", false);
+    db.delete(0);
+    assert_eq!(db.count("world_definition"), 0);
+}
+
+#[test]
+fn a_game_may_revise_a_world_that_is_still_being_planned() {
+    let db = open();
+    for reach in [4, 9] {
+        let toml = format!("extends = 'default'\nrules.reach = {reach}");
+        db.owner().must("ensure_largest_world", json!([toml]));
+    }
+    let toml = &db.owner().sql("SELECT toml FROM world_definition")[0]["toml"];
+    assert!(toml.as_str().unwrap().contains("\nreach = 9\n"));
+}
+
+#[test]
 fn a_tick_that_fails_in_one_world_is_logged_by_name_and_the_others_go_on() {
     let db = open();
     (db.owner()).sql("INSERT INTO hook_count (hook, calls) VALUES ('on_tick', 0)");

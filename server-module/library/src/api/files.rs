@@ -33,9 +33,6 @@ impl WorldFiles {
         let wanted = Path::new(self.0[0].0).with_file_name(named);
         let is_wanted = |path| steps(Path::new(path)) == steps(&wanted);
         match self.0.iter().find(|file| is_wanted(file.0)) {
-            Some((path, bytes)) if path.to_ascii_lowercase().ends_with(".toml") => {
-                decode_text(bytes).map(String::into_bytes)
-            }
             Some((_, bytes)) => Ok(bytes.to_vec()),
             None => Err(format!(
                 "the module does not include it; add {wanted:?} to `include_world!`"

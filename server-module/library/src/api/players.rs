@@ -7,6 +7,7 @@ use spacetimedb::{Identity, ReducerContext};
 
 use crate::compat::sender;
 use crate::game::sim;
+use crate::store::cluster;
 
 /// Somebody who has joined and is in a world.
 pub type Player = hexfall_sim::Player<Identity>;
@@ -44,7 +45,11 @@ pub fn count_items(ctx: &ReducerContext, owner: Identity, item: &str) -> u64 {
 
 /// Each item that `owner` has and how many, in the order of their names.
 pub fn inventory(ctx: &ReducerContext, owner: Identity) -> Vec<(String, u64)> {
-    sim(ctx).store().items(owner).into_iter().collect()
+    sim(ctx)
+        .store()
+        .items(cluster::heir(ctx, owner))
+        .into_iter()
+        .collect()
 }
 
 /// The item or the block in a player's hand, for as long as they have one.

@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use hexfall_hex::{HexCoordinates, MAX_DIMENSION, VoxelCoordinates, WorldSize};
-use hexfall_sim::{Weather, require_printable};
+use hexfall_sim::{Phase, Weather, require_printable};
 use hexfall_worldgen::definition::{Definition, DefinitionError, no_files};
 use spacetimedb::ReducerContext;
 
 use super::WorldFiles;
 use crate::game::sim;
-use crate::store::{LiveWorld, cluster, listings, worlds};
+use crate::store::{LiveWorld, cluster, listings, status, worlds};
 use crate::tables::{WorldListing, WorldPlace, world_place};
 
 /// What `world_definition` calls a world that [`ensure_world`] has made.
@@ -145,7 +145,11 @@ fn ensure(
     if wanted == *live {
         return Ok(());
     }
-    worlds::revise(ctx, &sim(ctx).world(dimension)?.live, wanted)?;
+    let world = match status::find(ctx, dimension)?.phase {
+        Phase::Planning => LiveWorld::load(ctx, dimension)?,
+        _ => sim(ctx).world(dimension)?.live,
+    };
+    worlds::revise(ctx, &world, wanted)?;
     worlds::publish_revision(ctx, dimension)
 }
 

@@ -1,7 +1,7 @@
 //! The job that removes a world.
 
 use anyhow::{Result, ensure};
-use hexfall_hex::{ChunkCoordinates, WorldSize};
+use hexfall_hex::ChunkCoordinates;
 use hexfall_sim::{SLICE, Store};
 use hexfall_wire::{Area, Slot, Topic};
 use hexfall_world::Effort;
@@ -42,7 +42,7 @@ pub fn advance(
     if rest.is_some() {
         return Ok(Next::Cursor(cursor));
     }
-    let size = WorldSize::new(source.width_chunks, source.height_chunks)?;
+    let size = source.size()?;
     let Some(deleted_tiles) = cursor.checked_sub(size.chunk_count()) else {
         let tell = |chunk| Ok(hook(|game| game.on_chunk_removed(ctx, chunk))?);
         return sweep_chunks(ctx, source, cursor, most, tell);
@@ -50,32 +50,43 @@ pub fn advance(
     match planning::delete_tiles(ctx, dimension, deleted_tiles) {
         0 => {
             hook(|game| game.on_world_deleted(ctx, dimension))?;
-            delete_world_rows(ctx, dimension);
-            feed::forget_world(ctx, dimension);
-            files::release(ctx, files::User::World(dimension));
-            outside.set(ctx, 0);
-            Counter::MadeAt(dimension).set(ctx, 0);
-            Counter::MissingChunk(dimension).set(ctx, 0);
-            let store = *sim(ctx).store();
-            store.set_chunk_being_reset(
-                store
-                    .chunk_being_reset()
-                    .filter(|chunk| chunk.dimension != dimension),
-            );
-            LiveWorld::forget(source);
-            Ok(Next::Finished)
+            Ok(finish(ctx, source))
         }
         tiles => Ok(Next::Cursor(cursor + tiles)),
     }
 }
 
-/// Deletes the next stored chunk without the game's hook, if the job has got as far as the chunks.
+/// Deletes the world's own rows, once its chunks and its plan have gone.
+fn finish(ctx: &ReducerContext, source: WorldSource) -> Next {
+    let dimension = source.dimension;
+    delete_world_rows(ctx, dimension);
+    feed::forget_world(ctx, dimension);
+    files::release(ctx, files::User::World(dimension));
+    Counter::HistoryOutside(dimension).set(ctx, 0);
+    Counter::MadeAt(dimension).set(ctx, 0);
+    Counter::MissingChunk(dimension).set(ctx, 0);
+    let store = *sim(ctx).store();
+    let being_reset = store.chunk_being_reset();
+    store.set_chunk_being_reset(being_reset.filter(|chunk| chunk.dimension != dimension));
+    LiveWorld::forget(source);
+    Next::Finished
+}
+
+/// Deletes the next stored chunk, or at last the world, without the game's hook, if no player is left in it.
 pub fn skip(ctx: &ReducerContext, source: WorldSource, cursor: u32, cause: &str) -> Result<Next> {
-    let has_players = !players::in_dimension(ctx, source.dimension, 1).is_empty();
+    let dimension = source.dimension;
     ensure!(
-        !has_players && cursor < source.width_chunks * source.height_chunks,
+        players::in_dimension(ctx, dimension, 1).is_empty(),
         "{cause}"
     );
+    if let Some(deleted_tiles) = cursor.checked_sub(source.size()?.chunk_count()) {
+        let tiles = planning::delete_tiles(ctx, dimension, deleted_tiles);
+        if tiles > 0 {
+            return Ok(Next::Cursor(cursor + tiles));
+        }
+        log::error!("dimension {dimension} goes without on_world_deleted: {cause}");
+        return Ok(finish(ctx, source));
+    }
     sweep_chunks(ctx, source, cursor, 1, |chunk| {
         log::error!(
             "chunk {chunk} of dimension {} goes without on_chunk_removed: {cause}",
@@ -94,7 +105,7 @@ fn sweep_chunks(
     tell: impl Fn(ChunkCoordinates) -> Result<()>,
 ) -> Result<Next> {
     let (sim, dimension) = (sim(ctx), source.dimension);
-    let size = WorldSize::new(source.width_chunks, source.height_chunks)?;
+    let size = source.size()?;
     let (mut cursor, mut stored_chunks) = (swept, 0);
     for chunk in size.chunks(dimension).skip(swept as usize) {
         if let Some(id) = chunk.to_index().filter(|&id| chunks::is_stored(ctx, id)) {

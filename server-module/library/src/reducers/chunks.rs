@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
-use hexfall_hex::{ChunkCoordinates, ChunkId, WorldSize};
+use hexfall_hex::{ChunkCoordinates, ChunkId};
 use hexfall_sim::{MAX_CHUNKS_PER_REQUEST, Permission, Refusal, Store};
 use hexfall_world::Effort;
 use spacetimedb::{ReducerContext, reducer};
@@ -87,6 +87,6 @@ pub fn request_chunks(ctx: &ReducerContext, chunk_ids: Vec<i64>) -> Result<()> {
 fn checked_id(ctx: &ReducerContext, chunk: ChunkCoordinates) -> Result<ChunkId> {
     status::find(ctx, chunk.dimension)?.require_open()?;
     let source = worlds::source(ctx, chunk.dimension).ok_or(Refusal::NoWorld(chunk.dimension))?;
-    let size = WorldSize::new(source.width_chunks, source.height_chunks)?;
+    let size = source.size()?;
     Ok((size.chunk_id(chunk)).ok_or(Refusal::ChunkOutside { chunk, size })?)
 }

@@ -64,10 +64,9 @@ pub fn run_world_command(
 ) -> Result<()> {
     require_schedule(ctx, "run_world_command")?;
     if let Some(words) = refusal {
-        return Ok(sim(ctx).tell(
-            player,
-            &String::from_iter(words.chars().take(MAX_LINE_CHARS)),
-        )?);
+        let line = words.replace(char::is_control, " ");
+        let line = String::from_iter(line.chars().take(MAX_LINE_CHARS));
+        return Ok(sim(ctx).tell(player, &line)?);
     }
     let refusal = carry_out(ctx, player, serial)
         .err()

@@ -47,12 +47,10 @@ pub fn put_part(
         (1..=most).contains(&length),
         "a file has 1 to {most} bytes, not {length}"
     );
-    let old = ctx
-        .db
-        .world_file()
-        .hash()
-        .find(&hash)
-        .filter(|old| old.bytes == bytes);
+    let mut old = ctx.db.world_file().hash().find(&hash);
+    if let Some(other) = old.take_if(|old| old.bytes != bytes) {
+        file_topics(&hash, other.bytes as usize).for_each(|topic| feed::clear(ctx, topic));
+    }
     let stored = old.map_or(0, |old| old.stored_bytes);
     let is_next = offset <= stored && start.is_multiple_of(PART_BYTES) && start < length;
     ensure!(

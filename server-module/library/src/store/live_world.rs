@@ -34,6 +34,10 @@ thread_local! {
 }
 
 impl WorldSource {
+    pub(crate) fn size(self) -> Result<WorldSize> {
+        Ok(WorldSize::new(self.width_chunks, self.height_chunks)?)
+    }
+
     /// Refuses a world that another version of the module must read.
     fn require_readable(self, ctx: &ReducerContext) -> Result<()> {
         format::require_current(ctx)?;
@@ -95,7 +99,7 @@ impl LiveWorld {
         source.require_readable(ctx)?;
         let world = Rc::new(Self {
             source,
-            size: WorldSize::new(source.width_chunks, source.height_chunks)?,
+            size: source.size()?,
             catalog: Catalog::from_definition(&definition),
             definition: Arc::new(definition),
             recipe: OnceCell::new(),

@@ -10,7 +10,7 @@ tables! {
     pub struct Admin {
         #[primary_key]
         pub identity: Identity,
-        /// Set for the publisher, who appoints the other admins.
+        /// Set for the owner, at first the publisher, who appoints the other admins.
         pub is_owner: bool,
     }
 

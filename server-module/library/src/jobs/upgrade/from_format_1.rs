@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use anyhow::Result;
-use hexfall_hex::{ChunkCoordinates, ChunkId, WorldSize};
+use hexfall_hex::{ChunkCoordinates, ChunkId};
 use hexfall_sim::Settings;
 use hexfall_world::{SectionChange, SectionCoordinates, upgrade};
 use hexfall_worldgen::{Definition, GENERATOR_VERSION, Generator, NO_FLOW, Recipe};
@@ -49,7 +49,7 @@ fn rewrite_chunks(ctx: &ReducerContext) -> bool {
 
     let (mut spent, mut last) = (0, None);
     for source in sources {
-        let size = WorldSize::new(source.width_chunks, source.height_chunks).into_iter();
+        let size = source.size().into_iter();
         let all = size.flat_map(|size| size.chunks(source.dimension));
         for id in all
             .filter_map(ChunkCoordinates::to_index)
@@ -132,7 +132,7 @@ fn correct_flow(ctx: &ReducerContext, source: WorldSource, id: ChunkId) -> u64 {
 }
 
 fn generator(ctx: &ReducerContext, source: WorldSource) -> Option<Generator> {
-    let size = WorldSize::new(source.width_chunks, source.height_chunks).ok()?;
+    let size = source.size().ok()?;
     let definition =
         definition(ctx, source).filter(|_| source.generator_version == GENERATOR_VERSION)?;
     Some(Generator::new(Arc::new(Recipe::new(
@@ -166,7 +166,7 @@ fn add_settings(ctx: &ReducerContext) -> Result<bool> {
         // A world that cannot be read must not hold up the others. It can only be deleted.
         let definition = definition(ctx, source).map_or_else(|| Definition::preset("flat"), Ok)?;
         settings::put(ctx, source.dimension, Settings::from(definition.rules()));
-        if let Ok(size) = WorldSize::new(source.width_chunks, source.height_chunks) {
+        if let Ok(size) = source.size() {
             tasks::begin_world(ctx, RegionTask::Mend, source.dimension, size);
         }
     }

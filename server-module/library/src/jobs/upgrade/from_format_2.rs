@@ -5,7 +5,7 @@
 use std::cell::RefCell;
 
 use anyhow::Result;
-use hexfall_hex::{ChunkCoordinates, ChunkId, WorldSize};
+use hexfall_hex::{ChunkCoordinates, ChunkId};
 use hexfall_sim::{Entity, HistoryMarks, Store, Timestamp};
 use spacetimedb::{Identity, ReducerContext, Table};
 
@@ -115,7 +115,7 @@ fn publish(ctx: &ReducerContext, source: WorldSource) -> Result<()> {
         store.set_weather(dimension, weather);
     }
     if status.phase.is_open() {
-        let size = WorldSize::new(source.width_chunks, source.height_chunks)?;
+        let size = source.size()?;
         packing::add_world(ctx, dimension);
         packing::add_horizon(
             ctx,
