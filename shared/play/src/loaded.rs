@@ -5,9 +5,8 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use hexfall_hex::{ChunkCoordinates, HexCoordinates, WorldSize};
-use hexfall_world::{
-    BlockEdit, Catalog, ChunkView, Effort, MemoryWorld, Resource, WorldError, WorldStore,
-};
+use hexfall_sim::WATER_IN_ONE_CALL;
+use hexfall_world::{BlockEdit, Catalog, ChunkView, MemoryWorld, Resource, WorldError, WorldStore};
 use lru::LruCache;
 
 use crate::interest::{SLACK, view_radius};
@@ -15,9 +14,6 @@ use crate::{ChunkData, Interest};
 
 /// Decoding is spread over frames. An edit changes at most this many chunks, so it shows at once.
 const DECODES_PER_FRAME: usize = 9;
-
-/// A predicted edit moves no more water than the server does in one call.
-const PREDICTED_WATER: Effort = Effort::millis(8);
 
 /// Rows, and an LRU of decoded chunks.
 pub struct LoadedWorld {
@@ -135,7 +131,7 @@ impl LoadedWorld {
         &mut self,
         edits: &[BlockEdit],
     ) -> Result<BTreeSet<ChunkCoordinates>, WorldError> {
-        let voxels = self.memory.world().with_water_effort(PREDICTED_WATER);
+        let voxels = self.memory.world().with_water_effort(WATER_IN_ONE_CALL);
         let changes = voxels.set_blocks(edits)?;
         self.memory.apply(&changes);
         self.outdate(&changes.stale);

@@ -29,7 +29,7 @@ pub struct Solo {
     readers: BTreeMap<Identity, Reader>,
     /// That of the latest row that was sent.
     stamp: Timestamp,
-    /// Where the player's feet were for the latest command that a session sent.
+    /// Where the player's feet were for the latest call that a session sent.
     pub acted_from: Option<VoxelCoordinates>,
 }
 
@@ -39,7 +39,7 @@ impl Solo {
     /// The player whom it starts with, and round whom it makes chunks.
     pub const PLAYER: Identity = Identity([0; 32]);
 
-    /// A game with no world yet.
+    /// A game with no world yet. It never calls `on_tick`, and shows no entities.
     pub fn new(
         hooks: impl Hooks<MemoryStore<Identity>> + 'static,
         recipes: Vec<Recipe>,

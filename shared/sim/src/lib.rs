@@ -79,7 +79,7 @@ pub use sim::showing::MAX_FIELD_CHARS;
 pub use sim::talk::{KEPT_ASIDES, KEPT_LINES, KEPT_MESSAGES, MAX_LINE_CHARS};
 pub use sim::upkeep::WIDEST_SEARCH;
 pub use status::{Phase, Status};
-pub use store::{Dimension, Role, Store};
+pub use store::{Dimension, Role, Store, WATER_IN_ONE_CALL};
 pub use text::{Quoted, name_key, plain_name, require_printable};
 pub use time::Timestamp;
 pub use walker::{MAX_STEERED_TICKS, Steering, Walker};

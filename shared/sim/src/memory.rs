@@ -174,7 +174,7 @@ impl<Id: Copy + Ord + Display> MemoryStore<Id> {
         for (at, id) in due {
             self.write().respawns.set((at, id), None);
             if let Some(node) = self.node(id) {
-                // A node whose return the game refuses stays away.
+                // A node whose `after_change` fails stays away.
                 let _ = self.transaction(hooks, now, |sim| sim.respawn(node));
             }
         }

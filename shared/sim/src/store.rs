@@ -206,7 +206,7 @@ pub trait Store: Sized {
     fn nodes_in(&self, chunk: ChunkCoordinates) -> Vec<Node>;
     /// Adds a node that the generator does not make, or that was removed.
     fn insert_node(&self, node: Node);
-    /// Removes a node, and its respawn.
+    /// Removes a node. No respawn brings it back.
     fn remove_node(&self, node: &Node);
     /// Replaces a node that is there.
     fn update_node(&self, node: Node);
@@ -266,8 +266,9 @@ pub trait Store: Sized {
     fn load(&self, dimension: u32) -> Result<Self::Dimension>;
 }
 
-/// Enough for some 8,000 voxels. Their light takes as long again, and so may another change in the call.
-const WATER_IN_ONE_CALL: Effort = Effort::millis(8);
+/// How much water one call moves: some 8,000 voxels. Their light takes as long again, and so may another
+/// change in the call.
+pub const WATER_IN_ONE_CALL: Effort = Effort::millis(8);
 
 /// A handle to the rows of one world.
 pub trait Dimension: WorldStore + Clone {

@@ -7,7 +7,7 @@ use hexfall_wire::{Crossing, Identity, Request, Walk};
 
 use super::Session;
 use super::messages::{Event, Ticket};
-use crate::Standing;
+use crate::{Aim, Standing};
 
 const LOST: &str = "the connection was lost; try again shortly";
 const MOVED: &str = "you were put back; try again shortly";
@@ -54,12 +54,12 @@ impl Session {
     /// begins the work that it will finish.
     pub fn work(&mut self, command: Command) -> Ticket {
         self.give_up_work();
-        let is_work = matches!(command, Command::Dig(_) | Command::Harvest { .. });
-        let aimed = self
-            .state
-            .aim()
-            .zip(self.state.world.as_ref())
-            .filter(|_| is_work);
+        let is_its_target = |aim: &Aim| match command {
+            Command::Dig(at) => aim.in_reach().is_some_and(|it| it.voxel == at),
+            Command::Harvest { resource_id, .. } => aim.to_work_on() == Target::Node(resource_id),
+            _ => false,
+        };
+        let aimed = (self.state.aim().filter(is_its_target)).zip(self.state.world.as_ref());
         let is_held = |item: &str| self.state.items.contains_key(item);
         let timed = aimed.map(|(aim, world)| {
             (

@@ -52,8 +52,10 @@ impl Session {
     pub(super) fn before_changes(&self) -> Vec<Before> {
         let heard = self.hearing.as_ref().and(self.interest());
         let before = |chunk| {
-            let data = self.state.world.as_ref()?.data(chunk)?;
-            Some(Before(chunk, data.edits, data.resources))
+            let world = self.state.world.as_ref()?;
+            let (memory, held) = (world.memory(), |it| (it, world.amount(it)));
+            let resources = memory.resources(chunk).into_iter().map(held).collect();
+            (memory.contains(chunk)).then(|| Before(chunk, memory.chunk_edits(chunk), resources))
         };
         let near = heard.into_iter().flat_map(|it| it.chunks_within(1));
         near.filter_map(before).collect()
@@ -64,14 +66,17 @@ impl Session {
         let Some(world) = &self.state.world else {
             return;
         };
-        let mut heard = Vec::new();
+        let (mut heard, mut voxels) = (Vec::new(), world.memory().world());
         for Before(chunk, edits, resources) in before {
-            let Some((now, view)) = world.data(*chunk).zip(world.view(*chunk)) else {
+            let Some(view) = world
+                .view(*chunk)
+                .filter(|_| world.memory().contains(*chunk))
+            else {
                 continue;
             };
-            for at in edited(edits, &now.edits) {
+            for at in edited(edits, &world.memory().chunk_edits(*chunk)) {
                 let old = view.block(at.to_hex().cell_index(), at.y);
-                let new = world.memory().world().block(at).unwrap_or(old);
+                let new = voxels.block(at).unwrap_or(old);
                 if [AIR, world.catalog().water()].contains(&new) {
                     heard.extend((old != AIR && old != new).then_some(("dig", old, at)));
                 } else if old != new {

@@ -1,4 +1,4 @@
-//! What a [`Solo`] game's store sends to each session: the rows that a database would.
+//! What a [`Solo`] game's store sends to each session: the rows that a database would, but for entities.
 
 use std::collections::{BTreeMap, BTreeSet};
 

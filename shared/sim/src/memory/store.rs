@@ -272,7 +272,9 @@ impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
     }
 
     fn update_entity(&self, entity: Entity) {
-        self.remove_entity(entity.id);
+        if let Some(old) = self.entity(entity.id) {
+            self.write().entities.set((old.chunk(), old.id), None);
+        }
         self.insert_entity(entity);
     }
 
@@ -357,7 +359,7 @@ impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
     fn node(&self, id: u64) -> Option<Node> {
         let tables = self.read();
         let of_cell = || Some(ChunkCoordinates::from_index(ChunkId::from_cell_id(id)?.0));
-        let chunk = tables.homes.get(&id).copied().or_else(of_cell)?;
+        let chunk = tables.node_homes.get(&id).copied().or_else(of_cell)?;
         tables.nodes.get(&(chunk, id)).copied()
     }
 
@@ -370,14 +372,16 @@ impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
     }
 
     fn insert_node(&self, node: Node) {
-        self.write().homes.set(node.resource.id, Some(node.chunk()));
+        self.write()
+            .node_homes
+            .set(node.resource.id, Some(node.chunk()));
         self.update_node(node);
     }
 
     fn remove_node(&self, node: &Node) {
         let (mut tables, id) = (self.write(), node.resource.id);
         tables.nodes.set((node.chunk(), id), None);
-        tables.homes.set(id, None);
+        tables.node_homes.set(id, None);
         tables.played_in.set(node.chunk(), Some(()));
     }
 

@@ -76,8 +76,9 @@ tables! {
     edits: Sections,
     nodes: Table<(ChunkCoordinates, u64), Node>,
     entities: Table<(ChunkCoordinates, u64), Entity>,
-    /// The chunk of each entity, and of each node that a game has spawned.
+    /// The chunk of each entity, and of each node that a game has spawned. Their ids may be equal.
     homes: Table<u64, ChunkCoordinates>,
+    node_homes: Table<u64, ChunkCoordinates>,
     /// The chunk that each entity came with, if any.
     birthplaces: Table<u64, ChunkCoordinates>,
     receipts: Table<(ChunkCoordinates, VoxelCoordinates), Receipt>,

@@ -153,7 +153,9 @@ impl<S: Store> Sim<'_, S> {
         let cells = BTreeSet::from_iter(voxels.iter().map(|voxel| voxel.at.to_hex()));
         self.cancel_work(world, &cells, &voxels);
         self.spill_blocks(world, &voxels)?;
-        (self.hooks).after_change(self, &source.event(world, &voxels))?;
+        // Callers pass over the other kinds of refusal, for which nothing has been written.
+        let told = self.hooks.after_change(self, &source.event(world, &voxels));
+        told.map_err(|refusal| Refusal::Game(refusal.to_string()))?;
         self.settle_on(world, cells)
     }
 

@@ -158,7 +158,7 @@ impl<S: Store> Sim<'_, S> {
         // A player is mostly the goal, and never stands still for long.
         let mut crowding = Crowding::new(self, &world);
         let is_taken = &mut |at| crowding.is_taken(&entity, at, false);
-        Ok((world.voxels()).find_path_round(body, entity.feet, goal, budget, is_taken, prices)?)
+        Ok((world.voxels()).find_path(body, entity.feet, goal, budget, is_taken, prices)?)
     }
 
     /// Calls the game's `on_tick` for each world in which somebody is online. It reads no entity

@@ -92,7 +92,8 @@ impl<S: Store> Sim<'_, S> {
         if movement.dimension != player.dimension {
             self.keep_place(&player);
             self.store.take_last_place(player.id, movement.dimension);
-            player.dimension = movement.dimension;
+            // Their old feet would leave a trail in the new world.
+            (player.dimension, player.feet) = (movement.dimension, movement.to);
         }
         self.put_stance(player, Stance::at(movement.to), false);
         self.hooks.after_move(self, movement)

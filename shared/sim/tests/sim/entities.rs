@@ -175,6 +175,15 @@ fn twenty_who_take_up_room_surround_the_player_whom_they_chase() {
 }
 
 #[test]
+fn an_entity_keeps_its_name_when_it_moves() {
+    let field = Garden::field_with(KINDS, &[]);
+    let deer = field.spawn("deer", FIELD).id;
+    field.arrange(|sim| sim.set_entity_name(deer, Some("Fern")));
+    field.arrange(|sim| sim.step_entities(0, &[(deer, HexDirection::East)]));
+    assert_eq!(field.store.label(deer).name.as_deref(), Some("Fern"));
+}
+
+#[test]
 fn a_push_takes_an_entity_over_an_edge_and_stops_at_a_wall() {
     let field = Garden::field_with(KINDS, &[]);
     field.fill(beside(FIELD, 2, -6), beside(FIELD, 3, -1), "air");
