@@ -138,9 +138,12 @@ export class Library {
       const [log, files] = [work.objectStore("log"), work.objectStore("files")];
       if (isWhole) await projects.delete(id);
       await Promise.all((await versions.index("project").getAllKeys(id)).map((key) => versions.delete(key)));
-      const past = [...unsaved.versions, ...(await versions.getAll())].map(({ project }) => project);
-      const kept = [...this.projects.values(), ...(await projects.getAll()), ...past];
+      const [stored, storedVersions] = await Promise.all([projects.getAll(), versions.getAll()]);
+      const past = [...unsaved.versions, ...storedVersions].map(({ project }) => project);
+      const kept = [...this.projects.values(), ...stored, ...past];
       const needed = new Set(kept.flatMap((it) => [it.walk, ...[...it.files.values()].map(({ hash }) => hash)]));
+      for (const hash of this.bytes.keys())
+        if (!needed.has(hash)) for (const held of [this.bytes, unsaved.files]) held.delete(hash);
       const walks = new Set((await log.getAllKeys()).map(([walk]) => walk));
       for (const walk of walks) if (!needed.has(walk)) await log.delete(all(walk));
       for (const hash of await files.getAllKeys()) if (!needed.has(hash)) await files.delete(hash);

@@ -33,7 +33,7 @@ export class Models {
   /** By their numbers. */
   figurines: (Figurine | undefined)[] = [];
   private readonly chunks = new Map<number, Map<number, Batch[]>>();
-  private readonly shown = new WeakMap<Figurine, Batch[]>();
+  private readonly shown = new WeakMap<Figurine, Set<Batch>>();
   private acts = new Map<number, Act>();
 
   /** Takes the models that stand in newly meshed slabs. */
@@ -74,9 +74,9 @@ export class Models {
     const [standing, moving] = [this.inView(camera, range), this.animate(bodies, seconds)];
     this.figurines.forEach((figurine, model) => {
       if (!figurine) return;
-      const [batches, before] = [standing.get(model) ?? [], this.shown.get(figurine) ?? []];
-      if (batches.length > 0 && batches.length === before.length && batches.every((it) => before.includes(it))) return;
-      this.shown.set(figurine, batches);
+      const [batches, before] = [standing.get(model) ?? [], this.shown.get(figurine)];
+      if (batches.length > 0 && batches.length === before?.size && batches.every((it) => before.has(it))) return;
+      this.shown.set(figurine, new Set(batches));
       let room = Math.ceil(MOST_TRIANGLES / figurine.triangles) * STRIDE;
       const fitting = batches.map(({ numbers }) =>
         numbers.subarray(0, Math.max((room -= numbers.length) + numbers.length, 0)),
@@ -103,7 +103,7 @@ export class Models {
     }
     const byModel = new Map<number, Batch[]>();
     for (const [, batch] of seen.sort(([a], [b]) => a - b))
-      byModel.set(batch.model, [...(byModel.get(batch.model) ?? []), batch]);
+      if (!byModel.get(batch.model)?.push(batch)) byModel.set(batch.model, [batch]);
     return byModel;
   }
 

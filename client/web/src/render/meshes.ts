@@ -71,8 +71,10 @@ export class Meshes {
   }
 
   drop(chunk: number): void {
-    for (const { meshes } of this.chunks.get(chunk)?.values() ?? []) meshes.forEach(discard);
-    if (this.chunks.delete(chunk)) this.placeHalos();
+    const slabs = [...(this.chunks.get(chunk)?.values() ?? [])];
+    for (const { meshes } of slabs) meshes.forEach(discard);
+    this.chunks.delete(chunk);
+    if (slabs.some(({ lamps }) => lamps.length > 0)) this.placeHalos();
   }
 
   clear(): void {

@@ -27,7 +27,7 @@ export class Keyring {
   }
 
   add(token: string): void {
-    this.put([this.mark + token, ...this.entries]);
+    this.put([...new Set([this.mark + token, ...this.entries])]);
   }
 
   /** Passes over `token` from now on. It may still be somebody in another game. */

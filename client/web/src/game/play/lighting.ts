@@ -14,7 +14,7 @@ export function illuminate(paints: Paint[], world: World, place: Place): void {
   const { sunlight = 15, blockLight = 0 } = world.lightAt(voxelAt(place)) ?? {};
   for (const { material, color } of paints) {
     material.color.copy(color).multiplyScalar((sunlight / 15) ** 2);
-    material.emissive.copy(LAMPLIGHT).multiplyScalar((blockLight / 15) ** 4 * (1 - sunlight / 24));
+    material.emissive.copy(LAMPLIGHT).multiplyScalar((blockLight / 15) ** 4 * (1 - (0.6 * sunlight) / 15));
     material.emissive.addScalar(0.02).multiply(color);
   }
 }

@@ -83,9 +83,10 @@ export function mapPanel({ world, walker }: Subject): Panel {
     context?.putImageData(picture, 0, 0);
     // From far off, caves and the names of villages would hide the land.
     for (const { at, name } of sights) if (name === undefined && zoom < SPANS.length) mark(at, "cave");
-    const isOnlyOne = (name: string): boolean => sights.filter((other) => other.name === name).length === 1;
+    const counts = new Map<string | undefined, number>();
+    for (const { name } of sights) counts.set(name, (counts.get(name) ?? 0) + 1);
     for (const { at, name } of sights)
-      if (name !== undefined) mark(at, "place", 0, zoom < SPANS.length || isOnlyOne(name) ? spaced(name) : "");
+      if (name !== undefined) mark(at, "place", 0, zoom < SPANS.length || counts.get(name) === 1 ? spaced(name) : "");
     if (world.start) mark(floorOf(world.start), "start");
     for (const { feet, yaw } of walker.others) mark(feet, "others", yaw);
     mark(walker.eye, "you", walker.yaw);
