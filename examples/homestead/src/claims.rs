@@ -123,7 +123,8 @@ pub fn stake(ctx: &ReducerContext, edit: &Edit) -> Result<()> {
 
 /// Each player has one, so the guest's takes the place of the account's.
 pub fn hand_over(ctx: &ReducerContext, guest: Identity, owner: Identity) {
-    if let Some(claim) = ctx.db.claim().owner().find(guest) {
+    let claim = ctx.db.claim().owner().find(guest);
+    if let Some(claim) = claim.filter(|claim| claim.banner(ctx).is_some()) {
         ctx.db.claim().owner().delete(owner);
         ctx.db.claim().chunk_id().update(Claim { owner, ..claim });
     }
