@@ -36,11 +36,12 @@ impl Terminal {
             "the game needs a terminal, but standard output is not one; \
              `hexfall screenshot` draws the same view into a file"
         );
+        let events = input::read_events().context("cannot read the keyboard")?;
         modes::enter().context("cannot take over the terminal")?;
         Ok(Self {
             painter: Painter::new(depth),
             is_typing: false,
-            events: input::read_events().context("cannot read the keyboard")?,
+            events,
         })
     }
 

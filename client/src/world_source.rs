@@ -109,7 +109,7 @@ fn read_zip(path: &Path) -> anyhow::Result<Project> {
     Ok(read.with_context(|| path.display().to_string())?.0)
 }
 
-/// A file that a definition names. Another definition comes as UTF-8, however it was saved.
+/// A file that a definition names. Another definition has the limit of one.
 fn read_named(path: &Path) -> anyhow::Result<Vec<u8>> {
     let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
     if has_extension(path, "toml") {

@@ -75,7 +75,7 @@ fn parse_voxel(text: &str) -> Result<VoxelCoordinates, String> {
     }
 }
 
-/// The chunks under `region`, and those beside them, whose shapes and light may reach into it.
+/// The chunks under `region`, and those within two of them, whose shapes and light may reach into it.
 fn chunks_round(
     region: VoxelBox,
     size: WorldSize,

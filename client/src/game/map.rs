@@ -154,7 +154,7 @@ impl<'a> Map<'a> {
     fn ground_color(&self, view: &ChunkView, index: CellIndex, y: i32) -> Option<Vec3> {
         let catalog = self.world.catalog();
         let block = catalog.block(view.block(index, y))?;
-        if block.property("look") != Some("grass") {
+        if !block.has_look("grass") {
             return Some(vector(block.rgb()));
         }
         let cell = view.terrain().cell(index);

@@ -43,7 +43,8 @@ pub(crate) fn run(
                 return Ok(());
             }
         }
-        terminal.set_typing(game.typing.is_some())?;
+        let has_panel = game.session.state().screen.panel.is_some();
+        terminal.set_typing(game.typing.is_some() || has_panel)?;
         game.advance(elapsed.min(LONGEST_FRAME).as_secs_f64())?;
         screen.resize(terminal.area());
         game.draw(&mut screen);

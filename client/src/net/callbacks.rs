@@ -29,7 +29,6 @@ fn report_own(context: &ReducerEventContext, inbox: &Inbox) {
         inbox.push(Event::Replied(Reply {
             reducer: event.reducer.clone(),
             result,
-            timestamp: event.timestamp,
         }));
     }
 }

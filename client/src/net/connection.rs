@@ -1,6 +1,6 @@
 //! One connection to a database: calls, subscriptions and waiting for both.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -9,10 +9,10 @@ use hexfall_play::Incoming;
 use spacetimedb_sdk::{Compression, DbContext, Identity, SubscriptionHandle as _};
 
 use super::address::is_plain;
-use super::event::{Event, Inbox, Subscription};
+use super::event::{Event, Inbox, Reply, Subscription};
 use super::mirror::Mirror;
 use super::shield::shielded;
-use super::{Address, NetError, Reply, link, turned_away};
+use super::{Address, NetError, link, turned_away};
 use crate::bindings::{DbConnection, Reducer, RemoteReducers, RemoteTables, SubscriptionHandle};
 
 /// How long a server may take to accept a client. It compiles the module when it first wakes.
@@ -33,7 +33,7 @@ pub struct Connection {
     subscriptions_made: u64,
     /// Calls that have no reply yet. The server answers them in order.
     unanswered: usize,
-    replies: VecDeque<Reply>,
+    latest_reply: Option<Reply>,
     pub(crate) mirror: Mirror,
     /// The subscriptions of a session by its own ids, and whether it has heard that their rows have come.
     pub(super) carried: HashMap<u32, (Subscription, bool)>,
@@ -101,7 +101,7 @@ impl Connection {
             applied: HashSet::new(),
             subscriptions_made: 0,
             unanswered: 0,
-            replies: VecDeque::new(),
+            latest_reply: None,
             mirror: Mirror::default(),
             carried: HashMap::new(),
         })
@@ -131,12 +131,12 @@ impl Connection {
         self.wait("a reducer's result", |connection| {
             connection.unanswered == 0
         })?;
-        let reply = self.replies.pop_back().ok_or(NetError::Disconnected)?;
+        let reply = self.latest_reply.take().ok_or(NetError::Disconnected)?;
         reply.result.map_err(NetError::Refused)
     }
 
-    /// Calls one reducer without waiting. Its result comes through [`Self::take_replies`].
-    pub fn send(
+    /// Calls one reducer without waiting.
+    pub(super) fn send(
         &mut self,
         reducer: impl FnOnce(&RemoteReducers) -> spacetimedb_sdk::Result<()>,
     ) -> Result<(), NetError> {
@@ -144,11 +144,6 @@ impl Connection {
         reducer(&self.sdk.reducers).map_err(|error| NetError::Incompatible(error.to_string()))?;
         self.unanswered += 1;
         Ok(())
-    }
-
-    /// The results that [`Self::receive`] has taken in, in the order of their calls.
-    pub fn take_replies(&mut self) -> Vec<Reply> {
-        self.replies.drain(..).collect()
     }
 
     /// Subscribes, and waits for the rows. A query that the server refuses ends the connection.
@@ -253,7 +248,7 @@ impl Connection {
                         Reducer::CallWorld { data } if !self.carried.is_empty() => {
                             (self.mirror.feed).push(Incoming::Answer(data, reply.result.err()));
                         }
-                        _ => self.replies.push_back(reply),
+                        _ => self.latest_reply = Some(reply),
                     }
                 }
                 Event::Failed(error) => self.failure = self.failure.take().or(Some(error)),

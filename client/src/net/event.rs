@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use hexfall_play::Incoming;
-use spacetimedb_sdk::{Identity, Timestamp};
+use spacetimedb_sdk::Identity;
 
 use super::NetError;
 use super::mirror::Mirror;
@@ -14,15 +14,11 @@ use crate::bindings::{DbConnection, Reducer};
 pub struct Subscription(pub(super) u64);
 
 /// What came of one call.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Reply {
+pub(super) struct Reply {
     /// The reducer and its arguments.
     pub reducer: Reducer,
     /// The reducer's refusal, if it refused.
     pub result: Result<(), String>,
-    /// When it ran, by the server's clock.
-    pub timestamp: Timestamp,
 }
 
 /// One row's arrival, change or departure.

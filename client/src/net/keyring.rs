@@ -82,8 +82,11 @@ impl Keyring {
             .collect())
     }
 
-    /// Adds a token, in a file that only the user can read.
+    /// Makes a token the newest, in a file that only the user can read.
     pub(super) fn add(&self, token: &str) -> Result<(), NetError> {
+        if self.lines()?.iter().find_map(|line| self.own(line)) == Some(token) {
+            return Ok(());
+        }
         let mut options = OpenOptions::new();
         options.create(true).append(true);
         #[cfg(unix)]

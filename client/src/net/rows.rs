@@ -7,7 +7,7 @@ use hexfall_play as play;
 use hexfall_sim::{self as sim, Phase};
 use hexfall_world::{self as world, Catalog, CatalogRows, DayCycle, Resource};
 use hexfall_worldgen::{Terrain, Underground};
-use spacetimedb_sdk::{Identity, Timestamp};
+use spacetimedb_sdk::Timestamp;
 
 use super::NetError;
 use crate::bindings as row;
@@ -90,11 +90,6 @@ pub(crate) fn position(player: &row::Player) -> Point {
         z: centre.z + f64::from(player.offset_z),
         ..centre
     }
-}
-
-/// A number that stays with an identity, and picks its player's colours.
-pub(crate) fn player_seed(identity: Identity) -> u64 {
-    identity.to_u256().as_u64()
 }
 
 /// A chunk's terrain, without the caves and ore that its `world_underground` row holds.

@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3A, Vec3Swizzles};
 use hexfall_hex::{
-    CHUNK_SIZE, CellIndex, ChunkCoordinates, HexCoordinates, OffsetCoordinates, ROW_SPACING,
-    VoxelCoordinates, WorldSize,
+    CHUNK_SIZE, CellIndex, ChunkCoordinates, HexCoordinates, ROW_SPACING, VoxelCoordinates,
+    WorldSize,
 };
 use hexfall_light::VoxelLight;
 use hexfall_look::material::{Material, Materials};
@@ -208,10 +208,7 @@ impl<'a> Land<'a> {
 
     #[cold]
     fn beyond_the_edge(&self, hex: HexCoordinates) -> Option<Column<'a>> {
-        let offset = hex.to_offset();
-        let row = offset.row.clamp(0, self.size.rows() - 1);
-        let col = offset.col.clamp(0, self.size.cols() - 1);
-        let edge = self.stored(OffsetCoordinates::new(row, col).to_hex())?;
+        let edge = self.stored(self.size.nearest_cell(hex.to_offset()).to_hex())?;
         let is_sea =
             edge.terrain(|terrain| &terrain.water_body_type) == WaterBodyType::Sea.to_code();
         (is_sea && edge.top() == self.sea_level).then_some(edge)

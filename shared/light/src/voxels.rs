@@ -83,13 +83,6 @@ impl ChunkVoxels {
         }
     }
 
-    /// Fills each column from the section's bottom, as ground or water does.
-    ///
-    /// `heights` gives the number of voxels to fill in each cell, in the order of their indices.
-    pub fn fill_columns(&mut self, heights: impl IntoIterator<Item = i32>, optics: Optics) {
-        self.fill_between(CellIndex::all().zip(heights), optics);
-    }
-
     /// Fills the voxels that have an odd number of `edges` above them, as ground with caves does.
     /// An edge is a cell and a height above the section's bottom. They may come in any order.
     #[inline]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hexfall_worldgen::definition::{Biome, Ground, Interval};
+use hexfall_worldgen::definition::{Biome, Block, Ground, Interval};
 use hexfall_worldgen::{Cell, Definition, WaterBodyType};
 
 use crate::color::Color;
@@ -99,9 +99,13 @@ impl Grounds {
 
 /// Grass takes its biome's colour, as it does in the game.
 fn top_color(definition: &Definition, biome: &Biome, block: u16) -> Color {
+    let is_grass = |block: &Block| {
+        let look = block.properties.get("look");
+        look.is_some_and(|look| look.eq_ignore_ascii_case("grass"))
+    };
     match definition.blocks().iter().find(|known| known.id == block) {
         Some(block) if block.texture.is_some() => block.color.into(),
-        Some(block) if block.properties.get("look").as_deref() != Some("grass") => {
+        Some(block) if !is_grass(block) => {
             Color::from(block.color).mix(biome.base_color.into(), BIOME_TINT)
         }
         _ => biome.base_color.into(),

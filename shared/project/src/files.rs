@@ -43,13 +43,10 @@ impl Files {
         (self.0.get_key_value(&path)).or_else(|| self.0.get_key_value(own_name(&path)))
     }
 
-    /// The file at `path`. Another definition comes as UTF-8, however it was saved.
+    /// The file at `path`.
     pub fn read(&self, path: &str) -> Result<Vec<u8>, String> {
         let (_, bytes) = self.find(path).ok_or("the project has no such file")?;
-        match has_extension(path, "toml") {
-            true => decode_text(bytes).map(String::into_bytes),
-            false => Ok(bytes.clone()),
-        }
+        Ok(bytes.clone())
     }
 
     /// Tells whether a value in `text`, or in one of these definitions and models, is the name of the

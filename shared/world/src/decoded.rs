@@ -18,7 +18,7 @@ use crate::world::painting::Purpose;
 /// A chunk's terrain takes 20 kB, and a section's light and its voxels up to 32 and 24.
 const KEPT: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
 
-/// Measured terrain, painted sections and decoded light, up to about 80 MB.
+/// Measured terrain, painted sections and decoded light, up to about 80 MB, and as much again for new chunks.
 ///
 /// Each is kept with what it was made from, and used only for the very same. So nothing need tell
 /// it of a change, or of a transaction that is taken back. A world whose catalog changes what its

@@ -107,6 +107,8 @@ impl MemoryWorld {
             all.edits.append(&mut changes.edits);
             all.drained.append(&mut changes.drained);
             all.stale.append(&mut changes.stale);
+            all.voxels.append(&mut changes.voxels);
+            all.effort += changes.effort;
         }
         Ok(all)
     }

@@ -13,8 +13,7 @@ use crate::{BlockId, Decoded, Effort, Resource};
 /// The section heights that have a key. They hold far more than any world can.
 pub(crate) const KEYED_SECTIONS: RangeInclusive<i32> = -512..=511;
 
-/// The rows of one dimension. A [`World`](crate::World) asks only for what it needs, and asks for
-/// each thing once.
+/// The rows of one dimension. A [`World`](crate::World) asks only for what it needs.
 pub trait WorldStore {
     /// The dimension that these rows belong to, 0 to 999.
     fn dimension(&self) -> u32;
@@ -84,11 +83,6 @@ impl SectionRow {
             data: parts::join(rows),
         };
         sections.into_iter().map(whole).collect()
-    }
-
-    /// Whether it is in an earlier format, as it is until an upgrade reaches it.
-    pub fn is_outdated(&self) -> bool {
-        matches!(self.data.first(), Some(1..parts::FORMAT_VERSION))
     }
 }
 

@@ -115,6 +115,6 @@ fn avatar(player: &Player) -> Avatar {
     Avatar::new(
         rows::position(player),
         player.yaw,
-        rows::player_seed(player.identity),
+        hexfall_play::Identity(player.identity.to_be_byte_array()).number(),
     )
 }

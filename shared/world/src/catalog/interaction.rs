@@ -114,7 +114,10 @@ impl BlockRow {
             ),
         ];
         let words = (self.name.rsplit(['_', ' '])).chain(self.property("look"));
-        let mut guesses = words.filter_map(|word| CLUES.iter().find(|clue| clue.1.contains(&word)));
+        let mut guesses = words.filter_map(|word| {
+            let is_word = |clue: &&str| clue.eq_ignore_ascii_case(word);
+            CLUES.iter().find(|clues| clues.1.iter().any(is_word))
+        });
         (self.property(MATERIAL)).unwrap_or_else(|| guesses.next().map_or("stone", |clue| clue.0))
     }
 

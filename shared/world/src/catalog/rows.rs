@@ -232,6 +232,11 @@ impl BlockRow {
     pub fn property(&self, key: &str) -> Option<&str> {
         property(&self.properties, key)
     }
+
+    /// Whether its `look` is this one, in any letter case.
+    pub fn has_look(&self, look: &str) -> bool {
+        (self.property("look")).is_some_and(|own| own.eq_ignore_ascii_case(look))
+    }
 }
 
 impl BiomeRow {

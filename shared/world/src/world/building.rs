@@ -36,7 +36,7 @@ pub struct Placement {
 
 impl World<'_> {
     /// Decides what digging `at` does. A natural voxel gives its block's drops, and a placed one
-    /// exactly its cost. Reach is left to [`Catalog::check_reach`](crate::Catalog::check_reach).
+    /// exactly its cost. Reach is left to [`Self::check_access`].
     ///
     /// # Errors
     ///

@@ -42,25 +42,13 @@ struct Visit {
 
 impl World<'_> {
     /// A way for `body` to the cell of `goal`, at about its height. It looks onward from at most
-    /// `budget` places.
+    /// `budget` places, goes round those for which `is_taken` holds, and through blocks that have `prices`.
     ///
     /// # Errors
     ///
     /// If a row is damaged.
     #[doc(alias = "pathfinding")]
     pub fn find_path(
-        &mut self,
-        body: Body,
-        from: VoxelCoordinates,
-        goal: VoxelCoordinates,
-        budget: u32,
-    ) -> Result<Path, WorldError> {
-        self.find_path_round(body, from, goal, budget, &mut |_| false, None)
-    }
-
-    /// The same, round the places that it may not stand in because they are `taken`, and through any
-    /// blocks that have `prices`.
-    pub fn find_path_round(
         &mut self,
         body: Body,
         from: VoxelCoordinates,

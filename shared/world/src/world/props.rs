@@ -38,6 +38,7 @@ impl World<'_> {
 
     /// The loose blocks that nothing holds, now that the solid ones in these voxels have `gone`.
     pub fn left_hanging(&mut self, gone: &[VoxelCoordinates]) -> Vec<VoxelCoordinates> {
+        let gone = BTreeSet::from_iter(gone.iter().copied());
         let cells = BTreeSet::from_iter(gone.iter().map(|at| at.to_hex()));
         let heights = gone.iter().flat_map(|at| [at.y - 1, at.y + 1]);
         let sections = BTreeSet::from_iter(heights.map(|y| y.div_euclid(SECTION_SIZE)));
@@ -61,14 +62,15 @@ impl World<'_> {
                 return false;
             }
             let block = self.block(at).ok().and_then(|id| self.catalog.block(id));
-            let look = block.and_then(|block| block.property("look"));
+            let has_look = |look| block.is_some_and(|block| block.has_look(look));
             let mut holds = |at| self.is_solid(at) != Ok(false);
-            let is_held = match look {
-                Some(look) if ROOTED.contains(&look) => !gone.contains(&at.below()),
-                Some("torch") => HexDirection::all()
-                    .into_iter()
-                    .any(|side| holds(at.neighbor(side))),
-                _ => at.neighbors().into_iter().any(&mut holds),
+            let is_held = if ROOTED.into_iter().any(has_look) {
+                !gone.contains(&at.below())
+            } else if has_look("torch") {
+                let mut sides = HexDirection::all().into_iter();
+                sides.any(|side| holds(at.neighbor(side)))
+            } else {
+                at.neighbors().into_iter().any(&mut holds)
             };
             !is_held && !holds(at.below())
         };

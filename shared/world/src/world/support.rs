@@ -3,7 +3,7 @@
 use hexfall_hex::{HexCoordinates, VoxelCoordinates};
 
 use super::World;
-use crate::{BlockEdit, Resource, Source, WorldError, body};
+use crate::{BlockEdit, Resource, Source, WorldError};
 
 impl World<'_> {
     /// The top voxel of ground under each cell of `resource`'s footprint.
@@ -48,12 +48,7 @@ impl World<'_> {
         let mut has_room = self.is_solid(origin.below())?
             && !self.is_solid(origin)?
             && !catalog.is_solid(self.natural_voxel(origin)?.block);
-        for at in resource.body(catalog) {
-            let is_built = self
-                .edit_at(at)?
-                .is_some_and(|block| catalog.is_solid(block));
-            has_room &= !is_built && !feet.iter().any(|&feet| body(feet).contains(&at));
-        }
+        has_room &= !self.is_obstructed(resource, feet)?;
         for cell in resource.footprint(catalog) {
             let mut rivals = self.resources_near(cell).into_iter();
             has_room &= !rivals.any(|other| {

@@ -72,8 +72,7 @@ pub(super) fn resolve(mut file: Node, files: Files, edition: Option<u32>) -> Res
 
 fn read_base(name: &Value, files: Files, chain: &[(Node, String)]) -> Result<(Node, String)> {
     let path: Arc<str> = files::path(name)?.into();
-    let decode = |bytes| String::from_utf8(bytes).map_err(|_| "it is not UTF-8 text".to_owned());
-    let text = files::read(name, files, decode)?;
+    let text = files::read(name, files, |bytes| files::decode_text(&bytes))?;
     // One file has many paths, so it is known by its own name and its text.
     let own_name = |path: &str| path.rsplit('/').next().map(printable);
     let paths = chain

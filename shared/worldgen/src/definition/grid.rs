@@ -5,7 +5,7 @@ use super::picture::Plane;
 use super::schema::Kind;
 use super::{Result, Value, limits};
 
-/// Pixels by diagonal index, so that a pixel's index does not depend on the picture's size.
+/// Pixels, row by row.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Grid<T> {
     pub width: usize,
@@ -13,13 +13,9 @@ pub(super) struct Grid<T> {
     pixels: Vec<T>,
 }
 
-const fn diagonal_index(x: usize, z: usize) -> usize {
-    if x >= z { x * x + z } else { z * z + 2 * z - x }
-}
-
-impl<T: Copy + Default> Grid<T> {
+impl<T: Copy> Grid<T> {
     pub fn get(&self, x: usize, z: usize) -> T {
-        self.pixels[diagonal_index(x.min(self.width - 1), z.min(self.height - 1))]
+        self.pixels[z.min(self.height - 1) * self.width + x.min(self.width - 1)]
     }
 
     pub fn rows(&self) -> impl Iterator<Item = impl Iterator<Item = T>> {
@@ -33,11 +29,11 @@ impl<T: Copy + Default> Grid<T> {
     }
 
     pub fn from_plane(plane: &Plane, meaning: impl Fn(u16) -> T) -> Self {
-        let mut grid = Self::blank(plane.width, plane.height);
-        for (place, &value) in plane.values.iter().enumerate() {
-            grid.pixels[diagonal_index(place % plane.width, place / plane.width)] = meaning(value);
+        Self {
+            width: plane.width,
+            height: plane.height,
+            pixels: plane.values.iter().map(|&value| meaning(value)).collect(),
         }
-        grid
     }
 
     /// Reads a text of several lines, or a list of rows. `meaning` gives a character's value, or
@@ -64,7 +60,7 @@ impl<T: Copy + Default> Grid<T> {
                 "is {width} x {height} pixels; each side must be 1 to {limit}"
             )));
         }
-        let mut grid = Self::blank(width, height);
+        let mut pixels = Vec::with_capacity(width * height);
         for (z, row) in rows.iter().enumerate() {
             let (number, length) = (z + 1, length(row));
             if length != width {
@@ -73,23 +69,19 @@ impl<T: Copy + Default> Grid<T> {
                 )));
             }
             for (x, character) in row.trim().chars().enumerate() {
-                grid.pixels[diagonal_index(x, z)] = meaning(character).map_err(|fault| {
+                pixels.push(meaning(character).map_err(|fault| {
                     let character = printable(&character.to_string());
                     value.error(format!(
                         "`{character}` in row {number}, column {} {fault}",
                         x + 1
                     ))
-                })?;
+                })?);
             }
         }
-        Ok(grid)
-    }
-
-    fn blank(width: usize, height: usize) -> Self {
-        Self {
+        Ok(Self {
             width,
             height,
-            pixels: vec![T::default(); width.max(height).pow(2)],
-        }
+            pixels,
+        })
     }
 }

@@ -58,7 +58,7 @@ pub(crate) const SHAPE_PARTS: usize = 128;
 pub(crate) const SHAPE_VOXELS: usize = 4096;
 /// Voxels that the parts of all shapes cover together, counting overlaps.
 pub(crate) const TOTAL_SHAPE_VOXELS: usize = 1 << 17;
-/// How many voxels such a structure stands above the ground.
+/// How many voxels a structure that does not spawn by chance stands above the ground.
 pub(crate) const PLACED_HEIGHT: i32 = 120;
 /// Voxels in its shape.
 pub(crate) const PLACED_VOXELS: usize = 1 << 16;
@@ -77,6 +77,8 @@ pub(crate) const TRIANGLES: u64 = 250_000;
 pub(crate) const MODEL_PARTS: usize = 2048;
 /// Its animations.
 pub(crate) const CLIPS: usize = 256;
+/// Its pictures, each of which is decoded.
+pub(crate) const MODEL_IMAGES: usize = 256;
 /// Named sounds.
 pub(crate) const SOUNDS: usize = 1024;
 /// Pixels on each side of a mask or a biome map, once it is scaled.

@@ -72,7 +72,7 @@ fn a_fault_names_the_file_that_has_it() {
     );
     assert_eq!(
         refusal(b"\xff"),
-        "line 2: `extends`: cannot use \"a.toml\": it is not UTF-8 text"
+        "line 2: `extends`: cannot use \"a.toml\": line 1: not UTF-8 text; save the file as UTF-8"
     );
 }
 

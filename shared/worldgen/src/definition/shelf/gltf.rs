@@ -236,8 +236,11 @@ fn take_in_images(json: &mut Json, binary: &mut Vec<u8>, beside: Files) -> Resul
     let paint = paint
         .first()
         .map(|texture| number(&json["textures"][number(texture)]["source"]));
-    let mut color = None;
-    for place in 0..all(json, "images/*").len() {
+    let (count, limit, mut color) = (all(json, "images/*").len(), limits::MODEL_IMAGES, None);
+    if count > limit {
+        return Err(format!("it has {count} images; the limit is {limit}"));
+    }
+    for place in 0..count {
         let uri = json["images"][place]["uri"].as_str().map(str::to_owned);
         if let Some(uri) = &uri {
             let bytes = named(uri, beside)?;
