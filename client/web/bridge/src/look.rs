@@ -1,7 +1,7 @@
 //! What the shaders take from `hexfall-look`.
 
 use glam::Vec3A;
-use hexfall_look::daylight::{Daylight, Tints};
+use hexfall_look::daylight::Daylight;
 use hexfall_look::grain::Billows;
 use hexfall_look::material::{EARTH, Look};
 use hexfall_look::prism::{FREEBOARD, ROW, VOXEL_RISE};
@@ -47,38 +47,22 @@ pub fn billows() -> Vec<f32> {
 /// clouds' line and the darkness.
 #[wasm_bindgen]
 pub fn daylight(hour: f32, rain: f32) -> Vec<f32> {
-    let Daylight {
-        tints,
-        sun,
-        moon,
-        source,
-        darkness,
-        cloud_line,
-    } = Daylight::new(hour, rain);
-    let Tints {
-        zenith,
-        horizon,
-        glow,
-        cloud_lit,
-        cloud_shade,
-        beam,
-        ambient,
-    } = tints;
+    let day = Daylight::new(hour, rain);
     let vectors = [
-        zenith,
-        horizon,
-        glow,
-        cloud_lit,
-        cloud_shade,
-        beam,
-        ambient,
-        sun,
-        moon,
-        source,
+        day.tints.zenith,
+        day.tints.horizon,
+        day.tints.glow,
+        day.tints.cloud_lit,
+        day.tints.cloud_shade,
+        day.tints.beam,
+        day.tints.ambient,
+        day.sun,
+        day.moon,
+        day.source,
     ];
     vectors
         .iter()
         .flat_map(Vec3A::to_array)
-        .chain([cloud_line, darkness])
+        .chain([day.cloud_line, day.darkness])
         .collect()
 }

@@ -30,6 +30,8 @@ export class Library {
   private store?: IDBPDatabase<Schema>;
   private readonly tabs = new BroadcastChannel(NAME);
   private readonly bytes = new Map<string, Uint8Array>();
+  /** Files that the store did not have, since another tab last wrote to it. */
+  private lacking = new Set<string>();
   private isSaving = false;
   private retry?: number;
   /** Why each file was refused. Trying it at every change would crowd the text out. */
@@ -102,11 +104,12 @@ export class Library {
 
   /** Those of a project's files that the browser has. */
   async files({ files }: Project): Promise<Map<string, Uint8Array>> {
-    const found = new Map<string, Uint8Array>();
+    const [found, { lacking }] = [new Map<string, Uint8Array>(), this];
     for (const [path, { hash }] of files) {
-      const bytes = this.bytes.get(hash) ?? (await this.store?.get("files", hash));
+      const bytes = this.bytes.get(hash) ?? (lacking.has(hash) ? undefined : await this.store?.get("files", hash));
       if (bytes) found.set(path, bytes);
       if (bytes) this.bytes.set(hash, bytes);
+      else lacking.add(hash);
     }
     return found;
   }
@@ -227,6 +230,7 @@ export class Library {
 
   /** One that has changes here takes the other tab's as it is saved. */
   private async reread(id: string): Promise<void> {
+    this.lacking = new Set();
     const project = await this.store?.get("projects", id);
     if (!this.store || this.unsaved.projects.has(id)) return;
     if (project) this.projects.set(id, project);

@@ -42,6 +42,7 @@ class Studio {
   /** How many of its files the map was drawn with. Another tab stores them after their names. */
   private drawnFiles?: number;
   private timer?: number;
+  private hasSaved = false;
 
   constructor(
     module: WebAssembly.Module,
@@ -93,7 +94,8 @@ class Studio {
     if (project.id !== shown?.id) this.editor.open(project.text);
     else if (project.text !== shown.text) this.editor.show(project.text);
     this.toolbar.update();
-    if (library.isSaved) removeUpgraded();
+    if (library.isSaved && !this.hasSaved) removeUpgraded();
+    this.hasSaved ||= library.isSaved;
     if (!shown || !isSameWorld(shown, project)) {
       this.root.dataset.state = "changed";
       clearTimeout(this.timer);

@@ -3,7 +3,7 @@
 import type { Command, Target, Voxel } from "hexfall";
 import { recall, remember } from "#game/storage";
 import type { LoggedCommand, Project, Stand } from "./project";
-import type { Workspace } from "./workspace";
+import { FIRST_SETTINGS, type Workspace } from "./workspace";
 
 type Settings = Pick<Project, "seed" | "width" | "height">;
 
@@ -33,7 +33,7 @@ export function upgrade(workspace: Workspace): void {
   for (const [name, first] of presets) {
     const isInUse = name === preset && (settings ?? walk ?? stored[0]) !== undefined;
     const text = recall<string>(`studio text ${name}`) ?? (isInUse ? first : undefined);
-    if (text !== undefined) drafts.set(name, { text, seed: "42", width: 16, height: 16, ...given });
+    if (text !== undefined) drafts.set(name, { text, ...FIRST_SETTINGS, ...given });
   }
   const [walked] = JSON.parse(walk?.draft || "[]") as [(Settings & { text: string })?];
   const isWalked = (draft: object): boolean => JSON.stringify(draft) === JSON.stringify(walked);

@@ -5,7 +5,7 @@ import { fileHash } from "./wasm/hexfall.js";
 
 /** A run of like changes shares a version for this long. */
 const RUN_MILLISECONDS = 120_000;
-const FIRST_SETTINGS = { seed: "42", width: 16, height: 16 };
+export const FIRST_SETTINGS = { seed: "42", width: 16, height: 16 };
 
 /** The project that this tab has open, which its address names. */
 export class Workspace {

@@ -112,7 +112,7 @@ impl Sandbox {
     }
 
     /// The text, with the building nearest to the player as a structure.
-    pub fn keep(&self, name: &str) -> Result<String> {
+    pub fn keep(&mut self, name: &str) -> Result<String> {
         let world = self.solo.store().load(Solo::DIMENSION)?;
         let (mut voxels, feet) = (world.voxels(), self.solo.feet().unwrap_or_default());
         let mut put = BTreeMap::new();
@@ -132,13 +132,12 @@ impl Sandbox {
         let ground = |cell| self.ground(cell).map_or(0, |it| it.1.elevation.into());
         let structure = Structure::nearest(world.definition(), put, feet, ground)?;
         let text = structure.add_to(&self.project.text, name)?;
-        let project = Project {
-            text,
-            ..self.project.clone()
-        };
-        // Its line is of no use, as the text is not changed.
-        (project.definition()).map_err(|error| error.after_lines(u32::MAX))?;
-        Ok(project.text)
+        let own = std::mem::replace(&mut self.project.text, text);
+        let checked = self.project.definition();
+        let text = std::mem::replace(&mut self.project.text, own);
+        // The author never sees this text, so a fault is given none of its lines.
+        checked.map_err(|error| error.after_lines(text.lines().count() as u32))?;
+        Ok(text)
     }
 
     /// The time on its clock, in microseconds.
