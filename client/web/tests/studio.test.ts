@@ -185,4 +185,10 @@ test("a builder flies with every block, and keeps what they built as a structure
   await studio.walk(() => studio.click(0.25, 0.4));
   const blocks = [player.blockAt(7, 8, 16), player.blockAt(7, 9, 16), player.blockAt(8, 8, 16)];
   expect(await Promise.all(blocks)).toEqual(["bricks", "bricks", "grass"]);
+
+  await page.goBack();
+  await studio.begin("flat", 1);
+  const address = page.url();
+  await page.goForward();
+  await expect(page).toHaveURL(address);
 });

@@ -32,6 +32,8 @@ export class Library {
   private readonly bytes = new Map<string, Uint8Array>();
   /** Files that the store did not have, since another tab last wrote to it. */
   private lacking = new Set<string>();
+  /** The highest place in a log that has been read or given out. */
+  private place = 0;
   private isSaving = false;
   private retry?: number;
   /** Why each file was refused. Trying it at every change would crowd the text out. */
@@ -96,6 +98,11 @@ export class Library {
     this.refused.delete(hash);
   }
 
+  /** It follows the clock, so that the commands of two tabs are done again in the order in which they were given. */
+  nextPlace(): number {
+    return (this.place = Math.max(this.place + 1, Date.now()));
+  }
+
   /** Commands with the same `author` and place are stored once. */
   appendLog(walk: string, first: number, log: LoggedCommand[], author = TAB): void {
     log.forEach((logged, count) => this.unsaved.log.push([[walk, first + count, author], logged]));
@@ -118,6 +125,7 @@ export class Library {
     const waiting = this.unsaved.log.filter(([key]) => key[0] === walk);
     const stored = this.store?.transaction("log").store;
     const [keys = [], log = []] = await Promise.all([stored?.getAllKeys(all(walk)), stored?.getAll(all(walk))]);
+    this.place = Math.max(this.place, keys.at(-1)?.[1] ?? 0);
     const known = new Set(keys.map(String));
     return [...log, ...waiting.filter(([key]) => !known.has(String(key))).map(([, logged]) => logged)];
   }

@@ -26,7 +26,11 @@ export class Outings {
     private readonly quality: string | undefined,
     private readonly home: Home,
   ) {
-    addEventListener("popstate", () => this.follow());
+    addEventListener("popstate", () => {
+      // That page's address may name an earlier project, which a reload would open.
+      workspace.open(workspace.project);
+      this.follow();
+    });
     this.follow();
   }
 

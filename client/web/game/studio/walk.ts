@@ -35,7 +35,7 @@ export async function walk(workspace: Workspace, outing: Outing): Promise<void> 
   const [{ library, project }, { screen, module, landing, isFree, signal }] = [workspace, outing];
   showNotice(document.body, PLANNING);
   const [draft, log] = await Promise.all([workspace.draft(), library.log(project.walk)]);
-  let [count, lack, name] = [log.length, "", ""];
+  let [lack, name] = ["", ""];
   const key = `stand ${project.walk}`;
   const stand = stands.get(key) ?? recall<Stand>(key);
   let asking: Notice | undefined;
@@ -55,7 +55,7 @@ export async function walk(workspace: Workspace, outing: Outing): Promise<void> 
     outing.onKept(name);
   };
   const link = new SandboxLink({ module, draft, log, stand, landing, isFree }, (news) => {
-    if (news.logged) library.appendLog(project.walk, count++, [news.logged]);
+    if (news.logged) library.appendLog(project.walk, library.nextPlace(), [news.logged]);
     if (news.missing) lack = `Blocks that you placed and this world cannot hold: ${news.missing}. They are kept`;
     if (news.kept?.text) keep(news.kept.text);
     if (news.kept?.refusal) ask(news.kept.refusal);
