@@ -163,6 +163,7 @@ export class World extends Voxels {
     for (const chunk of dropped) for (const held of [this.meshes, this.art.models]) held.drop(chunk);
     this.art.models.put(slabs);
     this.meshes.show(slabs, tiles);
+    this.worker.giveBack(this.meshes.spares.splice(0));
     for (const chunk of tops) this.overhead.put(chunk);
     const sections = slabs.flatMap(({ chunk, changed }) => changed.map((y) => ({ chunk, y })));
     if (sections.length > 0) this.onMeshed?.(sections, milliseconds);

@@ -1,6 +1,6 @@
 //! Reading the voxels in and round a chunk.
 
-use hexfall_hex::{CellIndex, ChunkCoordinates, HexCoordinates};
+use hexfall_hex::{CellIndex, ChunkCoordinates, HexCoordinates, OffsetCoordinates};
 use hexfall_look::material::{Look, Material, Materials};
 use hexfall_world::{BlockId, ChunkView, VoxelLight};
 
@@ -17,11 +17,11 @@ pub(crate) struct Surroundings<'a> {
 
 impl<'a> Surroundings<'a> {
     #[inline]
-    pub fn column(&self, hex: HexCoordinates) -> Option<Column<'a>> {
-        let chunk = ChunkCoordinates::from_hex(hex, self.centre.dimension);
+    pub fn column(&self, cell: OffsetCoordinates) -> Option<Column<'a>> {
+        let chunk = ChunkCoordinates::from_offset(cell, self.centre.dimension);
         let place = (chunk.z - self.centre.z + 1) * 3 + chunk.x - self.centre.x + 1;
         let view = (*self.views.get(place as usize)?)?;
-        Some(Column::new(self.materials, view, hex.cell_index()))
+        Some(Column::new(self.materials, view, cell.cell_index()))
     }
 
     /// The best light in a voxel, beside it, and in the first above it that `is_passed` does not hold for.
@@ -31,12 +31,12 @@ impl<'a> Surroundings<'a> {
         y: i32,
         is_passed: fn(&Material) -> bool,
     ) -> VoxelLight {
-        let over = self.column(hex).and_then(|column| {
+        let over = self.column(hex.to_offset()).and_then(|column| {
             Some(column.light((y + 1..).find(|&y| !is_passed(column.material(y)))?))
         });
         let level = hex
             .within(1)
-            .filter_map(|hex| Some(self.column(hex)?.light(y)));
+            .filter_map(|hex| Some(self.column(hex.to_offset())?.light(y)));
         level.chain(over).fold(VoxelLight::DARK, |best, it| {
             VoxelLight::new(
                 best.sunlight().max(it.sunlight()),

@@ -26,6 +26,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod band;
 mod caves;
 mod column;
 mod dress;
@@ -36,7 +37,6 @@ mod mesher;
 mod overhead;
 mod prisms;
 mod props;
-mod section;
 mod shade;
 mod site;
 mod water;

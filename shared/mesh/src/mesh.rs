@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use glam::Vec3A;
 use hexfall_look::material::Look;
-use hexfall_look::math::to_srgb;
+use hexfall_look::math::{floor, floors, to_srgb};
 
 /// The triangles of a section or a [`Slab`](crate::Slab), by how they have to be drawn.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -50,8 +50,8 @@ pub struct Vertex {
     pub position: [f32; 3],
     /// Each part is out of 127.
     pub normal: [i8; 3],
-    /// The pattern to draw.
-    pub look: Look,
+    /// On a top, a bit for each direction in which it ends at a step down.
+    pub brinks: u8,
     /// In sRGB.
     pub color: [u8; 3],
     /// The light that it gives off, in sixteenths of its colour.
@@ -72,10 +72,10 @@ pub struct Vertex {
     pub seed: u8,
     /// Which way the hillside falls here, east and south, in 32nds of a cell for each cell.
     pub fall: [i8; 2],
-    /// On a top, a bit for each direction in which it ends at a step down.
-    pub brinks: u8,
     /// The [`Dress`](crate::Dress)'s number for the tile on its face, or 0.
     pub tile: u16,
+    /// The pattern to draw.
+    pub look: Look,
 }
 
 /// A small, bright light.
@@ -226,15 +226,14 @@ impl Vertex {
 
     #[inline]
     pub(crate) fn facing(self, normal: Vec3A) -> Self {
-        let scaled = normal * 127.0;
-        let normal = [scaled.x as i8, scaled.y as i8, scaled.z as i8];
+        let normal = signed_bytes(normal * 127.0);
         Self { normal, ..self }
     }
 
     /// Makes it give off so many times its colour.
     #[inline]
     pub(crate) fn glowing(self, strength: f32) -> Self {
-        let glow = (strength * 16.0) as u8;
+        let glow = floor(strength * 16.0 + 0.5).min(u8::MAX.into()) as u8;
         Self { glow, ..self }
     }
 
@@ -249,6 +248,13 @@ impl Vertex {
     }
 }
 
+/// The nearest to each part, which is from -128 to 127. A cast takes several times as long.
+#[inline]
+pub(crate) fn signed_bytes(values: Vec3A) -> [i8; 3] {
+    let [x, y, z] = floors(values + 0.5);
+    [x as i8, y as i8, z as i8]
+}
+
 pub(crate) fn srgb(color: Vec3A) -> [u8; 3] {
     /// Enough steps that even the darkest bytes all have one.
     const STEPS: usize = 1 << 13;
@@ -257,7 +263,7 @@ pub(crate) fn srgb(color: Vec3A) -> [u8; 3] {
             .map(|step| to_srgb(step as f32 / STEPS as f32))
             .collect()
     });
-    let steps = color * STEPS as f32 + 0.5;
-    let byte = |step: f32| BYTES[(step as usize).min(STEPS)];
-    [byte(steps.x), byte(steps.y), byte(steps.z)]
+    let (bytes, [red, green, blue]) = (&*BYTES, floors(color * STEPS as f32 + 0.5));
+    let byte = |step: i32| bytes[step.clamp(0, STEPS as i32) as usize];
+    [byte(red), byte(green), byte(blue)]
 }

@@ -1,7 +1,7 @@
 //! Keeps the meshes of a changing world current, a section at a time.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use hexfall_hex::{CellIndex, ChunkCoordinates, OffsetCoordinates};
@@ -10,7 +10,8 @@ use hexfall_look::material::Materials;
 use hexfall_world::{Catalog, ChunkView, Resource};
 
 use crate::column::{Column, DEEPEST_WATER, Surroundings};
-use crate::{Dress, Mesh, section};
+use crate::grid::TALLEST_BAND;
+use crate::{Dress, Mesh, band};
 
 /// The sections in a slab, and how many of those of level 0 lie under a height of 0.
 const SLAB_SECTIONS: i32 = 8;
@@ -39,7 +40,7 @@ pub struct Mesher {
     /// The resources that stand and have a model, with that.
     modelled: BTreeMap<ChunkCoordinates, Vec<(Resource, u16)>>,
     due: BTreeSet<(ChunkCoordinates, i32)>,
-    /// The sections whose last mesh was not empty.
+    /// The sections that may have had a part in their last mesh.
     drawn: BTreeSet<(ChunkCoordinates, i32)>,
     /// The latest mesh, whose room the next one takes over.
     mesh: Mesh,
@@ -163,18 +164,31 @@ impl Mesher {
         })
     }
 
-    /// Meshes those of the sections at `heights` that are due or have something to draw.
+    /// Meshes the sections at `heights`. Each band costs a pass over the cells, so there are as few as can be.
     fn mesh(&mut self, chunk: ChunkCoordinates, heights: RangeInclusive<i32>) -> &Mesh {
         let mut mesh = std::mem::take(&mut self.mesh);
         mesh.clear();
-        for y in heights {
-            if self.due.remove(&(chunk, y)) | self.drawn.remove(&(chunk, y)) {
-                let modelled = self.modelled.get(&chunk).map_or(&[][..], Vec::as_slice);
-                let (before, surroundings) = (mesh.size(), self.surroundings(chunk));
-                section::add(&mut mesh, &self.catalog, &surroundings, y, modelled);
-                if mesh.size() > before {
-                    self.drawn.insert((chunk, y));
-                }
+        for y in heights.clone() {
+            self.due.remove(&(chunk, y));
+            self.drawn.remove(&(chunk, y));
+        }
+        let modelled = self.modelled.get(&chunk).map_or(&[][..], Vec::as_slice);
+        let seen = (modelled.iter().map(|it| it.0.origin.y))
+            .fold(self.seen_heights(chunk), |seen, y| {
+                seen.start.min(y)..seen.end.max(y + 1)
+            });
+        let end = seen.end.min((heights.end() + 1) * SECTION_SIZE);
+        for start in (seen.start.max(heights.start() * SECTION_SIZE)..end).step_by(TALLEST_BAND) {
+            let (band, before) = (start..end.min(start + TALLEST_BAND as i32), mesh.size());
+            band::add(
+                &mut mesh,
+                &self.catalog,
+                &self.surroundings(chunk),
+                &band,
+                modelled,
+            );
+            if mesh.size() > before {
+                self.drawn.extend(sections(band).map(|y| (chunk, y)));
             }
         }
         mesh.gather();
@@ -192,8 +206,11 @@ impl Mesher {
         }
     }
 
-    fn note_whole(&mut self, chunk: ChunkCoordinates) {
-        let Some(view) = self.view(chunk) else { return };
+    /// The heights at which a chunk may have faces.
+    fn seen_heights(&self, chunk: ChunkCoordinates) -> Range<i32> {
+        let Some(view) = self.view(chunk) else {
+            return 0..0;
+        };
         // A cliff at the border goes down as far as the neighbour's ground.
         let surroundings = self.surroundings(chunk);
         let corner = chunk.offset_at(CellIndex::default());
@@ -208,13 +225,18 @@ impl Mesher {
                 (along, -1),
                 (along, SECTION_SIZE),
             ] {
-                let hex = OffsetCoordinates::new(corner.row + row, corner.col + col).to_hex();
+                let cell = OffsetCoordinates::new(corner.row + row, corner.col + col);
                 bedrock =
-                    (surroundings.column(hex)).map_or(bedrock, |it| it.bedrock().min(bedrock));
+                    (surroundings.column(cell)).map_or(bedrock, |it| it.bedrock().min(bedrock));
             }
         }
-        let heights = bedrock..=view.highest_top() - 1;
-        self.due.extend(sections(heights).map(|y| (chunk, y)));
+        // The floor of a cave or a pit is the top of the bedrock.
+        bedrock - 1..view.highest_top()
+    }
+
+    fn note_whole(&mut self, chunk: ChunkCoordinates) {
+        self.due
+            .extend(sections(self.seen_heights(chunk)).map(|y| (chunk, y)));
         self.due.extend(self.drawn.range(sections_of(chunk)));
     }
 
@@ -231,7 +253,7 @@ impl Mesher {
                 // What lies under water shows how deep it is, and the light at the surface.
                 let is_wet = |below: &i32| before.is_wet(y - below) || after.is_wet(y - below);
                 let wet = (1..=DEEPEST_WATER).take_while(is_wet).count() as i32;
-                due.extend(sections(y - wet - 1..=y + 1));
+                due.extend(sections(y - wet - 1..y + 2));
             }
             for y in due {
                 let near = hex
@@ -244,8 +266,8 @@ impl Mesher {
     }
 }
 
-fn sections(heights: RangeInclusive<i32>) -> RangeInclusive<i32> {
-    heights.start().div_euclid(SECTION_SIZE)..=heights.end().div_euclid(SECTION_SIZE)
+fn sections(heights: Range<i32>) -> RangeInclusive<i32> {
+    heights.start.div_euclid(SECTION_SIZE)..=(heights.end - 1).div_euclid(SECTION_SIZE)
 }
 
 fn sections_of(chunk: ChunkCoordinates) -> RangeInclusive<(ChunkCoordinates, i32)> {

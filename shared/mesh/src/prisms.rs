@@ -2,11 +2,11 @@
 
 use hexfall_hex::HexDirection;
 use hexfall_look::material::Look;
-use hexfall_look::prism::fall;
+use hexfall_look::prism::{fall, level};
 
 use crate::Mesh;
-use crate::grid::{INSIDE, layers};
-use crate::mesh::srgb;
+use crate::grid::layers;
+use crate::mesh::{signed_bytes, srgb};
 use crate::props::Stand;
 use crate::site::Site;
 
@@ -24,7 +24,7 @@ pub(crate) fn add(mesh: &mut Mesh, site: &Site) {
     }
     let mut hillside = None;
 
-    for layer in layers(sides.iter().fold(tops | bottoms, |all, side| all | side) & INSIDE) {
+    for layer in layers(sides.iter().fold(tops | bottoms, |all, side| all | side) & site.inside) {
         let has = |layers: u64| layers >> layer & 1 == 1;
         let (material, vertex) = site.paint(layer);
         let mut vertex = vertex.glowing(material.glow * 2.0);
@@ -76,6 +76,6 @@ fn slope(site: &Site) -> [i8; 2] {
         let drop = next.map_or(0, |next| site.column.elevation - next.elevation);
         drop.clamp(-STEEPEST_STEP, STEEPEST_STEP)
     };
-    let fall = fall(drop) * 32.0;
-    [fall.x as i8, fall.y as i8]
+    let [east, _, south] = signed_bytes(level(fall(drop) * 32.0));
+    [east, south]
 }

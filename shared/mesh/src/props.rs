@@ -10,7 +10,7 @@ use hexfall_look::prism::{VOXEL_RISE, level, side_normal};
 use hexfall_world::Fitting;
 
 use crate::grid::Stack;
-use crate::mesh::srgb;
+use crate::mesh::{signed_bytes, srgb};
 use crate::site::Site;
 use crate::{Lamp, Mesh, Vertex};
 
@@ -68,11 +68,12 @@ impl<'a> Stand<'a> {
 
     #[inline]
     fn at(&self, vertex: Vertex, place: Vec3A) -> Vertex {
-        let share =
-            (place / vec3a(0.5, VOXEL_RISE / 2.0, VOXEL_RISE) - Vec3A::Y).min(Vec3A::ONE) * 126.0;
+        let share = (place / vec3a(0.5, VOXEL_RISE / 2.0, VOXEL_RISE) - Vec3A::Y)
+            .clamp(Vec3A::NEG_ONE, Vec3A::ONE)
+            * 126.0;
         Vertex {
             position: (Vec3A::from(self.base.position) + place).to_array(),
-            offset: [share.x as i8, share.y as i8, share.z as i8],
+            offset: signed_bytes(share),
             ..vertex
         }
     }

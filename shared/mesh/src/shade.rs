@@ -4,6 +4,7 @@ use std::ops::Add;
 
 use hexfall_light::{MAX_LIGHT, VoxelLight};
 use hexfall_look::material::Material;
+use hexfall_look::math::floor;
 
 use crate::Vertex;
 
@@ -32,7 +33,7 @@ impl Shade {
 
     #[inline]
     pub fn of(material: &Material, light: VoxelLight) -> Self {
-        let bulk = (material.bulk * f32::from(FULL_BULK)) as u8;
+        let bulk = floor(material.bulk * f32::from(FULL_BULK) + 0.5) as u8;
         Self::from_bytes(match material.is_opaque {
             true => [0, 0, 0, bulk],
             false => [light.sunlight(), light.block_light(), 1, bulk],

@@ -4,6 +4,7 @@ use hexfall_hex::HexCoordinates;
 use hexfall_light::MAX_LIGHT;
 use hexfall_look::grain::speckle;
 use hexfall_look::material::Material;
+use hexfall_look::math::floor;
 use hexfall_look::prism::{ROW, VOXEL_RISE};
 
 use crate::Vertex;
@@ -33,6 +34,8 @@ const SIDE_NORMALS: [[i8; 3]; 6] = [
 pub(crate) struct Site<'a> {
     pub hex: HexCoordinates,
     bottom: i32,
+    /// The layers that are to be meshed.
+    pub inside: u64,
     pub column: &'a Column<'a>,
     pub own: &'a Stack<'a>,
     /// By direction.
@@ -46,6 +49,7 @@ impl<'a> Site<'a> {
         Some(Self {
             hex,
             bottom: grid.bottom,
+            inside: grid.inside,
             column: own.column.as_ref()?,
             own,
             sides,
@@ -63,7 +67,7 @@ impl<'a> Site<'a> {
     pub fn paint(&self, layer: usize) -> (&'a Material, Vertex) {
         let material = self.column.material(self.y(layer));
         let vertex = Vertex {
-            seed: (self.lot(self.y(layer)) * 256.0) as u8,
+            seed: floor(self.lot(self.y(layer)) * 256.0) as u8,
             tile: material.tiles[1],
             ..Vertex::new(material.look, material.rgb)
         };
@@ -85,7 +89,7 @@ impl<'a> Site<'a> {
         (vertex.water, vertex.sunlight) = match stack.kinds.wet >> front & 1 {
             0 => (0, 0),
             _ => {
-                let (surface, sunlight) = stack.surface(self.bottom, front);
+                let (surface, sunlight) = stack.surface(self.bottom, self.inside, front);
                 (
                     (surface - self.y(layer)) as u8,
                     sunlight * (u8::MAX / MAX_LIGHT),

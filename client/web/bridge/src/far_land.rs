@@ -10,7 +10,7 @@ use hexfall_world::Catalog;
 use hexfall_worldgen::Overview;
 use serde::Serialize;
 
-use crate::packing::{self, Packed};
+use crate::packing::{Packed, Packer};
 
 /// A tile that is farther than each of these, in cells, is drawn from half as many samples each way.
 const COARSER_BEYOND: [f64; 2] = [140.0, 420.0];
@@ -93,6 +93,7 @@ impl FarLand {
         &mut self,
         centre: ChunkCoordinates,
         detailed: &BTreeSet<ChunkCoordinates>,
+        packer: &mut Packer,
     ) -> Vec<Sheet> {
         let sheet = |tile, sheet| Sheet {
             topic: Topic::Horizon(tile).key(),
@@ -112,7 +113,7 @@ impl FarLand {
                 };
                 sheets.push(sheet(
                     tile,
-                    packing::surface(&self.horizon.mesh(overview, stride, is_detailed)),
+                    packer.surface(&self.horizon.mesh(overview, stride, is_detailed)),
                 ));
             }
         }

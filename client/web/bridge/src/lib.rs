@@ -10,6 +10,7 @@ mod mesher;
 mod packing;
 mod rain;
 mod session;
+mod spares;
 mod verbs;
 mod walker;
 

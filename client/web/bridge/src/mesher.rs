@@ -13,7 +13,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::convert::{self, Result, read, write};
 use crate::far_land::FarLand;
-use crate::packing::{self, Packed};
+use crate::packing::{self, Packed, Packer};
 
 /// The land from above is kept for this many chunks on each side of the middle one.
 const TOPS_RADIUS: u16 = 11;
@@ -27,6 +27,7 @@ pub struct Mesher {
     dress: Dress,
     sections: hexfall_mesh::Mesher,
     far: FarLand,
+    packer: Packer,
     has_sea: bool,
     /// Chunks whose views are to be made again.
     stale: BTreeSet<ChunkCoordinates>,
@@ -69,6 +70,7 @@ impl Mesher {
         Ok(Self {
             sections: hexfall_mesh::Mesher::new(&catalog),
             far: FarLand::new(&catalog, dimension, size),
+            packer: Packer::default(),
             has_sea: false,
             catalog: Arc::clone(&catalog),
             dress: Dress::default(),
@@ -149,6 +151,11 @@ impl Mesher {
         Ok(())
     }
 
+    /// Takes back the buffers of meshes that are no longer shown.
+    pub fn reuse(&mut self, buffers: Vec<js_sys::ArrayBuffer>) {
+        self.packer.spares.keep(buffers);
+    }
+
     /// Whether a sea goes on past the world's edge.
     #[wasm_bindgen(js_name = hasSea)]
     pub fn has_sea(&self) -> bool {
@@ -189,11 +196,11 @@ impl Mesher {
                 chunk: convert::id(chunk),
                 level,
                 changed,
-                opaque: packing::opaque(mesh),
-                cutout: packing::surface(&mesh.cutout),
-                meadow: packing::surface(&mesh.meadow),
-                water: packing::surface(&mesh.water),
-                glass: packing::surface(&mesh.glass),
+                opaque: self.packer.opaque(mesh),
+                cutout: self.packer.surface(&mesh.cutout),
+                meadow: self.packer.surface(&mesh.meadow),
+                water: self.packer.surface(&mesh.water),
+                glass: self.packer.surface(&mesh.glass),
                 models: packing::models(&mesh.models),
                 lamps: mesh
                     .lamps
@@ -215,7 +222,7 @@ impl Mesher {
         write(
             &self
                 .far
-                .take_sheets(convert::chunk(centre)?, &self.detailed),
+                .take_sheets(convert::chunk(centre)?, &self.detailed, &mut self.packer),
         )
     }
 

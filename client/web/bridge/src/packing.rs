@@ -6,16 +6,18 @@ use js_sys::{Float32Array, Uint16Array, Uint32Array};
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 
+use crate::spares::Spares;
+
 /// The order of an opaque surface's runs of indices: its sides by direction, and as 6 its tops and
 /// bottoms. Two come twice, so that the faces that a viewer can see are one stretch with little else in it.
 const FACINGS: [u8; 9] = [5, 0, 1, 2, 6, 3, 4, 5, 0];
 
-/// A [`Surface`].
+/// A [`Surface`]. Its three arrays share one buffer.
 #[derive(Serialize)]
 pub struct Packed {
     #[serde(with = "serde_wasm_bindgen::preserve")]
     positions: Float32Array,
-    /// Five words of four bytes for each vertex. A signed value has 128 added.
+    /// Five words of four bytes for each vertex.
     #[serde(with = "serde_wasm_bindgen::preserve")]
     details: Uint32Array,
     #[serde(with = "serde_wasm_bindgen::preserve")]
@@ -26,68 +28,126 @@ pub struct Packed {
     bounds: [[f32; 3]; 2],
 }
 
-/// `None` if there is nothing to draw.
-pub fn surface(surface: &Surface) -> Option<Packed> {
-    pack(&surface.vertices, &[&surface.indices])
+/// Packs surfaces, in memory that it has used before.
+#[derive(Default)]
+pub struct Packer {
+    pub spares: Spares,
+    positions: Vec<[f32; 3]>,
+    details: Vec<[u32; 5]>,
+    indices: Vec<u16>,
 }
 
-/// The same for a mesh's whole blocks.
-pub fn opaque(mesh: &Mesh) -> Option<Packed> {
-    let (Surface { vertices, indices }, starts) = (&mesh.opaque, mesh.side_starts);
-    let runs = FACINGS.map(|facing| match usize::from(facing) {
-        6 => &indices[..starts[0]],
-        5 => &indices[starts[5]..],
-        side => &indices[starts[side]..starts[side + 1]],
-    });
-    let (mut packed, mut end) = (pack(vertices, &runs)?, 0);
-    for (facing, run) in FACINGS.into_iter().zip(runs) {
-        end += run.len();
-        packed.runs.push((facing, end));
+impl Packer {
+    /// `None` if there is nothing to draw.
+    pub fn surface(&mut self, surface: &Surface) -> Option<Packed> {
+        self.pack(&surface.vertices, &[&surface.indices])
     }
-    Some(packed)
+
+    /// The same for a mesh's whole blocks.
+    pub fn opaque(&mut self, mesh: &Mesh) -> Option<Packed> {
+        let (Surface { vertices, indices }, starts) = (&mesh.opaque, mesh.side_starts);
+        let runs = FACINGS.map(|facing| match usize::from(facing) {
+            6 => &indices[..starts[0]],
+            5 => &indices[starts[5]..],
+            side => &indices[starts[side]..starts[side + 1]],
+        });
+        let (mut packed, mut end) = (self.pack(vertices, &runs)?, 0);
+        for (facing, run) in FACINGS.into_iter().zip(runs) {
+            end += run.len();
+            packed.runs.push((facing, end));
+        }
+        Some(packed)
+    }
+
+    fn pack(&mut self, vertices: &[Vertex], runs: &[&[u32]]) -> Option<Packed> {
+        let first = Vec3A::from(vertices.first()?.position);
+        let (mut low, mut high) = (first, first);
+        let positions = room(&mut self.positions, vertices.len());
+        let details = room(&mut self.details, vertices.len());
+        for n in 0..vertices.len() {
+            let vertex = &vertices[n];
+            (positions[n], details[n]) = (vertex.position, details_of(vertex));
+            (low, high) = (
+                low.min(vertex.position.into()),
+                high.max(vertex.position.into()),
+            );
+        }
+
+        // The greatest 16-bit index would restart the strip.
+        let is_short = vertices.len() < usize::from(u16::MAX);
+        let (count, length) = (
+            vertices.len() as u32,
+            runs.iter().map(|run| run.len()).sum(),
+        );
+        let buffer =
+            (self.spares).take(32 * vertices.len() + length * if is_short { 2 } else { 4 });
+        let packed = Packed {
+            positions: Float32Array::new_with_byte_offset_and_length(&buffer, 0, 3 * count),
+            details: Uint32Array::new_with_byte_offset_and_length(&buffer, 12 * count, 5 * count),
+            indices: if is_short {
+                let array = Uint16Array::new_with_byte_offset_and_length(
+                    &buffer,
+                    32 * count,
+                    length as u32,
+                );
+                array.copy_from(shorten(runs, room(&mut self.indices, length)));
+                array.into()
+            } else {
+                let array = Uint32Array::new_with_byte_offset_and_length(
+                    &buffer,
+                    32 * count,
+                    length as u32,
+                );
+                array.copy_from(&runs.concat());
+                array.into()
+            },
+            runs: Vec::new(),
+            bounds: [low.into(), high.into()],
+        };
+        packed.positions.copy_from(positions.as_flattened());
+        packed.details.copy_from(details.as_flattened());
+        Some(packed)
+    }
 }
 
-fn pack(vertices: &[Vertex], runs: &[&[u32]]) -> Option<Packed> {
-    let first = Vec3A::from(vertices.first()?.position);
-    let (mut low, mut high) = (first, first);
-    let positions = Vec::from_iter(vertices.iter().map(|&Vertex { position, .. }| {
-        (low, high) = (low.min(position.into()), high.max(position.into()));
-        position
-    }));
-    Some(Packed {
-        positions: positions.as_flattened().into(),
-        details: Vec::from_iter(vertices.iter().map(details))
-            .as_flattened()
-            .into(),
-        // The greatest 16-bit index would restart the strip.
-        indices: match vertices.len() < usize::from(u16::MAX) {
-            true => {
-                let mut short = Vec::with_capacity(runs.iter().map(|run| run.len() / 3).sum());
-                for run in runs {
-                    let triangles = run.as_chunks::<3>().0.iter();
-                    short.extend(triangles.map(|&[a, b, c]| [a as u16, b as u16, c as u16]));
-                }
-                Uint16Array::from(short.as_flattened()).into()
-            }
-            false => Uint32Array::from(&runs.concat()[..]).into(),
-        },
-        runs: Vec::new(),
-        bounds: [low.into(), high.into()],
-    })
+/// So many items to write over.
+fn room<T: Clone + Default>(items: &mut Vec<T>, count: usize) -> &mut [T] {
+    items.resize(items.len().max(count), T::default());
+    &mut items[..count]
+}
+
+/// Fills `short` with the runs, eight indices at a time where it can.
+fn shorten<'a>(runs: &[&[u32]], short: &'a mut [u16]) -> &'a [u16] {
+    let mut start = 0;
+    for run in runs {
+        let ((eights, rest), to) = (
+            run.as_chunks::<8>(),
+            short[start..][..run.len()].as_chunks_mut::<8>(),
+        );
+        for (to, &[a, b, c, d, e, f, g, h]) in to.0.iter_mut().zip(eights) {
+            *to = [
+                a as u16, b as u16, c as u16, d as u16, e as u16, f as u16, g as u16, h as u16,
+            ];
+        }
+        for (to, &index) in to.1.iter_mut().zip(rest) {
+            *to = index as u16;
+        }
+        start += run.len();
+    }
+    short
 }
 
 #[inline]
 #[rustfmt::skip]
-fn details(vertex: &Vertex) -> [u32; 5] {
+fn details_of(vertex: &Vertex) -> [u32; 5] {
     let word = u32::from_le_bytes;
     let Vertex { normal, color, offset, fall, .. } = vertex;
-    let (tile, high) = (u32::from(vertex.tile) << 24, u32::from(vertex.tile) >> 8 << 28);
     [
-        word([normal[0] as u8, normal[1] as u8, normal[2] as u8, vertex.look as u8]) ^ 0x80_8080 | high,
+        word([normal[0] as u8, normal[1] as u8, normal[2] as u8, vertex.brinks]),
         word([color[0], color[1], color[2], vertex.glow]),
         word([vertex.sunlight, vertex.block_light, vertex.openness, vertex.water]),
-        word([offset[0] as u8, offset[1] as u8, offset[2] as u8, vertex.seed]) ^ 0x80_8080,
-        word([fall[0] as u8, fall[1] as u8, vertex.brinks, 0]) ^ 0x8080 | tile,
+        word([offset[0] as u8, offset[1] as u8, offset[2] as u8, vertex.seed]),
+        word([fall[0] as u8, fall[1] as u8, 0, 0]) | u32::from(vertex.tile) << 16 | (vertex.look as u32) << 28,
     ]
 }
 

@@ -1,4 +1,4 @@
-import type { Batch, Order } from "./messages.js";
+import type { Batch, Order, Spares } from "./messages.js";
 
 /** The main thread's end of the meshing worker. It passes on nothing from an earlier world. */
 export class MeshingWorker {
@@ -25,6 +25,10 @@ export class MeshingWorker {
     this.orders++;
     this.isDone = false;
     if (order.kind === "begin") this.begunAt = this.orders;
+  }
+
+  giveBack(buffers: ArrayBuffer[]): void {
+    if (buffers.length > 0) this.worker.postMessage({ kind: "spares", buffers } satisfies Spares, buffers);
   }
 
   dispose(): void {

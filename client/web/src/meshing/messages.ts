@@ -10,6 +10,12 @@ export type Order =
   | { kind: "chunk"; id: number; bytes?: Uint8Array; isShown: boolean }
   | { kind: "tile"; topic: number; row?: Uint8Array };
 
+/** The buffers of meshes that are no longer shown, to be filled again. They are no order, and get no answer. */
+export interface Spares {
+  kind: "spares";
+  buffers: ArrayBuffer[];
+}
+
 /** A `hexfall_mesh::Dress`. */
 export type Dress = [
   tiles: Map<number, number[]>,
@@ -18,7 +24,7 @@ export type Dress = [
   resourceModels: Map<number, number>,
 ];
 
-/** Indexed triangles. `details` has five words for each vertex, which `shaders/vertex.ts` unpacks. */
+/** Indexed triangles in one buffer. `details` has five words for each vertex, which `shaders/vertex.ts` unpacks. */
 export interface Packed {
   positions: Float32Array;
   details: Uint32Array;

@@ -1,10 +1,10 @@
 // Meshes off the main thread.
 
 import { initSync, Mesher } from "../wasm/hexfall.js";
-import { type Batch, type Order, type Slab, SURFACES, type Tile, type Tops } from "./messages.js";
+import { type Batch, type Order, type Slab, type Spares, SURFACES, type Tile, type Tops } from "./messages.js";
 
-/** After this long, the worker sends what it has and looks for newer orders. */
-const BATCH_MILLISECONDS = 25;
+/** After this long, the worker sends what it has and looks for newer orders and for spare buffers. */
+const BATCH_MILLISECONDS = 6;
 
 let mesher: Mesher | undefined;
 let [orders, centre, isUnderground, isWaking] = [0, 0, false, false];
@@ -15,7 +15,8 @@ let error: string | undefined;
 const alarm = new MessageChannel();
 alarm.port1.onmessage = work;
 
-self.onmessage = ({ data: order }: MessageEvent<Order>): void => {
+self.onmessage = ({ data: order }: MessageEvent<Order | Spares>): void => {
+  if (order.kind === "spares") return mesher?.reuse(order.buffers);
   orders++;
   attempt(() => obey(order));
   wake();
@@ -91,7 +92,6 @@ function work(): void {
 
   const surfaces = batch.slabs.flatMap((slab) => SURFACES.map((kind) => slab[kind]));
   const packed = [...surfaces, ...batch.tiles.map(({ sheet }) => sheet)].filter((part) => part !== undefined);
-  const transfer = packed.flatMap(({ positions, details, indices }) => [positions, details, indices]);
-  self.postMessage(batch, { transfer: transfer.map(({ buffer }) => buffer) });
+  self.postMessage(batch, { transfer: packed.map(({ positions }) => positions.buffer) });
   if (!batch.isDone) wake();
 }

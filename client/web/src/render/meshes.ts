@@ -30,6 +30,8 @@ interface Shown {
 /** The scene's meshes: each slab's, the far land's, the lamps' halos and the sky's. */
 export class Meshes {
   readonly group = new Group();
+  /** The buffers of those that have been replaced or dropped, for whoever takes them. */
+  readonly spares: ArrayBuffer[] = [];
   private readonly chunks = new Map<number, Map<number, Shown>>();
   private readonly tiles = new Map<number, Mesh>();
   private readonly land = new Group();
@@ -58,12 +60,12 @@ export class Meshes {
     for (const slab of slabs) {
       const chunk = this.chunks.get(slab.chunk) ?? new Map<number, Shown>();
       const old = chunk.get(slab.level);
-      old?.meshes.forEach(discard);
+      old?.meshes.forEach(this.discard);
       haveLampsChanged ||= slab.lamps.length + (old?.lamps.length ?? 0) > 0;
       this.chunks.set(slab.chunk, chunk.set(slab.level, this.build(slab)));
     }
     for (const { topic, sheet } of tiles) {
-      discard(this.tiles.get(topic));
+      this.discard(this.tiles.get(topic));
       if (sheet) this.tiles.set(topic, this.add(sheet, this.materials.far, `far ${topic}`));
       else this.tiles.delete(topic);
     }
@@ -71,12 +73,12 @@ export class Meshes {
   }
 
   drop(chunk: number): void {
-    for (const { meshes } of this.chunks.get(chunk)?.values() ?? []) meshes.forEach(discard);
+    for (const { meshes } of this.chunks.get(chunk)?.values() ?? []) meshes.forEach(this.discard);
     if (this.chunks.delete(chunk)) this.placeHalos();
   }
 
   clear(): void {
-    for (const mesh of [...this.land.children] as Mesh[]) discard(mesh);
+    for (const mesh of [...this.land.children] as Mesh[]) remove(mesh);
     this.chunks.clear();
     this.tiles.clear();
     this.placeHalos();
@@ -96,7 +98,7 @@ export class Meshes {
 
   dispose(): void {
     this.clear();
-    [this.halos, this.dome].forEach(discard);
+    [this.halos, this.dome].forEach(remove);
   }
 
   private build(slab: Slab): Shown {
@@ -121,7 +123,10 @@ export class Meshes {
     const geometry = new BufferGeometry()
       .setIndex(new BufferAttribute(indices, 1))
       .setAttribute("position", new BufferAttribute(positions, 3));
-    const bytes = new InterleavedBuffer(new Uint8Array(details.buffer), 4 * DETAILS.length);
+    const bytes = new InterleavedBuffer(
+      new Uint8Array(details.buffer, details.byteOffset, details.byteLength),
+      4 * DETAILS.length,
+    );
     DETAILS.forEach((name, place) => geometry.setAttribute(name, new InterleavedBufferAttribute(bytes, 4, 4 * place)));
     const box = (geometry.boundingBox = new Box3(...bounds.map((corner) => new Vector3(...corner))));
     geometry.boundingSphere = box.getBoundingSphere(new Sphere());
@@ -133,6 +138,12 @@ export class Meshes {
     return mesh;
   }
 
+  private readonly discard = (mesh: Mesh | undefined): void => {
+    if (!mesh) return;
+    remove(mesh);
+    this.spares.push(mesh.geometry.getAttribute("position").array.buffer as ArrayBuffer);
+  };
+
   private placeHalos(): void {
     const slabs = [...this.chunks.values()].flatMap((chunk) => [...chunk.values()]);
     const lamps = slabs.flatMap(({ lamps }) => lamps).slice(0, MOST_HALOS);
@@ -141,6 +152,6 @@ export class Meshes {
   }
 }
 
-function discard(mesh: Mesh | undefined): void {
-  mesh?.removeFromParent().geometry.dispose();
+function remove(mesh: Mesh): void {
+  mesh.removeFromParent().geometry.dispose();
 }

@@ -1,5 +1,5 @@
 use hexfall_hex::{OffsetCoordinates, VoxelCoordinates};
-use hexfall_mesh::Mesher;
+use hexfall_mesh::{Mesh, Mesher};
 use hexfall_world::WorldStore;
 use hexfall_worldgen::seed::Key;
 
@@ -59,4 +59,28 @@ fn a_slab_has_all_of_its_sections_when_one_changes() {
     assert_eq!(put(47), [(0, vec![0, 1], 4096, 1)]);
     assert_eq!(put(111), [(0, vec![3], 4096, 2)]);
     assert_eq!(put(129), [(0, vec![3], 4096, 2), (1, vec![4], 0, 1)]);
+}
+
+#[test]
+fn a_tall_slab_has_the_corners_of_its_sections_down_to_the_floor_of_a_shaft() {
+    let mut scene = Scene::new("extends = 'flat'", 1);
+    let shaft = Vec::from_iter((-96..8).map(|y| VoxelCoordinates::new(10, y, 10)));
+    scene.set(&shaft, "air");
+    scene.set(&shaft[40..90], "water");
+    scene.set(&shaft[39..40], "glass");
+    let mut mesher = Mesher::new(scene.world.catalog());
+    mesher.set_view(scene.world.view(ORIGIN).unwrap());
+    let corners = |mesh: &Mesh| {
+        let all = mesh.opaque.vertices.iter().chain(&mesh.water.vertices);
+        Vec::from_iter(all.map(|corner| format!("{corner:?}")))
+    };
+    let slab = mesher.next_slab(ORIGIN).unwrap();
+    assert_eq!(slab.changed, [-4, -3, -2, -1, 0]);
+    let (mut whole, mut parts) = (
+        corners(slab.mesh),
+        Vec::from_iter(scene.meshes.values().flat_map(corners)),
+    );
+    whole.sort();
+    parts.sort();
+    assert!(whole == parts);
 }

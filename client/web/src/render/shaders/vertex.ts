@@ -27,14 +27,16 @@ export const SURFACE_VERTEX = /* glsl */ `
 attribute vec4 facing, paint, exposure, inVoxel, hillside;
 ${VARYINGS}
 
+vec3 withSigns(vec3 bytes) { return bytes - step(128.0, bytes) * 256.0; }
+
 void main() {
-  face = normal_ = normalize(facing.xyz - 128.0);
-  numbers = vec4(int(facing.w) & 15, hillside.z, int(facing.w) >> 4 << 8 | int(hillside.w), inVoxel.w);
+  face = normal_ = normalize(withSigns(facing.xyz));
+  numbers = vec4(int(hillside.w) >> 4, facing.w, (int(hillside.w) & 15) << 8 | int(hillside.z), inVoxel.w);
   // A picture that stands in its voxel takes its light from above.
   if (kind.z > 0 && kind.x >= TORCH && kind.x <= FLOWER) normal_ = vec3(0.0, 1.0, 0.0);
   color = fromSrgb(paint.rgb);
-  local = (inVoxel.xyz - 128.0) / 126.0 * vec3(0.5, 0.5, RISE);
-  traits = vec3((hillside.xy - 128.0) / 32.0, paint.a / 16.0);
+  local = withSigns(inVoxel.xyz) / 126.0 * vec3(0.5, 0.5, RISE);
+  traits = vec3(withSigns(hillside.xyz).xy / 32.0, paint.a / 16.0);
   float depth = exposure.w > 0.0 ? (exposure.w - local.y - 0.5) * RISE - FREEBOARD : -1.0;
   light = vec4(exposure.xyz / 255.0, depth);
 

@@ -1,37 +1,37 @@
-//! One section, cell by cell.
+//! One band of a chunk's heights, cell by cell.
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_3, PI};
+use std::ops::Range;
 
 use hexfall_hex::CellIndex;
-use hexfall_light::SECTION_SIZE;
 use hexfall_look::material::{Look, Material};
 use hexfall_world::{Catalog, Resource};
 
 use crate::column::Surroundings;
-use crate::grid::{Grid, INSIDE, layers};
+use crate::grid::{Grid, layers};
 use crate::props::Stand;
 use crate::shade::Shade;
 use crate::site::Site;
 use crate::{Mesh, Placement, Vertex, prisms, water};
 
-/// Adds section `section_y` of the chunk in the middle to `mesh`, with those of its `modelled` resources that stand in it.
+/// Adds these `heights` of the chunk in the middle to `mesh`, with those of its `modelled` resources that stand there.
 pub(crate) fn add(
     mesh: &mut Mesh,
     catalog: &Catalog,
     surroundings: &Surroundings,
-    section_y: i32,
+    heights: &Range<i32>,
     modelled: &[(Resource, u16)],
 ) {
-    let grid = Grid::new(surroundings, section_y);
+    let grid = Grid::new(surroundings, heights);
     let liquid = Vertex::new(Look::Water, surroundings.materials.of(catalog.water()).rgb);
     let hexes = CellIndex::all().map(|cell| surroundings.centre.hex_at(cell));
     for site in hexes.filter_map(|hex| Site::new(&grid, hex)) {
-        if site.own.kinds.air() & INSIDE == INSIDE {
+        if site.own.kinds.air() & site.inside == site.inside {
             continue;
         }
         prisms::add(mesh, &site);
         water::add(&mut mesh.water, &site, liquid);
-        for layer in layers(site.own.kinds.props & INSIDE) {
+        for layer in layers(site.own.kinds.props & site.inside) {
             let (material, vertex) = site.paint(layer);
             match (material.look, material.model) {
                 (Look::Model, None) => {}
@@ -44,7 +44,7 @@ pub(crate) fn add(
         }
     }
     for &(Resource { origin, facing, .. }, model) in modelled {
-        if origin.y.div_euclid(SECTION_SIZE) == section_y
+        if heights.contains(&origin.y)
             && let Some(site) = Site::new(&grid, origin.to_hex())
         {
             let (layer, yaw) = (
