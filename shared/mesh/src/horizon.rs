@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Vec3A, vec3a};
-use hexfall_hex::{CellIndex, ChunkCoordinates, OffsetCoordinates, VoxelCoordinates, WorldSize};
+use hexfall_hex::{
+    CHUNK_SIZE, CellIndex, ChunkCoordinates, OffsetCoordinates, VoxelCoordinates, WorldSize,
+};
 use hexfall_look::material::{Look, Materials};
 use hexfall_look::prism::{FREEBOARD, ROW, VOXEL_RISE};
 use hexfall_terrain::{Building, Overview, Sample};
@@ -61,6 +63,7 @@ impl Horizon {
 
     /// The triangles of a tile, at every `stride`th sample: 1, 2 or 4. The cells that are
     /// `detailed` are left out, a chunk at a time. A vertex on water has the bed's colour, and the depth.
+    /// One of a skirt within the world has no openness, as it is seen through the surface of the water beside it.
     pub fn mesh(
         &self,
         tile: &Overview,
@@ -73,8 +76,7 @@ impl Horizon {
             [col, row]
                 .iter()
                 .all(|place| (0..Overview::SQUARES).contains(place))
-                && cell.col < self.size.cols()
-                && cell.row < self.size.rows()
+                && self.size.contains_hex(cell.to_hex())
                 && !is_detailed(cell)
         };
         let points =
@@ -91,8 +93,13 @@ impl Horizon {
                 ([b, c], (0, 1)),
                 ([c, d], (1, 0)),
             ] {
-                if !is_drawn(col + x * stride, row + z * stride) {
-                    let [left, right] = edge.map(|index| surface.vertices[index as usize]);
+                let (col, row) = (col + x * stride, row + z * stride);
+                if !is_drawn(col, row) {
+                    let is_rim = !self.size.contains_hex(tile.cell(col, row).to_hex());
+                    let [left, right] = edge.map(|index| Vertex {
+                        openness: if is_rim { u8::MAX } else { 0 },
+                        ..surface.vertices[index as usize]
+                    });
                     surface.polygon(&[hem(left), hem(right), right, left]);
                 }
             }
@@ -152,15 +159,22 @@ impl Horizon {
 
     /// The same for each cell of a chunk that lies in `tile`.
     pub fn tops(&self, tile: &Overview, chunk: ChunkCoordinates) -> Vec<Top> {
-        let top = |cell| {
+        let nearest = |cell| {
             let OffsetCoordinates { row, col } = chunk.offset_at(cell);
             let nearest = |cells: i32| (cells + tile.step / 2) / tile.step;
-            self.top(tile.sample(
+            (
                 nearest(col - tile.corner.col),
                 nearest(row - tile.corner.row),
-            ))
+            )
         };
-        CellIndex::all().map(top).collect()
+        // Many cells share each sample.
+        let (west, north) = nearest(CellIndex::default());
+        let side = CHUNK_SIZE / tile.step + 2;
+        let tops = Vec::from_iter(
+            (0..side.pow(2)).map(|n| self.top(tile.sample(west + n % side, north + n / side))),
+        );
+        let top = |(col, row): (i32, i32)| tops[((row - north) * side + col - west) as usize];
+        CellIndex::all().map(nearest).map(top).collect()
     }
 
     /// The colour of a kind of building's roof.

@@ -62,7 +62,7 @@ export class Materials {
     );
     this.water = make(WATER_SURFACE, { ...BLENDED, premultipliedAlpha: true }, PLAIN.water);
     this.glass = make(GLASS, BLENDED);
-    this.far = make(FAR_LAND, {}, PLAIN.blocks);
+    this.far = make(FAR_LAND, {}, PLAIN.far);
     this.leafShadow = make(LEAF_SHADOW, { defines: { LEAVES_ONLY: "" } });
     this.dome = make(DOME, { depthWrite: false }, PLAIN.dome);
     this.halo = make(HALO, { ...BLENDED, ...SCREEN });

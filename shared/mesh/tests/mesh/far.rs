@@ -53,6 +53,9 @@ fn a_sheet_leaves_a_hole_with_a_skirt_for_each_chunk_that_is_drawn_in_full() {
     assert_eq!(triangles(&whole), 2 * (32 * 32 + 4 * 32));
     assert_eq!(triangles(&holed), triangles(&whole) - 2 * 4 * 4 + 2 * 4 * 4);
     assert_ne!(whole.indices, holed.indices);
+    // The tile's northern and western skirts are the world's rim.
+    let covered = holed.vertices.iter().filter(|corner| corner.openness == 0);
+    assert_eq!(covered.count(), 4 * (2 * 32 + 4 * 4));
     assert_eq!(whole.vertices[0].position[1], 8.0 * VOXEL_RISE);
     assert_eq!(horizon.mesh(&tile, 2, |_| true), Surface::default());
 }
@@ -67,4 +70,14 @@ fn from_above_a_view_shows_what_is_built_but_no_torch() {
     let [built, bare] = [3, 4].map(|col| tops[CellIndex::from_row_col(0, col).get()]);
     let bricks = catalog.require_block("bricks").unwrap().rgb();
     assert_eq!((built.y, built.color, bare.y), (21, bricks, 8));
+}
+
+#[test]
+fn from_above_each_far_cell_shows_its_nearest_sample() {
+    let (horizon, [_, tile]) = tiles_of("highlands");
+    let tops = horizon.tops(&tile, ORIGIN.shifted(9, 7));
+    for (cell, top) in CellIndex::all().zip(tops) {
+        let [col, row] = [32 + cell.col(), 224 + cell.row()].map(|cells| (cells as i32 + 2) / 4);
+        assert_eq!(top, horizon.top(tile.sample(col, row)));
+    }
 }

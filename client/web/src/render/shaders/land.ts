@@ -97,7 +97,7 @@ void main() {
   vec3 normal = normalize(normal_ + facet * (1.3 - normal_.y) * ramp(1.5, 0.5, blur));
   vec3 lit = illumination(vec3(1.0, 0.0, 0.72 + 0.2 * normal_.y), normal, 0.8 * cloudShadow(fromEye));
   vec3 seen = develop(throughAir(color * (1.0 + mottle) * lit, 1.0, fromEye));
-  if (light.w > -0.4) seen = distantWater(color, max(light.w, 0.1) + RISE * 0.5, fromEye, blur);
+  if (light.w > -0.4) seen = distantWater(color, max(light.w, 0.1) + RISE * 0.5, light.z, fromEye, blur);
   gl_FragColor = vec4(diving >= 0.0 ? develop(seenFromWithin(vec3(0.0), DIVING_RANGE)) : seen, 1.0);
 }
 `,

@@ -29,15 +29,34 @@ void main() {
 }
 `;
 
-const WATER = /* glsl */ `
-${VARYINGS}
-
-void main() {
+const SHEEN = /* glsl */ `
+// What the surface of water lays over its bed, already multiplied by how much of that it covers.
+vec4 sheen() {
   float glancing = 1.0 - abs(normalize(fromEye).y);
   float cover = 0.12 + 0.5 * glancing * glancing * glancing;
   vec3 seen = diving >= 0.0 ? waterColor * (ambient + beam * 0.6) : mix(waterColor * ambient * 2.0, horizon, glancing);
   cover = diving >= 0.0 ? 0.4 + cover : mix(cover, 0.0, fogAt(fromEye));
-  gl_FragColor = vec4(develop(seen * skylight(light.x)) * cover, cover);
+  return vec4(develop(seen * skylight(light.x)) * cover, cover);
+}
+`;
+
+const WATER = /* glsl */ `
+${VARYINGS}
+${SHEEN}
+
+void main() { gl_FragColor = sheen(); }
+`;
+
+const FAR = /* glsl */ `
+${VARYINGS}
+${FINISH}
+${SHEEN}
+
+void main() {
+  float depth = light.w > -0.4 ? max(light.w, 0.1) + RISE * 0.5 : -1.0;
+  vec3 seen = finish(color * 0.97 * illumination(vec3(1.0, 0.0, 1.0), normal_, 0.85), 1.0, depth, fromEye);
+  vec4 over = depth > 0.0 && diving < 0.0 ? sheen() * light.z : vec4(0.0);
+  gl_FragColor = vec4(seen * (1.0 - over.a) + over.rgb, 1.0);
 }
 `;
 
@@ -56,4 +75,4 @@ void main() {
 `;
 
 /** The fragment stages that stand in for the full ones. */
-export const PLAIN = { blocks: BLOCKS, water: WATER, dome: DOME };
+export const PLAIN = { blocks: BLOCKS, water: WATER, far: FAR, dome: DOME };

@@ -24,7 +24,7 @@ void main() {
   if (diving >= 0.0 && way.y < 0.1) {
     seen = develop(seenFromWithin(vec3(0.0), DIVING_RANGE));
   } else if (hasSea > 0.0 && drop < 0.0 && way.y < 0.0 && length(toSea.xz) < range) {
-    seen = distantWater(vec3(0.0), DEPTH_SEEN, toSea, blur);
+    seen = distantWater(vec3(0.0), DEPTH_SEEN, 1.0, toSea, blur);
   } else {
     seen = develop(skyColor(way));
   }

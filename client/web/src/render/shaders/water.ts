@@ -70,15 +70,17 @@ vec4 mirror(vec3 fromEye, vec2 tilt, float sunlight) {
   float nearness = ramp(130.0, 100.0, length(fromEye.xz));
   if (glancing > 0.35 && nearness > 0.0) land = mirroredLand(fromEye, way) * vec4(1.0, 1.0, 1.0, nearness);
   #endif
-  return vec4(mix(skyColor(way), land.rgb, land.a) * skylight(sunlight), 0.04 + 0.74 * fourth(glancing) * glancing);
+  float share = 0.04 + 0.74 * fourth(glancing) * glancing;
+  // The screen blends after the tone curve, where a little light counts for more.
+  return vec4(mix(skyColor(way), land.rgb, land.a) * skylight(sunlight), sqrt(share) * 0.55 + share * 0.4 - 0.09);
 }
 
-// Water that hides its bed, as far land and the endless sea have.
-vec3 distantWater(vec3 bed, float depth, vec3 fromEye, float blur) {
+// Water that hides its bed, as far land and the endless sea have. What is not open lies under a surface that mirrors for it.
+vec3 distantWater(vec3 bed, float depth, float openness, vec3 fromEye, float blur) {
   vec3 light = surfaceLight(1.0);
   vec4 mirrored = mirror(fromEye, ripples(fromEye, blur), 1.0);
   vec3 below = develop(throughAir(seenFromAbove(bed * light * 0.8, light, depth, normalize(fromEye)), 1.0, fromEye));
-  return mix(below, develop(throughAir(mirrored.rgb, 1.0, fromEye)), sqrt(mirrored.a) * 0.55 + mirrored.a * 0.4 - 0.09);
+  return mix(below, develop(throughAir(mirrored.rgb, 1.0, fromEye)), mirrored.a * openness);
 }
 `;
 
@@ -105,8 +107,6 @@ void main() {
     seen = vec4(develop(throughAir(color, skylight(light.x), fromEye)), 0.5 + foam * 0.5);
   } else {
     seen = mirror(fromEye, tilt, light.x);
-    // The screen blends after the tone curve, where a little light counts for more.
-    seen.a = sqrt(seen.a) * 0.55 + seen.a * 0.4 - 0.09;
     float foam = 0.6 * ease(0.17, 0.3, (1.0 - light.z) * (1.0 + tilt.x * 1.2));
     float cover = mix(seen.a, 1.0, foam);
     seen.rgb = mix(seen.rgb, lit * 0.75, foam / cover);
