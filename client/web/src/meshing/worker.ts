@@ -3,8 +3,10 @@
 import { initSync, Mesher } from "../wasm/hexfall.js";
 import { type Batch, type Order, type Slab, type Spares, SURFACES, type Tile, type Tops } from "./messages.js";
 
-/** After this long, the worker sends what it has and looks for newer orders and for spare buffers. */
-const BATCH_MILLISECONDS = 6;
+/** After this long, the worker sends what it has and looks for newer orders. */
+const BATCH_MILLISECONDS = 25;
+/** It does so after this many slabs too, which are more than one edit changes, so that spare buffers come back in time. */
+const BATCH_SLABS = 6;
 
 let mesher: Mesher | undefined;
 let [orders, centre, isUnderground, isWaking] = [0, 0, false, false];
@@ -76,7 +78,7 @@ function work(): void {
   attempt(() => {
     if (!mesher || centre === 0) return void (batch.isDone = true);
     mesher.lookFrom(centre, isUnderground);
-    while (!batch.isDone && batch.milliseconds < BATCH_MILLISECONDS) {
+    while (!batch.isDone && batch.milliseconds < BATCH_MILLISECONDS && batch.slabs.length < BATCH_SLABS) {
       const slabs = mesher.nextSlabs(centre) as Slab[] | undefined;
       batch.slabs.push(...(slabs ?? []));
       batch.isDone = !slabs;
