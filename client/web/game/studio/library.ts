@@ -30,6 +30,10 @@ export class Library {
   private store?: IDBPDatabase<Schema>;
   private readonly tabs = new BroadcastChannel(NAME);
   private readonly bytes = new Map<string, Uint8Array>();
+  /** Files that the store did not have, since another tab last wrote to it. */
+  private lacking = new Set<string>();
+  /** The highest place in a log that has been read or given out. */
+  private place = 0;
   private isSaving = false;
   private retry?: number;
   /** Why each file was refused. Trying it at every change would crowd the text out. */
@@ -94,6 +98,11 @@ export class Library {
     this.refused.delete(hash);
   }
 
+  /** It follows the clock, so that the commands of two tabs are done again in the order in which they were given. */
+  nextPlace(): number {
+    return (this.place = Math.max(this.place + 1, Date.now()));
+  }
+
   /** Commands with the same `author` and place are stored once. */
   appendLog(walk: string, first: number, log: LoggedCommand[], author = TAB): void {
     log.forEach((logged, count) => this.unsaved.log.push([[walk, first + count, author], logged]));
@@ -102,11 +111,12 @@ export class Library {
 
   /** Those of a project's files that the browser has. */
   async files({ files }: Project): Promise<Map<string, Uint8Array>> {
-    const found = new Map<string, Uint8Array>();
+    const [found, { lacking }] = [new Map<string, Uint8Array>(), this];
     for (const [path, { hash }] of files) {
-      const bytes = this.bytes.get(hash) ?? (await this.store?.get("files", hash));
+      const bytes = this.bytes.get(hash) ?? (lacking.has(hash) ? undefined : await this.store?.get("files", hash));
       if (bytes) found.set(path, bytes);
       if (bytes) this.bytes.set(hash, bytes);
+      else lacking.add(hash);
     }
     return found;
   }
@@ -115,6 +125,7 @@ export class Library {
     const waiting = this.unsaved.log.filter(([key]) => key[0] === walk);
     const stored = this.store?.transaction("log").store;
     const [keys = [], log = []] = await Promise.all([stored?.getAllKeys(all(walk)), stored?.getAll(all(walk))]);
+    this.place = Math.max(this.place, keys.at(-1)?.[1] ?? 0);
     const known = new Set(keys.map(String));
     return [...log, ...waiting.filter(([key]) => !known.has(String(key))).map(([, logged]) => logged)];
   }
@@ -230,6 +241,7 @@ export class Library {
 
   /** One that has changes here takes the other tab's as it is saved. */
   private async reread(id: string): Promise<void> {
+    this.lacking = new Set();
     const project = await this.store?.get("projects", id);
     if (!this.store || this.unsaved.projects.has(id)) return;
     if (project) this.projects.set(id, project);
