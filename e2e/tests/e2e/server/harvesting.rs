@@ -1,10 +1,13 @@
 //! Harvesting, depletion and respawn.
 
+use std::collections::BTreeSet;
+
 use hexfall::bindings::{HarvestResult, PendingRespawn};
-use hexfall_e2e::{Bound, Database, wait_until};
+use hexfall_e2e::{Bound, Caller, Database, wait_until};
+use hexfall_sim::Command;
 use serde_json::json;
 
-use super::garden::{self, TREE, at, beside, block_at};
+use super::garden::{self, BOULDER, TREE, at, beside, block_at};
 use super::tables::{self, node, snapshot};
 
 /// Waits until the node's respawn has been tried and put off, and checks that it is still gone.
@@ -90,4 +93,32 @@ fn a_respawn_waits_for_a_solid_block_and_for_a_player_but_not_for_a_torch() {
 
     ann.must("move_to", at(beside(trunk, 1, 0)));
     wait_until("the tree to return", || node(&db, tree.id) == tree);
+}
+
+#[test]
+fn changes_are_numbered_without_gap_or_repeat_past_a_refusal_an_undo_and_a_restart() {
+    let db = garden::open();
+    let (boulder, ann) = (garden::nearest(&db, BOULDER), db.join("Ann"));
+    db.teleport(&ann, beside(tables::origin(&boulder), 1, 0));
+    let harvest = |who: &Caller| who.harvest(boulder.id, 1).unwrap();
+    let craft = |times| {
+        let item = "torch".to_owned();
+        ann.run(Command::CraftMany { item, times })
+    };
+    harvest(db.owner());
+    db.give(&ann, "wood", 70);
+    craft(60).unwrap();
+    // It has numbered ten changes by the time that the wood runs out.
+    craft(11).unwrap_err();
+    craft(10).unwrap();
+    db.republish();
+    harvest(db.owner());
+    harvest(&ann);
+    assert_eq!(db.undo(&ann), [71, 0, 0]);
+    db.republish();
+    harvest(db.owner());
+
+    let rows = db.owner().sql("SELECT number FROM world_history");
+    let numbers = BTreeSet::from_iter(rows.iter().filter_map(|row| row["number"].as_u64()));
+    assert_eq!(numbers, [1, 72, 74].into());
 }

@@ -38,7 +38,7 @@ pub fn advance(
     }
     let outside = Counter::HistoryOutside(dimension);
     let rest = sim(ctx).forget_history_of(dimension, outside.get(ctx));
-    outside.set(ctx, rest.unwrap_or_else(|| Counter::Changes.get(ctx)));
+    outside.set(ctx, rest.unwrap_or_else(|| history::latest(ctx)));
     if rest.is_some() {
         return Ok(Next::Cursor(cursor));
     }

@@ -7,7 +7,7 @@ use crate::tables::{WorldCounter, world_counter};
 /// The ids are stored, so they never change.
 #[derive(Clone, Copy)]
 pub enum Counter {
-    /// The number of the latest change in the history.
+    /// The number of a recent change. Every later one is in the history.
     Changes,
     /// When a connection last closed, in microseconds since the Unix epoch.
     LastSeen,

@@ -418,11 +418,11 @@ impl<'a> Store for Database<'a> {
     }
 
     fn changes_made(&self) -> u64 {
-        Counter::Changes.get(self.0)
+        history::latest(self.0)
     }
 
     fn count_change(&self) -> u64 {
-        Counter::Changes.increment(self.0)
+        history::next_number(self.0)
     }
 
     fn change(&self, number: u64) -> Option<Change<Identity>> {
@@ -443,7 +443,7 @@ impl<'a> Store for Database<'a> {
     }
 
     fn remove_change(&self, number: u64) {
-        self.0.db.world_history().number().delete(number);
+        history::remove(self.0, number);
     }
 
     fn last_change_at(&self, dimension: u32, at: VoxelCoordinates) -> Option<u64> {

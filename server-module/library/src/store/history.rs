@@ -1,14 +1,17 @@
 //! The rows of the history.
 
+use std::cell::Cell;
+
 use hexfall_hex::{CHUNK_SIZE, ChunkCoordinates, VoxelCoordinates};
 use hexfall_sim::{BlockSubject, Change, EditKind, Ledger, RemovedNode, Subject};
 use hexfall_world::{Effort, ItemStack};
 use spacetimedb::{Identity, ReducerContext, Table};
 
+use super::counters::Counter;
 use super::{chunks, inventory, time};
 use crate::tables::{
-    WorldHistory, WorldLastChange, WorldLedger, WorldLoss, world_last_change, world_ledger,
-    world_receipt,
+    WorldHistory, WorldLastChange, WorldLedger, WorldLoss, world_history, world_last_change,
+    world_ledger, world_receipt,
 };
 
 // The values of `action`. For the first four, `subject` is the id of a block or of a node.
@@ -28,6 +31,41 @@ const STORE: u8 = 9;
 const TAKE: u8 = 10;
 
 const DELETING: Effort = Effort::micros(4);
+
+/// Only one change in so many writes [`Counter::Changes`], which spares the others a table.
+const COUNTED_EVERY: u64 = 64;
+
+thread_local! {
+    /// Where to look first for the latest change. A refused call leaves it too high.
+    static LAST_NUMBERED: Cell<u64> = const { Cell::new(0) };
+}
+
+/// The number of the latest change, even if that has gone.
+pub fn latest(ctx: &ReducerContext) -> u64 {
+    let is_stored = |&number: &u64| ctx.db.world_history().number().find(number).is_some();
+    let counted = Counter::Changes.get(ctx);
+    let guess = Some(LAST_NUMBERED.get()).filter(|guess| *guess > counted && is_stored(guess));
+    let known = guess.unwrap_or(counted);
+    (known + 1..).take_while(is_stored).last().unwrap_or(known)
+}
+
+/// The number for a change that is about to be stored.
+pub(super) fn next_number(ctx: &ReducerContext) -> u64 {
+    let number = latest(ctx) + 1;
+    LAST_NUMBERED.set(number);
+    if number.is_multiple_of(COUNTED_EVERY) {
+        Counter::Changes.set(ctx, number);
+    }
+    number
+}
+
+/// Its number is never given again.
+pub(super) fn remove(ctx: &ReducerContext, number: u64) {
+    if number > Counter::Changes.get(ctx) {
+        Counter::Changes.set(ctx, latest(ctx));
+    }
+    ctx.db.world_history().number().delete(number);
+}
 
 /// Whether the `items` of this action were paid, and not gained. A craft has both, the product last.
 fn is_paid(action: u8) -> bool {

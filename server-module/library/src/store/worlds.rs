@@ -11,7 +11,7 @@ use super::counters::Counter;
 use super::files::{self, User};
 use super::tasks::{self, RegionTask};
 use super::{
-    LiveWorld, cluster, entities, format, packing, params, settings, status, time, weather,
+    LiveWorld, cluster, entities, format, history, packing, params, settings, status, time, weather,
 };
 use crate::tables::weather as _;
 use crate::tables::{
@@ -58,7 +58,7 @@ pub fn create(
     settings::put(ctx, dimension, settings);
     weather::put(ctx, dimension, Weather::new(&settings, time::now(ctx)));
     entities::put_kinds(ctx, &world);
-    Counter::HistoryOutside(dimension).set(ctx, Counter::Changes.get(ctx));
+    Counter::HistoryOutside(dimension).set(ctx, history::latest(ctx));
     Counter::MadeAt(dimension).set(ctx, time::now(ctx).0.unsigned_abs());
     begin_job(ctx, dimension);
     Ok(())
