@@ -56,41 +56,30 @@ impl ChunkChanges {
     /// The changes that turn `old` into `new`.
     pub fn between(old: &Contents, new: &Contents) -> Self {
         let mut changes = Self::default();
-        for (resource, _) in old
-            .resources
-            .iter()
-            .filter(|old| !new.resources.contains(old))
-        {
-            changes.set_resource(resource.id, None);
-        }
-        for &node in new
-            .resources
-            .iter()
-            .filter(|new| !old.resources.contains(new))
-        {
-            changes.set_resource(node.0.id, Some(node));
+        for (one, other) in [(old, new), (new, old)] {
+            let differing = (one.resources.iter()).filter(|node| !other.resources.contains(node));
+            differing.for_each(|(resource, _)| changes.mark_resource(resource.id));
         }
         for y in old.edits.keys().chain(new.edits.keys()) {
             let [old, new] =
                 [old, new].map(|contents| contents.edits.get(y).map(|bytes| &bytes[..]));
             changes.mark_edits(*y, old, new);
         }
-        changes.fill_edits(|y| Some(new.edits.get(&y)?.to_vec()));
         for y in old.light.keys().chain(new.light.keys()) {
             if old.light.get(y) != new.light.get(y) {
-                changes.set_light(*y, new.light.get(y).map(|bytes| &bytes[..]));
+                changes.mark_light(*y);
             }
         }
+        changes.fill(new);
         changes
     }
 
-    /// Notes a resource and the units left in it.
-    pub fn set_resource(&mut self, id: u64, resource: Option<(Resource, u32)>) {
-        self.resources.insert(id, resource);
+    /// Notes that a resource has come, changed or gone.
+    pub fn mark_resource(&mut self, id: u64) {
+        self.resources.insert(id, None);
     }
 
     /// Notes which parts of the section at height `y` differ between its `old` edits and its `new`.
-    /// They have no bytes until [`Self::fill_edits`], so that changes are small while they wait.
     pub fn mark_edits(&mut self, y: i32, old: Option<&[u8]>, new: Option<&[u8]>) {
         let (old, new) = (parts_of(old), parts_of(new));
         let numbers = old.keys().chain(new.keys());
@@ -98,20 +87,33 @@ impl ChunkChanges {
         (self.edits).extend(differing.map(|&number| ((y, number), None)));
     }
 
-    /// Gives the marked parts the bytes that they have in the `edits` of the section at each height.
-    pub fn fill_edits(&mut self, edits: impl Fn(i32) -> Option<Vec<u8>>) {
-        let heights = BTreeSet::from_iter(self.edits.keys().map(|&(y, _)| y));
-        for (y, bytes) in heights.into_iter().map(|y| (y, edits(y))) {
-            let parts = parts_of(bytes.as_deref());
+    /// Notes that the light of the section at height `y` has changed.
+    pub fn mark_light(&mut self, y: i32) {
+        self.light.insert(y, None);
+    }
+
+    /// The ids of the marked resources, and the heights of the marked light and edits.
+    pub fn marked(&self) -> (Vec<u64>, [BTreeSet<i32>; 2]) {
+        let light = self.light.keys().copied().collect();
+        let edits = self.edits.keys().map(|&(y, _)| y).collect();
+        (self.resources.keys().copied().collect(), [light, edits])
+    }
+
+    /// Gives what is marked the value that it has in `contents`. Until then it has none, so changes
+    /// are small while they wait, and making one again rewrites nothing.
+    pub fn fill(&mut self, contents: &Contents) {
+        for (&id, value) in &mut self.resources {
+            *value = contents.resources.iter().find(|it| it.0.id == id).copied();
+        }
+        for (y, hash) in &mut self.light {
+            *hash = contents.light.get(y).map(|light| LightHash::of(light));
+        }
+        for (&y, bytes) in &contents.edits {
+            let parts = parts_of(Some(bytes));
             for ((_, number), part) in self.edits.range_mut((y, 0)..=(y, u8::MAX)) {
                 *part = parts.get(number).map(|part| part.to_vec().into());
             }
         }
-    }
-
-    /// Notes the light of the section at height `y`.
-    pub fn set_light(&mut self, y: i32, light: Option<&[u8]>) {
-        self.light.insert(y, light.map(LightHash::of));
     }
 
     /// Whether the chunk's contents are as they were.

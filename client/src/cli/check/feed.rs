@@ -132,7 +132,7 @@ impl FeedCheck {
         let outbox = &remote.connection().mirror.outbox;
         if let Some(row) = outbox.get(&Topic::Chunk(chunk).key()) {
             let mut waiting = ChunkChanges::read(&row.data)?;
-            waiting.fill_edits(|y| Some(stored.edits.get(&y)?.to_vec()));
+            waiting.fill(&stored);
             waiting.apply(&mut fed, &mut light);
         }
         ensure!(fed.resources == stored.resources, "its resources differ");

@@ -393,19 +393,19 @@ impl<'a> Store for Database<'a> {
     fn insert_node(&self, node: Node) {
         self.0.db.world_removed_node().id().delete(node.resource.id);
         land_cache::forget_resources(self.0, node.chunk());
-        outbox::change_node(self.0, &node, false);
+        outbox::change_node(self.0, &node);
         self.0.db.resource_node().insert(node.into());
     }
 
     fn remove_node(&self, node: &Node) {
         land_cache::forget_resources(self.0, node.chunk());
-        outbox::change_node(self.0, node, true);
+        outbox::change_node(self.0, node);
         nodes::remove(self.0, node);
     }
 
     fn update_node(&self, node: Node) {
         land_cache::update_resource(self.0, node.chunk(), node.resource);
-        outbox::change_node(self.0, &node, false);
+        outbox::change_node(self.0, &node);
         self.0.db.resource_node().id().update(node.into());
     }
 

@@ -203,8 +203,8 @@ impl Dimension for StoredDimension<'_> {
         for chunk in BTreeSet::from_iter(sections.map(|row| row.section.chunk)) {
             let is_here = |row: &&SectionChange| row.section.chunk == chunk;
             outbox::change_chunk(self.ctx, chunk, |noted| {
-                for SectionChange { section, data } in changes.light.iter().filter(is_here) {
-                    noted.set_light(section.y, data.as_deref());
+                for SectionChange { section, .. } in changes.light.iter().filter(is_here) {
+                    noted.mark_light(section.y);
                 }
                 for SectionChange { section, data } in changes.edits.iter().filter(is_here) {
                     noted.mark_edits(section.y, self.edits(*section).as_deref(), data.as_deref());

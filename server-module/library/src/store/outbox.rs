@@ -3,14 +3,16 @@
 //! Every transaction is a message to each of its watchers. So a call notes its changes here, where
 //! no player watches, and the watchdog sends them all together.
 
+use std::collections::BTreeSet;
+
 use hexfall_hex::ChunkCoordinates;
 use hexfall_sim::Node;
-use hexfall_wire::{Area, ChunkChanges, Cue, Topic, from_stored, to_stored};
+use hexfall_wire::{Area, ChunkChanges, Contents, Cue, Topic, from_stored, to_stored};
 use spacetimedb::{Identity, ReducerContext, Table};
 
 use super::sections::Sections;
 use super::{land_cache, packing};
-use crate::tables::{WorldOutbox, world_outbox};
+use crate::tables::{WorldOutbox, resource_node, world_outbox};
 
 /// The most cues in one batch for one area. Nobody could tell more apart.
 const MOST_CUES: usize = 64;
@@ -30,31 +32,31 @@ pub fn change_chunk(
     }
 }
 
-/// The changes that [`change_chunk`] has noted as `data`, with the chunk's edits as they are now.
+/// The changes that [`change_chunk`] has noted as `data`, filled from the chunk as it is now.
 pub fn chunk_changes(
     ctx: &ReducerContext,
     chunk: ChunkCoordinates,
     data: &[u8],
 ) -> Option<ChunkChanges> {
     let mut changes = ChunkChanges::read(data).ok()?;
-    changes.fill_edits(|y| {
-        land_cache::check(ctx);
-        Some(
-            Sections::Edits
-                .read(ctx, chunk, |height| height == y)
-                .pop()?
-                .data,
-        )
-    });
+    let (ids, [light, edits]) = changes.marked();
+    let nodes = (ids.into_iter()).filter_map(|id| ctx.db.resource_node().id().find(id));
+    let read = |sections: Sections, heights: BTreeSet<i32>| match heights.is_empty() {
+        true => Vec::new(),
+        false => sections.read(ctx, chunk, |y| heights.contains(&y)),
+    };
+    land_cache::check(ctx);
+    changes.fill(&Contents::new(
+        Vec::from_iter(nodes.map(|node| (node.to_resource(), node.current_amount))),
+        read(Sections::Light, light),
+        read(Sections::Edits, edits),
+    ));
     Some(changes)
 }
 
-/// Notes that a node is now as it is given, or that it has gone.
-pub(super) fn change_node(ctx: &ReducerContext, node: &Node, is_gone: bool) {
-    let resource = (!is_gone).then_some((node.resource, node.amount));
-    change_chunk(ctx, node.chunk(), |changes| {
-        changes.set_resource(node.resource.id, resource);
-    });
+/// Notes that a node has come, changed or gone.
+pub(super) fn change_node(ctx: &ReducerContext, node: &Node) {
+    change_chunk(ctx, node.chunk(), |it| it.mark_resource(node.resource.id));
 }
 
 /// Notes that the entities of a chunk have changed. The row is a bit for each chunk of the area.
