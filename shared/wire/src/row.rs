@@ -66,6 +66,10 @@ pub enum Row {
 
 /// How many kinds of row this version knows.
 const KINDS: u8 = 23;
+/// In place of a kind, this says that a whole row follows, deflated.
+const DEFLATED: u8 = u8::MAX;
+/// A longer batch of changes is deflated. A host would log it as it is, and compress it for each client.
+const PLAIN_BATCH_BYTES: usize = 1024;
 
 /// Which of a topic's rows one is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -161,16 +165,26 @@ impl Row {
 
     /// Its bytes, with a header.
     pub fn to_bytes(&self, topic: Topic, stamp: Timestamp) -> Vec<u8> {
-        codec::write(&((topic.key(), self.slot(), stamp), self))
+        let header = (topic.key(), self.slot(), stamp);
+        let plain = codec::write(&(header, self));
+        match self {
+            Self::Changes(_) if plain.len() > PLAIN_BATCH_BYTES => {
+                codec::write(&(header, DEFLATED, Deflated::new(self)))
+            }
+            _ => plain,
+        }
     }
 
     /// Reads what follows a header. A kind of row from a later version is `None`.
     pub fn read(bytes: &[u8]) -> Result<Option<Self>, WireError> {
-        match bytes.first() {
-            Some(KINDS..) => Ok(None),
-            _ => postcard::from_bytes(bytes)
-                .map(Some)
-                .map_err(|_| WireError::Damaged),
+        let damaged = |_| WireError::Damaged;
+        match bytes {
+            [DEFLATED, rest @ ..] => {
+                let row: Deflated<Self> = postcard::from_bytes(rest).map_err(damaged)?;
+                row.inflate().map(Some)
+            }
+            [(KINDS..), ..] => Ok(None),
+            _ => postcard::from_bytes(bytes).map(Some).map_err(damaged),
         }
     }
 }

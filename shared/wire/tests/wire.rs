@@ -160,6 +160,17 @@ fn changes_turn_one_state_into_the_next_even_when_made_twice() {
 }
 
 #[test]
+fn a_long_batch_is_deflated_and_comes_back_whole() {
+    let changes = ChunkChanges::between(&Contents::default(), &contents(&world()));
+    let batch = Row::Changes(Vec::from_iter((0..16).map(|it| (it, changes.clone()))));
+    let bytes = batch.to_bytes(Topic::Changes(Area::of(CHUNK)), Timestamp(2));
+    assert!(bytes.len() < 2 * changes.to_bytes().len());
+    let (_, rest) = Header::read(&bytes).unwrap();
+    assert_eq!(Row::read(rest), Ok(Some(batch)));
+    assert_eq!(Row::read(&rest[..rest.len() - 1]), Err(WireError::Damaged));
+}
+
+#[test]
 fn a_chunk_that_is_cut_short_is_refused_and_no_spoiled_byte_panics() {
     let world = world();
     let bytes = contents(&world)
