@@ -142,8 +142,8 @@ pub trait Store: Sized {
     /// Sets or forgets that.
     fn set_victim(&self, number: u64, victim: Option<Self::Id>);
 
-    /// The ids of the lines that `author` has said to a few.
-    fn asides_by(&self, author: Self::Id) -> Vec<u64>;
+    /// The ids of up to `most` of the lines that `author` has said to a few.
+    fn asides_by(&self, author: Self::Id, most: usize) -> Vec<u64>;
     /// The lines that are for one player, or with `None` the chat, in any order.
     fn lines(&self, to: Option<Self::Id>) -> Vec<Line<Self::Id>>;
     /// Adds a line.

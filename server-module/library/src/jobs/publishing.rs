@@ -27,10 +27,10 @@ pub(super) fn is_waiting(ctx: &ReducerContext) -> bool {
 pub(super) fn advance(ctx: &ReducerContext) -> Result<()> {
     let (sim, sanctions) = (sim(ctx), ctx.db.world_sanction());
     if let Some(WorldSanction { identity }) = sanctions.iter().next() {
-        sanctions.identity().delete(identity);
         let is_banned = sim.store().ban_reason(identity).is_some();
-        if is_banned || sim.store().is_muted(identity) {
-            sim.remove_lines_of(identity);
+        let is_silenced = is_banned || sim.store().is_muted(identity);
+        if !is_silenced || sim.remove_lines_of(identity) {
+            sanctions.identity().delete(identity);
         }
         match sim.store().player(identity).filter(|_| is_banned) {
             Some(player) => sim.hide(player),

@@ -250,9 +250,9 @@ impl<'a> Store for Database<'a> {
         }
     }
 
-    fn asides_by(&self, author: Identity) -> Vec<u64> {
+    fn asides_by(&self, author: Identity, most: usize) -> Vec<u64> {
         let rows = self.0.db.world_aside().author().filter(author);
-        rows.map(|row| row.id).collect()
+        rows.take(most).map(|row| row.id).collect()
     }
 
     fn lines(&self, to: Option<Identity>) -> Vec<Line<Identity>> {

@@ -222,13 +222,14 @@ impl<Id: Copy + Ord + Display> Store for MemoryStore<Id> {
         Self::items(self, owner)
     }
 
-    fn asides_by(&self, author: Id) -> Vec<u64> {
+    fn asides_by(&self, author: Id, most: usize) -> Vec<u64> {
         let is_theirs =
             |line: &&Line<Id>| matches!(line.voice, Voice::Aside(by, ..) if by == author);
         self.read()
             .lines
             .values()
             .filter(is_theirs)
+            .take(most)
             .map(|line| line.id)
             .collect()
     }

@@ -23,6 +23,9 @@ pub const KEPT_ASIDES: usize = 20;
 const MAX_HEARERS: u32 = 256;
 const HEARING: Effort = Effort::micros(80);
 
+/// One speaker may have left a line with every player, twenty times over.
+const REMOVALS_PER_SLICE: usize = 1000;
+
 const MAX_METERS: u32 = 8;
 const MAX_METER_NAME_CHARS: usize = 16;
 
@@ -40,8 +43,9 @@ impl<S: Store> Sim<'_, S> {
             );
         }
         self.require_voice(player.id, text)?;
-        match self.hooks.audience(self, player.id, &tidy(text))? {
-            Some(hearers) => self.add_asides(player.id, &hearers, text)?,
+        let text = tidy(text);
+        match self.hooks.audience(self, player.id, &text)? {
+            Some(hearers) => self.add_asides(player.id, &hearers, &text)?,
             None => self.add_line(Voice::From(player.id, self.shown_name(&player)), text),
         }
         Ok(())
@@ -51,7 +55,7 @@ impl<S: Store> Sim<'_, S> {
     pub fn say_to(&self, speaker: S::Id, hearers: &[S::Id], text: &str) -> Result {
         self.require_voice(speaker, text)?;
         self.charge_line(speaker)?;
-        self.add_asides(speaker, hearers, text)
+        self.add_asides(speaker, hearers, &tidy(text))
     }
 
     fn add_asides(&self, speaker: S::Id, hearers: &[S::Id], text: &str) -> Result {
@@ -60,7 +64,7 @@ impl<S: Store> Sim<'_, S> {
         for hearer in BTreeSet::from_iter(hearers.iter().copied().chain([speaker])) {
             self.spend(HEARING);
             if self.store.player(hearer).is_some() {
-                self.add_line(Voice::Aside(speaker, name.clone(), hearer), text);
+                self.add_line(Voice::Aside(speaker, name.clone(), hearer), text.to_owned());
             }
         }
         Ok(())
@@ -76,20 +80,20 @@ impl<S: Store> Sim<'_, S> {
     /// Sends a player a message that nobody else sees.
     pub fn tell(&self, id: S::Id, text: &str) -> Result {
         require_printable("a message", text, MAX_LINE_CHARS)?;
-        self.add_line(Voice::To(self.player(id)?.id), text);
+        self.add_line(Voice::To(self.player(id)?.id), tidy(text));
         Ok(())
     }
 
-    /// Takes all that `id` has said out of the chat.
-    pub fn remove_lines_of(&self, id: S::Id) {
-        for line in self.store.asides_by(id) {
-            self.store.remove_line(line);
-        }
+    /// Takes a slice of what `id` has said out of the chat, and says whether that was all.
+    pub fn remove_lines_of(&self, id: S::Id) -> bool {
+        let asides = self.store.asides_by(id, REMOVALS_PER_SLICE);
+        asides.iter().for_each(|&line| self.store.remove_line(line));
         for line in self.store.lines(None) {
             if matches!(line.voice, Voice::From(author, _) if author == id) {
                 self.store.remove_line(line.id);
             }
         }
+        asides.len() < REMOVALS_PER_SLICE
     }
 
     /// A player's meter of this name.
@@ -120,7 +124,7 @@ impl<S: Store> Sim<'_, S> {
         self.store.put_meters(id, meters);
     }
 
-    fn add_line(&self, voice: Voice<S::Id>, text: &str) {
+    fn add_line(&self, voice: Voice<S::Id>, text: String) {
         let (mut earlier, kept) = match voice {
             Voice::From(..) => (self.store.lines(None), KEPT_LINES),
             Voice::To(id) => (self.store.lines(Some(id)), KEPT_MESSAGES),
@@ -134,7 +138,7 @@ impl<S: Store> Sim<'_, S> {
         self.store.insert_line(Line {
             id: self.store.next_id(),
             voice,
-            text: tidy(text),
+            text,
             sent_at: self.now,
         });
     }

@@ -75,11 +75,23 @@ fn the_game_chooses_who_hears_a_line_and_it_goes_with_its_speaker() {
         (counts(), heard(&garden, None)),
         ([1, 1, 0], vec!["hello".to_owned()])
     );
-    garden.arrange(|sim| {
-        sim.remove_lines_of("ann");
-        Ok(())
-    });
+    assert!(garden.arrange(|sim| Ok(sim.remove_lines_of("ann"))));
     assert_eq!(counts(), [0; 3]);
+}
+
+#[test]
+fn what_one_speaker_has_left_with_a_crowd_goes_in_slices() {
+    let crowd = Vec::from_iter((0..59).map(|number| &*format!("p{number}").leak()));
+    let mut garden = Garden::field(&[&crowd[..], &["ann"]].concat());
+    for _ in 0..20 {
+        garden.arrange(|sim| sim.say_to("ann", &crowd, "buy gold"));
+        garden.wait(2.0);
+    }
+    let slice = || {
+        let is_done = garden.arrange(|sim| Ok(sim.remove_lines_of("ann")));
+        (is_done, garden.store.asides_by("ann", usize::MAX).len())
+    };
+    assert_eq!([slice(), slice()], [(false, 200), (true, 0)]);
 }
 
 #[test]
