@@ -43,3 +43,19 @@ pub mod worlds;
 pub use database::Database;
 pub use dimension::StoredDimension;
 pub use live_world::LiveWorld;
+
+/// Converts both ways between a row's type and the rules' own, which have the same fields.
+macro_rules! mirror {
+    ($row:ty, $own:ty: $($field:ident),*) => {
+        mirror!($row => $own: $($field),*);
+        mirror!($own => $row: $($field),*);
+    };
+    ($from:ty => $to:ty: $($field:ident),*) => {
+        impl From<$from> for $to {
+            fn from(value: $from) -> Self {
+                Self { $($field: value.$field),* }
+            }
+        }
+    };
+}
+use mirror;

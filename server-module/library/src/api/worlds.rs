@@ -93,13 +93,8 @@ pub fn ensure_world_over(
     height_chunks: u32,
 ) -> Result<()> {
     let size = WorldSize::new(width_chunks, height_chunks)?;
-    ensure_included(
-        ctx,
-        dimension,
-        (&format!("extends = {preset:?}\n"), files),
-        seed,
-        size,
-    )
+    let head = format!("extends = {preset:?}\n");
+    ensure_included(ctx, dimension, (&head, files), seed, size)
 }
 
 fn ensure_included(

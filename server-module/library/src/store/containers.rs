@@ -4,8 +4,10 @@ use hexfall_hex::{ChunkCoordinates, VoxelCoordinates};
 use hexfall_sim::{Holder, Share};
 use spacetimedb::{Identity, ReducerContext, Table};
 
-use super::chunks;
+use super::{chunks, mirror};
 use crate::tables::{WorldContainer, WorldShare, world_container};
+
+mirror!(WorldShare, Share<Identity>: item, amount, owner);
 
 pub(super) fn id(holder: Holder) -> u64 {
     match holder {
@@ -15,19 +17,10 @@ pub(super) fn id(holder: Holder) -> u64 {
 }
 
 pub(super) fn contents(ctx: &ReducerContext, holder: Holder) -> Vec<Share<Identity>> {
-    let share = |WorldShare {
-                     item,
-                     amount,
-                     owner,
-                 }| Share {
-        item,
-        amount,
-        owner,
-    };
     let row = ctx.db.world_container().id().find(id(holder));
     row.into_iter()
         .flat_map(|row| row.shares)
-        .map(share)
+        .map(Into::into)
         .collect()
 }
 
@@ -36,15 +29,6 @@ pub(super) fn put(ctx: &ReducerContext, holder: Holder, shares: Vec<Share<Identi
     if shares.is_empty() {
         return;
     }
-    let share = |Share {
-                     item,
-                     amount,
-                     owner,
-                 }| WorldShare {
-        item,
-        amount,
-        owner,
-    };
     let (chunk_id, at) = match holder {
         Holder::Block(dimension, at) => (chunks::voxel_keys(dimension, at).0, at),
         Holder::Entity(_) => Default::default(),
@@ -55,7 +39,7 @@ pub(super) fn put(ctx: &ReducerContext, holder: Holder, shares: Vec<Share<Identi
         hex_x: at.x,
         y: at.y,
         hex_z: at.z,
-        shares: shares.into_iter().map(share).collect(),
+        shares: shares.into_iter().map(Into::into).collect(),
     });
 }
 

@@ -5,20 +5,10 @@ use hexfall_sim::{Cause, Flood};
 use spacetimedb::{Identity, ReducerContext, Table};
 
 use super::tasks::{self, TaskKind};
-use super::time;
+use super::{mirror, time};
 use crate::tables::{WorldFlood, WorldTask, WorldVoxel, world_flood, world_task};
 
-impl From<WorldVoxel> for VoxelCoordinates {
-    fn from(WorldVoxel { x, y, z }: WorldVoxel) -> Self {
-        Self { x, y, z }
-    }
-}
-
-impl From<VoxelCoordinates> for WorldVoxel {
-    fn from(VoxelCoordinates { x, y, z }: VoxelCoordinates) -> Self {
-        Self { x, y, z }
-    }
-}
+mirror!(WorldVoxel, VoxelCoordinates: x, y, z);
 
 pub fn all(ctx: &ReducerContext) -> Vec<Flood<Identity>> {
     let flood = |row: WorldFlood| Flood {

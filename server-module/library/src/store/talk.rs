@@ -4,7 +4,7 @@ use hexfall_sim::{Line, Meter, Voice};
 use hexfall_wire::{Row, Slot, Topic};
 use spacetimedb::{Identity, ReducerContext, Table};
 
-use super::{feed, own_feed, time};
+use super::{feed, mirror, own_feed, time};
 use crate::tables::{
     WorldAside, WorldChat, WorldMessage, WorldMeter, WorldMeters, world_aside, world_chat,
     world_message, world_meters,
@@ -97,41 +97,7 @@ pub(super) fn remove_line(ctx: &ReducerContext, id: u64) {
     }
 }
 
-impl From<WorldMeter> for Meter {
-    fn from(
-        WorldMeter {
-            name,
-            value,
-            max,
-            color,
-        }: WorldMeter,
-    ) -> Self {
-        Self {
-            name,
-            value,
-            max,
-            color,
-        }
-    }
-}
-
-impl From<Meter> for WorldMeter {
-    fn from(
-        Meter {
-            name,
-            value,
-            max,
-            color,
-        }: Meter,
-    ) -> Self {
-        Self {
-            name,
-            value,
-            max,
-            color,
-        }
-    }
-}
+mirror!(WorldMeter, Meter: name, value, max, color);
 
 pub(super) fn meters(ctx: &ReducerContext, owner: Identity) -> Vec<Meter> {
     let row = ctx.db.world_meters().owner().find(owner);

@@ -28,11 +28,6 @@ impl<Id: Copy + Ord> MemoryDimension<Id> {
         &self.planned.plan
     }
 
-    /// Its catalog, to share with a client.
-    pub fn shared_catalog(&self) -> Arc<Catalog> {
-        Arc::clone(&self.planned.catalog)
-    }
-
     /// The nodes whose origins lie in `chunk`, in order of id.
     pub fn nodes(&self, chunk: ChunkCoordinates) -> Vec<Node> {
         let tables = self.store.read();

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hexfall_hex::VoxelCoordinates;
-use hexfall_sim::{BlockChange, Cause, Command, Hooks, Refusal, Result, Sim, Store};
+use hexfall_sim::{BlockChange, Cause, Command, Dimension, Hooks, Refusal, Result, Sim, Store};
 use hexfall_world::check_water;
 use hexfall_worldgen::seed::Key;
 
@@ -39,8 +39,9 @@ fn flow_once(garden: &Garden) -> bool {
 #[track_caller]
 fn assert_at_rest(garden: &Garden) {
     let world = garden.store.load(0).unwrap();
+    let catalog = world.catalog().clone().into();
     for chunk in garden.store.chunks() {
-        assert_eq!(check_water(&world.shared_catalog(), &world, chunk), Ok(()));
+        assert_eq!(check_water(&catalog, &world, chunk), Ok(()));
     }
 }
 

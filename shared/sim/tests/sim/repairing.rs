@@ -23,13 +23,13 @@ fn resetting_each_chunk_keeps_the_light_true_and_ends_with_the_generated_world()
     garden.must(ADMIN, harvest(garden.nearest(BOULDER), 2));
     garden.stand("ann", VoxelCoordinates::new(10, -40, 28));
     let world = garden.store.load(0).unwrap();
-    let chunks = garden.store.chunks();
+    let (chunks, catalog) = (garden.store.chunks(), world.catalog().clone().into());
     for &chunk in &chunks {
         garden.reset(chunk);
         let views = Vec::from_iter(
             chunks
                 .iter()
-                .map(|&at| ChunkView::new(&world.shared_catalog(), &world, at).unwrap()),
+                .map(|&at| ChunkView::new(&catalog, &world, at).unwrap()),
         );
         for view in &views {
             let stored = |at| views.iter().find(|view| view.coordinates() == at);
