@@ -1,6 +1,7 @@
 //! Every released format opens under today's module, and today's format is on record.
 
 mod format_1;
+mod format_3;
 mod games;
 mod sample;
 
@@ -126,20 +127,22 @@ fn assert_opens(today: &Database, name: &str, sample: &Sample) {
     before.retain(|table, _| !["database_format", "pending_respawn", "recipe"].contains(&&**table));
     if version == 1 {
         format_1::assert_voxels_are_kept(&db, sample, &mut before, &mut after);
+    } else if version >= 3 {
+        format_3::assert_goes_on(&db, [&mut before, &mut after]);
     }
     after.retain(|table, _| before.contains_key(table));
     assert_same(&after, &before);
 
-    let params: WorldGenParams = db.owner().rows("SELECT * FROM world_gen_params").remove(0);
+    let query = "SELECT * FROM world_gen_params WHERE id = 0";
+    let params: WorldGenParams = db.owner().rows(query).remove(0);
+    let chunks = || db.count("terrain_chunk WHERE dimension = 0");
     let (width, height) = (params.width_chunks, params.height_chunks);
-    assert!(db.count("terrain_chunk") < u64::from(width * height));
+    assert!(chunks() < u64::from(width * height));
     let every_chunk: Vec<u32> = (0..width * height)
         .map(|n| n / width * 1000 + n % width + 1)
         .collect();
     db.owner().must("request_chunks", json!([every_chunk]));
-    wait_until("the other chunks", || {
-        db.count("terrain_chunk") == u64::from(width * height)
-    });
+    wait_until("the other chunks", || chunks() == u64::from(width * height));
 
     let player: Player = db
         .owner()
@@ -174,7 +177,7 @@ fn every_released_sample_world_opens_whole() {
 #[test]
 fn a_sample_recorded_today_opens_whole() {
     let today = played_in_world();
-    let sample = Sample::of(&today);
+    let sample = format_3::record_under_way(&today);
     if std::env::var_os("HEXFALL_RECORD_SAMPLE").is_some() {
         sample.write(&folder(format_version(&today)));
     }

@@ -28,11 +28,12 @@ pub fn watch_until(is_done: impl Fn() -> bool) {
 }
 
 /// Calls `interrupt` while no job can run.
-fn while_held(db: &Database, interrupt: impl FnOnce()) {
+pub fn while_held<T>(db: &Database, interrupt: impl FnOnce() -> T) -> T {
     let format = db.owner().sql("SELECT * FROM database_format").remove(0);
     set_format(db, u32::MAX);
-    interrupt();
+    let outcome = interrupt();
     set_format(db, format["version"].as_u64().unwrap() as u32);
+    outcome
 }
 
 /// Calls `interrupt` when dimension 0 is part of the way through `phase`. Gives false if the
