@@ -39,9 +39,8 @@ fn flow_once(garden: &Garden) -> bool {
 #[track_caller]
 fn assert_at_rest(garden: &Garden) {
     let world = garden.store.load(0).unwrap();
-    let catalog = world.catalog().clone().into();
     for chunk in garden.store.chunks() {
-        assert_eq!(check_water(&catalog, &world, chunk), Ok(()));
+        assert_eq!(check_water(world.catalog(), &world, chunk), Ok(()));
     }
 }
 
