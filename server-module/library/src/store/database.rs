@@ -250,9 +250,9 @@ impl<'a> Store for Database<'a> {
         }
     }
 
-    fn asides_by(&self, author: Identity) -> Vec<u64> {
+    fn asides_by(&self, author: Identity, most: usize) -> Vec<u64> {
         let rows = self.0.db.world_aside().author().filter(author);
-        rows.map(|row| row.id).collect()
+        rows.take(most).map(|row| row.id).collect()
     }
 
     fn lines(&self, to: Option<Identity>) -> Vec<Line<Identity>> {
@@ -393,19 +393,19 @@ impl<'a> Store for Database<'a> {
     fn insert_node(&self, node: Node) {
         self.0.db.world_removed_node().id().delete(node.resource.id);
         land_cache::forget_resources(self.0, node.chunk());
-        outbox::change_node(self.0, &node, false);
+        outbox::change_node(self.0, &node);
         self.0.db.resource_node().insert(node.into());
     }
 
     fn remove_node(&self, node: &Node) {
         land_cache::forget_resources(self.0, node.chunk());
-        outbox::change_node(self.0, node, true);
+        outbox::change_node(self.0, node);
         nodes::remove(self.0, node);
     }
 
     fn update_node(&self, node: Node) {
         land_cache::update_resource(self.0, node.chunk(), node.resource);
-        outbox::change_node(self.0, &node, false);
+        outbox::change_node(self.0, &node);
         self.0.db.resource_node().id().update(node.into());
     }
 
@@ -418,11 +418,11 @@ impl<'a> Store for Database<'a> {
     }
 
     fn changes_made(&self) -> u64 {
-        Counter::Changes.get(self.0)
+        history::latest(self.0)
     }
 
     fn count_change(&self) -> u64 {
-        Counter::Changes.increment(self.0)
+        history::next_number(self.0)
     }
 
     fn change(&self, number: u64) -> Option<Change<Identity>> {
@@ -443,7 +443,7 @@ impl<'a> Store for Database<'a> {
     }
 
     fn remove_change(&self, number: u64) {
-        self.0.db.world_history().number().delete(number);
+        history::remove(self.0, number);
     }
 
     fn last_change_at(&self, dimension: u32, at: VoxelCoordinates) -> Option<u64> {
