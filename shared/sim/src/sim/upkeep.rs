@@ -78,9 +78,7 @@ impl<S: Store> Sim<'_, S> {
             let last = marks.tallied.min(first + TALLY_BATCH);
             let mut changes = self.search(author, first..=last);
             changes.truncate((ledger.kept - most) as usize);
-            changes
-                .iter()
-                .for_each(|change| self.drop_change(change, true));
+            self.drop_changes(author, &changes, true);
             let mut ledger = self.store.ledger(author);
             ledger.oldest = changes.last().map_or(last, |change| change.number) + 1;
             self.store.put_ledger(author, ledger);
@@ -123,38 +121,52 @@ impl<S: Store> Sim<'_, S> {
 
     /// Takes a change out of the history. It `is_lost` if an undo should have had it.
     pub(super) fn drop_change(&self, change: &Change<S::Id>, is_lost: bool) {
-        self.spend(DROPPING);
-        self.store.remove_change(change.number);
-        if let Subject::Transfer(_) = change.subject {
-            self.store.set_victim(change.number, None);
-        }
-        if let Some((dimension, at)) = change.place
-            && self.store.last_change_at(dimension, at) == Some(change.number)
-        {
-            self.store.set_last_change_at(dimension, at, None);
-        }
-        if change.number > self.store.history_marks().tallied {
-            return;
-        }
-        let mut ledger = self.store.ledger(change.author);
-        ledger.kept = ledger.kept.saturating_sub(1);
-        if is_lost {
-            match ledger.losses.last_mut() {
-                Some(loss) if loss.0.0 / LOSS_PERIOD >= change.time.0 / LOSS_PERIOD => {
-                    *loss = (loss.0.max(change.time), loss.1 + 1);
+        self.drop_changes(change.author, std::slice::from_ref(change), is_lost);
+    }
+
+    /// The same for several of one `author`, whose ledger is then written once.
+    fn drop_changes(&self, author: S::Id, changes: &[Change<S::Id>], is_lost: bool) {
+        self.spend(DROPPING * changes.len());
+        let (tallied, mut ledger) = (self.store.history_marks().tallied, None);
+        for change in changes {
+            self.store.remove_change(change.number);
+            match (change.subject, change.place) {
+                (Subject::Transfer(_), _) => self.store.set_victim(change.number, None),
+                (Subject::Block(_), Some((dimension, at)))
+                    if self.store.last_change_at(dimension, at) == Some(change.number) =>
+                {
+                    self.store.set_last_change_at(dimension, at, None);
                 }
-                _ => ledger.losses.push((change.time, 1)),
+                _ => {}
             }
-            if ledger.losses.len() > LOSS_BATCHES {
-                ledger.losses[0].1 += ledger.losses[1].1;
-                ledger.losses[0].0 = ledger.losses.remove(1).0;
+            if change.number <= tallied {
+                let ledger = ledger.get_or_insert_with(|| self.store.ledger(author));
+                ledger.kept = ledger.kept.saturating_sub(1);
+                if is_lost {
+                    note_loss(&mut ledger.losses, change.time);
+                }
             }
         }
-        self.store.put_ledger(change.author, ledger);
+        if let Some(ledger) = ledger {
+            self.store.put_ledger(author, ledger);
+        }
     }
 
     fn read_change(&self, number: u64) -> Option<Change<S::Id>> {
         self.spend(READING);
         self.store.change(number)
+    }
+}
+
+fn note_loss(losses: &mut Vec<(Timestamp, u64)>, time: Timestamp) {
+    match losses.last_mut() {
+        Some(loss) if loss.0.0 / LOSS_PERIOD >= time.0 / LOSS_PERIOD => {
+            *loss = (loss.0.max(time), loss.1 + 1);
+        }
+        _ => losses.push((time, 1)),
+    }
+    if losses.len() > LOSS_BATCHES {
+        losses[0].1 += losses[1].1;
+        losses[0].0 = losses.remove(1).0;
     }
 }
