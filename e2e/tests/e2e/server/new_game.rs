@@ -334,9 +334,10 @@ fn a_game_is_published_from_the_crates_that_cargo_packages() {
         project.edit("Cargo.toml", &old, &new);
     }
     let mut patch = "[patch.crates-io]\n".to_owned();
-    for name in "hex host light server sim testing world worldgen".split(' ') {
-        let path = crates.path().join(format!("hexfall-{name}-{version}"));
-        patch += &format!("hexfall-{name}.path = {path:?}\n");
+    for path in fs::read_dir(&crates).unwrap().map(|it| it.unwrap().path()) {
+        let folder = path.file_name().unwrap().to_str().unwrap();
+        let name = folder.strip_suffix(&format!("-{version}")).unwrap();
+        patch += &format!("{name}.path = {path:?}\n");
     }
     project.edit("Cargo.toml", "[workspace]", &(patch + "[workspace]"));
 
